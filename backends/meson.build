@@ -1,0 +1,4 @@
+subdir('interpreter')
+subdir('llvm')
+subdir('native')
+subdir('cuda')

@@ -1,0 +1,49 @@
+/* Diagnostics: a user's mistake, recorded where it is understood and rendered by whoever shows it.
+ *
+ * {0} is an empty diagnostic. It owns its text and keeps its sources alive until diag_clear. */
+#pragma once
+
+#include "core/base/buffer.h"
+#include "core/base/source.h"
+
+typedef struct DiagLabel {
+    Span span;
+    char *text;
+} DiagLabel;
+
+typedef struct Diag {
+    const char *title; /* a static heading such as "Type error"; NULL reads as "Error" */
+    bool is_warning;
+    char *message; /* NULL while nothing is recorded */
+    Span span;
+    LIST(DiagLabel) labels;
+    LIST(char *) footnotes;
+} Diag;
+
+/* Each replaces whatever was recorded. The span may be NO_SPAN. diag_error returns false, for `return diag_error`. */
+bool diag_error(Diag *diag, Span span, const char *format, ...) PRINTF_LIKE(3);
+void diag_warning(Diag *diag, Span span, const char *format, ...) PRINTF_LIKE(3);
+/* Marks a further place; given the diagnostic's own span, it writes beside that mark. */
+void diag_label(Diag *diag, Span span, const char *format, ...) PRINTF_LIKE(3);
+/* A fact, and a way out, below the source lines. */
+void diag_note(Diag *diag, const char *format, ...) PRINTF_LIKE(2);
+void diag_hint(Diag *diag, const char *format, ...) PRINTF_LIKE(2);
+/* Gives a place to a diagnostic that has none. */
+void diag_locate(Diag *diag, Span span);
+/* Leaves `from` empty. */
+void diag_move(Diag *to, Diag *from);
+void diag_clear(Diag *diag);
+
+/* Appends the heading, the marked lines and the footnotes, ending in a newline. */
+void diag_render(const Diag *diag, bool colour, Buffer *out);
+
+/* Finds the likeliest intended name: start with {.wanted = name}, offer each candidate, then call diag_suggest. */
+typedef struct Suggestion {
+    const char *wanted;
+    const char *best; /* NULL while no candidate is near enough */
+    size_t distance;
+} Suggestion;
+
+void suggestion_offer(Suggestion *suggestion, const char *candidate);
+/* Adds "did you mean" if there is a best candidate. */
+void diag_suggest(Diag *diag, const Suggestion *suggestion);

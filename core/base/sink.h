@@ -1,0 +1,42 @@
+/* The one way out of core/, and the one way in: a front end supplies these functions. */
+#pragma once
+
+#include "core/base/diag.h"
+
+#include <stdatomic.h>
+
+typedef enum Stream { STREAM_OUT, STREAM_ERR } Stream;
+
+/* Rows from the top, three bytes a pixel. */
+typedef struct Picture {
+    uint8_t *rgb;
+    size_t width, height;
+} Picture;
+
+/* One output in several forms. `text` is always there; any other form may be empty. */
+typedef struct Bundle {
+    Buffer text, html, svg, png;
+    Picture picture; /* the pixels of `png`, for terminals */
+} Bundle;
+
+typedef enum ShowMode {
+    SHOW_ECHO,   /* the answer to a phrase, such as "val n : int = 3" */
+    SHOW_NEW,    /* a picture or table that the program asked for */
+    SHOW_UPDATE, /* replaces the last SHOW_NEW in place */
+} ShowMode;
+
+typedef struct Sink Sink;
+struct Sink {
+    /* Any bytes. They may wait in a buffer until flush. */
+    void (*write)(Sink *sink, Stream stream, const char *bytes, size_t length);
+    void (*flush)(Sink *sink);
+    void (*show)(Sink *sink, const Bundle *bundle, ShowMode mode);
+    void (*warn)(Sink *sink, const Diag *warning);
+    /* Called as often as is convenient; the front end shows it only for slow work. done == total ends it. */
+    void (*progress)(Sink *sink, const char *task, size_t done, size_t total);
+    /* Appends a line without its newline. False at the end of input, on an interrupt, or where there is no input. */
+    bool (*read_line)(Sink *sink, Buffer *line);
+};
+
+/* Non-zero from an interrupt until the cell has stopped. Any thread or signal handler may set it. */
+typedef atomic_uint Interrupt;

@@ -1,0 +1,35 @@
+/* Program text, and places in it. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Counted, since functions and diagnostics outlive the cell that they point into. */
+typedef struct Source {
+    char *name; /* "main.ml" or "cell 3"; may be empty */
+    char *text; /* followed by a NUL */
+    size_t length;
+    bool is_library; /* ships with isarek: a report prefers the place in the user's own code */
+    int references;
+} Source;
+
+/* Copies both strings. The caller holds the one reference. */
+Source *source_create(const char *name, const char *text, size_t length);
+/* Both accept NULL. */
+Source *source_retain(Source *source);
+void source_release(Source *source);
+
+/* The bytes [start, end). It borrows its source, which is NULL for no place at all. */
+typedef struct Span {
+    Source *source;
+    uint32_t start, end;
+} Span;
+
+#define NO_SPAN ((Span){0})
+
+/* From the start of the first to the end of the last. */
+Span span_join(Span first, Span last);
+/* Both count from 1; columns count characters. */
+int span_line(Span span);
+int span_column(Span span);

@@ -1,0 +1,163 @@
+/* The kernel IR: a typed tree of branches and loops over scalars, as one thread runs it.
+ *
+ * A node is a statement and also names its result, which never changes. A result is visible to the later nodes of
+ * its block and all that they contain; those of a while's head are visible to its condition and its body too. A
+ * value leaves a block only through an IR_LOCAL. Everything lives in one arena. */
+#pragma once
+
+#include "core/base/diag.h"
+
+typedef enum IrType { IR_VOID, IR_BOOL, IR_INT32, IR_INT64, IR_FLOAT32, IR_FLOAT64 } IrType;
+
+/* A scalar of any type, zero-extended; a bool is 0 or 1. */
+typedef uint64_t IrBits;
+
+typedef enum IrClass {
+    IR_PURE,  /* a function of its operands */
+    IR_INPUT, /* fixed for a thread */
+    IR_READ,  /* may be dropped when unused */
+    IR_EFFECT,
+    IR_SYNC, /* needs the other threads of its block or warp */
+    IR_CONTROL,
+} IrClass;
+
+typedef enum IrOp {
+#define IR_OP(constant, name, operands, class) constant,
+#include "core/kernel/ir/ops.def"
+#undef IR_OP
+} IrOp;
+
+/* Floats have IR_ATOMIC_ADD alone. */
+typedef enum IrAtomic {
+    IR_ATOMIC_ADD,
+    IR_ATOMIC_EXCHANGE,
+    IR_ATOMIC_MIN,
+    IR_ATOMIC_MAX,
+    IR_ATOMIC_AND,
+    IR_ATOMIC_OR,
+    IR_ATOMIC_XOR,
+    IR_ATOMIC_CAS,
+} IrAtomic;
+
+typedef enum IrSpace {
+    IR_VECTOR,
+    IR_SHARED,
+    IR_PRIVATE,
+    IR_STATUS, /* the device's Status as int32s, added for back ends without checks of their own; volatile */
+} IrSpace;
+
+/* A shared or private array holds one number type: an array of records is an array for each of its scalars. */
+typedef struct IrMemory {
+    const char *name;
+    IrSpace space;
+    uint32_t id;     /* its place in the kernel's memories */
+    uint32_t slot;   /* IR_VECTOR: its place among the vectors of a launch */
+    IrType type;     /* of every scalar in it (IR_INT32 for bytes), or IR_VOID for a vector of records */
+    uint32_t stride; /* bytes from one element to the next; 1 only for a vector of bytes */
+    uint32_t length; /* elements; for IR_VECTOR, the index of the parameter that holds them */
+    /* Set by ir_finish. An atomic both reads and writes. */
+    bool is_read, is_written, has_atomics;
+} IrMemory;
+
+/* How far a value is the same from thread to thread. */
+typedef enum IrVariance { IR_UNIFORM, IR_PER_WARP, IR_VARYING } IrVariance;
+
+typedef struct IrNode IrNode;
+typedef LIST(IrNode *) IrBlock;
+
+struct IrNode {
+    IrOp op;
+    IrType type; /* of the result */
+    uint32_t id; /* below the kernel's node_count */
+    IrNode *args[3];
+    IrNode *guard;
+    IrMemory *memory;
+    union {
+        IrBits bits;
+        uint32_t index;
+        int32_t step;
+        bool is_safe;
+        struct {
+            uint32_t offset;
+            IrAtomic atomic;
+        };
+    };
+    IrBlock body, other;
+    IrBlock values;      /* the operands of IR_PRINT */
+    bool unroll;         /* the user asked to unroll this loop */
+    const char *name;    /* the user's name for the result, or NULL */
+    Span span;           /* in the user's code wherever there is such a place; of a branch or loop, its condition */
+    IrVariance variance; /* set by ir_finish */
+};
+
+typedef struct IrParam {
+    const char *name;
+    IrType type; /* never IR_BOOL */
+} IrParam;
+
+typedef enum IrSiteKind {
+    IR_SITE_INDEX, /* index, length */
+    IR_SITE_AXIS,  /* index, length of the axis `detail` */
+    IR_SITE_RANK,  /* the vector's rank, the indices given */
+    IR_SITE_DIVISION,
+    IR_SITE_ASSERT,
+    IR_SITE_RECURSION, /* the limit is `detail` */
+    IR_SITE_PRINT,
+} IrSiteKind;
+
+/* A place that can report, and the values that it reports. Sites are no part of a kernel's identity. */
+typedef struct IrSite {
+    IrSiteKind kind;
+    Span span;
+    const char *subject; /* the vector, array or function; or the format */
+    int detail;
+    LIST(Span) calls;   /* the calls of helpers that led here, innermost first */
+    LIST(IrType) types; /* of the values that IR_SITE_PRINT logs */
+} IrSite;
+
+typedef struct IrKernel {
+    const char *name;
+    Span span;
+    int32_t block[3];
+    LIST(IrParam) params;
+    LIST(IrMemory *) memories;
+    uint32_t vector_count;
+    LIST(IrSite) sites;
+    IrBlock body;
+    uint32_t node_count;
+    /* No written vector is also passed as another. Only ever set on the copy that a back end gets. */
+    bool vectors_are_distinct;
+    /* Set by ir_finish. */
+    bool has_barriers, has_warp_ops, has_fences, has_checks, has_prints, has_float64;
+    size_t shared_bytes, private_bytes;
+    uint64_t fingerprint[2]; /* equal for kernels that compile to the same program */
+} IrKernel;
+
+const char *ir_op_name(IrOp op);
+IrClass ir_op_class(IrOp op);
+/* As kernels spell it: "float32". */
+const char *ir_type_name(IrType type);
+/* In bytes. */
+uint32_t ir_type_size(IrType type);
+
+static inline bool ir_type_is_float(IrType type) {
+    return type == IR_FLOAT32 || type == IR_FLOAT64;
+}
+static inline bool ir_type_is_integer(IrType type) {
+    return type == IR_INT32 || type == IR_INT64;
+}
+static inline int32_t ir_block_threads(const IrKernel *kernel) {
+    return kernel->block[0] * kernel->block[1] * kernel->block[2];
+}
+
+/* Visits each node of a block, a branch or loop before its contents, and a while's head before its body. */
+void ir_walk(const IrBlock *block, void (*visit)(void *context, IrNode *node), void *context);
+/* Whether the node is, or contains, an operation of that class. */
+bool ir_contains_class(const IrNode *node, IrClass class);
+
+/* Ends the building or rewriting of a kernel: drops unused results, numbers the nodes, works out every field marked
+ * above, and asserts that the kernel is well formed. */
+void ir_finish(IrKernel *kernel);
+/* A copy that shares nothing with the original but names and sites. */
+IrKernel *ir_copy(Arena *arena, const IrKernel *kernel);
+void ir_print(const IrKernel *kernel, Buffer *out);

@@ -1,0 +1,16 @@
+/* The standard library: a table of modules, each loaded when a program first names it. */
+#pragma once
+
+#include "core/vm/vm.h"
+
+/* Loaded in this order. Several rows of the table may share a name, and then add up to one module. */
+typedef struct LibraryModule {
+    const char *name;
+    const char *types;       /* declarations that the builtins' types need, or NULL */
+    const Builtin *builtins; /* or NULL */
+    size_t builtin_count;
+    const char *source; /* the part written in the language, with a documentation comment for each name; or NULL */
+} LibraryModule;
+
+/* Each row in turn, then NULL. */
+const LibraryModule *library_module_at(size_t index);

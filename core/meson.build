@@ -1,0 +1,8 @@
+subdir('base')
+subdir('syntax')
+subdir('types')
+subdir('vm')
+subdir('kernel')
+subdir('runtime')
+subdir('display')
+subdir('library')

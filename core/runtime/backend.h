@@ -1,0 +1,85 @@
+/* What a back end provides. Arguments and limits are checked above it, once for all of them. */
+#pragma once
+
+#include "core/base/sink.h"
+#include "core/kernel/ir/passes.h"
+#include "core/kernel/ir/status.h"
+
+typedef struct Backend Backend;
+/* Both are the back end's own types, behind pointers that nothing else follows. */
+typedef void Program;
+typedef void DeviceBuffer;
+
+enum { MAX_BLOCK_THREADS = 1024, MAX_SHARED_BYTES = 48 * 1024 };
+
+typedef struct Device {
+    const Backend *backend;
+    char name[256];   /* "CPU Native (Parallel, 32 cores)" */
+    char detail[256]; /* the driver, version or instruction set, for --verbose */
+    bool is_gpu;      /* real hardware, not a driver that runs on the CPU */
+    bool has_float64, has_int64_atomics;
+    IrTarget target;
+    int32_t max_block_threads;
+    size_t max_shared_bytes, max_buffer_bytes;
+    size_t memory_bytes; /* 0 where vectors are used in place */
+    int ordinal;         /* for the back end: which of its devices this is */
+    void *state;         /* for the back end, from open until close */
+} Device;
+typedef LIST(Device) DeviceList;
+
+/* A vector as a launch passes it. */
+typedef struct LaunchVector {
+    DeviceBuffer *buffer; /* the host's elements, on a device without buffers of its own; NULL if empty */
+    size_t size;          /* in bytes */
+} LaunchVector;
+
+typedef struct Launch {
+    const IrKernel *ir; /* as it was before ir_specialise, with this launch's own sites */
+    int32_t grid[3];    /* in blocks; none is 0, and each axis has under 2^31 threads */
+    const IrBits *scalars;
+    const LaunchVector *vectors;
+    const Interrupt *interrupt;
+} Launch;
+
+typedef enum LaunchResult {
+    LAUNCH_DONE,
+    LAUNCH_FAULTED,  /* the status says where */
+    LAUNCH_REPORTED, /* a fault that only this back end finds, such as a data race: diag describes it */
+    LAUNCH_INTERRUPTED,
+    LAUNCH_FAILED, /* the driver refused: diag says why */
+    LAUNCH_LOST,   /* diag says why; the device's buffers and programs are gone, and only close may follow */
+} LaunchResult;
+
+struct Backend {
+    const char *name;        /* as in --native and ISAREK_DEVICE */
+    const char *framework;   /* "CUDA/PTX" */
+    const char *disabled_by; /* its SPOC_DISABLE_ variable, or NULL for a back end that cannot be turned off */
+
+    /* Appends this back end's devices, on the heap. A missing driver adds none and explains itself in `absence`. */
+    void (*probe)(DeviceList *devices, Buffer *absence);
+    /* Before the first use of a device, and again after it was lost and closed. Either may be NULL. */
+    bool (*open)(Device *device, Diag *diag);
+    void (*close)(Device *device);
+
+    /* Takes finished IR, which lives only for this call. The caller owns the result; NULL means diag says why. */
+    Program *(*compile)(Device *device, const IrKernel *ir, Diag *diag);
+    void (*program_destroy)(Device *device, Program *program);
+    /* Returns when the kernel has ended. */
+    LaunchResult (*launch)(Device *device, Program *program, const Launch *launch, Status *status, Diag *diag);
+
+    /* All NULL for a device that uses the host's elements in place. Sizes are never 0.
+     * buffer_create gives undefined contents, or NULL when the device is full. */
+    DeviceBuffer *(*buffer_create)(Device *device, size_t size);
+    void (*buffer_destroy)(Device *device, DeviceBuffer *buffer);
+    bool (*buffer_zero)(Device *device, DeviceBuffer *buffer, size_t size, Diag *diag);
+    bool (*upload)(Device *device, DeviceBuffer *to, const void *from, size_t size, Diag *diag);
+    bool (*download)(Device *device, void *to, DeviceBuffer *from, size_t size, Diag *diag);
+
+    /* The languages that `show` writes, ending in NULL; or NULL for none. */
+    const char *const *languages;
+    /* Appends the kernel as this back end would compile it. It takes IR before ir_specialise, and needs no device. */
+    bool (*show)(const IrKernel *ir, const char *language, Buffer *out, Diag *diag);
+};
+
+/* The back ends of this build in the order of their devices' ids, ending in NULL. */
+extern const Backend *const backend_registry[];

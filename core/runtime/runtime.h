@@ -1,0 +1,30 @@
+/* The runtime: a session's devices, the selected one, and the programs compiled for them.
+ *
+ * A back end's driver is loaded only when a question needs it. */
+#pragma once
+
+#include "core/runtime/backend.h"
+
+typedef struct Runtime Runtime;
+
+Runtime *runtime_create(const Backend *const *backends, Sink *sink, Interrupt *interrupt);
+/* After every vector is gone. */
+void runtime_destroy(Runtime *runtime);
+/* Called when memory runs out, to free the vectors that nothing reaches. */
+void runtime_set_collector(Runtime *runtime, void (*collect)(void *context), void *context);
+
+/* These load every back end. Devices last as long as the runtime. */
+size_t runtime_device_count(Runtime *runtime);
+Device *runtime_device_at(Runtime *runtime, size_t id);
+size_t runtime_device_id(Runtime *runtime, const Device *device);
+
+/* By id, by back end ("cuda"), or by words of its name in any order and case. NULL means diag says why. */
+Device *runtime_find_device(Runtime *runtime, const char *query, Diag *diag);
+/* Until one is selected: the first real GPU, else Native. */
+Device *runtime_selected_device(Runtime *runtime);
+void runtime_select_device(Runtime *runtime, Device *device);
+
+/* A line for each device; `verbose` adds capabilities, and why a back end is absent. */
+void runtime_describe_devices(Runtime *runtime, bool verbose, Buffer *out);
+/* Why the back end at that place in the registry has no device, or NULL if it has one. */
+const char *runtime_absence(Runtime *runtime, size_t backend_index);

@@ -1,0 +1,29 @@
+/* Vectors: elements that move between the host and the devices by themselves, and only when stale. */
+#pragma once
+
+#include "core/runtime/runtime.h"
+#include "core/types/kind.h"
+
+typedef enum Access {
+    ACCESS_READ,
+    ACCESS_WRITE,   /* reads too; every other copy becomes stale */
+    ACCESS_REPLACE, /* the caller writes every element, so nothing need be copied first */
+} Access;
+
+/* A view of elements, which reshaped vectors share. */
+typedef struct Vector {
+    const Kind *kind;
+    Shape shape;
+    struct Storage *storage;
+} Vector;
+
+/* Zeros. NULL means diag says why. */
+Vector *vector_create(Runtime *runtime, const Kind *kind, Shape shape, Diag *diag);
+/* The shape has the same length. */
+Vector *vector_reshape(const Vector *vector, Shape shape);
+void vector_destroy(Vector *vector);
+
+/* The current elements, aligned to 64 bytes and good until the next launch. NULL means diag says why. */
+void *vector_host_data(Vector *vector, Access access, Diag *diag);
+/* Appends where the current elements are: "host", or devices by name. */
+void vector_describe_location(const Vector *vector, Buffer *out);

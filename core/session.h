@@ -1,0 +1,45 @@
+/* A session: the bindings, vectors and devices of one user, as both front ends see them.
+ *
+ * One thread makes all these calls but session_interrupt. */
+#pragma once
+
+#include "core/base/sink.h"
+#include "core/runtime/runtime.h"
+#include "core/syntax/parser.h"
+
+typedef struct Session Session;
+
+/* With ISAREK_GC_STRESS=1 in the environment, it collects at every allocation. */
+Session *session_create(const Backend *const *backends, Sink *sink);
+void session_destroy(Session *session);
+Runtime *session_runtime(Session *session);
+
+typedef struct Cell {
+    const char *name; /* "main.ml" or "cell 3"; may be empty */
+    const char *text;
+    size_t length;
+    bool echo; /* answer each phrase as OCaml's toplevel does */
+} Cell;
+
+typedef enum CellResult {
+    CELL_DONE,
+    CELL_FAILED,      /* diag says why; its title names the exception or the kind of error */
+    CELL_INTERRUPTED, /* diag says where */
+    CELL_QUIT,        /* #quit or exit */
+} CellResult;
+
+/* Parses the cell whole, then checks and runs its phrases in order. Those before a failure keep their effect.
+ * Output is flushed before it returns. An interrupt that came before the call is forgotten. */
+CellResult session_evaluate(Session *session, const Cell *cell, Diag *diag);
+/* What `exit` was given, after CELL_QUIT. */
+int session_exit_status(const Session *session);
+
+/* Stops the running cell soon. Safe in a signal handler and from any thread. */
+void session_interrupt(Session *session);
+/* For a sink that waits: whether the running cell has been told to stop. */
+bool session_is_interrupted(const Session *session);
+
+/* The words that could replace text[*start, cursor). Positions count bytes. */
+NameList session_complete(Session *session, Arena *arena, const char *text, size_t cursor, size_t *start);
+/* Appends the type and documentation of the name at the cursor, if it has any. */
+bool session_inspect(Session *session, const char *text, size_t cursor, Buffer *out);

@@ -1,0 +1,325 @@
+/* The syntax tree of host and kernel code, which lives in its cell's arena.
+ *
+ * The parser fills in what was written. Fields marked "resolved" are filled in by core/types, also inside kernel
+ * code, where a name that the host does not know stays NULL and is left to the kernel compiler. */
+#pragma once
+
+#include "core/base/memory.h"
+#include "core/base/source.h"
+
+typedef struct Expr Expr;
+typedef struct Pattern Pattern;
+typedef struct TypeExpr TypeExpr;
+typedef struct Item Item;
+typedef LIST(Expr *) ExprList;
+typedef LIST(Pattern *) PatternList;
+typedef LIST(TypeExpr *) TypeExprList;
+typedef LIST(Item *) ItemList;
+typedef LIST(const char *) NameList;
+
+/* M.N.name. An operator is named by its symbol; unary minus is "~-" or "~-.". */
+typedef struct Path {
+    NameList modules;
+    const char *name;
+    Span span;
+} Path;
+
+typedef enum LabelKind { LABEL_NONE, LABEL_NAMED, LABEL_OPTIONAL } LabelKind;
+
+typedef struct Label {
+    LabelKind kind;
+    const char *name;
+} Label;
+
+/* [@name payload] or [@@name payload] */
+typedef struct Attribute {
+    const char *name;
+    Expr *payload; /* or NULL */
+    Span span;
+} Attribute;
+typedef LIST(Attribute) AttributeList;
+
+typedef enum LiteralKind {
+    LITERAL_INT,     /* 1 */
+    LITERAL_INT32,   /* 1l */
+    LITERAL_INT64,   /* 1L */
+    LITERAL_FLOAT,   /* 1.0 */
+    LITERAL_FLOAT64, /* 1.0G */
+    LITERAL_CHAR,
+    LITERAL_STRING,
+    LITERAL_BOOL,
+    LITERAL_UNIT,
+} LiteralKind;
+
+/* A leading minus is part of a number. */
+typedef struct Literal {
+    LiteralKind kind;
+    LiteralKind host_kind; /* starts as `kind`; resolved to a wider kind where a plain integer stands for one */
+    int64_t integer;       /* also a character's code, or 0 and 1 for a bool */
+    double real;
+    float real32;     /* the digits rounded once, to 32 bits */
+    const char *text; /* a string's bytes, followed by a NUL */
+    size_t length;
+} Literal;
+
+typedef enum TypeExprKind {
+    TYPE_EXPR_ANY,   /* _ */
+    TYPE_EXPR_VAR,   /* 'name, in path.name */
+    TYPE_EXPR_NAMED, /* (args) path */
+    TYPE_EXPR_TUPLE,
+    TYPE_EXPR_ARROW, /* label:args[0] -> args[1] */
+} TypeExprKind;
+
+struct TypeExpr {
+    TypeExprKind kind;
+    Span span;
+    Path path;
+    Label label;
+    TypeExprList args;
+    const struct TypeDecl *decl; /* resolved, for TYPE_EXPR_NAMED */
+};
+
+/* A field's name where it is used. In kernel code the host resolves it by scope alone, without types. */
+typedef struct FieldName {
+    Path path;
+    const struct Field *field; /* resolved */
+} FieldName;
+
+typedef enum PatternKind {
+    PATTERN_ANY,
+    PATTERN_VAR,       /* name */
+    PATTERN_ALIAS,     /* parts[0] as name */
+    PATTERN_LITERAL,   /* literal */
+    PATTERN_RANGE,     /* literal .. range_end */
+    PATTERN_TUPLE,     /* parts */
+    PATTERN_ARRAY,     /* [| parts |] */
+    PATTERN_CONSTRUCT, /* path, or path parts[0]; lists use "[]", and "::" of a pair */
+    PATTERN_RECORD,    /* { fields[i] = parts[i] } */
+    PATTERN_OR,        /* parts[0] | parts[1] */
+    PATTERN_TYPED,     /* (parts[0] : type) */
+    PATTERN_EXCEPTION, /* exception parts[0] */
+} PatternKind;
+
+struct Pattern {
+    PatternKind kind;
+    Span span;
+    PatternList parts;
+    const char *name;
+    Literal literal;
+    int64_t range_end;
+    Path path;
+    LIST(FieldName) fields;
+    TypeExpr *type;
+    struct Binder *binder;                 /* resolved; both sides of an or-pattern share theirs */
+    const struct Constructor *constructor; /* resolved */
+};
+
+typedef struct Case {
+    Pattern *pattern;
+    Expr *guard; /* or NULL */
+    Expr *body;
+} Case;
+typedef LIST(Case) CaseList;
+
+typedef struct Param {
+    Label label;
+    Pattern *pattern;
+    Expr *fallback; /* the e of ?(x = e), or NULL */
+} Param;
+
+typedef struct Arg {
+    Label label;
+    Expr *value;
+} Arg;
+
+/* pattern = value. `f x : t = e` is parsed as `f = fun x -> (e : t)`, and `x : t = e` as `(x : t) = e`. */
+typedef struct Binding {
+    Pattern *pattern;
+    Expr *value;
+    AttributeList attributes; /* from after `let` and from after the value */
+    const char *doc;          /* the documentation comment before it, or NULL */
+    Span span;
+} Binding;
+
+/* `let%kernel k x = e` is parsed as a plain `let k = [%kernel fun x -> e]`. */
+typedef enum LetKind { LET_PLAIN, LET_REC, LET_MUTABLE, LET_SHARED, LET_SUPERSTEP } LetKind;
+
+typedef struct Let {
+    LetKind kind;
+    LIST(Binding) bindings;
+} Let;
+
+typedef enum ExprKind {
+    EXPR_LITERAL,
+    EXPR_VAR,
+    EXPR_CONSTRUCT,
+    EXPR_TUPLE,    /* parts */
+    EXPR_ARRAY,    /* [| parts |] */
+    EXPR_LIST,     /* [ parts ], never empty; flat, so that a long literal needs no deep recursion */
+    EXPR_SEQUENCE, /* parts, two or more */
+    EXPR_RECORD,
+    EXPR_FIELD,
+    EXPR_SET_FIELD,
+    EXPR_INDEX,
+    EXPR_SET_INDEX,
+    EXPR_APPLY, /* operators too, ! and := among them; s.[i] applies String.get */
+    EXPR_AND,
+    EXPR_OR,
+    EXPR_FUN,
+    EXPR_LET,
+    EXPR_LET_ITEM, /* let open, let module, let exception, and M.(e) */
+    EXPR_IF,
+    EXPR_MATCH,
+    EXPR_TRY,
+    EXPR_WHILE,
+    EXPR_FOR,
+    EXPR_ASSERT, /* operand */
+    EXPR_TYPED,
+    EXPR_KERNEL,
+} ExprKind;
+
+struct Expr {
+    ExprKind kind;
+    Span span;
+    /* Resolved: when set, the bytecode compiler compiles this instead. It spells out what depends on types, such as
+     * labelled arguments put in order, a direct launch, or a kind. It shares its subtrees with the written form,
+     * which is what the kernel compiler reads. */
+    Expr *elaborated;
+    union {
+        Literal literal;
+        ExprList parts;
+        Expr *operand;
+        struct {
+            Path path;
+            struct Binder *binder; /* resolved */
+        } var;
+        struct {
+            Path path;                             /* "[]", and "::" of a pair, for lists */
+            Expr *argument;                        /* NULL, one value, or an EXPR_TUPLE of the several */
+            const struct Constructor *constructor; /* resolved */
+        } construct;
+        struct {
+            Expr *base; /* { base with ... }, or NULL */
+            LIST(FieldName) fields;
+            ExprList values;
+        } record;
+        struct {
+            Expr *record;
+            FieldName name;
+            Expr *value; /* EXPR_SET_FIELD only */
+        } field;
+        struct {
+            Expr *container;
+            Expr *index; /* an EXPR_TUPLE in v.(r, c) */
+            Expr *value; /* EXPR_SET_INDEX only */
+        } index;
+        struct {
+            Expr *function;
+            LIST(Arg) args;
+        } apply;
+        struct {
+            Expr *left, *right;
+        } logic;
+        /* `function cases` is parsed as `fun x -> match x with cases`, for an x that no program can write. */
+        struct {
+            LIST(Param) params;
+            Expr *body;
+            const char *name;         /* of the binding that it is the value of, or NULL */
+            AttributeList attributes; /* of that binding */
+            bool is_kernel_only;      /* resolved: the host did not check the body, and makes no bytecode for it */
+        } fun;
+        struct {
+            Let definitions;
+            Expr *body;
+        } let;
+        struct {
+            Item *item;
+            Expr *body;
+        } let_item;
+        struct {
+            Expr *condition, *then, *otherwise; /* `otherwise` may be NULL */
+        } branch;
+        struct {
+            Expr *subject;
+            CaseList cases;
+        } match; /* EXPR_TRY too */
+        struct {
+            Expr *condition, *body;
+        } loop;
+        struct {
+            Pattern *counter;
+            Expr *first, *last, *body;
+            bool downwards;
+        } count; /* EXPR_FOR */
+        struct {
+            Expr *value;
+            TypeExpr *type;
+        } typed;
+        /* [%kernel body]: any local definitions, then a function. */
+        struct {
+            Expr *body;
+            const char *name; /* of the binding that it is the value of, or NULL */
+        } kernel;
+    };
+};
+
+typedef struct FieldDef {
+    const char *name;
+    TypeExpr *type;
+    bool is_mutable;
+    Span span;
+} FieldDef;
+
+typedef struct ConstructorDef {
+    const char *name;
+    TypeExprList args;
+    Span span;
+    const struct Constructor *constructor; /* resolved */
+} ConstructorDef;
+
+/* With no manifest, fields or constructors, the type is abstract. */
+typedef struct TypeDef {
+    const char *name;
+    NameList params;
+    TypeExpr *manifest;
+    LIST(FieldDef) fields;
+    LIST(ConstructorDef) constructors;
+    AttributeList attributes;
+    Span span;
+    const struct TypeDecl *decl; /* resolved */
+    struct Binder *kind_binder;  /* resolved: NAME_custom, for a type declared [@@sarek.type] */
+} TypeDef;
+
+typedef enum ItemKind {
+    ITEM_EXPR,
+    ITEM_LET,
+    ITEM_TYPE,
+    ITEM_EXCEPTION,
+    ITEM_MODULE,       /* module name = struct items end */
+    ITEM_MODULE_ALIAS, /* module name = path; the name may be "_" */
+    ITEM_OPEN,         /* open path */
+    ITEM_INCLUDE,      /* include path */
+    ITEM_DIRECTIVE,    /* #name expr, where expr may be NULL */
+} ItemKind;
+
+/* A phrase of a cell, or a member of a module. */
+struct Item {
+    ItemKind kind;
+    Span span;
+    const char *name;
+    Path path;
+    Expr *expr;
+    Let definitions;
+    LIST(TypeDef) types;
+    bool is_nonrec;
+    ConstructorDef exception;
+    ItemList items;
+    struct Type *type; /* resolved, for ITEM_EXPR */
+};
+
+/* NULL if there is none of that name. */
+const Attribute *attribute_find(const AttributeList *attributes, const char *name);
+/* "M.N.name" */
+const char *path_show(Arena *arena, const Path *path);
+/* Calls `visit` on each expression directly inside `expr` as written, those in local items included. */
+void expr_each_child(Expr *expr, void (*visit)(void *context, Expr *child), void *context);

@@ -1,0 +1,42 @@
+/* Printf's format strings, read alike by the type checker, the host and kernels. */
+#pragma once
+
+#include "core/base/buffer.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef enum FormatKind {
+    FORMAT_TEXT,  /* literal text; %% is one too */
+    FORMAT_FLUSH, /* %! */
+    FORMAT_INT,
+    FORMAT_INT32,
+    FORMAT_INT64,
+    FORMAT_FLOAT,
+    FORMAT_BOOL,
+    FORMAT_CHAR,
+    FORMAT_STRING,
+    FORMAT_PRINTER, /* %a */
+    FORMAT_ACTION,  /* %t */
+    FORMAT_INVALID,
+} FormatKind;
+
+enum { FORMAT_ABSENT = -1, FORMAT_STAR = -2 };
+
+typedef struct FormatPiece {
+    FormatKind kind;
+    const char *text; /* what FORMAT_TEXT prints; for any other kind, the conversion as written */
+    size_t length;
+    char flags[8];
+    int width, precision; /* or FORMAT_ABSENT or FORMAT_STAR */
+    char conversion;
+} FormatPiece;
+
+/* Reads the piece at *cursor and moves past it. False at `end`. */
+bool format_next(const char **cursor, const char *end, FormatPiece *piece);
+
+/* These need any star replaced by its value. `bits` is the integer's width, which unsigned conversions show. */
+void format_integer(Buffer *out, const FormatPiece *piece, int64_t value, int bits);
+void format_float(Buffer *out, const FormatPiece *piece, double value);
+/* Pads the text of a string, character or bool. */
+void format_padded(Buffer *out, const FormatPiece *piece, const char *text, size_t length);

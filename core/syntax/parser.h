@@ -1,0 +1,20 @@
+/* Text to syntax trees. Nesting is limited, so that every later pass may recurse over a tree. */
+#pragma once
+
+#include "core/base/diag.h"
+#include "core/syntax/ast.h"
+
+/* Appends the phrases of a whole cell. */
+bool parse_cell(Arena *arena, Source *source, ItemList *items, Diag *diag);
+/* A type alone, such as a builtin's signature. */
+TypeExpr *parse_type_text(Arena *arena, Source *source, Diag *diag);
+
+typedef enum Completeness {
+    TEXT_COMPLETE,
+    TEXT_INCOMPLETE, /* more lines could make it a cell */
+    TEXT_INVALID,
+} Completeness;
+
+Completeness parse_completeness(const char *text, size_t length);
+/* The length up to and including the first ;; outside comments, strings and structs, or 0 if there is none yet. */
+size_t parse_terminated_length(const char *text, size_t length);

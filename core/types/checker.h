@@ -1,0 +1,68 @@
+/* Host type checking: the session's names, and inference over one phrase at a time.
+ *
+ * In a signature, a few variable names stand for the host's overloads, each settled when its `let` generalises:
+ *   'size      an int, a pair of ints or a triple
+ *   'integer   int, int32 or int64
+ *   'extent    a 'size, and then 'filled is the 'a vector that is made; or an 'a vector, and then 'filled is unit
+ *   'code      kernel code: a `fun` written there is not checked on the host; any other function is accepted
+ * A direct launch is elaborated to `Execute.launch k device grid block threads [| arguments |]`, whose labels are
+ * options and whose arguments are plain values of any type. */
+#pragma once
+
+#include "core/base/sink.h"
+#include "core/types/type.h"
+
+typedef struct Checker Checker;
+
+/* The library is read on demand, in the middle of checking whichever phrase first names a module. */
+typedef struct ModuleLoader {
+    void *context;
+    /* Defines the module, between checker_begin_module and checker_end_module. False if the library has none. */
+    bool (*load)(void *context, const char *name);
+    /* The name of each library module in turn, then NULL. */
+    const char *(*name_at)(void *context, size_t index);
+} ModuleLoader;
+
+/* Knows the primitive types and the predefined exceptions. Warnings go to the sink. */
+Checker *checker_create(ModuleLoader loader, Sink *sink);
+void checker_destroy(Checker *checker);
+
+/* Checks and resolves a phrase. Whether or not that succeeds, a commit or a rollback follows. */
+bool checker_check(Checker *checker, Arena *cell, Item *item, Diag *diag);
+/* The phrase ran: its names become visible. */
+void checker_commit(Checker *checker);
+void checker_rollback(Checker *checker);
+
+/* Until the matching end, phrases define that library module, and see only Stdlib and the library. The module
+ * "Stdlib" is always open. A library binding marked [@@private] is hidden from users. Modules may nest in time. */
+void checker_begin_module(Checker *checker, const char *name);
+Binder *checker_declare_builtin(Checker *checker, const char *name, const char *signature, const char *doc, Diag *diag);
+void checker_end_module(Checker *checker);
+
+/* A library value by its library_name, private or not, loading its module if need be. NULL if there is none. */
+Binder *checker_library_value(Checker *checker, const char *name);
+/* A predefined or library constructor: "Some", "::", "Failure", "Kernel_fault", "Sys.Break". NULL if there is none. */
+const Constructor *checker_library_constructor(Checker *checker, const char *name);
+const TypeDecl *checker_primitive(const Checker *checker, Primitive primitive);
+
+/* Visits every global that a later phrase could name, and those of phrases being run: the collector's roots. */
+void checker_each_global(Checker *checker, void (*visit)(void *context, Binder *binder), void *context);
+
+/* One answer of the toplevel. With a binder or `is_result`, " = " and the value follow the heading. */
+typedef struct Answer {
+    const char *heading; /* "val n : int", "- : float", "type t = A | B", broken into lines as OCaml would */
+    Type *type;
+    const Binder *binder;
+    bool is_result; /* shows the value of the phrase itself: an expression, or `let _ = e` */
+} Answer;
+typedef LIST(Answer) AnswerList;
+
+/* What a phrase that has just been committed answers. */
+AnswerList checker_answers(Checker *checker, Arena *arena, const Item *item);
+/* "Light." where the constructor or its record's fields need that prefix in the current scope, else "". */
+const char *checker_qualifier(Checker *checker, Arena *arena, const Constructor *constructor);
+
+/* The names that could replace text[*start, cursor), sorted: values, constructors, modules, fields or labels. */
+NameList checker_complete(Checker *checker, Arena *arena, const char *text, size_t cursor, size_t *start);
+/* Appends the signature and documentation of a value, constructor, type or module, such as "List.map". */
+bool checker_describe(Checker *checker, const char *name, Buffer *out);

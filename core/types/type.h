@@ -1,0 +1,94 @@
+/* Host types, declarations and binders: what resolved syntax and VM values point at.
+ *
+ * Declarations and global binders last as long as their checker. */
+#pragma once
+
+#include "core/syntax/ast.h"
+
+typedef struct Type Type;
+typedef struct TypeDecl TypeDecl;
+typedef LIST(Type *) TypeList;
+
+typedef enum TypeTag { TYPE_VAR, TYPE_NAMED, TYPE_TUPLE, TYPE_ARROW } TypeTag;
+
+struct Type {
+    TypeTag tag;
+    Type *link;           /* what a variable was unified with, or NULL */
+    int level;            /* of a variable */
+    const TypeDecl *decl; /* TYPE_NAMED; abbreviations stay as written */
+    Label label;          /* TYPE_ARROW, from args[0] to args[1] */
+    TypeList args;
+};
+
+/* The types that other parts of isarek recognise. float32 and float64 are abbreviations of float. */
+typedef enum Primitive {
+    PRIMITIVE_NONE,
+    PRIMITIVE_INT,
+    PRIMITIVE_INT32,
+    PRIMITIVE_INT64,
+    PRIMITIVE_UINT8, /* an abbreviation of int */
+    PRIMITIVE_FLOAT,
+    PRIMITIVE_FLOAT32,
+    PRIMITIVE_FLOAT64,
+    PRIMITIVE_BOOL,
+    PRIMITIVE_CHAR,
+    PRIMITIVE_STRING,
+    PRIMITIVE_UNIT,
+    PRIMITIVE_EXN,
+    PRIMITIVE_LIST,
+    PRIMITIVE_OPTION,
+    PRIMITIVE_REF,
+    PRIMITIVE_ARRAY,
+    PRIMITIVE_FORMAT,
+    PRIMITIVE_VECTOR,
+    PRIMITIVE_KIND,
+    PRIMITIVE_KERNEL,
+    PRIMITIVE_DEVICE,
+    PRIMITIVE_ARGUMENT, /* a variant: Vec, Int, Int32, Int64, Float, Float32, Float64 */
+    PRIMITIVE_COUNT,
+} Primitive;
+
+typedef struct Field {
+    const char *name;
+    const TypeDecl *owner;
+    Type *type;
+    size_t index;
+    bool is_mutable;
+} Field;
+
+/* Of a variant, an exception or a record. Its address is its identity, in patterns and in values. */
+typedef struct Constructor {
+    const char *name;
+    const char *module; /* "M.N", or "" at the top */
+    const TypeDecl *owner;
+    TypeList args;
+    size_t index; /* among its type's constructors, as declared; exceptions count up as they are declared */
+} Constructor;
+
+typedef enum DeclForm { DECL_ABSTRACT, DECL_ALIAS, DECL_RECORD, DECL_VARIANT } DeclForm;
+
+struct TypeDecl {
+    const char *name;
+    const char *module; /* "M.N", or "" at the top */
+    DeclForm form;
+    Primitive primitive;
+    TypeList params; /* the variables that `manifest`, fields and constructors use */
+    Type *manifest;
+    LIST(Field *) fields;
+    LIST(Constructor *) constructors; /* a record has one, whose args are its fields' types */
+    bool is_opaque;                   /* a library type declared [@@abstract]: its values echo as <abstr> */
+    const struct Kind *kind;          /* for a type declared [@@sarek.type] */
+};
+
+/* One place where a name is bound. */
+typedef struct Binder {
+    const char *name;
+    Type *type;               /* NULL inside kernel code */
+    bool is_global;           /* outlives its phrase; a local binder lives in its cell's arena */
+    const char *library_name; /* "List.map", or "sqrt" in Stdlib; NULL in users' code */
+    const char *doc;          /* or NULL */
+    uint64_t value;           /* a global's Value, stored by the VM when the binding runs; 0 until then */
+} Binder;
+
+/* Follows a variable's links. */
+Type *type_resolve(Type *type);

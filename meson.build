@@ -1,0 +1,37 @@
+project(
+  'isarek',
+  'c',
+  version: '0.1.0',
+  meson_version: '>=0.61',
+  default_options: ['c_std=c17', 'buildtype=debugoptimized', 'warning_level=2'],
+)
+
+cc = meson.get_compiler('c')
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  '-DISAREK_VERSION="@0@"'.format(meson.project_version()),
+  # Devices must agree bit for bit, so the C compiler may not fuse a product into a sum on its own.
+  '-ffp-contract=off',
+  '-Wshadow',
+  '-Wmissing-prototypes',
+  '-Wvla',
+  language: 'c',
+)
+
+# Every include is written from the top of the repository.
+root = include_directories('.')
+embed = generator(find_program('tools/embed.py'), output: '@PLAINNAME@.c', arguments: ['@INPUT@', '@OUTPUT@'])
+
+engine_sources = []
+engine_deps = [dependency('threads'), cc.find_library('m'), cc.find_library('dl', required: false)]
+subdir('core')
+subdir('backends')
+engine = declare_dependency(
+  link_with: static_library('engine', engine_sources, include_directories: root, dependencies: engine_deps),
+  include_directories: root,
+  dependencies: engine_deps,
+)
+
+subdir('jupyter')
+subdir('repl')
+subdir('tests/unit')
