@@ -1,0 +1,144 @@
+/* The IR's pure operations as LLVM instructions, on scalars and vectors alike.
+ *
+ * No instruction carries a fast-math or no-wrap flag, and each corner that LLVM leaves undefined is guarded. */
+#include "backends/llvm/pure.h"
+
+#include <assert.h>
+
+/* One operation being emitted. `type` is that of the first operand. */
+typedef struct Operation {
+    LlvmUnit *unit;
+    LLVMBuilderRef builder;
+    const IrNode *node;
+    IrType type;
+    unsigned lanes;
+    LLVMValueRef a, b, c;
+} Operation;
+
+static LLVMValueRef integer(const Operation *op, IrType type, int64_t value) {
+    return llvm_const(op->unit, type, op->lanes, type == IR_INT32 ? (uint32_t)value : (uint64_t)value);
+}
+
+static LLVMValueRef real(const Operation *op, double value) {
+    return llvm_splat(op->unit, LLVMConstReal(llvm_type(op->unit, op->type, 1), value), op->lanes);
+}
+
+static LLVMTypeRef result_type(const Operation *op) {
+    return llvm_type(op->unit, op->node->type, op->lanes);
+}
+
+static LLVMValueRef intrinsic(const Operation *op, const char *name, unsigned count) {
+    LLVMTypeRef type = LLVMTypeOf(op->a);
+    return llvm_intrinsic(op->unit, name, &type, 1, (LLVMValueRef[]){op->a, op->b, op->c}, count);
+}
+
+/* For the intrinsics whose second argument would make a corner case poison. */
+static LLVMValueRef total_intrinsic(Operation op, const char *name) {
+    op.b = llvm_const(op.unit, IR_BOOL, 1, false);
+    return intrinsic(&op, name, 2);
+}
+
+static LLVMValueRef arithmetic(const Operation *op, LLVMOpcode on_integers, LLVMOpcode on_floats) {
+    return LLVMBuildBinOp(op->builder, ir_type_is_float(op->type) ? on_floats : on_integers, op->a, op->b, "");
+}
+
+static LLVMValueRef compare(const Operation *op, LLVMIntPredicate on_integers, LLVMRealPredicate on_floats) {
+    return ir_type_is_float(op->type) ? LLVMBuildFCmp(op->builder, on_floats, op->a, op->b, "")
+                                      : LLVMBuildICmp(op->builder, on_integers, op->a, op->b, "");
+}
+
+/* The divisors 0 and -1 could trap, so 1 stands in for them. That leaves the right remainder, and both quotients
+ * are then the product of the operands. */
+static LLVMValueRef divide(const Operation *op, LLVMOpcode opcode) {
+    LLVMBuilderRef builder = op->builder;
+    if (op->node->is_safe)
+        return LLVMBuildBinOp(builder, opcode, op->a, op->b, "");
+    LLVMValueRef one = integer(op, op->type, 1);
+    LLVMValueRef is_corner = LLVMBuildICmp(builder, LLVMIntULE, LLVMBuildAdd(builder, op->b, one, ""), one, "");
+    LLVMValueRef divisor = LLVMBuildSelect(builder, is_corner, one, op->b, "");
+    LLVMValueRef result = LLVMBuildBinOp(builder, opcode, op->a, divisor, "");
+    if (opcode == LLVMSRem || divisor == op->b)
+        return result;
+    return LLVMBuildSelect(builder, is_corner, LLVMBuildMul(builder, op->a, op->b, ""), result, "");
+}
+
+static LLVMValueRef shift(const Operation *op, LLVMOpcode opcode) {
+    LLVMValueRef count = LLVMBuildAnd(op->builder, op->b, integer(op, IR_INT32, 8 * ir_type_size(op->type) - 1), "");
+    return LLVMBuildBinOp(op->builder, opcode, op->a, LLVMBuildZExtOrBitCast(op->builder, count, result_type(op), ""),
+                          "");
+}
+
+/* Written out because LLVM expands its saturating intrinsic a lane at a time. */
+static LLVMValueRef saturate(const Operation *op) {
+    LLVMBuilderRef builder = op->builder;
+    IrType to = op->node->type;
+    double limit = to == IR_INT32 ? 0x1p31 : 0x1p63;
+    LLVMValueRef lowest = real(op, -limit);
+    LLVMValueRef is_above_lowest = LLVMBuildFCmp(builder, LLVMRealOGT, op->a, lowest, "");
+    LLVMValueRef raised = LLVMBuildSelect(builder, is_above_lowest, op->a, lowest, "");
+    LLVMValueRef truncated = LLVMBuildFPToSI(builder, raised, result_type(op), "");
+    LLVMValueRef is_too_large = LLVMBuildFCmp(builder, LLVMRealOGE, op->a, real(op, limit), "");
+    LLVMValueRef largest = integer(op, to, to == IR_INT32 ? INT32_MAX : INT64_MAX);
+    LLVMValueRef clamped = LLVMBuildSelect(builder, is_too_large, largest, truncated, "");
+    LLVMValueRef is_number = LLVMBuildFCmp(builder, LLVMRealORD, op->a, op->a, "");
+    return LLVMBuildSelect(builder, is_number, clamped, integer(op, to, 0), "");
+}
+
+static LLVMValueRef convert(const Operation *op) {
+    bool to_float = ir_type_is_float(op->node->type);
+    if (ir_type_is_float(op->type))
+        return to_float ? LLVMBuildFPCast(op->builder, op->a, result_type(op), "") : saturate(op);
+    return to_float ? LLVMBuildSIToFP(op->builder, op->a, result_type(op), "")
+                    : LLVMBuildIntCast2(op->builder, op->a, result_type(op), true, "");
+}
+
+static LLVMValueRef emit(const Operation *op) {
+    LLVMBuilderRef builder = op->builder;
+    bool is_float = ir_type_is_float(op->type);
+    switch (op->node->op) {
+    case IR_ADD: return arithmetic(op, LLVMAdd, LLVMFAdd);
+    case IR_SUB: return arithmetic(op, LLVMSub, LLVMFSub);
+    case IR_MUL: return arithmetic(op, LLVMMul, LLVMFMul);
+    case IR_DIV: return is_float ? LLVMBuildFDiv(builder, op->a, op->b, "") : divide(op, LLVMSDiv);
+    case IR_REM: return divide(op, LLVMSRem);
+    case IR_NEG: return is_float ? LLVMBuildFNeg(builder, op->a, "") : LLVMBuildNeg(builder, op->a, "");
+    case IR_ABS: return is_float ? intrinsic(op, "llvm.fabs", 1) : total_intrinsic(*op, "llvm.abs");
+    case IR_MIN: return intrinsic(op, is_float ? "llvm.minnum" : "llvm.smin", 2);
+    case IR_MAX: return intrinsic(op, is_float ? "llvm.maxnum" : "llvm.smax", 2);
+    case IR_SHL: return shift(op, LLVMShl);
+    case IR_LSR: return shift(op, LLVMLShr);
+    case IR_ASR: return shift(op, LLVMAShr);
+    case IR_POPCOUNT: return LLVMBuildTruncOrBitCast(builder, intrinsic(op, "llvm.ctpop", 1), result_type(op), "");
+    case IR_CLZ: return LLVMBuildTruncOrBitCast(builder, total_intrinsic(*op, "llvm.ctlz"), result_type(op), "");
+    case IR_AND: return LLVMBuildAnd(builder, op->a, op->b, "");
+    case IR_OR: return LLVMBuildOr(builder, op->a, op->b, "");
+    case IR_XOR: return LLVMBuildXor(builder, op->a, op->b, "");
+    case IR_NOT: return LLVMBuildNot(builder, op->a, "");
+    case IR_FMA: return intrinsic(op, "llvm.fma", 3);
+    case IR_SQRT: return intrinsic(op, "llvm.sqrt", 1);
+    case IR_FLOOR: return intrinsic(op, "llvm.floor", 1);
+    case IR_CEIL: return intrinsic(op, "llvm.ceil", 1);
+    case IR_EQ: return compare(op, LLVMIntEQ, LLVMRealOEQ);
+    case IR_NE: return compare(op, LLVMIntNE, LLVMRealUNE);
+    case IR_LT: return compare(op, LLVMIntSLT, LLVMRealOLT);
+    case IR_LE: return compare(op, LLVMIntSLE, LLVMRealOLE);
+    case IR_BELOW: return LLVMBuildICmp(builder, LLVMIntULT, op->a, op->b, "");
+    case IR_SELECT: return LLVMBuildSelect(builder, op->a, op->b, op->c, "");
+    case IR_CONVERT: return convert(op);
+    case IR_BITCAST: return LLVMBuildBitCast(builder, op->a, result_type(op), "");
+    default: assert(!"not a pure operation"); return NULL;
+    }
+}
+
+LLVMValueRef llvm_pure(LlvmUnit *unit, const IrNode *node, const LLVMValueRef *operands, unsigned lanes) {
+    if (node->op == IR_CONST)
+        return llvm_const(unit, node->type, lanes, node->bits);
+    return emit(&(Operation){.unit = unit,
+                             .builder = unit->builder,
+                             .node = node,
+                             .type = node->args[0]->type,
+                             .lanes = lanes,
+                             .a = operands[0],
+                             .b = node->args[1] ? operands[1] : NULL,
+                             .c = node->args[2] ? operands[2] : NULL});
+}

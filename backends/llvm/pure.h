@@ -1,0 +1,9 @@
+/* The IR's pure operations as LLVM instructions. */
+#pragma once
+
+#include "backends/llvm/unit.h"
+
+/* Emits an IR_PURE node from the values of its operands, which all have `lanes` lanes; bools are i1s. The condition
+ * of an IR_SELECT may also be a scalar. The result is what ops.def says for any operands, and never poison, except
+ * that a division marked `is_safe` needs a safe divisor in every lane. */
+LLVMValueRef llvm_pure(LlvmUnit *unit, const IrNode *node, const LLVMValueRef *operands, unsigned lanes);

@@ -1,0 +1,46 @@
+/* One LLVM module under construction, with a context of its own, so that units may live on different threads.
+ *
+ * Wherever a function takes `lanes`, 1 means a scalar and more means a vector. */
+#pragma once
+
+#include "core/kernel/ir/ir.h"
+
+#include <llvm-c/Core.h>
+#include <llvm-c/TargetMachine.h>
+
+typedef struct LlvmUnit {
+    LLVMContextRef context;
+    LLVMModuleRef module;
+    LLVMBuilderRef builder;
+    LLVMTargetMachineRef machine; /* borrowed */
+    Buffer errors;                /* what LLVM has reported */
+    bool is_abandoned;            /* LLVM gave up midway, so nothing of the unit is safe to free */
+} LlvmUnit;
+
+LlvmUnit *llvm_unit_create(LLVMTargetMachineRef machine, const char *name);
+void llvm_unit_destroy(LlvmUnit *unit);
+
+LLVMTypeRef llvm_type(LlvmUnit *unit, IrType type, unsigned lanes);
+LLVMTypeRef llvm_pointer_type(LlvmUnit *unit, unsigned address_space);
+unsigned llvm_lanes(LLVMValueRef value);
+
+/* The same constant in every lane. */
+LLVMValueRef llvm_const(LlvmUnit *unit, IrType type, unsigned lanes, IrBits bits);
+LLVMValueRef llvm_int32(LlvmUnit *unit, int32_t value);
+LLVMValueRef llvm_int64(LlvmUnit *unit, int64_t value);
+LLVMValueRef llvm_splat(LlvmUnit *unit, LLVMValueRef scalar, unsigned lanes);
+
+/* Adds a function that never unwinds, and leaves the builder in its first block. */
+LLVMValueRef llvm_begin_function(LlvmUnit *unit, const char *name, LLVMTypeRef type);
+/* A new last block of the function that the builder is in. */
+LLVMBasicBlockRef llvm_add_block(LlvmUnit *unit, const char *name);
+/* A variable in the first block of that function, where the mem2reg pass finds it. */
+LLVMValueRef llvm_add_variable(LlvmUnit *unit, LLVMTypeRef type, const char *name);
+/* `place` is LLVMAttributeFunctionIndex, or a parameter's position counting from 1. */
+void llvm_add_attribute(LlvmUnit *unit, LLVMValueRef function, LLVMAttributeIndex place, const char *name);
+/* A conditional branch that is laid out for the condition to hold. */
+void llvm_branch_likely(LlvmUnit *unit, LLVMValueRef condition, LLVMBasicBlockRef likely, LLVMBasicBlockRef unlikely);
+
+/* Calls an intrinsic such as "llvm.fma". `overloads` are the types that its full name lists, and may be NULL. */
+LLVMValueRef llvm_intrinsic(LlvmUnit *unit, const char *name, LLVMTypeRef *overloads, size_t overload_count,
+                            LLVMValueRef *arguments, unsigned argument_count);
