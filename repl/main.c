@@ -1,0 +1,34 @@
+/* The isarek executable: chooses a command and runs it. */
+#include "repl/commands.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static int run_command(const Options *options) {
+    switch (options->command) {
+    case COMMAND_HELP: fputs(options_help, stdout); return EXIT_SUCCESS;
+    case COMMAND_VERSION: puts("isarek " ISAREK_VERSION); return EXIT_SUCCESS;
+    case COMMAND_RUN: return command_run(options);
+    case COMMAND_DEVICES: return command_devices(options);
+    case COMMAND_REPL: return command_piped(options);
+    default: return EXIT_USAGE;
+    }
+}
+
+int main(int argc, char **argv) {
+    Options options;
+    if (!options_parse(&options, argc, argv))
+        return EXIT_USAGE;
+    /* The list of devices ignores the variable, since it is how a user finds out what to put there. */
+    const char *from_environment = getenv("ISAREK_DEVICE");
+    if (!options.device && from_environment && *from_environment && options.command != COMMAND_DEVICES)
+        options.device = from_environment;
+    int status = run_command(&options);
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        fprintf(stderr, "isarek: cannot write to standard output: %s\n", strerror(errno));
+        return EXIT_FAILURE;
+    }
+    return status;
+}

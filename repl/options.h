@@ -1,0 +1,33 @@
+/* The command line. */
+#pragma once
+
+#include <stdbool.h>
+
+/* Beside EXIT_SUCCESS, and EXIT_FAILURE for an error in the user's program. */
+enum { EXIT_USAGE = 2, EXIT_INTERRUPTED = 130 };
+
+typedef enum Command {
+    COMMAND_REPL,
+    COMMAND_RUN,
+    COMMAND_DEVICES,
+    COMMAND_KERNEL,
+    COMMAND_INSTALL,
+    COMMAND_HELP,
+    COMMAND_VERSION,
+} Command;
+
+/* The strings belong to argv, and are NULL where nothing was given. */
+typedef struct Options {
+    Command command;
+    const char *device; /* an id, a back end or words of a name */
+    const char *file, *code;
+    const char *connection_file;
+    const char *prefix;
+    bool user, sys_prefix;
+    bool benchmark, json, verbose;
+} Options;
+
+extern const char options_help[];
+
+/* False after saying on stderr what is wrong. */
+bool options_parse(Options *options, int argc, char **argv);

@@ -1,0 +1,87 @@
+"""Fixtures for every test: `isarek` runs the binary named by $ISAREK, and `device` ranges over the back ends."""
+
+import functools
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+BINARY = Path(os.environ.get("ISAREK", ROOT / "build" / "isarek")).absolute()
+BACKENDS = ("native", "interpreter", "cuda", "opencl", "vulkan")
+ALWAYS_PRESENT = ("native", "interpreter")
+
+
+@functools.cache
+def present_backends():
+    listing = subprocess.run([BINARY, "devices", "--json"], capture_output=True, check=True, timeout=120)
+    return {device["backend"] for device in json.loads(listing.stdout)}
+
+
+def require_device(backend):
+    if backend in ALWAYS_PRESENT or backend in present_backends():
+        return
+    if backend == "cuda" and os.environ.get("SAREK_REQUIRE_PTX") == "1":
+        pytest.fail("SAREK_REQUIRE_PTX=1, but there is no CUDA device")
+    pytest.skip(f"no {backend} device")
+
+
+class Isarek:
+    """Runs the binary in a folder that belongs to one test."""
+
+    path = BINARY
+    require = staticmethod(require_device)
+
+    def __init__(self, folder):
+        self.folder = folder
+
+    def __call__(self, *arguments, input="", env=None, timeout=60):
+        """The finished process, with its output as text. `env` adds to the environment."""
+        return subprocess.run(
+            [self.path, *map(str, arguments)],
+            input=input,
+            cwd=self.folder,
+            env=os.environ | (env or {}),
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            timeout=timeout,
+        )
+
+    def run(self, code, device="native", **options):
+        """Runs the code as the file main.ml."""
+        (self.folder / "main.ml").write_bytes(code if isinstance(code, bytes) else code.encode())
+        return self(f"--{device}", "run", "main.ml", **options)
+
+    def output(self, code, device="native", **options):
+        """The stdout of code that must succeed."""
+        result = self.run(code, device, **options)
+        assert result.returncode == 0, result.stderr
+        return result.stdout
+
+    def error(self, code, device="native", **options):
+        """The stderr of code that must fail."""
+        result = self.run(code, device, **options)
+        assert result.returncode == 1, result.stdout + result.stderr
+        return result.stderr
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_device_preference():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delenv("ISAREK_DEVICE", raising=False)
+        yield
+
+
+@pytest.fixture
+def isarek(tmp_path):
+    return Isarek(tmp_path)
+
+
+@pytest.fixture(params=BACKENDS)
+def device(request):
+    """A back end's name, as in --native. The test is skipped where it has no device."""
+    require_device(request.param)
+    return request.param
