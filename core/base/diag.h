@@ -20,7 +20,8 @@ typedef struct Diag {
     LIST(char *) footnotes;
 } Diag;
 
-/* Each replaces whatever was recorded. The span may be NO_SPAN. diag_error returns false, for `return diag_error`. */
+/* Each replaces all that was recorded but the title. The span may be NO_SPAN. diag_error returns false, for `return
+ * diag_error`. */
 bool diag_error(Diag *diag, Span span, const char *format, ...) PRINTF_LIKE(3);
 void diag_warning(Diag *diag, Span span, const char *format, ...) PRINTF_LIKE(3);
 /* Marks a further place; given the diagnostic's own span, it writes beside that mark. */

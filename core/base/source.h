@@ -33,3 +33,8 @@ Span span_join(Span first, Span last);
 /* Both count from 1; columns count characters. */
 int span_line(Span span);
 int span_column(Span span);
+
+/* Whether a byte of UTF-8 is not the first of its character. */
+static inline bool is_continuation_byte(char byte) {
+    return (byte & 0xc0) == 0x80;
+}

@@ -14,6 +14,11 @@ typedef struct IrBuilder {
 /* A bare node with up to three operands, for the caller to complete. Nothing is folded. */
 IrNode *ir_emit(IrBuilder *builder, IrOp op, IrType type, IrNode *a, IrNode *b, IrNode *c);
 
+/* Builds in a block, or in the body of a new IR_IF, until ir_leave gets back what these return. */
+IrBlock *ir_enter(IrBuilder *builder, IrBlock *block);
+IrBlock *ir_enter_if(IrBuilder *builder, IrNode *condition);
+void ir_leave(IrBuilder *builder, IrBlock *outer);
+
 IrNode *ir_const(IrBuilder *builder, IrType type, IrBits bits);
 /* A constant of any type that has this value. */
 IrNode *ir_int(IrBuilder *builder, IrType type, int64_t value);

@@ -9,6 +9,8 @@
 
 typedef enum IrType { IR_VOID, IR_BOOL, IR_INT32, IR_INT64, IR_FLOAT32, IR_FLOAT64 } IrType;
 
+enum { IR_WARP_SIZE = 32 };
+
 /* A scalar of any type, zero-extended; a bool is 0 or 1. */
 typedef uint64_t IrBits;
 
@@ -59,7 +61,8 @@ typedef struct IrMemory {
     bool is_read, is_written, has_atomics;
 } IrMemory;
 
-/* How far a value is the same from thread to thread. */
+/* How far a value is the same among the threads of a block that compute it; of a branch or loop, how far they take
+ * the same way. Tests of thread_idx_x against multiples of 32 are IR_PER_WARP only in blocks where that is so. */
 typedef enum IrVariance { IR_UNIFORM, IR_PER_WARP, IR_VARYING } IrVariance;
 
 typedef struct IrNode IrNode;
@@ -135,11 +138,21 @@ typedef struct IrKernel {
 
 const char *ir_op_name(IrOp op);
 IrClass ir_op_class(IrOp op);
+/* How many of `args` the node uses. */
+int ir_operand_count(const IrNode *node);
+/* The pure operation that an atomic applies, for all but IR_ATOMIC_EXCHANGE and IR_ATOMIC_CAS. */
+IrOp ir_atomic_op(IrAtomic atomic);
 /* As kernels spell it: "float32". */
 const char *ir_type_name(IrType type);
 /* In bytes. */
 uint32_t ir_type_size(IrType type);
 
+static inline bool ir_op_compares(IrOp op) {
+    return op >= IR_EQ && op <= IR_BELOW;
+}
+static inline bool ir_op_is_loop(IrOp op) {
+    return op == IR_WHILE || op == IR_FOR;
+}
 static inline bool ir_type_is_float(IrType type) {
     return type == IR_FLOAT32 || type == IR_FLOAT64;
 }

@@ -1,0 +1,11 @@
+/* The steps of ir_finish that have files of their own. */
+#pragma once
+
+#include "core/kernel/ir/ir.h"
+
+/* Drops the nodes that have no effect on what the kernel does. */
+void ir_prune(IrKernel *kernel);
+/* Asserts that operands are visible and well typed. */
+void ir_validate(const IrKernel *kernel);
+/* Sets each node's variance. */
+void ir_find_variance(IrKernel *kernel);
