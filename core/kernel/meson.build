@@ -1,1 +1,5 @@
 subdir('ir')
+engine_sources += files(
+  'check/ktype.c',
+  'intrinsic.c',
+)

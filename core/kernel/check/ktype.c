@@ -1,0 +1,269 @@
+/* Making, unifying, flattening and showing the types of kernel code. */
+#include "core/kernel/check/ktype.h"
+
+KType *ktype_open(KTypes *types, KSet allowed, Span origin) {
+    KType *type = ARENA_NEW(types->arena, KType);
+    type->allowed = allowed;
+    type->origin = origin;
+    return type;
+}
+
+KType *ktype_scalar(KTypes *types, KTag tag) {
+    return ktype_open(types, KSET(tag), NO_SPAN);
+}
+
+KType *ktype_compound(KTypes *types, KTag tag, KTypeList parts) {
+    KType *type = ktype_scalar(types, tag);
+    type->is_compound = true;
+    type->parts = parts;
+    return type;
+}
+
+KType *ktype_memory(KTypes *types, KType *element, KSet storage) {
+    KTypeList parts = {0};
+    LIST_PUSH(types->arena, &parts, element);
+    LIST_PUSH(types->arena, &parts, ktype_open(types, storage, NO_SPAN));
+    return ktype_compound(types, KTYPE_MEMORY, parts);
+}
+
+KType *ktype_resolve(KType *type) {
+    while (type->link)
+        type = type->link;
+    return type;
+}
+
+static KType *changing(KTypes *types, KType *type) {
+    if (types->trail)
+        LIST_PUSH(types->arena, types->trail, (KTypeChange){type, *type});
+    return type;
+}
+
+void ktype_undo(KTypeTrail *trail) {
+    while (trail->count > 0) {
+        const KTypeChange *change = &trail->items[--trail->count];
+        *change->type = change->before;
+    }
+}
+
+static bool is_single(KSet set) {
+    return (set & (set - 1)) == 0;
+}
+
+/* False if the walk meets `avoided` or runs out of budget. */
+static bool walk_avoiding(KType *type, const KType *avoided, int *budget) {
+    type = ktype_resolve(type);
+    if (type == avoided || --*budget < 0)
+        return false;
+    for (size_t i = 0; i < type->parts.count; i++)
+        if (!walk_avoiding(type->parts.items[i], avoided, budget))
+            return false;
+    return true;
+}
+
+bool ktype_is_small(KType *type) {
+    int budget = KTYPE_MAX_NODES;
+    return walk_avoiding(type, NULL, &budget);
+}
+
+/* Makes the two one type, and returns it. */
+static KType *merge(KTypes *types, KType *a, KType *b) {
+    KType *root = changing(types, a->rank >= b->rank ? a : b);
+    changing(types, root == a ? b : a)->link = root;
+    root->rank += a->rank == b->rank;
+    return root;
+}
+
+static bool unify_open(KTypes *types, KType *a, KType *b) {
+    KSet allowed = a->allowed & b->allowed;
+    if (!allowed)
+        return false;
+    if (a->allowed == b->allowed && is_single(allowed))
+        return true;
+    bool a_decides = a->allowed == allowed && (a->origin.source || b->allowed != allowed);
+    Span origin = a_decides ? a->origin : b->origin;
+    KType *root = merge(types, a, b);
+    root->prefers_wide = a->prefers_wide || b->prefers_wide;
+    root->allowed = allowed;
+    root->origin = origin;
+    return true;
+}
+
+static bool fill_open(KTypes *types, KType *open, KType *compound) {
+    int budget = KTYPE_MAX_NODES;
+    if (!(open->allowed & compound->allowed) || !walk_avoiding(compound, open, &budget))
+        return false;
+    changing(types, open)->link = compound;
+    return true;
+}
+
+static bool covers_callables(const KType *expected, const KType *found) {
+    for (size_t i = 0; i < found->callables.count; i++) {
+        bool is_expected = false;
+        for (size_t j = 0; j < expected->callables.count; j++)
+            is_expected |= expected->callables.items[j] == found->callables.items[i];
+        if (!is_expected)
+            return false;
+    }
+    return true;
+}
+
+static bool unify(KTypes *types, KType *expected, KType *found, int *budget) {
+    KType *a = ktype_resolve(expected), *b = ktype_resolve(found);
+    if (a == b)
+        return true;
+    if (!a->is_compound)
+        return b->is_compound ? fill_open(types, a, b) : unify_open(types, a, b);
+    if (!b->is_compound)
+        return fill_open(types, b, a);
+    if (a->allowed != b->allowed || a->decl != b->decl || a->parts.count != b->parts.count || --*budget < 0)
+        return false;
+    for (size_t i = 0; i < a->parts.count; i++)
+        if (!unify(types, a->parts.items[i], b->parts.items[i], budget))
+            return false;
+    if (a->allowed == KSET(KTYPE_MEMORY))
+        merge(types, a, b)->is_array = a->is_array || b->is_array;
+    return covers_callables(a, b);
+}
+
+bool ktype_unify(KTypes *types, KType *expected, KType *found) {
+    int budget = KTYPE_MAX_NODES;
+    return unify(types, expected, found, &budget);
+}
+
+bool ktype_narrow(KTypes *types, KType *type, KSet allowed) {
+    return ktype_is(type, allowed) || ktype_unify(types, type, ktype_open(types, allowed, NO_SPAN));
+}
+
+bool ktype_is(KType *type, KSet set) {
+    return (ktype_resolve(type)->allowed & ~set) == 0;
+}
+
+KType *ktype_as(KType *type, KTag tag) {
+    type = ktype_resolve(type);
+    return type->is_compound && type->allowed == KSET(tag) ? type : NULL;
+}
+
+bool ktype_holds(KType *type, KSet set) {
+    type = ktype_resolve(type);
+    bool holds = type->is_compound && (type->allowed & set);
+    for (size_t i = 0; i < type->parts.count && !holds; i++)
+        holds = ktype_holds(type->parts.items[i], set);
+    return holds;
+}
+
+KTag ktype_tag(KType *type) {
+    type = ktype_resolve(type);
+    KSet wide = type->allowed & (KSET(KTYPE_INT64) | KSET(KTYPE_FLOAT64));
+    return (KTag)__builtin_ctz(type->prefers_wide && wide ? wide : type->allowed);
+}
+
+IrType ktype_ir(KType *type) {
+    switch (ktype_tag(type)) {
+    case KTYPE_FLOAT32: return IR_FLOAT32;
+    case KTYPE_INT64: return IR_INT64;
+    case KTYPE_FLOAT64: return IR_FLOAT64;
+    case KTYPE_BOOL: return IR_BOOL;
+    default: return IR_INT32;
+    }
+}
+
+size_t ktype_leaves(KType *type, IrType *leaves) {
+    type = ktype_resolve(type);
+    KTag tag = ktype_tag(type);
+    size_t count = tag != KTYPE_UNIT && tag != KTYPE_TUPLE && tag != KTYPE_RECORD;
+    if (count && leaves)
+        leaves[0] = ktype_ir(type);
+    for (size_t i = 0; i < type->parts.count && tag != KTYPE_MEMORY; i++)
+        count += ktype_leaves(type->parts.items[i], leaves ? leaves + count : NULL);
+    return count;
+}
+
+size_t ktype_part_offset(KType *type, size_t part) {
+    type = ktype_resolve(type);
+    size_t offset = ktype_tag(type) == KTYPE_VARIANT;
+    for (size_t i = 0; i < part; i++)
+        offset += ktype_leaves(type->parts.items[i], NULL);
+    return offset;
+}
+
+const char *kset_name(KSet set) {
+    switch (set) {
+    case KSET(KTYPE_INT32): return "int32";
+    case KSET(KTYPE_FLOAT32): return "float32";
+    case KSET(KTYPE_INT64): return "int64";
+    case KSET(KTYPE_FLOAT64): return "float64";
+    case KSET(KTYPE_BOOL): return "bool";
+    case KSET(KTYPE_UNIT): return "unit";
+    case KSET(KTYPE_FUNCTION): return "function";
+    case KSET_INTEGER: return "integer";
+    case KSET_FLOAT: return "float";
+    case KSET_NUMBER: return "number";
+    default: return "'a";
+    }
+}
+
+enum { SHOWN_TYPE_LENGTH = 200 };
+
+typedef struct TypePrinter {
+    Arena *arena;
+    KTypeList *variables;
+    Buffer out;
+} TypePrinter;
+
+static void print_type(TypePrinter *printer, KType *type, bool is_operand);
+
+static void print_variable(TypePrinter *printer, KType *type) {
+    size_t place = 0;
+    while (place < printer->variables->count && printer->variables->items[place] != type)
+        place++;
+    if (place == printer->variables->count)
+        LIST_PUSH(printer->arena, printer->variables, type);
+    buffer_printf(&printer->out, "'%c", (char)('a' + place % 26));
+    if (place >= 26)
+        buffer_printf(&printer->out, "%zu", place / 26);
+}
+
+static void print_list(TypePrinter *printer, KTypeList list, const char *separator, bool is_bracketed) {
+    buffer_puts(&printer->out, is_bracketed ? "(" : "");
+    for (size_t i = 0; i < list.count; i++) {
+        if (printer->out.length > SHOWN_TYPE_LENGTH) {
+            buffer_puts(&printer->out, " ...");
+            break;
+        }
+        buffer_puts(&printer->out, i ? separator : "");
+        print_type(printer, list.items[i], true);
+    }
+    buffer_puts(&printer->out, is_bracketed ? ")" : "");
+}
+
+static void print_memory(TypePrinter *printer, const KType *type) {
+    if (ktype_is(type->parts.items[1], KSET(KTYPE_BYTE)))
+        buffer_puts(&printer->out, "uint8");
+    else
+        print_type(printer, type->parts.items[0], true);
+    buffer_puts(&printer->out, type->is_array ? " array" : " vector");
+}
+
+static void print_type(TypePrinter *printer, KType *type, bool is_operand) {
+    type = ktype_resolve(type);
+    if (type->decl) {
+        print_list(printer, type->args, ", ", type->args.count > 1);
+        buffer_printf(&printer->out, "%s%s", type->args.count ? " " : "", type->decl->name);
+    } else if (ktype_as(type, KTYPE_TUPLE)) {
+        print_list(printer, type->parts, " * ", is_operand);
+    } else if (ktype_as(type, KTYPE_MEMORY)) {
+        print_memory(printer, type);
+    } else if (printer->variables && !is_single(type->allowed) && !type->prefers_wide) {
+        print_variable(printer, type);
+    } else {
+        buffer_puts(&printer->out, kset_name(type->allowed));
+    }
+}
+
+const char *ktype_show(Arena *arena, KType *type, KTypeList *variables) {
+    TypePrinter printer = {.arena = arena, .variables = variables};
+    print_type(&printer, type, false);
+    const char *text = arena_strdup(arena, buffer_text(&printer.out));
+    buffer_release(&printer.out);
+    return text;
+}
