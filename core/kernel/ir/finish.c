@@ -86,6 +86,6 @@ void ir_finish(IrKernel *kernel) {
     number_nodes(kernel);
     ir_validate(kernel);
     summarise(kernel);
-    ir_find_variance(kernel);
+    ir_find_variance(kernel, NULL);
     take_fingerprint(kernel);
 }

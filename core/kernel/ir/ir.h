@@ -52,11 +52,12 @@ typedef enum IrSpace {
 typedef struct IrMemory {
     const char *name;
     IrSpace space;
-    uint32_t id;     /* its place in the kernel's memories */
-    uint32_t slot;   /* IR_VECTOR: its place among the vectors of a launch */
-    IrType type;     /* of every scalar in it (IR_INT32 for bytes), or IR_VOID for a vector of records */
-    uint32_t stride; /* bytes from one element to the next; 1 only for a vector of bytes */
-    uint32_t length; /* elements; for IR_VECTOR, the index of the parameter that holds them */
+    uint32_t id;      /* its place in the kernel's memories */
+    uint32_t slot;    /* IR_VECTOR: its place among the vectors of a launch */
+    IrType type;      /* of every scalar in it (IR_INT32 for bytes), or IR_VOID for a vector of records */
+    uint32_t stride;  /* bytes from one element to the next; 1 only for a vector of bytes */
+    uint32_t length;  /* elements; for IR_VECTOR, the index of the parameter that holds them */
+    bool is_internal; /* added by a pass */
     /* Set by ir_finish. An atomic both reads and writes. */
     bool is_read, is_written, has_atomics;
 } IrMemory;

@@ -18,7 +18,7 @@ typedef struct IrTarget {
 /* What is known at a launch and worth compiling for. */
 typedef struct IrVariant {
     bool vectors_are_distinct;
-    const bool *proved; /* for each site, whether its check cannot fail; or NULL for none */
+    const bool *proved; /* for each site, whether its check cannot fail (nor a divisor be -1); or NULL for none */
 } IrVariant;
 
 /* A finished copy in the arena. It has the same sites, and the same vectors and parameters before any new ones. */

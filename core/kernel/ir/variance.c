@@ -13,6 +13,7 @@ typedef struct Variable {
 
 typedef struct Analysis {
     const IrKernel *kernel;
+    IrVarianceBound *least;
     Variable *locals, *arrays; /* by node id, and by memory id */
     LIST(const IrNode *) controls;
     bool has_changed;
@@ -88,8 +89,8 @@ static IrVariance variance_of(Analysis *analysis, const IrNode *node) {
 static void analyse_block(Analysis *analysis, const IrBlock *block) {
     for (size_t i = 0; i < block->count; i++) {
         IrNode *node = block->items[i];
-        IrVariance before = node->variance;
-        node->variance = MAX(before, variance_of(analysis, node));
+        IrVariance variance = variance_of(analysis, node);
+        node->variance = MAX(node->variance, variance);
         if (ir_op_class(node->op) != IR_CONTROL)
             continue;
         LIST_PUSH(NULL, &analysis->controls, node);
@@ -102,17 +103,18 @@ static void analyse_block(Analysis *analysis, const IrBlock *block) {
 }
 
 static void reset_variance(void *context, IrNode *node) {
-    (void)context;
-    node->variance = IR_UNIFORM;
+    const Analysis *analysis = context;
+    node->variance = analysis->least ? analysis->least(analysis->kernel, node) : IR_UNIFORM;
 }
 
-void ir_find_variance(IrKernel *kernel) {
+void ir_find_variance(IrKernel *kernel, IrVarianceBound *least) {
     Analysis analysis = {
         .kernel = kernel,
+        .least = least,
         .locals = memory_alloc(kernel->node_count * sizeof(Variable)),
         .arrays = memory_alloc(kernel->memories.count * sizeof(Variable)),
     };
-    ir_walk(&kernel->body, reset_variance, NULL);
+    ir_walk(&kernel->body, reset_variance, &analysis);
     do {
         analysis.has_changed = false;
         analyse_block(&analysis, &kernel->body);

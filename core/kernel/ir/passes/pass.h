@@ -1,0 +1,54 @@
+/* The passes of ir_specialise. Each takes a finished kernel and returns one, in the arena. */
+#pragma once
+
+#include "core/kernel/ir/passes.h"
+#include "core/kernel/ir/rewrite.h"
+
+/* Drops the checks that are proved, and folds what the block's shape decides. */
+IrKernel *pass_simplify(Arena *arena, const IrKernel *kernel, const IrVariant *variant);
+/* IR_PRINT becomes stores to the print log. */
+IrKernel *pass_prints(Arena *arena, const IrKernel *kernel);
+/* Warp operations become exchanges through shared memory. */
+IrKernel *pass_warps(Arena *arena, const IrKernel *kernel);
+/* Threads that wait for each other take each branch together, even in a launch that has gone wrong. */
+IrKernel *pass_agree(Arena *arena, IrKernel *kernel);
+/* Loops end soon after the status says stop. */
+IrKernel *pass_polls(Arena *arena, const IrKernel *kernel);
+/* IR_CHECK becomes stores to the status. */
+IrKernel *pass_reports(Arena *arena, const IrKernel *kernel);
+/* Float atomics and vectors of bytes, where the target lacks them. */
+IrKernel *pass_memory(Arena *arena, const IrKernel *kernel, const IrTarget *target);
+
+/* Which threads must be at a node together. */
+typedef enum Team { TEAM_THREAD, TEAM_WARP, TEAM_BLOCK, TEAM_COUNT } Team;
+
+Team team_of(const IrNode *node);
+/* The first thread's value, for the whole team, all of which must be here. */
+IrNode *team_broadcast(IrBuilder *builder, Team team, IrNode *value);
+
+/* Whether a loop has so few turns, known beforehand, that it need not poll. */
+bool loop_is_short(const IrNode *loop);
+
+/* A shared array of int32s for the passes' own use, with at least that length. Its contents last from one barrier to
+ * the next but one: a user begins with a barrier, so that the previous user has finished reading. */
+IrMemory *scratch_memory(IrBuilder *builder, uint32_t length);
+/* Passes a value of any type between threads, one int32 at a time. */
+IrNode *move_by_words(IrBuilder *builder, IrNode *value, IrNode *(*move)(IrBuilder *, IrNode *word, IrNode *from),
+                      IrNode *from);
+/* A value's bits as int32s, the low one first. Returns how many. */
+int split_into_words(IrBuilder *builder, IrNode *value, IrNode *words[2]);
+
+/* A field of the Status, by its offset in bytes. */
+IrAddress status_address(IrBuilder *builder, size_t offset);
+
+static inline IrNode *ir_int32(IrBuilder *builder, int32_t value) {
+    return ir_int(builder, IR_INT32, value);
+}
+static inline IrNode *ir_bool(IrBuilder *builder, bool value) {
+    return ir_const(builder, IR_BOOL, value);
+}
+static inline void ir_barrier(IrBuilder *builder) {
+    ir_emit(builder, IR_BARRIER, IR_VOID, NULL, NULL, NULL);
+}
+/* Opens the body of a loop that runs while the bool variable holds. */
+IrBlock *ir_enter_while(IrBuilder *builder, IrNode *local);

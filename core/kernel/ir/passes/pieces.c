@@ -1,0 +1,66 @@
+/* Pieces of code that several passes build. */
+#include "core/kernel/ir/passes/pass.h"
+#include "core/kernel/ir/status.h"
+
+/* A kernel has at most one of each. */
+static const char scratch_name[] = "scratch", status_name[] = "status";
+
+static IrMemory *own_memory(IrBuilder *builder, const char *name, IrSpace space, uint32_t length) {
+    IrKernel *kernel = builder->kernel;
+    for (size_t i = 0; i < kernel->memories.count; i++) {
+        IrMemory *memory = kernel->memories.items[i];
+        if (memory->name == name && memory->is_internal) {
+            memory->length = MAX(memory->length, length);
+            return memory;
+        }
+    }
+    IrMemory memory = {
+        .name = name, .space = space, .type = IR_INT32, .stride = 4, .length = length, .is_internal = true};
+    return ir_add_memory(builder, memory);
+}
+
+IrMemory *scratch_memory(IrBuilder *builder, uint32_t length) {
+    return own_memory(builder, scratch_name, IR_SHARED, length);
+}
+
+IrAddress status_address(IrBuilder *builder, size_t offset) {
+    IrMemory *status = own_memory(builder, status_name, IR_STATUS, sizeof(Status) / sizeof(int32_t));
+    return (IrAddress){.memory = status, .index = ir_int32(builder, offset / sizeof(int32_t))};
+}
+
+int split_into_words(IrBuilder *builder, IrNode *value, IrNode *words[2]) {
+    if (value->type == IR_BOOL)
+        value = ir_ternary(builder, IR_SELECT, value, ir_int32(builder, 1), ir_int32(builder, 0));
+    if (ir_type_size(value->type) == sizeof(int32_t)) {
+        words[0] = ir_cast(builder, IR_BITCAST, IR_INT32, value);
+        return 1;
+    }
+    IrNode *bits = ir_cast(builder, IR_BITCAST, IR_INT64, value);
+    words[0] = ir_cast(builder, IR_CONVERT, IR_INT32, bits);
+    words[1] = ir_cast(builder, IR_CONVERT, IR_INT32, ir_binary(builder, IR_LSR, bits, ir_int32(builder, 32)));
+    return 2;
+}
+
+IrNode *move_by_words(IrBuilder *builder, IrNode *value, IrNode *(*move)(IrBuilder *, IrNode *word, IrNode *from),
+                      IrNode *from) {
+    IrNode *words[2];
+    int count = split_into_words(builder, value, words);
+    IrNode *low = move(builder, words[0], from);
+    if (value->type == IR_BOOL)
+        return ir_binary(builder, IR_NE, low, ir_int32(builder, 0));
+    if (count == 1)
+        return ir_cast(builder, IR_BITCAST, value->type, low);
+    IrNode *high = ir_cast(builder, IR_CONVERT, IR_INT64, move(builder, words[1], from));
+    high = ir_binary(builder, IR_SHL, high, ir_int32(builder, 32));
+    low =
+        ir_binary(builder, IR_AND, ir_cast(builder, IR_CONVERT, IR_INT64, low), ir_int(builder, IR_INT64, UINT32_MAX));
+    return ir_cast(builder, IR_BITCAST, value->type, ir_binary(builder, IR_OR, high, low));
+}
+
+IrBlock *ir_enter_while(IrBuilder *builder, IrNode *local) {
+    IrNode *loop = ir_emit(builder, IR_WHILE, IR_VOID, NULL, NULL, NULL);
+    IrBlock *outer = ir_enter(builder, &loop->other);
+    loop->args[0] = ir_get(builder, local);
+    ir_enter(builder, &loop->body);
+    return outer;
+}

@@ -1,0 +1,21 @@
+/* The pipeline from a kernel's IR to what one device compiles. */
+#include "core/kernel/ir/passes/pass.h"
+
+IrKernel *ir_specialise(Arena *arena, const IrKernel *original, const IrTarget *target, const IrVariant *variant) {
+    IrVariant plain = {.vectors_are_distinct = variant->vectors_are_distinct};
+    IrKernel *kernel = pass_simplify(arena, original, target->wants_plain_code ? &plain : variant);
+    if (original->has_prints)
+        kernel = pass_prints(arena, kernel);
+    if (kernel->has_warp_ops && !target->has_warp_ops)
+        kernel = pass_warps(arena, kernel);
+    if (!target->has_checks) {
+        if (kernel->has_barriers || kernel->has_warp_ops)
+            kernel = pass_agree(arena, kernel);
+        kernel = pass_polls(arena, kernel);
+        if (kernel->has_checks)
+            kernel = pass_reports(arena, kernel);
+    }
+    if (!target->has_bytes || !target->has_float32_atomics || !target->has_float64_atomics)
+        kernel = pass_memory(arena, kernel, target);
+    return kernel;
+}
