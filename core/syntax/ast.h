@@ -76,6 +76,7 @@ struct TypeExpr {
     Path path;
     Label label;
     TypeExprList args;
+    NameList quantified;         /* the 'a and 'b of `let f : 'a 'b. t`, on t */
     const struct TypeDecl *decl; /* resolved, for TYPE_EXPR_NAMED */
 };
 
@@ -317,6 +318,8 @@ struct Item {
     struct Type *type; /* resolved, for ITEM_EXPR */
 };
 
+/* The value that the low bits have as an integer literal of this kind. */
+int64_t literal_wrap(LiteralKind kind, uint64_t bits);
 /* NULL if there is none of that name. */
 const Attribute *attribute_find(const AttributeList *attributes, const char *name);
 /* "M.N.name" */

@@ -21,7 +21,7 @@ typedef enum FormatKind {
     FORMAT_INVALID,
 } FormatKind;
 
-enum { FORMAT_ABSENT = -1, FORMAT_STAR = -2 };
+enum { FORMAT_ABSENT = -1, FORMAT_STAR = -2, FORMAT_MAX_WIDTH = 1000000 };
 
 typedef struct FormatPiece {
     FormatKind kind;
@@ -34,6 +34,9 @@ typedef struct FormatPiece {
 
 /* Reads the piece at *cursor and moves past it. False at `end`. */
 bool format_next(const char **cursor, const char *end, FormatPiece *piece);
+
+/* Gives a star its value, of at most FORMAT_MAX_WIDTH either way. A negative width aligns to the left. */
+void format_set_width(FormatPiece *piece, int width);
 
 /* These need any star replaced by its value. `bits` is the integer's width, which unsigned conversions show. */
 void format_integer(Buffer *out, const FormatPiece *piece, int64_t value, int bits);

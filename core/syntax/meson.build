@@ -1,0 +1,16 @@
+engine_sources += files(
+  'ast.c',
+  'build.c',
+  'cursor.c',
+  'format.c',
+  'lex_literal.c',
+  'lexer.c',
+  'mistakes.c',
+  'parse_atom.c',
+  'parse_expr.c',
+  'parse_item.c',
+  'parse_let.c',
+  'parse_pattern.c',
+  'parse_type.c',
+  'parser.c',
+)

@@ -1,0 +1,225 @@
+/* Syntax errors: what was expected, the likely slip behind it, and the parts of OCaml that are refused by name. */
+#include "core/syntax/grammar.h"
+
+#include <ctype.h>
+#include <string.h>
+
+static const struct {
+    const char *name, *hint;
+} features[] = {
+    [FEATURE_FUNCTORS] = {"functors", "pass functions, or a record of them, as ordinary arguments"},
+    [FEATURE_SIGNATURES] = {"signatures and module types", "write `module M = struct ... end` without one"},
+    [FEATURE_OBJECTS] = {"objects", "use a record of functions"},
+    [FEATURE_CLASSES] = {"classes and objects", "use a function that returns a record"},
+    [FEATURE_COERCIONS] = {"coercions with `:>`", "a type annotation is written `(e : t)`"},
+    [FEATURE_GADTS] = {"GADTs", "declare a constructor's arguments with `of`, as in `Leaf of int`"},
+    [FEATURE_LOCAL_TYPES] = {"locally abstract types and GADTs", "use a type variable such as 'a"},
+    [FEATURE_EFFECTS] = {"effects and their handlers", "use exceptions or callbacks"},
+    [FEATURE_POLYMORPHIC_VARIANTS] = {"polymorphic variants", "declare a variant, as in `type t = A | B of int`"},
+    [FEATURE_POLYMORPHIC_FIELDS] = {"polymorphic record fields", "give the record a parameter, as in `type 'a t`"},
+    [FEATURE_FIRST_CLASS_MODULES] = {"first-class modules", "use a record of functions"},
+    [FEATURE_RECURSIVE_MODULES] = {"recursive modules", "use `let rec ... and ...` inside one module"},
+    [FEATURE_ANONYMOUS_MODULES] = {"anonymous modules", "name it first, with `module M = struct ... end`"},
+    [FEATURE_EXTERNALS] = {"external declarations", "`Execute.run_source` runs OpenCL C, CUDA C and GLSL"},
+    [FEATURE_EXTENSIBLE_VARIANTS] = {"extensible variants", "list every constructor, or declare exceptions"},
+    [FEATURE_PRIVATE_TYPES] = {"private types", "leave out `private`"},
+    [FEATURE_TYPE_CONSTRAINTS] = {"type constraints", "write the type in place of the parameter"},
+    [FEATURE_TYPE_ALIASES] = {"aliases with `as` in types", "name the type in a `type` definition"},
+    [FEATURE_EXCEPTION_ALIASES] = {"exception aliases", "use the exception under its first name"},
+    [FEATURE_EXCEPTION_RECORDS] = {"inline records in exceptions", "declare the record as a type of its own"},
+    [FEATURE_LAZY_PATTERNS] = {"lazy patterns", "match on the result of `Lazy.force`"},
+    [FEATURE_PATTERN_OPENS] = {"local opens in patterns", "write the module before each constructor or field"},
+    [FEATURE_INDEX_OPERATORS] = {"user-defined indexing operators", "index with `v.(i)` or `v.%[i]`"},
+    [FEATURE_BIGARRAYS] = {"bigarrays", "use a vector, and index it with `v.(i)`"},
+};
+
+/* Tokens that only an unsupported feature uses, in whatever place they turn up. */
+static const struct {
+    const char *text;
+    Feature feature;
+} telltales[] = {
+    {"functor", FEATURE_FUNCTORS},
+    {"sig", FEATURE_SIGNATURES},
+    {"val", FEATURE_SIGNATURES},
+    {"object", FEATURE_OBJECTS},
+    {"new", FEATURE_CLASSES},
+    {"class", FEATURE_CLASSES},
+    {":>", FEATURE_COERCIONS},
+    {"`", FEATURE_POLYMORPHIC_VARIANTS},
+    {"external", FEATURE_EXTERNALS},
+    {"private", FEATURE_PRIVATE_TYPES},
+    {"constraint", FEATURE_TYPE_CONSTRAINTS},
+};
+
+/* Signs of another language, looked for on the line of an error. */
+static const struct {
+    const char *text, *hint;
+} habits[] = {
+    {"//", "comments are written (* like this *)"},
+    {"/*", "comments are written (* like this *)"},
+    {"def", "a function is defined as `let f x y = ...`"},
+    {"void", "a function is defined as `let f x y = ...`"},
+    {"__global__", "a kernel is defined as `let%kernel k x y = ...`"},
+    {"lambda", "an anonymous function is written `fun x -> ...`"},
+    {"=>", "the arrow is written `->`"},
+    {"elif", "write `else if`"},
+    {"elsif", "write `else if`"},
+    {"return", "there is no `return`: a function gives the value of its last expression"},
+    {"import", "modules need no import: write `List.map`, or `open List`"},
+    {"var", "a name is defined as `let x = ...`"},
+    {"const", "a name is defined as `let x = ...`"},
+    {"++", "add one to a reference with `incr x`"},
+    {"+=", "update a reference with `x := !x + 1`"},
+    {"range", "a loop is written `for i = 0 to n - 1 do ... done`"},
+};
+
+/* By what was expected and found; NULL stands for anything. The first row that fits is used. */
+static const struct {
+    const char *wanted, *found, *hint;
+} slips[] = {
+    {NULL, "'", "text goes in double quotes, as in \"text\"; single quotes hold one character, as in 'c'"},
+    {NULL, "else", "a `;` or an earlier `else` has ended the `if`; put several statements between `begin` and `end`"},
+    {NULL, "<-", "`<-` sets a field or an element, as in `a.(i) <- e`; a reference is set with `:=`"},
+    {"an expression", ".", "a float needs a digit before its point, as in 0.5"},
+    {"an expression", "#", "comments are written (* like this *)"},
+    {"`=`", "==", "a definition uses a single `=`"},
+    {"`=`", ":=", "a reference is defined as `let x = ref ...`, and then set with `x := ...`"},
+    {"`in`", NULL, "inside an expression, a definition is written `let x = ... in ...`"},
+    {"`then`", NULL, "a conditional is written `if ... then ... else ...`"},
+    {"`do`", NULL, "the body of a loop goes between `do` and `done`"},
+    {"`done`", NULL, "the body of a loop goes between `do` and `done`"},
+    {"`with`", NULL, "the cases follow `with`, as in `match x with 0 -> ... | n -> ...`"},
+    {"`->`", "=", "an arrow comes before the result, as in `fun x -> ...` or `| 0 -> ...`"},
+    {"`}`", ",", "fields are separated by `;`, as in `{ x = 1; y = 2 }`"},
+    {"`}`", NULL, "braces hold a record, as in `{ x = 1; y = 2 }`; statements go between `begin` and `end`"},
+    {"a field name", NULL, "braces hold a record, as in `{ x = 1; y = 2 }`; statements go between `begin` and `end`"},
+    {"`with` in a record", NULL,
+     "braces hold a record, as in `{ x = 1; y = 2 }`; statements go between `begin` and `end`"},
+    {"the end of the phrase", "in", "this `in` has no `let`; look for an earlier `;;` or a missing `let`"},
+    {"the end of the phrase", "done", "this `done` has no `do`"},
+    {"the end of the phrase", "end", "this `end` has no `begin` or `struct`"},
+    {"the end of the phrase", ")", "this `)` has no `(`"},
+    {"the end of the phrase", "]", "this `]` has no `[`"},
+    {"the end of the phrase", "|", "cases need `match ... with` or `function` before them"},
+};
+
+static void stop(Parser *parser) {
+    parser->failed = true;
+    parser->token = &parser->tokens.items[parser->tokens.count - 1];
+}
+
+bool parser_fail(Parser *parser, Span span, const char *format, ...) {
+    if (parser->failed)
+        return false;
+    va_list arguments;
+    va_start(arguments, format);
+    diag_error(parser->diag, span, "%s", arena_vprintf(parser->arena, format, arguments));
+    va_end(arguments);
+    parser->diag->title = "Syntax error";
+    stop(parser);
+    return true;
+}
+
+void parser_refuse(Parser *parser, Feature feature) {
+    if (!parser_fail(parser, parser->token->span, "%s are not supported", features[feature].name))
+        return;
+    parser->diag->title = NULL;
+    diag_hint(parser->diag, "%s", features[feature].hint);
+}
+
+void parser_refuse_at(Parser *parser, const char *text, Feature feature) {
+    if (parser_at(parser, text))
+        parser_refuse(parser, feature);
+}
+
+void parser_refuse_extension(Parser *parser) {
+    const Token *name = parser->token;
+    if (name->kind != TOKEN_NAME)
+        parser_fail_expected(parser, "the name of an extension", NULL);
+    else if (parser_fail(parser, name->span, "the extension `%%%s` is not supported here", name->text))
+        diag_hint(parser->diag,
+                  "the extensions are `let%%kernel`, `[%%kernel ...]`, `let%%shared` and `let%%superstep`");
+}
+
+static const char *describe(Parser *parser, const Token *token) {
+    if (token->kind == TOKEN_LITERAL) {
+        LiteralKind kind = token->literal->kind;
+        return kind == LITERAL_STRING ? "a string" : kind == LITERAL_CHAR ? "a character" : "a number";
+    }
+    int length = (int)MIN(token->span.end - token->span.start, 40);
+    return arena_printf(parser->arena, "`%.*s`", length, token->span.source->text + token->span.start);
+}
+
+static const char *find_habit(const Parser *parser, const Token *found) {
+    const Token *first = found;
+    while (first > parser->tokens.items && (!first->starts_line || first->kind == TOKEN_END))
+        first--;
+    for (const Token *token = first; token <= found; token++)
+        for (size_t i = 0; i < COUNT_OF(habits); i++)
+            if (token_is(token, habits[i].text))
+                return habits[i].hint;
+    return NULL;
+}
+
+static const char *find_slip(const char *wanted, const Token *found) {
+    for (size_t i = 0; i < COUNT_OF(slips); i++)
+        if ((!slips[i].wanted || strcmp(slips[i].wanted, wanted) == 0) &&
+            (!slips[i].found || token_is(found, slips[i].found)))
+            return slips[i].hint;
+    return NULL;
+}
+
+/* Whether a keyword seems meant as a name, as in `let val = 1` or `fun new -> ...`. */
+static bool is_keyword_as_name(const Parser *parser) {
+    static const char *const binders[] = {"let", "rec", "and", "fun", "for", "mutable", "~", NULL};
+    static const char *const followers[] = {"=", ":", "->", NULL};
+    const Token *token = parser->token;
+    bool is_keyword =
+        (token->kind == TOKEN_FIXED || token->kind == TOKEN_INFIX) && isalpha((unsigned char)*token->text);
+    return is_keyword && ((token > parser->tokens.items && token_is_any(token - 1, binders)) ||
+                          token_is_any(parser_peek(parser, 1), followers));
+}
+
+static const char *find_hint(Parser *parser, const char *wanted, const Token *opener) {
+    const Token *found = parser->token;
+    if (is_keyword_as_name(parser))
+        return arena_printf(parser->arena, "`%s` is a keyword and cannot be a name; `%s_` can", found->text,
+                            found->text);
+    const char *habit = find_habit(parser, found);
+    if (habit)
+        return habit;
+    if (opener && token_is(opener, "for"))
+        return "a loop is written `for i = 0 to n - 1 do ... done`";
+    static const char *const heads[] = {"if", "while", "match", NULL};
+    bool follows_statement = opener ? !token_is_any(opener, heads) : strcmp(wanted, "the end of the phrase") == 0;
+    if (follows_statement && parser_at_expr(parser) && !token_is(found, "let"))
+        return opener && token_is(opener, "let") ? "an `in` or a `;` may be missing before this"
+               : opener                          ? "a `;` may be missing before this, or brackets around it"
+                                                 : "a `;` or `;;` may be missing before this, or brackets around it";
+    return find_slip(wanted, found);
+}
+
+bool parser_fail_expected(Parser *parser, const char *wanted, const Token *opener) {
+    for (size_t i = 0; i < COUNT_OF(telltales) && !is_keyword_as_name(parser); i++)
+        parser_refuse_at(parser, telltales[i].text, telltales[i].feature);
+    if (parser->failed)
+        return false;
+    const Token *found = parser->token;
+    if (found->kind == TOKEN_ERROR) {
+        diag_move(parser->diag, &parser->lexer_error);
+        parser->wants_more = parser->is_text_unfinished;
+        stop(parser);
+        return false;
+    }
+    const char *hint = find_hint(parser, wanted, opener);
+    parser->wants_more = found->kind == TOKEN_END;
+    if (parser->wants_more && found > parser->tokens.items)
+        parser_fail(parser, found[-1].span, "expected %s after this, but the text ends", wanted);
+    else
+        parser_fail(parser, found->span, "expected %s, but found %s", wanted, describe(parser, found));
+    if (opener)
+        diag_label(parser->diag, opener->span, "this `%s` needs its %s", opener->text, wanted);
+    if (hint)
+        diag_hint(parser->diag, "%s", hint);
+    return true;
+}

@@ -1,0 +1,65 @@
+/* The parser's entry points. */
+#include "core/syntax/parser.h"
+
+#include "core/syntax/grammar.h"
+
+static void expect_end(Parser *parser) {
+    if (!parser_at_end(parser))
+        parser_fail_expected(parser, "the end of the phrase", NULL);
+}
+
+bool parse_cell(Arena *arena, Source *source, ItemList *items, Diag *diag) {
+    Parser parser;
+    parser_open(&parser, arena, source, diag);
+    parse_items(&parser, items);
+    expect_end(&parser);
+    return parser_close(&parser);
+}
+
+TypeExpr *parse_type_text(Arena *arena, Source *source, Diag *diag) {
+    Parser parser;
+    parser_open(&parser, arena, source, diag);
+    TypeExpr *type = parse_type(&parser);
+    expect_end(&parser);
+    return parser_close(&parser) ? type : NULL;
+}
+
+/* A source that borrows its text. Its one reference is never released. */
+static Source borrow_source(const char *text, size_t length) {
+    return (Source){.text = (char *)text, .length = length, .references = 1};
+}
+
+Completeness parse_completeness(const char *text, size_t length) {
+    Source source = borrow_source(text, length);
+    Arena arena = {0};
+    Diag diag = {0};
+    Parser parser;
+    parser_open(&parser, &arena, &source, &diag);
+    parse_items(&parser, &(ItemList){0});
+    expect_end(&parser);
+    Completeness result = !parser.failed ? TEXT_COMPLETE : parser.wants_more ? TEXT_INCOMPLETE : TEXT_INVALID;
+    parser_close(&parser);
+    diag_clear(&diag);
+    arena_release(&arena);
+    return result;
+}
+
+size_t parse_terminated_length(const char *text, size_t length) {
+    static const char *const closed_by_end[] = {"begin", "sig", "object", NULL};
+    Source source = borrow_source(text, length);
+    Arena arena = {0};
+    Diag diag = {0};
+    Lexer lexer = {.arena = &arena, .source = &source, .diag = &diag};
+    size_t depth = 0; /* of the blocks from the outermost struct inwards */
+    Token token;
+    do {
+        token = lexer_next(&lexer);
+        if (token_is(&token, "struct") || (depth > 0 && token_is_any(&token, closed_by_end)))
+            depth++;
+        else if (depth > 0 && token_is(&token, "end"))
+            depth--;
+    } while (token.kind != TOKEN_END && !(depth == 0 && token_is(&token, ";;")));
+    diag_clear(&diag);
+    arena_release(&arena);
+    return token.kind == TOKEN_END ? 0 : token.span.end;
+}
