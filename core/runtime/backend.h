@@ -20,22 +20,24 @@ typedef struct Device {
     bool has_float64, has_int64_atomics;
     IrTarget target;
     int32_t max_block_threads;
-    size_t max_shared_bytes, max_buffer_bytes;
-    size_t memory_bytes; /* 0 where vectors are used in place */
-    int ordinal;         /* for the back end: which of its devices this is */
-    void *state;         /* for the back end, from open until close */
+    size_t max_shared_bytes;
+    size_t max_buffer_bytes; /* 0 for no limit */
+    size_t memory_bytes;     /* 0 where vectors are used in place */
+    int ordinal;             /* for the back end: which of its devices this is */
+    void *state;             /* for the back end, from open until close */
+    struct DeviceUse *use;   /* for the runtime: what it holds on this device; NULL while the device is closed */
 } Device;
 typedef LIST(Device) DeviceList;
 
 /* A vector as a launch passes it. */
 typedef struct LaunchVector {
     DeviceBuffer *buffer; /* the host's elements, on a device without buffers of its own; NULL if empty */
-    size_t size;          /* in bytes */
+    size_t size;          /* in bytes; a buffer of the device's own is padded to a multiple of 16 */
 } LaunchVector;
 
 typedef struct Launch {
     const IrKernel *ir; /* as it was before ir_specialise, with this launch's own sites */
-    int32_t grid[3];    /* in blocks; none is 0, and each axis has under 2^31 threads */
+    int32_t grid[3];    /* in blocks; none is 0, and each axis has at most 2^31 threads */
     const IrBits *scalars;
     const LaunchVector *vectors;
     const Interrupt *interrupt;

@@ -1,0 +1,12 @@
+engine_sources += files(
+  'devices.c',
+  'fault.c',
+  'geometry.c',
+  'launch.c',
+  'print_log.c',
+  'programs.c',
+  'residence.c',
+  'runtime.c',
+  'short_grid.c',
+  'vector.c',
+)

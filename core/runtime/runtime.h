@@ -13,8 +13,9 @@ void runtime_destroy(Runtime *runtime);
 /* Called when memory runs out, to free the vectors that nothing reaches. */
 void runtime_set_collector(Runtime *runtime, void (*collect)(void *context), void *context);
 
-/* These load every back end. Devices last as long as the runtime. */
+/* These load the back ends in order, as far as they must. Devices last as long as the runtime. */
 size_t runtime_device_count(Runtime *runtime);
+/* NULL past the last one. */
 Device *runtime_device_at(Runtime *runtime, size_t id);
 size_t runtime_device_id(Runtime *runtime, const Device *device);
 
@@ -28,3 +29,6 @@ void runtime_select_device(Runtime *runtime, Device *device);
 void runtime_describe_devices(Runtime *runtime, bool verbose, Buffer *out);
 /* Why the back end at that place in the registry has no device, or NULL if it has one. */
 const char *runtime_absence(Runtime *runtime, size_t backend_index);
+
+/* Appends the kernel in a language that some back end writes, or in "ir". It loads no driver. */
+bool runtime_show_kernel(Runtime *runtime, const IrKernel *ir, const char *language, Buffer *out, Diag *diag);

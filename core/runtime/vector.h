@@ -27,3 +27,9 @@ void vector_destroy(Vector *vector);
 void *vector_host_data(Vector *vector, Access access, Diag *diag);
 /* Appends where the current elements are: "host", or devices by name. */
 void vector_describe_location(const Vector *vector, Buffer *out);
+/* Whether its only current copy was on a device that was lost. It refuses every access but ACCESS_REPLACE. */
+bool vector_is_lost(const Vector *vector);
+
+static inline size_t vector_size(const Vector *vector) {
+    return (size_t)vector->shape.length * vector->kind->size;
+}

@@ -1,0 +1,243 @@
+/* Finding, choosing and listing devices. A back end is probed once, and only when the answer depends on it. */
+#include "core/runtime/state.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+/* The back ends that a user may ask for, whether or not this build has them. */
+static const char *const optional_backends[] = {"CUDA", "OpenCL", "Vulkan", "Metal"};
+
+/* The others need no driver, so probing them costs nothing. */
+static bool needs_driver(const Driver *driver) {
+    return driver->backend->disabled_by != NULL;
+}
+
+static bool is_switched_on(const char *variable) {
+    const char *value = getenv(variable);
+    return value && *value && strcmp(value, "0") != 0;
+}
+
+/* The variable that keeps this back end from loading, or NULL. */
+static const char *disabling_variable(const Driver *driver) {
+    if (!needs_driver(driver))
+        return NULL;
+    if (is_switched_on(driver->backend->disabled_by))
+        return driver->backend->disabled_by;
+    return is_switched_on("SPOC_DISABLE_GPU") ? "SPOC_DISABLE_GPU" : NULL;
+}
+
+static DeviceList *devices_of(Driver *driver) {
+    if (driver->is_probed)
+        return &driver->devices;
+    driver->is_probed = true;
+    const char *variable = disabling_variable(driver);
+    if (variable)
+        buffer_printf(&driver->absence, "turned off by %s", variable);
+    else
+        driver->backend->probe(&driver->devices, &driver->absence);
+    if (driver->absence.length == 0)
+        buffer_puts(&driver->absence, "its driver reports no device");
+    return &driver->devices;
+}
+
+const char *runtime_absence(Runtime *runtime, size_t backend_index) {
+    Driver *driver = &runtime->drivers.items[backend_index];
+    return devices_of(driver)->count == 0 ? buffer_text(&driver->absence) : NULL;
+}
+
+size_t runtime_device_count(Runtime *runtime) {
+    size_t count = 0;
+    for (size_t i = 0; i < runtime->drivers.count; i++)
+        count += devices_of(&runtime->drivers.items[i])->count;
+    return count;
+}
+
+Device *runtime_device_at(Runtime *runtime, size_t id) {
+    for (size_t i = 0; i < runtime->drivers.count; i++) {
+        DeviceList *devices = devices_of(&runtime->drivers.items[i]);
+        if (id < devices->count)
+            return &devices->items[id];
+        id -= devices->count;
+    }
+    return NULL;
+}
+
+size_t runtime_device_id(Runtime *runtime, const Device *device) {
+    size_t id = 0;
+    while (runtime_device_at(runtime, id) != device)
+        id++;
+    return id;
+}
+
+static Device *first_gpu(Driver *driver) {
+    DeviceList *devices = devices_of(driver);
+    for (size_t i = 0; i < devices->count; i++)
+        if (devices->items[i].is_gpu)
+            return &devices->items[i];
+    return NULL;
+}
+
+static Device *default_device(Runtime *runtime) {
+    for (size_t i = 0; i < runtime->drivers.count; i++) {
+        Driver *driver = &runtime->drivers.items[i];
+        Device *device = needs_driver(driver) ? first_gpu(driver) : devices_of(driver)->items;
+        if (device)
+            return device;
+    }
+    return NULL;
+}
+
+Device *runtime_selected_device(Runtime *runtime) {
+    if (!runtime->selected)
+        runtime->selected = default_device(runtime);
+    return runtime->selected;
+}
+
+void runtime_select_device(Runtime *runtime, Device *device) {
+    runtime->selected = device;
+}
+
+typedef LIST(const char *) WordList;
+
+static WordList split_words(Arena *arena, const char *query) {
+    WordList words = {0};
+    char *rest = NULL;
+    for (char *word = strtok_r(arena_strdup(arena, query), " \t(),", &rest); word;
+         word = strtok_r(NULL, " \t(),", &rest))
+        LIST_PUSH(arena, &words, word);
+    return words;
+}
+
+static bool has_word(const WordList *words, const char *wanted) {
+    for (size_t i = 0; i < words->count; i++)
+        if (strcasecmp(words->items[i], wanted) == 0)
+            return true;
+    return false;
+}
+
+static bool matches(const Device *device, const WordList *words) {
+    for (size_t i = 0; i < words->count; i++)
+        if (!strcasestr(device->name, words->items[i]) && !strcasestr(device->backend->framework, words->items[i]))
+            return false;
+    return true;
+}
+
+/* Real hardware comes before a driver that runs on the CPU. */
+static Device *match_in(Driver *driver, const WordList *words) {
+    DeviceList *devices = devices_of(driver);
+    Device *best = NULL;
+    for (size_t i = 0; i < devices->count; i++) {
+        Device *device = &devices->items[i];
+        if (matches(device, words) && (!best || (device->is_gpu && !best->is_gpu)))
+            best = device;
+    }
+    return best;
+}
+
+static Device *match_among(Runtime *runtime, bool with_driver, const WordList *words) {
+    for (size_t i = 0; i < runtime->drivers.count; i++) {
+        Driver *driver = &runtime->drivers.items[i];
+        Device *device = needs_driver(driver) == with_driver ? match_in(driver, words) : NULL;
+        if (device)
+            return device;
+    }
+    return NULL;
+}
+
+static Driver *named_driver(Runtime *runtime, const WordList *words) {
+    for (size_t i = 0; i < runtime->drivers.count; i++) {
+        Driver *driver = &runtime->drivers.items[i];
+        if (has_word(words, driver->backend->name) || has_word(words, driver->backend->framework))
+            return driver;
+    }
+    return NULL;
+}
+
+static void describe_device(const Device *device, size_t id, Buffer *out) {
+    buffer_printf(out, "[%zu] %s (%s)", id, device->name, device->backend->framework);
+}
+
+static void note_devices(Runtime *runtime, Diag *diag) {
+    const Device *device;
+    for (size_t id = 0; (device = runtime_device_at(runtime, id)); id++) {
+        Buffer line = {0};
+        describe_device(device, id, &line);
+        diag_note(diag, "there is %s", buffer_text(&line));
+        buffer_release(&line);
+    }
+}
+
+static Device *find_by_words(Runtime *runtime, const char *query, const WordList *words, Diag *diag) {
+    Driver *driver = named_driver(runtime, words);
+    if (driver && devices_of(driver)->count == 0) {
+        diag_error(diag, NO_SPAN, "there is no %s device: %s", driver->backend->framework, driver->absence.data);
+        return NULL;
+    }
+    for (size_t i = 0; !driver && i < COUNT_OF(optional_backends); i++) {
+        if (has_word(words, optional_backends[i])) {
+            diag_error(diag, NO_SPAN, "this build has no %s back end", optional_backends[i]);
+            return NULL;
+        }
+    }
+    Device *device = driver ? match_in(driver, words) : match_among(runtime, false, words);
+    if (!device && !driver)
+        device = match_among(runtime, true, words);
+    if (device && words->count > 0)
+        return device;
+    diag_error(diag, NO_SPAN, "no device matches \"%s\"", query);
+    note_devices(runtime, diag);
+    return NULL;
+}
+
+static bool is_number(const char *query) {
+    const char *digits = query + (*query == '-');
+    return isdigit((unsigned char)*digits) && digits[strspn(digits, "0123456789")] == '\0';
+}
+
+static Device *find_by_id(Runtime *runtime, const char *query, Diag *diag) {
+    Device *device = *query == '-' ? NULL : runtime_device_at(runtime, strtoull(query, NULL, 10));
+    if (!device) {
+        diag_error(diag, NO_SPAN, "there is no device %s", query);
+        note_devices(runtime, diag);
+    }
+    return device;
+}
+
+Device *runtime_find_device(Runtime *runtime, const char *query, Diag *diag) {
+    if (is_number(query))
+        return find_by_id(runtime, query, diag);
+    Arena scratch = {0};
+    WordList words = split_words(&scratch, query);
+    Device *device = find_by_words(runtime, query, &words, diag);
+    arena_release(&scratch);
+    return device;
+}
+
+static void describe_capabilities(const Device *device, Buffer *out) {
+    if (*device->detail)
+        buffer_printf(out, "    %s\n", device->detail);
+    buffer_printf(out, "    %s; float64: %s; int64 atomics: %s\n", device->is_gpu ? "GPU" : "runs on the CPU",
+                  device->has_float64 ? "yes" : "no", device->has_int64_atomics ? "yes" : "no");
+    buffer_printf(out, "    a block has up to %d threads and %zu KiB of shared memory\n", device->max_block_threads,
+                  device->max_shared_bytes >> 10);
+    if (device->memory_bytes)
+        buffer_printf(out, "    %zu MiB of memory, and up to %zu MiB in one vector\n", device->memory_bytes >> 20,
+                      (device->max_buffer_bytes ? device->max_buffer_bytes : device->memory_bytes) >> 20);
+}
+
+void runtime_describe_devices(Runtime *runtime, bool verbose, Buffer *out) {
+    const Device *device;
+    for (size_t id = 0; (device = runtime_device_at(runtime, id)); id++) {
+        describe_device(device, id, out);
+        buffer_putc(out, '\n');
+        if (verbose)
+            describe_capabilities(device, out);
+    }
+    for (size_t i = 0; verbose && i < runtime->drivers.count; i++) {
+        const char *absence = runtime_absence(runtime, i);
+        if (absence)
+            buffer_printf(out, "No %s device: %s\n", runtime->drivers.items[i].backend->framework, absence);
+    }
+}

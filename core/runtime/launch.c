@@ -1,0 +1,167 @@
+/* The launch path: refuse what the device cannot run, find the program, move the vectors, run, and report.
+ *
+ * Repeating a launch allocates nothing and does not read the kernel's body. */
+#include "core/runtime/launch.h"
+
+#include "core/runtime/fault.h"
+#include "core/runtime/print_log.h"
+#include "core/runtime/residence.h"
+#include "core/runtime/state.h"
+
+static void find_first_sync(void *found, IrNode *node) {
+    const IrNode **first = found;
+    if (!*first && (ir_op_class(node->op) == IR_SYNC || (node->memory && node->memory->space == IR_SHARED)))
+        *first = node;
+}
+
+static bool check_cooperation(const LaunchRequest *request, Diag *diag) {
+    const IrKernel *ir = request->ir;
+    if (request->geometry.is_exact && (ir->shared_bytes || ir->has_barriers || ir->has_warp_ops)) {
+        diag_error(diag, request->site, "%s uses %s, so it cannot be launched with ~threads", ir->name,
+                   ir->shared_bytes   ? "shared memory"
+                   : ir->has_barriers ? "a barrier"
+                                      : "a warp operation");
+        const IrNode *first = NULL;
+        ir_walk(&ir->body, find_first_sync, &first);
+        if (first)
+            diag_label(diag, first->span, "this needs whole blocks");
+        diag_hint(diag, "launch it with ~grid and ~block");
+        return false;
+    }
+    if (ir->has_warp_ops && ir_block_threads(ir) % IR_WARP_SIZE != 0)
+        return diag_error(diag, request->site,
+                          "%s uses a warp operation, so its block must be a multiple of %d threads, but it has %d",
+                          ir->name, IR_WARP_SIZE, ir_block_threads(ir));
+    return true;
+}
+
+static bool check_shared_memory(const LaunchRequest *request, Diag *diag) {
+    const IrKernel *ir = request->ir;
+    size_t limit = MIN(request->device->max_shared_bytes, (size_t)MAX_SHARED_BYTES);
+    if (ir->shared_bytes <= limit)
+        return true;
+    return diag_error(diag, request->site,
+                      "%s needs %zu bytes of shared memory, but a block has at most %zu bytes (%zu KiB) on %s",
+                      ir->name, ir->shared_bytes, limit, limit >> 10, request->device->name);
+}
+
+static void find_int64_atomic(void *found, IrNode *node) {
+    if (node->op == IR_ATOMIC && node->type == IR_INT64)
+        *(bool *)found = true;
+}
+
+static bool check_features(const LaunchRequest *request, Diag *diag) {
+    const Device *device = request->device;
+    bool lacks_atomics = false;
+    if (!device->has_int64_atomics)
+        ir_walk(&request->ir->body, find_int64_atomic, &lacks_atomics);
+    if (!lacks_atomics && (device->has_float64 || !request->ir->has_float64))
+        return true;
+    return diag_error(diag, request->site, "%s uses %s, which %s does not have", request->ir->name,
+                      lacks_atomics ? "int64 atomics" : "float64", device->name);
+}
+
+static bool check_vector(const LaunchRequest *request, const IrMemory *memory, Diag *diag) {
+    const Vector *vector = request->vectors[memory->slot];
+    size_t limit = request->device->max_buffer_bytes;
+    if (limit && vector_size(vector) > limit)
+        return diag_error(diag, request->site, "%s takes %zu bytes, but a vector has at most %zu bytes on %s",
+                          memory->name, vector_size(vector), limit, request->device->name);
+    return true;
+}
+
+static bool check_request(const LaunchRequest *request, Diag *diag) {
+    const IrKernel *ir = request->ir;
+    for (size_t i = 0; i < ir->memories.count; i++)
+        if (ir->memories.items[i]->space == IR_VECTOR && !check_vector(request, ir->memories.items[i], diag))
+            return false;
+    return check_cooperation(request, diag) && check_shared_memory(request, diag) && check_features(request, diag);
+}
+
+static bool is_written_vector(const IrMemory *memory) {
+    return memory->space == IR_VECTOR && memory->is_written;
+}
+
+static bool vectors_are_distinct(const LaunchRequest *request) {
+    const IrKernel *ir = request->ir;
+    for (size_t i = 0; i < ir->memories.count; i++) {
+        const IrMemory *memory = ir->memories.items[i];
+        for (uint32_t other = 0; is_written_vector(memory) && other < ir->vector_count; other++)
+            if (other != memory->slot && request->vectors[other]->storage == request->vectors[memory->slot]->storage)
+                return false;
+    }
+    return true;
+}
+
+/* What this launch's arguments let the compiler assume. */
+static IrVariant choose_variant(const LaunchRequest *request) {
+    return (IrVariant){.vectors_are_distinct = vectors_are_distinct(request)};
+}
+
+/* Fills the runtime's lists with the request's scalars and vectors, and the print log's after them. */
+static bool gather_arguments(Runtime *runtime, const LaunchRequest *request, Diag *diag) {
+    const IrKernel *ir = request->ir;
+    runtime->scalars.count = runtime->vectors.count = runtime->buffers.count = 0;
+    for (size_t i = 0; i < ir->params.count; i++)
+        LIST_PUSH(NULL, &runtime->scalars, request->scalars[i]);
+    for (size_t i = 0; i < ir->vector_count; i++)
+        LIST_PUSH(NULL, &runtime->vectors, request->vectors[i]);
+    if (ir->has_prints) {
+        if (!print_log_reset(runtime, &runtime->print_log, diag))
+            return false;
+        LIST_PUSH(NULL, &runtime->scalars, PRINT_LOG_WORDS);
+        LIST_PUSH(NULL, &runtime->vectors, runtime->print_log);
+    }
+    while (runtime->buffers.count < runtime->vectors.count)
+        LIST_PUSH(NULL, &runtime->buffers, (LaunchVector){0});
+    return residence_acquire(runtime, request->device, runtime->vectors.items, runtime->vectors.count,
+                             runtime->buffers.items, diag);
+}
+
+/* For a kernel that ran, if only in part. */
+static void take_results(Runtime *runtime, const LaunchRequest *request) {
+    const IrKernel *ir = request->ir;
+    for (size_t i = 0; i < ir->memories.count; i++)
+        if (is_written_vector(ir->memories.items[i]))
+            residence_mark_written(request->vectors[ir->memories.items[i]->slot], request->device);
+    if (ir->has_prints) {
+        residence_mark_written(runtime->print_log, request->device);
+        print_log_write(runtime->print_log, ir, runtime->sink);
+    }
+}
+
+static LaunchResult run(Runtime *runtime, const LaunchRequest *request, Program *program, Diag *diag) {
+    Device *device = request->device;
+    const int32_t *grid = request->geometry.grid;
+    Launch launch = {.ir = request->ir,
+                     .grid = {grid[0], grid[1], grid[2]},
+                     .scalars = runtime->scalars.items,
+                     .vectors = runtime->buffers.items,
+                     .interrupt = runtime->interrupt};
+    Status status = {0};
+    LaunchResult result = device->backend->launch(device, program, &launch, &status, diag);
+    if (result == LAUNCH_LOST)
+        runtime_lose_device(runtime, device, diag);
+    else if (result != LAUNCH_FAILED)
+        take_results(runtime, request);
+    if (result != LAUNCH_FAULTED)
+        return result;
+    fault_report(&launch, &status, diag);
+    return LAUNCH_REPORTED;
+}
+
+LaunchResult runtime_launch(Runtime *runtime, const LaunchRequest *request, Diag *diag) {
+    Device *device = request->device;
+    if (!check_request(request, diag))
+        return LAUNCH_FAILED;
+    short_grid_check(&runtime->short_grids, request, runtime->sink);
+    if (geometry_is_empty(&request->geometry))
+        return LAUNCH_DONE;
+    if (!runtime_open_device(device, diag))
+        return LAUNCH_FAILED;
+    IrVariant variant = choose_variant(request);
+    Program *program = program_cache_get(&device->use->programs, device, request->ir, &variant, diag);
+    if (!program || !gather_arguments(runtime, request, diag))
+        return LAUNCH_FAILED;
+    return run(runtime, request, program, diag);
+}

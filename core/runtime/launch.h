@@ -1,0 +1,18 @@
+/* Running a kernel's IR on a device. */
+#pragma once
+
+#include "core/runtime/geometry.h"
+#include "core/runtime/vector.h"
+
+typedef struct LaunchRequest {
+    Device *device;
+    const IrKernel *ir; /* made for the geometry's block */
+    Geometry geometry;
+    const IrBits *scalars;  /* one for each of ir->params */
+    Vector *const *vectors; /* one for each IR_VECTOR memory, by its slot; a collection must not free them */
+    Span site;              /* where the user wrote the launch */
+} LaunchRequest;
+
+/* Returns when the kernel has ended and its output is with the sink. A fault is always LAUNCH_REPORTED, and a refusal
+ * LAUNCH_FAILED; after those and LAUNCH_LOST, diag says why. */
+LaunchResult runtime_launch(Runtime *runtime, const LaunchRequest *request, Diag *diag);

@@ -1,0 +1,27 @@
+/* The programs compiled for one device. The cache holds no IR and no captured value, and is bounded. */
+#pragma once
+
+#include "core/runtime/backend.h"
+
+enum { PROGRAM_CACHE_CAPACITY = 256 };
+
+typedef struct CachedProgram {
+    uint64_t fingerprint[2];
+    bool vectors_are_distinct;
+    bool *proved; /* one for each site, or NULL */
+    size_t site_count;
+    Program *program;
+} CachedProgram;
+
+/* {0} is empty. The most recently used comes first. */
+typedef struct ProgramCache {
+    CachedProgram entries[PROGRAM_CACHE_CAPACITY];
+    size_t count;
+} ProgramCache;
+
+/* Compiles on a miss. The program is good until the next call; NULL means diag says why. */
+Program *program_cache_get(ProgramCache *cache, Device *device, const IrKernel *ir, const IrVariant *variant,
+                           Diag *diag);
+void program_cache_destroy(ProgramCache *cache, Device *device);
+/* For a lost device, whose programs are gone already. */
+void program_cache_forget(ProgramCache *cache);

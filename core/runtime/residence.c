@@ -1,0 +1,205 @@
+/* Copies of vectors on devices. Elements travel from one device to another by way of the host. */
+#include "core/runtime/residence.h"
+
+#include "core/runtime/state.h"
+
+#include <stdlib.h>
+
+/* So that a kernel may read whole words at a vector's end. The host's memory is padded at least as far. */
+enum { BUFFER_PADDING = 16 };
+
+static size_t buffer_size(const Storage *storage) {
+    return (storage->size + BUFFER_PADDING - 1) / BUFFER_PADDING * BUFFER_PADDING;
+}
+
+static Copy *copy_on(const Storage *storage, const Device *device) {
+    for (size_t i = 0; i < storage->copies.count; i++)
+        if (storage->copies.items[i].device == device)
+            return &storage->copies.items[i];
+    return NULL;
+}
+
+static Copy *current_copy(const Storage *storage) {
+    for (size_t i = 0; i < storage->copies.count; i++)
+        if (storage->copies.items[i].is_current)
+            return &storage->copies.items[i];
+    return NULL;
+}
+
+static bool is_lost(const Storage *storage) {
+    return !storage->host_is_current && !current_copy(storage);
+}
+
+static void forget_copy(Storage *storage, Copy *copy) {
+    copy->device->use->buffer_bytes -= buffer_size(storage);
+    *copy = storage->copies.items[--storage->copies.count];
+}
+
+static void destroy_copy(Storage *storage, Copy *copy) {
+    copy->device->backend->buffer_destroy(copy->device, copy->buffer);
+    forget_copy(storage, copy);
+}
+
+/* `holder` is the one copy that stays current, or NULL for the host's. */
+static void mark_written(Storage *storage, const Copy *holder) {
+    storage->is_untouched = false;
+    storage->host_is_current = !holder;
+    for (size_t i = 0; i < storage->copies.count; i++)
+        storage->copies.items[i].is_current = &storage->copies.items[i] == holder;
+}
+
+static bool bring_home(Storage *storage, Diag *diag) {
+    if (storage->host_is_current)
+        return true;
+    const Copy *copy = current_copy(storage);
+    if (!copy) {
+        diag_error(diag, NO_SPAN, "this vector's elements were lost with the device that held them");
+        diag_hint(diag, "make the vector again, or give it new elements with Vector.fill");
+        return false;
+    }
+    storage->host_is_current =
+        copy->device->backend->download(copy->device, storage->host, copy->buffer, buffer_size(storage), diag);
+    return storage->host_is_current;
+}
+
+void *vector_host_data(Vector *vector, Access access, Diag *diag) {
+    Storage *storage = vector->storage;
+    if (access != ACCESS_REPLACE && !bring_home(storage, diag))
+        return NULL;
+    if (access != ACCESS_READ)
+        mark_written(storage, NULL);
+    return storage->host;
+}
+
+bool vector_is_lost(const Vector *vector) {
+    return is_lost(vector->storage);
+}
+
+void vector_describe_location(const Vector *vector, Buffer *out) {
+    const Storage *storage = vector->storage;
+    size_t start = out->length;
+    if (storage->host_is_current || is_lost(storage))
+        buffer_puts(out, storage->host_is_current ? "host" : "lost");
+    for (size_t i = 0; i < storage->copies.count; i++)
+        if (storage->copies.items[i].is_current)
+            buffer_printf(out, "%s%s", out->length > start ? ", " : "", storage->copies.items[i].device->name);
+}
+
+/* A stale copy is worth nothing; of the others, the one that has been idle longest goes first. */
+static Storage *choose_victim(const Runtime *runtime, const Device *device) {
+    Storage *victim = NULL;
+    for (Storage *storage = runtime->storages; storage; storage = storage->next) {
+        const Copy *copy = copy_on(storage, device);
+        if (!copy || storage->last_launch == runtime->launch_count)
+            continue;
+        if (!copy->is_current)
+            return storage;
+        if (!victim || storage->last_launch < victim->last_launch)
+            victim = storage;
+    }
+    return victim;
+}
+
+static bool evict(Storage *storage, const Device *device, Diag *diag) {
+    Copy *copy = copy_on(storage, device);
+    if (copy->is_current && !bring_home(storage, diag))
+        return false;
+    destroy_copy(storage, copy);
+    return true;
+}
+
+/* Some drivers grant any buffer and fail only when it is used, so the runtime keeps its own account too. */
+static DeviceBuffer *try_allocate(Device *device, size_t size) {
+    if (device->memory_bytes && device->use->buffer_bytes + size > device->memory_bytes)
+        return NULL;
+    return device->backend->buffer_create(device, size);
+}
+
+static DeviceBuffer *allocate(Runtime *runtime, Device *device, size_t size, Diag *diag) {
+    DeviceBuffer *buffer = try_allocate(device, size);
+    if (buffer)
+        return buffer;
+    runtime_collect(runtime);
+    while (!(buffer = try_allocate(device, size))) {
+        Storage *victim = choose_victim(runtime, device);
+        if (!victim) {
+            diag_error(diag, NO_SPAN, "%s is out of memory: a vector of %zu bytes does not fit", device->name, size);
+            diag_note(diag, "the launch's other vectors take %zu bytes there, and the device has %zu",
+                      device->use->buffer_bytes, device->memory_bytes);
+            return NULL;
+        }
+        if (!evict(victim, device, diag))
+            return NULL;
+    }
+    return buffer;
+}
+
+static Copy *add_copy(Storage *storage, Device *device, Diag *diag) {
+    DeviceBuffer *buffer = allocate(storage->runtime, device, buffer_size(storage), diag);
+    if (!buffer)
+        return NULL;
+    device->use->buffer_bytes += buffer_size(storage);
+    LIST_PUSH(NULL, &storage->copies, (Copy){.device = device, .buffer = buffer});
+    return &storage->copies.items[storage->copies.count - 1];
+}
+
+static bool refresh(Storage *storage, Copy *copy, Diag *diag) {
+    Device *device = copy->device;
+    size_t size = buffer_size(storage);
+    if (storage->is_untouched)
+        copy->is_current = device->backend->buffer_zero(device, copy->buffer, size, diag);
+    else if (bring_home(storage, diag))
+        copy->is_current = device->backend->upload(device, copy->buffer, storage->host, size, diag);
+    return copy->is_current;
+}
+
+static bool acquire(Storage *storage, Device *device, LaunchVector *buffer, Diag *diag) {
+    if (storage->size == 0) {
+        *buffer = (LaunchVector){0};
+        return true;
+    }
+    if (!device->backend->buffer_create) {
+        *buffer = (LaunchVector){storage->host, storage->size};
+        return bring_home(storage, diag);
+    }
+    Copy *copy = copy_on(storage, device);
+    if (!copy && !(copy = add_copy(storage, device, diag)))
+        return false;
+    *buffer = (LaunchVector){copy->buffer, buffer_size(storage)};
+    return copy->is_current || refresh(storage, copy, diag);
+}
+
+bool residence_acquire(Runtime *runtime, Device *device, Vector *const *vectors, size_t count, LaunchVector *buffers,
+                       Diag *diag) {
+    /* All are stamped first, so that making room for one never evicts another. */
+    runtime->launch_count++;
+    for (size_t i = 0; i < count; i++)
+        vectors[i]->storage->last_launch = runtime->launch_count;
+    for (size_t i = 0; i < count; i++)
+        if (!acquire(vectors[i]->storage, device, &buffers[i], diag))
+            return false;
+    return true;
+}
+
+void residence_mark_written(Vector *vector, const Device *device) {
+    mark_written(vector->storage, copy_on(vector->storage, device));
+}
+
+void residence_release(Storage *storage) {
+    while (storage->copies.count > 0)
+        destroy_copy(storage, storage->copies.items);
+    free(storage->copies.items);
+}
+
+size_t residence_forget_device(Runtime *runtime, const Device *device) {
+    size_t lost = 0;
+    for (Storage *storage = runtime->storages; storage; storage = storage->next) {
+        Copy *copy = copy_on(storage, device);
+        if (!copy)
+            continue;
+        bool was_current = copy->is_current;
+        forget_copy(storage, copy);
+        lost += was_current && is_lost(storage);
+    }
+    return lost;
+}

@@ -1,0 +1,103 @@
+/* The lives of the runtime and of its open devices. */
+#include "core/runtime/residence.h"
+#include "core/runtime/state.h"
+
+#include <assert.h>
+#include <stdlib.h>
+#include <strings.h>
+#include <unistd.h>
+
+Runtime *runtime_create(const Backend *const *backends, Sink *sink, Interrupt *interrupt) {
+    Runtime *runtime = memory_alloc(sizeof *runtime);
+    runtime->sink = sink;
+    runtime->interrupt = interrupt;
+    runtime->host_limit = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
+    for (; *backends; backends++)
+        LIST_PUSH(NULL, &runtime->drivers, (Driver){.backend = *backends});
+    return runtime;
+}
+
+static void close_device(Device *device) {
+    if (device->backend->close)
+        device->backend->close(device);
+    free(device->use);
+    device->use = NULL;
+}
+
+static void release_driver(Driver *driver) {
+    for (size_t i = 0; i < driver->devices.count; i++) {
+        Device *device = &driver->devices.items[i];
+        if (device->use) {
+            program_cache_destroy(&device->use->programs, device);
+            close_device(device);
+        }
+    }
+    free(driver->devices.items);
+    buffer_release(&driver->absence);
+}
+
+void runtime_destroy(Runtime *runtime) {
+    if (runtime->print_log)
+        vector_destroy(runtime->print_log);
+    assert(!runtime->storages);
+    for (size_t i = 0; i < runtime->drivers.count; i++)
+        release_driver(&runtime->drivers.items[i]);
+    short_grid_memo_release(&runtime->short_grids);
+    free(runtime->drivers.items);
+    free(runtime->scalars.items);
+    free(runtime->vectors.items);
+    free(runtime->buffers.items);
+    free(runtime);
+}
+
+void runtime_set_collector(Runtime *runtime, void (*collect)(void *context), void *context) {
+    runtime->collect = collect;
+    runtime->collect_context = context;
+}
+
+void runtime_collect(Runtime *runtime) {
+    if (runtime->collect)
+        runtime->collect(runtime->collect_context);
+}
+
+bool runtime_open_device(Device *device, Diag *diag) {
+    if (device->use)
+        return true;
+    if (device->backend->open && !device->backend->open(device, diag))
+        return false;
+    device->use = memory_alloc(sizeof *device->use);
+    return true;
+}
+
+void runtime_lose_device(Runtime *runtime, Device *device, Diag *diag) {
+    size_t lost = residence_forget_device(runtime, device);
+    program_cache_forget(&device->use->programs);
+    close_device(device);
+    if (lost == 0)
+        diag_note(diag, "%s is lost, but no vector was only there", device->name);
+    else
+        diag_note(diag, "%s is lost, with %zu vector%s that only it held", device->name, lost, lost == 1 ? "" : "s");
+    diag_hint(diag, "the next launch opens the device again, where its driver allows");
+}
+
+bool runtime_show_kernel(Runtime *runtime, const IrKernel *ir, const char *language, Buffer *out, Diag *diag) {
+    if (strcasecmp(language, "ir") == 0) {
+        ir_print(ir, out);
+        return true;
+    }
+    Buffer known = {0};
+    for (size_t i = 0; i < runtime->drivers.count; i++) {
+        const Backend *backend = runtime->drivers.items[i].backend;
+        for (const char *const *name = backend->languages; name && *name; name++) {
+            if (strcasecmp(language, *name) == 0) {
+                buffer_release(&known);
+                return backend->show(ir, *name, out, diag);
+            }
+            buffer_printf(&known, "\"%s\", ", *name);
+        }
+    }
+    diag_error(diag, NO_SPAN, "a kernel cannot be shown as \"%s\"", language);
+    diag_note(diag, "this build writes %s\"ir\"", buffer_text(&known));
+    buffer_release(&known);
+    return false;
+}

@@ -1,0 +1,67 @@
+/* The runtime's state, shared by the files of this folder alone. */
+#pragma once
+
+#include "core/runtime/programs.h"
+#include "core/runtime/short_grid.h"
+
+/* A vector's elements in one device's memory. */
+typedef struct Copy {
+    Device *device;
+    DeviceBuffer *buffer;
+    bool is_current;
+} Copy;
+
+/* The elements that vectors view. The host or some copy is current, unless they were lost with a device. */
+typedef struct Storage {
+    Runtime *runtime;
+    struct Storage *previous, *next;
+    size_t views;
+    size_t size; /* in bytes */
+    void *host;
+    bool host_is_current;
+    bool is_untouched; /* still all zeros, so a device need not be sent them */
+    LIST(Copy) copies;
+    uint64_t last_launch; /* the runtime's launch_count when a launch last took it */
+} Storage;
+
+/* What the runtime holds on an open device. */
+typedef struct DeviceUse {
+    ProgramCache programs;
+    size_t buffer_bytes;
+} DeviceUse;
+
+/* A back end, and what probing it found. */
+typedef struct Driver {
+    const Backend *backend;
+    bool is_probed;
+    DeviceList devices;
+    Buffer absence;
+} Driver;
+
+struct Runtime {
+    Sink *sink;
+    Interrupt *interrupt;
+    void (*collect)(void *context);
+    void *collect_context;
+
+    LIST(Driver) drivers;
+    Device *selected;
+
+    Storage *storages;
+    size_t host_bytes, host_limit;
+
+    uint64_t launch_count;
+    ShortGridMemo short_grids;
+    Vector *print_log; /* made when a kernel first prints */
+    /* Kept from launch to launch, so that a launch allocates nothing. */
+    LIST(IrBits) scalars;
+    LIST(Vector *) vectors;
+    LIST(LaunchVector) buffers;
+};
+
+/* Frees the vectors that nothing reaches, which unlinks their storage. */
+void runtime_collect(Runtime *runtime);
+/* Does nothing to a device that is open. */
+bool runtime_open_device(Device *device, Diag *diag);
+/* After LAUNCH_LOST. Closes the device, and adds to diag what went with it. */
+void runtime_lose_device(Runtime *runtime, Device *device, Diag *diag);

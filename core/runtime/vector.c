@@ -1,0 +1,104 @@
+/* Vectors and their memory on the host, whose address never changes. */
+#include "core/runtime/residence.h"
+#include "core/runtime/state.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+enum { HOST_ALIGNMENT = 64, HUGE_PAGE = 2 << 20 };
+
+static size_t round_up(size_t size, size_t multiple) {
+    return (size + multiple - 1) / multiple * multiple;
+}
+
+/* Fresh pages are zeroed by the system when first touched, and can be huge ones only at their own alignment. */
+static void *map_zeros(size_t size) {
+    size = round_up(size, HUGE_PAGE);
+    char *mapped = mmap(NULL, size + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (mapped == MAP_FAILED)
+        return NULL;
+    size_t before = round_up((uintptr_t)mapped, HUGE_PAGE) - (uintptr_t)mapped;
+    if (before)
+        munmap(mapped, before);
+    munmap(mapped + before + size, HUGE_PAGE - before);
+    madvise(mapped + before, size, MADV_HUGEPAGE);
+    return mapped + before;
+}
+
+/* The system would promise more than it has, and end the process once the pages were touched. */
+static void *host_alloc(const Runtime *runtime, size_t size) {
+    if (runtime->host_bytes + size > runtime->host_limit)
+        return NULL;
+    if (size >= HUGE_PAGE)
+        return map_zeros(size);
+    size_t padded = round_up(MAX(size, 1), HOST_ALIGNMENT);
+    void *memory = aligned_alloc(HOST_ALIGNMENT, padded);
+    return memory ? memset(memory, 0, padded) : NULL;
+}
+
+static void host_free(void *memory, size_t size) {
+    if (size >= HUGE_PAGE)
+        munmap(memory, round_up(size, HUGE_PAGE));
+    else
+        free(memory);
+}
+
+static Storage *storage_create(Runtime *runtime, size_t size) {
+    void *host = host_alloc(runtime, size);
+    if (!host) {
+        runtime_collect(runtime);
+        host = host_alloc(runtime, size);
+    }
+    if (!host)
+        return NULL;
+    Storage *storage = memory_alloc(sizeof *storage);
+    *storage = (Storage){.runtime = runtime, .size = size, .host = host, .host_is_current = true, .is_untouched = true};
+    storage->next = runtime->storages;
+    if (storage->next)
+        storage->next->previous = storage;
+    runtime->storages = storage;
+    runtime->host_bytes += size;
+    return storage;
+}
+
+static void storage_destroy(Storage *storage) {
+    residence_release(storage);
+    if (storage->next)
+        storage->next->previous = storage->previous;
+    if (storage->previous)
+        storage->previous->next = storage->next;
+    else
+        storage->runtime->storages = storage->next;
+    storage->runtime->host_bytes -= storage->size;
+    host_free(storage->host, storage->size);
+    free(storage);
+}
+
+static Vector *view_create(Storage *storage, const Kind *kind, Shape shape) {
+    Vector *vector = memory_alloc(sizeof *vector);
+    *vector = (Vector){.kind = kind, .shape = shape, .storage = storage};
+    storage->views++;
+    return vector;
+}
+
+Vector *vector_create(Runtime *runtime, const Kind *kind, Shape shape, Diag *diag) {
+    size_t size = (size_t)shape.length * kind->size;
+    Storage *storage = storage_create(runtime, size);
+    if (storage)
+        return view_create(storage, kind, shape);
+    diag_error(diag, NO_SPAN, "there is not enough memory for %d elements of %s, which take %zu bytes", shape.length,
+               kind->name, size);
+    diag_note(diag, "other vectors hold %zu bytes", runtime->host_bytes);
+    return NULL;
+}
+
+Vector *vector_reshape(const Vector *vector, Shape shape) {
+    return view_create(vector->storage, vector->kind, shape);
+}
+
+void vector_destroy(Vector *vector) {
+    if (--vector->storage->views == 0)
+        storage_destroy(vector->storage);
+    free(vector);
+}
