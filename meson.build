@@ -34,7 +34,7 @@ engine = declare_dependency(
 
 subdir('jupyter')
 subdir('repl')
-isarek = executable('isarek', repl_sources, dependencies: [engine, repl_deps])
+isarek = executable('isarek', repl_sources, jupyter_sources, dependencies: [engine, repl_deps, jupyter_deps])
 # The same program under another name, by which it knows to list the devices.
 custom_target(input: isarek, output: 'sarek-device-info', command: ['ln', '-sf', 'isarek', '@OUTPUT@'], build_by_default: true)
 

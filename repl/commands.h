@@ -5,6 +5,9 @@
 
 /* `isarek run` and `isarek -e`, on one device or on all. */
 int command_run(const Options *options);
-/* The REPL when stdin is no terminal. */
+/* The REPL, when stdin is a terminal and when it is not. */
+int command_interactive(const Options *options);
 int command_piped(const Options *options);
 int command_devices(const Options *options);
+int command_kernel(const Options *options);
+int command_install(const Options *options);

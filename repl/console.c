@@ -145,7 +145,15 @@ static bool read_line(Sink *sink, Buffer *line) {
     return true;
 }
 
-bool console_select_device(Session *session, const char *device) {
+void console_complain(Diag *diag) {
+    Buffer text = {0};
+    diag_render(diag, console_has_colour(STDERR_FILENO), &text);
+    fputs(text.data, stderr);
+    buffer_release(&text);
+    diag_clear(diag);
+}
+
+static bool select_device(Session *session, const char *device) {
     if (!device)
         return true;
     Runtime *runtime = session_runtime(session);
@@ -155,11 +163,7 @@ bool console_select_device(Session *session, const char *device) {
         runtime_select_device(runtime, found);
         return true;
     }
-    Buffer text = {0};
-    diag_render(&diag, console_has_colour(STDERR_FILENO), &text);
-    fputs(text.data, stderr);
-    buffer_release(&text);
-    diag_clear(&diag);
+    console_complain(&diag);
     return false;
 }
 
@@ -176,7 +180,7 @@ bool console_open(Console *console, const char *device) {
         .pictures = pictures_create(console_has_colour(STDOUT_FILENO)),
     };
     console->session = session_create(backend_registry, &console->sink);
-    if (!console_select_device(console->session, device)) {
+    if (!select_device(console->session, device)) {
         console_close(console);
         return false;
     }

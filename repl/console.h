@@ -32,7 +32,7 @@ void console_end_line(Console *console);
 bool console_read_more(Console *console);
 void console_drop_input(Console *console, size_t length);
 
-/* Selects a device. False after reporting that there is no such device. */
-bool console_select_device(Session *session, const char *device);
+/* Reports an error that belongs to no cell on stderr, and clears it. */
+void console_complain(Diag *diag);
 /* Whether that file descriptor is a terminal whose user has not turned colour off. */
 bool console_has_colour(int descriptor);

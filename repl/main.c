@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static int run_command(const Options *options) {
     switch (options->command) {
@@ -12,8 +13,9 @@ static int run_command(const Options *options) {
     case COMMAND_VERSION: puts("isarek " ISAREK_VERSION); return EXIT_SUCCESS;
     case COMMAND_RUN: return command_run(options);
     case COMMAND_DEVICES: return command_devices(options);
-    case COMMAND_REPL: return command_piped(options);
-    default: return EXIT_USAGE;
+    case COMMAND_KERNEL: return command_kernel(options);
+    case COMMAND_INSTALL: return command_install(options);
+    default: return isatty(STDIN_FILENO) ? command_interactive(options) : command_piped(options);
     }
 }
 

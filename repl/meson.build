@@ -1,2 +1,13 @@
-repl_sources = files('console.c', 'devices.c', 'main.c', 'options.c', 'pictures.c', 'piped.c', 'run.c')
-repl_deps = [dependency('jansson'), dependency('libsodium')]
+repl_sources = files(
+  'console.c',
+  'devices.c',
+  'editor.c',
+  'interactive.c',
+  'main.c',
+  'notebook.c',
+  'options.c',
+  'pictures.c',
+  'piped.c',
+  'run.c',
+)
+repl_deps = [dependency('jansson'), dependency('libedit'), dependency('libsodium')]

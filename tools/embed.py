@@ -1,5 +1,8 @@
 #!/usr/bin/env python3
-"""Turns a file into a C array: list.ml becomes `const char embedded_list_ml[]`, ended by a NUL."""
+"""Turns a file into a C array.
+
+list.ml becomes `const char embedded_list_ml[]`, ended by a NUL that `const size_t embedded_list_ml_size` leaves out.
+"""
 
 import re
 import sys
@@ -7,10 +10,11 @@ from pathlib import Path
 
 
 def main(source: Path, target: Path) -> None:
-    name = re.sub(r"\W", "_", source.name)
+    name = "embedded_" + re.sub(r"\W", "_", source.name)
     lines = ("".join(f"\\{byte:o}" for byte in line) for line in source.read_bytes().splitlines(keepends=True))
     body = "\n".join(f'"{line}"' for line in lines)
-    target.write_text(f'const char embedded_{name}[] = ""\n{body};\n')
+    size = f"const size_t {name}_size = sizeof {name} - 1;"
+    target.write_text(f'#include <stddef.h>\nconst char {name}[] = ""\n{body};\n{size}\n')
 
 
 if __name__ == "__main__":

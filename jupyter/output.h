@@ -1,0 +1,36 @@
+/* The notebook's sink: turns what a cell prints, shows and reads into messages. */
+#pragma once
+
+#include "core/base/progress.h"
+#include "core/session.h"
+#include "jupyter/publisher.h"
+
+/* What lasts for one cell. */
+typedef struct CellOutput {
+    const Message *request;
+    json_int_t execution_count;
+    bool is_silent, allows_input;
+    bool was_refused_input;
+    Buffer answers;        /* all the text that was echoed */
+    size_t answers_sent;   /* neighbouring answers wait, to be sent as one result */
+    size_t printed_bytes;  /* including those past the cap */
+    Buffer dropped_ending; /* the last of the bytes past the cap */
+    double paced_until;
+    Id display, progress_display; /* empty until there is one */
+    Progress progress;
+} CellOutput;
+
+typedef struct Output {
+    Sink sink; /* first, so that the sink's functions find the rest */
+    Publisher *publisher;
+    Session *session;
+    CellOutput cell;
+} Output;
+
+/* The caller sets the session, once it has been created with this sink. */
+void output_init(Output *output, Publisher *publisher);
+
+/* The caller fills in the fields up to allows_input. */
+void output_begin_cell(Output *output, CellOutput cell);
+/* Sends whatever still waits, and returns the cell's answers as a string. */
+json_t *output_end_cell(Output *output);

@@ -1,0 +1,147 @@
+/* The table of requests, and the handlers of all but execute_request. */
+#include "jupyter/requests.h"
+
+#include "jupyter/execute.h"
+#include "jupyter/history.h"
+#include "jupyter/text.h"
+
+#include <string.h>
+
+typedef struct Handler {
+    const char *request_type;
+    const char *reply_type; /* NULL where the protocol has no reply */
+    /* Returns the reply's content. */
+    json_t *(*handle)(Server *server, const Message *request);
+    bool needs_code;
+    bool allowed_on_control; /* it leaves the session alone, which may be running a cell */
+} Handler;
+
+/* A request's code, with its cursor in bytes. */
+typedef struct Code {
+    const char *text;
+    size_t length, cursor;
+} Code;
+
+static Code code_of(const Message *request) {
+    const json_t *text = json_object_get(request->content, "code");
+    const json_t *position = json_object_get(request->content, "cursor_pos");
+    Code code = {json_string_value(text), json_string_length(text), json_string_length(text)};
+    if (json_is_integer(position))
+        code.cursor = text_byte_offset(code.text, code.length, json_integer_value(position));
+    return code;
+}
+
+static json_t *kernel_info(Server *server, const Message *request) {
+    (void)server, (void)request;
+    json_t *language = json_pack("{s:s, s:s, s:s, s:s, s:s, s:s, s:s}", "name", "ocaml", "version", "5", "mimetype",
+                                 "text/x-ocaml", "file_extension", ".ml", "pygments_lexer", "ocaml", "codemirror_mode",
+                                 "ocaml", "nbconvert_exporter", "script");
+    return json_pack("{s:s, s:s, s:s, s:s, s:o, s:s, s:b, s:[], s:[]}", "status", "ok", "protocol_version",
+                     PROTOCOL_VERSION, "implementation", "isarek", "implementation_version", ISAREK_VERSION,
+                     "language_info", language, "banner",
+                     "isarek " ISAREK_VERSION ": OCaml with GPU-style kernels. #help lists the directives.", "debugger",
+                     false, "help_links", "supported_features");
+}
+
+static json_t *complete(Server *server, const Message *request) {
+    Code code = code_of(request);
+    Arena arena = {0};
+    size_t start = code.cursor;
+    NameList words = session_complete(server->session, &arena, code.text, code.cursor, &start);
+    json_t *matches = json_array();
+    for (size_t i = 0; i < words.count; i++)
+        json_array_append_new(matches, text_to_json(words.items[i], strlen(words.items[i])));
+    arena_release(&arena);
+    return json_pack("{s:s, s:o, s:I, s:I, s:{}}", "status", "ok", "matches", matches, "cursor_start",
+                     text_position(code.text, start), "cursor_end", text_position(code.text, code.cursor), "metadata");
+}
+
+static json_t *inspect(Server *server, const Message *request) {
+    Code code = code_of(request);
+    Buffer text = {0};
+    bool is_found = session_inspect(server->session, code.text, code.cursor, &text);
+    json_t *data = is_found ? json_pack("{s:o}", "text/plain", text_to_json(text.data, text.length)) : json_object();
+    buffer_release(&text);
+    return json_pack("{s:s, s:b, s:o, s:{}}", "status", "ok", "found", is_found, "data", data, "metadata");
+}
+
+static json_t *is_complete(Server *server, const Message *request) {
+    (void)server;
+    Code code = code_of(request);
+    Completeness completeness = parse_completeness(code.text, code.length);
+    if (completeness == TEXT_INCOMPLETE)
+        return json_pack("{s:s, s:s}", "status", "incomplete", "indent", "  ");
+    return json_pack("{s:s}", "status", completeness == TEXT_COMPLETE ? "complete" : "invalid");
+}
+
+static json_t *history(Server *server, const Message *request) {
+    return json_pack("{s:s, s:o}", "status", "ok", "history", history_select(server->history, request->content));
+}
+
+static json_t *comm_info(Server *server, const Message *request) {
+    (void)server, (void)request;
+    return json_pack("{s:s, s:{}}", "status", "ok", "comms");
+}
+
+/* There are no comm targets. */
+static json_t *comm_open(Server *server, const Message *request) {
+    json_t *id = json_object_get(request->content, "comm_id");
+    if (id)
+        publisher_send(&server->publisher, request->header, "comm_close",
+                       json_pack("{s:O, s:{}}", "comm_id", id, "data"));
+    return NULL;
+}
+
+static json_t *interrupt(Server *server, const Message *request) {
+    (void)request;
+    server_interrupt(server);
+    return json_pack("{s:s}", "status", "ok");
+}
+
+static json_t *shut_down(Server *server, const Message *request) {
+    server->is_stopping = true;
+    return json_pack("{s:s, s:b}", "status", "ok", "restart",
+                     json_is_true(json_object_get(request->content, "restart")));
+}
+
+static const Handler handlers[] = {
+    {"execute_request", "execute_reply", execute_cell, .needs_code = true},
+    {"complete_request", "complete_reply", complete, .needs_code = true},
+    {"inspect_request", "inspect_reply", inspect, .needs_code = true},
+    {"is_complete_request", "is_complete_reply", is_complete, .needs_code = true},
+    {"history_request", "history_reply", .handle = history},
+    {"comm_info_request", "comm_info_reply", .handle = comm_info},
+    {"comm_open", .handle = comm_open},
+    {"kernel_info_request", "kernel_info_reply", kernel_info, .allowed_on_control = true},
+    {"interrupt_request", "interrupt_reply", interrupt, .allowed_on_control = true},
+    {"shutdown_request", "shutdown_reply", shut_down, .allowed_on_control = true},
+};
+
+static const Handler *find_handler(const Message *request) {
+    for (const Handler *handler = handlers; handler < handlers + COUNT_OF(handlers); handler++)
+        if (strcmp(handler->request_type, request->type) == 0)
+            return request->channel == CHANNEL_SHELL || handler->allowed_on_control ? handler : NULL;
+    return NULL;
+}
+
+static json_t *refuse_without_code(Server *server) {
+    const char *why = "the request must be valid JSON, with a string in its field \"code\"";
+    return json_pack("{s:s, s:s, s:s, s:[s], s:I}", "status", "error", "ename", "Invalid request", "evalue", why,
+                     "traceback", why, "execution_count", (json_int_t)json_array_size(server->history));
+}
+
+static void answer(Server *server, const Handler *handler, const Message *request) {
+    bool lacks_code = handler->needs_code && !json_is_string(json_object_get(request->content, "code"));
+    json_t *reply = lacks_code ? refuse_without_code(server) : handler->handle(server, request);
+    if (handler->reply_type)
+        message_send(&server->connection, request->channel, &request->route, request->header, handler->reply_type,
+                     reply);
+}
+
+void requests_handle(Server *server, const Message *request) {
+    const Handler *handler = find_handler(request);
+    publisher_send_status(&server->publisher, request->header, "busy");
+    if (handler)
+        answer(server, handler, request);
+    publisher_send_status(&server->publisher, request->header, "idle");
+}

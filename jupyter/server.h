@@ -1,0 +1,30 @@
+/* The Jupyter kernel. ("Kernel" means a user's parallel function everywhere else, so here it is a server.)
+ *
+ * The calling thread serves the shell channel and runs the session. A second one serves control and the heartbeat,
+ * and keeps the time. */
+#pragma once
+
+#include "jupyter/output.h"
+
+typedef enum Activity { ACTIVITY_IDLE, ACTIVITY_BUSY, ACTIVITY_INTERRUPTED } Activity;
+
+typedef struct Server {
+    Connection connection;
+    Publisher publisher;
+    Session *session;
+    _Atomic Activity activity; /* of the shell thread */
+    atomic_bool is_stopping, has_stopped;
+
+    /* The rest belongs to the shell thread. */
+    Output output;
+    json_t *history;
+    LIST(Message) behind_failure; /* requests that were sent before their client could know of a failure */
+    bool is_aborting;             /* while those are handled */
+    int exit_status;
+} Server;
+
+/* Serves until told to stop. `device` may be NULL. False, with diag saying why, if it could not start. */
+bool server_run(const char *connection_file, const char *device, int *exit_status, Diag *diag);
+
+/* Stops the running cell, if any. Safe in a signal handler and from any thread. */
+void server_interrupt(Server *server);
