@@ -12,5 +12,8 @@ typedef struct LibraryModule {
     const char *source; /* the part written in the language, with a documentation comment for each name; or NULL */
 } LibraryModule;
 
+/* Sets both fields from an array. */
+#define LIBRARY_BUILTINS(array) .builtins = (array), .builtin_count = COUNT_OF(array)
+
 /* Each row in turn, then NULL. */
 const LibraryModule *library_module_at(size_t index);
