@@ -1,0 +1,10 @@
+/* Keeps users' text from being read as markup or as a terminal's commands.
+ *
+ * Both calls turn a control character into a space, and a byte that is not UTF-8 into U+FFFD. */
+#pragma once
+
+#include "core/base/buffer.h"
+
+void escape_text(const char *text, Buffer *out);
+/* For the content of an HTML or SVG element, or for a quoted attribute. */
+void escape_markup(const char *text, Buffer *out);

@@ -1,0 +1,17 @@
+/* A table of text cells, written as aligned text and as HTML. Cells are escaped for both. */
+#pragma once
+
+#include "core/base/buffer.h"
+
+#include <stdbool.h>
+
+/* The strings are borrowed. A column of numbers is aligned to the right, and any other to the left. */
+typedef struct Table {
+    const char *caption; /* or NULL */
+    size_t column_count;
+    bool has_row_labels;      /* in its first column */
+    LIST(const char *) cells; /* row by row, the header first */
+} Table;
+
+void table_text(const Table *table, Buffer *out);
+void table_html(const Table *table, Buffer *out);

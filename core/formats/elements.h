@@ -1,0 +1,40 @@
+/* A vector's elements on the host, as files and pictures read them. */
+#pragma once
+
+#include "core/types/kind.h"
+
+/* It borrows its data. */
+typedef struct Elements {
+    const Kind *kind;
+    Shape shape;
+    const void *data;
+} Elements;
+
+static inline bool kind_holds_floats(const Kind *kind) {
+    return kind->tag == KIND_FLOAT32 || kind->tag == KIND_FLOAT64;
+}
+static inline bool kind_holds_numbers(const Kind *kind) {
+    return kind->tag <= KIND_INT;
+}
+static inline const void *elements_at(const Elements *elements, size_t index) {
+    return (const char *)elements->data + index * elements->kind->size;
+}
+
+/* For a kind that holds numbers. A large int64 is rounded. */
+static inline double elements_number(const Elements *elements, size_t index) {
+    switch (elements->kind->tag) {
+    case KIND_FLOAT32: return ((const float *)elements->data)[index];
+    case KIND_FLOAT64: return ((const double *)elements->data)[index];
+    case KIND_INT64: return (double)((const int64_t *)elements->data)[index];
+    case KIND_UINT8: return ((const uint8_t *)elements->data)[index];
+    default: return ((const int32_t *)elements->data)[index];
+    }
+}
+
+/* For a kind that holds integers. */
+int64_t element_integer(const Kind *kind, const void *element);
+
+/* Both store into a kind that holds numbers. They give false, and store nothing, if an integer would change or a
+ * float would have to become one; a float is rounded to a narrower float. */
+bool element_store_integer(const Kind *kind, void *element, int64_t value);
+bool element_store_float(const Kind *kind, void *element, double value);

@@ -1,0 +1,45 @@
+/* What every file format shares: opening, failing with a cause, progress, interrupts, and saves that are atomic. */
+#pragma once
+
+#include "core/base/sink.h"
+
+#include <stdio.h>
+
+typedef enum FileFailure {
+    FILE_OK,
+    FILE_SYSTEM_ERROR, /* the operating system refused */
+    FILE_BAD_CONTENT,
+    FILE_INTERRUPTED,
+} FileFailure;
+
+/* One load or save. Start with the first three fields, and end with file_close whatever happened. */
+typedef struct File {
+    const char *path;
+    Sink *sink;           /* for progress; may be NULL */
+    Interrupt *interrupt; /* may be NULL */
+
+    FILE *stream;
+    uint64_t size;            /* in bytes, of a file that is read */
+    char *target, *temporary; /* of a save: the second is renamed to the first */
+    size_t progress_total;    /* non-zero while progress is shown */
+    FileFailure failure;      /* the first one */
+    Buffer cause;
+} File;
+
+/* Each of these gives false once it has recorded a failure. */
+bool file_open(File *file);
+bool file_read(File *file, void *bytes, size_t length);
+
+/* Until file_commit succeeds, whatever is at the path stays as it was. */
+bool file_create(File *file);
+bool file_write(File *file, const void *bytes, size_t length);
+bool file_commit(File *file);
+
+/* Reports progress and looks for an interrupt. */
+bool file_advance(File *file, size_t done, size_t total);
+bool file_fail(File *file, const char *format, ...) PRINTF_LIKE(2);
+bool file_fail_from_errno(File *file);
+
+/* Forgets a failure that lies in the content, for another try. False for any other failure. */
+bool file_forgive(File *file);
+void file_close(File *file);

@@ -1,0 +1,13 @@
+engine_sources += files(
+  'csv_layout.c',
+  'csv_number.c',
+  'csv_read.c',
+  'csv_rows.c',
+  'csv_write.c',
+  'elements.c',
+  'file.c',
+  'npy_header.c',
+  'npy.c',
+  'png.c',
+)
+engine_deps += [dependency('libpng'), cc.find_library('csv', has_headers: ['csv.h'])]

@@ -1,0 +1,175 @@
+/* The elements of an npy file, converted a chunk at a time so that a load needs no memory but the vector's. */
+#include "core/formats/npy.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { CHUNK_LENGTH = 1 << 16 };
+
+/* One element of the file, in this machine's byte order. */
+typedef union Raw {
+    uint8_t bytes[8];
+    uint16_t u2;
+    uint32_t u4;
+    uint64_t u8;
+    float f4;
+    double f8;
+} Raw;
+
+/* Walks a row-major array in the order of a file. */
+typedef struct Cursor {
+    NpyShape shape; /* the file's fastest axis first */
+    int64_t strides[NPY_MAX_RANK], position[NPY_MAX_RANK];
+    int64_t index;
+} Cursor;
+
+static Cursor cursor_start(const NpyHeader *header) {
+    Cursor cursor = {.shape = header->shape};
+    if (!header->is_fortran_order)
+        cursor.shape = (NpyShape){.rank = 1, .axes = {npy_length(&header->shape)}};
+    int64_t stride = 1;
+    for (int axis = cursor.shape.rank - 1; axis >= 0; axis--) {
+        cursor.strides[axis] = stride;
+        stride *= cursor.shape.axes[axis];
+    }
+    return cursor;
+}
+
+static void cursor_step(Cursor *cursor) {
+    for (int axis = 0; axis < cursor->shape.rank; axis++) {
+        cursor->index += cursor->strides[axis];
+        if (++cursor->position[axis] < cursor->shape.axes[axis])
+            return;
+        cursor->index -= cursor->strides[axis] * cursor->position[axis];
+        cursor->position[axis] = 0;
+    }
+}
+
+static Raw raw_at(const NpyHeader *header, const uint8_t *bytes) {
+    Raw raw = {0};
+    for (size_t i = 0; i < header->size; i++)
+        raw.bytes[i] = bytes[header->is_swapped ? header->size - 1 - i : i];
+    return raw;
+}
+
+/* IEEE binary16: a sign, five bits of exponent and ten of fraction. */
+static double half_to_double(uint16_t bits) {
+    int exponent = bits >> 10 & 31, fraction = bits & 1023;
+    double magnitude;
+    if (exponent == 31)
+        magnitude = fraction ? NAN : INFINITY;
+    else
+        magnitude = exponent ? ldexp(1024 + fraction, exponent - 25) : ldexp(fraction, -24);
+    return bits >> 15 ? -magnitude : magnitude;
+}
+
+static double raw_float(Raw raw, size_t size) {
+    return size == 2 ? half_to_double(raw.u2) : size == 4 ? raw.f4 : raw.f8;
+}
+
+static uint64_t raw_unsigned(Raw raw, size_t size) {
+    return size == 1 ? raw.bytes[0] : size == 2 ? raw.u2 : size == 4 ? raw.u4 : raw.u8;
+}
+
+static int64_t raw_signed(Raw raw, size_t size) {
+    size_t unused = 64 - 8 * size;
+    return (int64_t)(raw_unsigned(raw, size) << unused) >> unused;
+}
+
+static bool store_unsigned(const Kind *kind, void *element, uint64_t value) {
+    if (value <= INT64_MAX)
+        return element_store_integer(kind, element, (int64_t)value);
+    double rounded = kind->tag == KIND_FLOAT32 ? (float)value : (double)value;
+    return rounded < 0x1p64 && (uint64_t)rounded == value && element_store_float(kind, element, rounded);
+}
+
+static bool store(const NpyHeader *header, Raw raw, const Kind *kind, void *element) {
+    switch (header->class) {
+    case 'f': return element_store_float(kind, element, raw_float(raw, header->size));
+    case 'i': return element_store_integer(kind, element, raw_signed(raw, header->size));
+    case 'u': return store_unsigned(kind, element, raw_unsigned(raw, header->size));
+    default: return element_store_integer(kind, element, raw.bytes[0] != 0);
+    }
+}
+
+static bool fail_changed(File *file, const NpyHeader *header, Raw raw, const Kind *kind, int64_t index) {
+    char value[32];
+    if (header->class == 'f')
+        snprintf(value, sizeof value, "%.*g", header->size == 8 ? 17 : 9, raw_float(raw, header->size));
+    else if (header->class == 'i')
+        snprintf(value, sizeof value, "%" PRId64, raw_signed(raw, header->size));
+    else
+        snprintf(value, sizeof value, "%" PRIu64, raw_unsigned(raw, header->size));
+    const char *class = header->class == 'f' ? "float" : header->class == 'i' ? "int" : "uint";
+    return file_fail(file, "element %" PRId64 " is %s, which does not fit %s exactly; the file holds %s%zu", index,
+                     value, kind->name, class, 8 * header->size);
+}
+
+static bool read_converted(File *file, const NpyHeader *header, size_t length, const Kind *kind, char *out) {
+    uint8_t *chunk = memory_alloc(CHUNK_LENGTH * header->size);
+    Cursor cursor = cursor_start(header);
+    bool ok = true;
+    for (size_t done = 0; ok && done < length; done += CHUNK_LENGTH) {
+        size_t count = MIN(length - done, CHUNK_LENGTH);
+        ok = file_advance(file, done, length) && file_read(file, chunk, count * header->size);
+        for (size_t i = 0; ok && i < count; i++) {
+            Raw raw = raw_at(header, chunk + i * header->size);
+            ok = store(header, raw, kind, out + cursor.index * kind->size) ||
+                 fail_changed(file, header, raw, kind, cursor.index);
+            cursor_step(&cursor);
+        }
+    }
+    free(chunk);
+    return ok;
+}
+
+static bool needs_conversion(const NpyHeader *header, const Kind *kind) {
+    int class = kind->tag == KIND_UINT8 ? 'u' : kind_holds_floats(kind) ? 'f' : 'i';
+    return header->class != class || header->size != kind->size || header->is_swapped || header->is_fortran_order;
+}
+
+bool npy_read_elements(File *file, const NpyHeader *header, const Kind *kind, void *out) {
+    size_t length = (size_t)npy_length(&header->shape);
+    if (length > 0 && needs_conversion(header, kind))
+        return read_converted(file, header, length, kind, out);
+    for (size_t done = 0; done < length; done += CHUNK_LENGTH) {
+        size_t bytes = MIN(length - done, CHUNK_LENGTH) * kind->size;
+        if (!file_advance(file, done, length) || !file_read(file, (char *)out + done * kind->size, bytes))
+            return false;
+    }
+    return true;
+}
+
+bool npy_vector_shape(File *file, const NpyHeader *header, Shape *shape) {
+    int64_t length = npy_length(&header->shape);
+    if (length > INT32_MAX)
+        return file_fail(file, "it has more than %d elements, the most that a vector holds", INT32_MAX);
+    int64_t present = ((int64_t)file->size - ftello(file->stream)) / (int64_t)header->size;
+    if (present < length)
+        return file_fail(file, "the file is truncated: it has %" PRId64 " of its %" PRId64 " elements", present, length);
+
+    *shape = (Shape){.rank = 1, .axes = {(int32_t)length, 1, 1}, .length = (int32_t)length};
+    if (header->shape.rank < 2 || header->shape.rank > SHAPE_MAX_RANK)
+        return true;
+    shape->rank = header->shape.rank;
+    for (int axis = 0; axis < shape->rank; axis++) {
+        if (header->shape.axes[axis] > INT32_MAX)
+            return file_fail(file, "its axis %d is longer than the limit of %d", axis, INT32_MAX);
+        shape->axes[axis] = (int32_t)header->shape.axes[axis];
+    }
+    return true;
+}
+
+bool npy_write(File *file, const Elements *elements, const NpyShape *shape) {
+    if (!npy_write_header(file, elements->kind, shape))
+        return false;
+    size_t length = (size_t)elements->shape.length;
+    for (size_t done = 0; done < length; done += CHUNK_LENGTH) {
+        size_t bytes = MIN(length - done, CHUNK_LENGTH) * elements->kind->size;
+        if (!file_advance(file, done, length) || !file_write(file, elements_at(elements, done), bytes))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,15 @@
+/* PNG files, through libpng, to and from three bytes a pixel. */
+#pragma once
+
+#include "core/formats/file.h"
+
+enum { PNG_MAX_PIXELS = 1 << 28 };
+
+/* Reads any PNG. Colours are as stored: transparency and gamma are dropped, and 16 bits are rounded to 8.
+ * The caller frees picture->rgb, even after a failure. */
+bool png_file_read(File *file, Picture *picture);
+
+/* The picture has from 1 to PNG_MAX_PIXELS pixels. */
+bool png_file_write(File *file, const Picture *picture);
+/* The same bytes, appended to a buffer. `file` only carries the interrupt, the progress and the failure. */
+bool png_encode(File *file, const Picture *picture, Buffer *out);
