@@ -69,9 +69,12 @@ class Isarek:
 
 
 @pytest.fixture(scope="session", autouse=True)
-def _no_device_preference():
+def _environment():
     with pytest.MonkeyPatch.context() as patch:
         patch.delenv("ISAREK_DEVICE", raising=False)
+        # By default the sanitizers exit 1, as a program's own error does.
+        patch.setenv("ASAN_OPTIONS", "exitcode=99:allocator_may_return_null=1")
+        patch.setenv("UBSAN_OPTIONS", "exitcode=99:halt_on_error=1:print_stacktrace=1")
         yield
 
 
