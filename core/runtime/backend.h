@@ -4,6 +4,7 @@
 #include "core/base/sink.h"
 #include "core/kernel/ir/passes.h"
 #include "core/kernel/ir/status.h"
+#include "core/runtime/profile.h"
 
 typedef struct Backend Backend;
 /* Both are the back end's own types, behind pointers that nothing else follows. */
@@ -41,6 +42,7 @@ typedef struct Launch {
     const IrBits *scalars;
     const LaunchVector *vectors;
     const Interrupt *interrupt;
+    Profile *profile; /* for a back end that can profile: where to add the costs, or NULL */
 } Launch;
 
 typedef enum LaunchResult {
@@ -56,6 +58,7 @@ struct Backend {
     const char *name;        /* as in --native and ISAREK_DEVICE */
     const char *framework;   /* "CUDA/PTX" */
     const char *disabled_by; /* its SPOC_DISABLE_ variable, or NULL for a back end that cannot be turned off */
+    bool can_profile;
 
     /* Appends this back end's devices, on the heap. A missing driver adds none and explains itself in `absence`. */
     void (*probe)(DeviceList *devices, Buffer *absence);

@@ -99,6 +99,19 @@ void runtime_select_device(Runtime *runtime, Device *device) {
     runtime->selected = device;
 }
 
+Device *runtime_launch_device(Runtime *runtime, Device *wanted) {
+    for (size_t i = 0; runtime->profile && i < runtime->drivers.count; i++)
+        if (runtime->drivers.items[i].backend->can_profile)
+            return devices_of(&runtime->drivers.items[i])->items;
+    return wanted ? wanted : runtime_selected_device(runtime);
+}
+
+Profile *runtime_set_profile(Runtime *runtime, Profile *profile) {
+    Profile *before = runtime->profile;
+    runtime->profile = profile;
+    return before;
+}
+
 typedef LIST(const char *) WordList;
 
 static WordList split_words(Arena *arena, const char *query) {

@@ -137,7 +137,8 @@ static LaunchResult run(Runtime *runtime, const LaunchRequest *request, Program 
                      .grid = {grid[0], grid[1], grid[2]},
                      .scalars = runtime->scalars.items,
                      .vectors = runtime->buffers.items,
-                     .interrupt = runtime->interrupt};
+                     .interrupt = runtime->interrupt,
+                     .profile = runtime->profile};
     Status status = {0};
     LaunchResult result = device->backend->launch(device, program, &launch, &status, diag);
     if (result == LAUNCH_LOST)

@@ -4,6 +4,7 @@ engine_sources += files(
   'geometry.c',
   'launch.c',
   'print_log.c',
+  'profile.c',
   'programs.c',
   'residence.c',
   'runtime.c',

@@ -24,6 +24,11 @@ Device *runtime_find_device(Runtime *runtime, const char *query, Diag *diag);
 /* Until one is selected: the first real GPU, else Native. */
 Device *runtime_selected_device(Runtime *runtime);
 void runtime_select_device(Runtime *runtime, Device *device);
+/* Where a launch runs that asks for `wanted`, or for no device if that is NULL. */
+Device *runtime_launch_device(Runtime *runtime, Device *wanted);
+/* Until it is set to NULL, every launch runs on the device that can profile, and adds to the profile. Gives the profile
+ * that was set before. */
+Profile *runtime_set_profile(Runtime *runtime, Profile *profile);
 
 /* A line for each device; `verbose` adds capabilities, and why a back end is absent. */
 void runtime_describe_devices(Runtime *runtime, bool verbose, Buffer *out);

@@ -46,6 +46,7 @@ struct Runtime {
 
     LIST(Driver) drivers;
     Device *selected;
+    Profile *profile; /* NULL unless launches are being profiled */
 
     Storage *storages;
     size_t host_bytes, host_limit;
