@@ -129,6 +129,8 @@ static bool check_combination(const Options *options) {
         return refuse("kernel and -f go together: isarek kernel -f CONNECTION_FILE");
     if (options->benchmark && command != COMMAND_RUN)
         return refuse("--benchmark needs a program: isarek --benchmark run FILE.ml");
+    if (options->benchmark && options->device)
+        return refuse("--benchmark runs on every device, so it cannot be given one");
     if (options->json && command != COMMAND_DEVICES)
         return refuse("--json goes with 'isarek devices'");
     if (places > 0 && command != COMMAND_INSTALL)

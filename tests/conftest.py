@@ -88,3 +88,16 @@ def device(request):
     """A back end's name, as in --native. The test is skipped where it has no device."""
     require_device(request.param)
     return request.param
+
+
+@pytest.fixture(scope="module")
+def _kernelspec(tmp_path_factory):
+    """Registers the binary with a Jupyter that sees none of the user's own files, and has it use Native."""
+    prefix = tmp_path_factory.mktemp("jupyter")
+    subprocess.run([BINARY, "install", "--prefix", prefix], check=True, capture_output=True)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("JUPYTER_PATH", str(prefix / "share" / "jupyter"))
+        for name in ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR"):
+            patch.setenv(name, str(prefix / name.lower()))
+        patch.setenv("ISAREK_DEVICE", "native")
+        yield

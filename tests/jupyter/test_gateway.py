@@ -1,0 +1,45 @@
+"""Cells through Jupyter Kernel Gateway, as from a laptop to a machine with a GPU."""
+
+import json
+import urllib.request
+
+import pytest
+import websocket
+from clients import ENDLESS_KERNEL, TIMEOUT, parent_of, serve
+from jupyter_client.session import Session
+
+AUTHORIZATION = {"Authorization": "token test"}
+
+
+def post(url, body):
+    request = urllib.request.Request(url, json.dumps(body).encode(), AUTHORIZATION)
+    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request, timeout=TIMEOUT) as response:
+        return response.read()
+
+
+def execute(channels, code, until):
+    """The content of the first message of that type that the cell causes."""
+    request = Session().msg("execute_request", {"code": code, "stop_on_error": False})
+    channels.send(json.dumps(request | {"channel": "shell"}, default=str))
+    while True:
+        message = json.loads(channels.recv())
+        if parent_of(message) == request["msg_id"] and message["msg_type"] in (until, "error"):
+            return message["content"]
+
+
+@pytest.mark.usefixtures("_kernelspec")
+def test_a_remote_client_launches_interrupts_and_goes_on(tmp_path):
+    with serve("kernel_gateway", "--KernelGatewayApp.auth_token=test", folder=tmp_path) as address:
+        kernel = f"{address}/api/kernels/" + json.loads(post(f"{address}/api/kernels", {"name": "isarek"}))["id"]
+        channels = websocket.create_connection(
+            kernel.replace("http", "ws", 1) + "/channels", TIMEOUT, header=AUTHORIZATION, http_no_proxy=["127.0.0.1"]
+        )
+        squares = """
+            let%kernel square (v : int32 vector) = let i = get_global_id 0 in v.(i) <- i * i
+            let v = Vector.create Int32 (4, 4)
+            let () = square ~threads:16 v; Display.image v"""
+        assert "image/png" in execute(channels, squares, "display_data")["data"]
+        assert execute(channels, ENDLESS_KERNEL, "stream")["text"] == "started\n"
+        post(f"{kernel}/interrupt", {})
+        assert execute(channels, "v.(15)", "execute_result")["data"] == {"text/plain": "- : int32 = 225l"}
+        channels.close()

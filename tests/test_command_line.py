@@ -1,0 +1,156 @@
+"""Commands, options, exit statuses and the REPL with piped input."""
+
+import json
+import re
+import signal
+import subprocess
+
+import pytest
+
+WHICH_DEVICE = "print_string (Device.backend_name (Device.get_default ()))"
+CPU_ONLY = {"SPOC_DISABLE_GPU": "1", "SPOC_DISABLE_OPENCL": "1", "SPOC_DISABLE_VULKAN": "1"}
+
+
+def start(isarek, *arguments):
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    return subprocess.Popen([isarek.path, "--native", *arguments], text=True, **pipes)
+
+
+def test_help_and_version(isarek):
+    assert "isarek run FILE.ml" in isarek("--help").stdout
+    assert re.fullmatch(r"isarek \d+\.\d+\.\d+\n", isarek("--version").stdout)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("--fast", "unknown option '--fast'"),
+        ("main.ml", "isarek run main.ml"),
+        ("run", "needs a file"),
+        ("run a.ml b.ml", "unexpected argument 'b.ml'"),
+        ("run absent.ml", "absent.ml: No such file"),
+        ("run .", "Is a directory"),
+        ("run /dev/zero", "too long"),
+        ("-e", "needs a value"),
+        ("-e 1 run a.ml", "-e takes the place"),
+        ("--native --interpreter -e 1", "one device"),
+        ("--benchmark", "needs a program"),
+        ("--benchmark --native -e 1", "every device"),
+        ("--json", "isarek devices"),
+        ("kernel", "-f"),
+        ("kernel -f absent.json", "absent.json"),
+        ("install --user --prefix here", "one of"),
+        ("-d 99 -e 1", "99"),
+        ("--metal -e 1", "Metal"),
+    ],
+)
+def test_wrong_usage_exits_2_with_the_cause(isarek, arguments, cause):
+    result = isarek(*arguments.split())
+    assert (result.returncode, result.stdout) == (2, "")
+    assert cause in result.stderr
+
+
+@pytest.mark.parametrize(("ending", "status"), [("", 0), ("raise Not_found", 1), ("exit 7", 7)])
+def test_a_program_does_not_echo_and_sets_the_status(isarek, ending, status):
+    result = isarek("-e", f'let x = 1;; print_string "out";; {ending}')
+    assert (result.returncode, result.stdout) == (status, "out")
+    assert ("Not_found" in result.stderr) == (status == 1)
+    assert "\x1b" not in result.stderr
+
+
+def test_a_file_saved_on_windows_runs(isarek):
+    assert isarek.output(b"\xef\xbb\xbflet x = 2\r\nlet () = print_int x (* caf\xe9 *)\r\n") == "2"
+
+
+def test_ctrl_c_ends_a_program_with_130(isarek):
+    with start(isarek, "-e", 'print_endline "started"; while true do () done') as process:
+        assert process.stdout.readline() == "started\n"
+        process.send_signal(signal.SIGINT)
+        assert process.wait(60) == 130
+
+
+def test_a_full_disk_is_an_error(isarek):
+    with open("/dev/full", "w") as full:
+        result = subprocess.run([isarek.path, "-e", "print_int 1"], stdout=full, stderr=subprocess.PIPE, text=True)
+    assert result.returncode == 1 and "standard output" in result.stderr
+
+
+def test_piped_cells_are_answered_as_they_arrive(isarek):
+    with start(isarek) as process:
+        for cell, answer in [
+            ("let x =\n 20;;\n", "val x : int = 20\n"),
+            ('x, ";;";;', '- : int * string = (20, ";;")\n'),
+        ]:
+            process.stdin.write(cell)
+            process.stdin.flush()
+            assert process.stdout.readline() == answer
+        assert process.communicate("x + 1") == ("- : int = 21\n", "")
+    assert process.returncode == 0
+
+
+def test_piped_input_goes_on_after_an_error_and_exits_1(isarek):
+    result = isarek(input="let x = 1;;\ny;;\nx;;\n#quit;;\nx;;\n")
+    assert (result.returncode, result.stdout) == (1, "val x : int = 1\n- : int = 1\n")
+    assert "line 1" in result.stderr
+
+
+def test_a_piped_cell_reads_the_lines_after_it(isarek):
+    assert isarek(input="read_line ();;\nhello\n1;;").stdout == '- : string = "hello"\n- : int = 1\n'
+
+
+def test_piped_pictures_are_saved_without_overwriting(isarek):
+    (isarek.folder / "isarek-1.png").write_text("mine")
+    assert isarek.output("Display.image (Vector.create Float32 (2, 2))") == "isarek-2.png\n"
+    assert (isarek.folder / "isarek-2.png").read_bytes().startswith(b"\x89PNG")
+    assert (isarek.folder / "isarek-1.png").read_text() == "mine"
+
+
+def test_the_device_lists_agree(isarek):
+    devices = json.loads(isarek("devices", "--json").stdout)
+    lines = isarek("devices").stdout
+    assert lines.splitlines() == [f"[{device['id']}] {device['name']} ({device['framework']})" for device in devices]
+    assert [device["framework"] for device in devices[-2:]] == ["Native", "Interpreter"]
+    assert sum(device["default"] for device in devices) == 1
+    assert subprocess.check_output([isarek.path.with_name("sarek-device-info")], text=True) == lines
+    assert "SPOC_DISABLE_CUDA" in isarek("devices", "--verbose", env={"SPOC_DISABLE_CUDA": "1"}).stdout
+
+
+@pytest.mark.parametrize(
+    ("options", "variable", "chosen"),
+    [
+        ([], "", "Native"),
+        (["--interpreter"], "", "Interpreter"),
+        (["-d", "1"], "", "Interpreter"),
+        ([], "sequential", "Interpreter"),
+        (["--native"], "1", "Native"),
+    ],
+)
+def test_choosing_a_device(isarek, options, variable, chosen):
+    assert isarek(*options, "-e", WHICH_DEVICE, env=CPU_ONLY | {"ISAREK_DEVICE": variable}).stdout == chosen
+
+
+def test_benchmark_runs_on_every_device_and_ends_with_a_table(isarek):
+    result = isarek("--benchmark", "-e", WHICH_DEVICE, env=CPU_ONLY)
+    row = r"\[\d\] CPU .* ms +[\d.]+x\n"
+    assert re.fullmatch(rf"Native\nInterpreter\n\nDevice +Time +Relative\n{row}{row}", result.stdout), result.stderr
+
+
+@pytest.mark.parametrize(
+    ("options", "variable", "data_folder"),
+    [
+        ([], "HOME", "place/.local/share/jupyter"),
+        (["--user"], "JUPYTER_DATA_DIR", "place"),
+        (["--sys-prefix"], "VIRTUAL_ENV", "place/share/jupyter"),
+        (["--prefix", "a b"], "HOME", "a b/share/jupyter"),
+    ],
+)
+def test_install_places(isarek, options, variable, data_folder):
+    environment = {"JUPYTER_DATA_DIR": "", "XDG_DATA_HOME": "", variable: str(isarek.folder / "place")}
+    assert isarek("install", *options, env=environment).returncode == 0
+    assert (isarek.folder / data_folder / "kernels/isarek/kernel.json").exists()
+
+
+def test_install_says_why_it_cannot(isarek):
+    (isarek.folder / "file").touch()
+    result = isarek("install", "--prefix", "file")
+    assert result.returncode == 1 and "Not a directory" in result.stderr
