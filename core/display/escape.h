@@ -1,6 +1,4 @@
-/* Keeps users' text from being read as markup or as a terminal's commands.
- *
- * Both calls turn a control character into a space, and a byte that is not UTF-8 into U+FFFD. */
+/* Keeps users' text from being read as markup or as a terminal's commands. Control characters become spaces. */
 #pragma once
 
 #include "core/base/buffer.h"

@@ -1,0 +1,10 @@
+engine_sources += files(
+  'axes.c',
+  'colour_map.c',
+  'elements_table.c',
+  'escape.c',
+  'histogram.c',
+  'plot.c',
+  'range.c',
+  'table.c',
+)

@@ -5,10 +5,13 @@
 
 #include <stdbool.h>
 
+/* A cell that stands for those left out. */
+#define TABLE_GAP "…"
+
 /* The strings are borrowed. A column of numbers is aligned to the right, and any other to the left. */
 typedef struct Table {
-    const char *caption; /* or NULL */
-    size_t column_count;
+    const char *caption;      /* or NULL */
+    size_t column_count;      /* at least 1 */
     bool has_row_labels;      /* in its first column */
     LIST(const char *) cells; /* row by row, the header first */
 } Table;

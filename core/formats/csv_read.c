@@ -53,7 +53,8 @@ static bool read_cell(Reader *reader, const CsvRow *row, void *element) {
         return csv_number_store(&number, kind, element) || fail_cell(reader, row, "does not fit ", kind->name);
     if (csv_number_readings(cell) == READS_NEVER)
         return fail_cell(reader, row, "is not a number", "");
-    return fail_cell(reader, row, "is not a number, since the decimal mark here is a ", mark == ',' ? "comma" : "point");
+    return fail_cell(reader, row, "is not a number, since the decimal mark here is a ",
+                     mark == ',' ? "comma" : "point");
 }
 
 static bool make_room(Reader *reader) {
@@ -73,7 +74,8 @@ static bool make_room(Reader *reader) {
 static bool check_width(Reader *reader, const CsvRow *row) {
     const CsvRow *header = &reader->layout.header;
     if (row->extent > header->count)
-        return file_fail(reader->file, "row %zu has %zu cells but the header has %zu; a cell that holds a '%c' needs quotes",
+        return file_fail(reader->file,
+                         "row %zu has %zu cells but the header has %zu; a cell that holds a '%c' needs quotes",
                          row->number, row->extent, header->count, reader->layout.separator);
     if (row->count <= reader->layout.column)
         return file_fail(reader->file, "row %zu ends before column \"%s\": it has %zu of the header's %zu cells",

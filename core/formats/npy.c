@@ -148,7 +148,8 @@ bool npy_vector_shape(File *file, const NpyHeader *header, Shape *shape) {
         return file_fail(file, "it has more than %d elements, the most that a vector holds", INT32_MAX);
     int64_t present = ((int64_t)file->size - ftello(file->stream)) / (int64_t)header->size;
     if (present < length)
-        return file_fail(file, "the file is truncated: it has %" PRId64 " of its %" PRId64 " elements", present, length);
+        return file_fail(file, "the file is truncated: it has %" PRId64 " of its %" PRId64 " elements", present,
+                         length);
 
     *shape = (Shape){.rank = 1, .axes = {(int32_t)length, 1, 1}, .length = (int32_t)length};
     if (header->shape.rank < 2 || header->shape.rank > SHAPE_MAX_RANK)

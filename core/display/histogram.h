@@ -1,0 +1,17 @@
+/* Histograms: how many elements fall in each of some equal bins. */
+#pragma once
+
+#include "core/base/sink.h"
+#include "core/display/range.h"
+
+enum { HISTOGRAM_MAX_BINS = 4096 };
+
+typedef struct Histogram {
+    const char *title; /* or NULL */
+    Elements elements; /* that hold numbers */
+    Range range;       /* empty to take that of the finite elements; its high end belongs to the last bin */
+    size_t bin_count;  /* 0 to have it chosen */
+} Histogram;
+
+/* Fills in the text and the SVG. */
+void histogram_draw(const Histogram *histogram, Bundle *bundle);

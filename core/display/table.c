@@ -1,0 +1,94 @@
+/* Tables as text and HTML. The HTML sets no colour, so it takes on the notebook's theme. */
+#include "core/display/table.h"
+
+#include "core/base/source.h"
+#include "core/display/escape.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct Column {
+    size_t width; /* in characters */
+    bool has_words;
+} Column;
+
+static size_t count_characters(const char *text) {
+    size_t count = 0;
+    for (; *text; text++)
+        count += !is_continuation_byte(*text);
+    return count;
+}
+
+/* A number may be followed by its unit. */
+static bool is_word(const char *cell) {
+    char *end;
+    strtod(cell, &end);
+    return *cell && end == cell && strcmp(cell, TABLE_GAP) != 0;
+}
+
+/* The caller frees the result. */
+static Column *measure_columns(const Table *table) {
+    Column *columns = memory_alloc(table->column_count * sizeof *columns);
+    for (size_t i = 0; i < table->cells.count; i++) {
+        Column *column = &columns[i % table->column_count];
+        column->width = MAX(column->width, count_characters(table->cells.items[i]));
+        column->has_words |= i >= table->column_count && is_word(table->cells.items[i]);
+    }
+    return columns;
+}
+
+void table_text(const Table *table, Buffer *out) {
+    if (table->caption) {
+        escape_text(table->caption, out);
+        buffer_putc(out, '\n');
+    }
+    Column *columns = measure_columns(table);
+    size_t pending = 0; /* spaces that are written only if more text follows on the line */
+    for (size_t i = 0; i < table->cells.count; i++) {
+        const Column *column = &columns[i % table->column_count];
+        const char *cell = table->cells.items[i];
+        if (i > 0 && column == columns) {
+            buffer_putc(out, '\n');
+            pending = 0;
+        }
+        size_t padding = column->width - count_characters(cell);
+        pending += column->has_words ? 0 : padding;
+        if (*cell) {
+            buffer_repeat(out, ' ', pending);
+            escape_text(cell, out);
+            pending = 0;
+        }
+        pending += (column->has_words ? padding : 0) + 2;
+    }
+    free(columns);
+}
+
+static void append_row(const Table *table, const Column *columns, size_t first, Buffer *out) {
+    buffer_puts(out, "<tr>");
+    for (size_t i = 0; i < table->column_count; i++) {
+        const char *tag = first == 0 || (i == 0 && table->has_row_labels) ? "th" : "td";
+        buffer_printf(out, "<%s%s>", tag, columns[i].has_words ? " style=\"text-align:left\"" : "");
+        escape_markup(table->cells.items[first + i], out);
+        buffer_printf(out, "</%s>", tag);
+    }
+    buffer_puts(out, "</tr>");
+}
+
+/* The classes keep MathJax 2 and 3 from typesetting what lies between two dollar signs. */
+void table_html(const Table *table, Buffer *out) {
+    buffer_puts(out, "<div class=\"tex2jax_ignore mathjax_ignore\">");
+    if (table->caption) {
+        buffer_puts(out, "<div style=\"margin-bottom:0.3em\">");
+        escape_markup(table->caption, out);
+        buffer_puts(out, "</div>");
+    }
+    Column *columns = measure_columns(table);
+    buffer_puts(out, "<table style=\"text-align:right;margin-left:0\"><thead>");
+    for (size_t first = 0; first < table->cells.count; first += table->column_count) {
+        append_row(table, columns, first, out);
+        if (first == 0)
+            buffer_puts(out, "</thead><tbody>");
+    }
+    buffer_puts(out, "</tbody></table></div>");
+    free(columns);
+}
