@@ -8,3 +8,4 @@ engine_sources += files(
   'range.c',
   'table.c',
 )
+engine_sources += files('profile_table.c')

@@ -1,2 +1,3 @@
 engine_sources += files('library.c')
 subdir('stdlib')
+subdir('launch')

@@ -1,0 +1,99 @@
+/* The module Device, and devices as host values. */
+#include "core/library/handles.h"
+#include "core/library/library.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+/* It leaves out the id, which would load every driver that comes before this one. */
+static void echo(Vm *vm, void *data, Buffer *out) {
+    (void)vm;
+    const Device *device = data;
+    buffer_printf(out, "<%s (%s)>", device->name, device->backend->framework);
+}
+
+static const ForeignClass device_class = {.name = "device", .echo = echo};
+
+Value handle_of_device(Vm *vm, Device *device) {
+    return vm_foreign(vm, &device_class, device, 0);
+}
+
+Device *handle_device(Value device) {
+    return as_foreign(device)->data;
+}
+
+static Value get_default(Vm *vm, const Value *args) {
+    (void)args;
+    return handle_of_device(vm, runtime_selected_device(vm_runtime(vm)));
+}
+
+static Value set_default(Vm *vm, const Value *args) {
+    runtime_select_device(vm_runtime(vm), handle_device(args[0]));
+    return VALUE_UNIT;
+}
+
+static Value find(Vm *vm, const char *query) {
+    Diag diag = {.title = "Failure"};
+    Device *device = runtime_find_device(vm_runtime(vm), query, &diag);
+    return device ? handle_of_device(vm, device) : vm_fail_with(vm, "Failure", &diag);
+}
+
+static Value get_by_id(Vm *vm, const Value *args) {
+    char query[24];
+    snprintf(query, sizeof query, "%" PRId64, as_int(args[0]));
+    return find(vm, query);
+}
+
+static Value get_by_words(Vm *vm, const Value *args) {
+    return find(vm, as_string(args[0]));
+}
+
+static Value list_devices(Vm *vm, const Value *args) {
+    (void)args;
+    Value list = vm_nil(vm);
+    for (size_t id = runtime_device_count(vm_runtime(vm)); id-- > 0;)
+        list = vm_root(vm, vm_cons(vm, handle_of_device(vm, runtime_device_at(vm_runtime(vm), id)), list));
+    return list;
+}
+
+static Value name(Vm *vm, const Value *args) {
+    return vm_text(vm, handle_device(args[0])->name);
+}
+
+static Value backend_name(Vm *vm, const Value *args) {
+    return vm_text(vm, handle_device(args[0])->backend->framework);
+}
+
+static Value id(Vm *vm, const Value *args) {
+    return value_int((int64_t)runtime_device_id(vm_runtime(vm), handle_device(args[0])));
+}
+
+static Value is_gpu(Vm *vm, const Value *args) {
+    (void)vm;
+    return value_bool(handle_device(args[0])->is_gpu);
+}
+
+static const Builtin builtins[] = {
+    {"Device.get_default", "unit -> device",
+     "The device for launches that name none. Until one is chosen: the first real GPU, else Native.",
+     .call = get_default},
+    {"Device.set_default", "device -> unit", "Chooses the device for launches that name none.", .call = set_default},
+    {"Device.get_device", "int -> device", "The device with that id. Raises Failure if there is none.",
+     .call = get_by_id},
+    {"Device.get_device_by_name", "string -> device",
+     "The device whose name has these words, in any order and case. Raises Failure if there is none.",
+     .call = get_by_words},
+    {"Device.get_device_by_backend", "string -> device",
+     "The best device of \"cuda\", \"opencl\", \"vulkan\", \"native\" or \"interpreter\". Raises Failure, saying why, "
+     "if there is none.",
+     .call = get_by_words},
+    {"Device.list_devices", "unit -> device list", "Every device, by id.", .call = list_devices},
+    {"Device.name", "device -> string", "Its name, such as \"CPU Interpreter (Sequential)\".", .call = name},
+    {"Device.backend_name", "device -> string", "One of CUDA/PTX, OpenCL, Vulkan, Native and Interpreter.",
+     .call = backend_name},
+    {"Device.id", "device -> int", "Its place in list_devices.", .call = id},
+    {"Device.is_gpu", "device -> bool", "Whether it is a real GPU, and not a driver that runs on the CPU.",
+     .call = is_gpu},
+};
+
+const LibraryModule device_module = {"Device", LIBRARY_BUILTINS(builtins)};

@@ -1,0 +1,128 @@
+/* Between host values and the bytes of a vector's element, whose layout is in core/types/kind.h. */
+#include "core/library/launch/element.h"
+
+#include "core/library/handles.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+/* A racy or foreign kernel may leave any number in the tag. */
+static size_t constructor_index(const Kind *variant, const void *element) {
+    return *(const uint32_t *)element % variant->decl->constructors.count;
+}
+
+static const KindPart *payload_of(const Kind *variant, size_t constructor) {
+    return &variant->parts.items[constructor];
+}
+
+static Value *parts_of(Value value) {
+    return value_is(value, OBJECT_TUPLE) ? as_items(value) : as_fields(value);
+}
+
+static Value load_parts(Vm *vm, const Kind *kind, const char *element, Value whole) {
+    size_t depth = vm_root_depth(vm);
+    vm_root(vm, whole);
+    for (size_t i = 0; i < kind->parts.count; i++) {
+        Value part = handle_load_element(vm, kind->parts.items[i].kind, element + kind->parts.items[i].offset);
+        parts_of(whole)[i] = part;
+    }
+    vm_unroot(vm, depth);
+    return whole;
+}
+
+static Value load_variant(Vm *vm, const Kind *kind, const char *element) {
+    size_t index = constructor_index(kind, element);
+    const KindPart *payload = payload_of(kind, index);
+    return load_parts(vm, payload->kind, element + payload->offset,
+                      vm_data(vm, kind->decl->constructors.items[index], NULL));
+}
+
+Value handle_load_element(Vm *vm, const Kind *kind, const void *element) {
+    switch (kind->tag) {
+    case KIND_FLOAT32: return vm_float(vm, *(const float *)element);
+    case KIND_FLOAT64: return vm_float(vm, *(const double *)element);
+    case KIND_INT32: return value_int32(*(const int32_t *)element);
+    case KIND_INT64: return vm_int64(vm, *(const int64_t *)element);
+    case KIND_UINT8: return value_int(*(const uint8_t *)element);
+    case KIND_INT: return value_int(*(const int32_t *)element);
+    case KIND_BOOL: return value_bool(*(const int32_t *)element != 0);
+    case KIND_TUPLE: return load_parts(vm, kind, element, vm_tuple(vm, kind->parts.count, NULL));
+    case KIND_RECORD: return load_parts(vm, kind, element, vm_data(vm, kind->decl->constructors.items[0], NULL));
+    default: return load_variant(vm, kind, element);
+    }
+}
+
+/* An int inside the value that needs more than 32 bits, or VALUE_UNIT if there is none. */
+static Value find_misfit(const Kind *kind, Value value) {
+    if (kind->tag == KIND_INT)
+        return as_int(value) == (int32_t)as_int(value) ? VALUE_UNIT : value;
+    if (kind->tag == KIND_VARIANT)
+        kind = payload_of(kind, value_constructor(value)->index)->kind;
+    Value misfit = VALUE_UNIT;
+    for (size_t i = 0; misfit == VALUE_UNIT && i < kind->parts.count; i++)
+        misfit = find_misfit(kind->parts.items[i].kind, parts_of(value)[i]);
+    return misfit;
+}
+
+static void store(const Kind *kind, void *element, Value value) {
+    switch (kind->tag) {
+    case KIND_FLOAT32: *(float *)element = (float)as_float(value); break;
+    case KIND_FLOAT64: *(double *)element = as_float(value); break;
+    case KIND_INT32: *(int32_t *)element = as_int32(value); break;
+    case KIND_INT64: *(int64_t *)element = as_int64(value); break;
+    case KIND_UINT8: *(uint8_t *)element = (uint8_t)as_int(value); break;
+    case KIND_INT: *(int32_t *)element = (int32_t)as_int(value); break;
+    case KIND_BOOL: *(int32_t *)element = as_bool(value); break;
+    case KIND_VARIANT: {
+        size_t index = value_constructor(value)->index;
+        memset(element, 0, kind->size);
+        *(uint32_t *)element = (uint32_t)index;
+        store(payload_of(kind, index)->kind, (char *)element + payload_of(kind, index)->offset, value);
+        break;
+    }
+    default:
+        for (size_t i = 0; i < kind->parts.count; i++)
+            store(kind->parts.items[i].kind, (char *)element + kind->parts.items[i].offset, parts_of(value)[i]);
+    }
+}
+
+Value handle_store_element(Vm *vm, const Kind *kind, void *element, Value value) {
+    Value misfit = kind->tag < KIND_INT ? VALUE_UNIT : find_misfit(kind, value);
+    if (misfit != VALUE_UNIT)
+        return vm_fail(vm, "Invalid_argument", "%" PRId64 " does not fit in a vector of %s, where an int has 32 bits",
+                       as_int(misfit), kind->name);
+    store(kind, element, value);
+    return VALUE_UNIT;
+}
+
+#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
+
+/* NaN equals itself, and is below every other float. */
+static int compare_floats(double left, double right) {
+    return isnan(left) || isnan(right) ? !isnan(left) - !isnan(right) : ORDER(left, right);
+}
+
+static int compare_part(const KindPart *part, const char *left, const char *right) {
+    return element_compare(part->kind, left + part->offset, right + part->offset);
+}
+
+int element_compare(const Kind *kind, const void *left, const void *right) {
+    int order = 0;
+    switch (kind->tag) {
+    case KIND_FLOAT32: return compare_floats(*(const float *)left, *(const float *)right);
+    case KIND_FLOAT64: return compare_floats(*(const double *)left, *(const double *)right);
+    case KIND_INT64: return ORDER(*(const int64_t *)left, *(const int64_t *)right);
+    case KIND_UINT8: return ORDER(*(const uint8_t *)left, *(const uint8_t *)right);
+    case KIND_INT32:
+    case KIND_INT:
+    case KIND_BOOL: return ORDER(*(const int32_t *)left, *(const int32_t *)right);
+    case KIND_VARIANT:
+        order = ORDER(constructor_index(kind, left), constructor_index(kind, right));
+        return order ? order : compare_part(payload_of(kind, constructor_index(kind, left)), left, right);
+    default:
+        for (size_t i = 0; order == 0 && i < kind->parts.count; i++)
+            order = compare_part(&kind->parts.items[i], left, right);
+        return order;
+    }
+}

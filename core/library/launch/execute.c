@@ -1,0 +1,119 @@
+/* The module Execute: from host values to a launch, and from its result to an exception. It allocates nothing. */
+#include "core/library/launch/execute.h"
+
+#include "core/library/handles.h"
+#include "core/library/library.h"
+#include "core/runtime/launch.h"
+
+/* A kernel's arguments, and also its vectors once captured ones are counted. */
+enum { MAX_LAUNCH_ARGUMENTS = 512 };
+
+/* What Execute.run and Execute.launch are given, in order. */
+enum { AT_KERNEL, AT_DEVICE, AT_GRID, AT_BLOCK, AT_THREADS, AT_ARGUMENTS };
+
+typedef struct Arguments {
+    size_t count; /* may be more than are kept */
+    Value values[MAX_LAUNCH_ARGUMENTS];
+    IrType widths[MAX_LAUNCH_ARGUMENTS];
+} Arguments;
+
+/* Takes a plain value, or one inside Vec, Int, Int32, Int64, Float, Float32 or Float64. */
+static void add_argument(Arguments *arguments, Value value) {
+    static const IrType widths[] = {IR_VOID, IR_VOID, IR_INT32, IR_INT64, IR_VOID, IR_FLOAT32, IR_FLOAT64};
+    size_t place = arguments->count++;
+    if (place >= MAX_LAUNCH_ARGUMENTS)
+        return;
+    bool is_wrapped = value_is(value, OBJECT_DATA) && value_constructor(value)->owner->primitive == PRIMITIVE_ARGUMENT;
+    arguments->values[place] = is_wrapped ? as_fields(value)[0] : value;
+    arguments->widths[place] = is_wrapped ? widths[value_constructor(value)->index] : IR_VOID;
+}
+
+LaunchSize execute_size(Value option) {
+    LaunchSize size = {.is_given = value_is_some(option)};
+    if (size.is_given)
+        handle_size(as_fields(option)[0], size.axes);
+    return size;
+}
+
+static bool check_count(size_t count, const char *what, Diag *diag) {
+    return count <= MAX_LAUNCH_ARGUMENTS ||
+           diag_error(diag, NO_SPAN, "a launch has at most %d %s, not %zu", MAX_LAUNCH_ARGUMENTS, what, count);
+}
+
+static bool bind(Vm *vm, Kernel *kernel, const Arguments *arguments, const Geometry *geometry, KernelCall *call,
+                 Diag *diag) {
+    KernelRequest request = {.args = arguments->values,
+                             .arg_count = arguments->count,
+                             .widths = arguments->widths,
+                             .block = {geometry->block[0], geometry->block[1], geometry->block[2]},
+                             .threads = geometry->is_exact ? geometry->threads : NULL};
+    return check_count(arguments->count, "arguments", diag) && kernel_bind(vm, kernel, &request, call, diag) &&
+           check_count(call->ir->vector_count, "vectors", diag);
+}
+
+static LaunchResult attempt(Vm *vm, const Value *args, const Arguments *arguments, Diag *diag) {
+    Runtime *runtime = vm_runtime(vm);
+    Device *wanted = value_is_some(args[AT_DEVICE]) ? handle_device(as_fields(args[AT_DEVICE])[0]) : NULL;
+    LaunchSizes sizes = {execute_size(args[AT_GRID]), execute_size(args[AT_BLOCK]), execute_size(args[AT_THREADS])};
+    LaunchRequest request = {.device = runtime_launch_device(runtime, wanted), .site = vm_call_site(vm)};
+    KernelCall call;
+    if (!geometry_plan(request.device, &sizes, &request.geometry, diag) ||
+        !bind(vm, handle_kernel(args[AT_KERNEL]), arguments, &request.geometry, &call, diag))
+        return LAUNCH_FAILED;
+    Vector *vectors[MAX_LAUNCH_ARGUMENTS];
+    for (size_t slot = 0; slot < call.ir->vector_count; slot++)
+        vectors[slot] = handle_vector(call.vectors[slot]);
+    request.ir = call.ir;
+    request.scalars = call.scalars;
+    request.vectors = vectors;
+    return runtime_launch(runtime, &request, diag);
+}
+
+/* The interrupt that a lost device ignored is still pending, and would hide the exception. */
+static Value report_loss(Vm *vm, Diag *diag) {
+    if (!atomic_load(vm_interrupt(vm)))
+        return vm_fail_with(vm, "Kernel_error", diag);
+    diag->title = "Device lost";
+    vm_sink(vm)->warn(vm_sink(vm), diag);
+    diag_clear(diag);
+    return vm_interrupted(vm);
+}
+
+static Value launch_with(Vm *vm, const Value *args, const Arguments *arguments) {
+    Diag diag = {.title = "Kernel_error"};
+    switch (attempt(vm, args, arguments, &diag)) {
+    case LAUNCH_DONE: return VALUE_UNIT;
+    case LAUNCH_INTERRUPTED: diag_clear(&diag); return vm_interrupted(vm);
+    case LAUNCH_LOST: return report_loss(vm, &diag);
+    case LAUNCH_FAILED: return vm_fail_with(vm, "Kernel_error", &diag);
+    default: diag.title = "Kernel_fault"; return vm_fail_with(vm, "Kernel_fault", &diag);
+    }
+}
+
+static Value run(Vm *vm, const Value *args) {
+    Arguments arguments;
+    arguments.count = 0;
+    for (Value rest = args[AT_ARGUMENTS]; value_is_cons(rest); rest = as_fields(rest)[1])
+        add_argument(&arguments, as_fields(rest)[0]);
+    return launch_with(vm, args, &arguments);
+}
+
+static Value launch(Vm *vm, const Value *args) {
+    Arguments arguments;
+    arguments.count = 0;
+    for (size_t i = 0; i < value_length(args[AT_ARGUMENTS]); i++)
+        add_argument(&arguments, as_items(args[AT_ARGUMENTS])[i]);
+    return launch_with(vm, args, &arguments);
+}
+
+static const Builtin builtins[] = {
+    {"Execute.run",
+     "kernel -> ?device:device -> ?grid:'size -> ?block:'size -> ?threads:'size -> argument list -> unit",
+     "Runs a kernel on ~grid blocks of ~block threads, or on exactly ~threads threads, with arguments such as "
+     "[Vec v; Int n; Float 2.5]. Raises Kernel_error if the launch is refused, and Kernel_fault if a thread fails.",
+     .call = run},
+    {"Execute.launch", "kernel -> device option -> 'size option -> 'size option -> 'size option -> 'a array -> unit",
+     "What a direct call of a kernel stands for.", .call = launch, .is_private = true},
+};
+
+const LibraryModule execute_module = {"Execute", LIBRARY_BUILTINS(builtins)};

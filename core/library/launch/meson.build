@@ -1,0 +1,9 @@
+engine_sources += files(
+  'device.c',
+  'element.c',
+  'execute.c',
+  'kernel.c',
+  'vector.c',
+  'vector_handle.c',
+)
+engine_sources += embed.process('vector.ml')

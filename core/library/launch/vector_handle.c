@@ -1,0 +1,162 @@
+/* Vectors and kinds as host values: indexing, comparison and echo. */
+#include "core/display/elements_table.h"
+#include "core/library/handles.h"
+#include "core/library/launch/element.h"
+
+#include <inttypes.h>
+
+static void echo_kind(Vm *vm, void *data, Buffer *out) {
+    (void)vm;
+    buffer_printf(out, "<kind %s>", ((const Kind *)data)->name);
+}
+
+static const ForeignClass kind_class = {.name = "kind", .echo = echo_kind};
+
+Value handle_of_kind(Vm *vm, const Kind *kind) {
+    return vm_foreign(vm, &kind_class, (void *)kind, 0);
+}
+
+const Kind *handle_kind(Value kind) {
+    return as_foreign(kind)->data;
+}
+
+int handle_size(Value size, int64_t axes[3]) {
+    bool is_tuple = value_is(size, OBJECT_TUPLE);
+    int rank = is_tuple ? (int)value_length(size) : 1;
+    for (int axis = 0; axis < 3; axis++)
+        axes[axis] = axis < rank ? as_integer(is_tuple ? as_items(size)[axis] : size) : 1;
+    return rank;
+}
+
+static char *host_data(Vm *vm, Vector *vector, Access access) {
+    Diag diag = {.title = "Failure"};
+    char *data = vector_host_data(vector, access, &diag);
+    if (!data)
+        vm_fail_with(vm, "Failure", &diag);
+    return data;
+}
+
+/* These three give -1 after raising an exception. */
+static int64_t check_flat_index(Vm *vm, const Shape *shape, int64_t index) {
+    if (index >= 0 && index < shape->length)
+        return index;
+    vm_fail(vm, "Invalid_argument", "index %" PRId64 " is out of bounds for a vector of length %d", index,
+            shape->length);
+    return -1;
+}
+
+static int64_t check_axes(Vm *vm, const Shape *shape, const int64_t indices[3]) {
+    int64_t flat = 0;
+    for (int axis = 0; axis < shape->rank; axis++) {
+        if (indices[axis] < 0 || indices[axis] >= shape->axes[axis]) {
+            vm_fail(vm, "Invalid_argument", "index %" PRId64 " is out of bounds for axis %d of a vector, of length %d",
+                    indices[axis], axis, shape->axes[axis]);
+            return -1;
+        }
+        flat = flat * shape->axes[axis] + indices[axis];
+    }
+    return flat;
+}
+
+static int64_t flat_index(Vm *vm, const Shape *shape, Value index) {
+    if (!value_is(index, OBJECT_TUPLE))
+        return check_flat_index(vm, shape, as_integer(index));
+    int64_t indices[3];
+    int count = handle_size(index, indices);
+    if (count == shape->rank)
+        return check_axes(vm, shape, indices);
+    vm_fail(vm, "Invalid_argument", "this vector has %d %s, but is given %d indices; Vector.reshape gives it a shape",
+            shape->rank, shape->rank == 1 ? "axis" : "axes", count);
+    return -1;
+}
+
+/* NULL means an exception was raised. */
+static char *find_element(Vm *vm, Vector *vector, Value index, Access access) {
+    int64_t flat = flat_index(vm, &vector->shape, index);
+    char *data = flat < 0 ? NULL : host_data(vm, vector, access);
+    return data ? data + flat * vector->kind->size : NULL;
+}
+
+static Value get(Vm *vm, void *data, Value index) {
+    Vector *vector = data;
+    const char *element = find_element(vm, vector, index, ACCESS_READ);
+    return element ? handle_load_element(vm, vector->kind, element) : VALUE_RAISED;
+}
+
+static Value set(Vm *vm, void *data, Value index, Value value) {
+    Vector *vector = data;
+    char *element = find_element(vm, vector, index, ACCESS_WRITE);
+    return element ? handle_store_element(vm, vector->kind, element, value) : VALUE_RAISED;
+}
+
+static const Kind *kind_of(const void *data) {
+    return ((const Vector *)data)->kind;
+}
+
+static const Shape *shape_of(const void *data) {
+    return &((const Vector *)data)->shape;
+}
+
+static void destroy(void *data) {
+    vector_destroy(data);
+}
+
+/* For calls that cannot raise: the data is NULL if the elements were lost. */
+static Elements peek(Vector *vector) {
+    Diag diag = {0};
+    Elements elements = {vector->kind, vector->shape, vector_host_data(vector, ACCESS_READ, &diag)};
+    diag_clear(&diag);
+    return elements;
+}
+
+static void echo(Vm *vm, void *data, Buffer *out) {
+    (void)vm;
+    Elements elements = peek(data);
+    buffer_printf(out, "<%s vector of ", elements.kind->name);
+    for (int axis = 0; axis < elements.shape.rank; axis++)
+        buffer_printf(out, "%s%d", axis ? " x " : "", elements.shape.axes[axis]);
+    buffer_puts(out, elements.data ? ">" : ", lost with its device>");
+}
+
+static void present(Vm *vm, void *data, Bundle *bundle) {
+    (void)vm;
+    Elements elements = peek(data);
+    if (elements.data)
+        elements_summary(&elements, &bundle->html);
+}
+
+/* By shape and then by elements, as arrays compare by length first. */
+static int compare(Vm *vm, void *left, void *right) {
+    (void)vm;
+    Elements a = peek(left), b = peek(right);
+    int order = a.kind->tag != b.kind->tag ? (int)a.kind->tag - (int)b.kind->tag : a.shape.rank - b.shape.rank;
+    for (int axis = 0; order == 0 && axis < a.shape.rank; axis++)
+        order = a.shape.axes[axis] - b.shape.axes[axis];
+    if (!a.data || !b.data)
+        return (left > right) - (left < right);
+    for (int32_t i = 0; order == 0 && i < a.shape.length; i++)
+        order = element_compare(a.kind, elements_at(&a, i), elements_at(&b, i));
+    return order;
+}
+
+static const VectorMethods methods = {.kind = kind_of, .shape = shape_of, .get = get, .set = set};
+static const ForeignClass vector_class = {
+    .name = "vector", .destroy = destroy, .echo = echo, .present = present, .compare = compare, .vector = &methods};
+
+Value handle_of_vector(Vm *vm, Vector *vector, size_t weight) {
+    return vm_foreign(vm, &vector_class, vector, weight);
+}
+
+Value handle_new_vector(Vm *vm, const Kind *kind, Shape shape) {
+    Diag diag = {.title = "Failure"};
+    Vector *vector = vector_create(vm_runtime(vm), kind, shape, &diag);
+    return vector ? handle_of_vector(vm, vector, vector_size(vector)) : vm_fail_with(vm, "Failure", &diag);
+}
+
+Vector *handle_vector(Value vector) {
+    return as_foreign(vector)->data;
+}
+
+void *handle_host_data(Vm *vm, Value vector, Access access) {
+    return host_data(vm, handle_vector(vector), access);
+}
