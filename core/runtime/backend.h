@@ -69,8 +69,11 @@ struct Backend {
     /* Takes finished IR, which lives only for this call. The caller owns the result; NULL means diag says why. */
     Program *(*compile)(Device *device, const IrKernel *ir, Diag *diag);
     void (*program_destroy)(Device *device, Program *program);
-    /* Returns when the kernel has ended. */
+    /* Returns when the kernel has ended. With `finish`, it may return sooner from one that cannot fail or run for
+     * long, so long as every later call sees its results. */
     LaunchResult (*launch)(Device *device, Program *program, const Launch *launch, Status *status, Diag *diag);
+    /* Waits for all such kernels. It may be NULL. */
+    void (*finish)(Device *device);
 
     /* All NULL for a device that uses the host's elements in place. Sizes are never 0.
      * buffer_create gives undefined contents, or NULL when the device is full. */

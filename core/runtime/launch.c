@@ -94,8 +94,11 @@ static bool vectors_are_distinct(const LaunchRequest *request) {
 }
 
 /* What this launch's arguments let the compiler assume. */
-static IrVariant choose_variant(const LaunchRequest *request) {
-    return (IrVariant){.vectors_are_distinct = vectors_are_distinct(request)};
+static IrVariant choose_variant(Runtime *runtime, const LaunchRequest *request) {
+    IrVariant variant = {.vectors_are_distinct = vectors_are_distinct(request)};
+    if (!request->device->target.wants_plain_code)
+        variant.proved = proof_memo_get(&runtime->proofs, request->ir, request->scalars, request->geometry.grid);
+    return variant;
 }
 
 /* Fills the runtime's lists with the request's scalars and vectors, and the print log's after them. */
@@ -160,7 +163,7 @@ LaunchResult runtime_launch(Runtime *runtime, const LaunchRequest *request, Diag
         return LAUNCH_DONE;
     if (!runtime_open_device(device, diag))
         return LAUNCH_FAILED;
-    IrVariant variant = choose_variant(request);
+    IrVariant variant = choose_variant(runtime, request);
     Program *program = program_cache_get(&device->use->programs, device, request->ir, &variant, diag);
     if (!program || !gather_arguments(runtime, request, diag))
         return LAUNCH_FAILED;

@@ -6,6 +6,7 @@ engine_sources += files(
   'print_log.c',
   'profile.c',
   'programs.c',
+  'proofs.c',
   'residence.c',
   'runtime.c',
   'short_grid.c',

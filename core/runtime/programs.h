@@ -8,8 +8,7 @@ enum { PROGRAM_CACHE_CAPACITY = 256 };
 typedef struct CachedProgram {
     uint64_t fingerprint[2];
     bool vectors_are_distinct;
-    bool *proved; /* one for each site, or NULL */
-    size_t site_count;
+    bool *proved; /* as in its IrVariant */
     Program *program;
 } CachedProgram;
 

@@ -43,6 +43,7 @@ void runtime_destroy(Runtime *runtime) {
     for (size_t i = 0; i < runtime->drivers.count; i++)
         release_driver(&runtime->drivers.items[i]);
     short_grid_memo_release(&runtime->short_grids);
+    proof_memo_release(&runtime->proofs);
     free(runtime->drivers.items);
     free(runtime->scalars.items);
     free(runtime->vectors.items);
@@ -58,6 +59,15 @@ void runtime_set_collector(Runtime *runtime, void (*collect)(void *context), voi
 void runtime_collect(Runtime *runtime) {
     if (runtime->collect)
         runtime->collect(runtime->collect_context);
+}
+
+void runtime_finish(Runtime *runtime) {
+    for (size_t i = 0; i < runtime->drivers.count; i++) {
+        const Driver *driver = &runtime->drivers.items[i];
+        for (size_t k = 0; driver->backend->finish && k < driver->devices.count; k++)
+            if (driver->devices.items[k].use)
+                driver->backend->finish(&driver->devices.items[k]);
+    }
 }
 
 bool runtime_open_device(Device *device, Diag *diag) {

@@ -30,6 +30,9 @@ Device *runtime_launch_device(Runtime *runtime, Device *wanted);
  * that was set before. */
 Profile *runtime_set_profile(Runtime *runtime, Profile *profile);
 
+/* Waits for the kernels that are still running unseen. Whoever reads a clock or ends a cell calls it first. */
+void runtime_finish(Runtime *runtime);
+
 /* A line for each device; `verbose` adds capabilities, and why a back end is absent. */
 void runtime_describe_devices(Runtime *runtime, bool verbose, Buffer *out);
 /* Why the back end at that place in the registry has no device, or NULL if it has one. */

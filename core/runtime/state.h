@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/runtime/programs.h"
+#include "core/runtime/proofs.h"
 #include "core/runtime/short_grid.h"
 
 /* A vector's elements in one device's memory. */
@@ -53,6 +54,7 @@ struct Runtime {
 
     uint64_t launch_count;
     ShortGridMemo short_grids;
+    ProofMemo proofs;
     Vector *print_log; /* made when a kernel first prints */
     /* Kept from launch to launch, so that a launch allocates nothing. */
     LIST(IrBits) scalars;

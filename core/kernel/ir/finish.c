@@ -13,6 +13,7 @@ static void number_nodes(IrKernel *kernel) {
 
 static void summarise_node(void *context, IrNode *node) {
     IrKernel *kernel = context;
+    kernel->has_loops |= ir_op_is_loop(node->op);
     kernel->has_barriers |= node->op == IR_BARRIER;
     kernel->has_warp_ops |= node->op == IR_SHUFFLE || node->op == IR_BALLOT;
     kernel->has_fences |= node->op == IR_FENCE_BLOCK || node->op == IR_FENCE_DEVICE;
@@ -27,7 +28,7 @@ static void summarise_node(void *context, IrNode *node) {
 }
 
 static void summarise(IrKernel *kernel) {
-    kernel->has_barriers = kernel->has_warp_ops = kernel->has_fences = false;
+    kernel->has_loops = kernel->has_barriers = kernel->has_warp_ops = kernel->has_fences = false;
     kernel->has_checks = kernel->has_prints = kernel->has_float64 = false;
     kernel->shared_bytes = kernel->private_bytes = 0;
     for (size_t i = 0; i < kernel->memories.count; i++) {

@@ -131,8 +131,10 @@ typedef struct IrKernel {
     uint32_t node_count;
     /* No written vector is also passed as another. Only ever set on the copy that a back end gets. */
     bool vectors_are_distinct;
+    /* Above 1, the device starts that many times fewer blocks along x, rounded up; IR_GRID_SIZE stays as it was. */
+    int32_t blocks_at_once;
     /* Set by ir_finish. */
-    bool has_barriers, has_warp_ops, has_fences, has_checks, has_prints, has_float64;
+    bool has_loops, has_barriers, has_warp_ops, has_fences, has_checks, has_prints, has_float64;
     size_t shared_bytes, private_bytes;
     uint64_t fingerprint[2]; /* equal for kernels that compile to the same program */
 } IrKernel;
@@ -162,6 +164,11 @@ static inline bool ir_type_is_integer(IrType type) {
 }
 static inline int32_t ir_block_threads(const IrKernel *kernel) {
     return kernel->block[0] * kernel->block[1] * kernel->block[2];
+}
+
+/* The blocks that a device starts along an axis of the grid. */
+static inline int32_t ir_started_blocks(int32_t blocks_at_once, int32_t blocks) {
+    return blocks_at_once > 1 ? (blocks - 1) / blocks_at_once + 1 : blocks;
 }
 
 /* Visits each node of a block, a branch or loop before its contents, and a while's head before its body. */

@@ -1,6 +1,7 @@
 engine_sources += files('build.c', 'finish.c', 'ir.c', 'print.c', 'prune.c', 'rewrite.c', 'validate.c', 'variance.c')
 engine_sources += files(
   'passes/agree.c',
+  'passes/interleave.c',
   'passes/memory.c',
   'passes/pieces.c',
   'passes/polls.c',
@@ -10,3 +11,4 @@ engine_sources += files(
   'passes/specialise.c',
   'passes/warps.c',
 )
+engine_sources += files('proofs/prove.c', 'proofs/range.c', 'proofs/terms.c')

@@ -11,6 +11,8 @@ typedef struct IrTarget {
     bool has_float32_atomics, has_float64_atomics;
     /* Otherwise a vector of bytes is addressed as one of int32s, so its buffer must be padded to a whole one. */
     bool has_bytes;
+    /* It is a GPU, and heeds a kernel's blocks_at_once. */
+    bool wants_coarse_blocks;
     /* It looks for mistakes, so it gets every check and every access as written. */
     bool wants_plain_code;
 } IrTarget;
@@ -18,11 +20,17 @@ typedef struct IrTarget {
 /* What is known at a launch and worth compiling for. */
 typedef struct IrVariant {
     bool vectors_are_distinct;
-    const bool *proved; /* for each site, whether its check cannot fail (nor a divisor be -1); or NULL for none */
+    const bool *proved; /* from ir_prove, or NULL for nothing */
 } IrVariant;
+
+/* Says for each node, by id, whether it is a check that cannot fail in this launch or an operation that `is_safe`. */
+void ir_prove(const IrKernel *kernel, const IrBits *scalars, const int32_t grid[3], bool *proved);
 
 /* A finished copy in the arena. It has the same sites, and the same vectors and parameters before any new ones. */
 IrKernel *ir_specialise(Arena *arena, const IrKernel *kernel, const IrTarget *target, const IrVariant *variant);
+
+/* Whether a kernel for a target without checks touches the status. If not, it can neither fail nor run for long. */
+bool ir_uses_status(const IrKernel *kernel);
 
 /* The size of each record in the kernel's print log (see status.h). */
 uint32_t print_record_words(const IrKernel *kernel);

@@ -85,14 +85,18 @@ IrNode *rewrite_control(IrRewriter *rewriter, const IrNode *old) {
 static IrNode *keep_pure(IrRewriter *rewriter, const IrNode *old) {
     IrBuilder *builder = &rewriter->builder;
     IrNode *a = rewritten(rewriter, old->args[0]), *b = rewritten(rewriter, old->args[1]);
-    bool is_safe_division = (old->op == IR_DIV || old->op == IR_REM) && old->is_safe;
-    if (!a || (is_safe_division && b->op != IR_CONST))
+    if (!a)
         return copy_node(rewriter, old);
     if (old->op == IR_CONVERT || old->op == IR_BITCAST)
         return ir_cast(builder, old->op, old->type, a);
     if (old->args[2])
         return ir_ternary(builder, old->op, a, b, rewritten(rewriter, old->args[2]));
-    return b ? ir_binary(builder, old->op, a, b) : ir_unary(builder, old->op, a);
+    if (!b)
+        return ir_unary(builder, old->op, a);
+    IrNode *node = ir_binary(builder, old->op, a, b);
+    if (old->is_safe && node->args[0] == a)
+        node->is_safe = true;
+    return node;
 }
 
 static IrNode *keep_control(IrRewriter *rewriter, const IrNode *old) {

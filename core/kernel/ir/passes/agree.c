@@ -58,9 +58,28 @@ static IrVariance variance_at_worst(const IrKernel *kernel, const IrNode *node) 
     return team == TEAM_BLOCK ? IR_UNIFORM : team == TEAM_WARP ? IR_PER_WARP : IR_VARYING;
 }
 
+static bool agrees(Team team, const IrNode *value) {
+    return team == TEAM_THREAD || value->variance <= (team == TEAM_BLOCK ? IR_UNIFORM : IR_PER_WARP);
+}
+
+static void find_disagreement(void *found, IrNode *node) {
+    if ((node->op == IR_IF || node->op == IR_WHILE) && !agrees(team_of(node), node->args[0]))
+        *(bool *)found = true;
+}
+
+bool threads_may_disagree(IrKernel *kernel) {
+    bool found = false;
+    if (kernel->has_barriers || kernel->has_warp_ops) {
+        ir_find_variance(kernel, variance_at_worst);
+        ir_walk(&kernel->body, find_disagreement, &found);
+        ir_find_variance(kernel, NULL);
+    }
+    return found;
+}
+
 static IrNode *agreed(IrRewriter *rewriter, Team team, const IrNode *old) {
-    bool agrees = old->variance <= (team == TEAM_BLOCK ? IR_UNIFORM : IR_PER_WARP);
-    return agrees ? rewritten(rewriter, old) : team_broadcast(&rewriter->builder, team, rewritten(rewriter, old));
+    IrNode *value = rewritten(rewriter, old);
+    return agrees(team, old) ? value : team_broadcast(&rewriter->builder, team, value);
 }
 
 static IrNode *agree_on_control(IrRewriter *rewriter, const IrNode *old) {

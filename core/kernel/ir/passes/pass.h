@@ -12,12 +12,18 @@ IrKernel *pass_prints(Arena *arena, const IrKernel *kernel);
 IrKernel *pass_warps(Arena *arena, const IrKernel *kernel);
 /* Threads that wait for each other take each branch together, even in a launch that has gone wrong. */
 IrKernel *pass_agree(Arena *arena, IrKernel *kernel);
+/* Whether that could take a thread into a branch whose condition is false for it. */
+bool threads_may_disagree(IrKernel *kernel);
 /* Loops end soon after the status says stop. */
 IrKernel *pass_polls(Arena *arena, const IrKernel *kernel);
 /* IR_CHECK becomes stores to the status. */
 IrKernel *pass_reports(Arena *arena, const IrKernel *kernel);
 /* Float atomics and vectors of bytes, where the target lacks them. */
 IrKernel *pass_memory(Arena *arena, const IrKernel *kernel, const IrTarget *target);
+
+/* One block does the work of several. */
+IrKernel *pass_interleave(Arena *arena, const IrKernel *kernel);
+bool interleaving_pays(const IrKernel *kernel);
 
 /* Which threads must be at a node together. */
 typedef enum Team { TEAM_THREAD, TEAM_WARP, TEAM_BLOCK, TEAM_COUNT } Team;
@@ -37,6 +43,11 @@ IrNode *move_by_words(IrBuilder *builder, IrNode *value, IrNode *(*move)(IrBuild
                       IrNode *from);
 /* A value's bits as int32s, the low one first. Returns how many. */
 int split_into_words(IrBuilder *builder, IrNode *value, IrNode *words[2]);
+
+/* The conjunction of two conditions, where NULL stands for true. */
+IrNode *both_hold(IrBuilder *builder, IrNode *a, IrNode *b);
+/* As rewrite_keep, but the node has its effect only where *active holds. That is NULL while its blocks are built. */
+IrNode *rewrite_when_active(IrRewriter *rewriter, const IrNode *old, IrNode **active);
 
 /* A field of the Status, by its offset in bytes. */
 IrAddress status_address(IrBuilder *builder, size_t offset);

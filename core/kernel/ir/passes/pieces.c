@@ -28,6 +28,13 @@ IrAddress status_address(IrBuilder *builder, size_t offset) {
     return (IrAddress){.memory = status, .index = ir_int32(builder, offset / sizeof(int32_t))};
 }
 
+bool ir_uses_status(const IrKernel *kernel) {
+    for (size_t i = 0; i < kernel->memories.count; i++)
+        if (kernel->memories.items[i]->space == IR_STATUS)
+            return kernel->memories.items[i]->is_read || kernel->memories.items[i]->is_written;
+    return false;
+}
+
 int split_into_words(IrBuilder *builder, IrNode *value, IrNode *words[2]) {
     if (value->type == IR_BOOL)
         value = ir_ternary(builder, IR_SELECT, value, ir_int32(builder, 1), ir_int32(builder, 0));
@@ -63,4 +70,32 @@ IrBlock *ir_enter_while(IrBuilder *builder, IrNode *local) {
     loop->args[0] = ir_get(builder, local);
     ir_enter(builder, &loop->body);
     return outer;
+}
+
+IrNode *both_hold(IrBuilder *builder, IrNode *a, IrNode *b) {
+    return a && b ? ir_binary(builder, IR_AND, a, b) : a ? a : b;
+}
+
+IrNode *rewrite_when_active(IrRewriter *rewriter, const IrNode *old, IrNode **active) {
+    IrBuilder *builder = &rewriter->builder;
+    IrNode *condition = *active;
+    if (!condition)
+        return rewrite_keep(rewriter, old);
+    if (old->op == IR_LOAD || old->op == IR_STORE || old->op == IR_ATOMIC) {
+        IrNode *guard = both_hold(builder, condition, rewritten(rewriter, old->guard));
+        IrNode *access = rewrite_keep(rewriter, old);
+        access->guard = guard;
+        return access;
+    }
+    /* It was proved safe only for the threads that get here. */
+    if (ir_op_class(old->op) == IR_PURE && old->args[1] && old->is_safe)
+        return ir_binary(builder, old->op, rewritten(rewriter, old->args[0]), rewritten(rewriter, old->args[1]));
+    if (ir_op_class(old->op) <= IR_READ || old->op == IR_LOCAL)
+        return rewrite_keep(rewriter, old);
+    IrBlock *outer = ir_enter_if(builder, condition);
+    *active = NULL;
+    IrNode *node = rewrite_keep(rewriter, old);
+    *active = condition;
+    ir_leave(builder, outer);
+    return node;
 }

@@ -1,4 +1,4 @@
-/* Dropping proved checks.
+/* Putting proofs to use: dropping checks, and marking operations as safe.
  *
  * A proof is about one place in the kernel. So the condition of a proved check is taken as true from there to the
  * end of its block, which frees the accesses that it guards, and nowhere else. */
@@ -13,28 +13,19 @@ typedef struct Simplifier {
     IrRewriter rewriter;
     const bool *proved;
     LIST(Fact) facts;
-    bool *is_safe_divisor; /* by old id, while a fact says so */
 } Simplifier;
-
-static void mark_divisor(Simplifier *simplifier, const IrNode *holds, bool is_safe) {
-    if (holds->op == IR_NE)
-        simplifier->is_safe_divisor[holds->args[0]->id] = is_safe;
-}
 
 static void assume(Simplifier *simplifier, const IrNode *check) {
     IrRewriter *rewriter = &simplifier->rewriter;
     const IrNode *holds = check->args[0];
     LIST_PUSH(rewriter->builder.arena, &simplifier->facts, (Fact){holds, rewritten(rewriter, holds)});
     rewriter->results[holds->id] = ir_bool(&rewriter->builder, true);
-    if (rewriter->old->sites.items[check->index].kind == IR_SITE_DIVISION)
-        mark_divisor(simplifier, holds, true);
 }
 
 static void forget_facts(Simplifier *simplifier, size_t kept) {
     while (simplifier->facts.count > kept) {
         Fact fact = simplifier->facts.items[--simplifier->facts.count];
         simplifier->rewriter.results[fact.holds->id] = fact.computed;
-        mark_divisor(simplifier, fact.holds, false);
     }
 }
 
@@ -60,20 +51,19 @@ static IrNode *simplify_node(IrRewriter *rewriter, const IrNode *old) {
         return simplify_control(simplifier, old);
     if (old->op == IR_THREAD_ID && rewriter->old->block[old->index] == 1)
         return ir_int32(&rewriter->builder, 0);
-    if (old->op == IR_CHECK && simplifier->proved && simplifier->proved[old->index]) {
+    bool is_proved = simplifier->proved && simplifier->proved[old->id];
+    if (is_proved && old->op == IR_CHECK) {
         assume(simplifier, old);
         return NULL;
     }
     IrNode *node = rewrite_keep(rewriter, old);
-    bool divides = (old->op == IR_DIV || old->op == IR_REM) && simplifier->is_safe_divisor[old->args[1]->id];
-    if (divides && node->op == old->op && node->args[1] == rewritten(rewriter, old->args[1]))
+    if (is_proved && node->args[0] == rewritten(rewriter, old->args[0]))
         node->is_safe = true;
     return node;
 }
 
 IrKernel *pass_simplify(Arena *arena, const IrKernel *kernel, const IrVariant *variant) {
-    Simplifier simplifier = {.proved = variant->proved,
-                             .is_safe_divisor = ARENA_ARRAY(arena, bool, kernel->node_count)};
+    Simplifier simplifier = {.proved = variant->proved};
     rewrite_begin(&simplifier.rewriter, arena, kernel, simplify_node);
     simplifier.rewriter.builder.kernel->vectors_are_distinct = variant->vectors_are_distinct;
     return rewrite_finish(&simplifier.rewriter);

@@ -2,8 +2,10 @@
 #include "core/kernel/ir/passes/pass.h"
 
 IrKernel *ir_specialise(Arena *arena, const IrKernel *original, const IrTarget *target, const IrVariant *variant) {
-    IrVariant plain = {.vectors_are_distinct = variant->vectors_are_distinct};
-    IrKernel *kernel = pass_simplify(arena, original, target->wants_plain_code ? &plain : variant);
+    IrKernel *kernel = pass_simplify(arena, original, variant);
+    /* Proofs take it that a thread in a branch has met its condition. */
+    if (variant->proved && threads_may_disagree(kernel))
+        kernel = pass_simplify(arena, original, &(IrVariant){.vectors_are_distinct = variant->vectors_are_distinct});
     if (original->has_prints)
         kernel = pass_prints(arena, kernel);
     if (kernel->has_warp_ops && !target->has_warp_ops)
@@ -17,5 +19,7 @@ IrKernel *ir_specialise(Arena *arena, const IrKernel *original, const IrTarget *
     }
     if (!target->has_bytes || !target->has_float32_atomics || !target->has_float64_atomics)
         kernel = pass_memory(arena, kernel, target);
+    if (target->wants_coarse_blocks && interleaving_pays(kernel))
+        kernel = pass_interleave(arena, kernel);
     return kernel;
 }

@@ -53,9 +53,7 @@ static IrNode *holds_in_any_warp(IrBuilder *builder, IrNode *condition) {
 }
 
 static IrNode *and_active(WarpPass *pass, IrNode *condition) {
-    if (!condition || !pass->active)
-        return condition ? condition : pass->active;
-    return ir_binary(&pass->rewriter.builder, IR_AND, pass->active, condition);
+    return both_hold(&pass->rewriter.builder, pass->active, condition);
 }
 
 static void rewrite_when(WarpPass *pass, IrNode *active, const IrBlock *block) {
@@ -105,29 +103,6 @@ static void flatten_for(WarpPass *pass, const IrNode *old) {
     ir_leave(builder, outer);
 }
 
-/* A node with no warp operation in it, where some threads are inactive. */
-static IrNode *keep_when_active(WarpPass *pass, const IrNode *old) {
-    IrRewriter *rewriter = &pass->rewriter;
-    IrBuilder *builder = &rewriter->builder;
-    IrNode *active = pass->active;
-    if (old->op == IR_LOAD || old->op == IR_STORE || old->op == IR_ATOMIC) {
-        IrNode *guard = and_active(pass, rewritten(rewriter, old->guard)), *access = rewrite_keep(rewriter, old);
-        access->guard = guard;
-        return access;
-    }
-    /* A divisor was proved safe only for the threads that get here. */
-    if (old->op == IR_DIV || old->op == IR_REM)
-        return ir_binary(builder, old->op, rewritten(rewriter, old->args[0]), rewritten(rewriter, old->args[1]));
-    if (ir_op_class(old->op) <= IR_READ || old->op == IR_LOCAL)
-        return rewrite_keep(rewriter, old);
-    IrBlock *outer = ir_enter_if(builder, active);
-    pass->active = NULL;
-    IrNode *node = rewrite_keep(rewriter, old);
-    pass->active = active;
-    ir_leave(builder, outer);
-    return node;
-}
-
 static IrNode *emulate_node(IrRewriter *rewriter, const IrNode *old) {
     WarpPass *pass = (WarpPass *)rewriter;
     if (old->op == IR_SHUFFLE)
@@ -137,7 +112,7 @@ static IrNode *emulate_node(IrRewriter *rewriter, const IrNode *old) {
         return ballot(&rewriter->builder, rewritten(rewriter, old->args[0]));
     bool may_split_block = ir_op_class(old->op) == IR_CONTROL && (pass->active || old->variance != IR_UNIFORM);
     if (!may_split_block || team_of(old) != TEAM_WARP)
-        return pass->active ? keep_when_active(pass, old) : rewrite_keep(rewriter, old);
+        return rewrite_when_active(rewriter, old, &pass->active);
     if (old->op == IR_IF)
         flatten_if(pass, old);
     else if (old->op == IR_WHILE)

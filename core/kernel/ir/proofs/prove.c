@@ -1,0 +1,279 @@
+/* Proofs at launch: a walk over the kernel with the real scalars and grid, repeated until every loop's variables
+ * stay within the ranges assumed at its head.
+ *
+ * Only a branch, or a loop's condition within its body, teaches anything. Memory is unknown. A check teaches nothing,
+ * since a thread goes on after failing it; nor does a loop's end, since a stopped loop ends early. */
+#include "core/kernel/ir/eval.h"
+#include "core/kernel/ir/passes.h"
+#include "core/kernel/ir/proofs/terms.h"
+
+#include <string.h>
+
+/* Past either, nothing is proved. */
+enum { MAX_ROUNDS = 16, MAX_STEPS = 1 << 22 };
+
+/* A variable that a branch or loop assigns. */
+typedef struct Carried {
+    const IrNode *local;
+    Range at_head; /* of a loop; it only grows from round to round */
+    bool has_grown;
+    Term *before, *after;
+} Carried;
+
+typedef struct Control {
+    bool is_listed;
+    LIST(Carried) carried;
+} Control;
+
+typedef struct Prover {
+    Arena arena;
+    Terms terms;
+    const IrKernel *kernel;
+    const IrBits *scalars;
+    Term *inputs[3][3]; /* IR_THREAD_ID, IR_BLOCK_ID and IR_GRID_SIZE, by axis */
+    /* By node id. */
+    Term **results; /* of an IR_LOCAL, its current value; NULL for floats */
+    Control *controls;
+    const IrNode **listed_by;
+    bool *is_refuted;
+
+    const IrNode *listing;
+    bool needs_another_round;
+} Prover;
+
+static void walk_block(Prover *prover, const IrBlock *block);
+
+static Term *result_of(const Prover *prover, const IrNode *node) {
+    return node ? prover->results[node->id] : NULL;
+}
+
+static Range range_of(Prover *prover, const IrNode *node) {
+    return term_range(&prover->terms, result_of(prover, node));
+}
+
+static void list_assignment(void *context, IrNode *node) {
+    Prover *prover = context;
+    prover->terms.steps++;
+    const IrNode *local = node->args[0], *control = prover->listing;
+    if (node->op != IR_SET || local->id > control->id || !result_of(prover, local) ||
+        prover->listed_by[local->id] == control)
+        return;
+    prover->listed_by[local->id] = control;
+    LIST_PUSH(&prover->arena, &prover->controls[control->id].carried,
+              (Carried){.local = local, .at_head = {INT64_MAX, INT64_MIN}});
+}
+
+static Control *control_of(Prover *prover, const IrNode *node) {
+    Control *control = &prover->controls[node->id];
+    if (!control->is_listed) {
+        control->is_listed = true;
+        prover->listing = node;
+        ir_walk(&node->body, list_assignment, prover);
+        ir_walk(&node->other, list_assignment, prover);
+    }
+    return control;
+}
+
+/* The variable's value as it can be known outside the branch. A bool keeps its form, to be assumed later. */
+static Term *outcome(Prover *prover, const IrNode *local) {
+    Term *term = result_of(prover, local);
+    return term->type == IR_BOOL ? term : term_unknown(&prover->terms, term->type, range_of(prover, local));
+}
+
+static Term *merge(Prover *prover, const IrNode *branch, Term *then, Term *otherwise) {
+    if (then->type == IR_BOOL)
+        return term_apply(&prover->terms, IR_SELECT, IR_BOOL, result_of(prover, branch->args[0]), then, otherwise);
+    return term_unknown(&prover->terms, then->type, range_union(then->range, otherwise->range));
+}
+
+static void walk_arm(Prover *prover, const IrNode *branch, Control *control, bool is_then) {
+    Checkpoint checkpoint = terms_checkpoint(&prover->terms);
+    if (terms_assume(&prover->terms, result_of(prover, branch->args[0]), is_then)) {
+        walk_block(prover, is_then ? &branch->body : &branch->other);
+        for (size_t i = 0; i < control->carried.count; i++) {
+            Carried *carried = &control->carried.items[i];
+            Term *term = outcome(prover, carried->local);
+            prover->results[carried->local->id] = carried->before;
+            carried->before = is_then ? carried->before : term;
+            carried->after = is_then ? term : carried->after;
+        }
+    }
+    terms_restore(&prover->terms, checkpoint);
+}
+
+/* Once both arms are walked, `after` is a variable's value from the first and `before` from the second. */
+static void walk_if(Prover *prover, const IrNode *node) {
+    Control *control = control_of(prover, node);
+    for (size_t i = 0; i < control->carried.count; i++) {
+        Carried *carried = &control->carried.items[i];
+        carried->before = carried->after = result_of(prover, carried->local);
+    }
+    walk_arm(prover, node, control, true);
+    walk_arm(prover, node, control, false);
+    for (size_t i = 0; i < control->carried.count; i++) {
+        const Carried *carried = &control->carried.items[i];
+        prover->results[carried->local->id] = merge(prover, node, carried->after, carried->before);
+    }
+}
+
+/* A range that grows a second time goes at once to zero or to the type's end, so that few rounds are needed. */
+static void grow(Prover *prover, Carried *carried, Range range) {
+    if (range_includes(carried->at_head, range))
+        return;
+    Range widest = range_of_type(carried->before->type);
+    if (carried->has_grown && range.low < carried->at_head.low)
+        range.low = range.low >= 0 ? 0 : widest.low;
+    if (carried->has_grown && range.high > carried->at_head.high)
+        range.high = widest.high;
+    carried->at_head = range_union(carried->at_head, range);
+    carried->has_grown = prover->needs_another_round = true;
+}
+
+/* False if the loop has no turn. */
+static bool enter_for(Prover *prover, const IrNode *node) {
+    Terms *terms = &prover->terms;
+    Term *counter = prover->results[node->id] = term_unknown(terms, node->type, range_of_type(node->type));
+    Term *first = result_of(prover, node->args[0]), *last = result_of(prover, node->args[1]);
+    return terms_assume_order(terms, node->step > 0 ? first : last, counter, 0) &&
+           terms_assume_order(terms, counter, node->step > 0 ? last : first, 0);
+}
+
+/* A walk that ran out of steps may not have reached the condition. */
+static bool enter_while(Prover *prover, const IrNode *node) {
+    return prover->terms.steps < MAX_STEPS && terms_assume(&prover->terms, result_of(prover, node->args[0]), true);
+}
+
+static void walk_loop(Prover *prover, const IrNode *node) {
+    Terms *terms = &prover->terms;
+    Control *control = control_of(prover, node);
+    Carried *carried = control->carried.items;
+    for (size_t i = 0; i < control->carried.count; i++) {
+        carried[i].at_head = range_union(carried[i].at_head, range_of(prover, carried[i].local));
+        carried[i].before = term_unknown(terms, result_of(prover, carried[i].local)->type, carried[i].at_head);
+        prover->results[carried[i].local->id] = carried[i].before;
+    }
+    Checkpoint checkpoint = terms_checkpoint(terms);
+    walk_block(prover, &node->other);
+    for (size_t i = 0; i < control->carried.count; i++) {
+        Range at_exit = range_union(carried[i].at_head, range_of(prover, carried[i].local));
+        carried[i].after = term_unknown(terms, carried[i].before->type, at_exit);
+    }
+    if (node->op == IR_FOR ? enter_for(prover, node) : enter_while(prover, node)) {
+        walk_block(prover, &node->body);
+        for (size_t i = 0; i < control->carried.count; i++)
+            grow(prover, &carried[i], range_of(prover, carried[i].local));
+    }
+    terms_restore(terms, checkpoint);
+    for (size_t i = 0; i < control->carried.count; i++)
+        prover->results[carried[i].local->id] = carried[i].after;
+}
+
+static bool holds(Prover *prover, const IrNode *node) {
+    switch (node->op) {
+    case IR_CHECK: return range_is(range_of(prover, node->args[0]), true);
+    case IR_DIV:
+    case IR_REM: return range_is_empty(range_intersection(range_of(prover, node->args[1]), (Range){-1, 0}));
+    default:
+        return !range_may_wrap(node->op, node->type, result_of(prover, node->args[0])->range,
+                               result_of(prover, node->args[1])->range);
+    }
+}
+
+static bool is_division(const IrNode *node) {
+    return (node->op == IR_DIV || node->op == IR_REM) && ir_type_is_integer(node->type);
+}
+
+static bool may_wrap(const IrNode *node) {
+    return (node->op == IR_ADD || node->op == IR_SUB || node->op == IR_MUL) && ir_type_is_integer(node->type);
+}
+
+/* For a node that gives an integer or a bool. */
+static Term *evaluate(Prover *prover, const IrNode *node) {
+    Terms *terms = &prover->terms;
+    Term *a = result_of(prover, node->args[0]);
+    switch (node->op) {
+    case IR_CONST: return term_constant(terms, node->type, ir_bits_int(node->type, node->bits));
+    case IR_PARAM: return term_constant(terms, node->type, ir_bits_int(node->type, prover->scalars[node->index]));
+    case IR_THREAD_ID:
+    case IR_BLOCK_ID:
+    case IR_GRID_SIZE: return prover->inputs[node->op - IR_THREAD_ID][node->index];
+    case IR_GET: return a;
+    default:
+        if (ir_op_class(node->op) == IR_PURE && a)
+            return term_apply(terms, node->op, node->type, a, result_of(prover, node->args[1]),
+                              result_of(prover, node->args[2]));
+        bool is_byte = node->op == IR_LOAD && node->memory->stride == 1;
+        return term_unknown(terms, node->type, is_byte ? (Range){0, UINT8_MAX} : range_of_type(node->type));
+    }
+}
+
+static void walk_node(Prover *prover, const IrNode *node) {
+    if (node->op == IR_CHECK || is_division(node) || may_wrap(node))
+        prover->is_refuted[node->id] = !holds(prover, node);
+    if (node->op == IR_IF)
+        walk_if(prover, node);
+    else if (ir_op_is_loop(node->op))
+        walk_loop(prover, node);
+    else if (node->op == IR_LOCAL)
+        prover->results[node->id] = result_of(prover, node->args[0]);
+    else if (node->op == IR_SET)
+        prover->results[node->args[0]->id] = result_of(prover, node->args[1]);
+    else if (node->type == IR_BOOL || ir_type_is_integer(node->type))
+        prover->results[node->id] = evaluate(prover, node);
+}
+
+static void walk_block(Prover *prover, const IrBlock *block) {
+    for (size_t i = 0; i < block->count && prover->terms.steps < MAX_STEPS; i++)
+        walk_node(prover, block->items[i]);
+}
+
+static void create_inputs(Prover *prover, const int32_t grid[3]) {
+    for (int axis = 0; axis < 3; axis++) {
+        prover->inputs[0][axis] = term_unknown(&prover->terms, IR_INT32, (Range){0, prover->kernel->block[axis] - 1});
+        prover->inputs[1][axis] = term_unknown(&prover->terms, IR_INT32, (Range){0, grid[axis] - 1});
+        prover->inputs[2][axis] = term_constant(&prover->terms, IR_INT32, grid[axis]);
+    }
+}
+
+static bool reach_fixed_point(Prover *prover) {
+    Checkpoint start = terms_checkpoint(&prover->terms);
+    for (int round = 0; round < MAX_ROUNDS; round++) {
+        prover->needs_another_round = false;
+        memset(prover->is_refuted, 0, prover->kernel->node_count);
+        walk_block(prover, &prover->kernel->body);
+        terms_restore(&prover->terms, start);
+        if (!prover->needs_another_round)
+            return prover->terms.steps < MAX_STEPS;
+    }
+    return false;
+}
+
+/* Wrapping matters only in an index. Elsewhere, a proof would only be one more way for two launches to differ. */
+static void mark_wanted(bool *is_wanted, bool *is_in_index, const IrBlock *block) {
+    for (size_t i = block->count; i-- > 0;) {
+        const IrNode *node = block->items[i];
+        mark_wanted(is_wanted, is_in_index, &node->body);
+        mark_wanted(is_wanted, is_in_index, &node->other);
+        bool is_index_arithmetic = may_wrap(node) && is_in_index[node->id];
+        for (int k = 0; k < (is_index_arithmetic ? 2 : node->memory && node->args[0] ? 1 : 0); k++)
+            is_in_index[node->args[k]->id] = true;
+        is_wanted[node->id] = node->op == IR_CHECK || is_index_arithmetic || (is_division(node) && !node->is_safe);
+    }
+}
+
+void ir_prove(const IrKernel *kernel, const IrBits *scalars, const int32_t grid[3], bool *proved) {
+    size_t count = kernel->node_count;
+    Prover prover = {.kernel = kernel, .scalars = scalars};
+    Arena *arena = &prover.arena;
+    prover.terms = terms_create(arena, 2 * count);
+    prover.results = ARENA_ARRAY(arena, Term *, count);
+    prover.controls = ARENA_ARRAY(arena, Control, count);
+    prover.listed_by = ARENA_ARRAY(arena, const IrNode *, count);
+    prover.is_refuted = ARENA_ARRAY(arena, bool, count);
+    create_inputs(&prover, grid);
+    bool is_settled = reach_fixed_point(&prover);
+    mark_wanted(proved, ARENA_ARRAY(arena, bool, count), &kernel->body);
+    for (size_t i = 0; i < count; i++)
+        proved[i] &= is_settled && !prover.is_refuted[i];
+    arena_release(arena);
+}

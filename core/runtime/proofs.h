@@ -1,0 +1,23 @@
+/* What recent launches have proved, so that a repeated launch does not read its kernel again. */
+#pragma once
+
+#include "core/kernel/ir/passes.h"
+
+enum { PROOF_MEMO_SIZE = 64 };
+
+typedef LIST(uint64_t) ProofKey;
+
+typedef struct Proofs {
+    ProofKey key; /* the kernel's fingerprint, the grid, and the integer scalars, lengths among them */
+    bool *proved;
+} Proofs;
+
+/* {0} is empty. A launch has one place, by its hash. */
+typedef struct ProofMemo {
+    Proofs places[PROOF_MEMO_SIZE];
+    ProofKey wanted;
+} ProofMemo;
+
+/* What ir_prove gives, good until the next call. */
+const bool *proof_memo_get(ProofMemo *memo, const IrKernel *ir, const IrBits *scalars, const int32_t grid[3]);
+void proof_memo_release(ProofMemo *memo);
