@@ -1,4 +1,5 @@
 subdir('interpreter')
+subdir('gpu')
 subdir('llvm')
 subdir('native')
 subdir('cuda')

@@ -1,9 +1,11 @@
 /* The back ends of this build. */
+#include "backends/cuda/cuda.h"
 #include "backends/interpreter/interpreter.h"
 #include "core/runtime/backend.h"
 
 /* In the order CUDA, OpenCL, Vulkan, Native, Interpreter, which the devices' ids follow. */
 const Backend *const backend_registry[] = {
+    &cuda_backend,
     &interpreter_backend,
     NULL,
 };

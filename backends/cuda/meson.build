@@ -1,0 +1,1 @@
+engine_sources += files('context.c', 'cuda.c', 'driver.c', 'emit.c', 'launch.c', 'ptx.c')

@@ -1,0 +1,113 @@
+/* Opening and closing a CUDA device, and moving bytes to and from it. A DeviceBuffer is the device's own pointer. */
+#include "backends/cuda/context.h"
+
+#include "backends/cuda/ptx.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+int cuda_capability(const CudaDriver *driver, CuDevice device) {
+    int major = 0, minor = 0;
+    driver->device_attribute(&major, CU_ATTRIBUTE_MAJOR, device);
+    driver->device_attribute(&minor, CU_ATTRIBUTE_MINOR, device);
+    return 10 * major + minor;
+}
+
+CudaContext *cuda_enter(Device *device) {
+    CudaContext *context = device->state;
+    context->driver.context_enter(context->handle);
+    return context;
+}
+
+static CuResult create_objects(CudaContext *context, CuDevice device) {
+    const CudaDriver *driver = &context->driver;
+    CuResult result = driver->context_create(&context->handle, 0, device);
+    result = result ? result : driver->stream_create(&context->work, CU_STREAM_NON_BLOCKING);
+    result = result ? result : driver->stream_create(&context->signals, CU_STREAM_NON_BLOCKING);
+    result = result ? result : driver->allocate(&context->status, sizeof(Status));
+    result = result ? result : driver->fill(context->status, 0, sizeof(Status), context->work);
+    return result ? result : driver->allocate_pinned((void **)&context->mailbox, sizeof(CudaMailbox));
+}
+
+static bool start(CudaContext *context, int ordinal, Diag *diag) {
+    Buffer absence = {0};
+    bool is_loaded = cuda_driver_load(&context->driver, &absence) || diag_error(diag, NO_SPAN, "%s", absence.data);
+    buffer_release(&absence);
+    const CudaDriver *driver = &context->driver;
+    CuDevice device = 0;
+    if (!is_loaded || !cuda_check(driver, driver->device_get(&device, ordinal), "find the device", diag) ||
+        !cuda_check(driver, create_objects(context, device), "open the device", diag))
+        return false;
+    *context->mailbox = (CudaMailbox){.stop = 1};
+    context->machine = ptx_machine_create(cuda_capability(driver, device), diag);
+    return context->machine != NULL;
+}
+
+bool cuda_open(Device *device, Diag *diag) {
+    device->state = memory_alloc(sizeof(CudaContext));
+    if (start(device->state, device->ordinal, diag))
+        return true;
+    cuda_close(device);
+    return false;
+}
+
+/* The driver frees all that the context owns. */
+static void *destroy_context(void *state) {
+    CudaContext *context = state;
+    if (context->handle)
+        context->driver.context_destroy(context->handle);
+    free(context->parameters.items);
+    free(context);
+    return NULL;
+}
+
+void cuda_close(Device *device) {
+    CudaContext *context = device->state;
+    device->state = NULL;
+    if (context->machine)
+        LLVMDisposeTargetMachine(context->machine);
+    /* A driver may wait for ever to destroy the context of a kernel that ignores the stop flag. */
+    pthread_t reaper;
+    if (!context->is_hung)
+        destroy_context(context);
+    else if (pthread_create(&reaper, NULL, destroy_context, context) == 0)
+        pthread_detach(reaper);
+}
+
+static CuResult await(CudaContext *context) {
+    context->unawaited_threads = 0;
+    return context->driver.stream_wait(context->work);
+}
+
+void cuda_finish(Device *device) {
+    if (((CudaContext *)device->state)->unawaited_threads > 0)
+        await(cuda_enter(device));
+}
+
+DeviceBuffer *cuda_buffer_create(Device *device, size_t size) {
+    CuPointer pointer;
+    return cuda_enter(device)->driver.allocate(&pointer, size) == CU_SUCCESS ? (DeviceBuffer *)pointer : NULL;
+}
+
+void cuda_buffer_destroy(Device *device, DeviceBuffer *buffer) {
+    cuda_finish(device);
+    cuda_enter(device)->driver.release((CuPointer)buffer);
+}
+
+bool cuda_buffer_zero(Device *device, DeviceBuffer *buffer, size_t size, Diag *diag) {
+    CudaContext *context = cuda_enter(device);
+    const CudaDriver *driver = &context->driver;
+    return cuda_check(driver, driver->fill((CuPointer)buffer, 0, size, context->work), "clear a vector", diag);
+}
+
+bool cuda_upload(Device *device, DeviceBuffer *to, const void *from, size_t size, Diag *diag) {
+    CudaContext *context = cuda_enter(device);
+    CuResult result = context->driver.upload((CuPointer)to, from, size, context->work);
+    return cuda_check(&context->driver, result ? result : await(context), "copy a vector to the device", diag);
+}
+
+bool cuda_download(Device *device, void *to, DeviceBuffer *from, size_t size, Diag *diag) {
+    CudaContext *context = cuda_enter(device);
+    CuResult result = context->driver.download(to, (CuPointer)from, size, context->work);
+    return cuda_check(&context->driver, result ? result : await(context), "copy a vector from the device", diag);
+}

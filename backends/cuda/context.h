@@ -1,0 +1,44 @@
+/* An open CUDA device: its context, streams and memory.
+ *
+ * All work goes through one stream, so it happens in order even when the host does not wait for it. */
+#pragma once
+
+#include "backends/cuda/driver.h"
+#include "core/runtime/backend.h"
+
+#include <llvm-c/TargetMachine.h>
+
+/* Page-locked, so that copies to and from it do not wait for the stream. */
+typedef struct CudaMailbox {
+    Status status; /* as the last launch left it */
+    uint32_t stop; /* always 1 */
+} CudaMailbox;
+
+typedef struct CudaContext {
+    CudaDriver driver;
+    CuContext *handle;
+    CuStream *work;
+    CuStream *signals; /* carries the stop flag past a running kernel */
+    CuPointer status;
+    CudaMailbox *mailbox;
+    LLVMTargetMachineRef machine;
+    int64_t unawaited_threads; /* launched since the host last waited */
+    bool is_hung;
+    LIST(void *) parameters; /* kept from launch to launch */
+} CudaContext;
+
+/* Major times 10 plus minor. */
+int cuda_capability(const CudaDriver *driver, CuDevice device);
+
+/* Makes the device the current one for the driver's calls. */
+CudaContext *cuda_enter(Device *device);
+
+/* The Backend's functions of the same names. */
+bool cuda_open(Device *device, Diag *diag);
+void cuda_close(Device *device);
+void cuda_finish(Device *device);
+DeviceBuffer *cuda_buffer_create(Device *device, size_t size);
+void cuda_buffer_destroy(Device *device, DeviceBuffer *buffer);
+bool cuda_buffer_zero(Device *device, DeviceBuffer *buffer, size_t size, Diag *diag);
+bool cuda_upload(Device *device, DeviceBuffer *to, const void *from, size_t size, Diag *diag);
+bool cuda_download(Device *device, void *to, DeviceBuffer *from, size_t size, Diag *diag);

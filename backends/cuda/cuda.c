@@ -1,0 +1,110 @@
+/* The CUDA back end's table, its devices, and its programs. */
+#include "backends/cuda/cuda.h"
+
+#include "backends/cuda/emit.h"
+#include "backends/cuda/launch.h"
+#include "backends/cuda/ptx.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static Device describe_device(const CudaDriver *driver, int ordinal, CuDevice handle) {
+    int capability = cuda_capability(driver, handle), processors = 0, version = 0;
+    Device device = {.backend = &cuda_backend,
+                     .is_gpu = true,
+                     .has_float64 = true,
+                     .has_int64_atomics = true,
+                     .target = ptx_target(capability),
+                     .max_block_threads = MAX_BLOCK_THREADS,
+                     .max_shared_bytes = MAX_SHARED_BYTES,
+                     .ordinal = ordinal};
+    driver->device_name(device.name, sizeof device.name, handle);
+    driver->device_memory(&device.memory_bytes, handle);
+    driver->device_attribute(&processors, CU_ATTRIBUTE_PROCESSORS, handle);
+    driver->version(&version);
+    snprintf(device.detail, sizeof device.detail, "compute capability %d.%d, %d multiprocessors, CUDA %d.%d",
+             capability / 10, capability % 10, processors, version / 1000, version % 1000 / 10);
+    return device;
+}
+
+static void probe(DeviceList *devices, Buffer *absence) {
+    CudaDriver driver;
+    if (!cuda_driver_load(&driver, absence))
+        return;
+    size_t known = devices->count;
+    int count = 0;
+    driver.device_count(&count);
+    for (int ordinal = 0; ordinal < count; ordinal++) {
+        CuDevice handle;
+        if (driver.device_get(&handle, ordinal) == CU_SUCCESS && cuda_capability(&driver, handle) >= PTX_OLDEST)
+            LIST_PUSH(NULL, devices, describe_device(&driver, ordinal, handle));
+    }
+    if (devices->count == known)
+        buffer_printf(absence, "the NVIDIA driver has no device of compute capability %d.0 or more", PTX_OLDEST / 10);
+}
+
+static void program_destroy(Device *device, Program *handle) {
+    CudaProgram *program = handle;
+    cuda_finish(device);
+    if (program->module)
+        cuda_enter(device)->driver.module_unload(program->module);
+    free(program);
+}
+
+static bool load(const CudaDriver *driver, CudaProgram *program, const char *ptx, const char *entry, Diag *diag) {
+    char log[4096] = "";
+    int options[] = {CU_JIT_ERROR_LOG, CU_JIT_ERROR_LOG_SIZE};
+    void *values[] = {log, (void *)sizeof log};
+    CuResult result = driver->module_load(&program->module, ptx, COUNT_OF(options), options, values);
+    result = result ? result : driver->module_function(&program->function, program->module, entry);
+    if (result == CU_SUCCESS && program->dynamic_shared_bytes)
+        result = driver->function_set(program->function, CU_FUNCTION_MAX_DYNAMIC_SHARED, program->dynamic_shared_bytes);
+    if (!cuda_check(driver, result, "load the kernel", diag) && *log)
+        diag_note(diag, "%s", log);
+    return result == CU_SUCCESS;
+}
+
+static Program *compile(Device *device, const IrKernel *ir, Diag *diag) {
+    CudaContext *context = cuda_enter(device);
+    CudaProgram *program = memory_alloc(sizeof *program);
+    *program = (CudaProgram){.block = {ir->block[0], ir->block[1], ir->block[2]},
+                             .blocks_at_once = ir->blocks_at_once,
+                             .scalar_count = ir->params.count,
+                             .vector_count = ir->vector_count,
+                             .dynamic_shared_bytes = cuda_dynamic_shared_bytes(ir),
+                             .uses_status = ir_uses_status(ir)};
+    Buffer entry = {0}, ptx = {0};
+    if (!ptx_compile(context->machine, ir, &entry, &ptx, diag) ||
+        !load(&context->driver, program, ptx.data, entry.data, diag)) {
+        program_destroy(device, program);
+        program = NULL;
+    }
+    buffer_release(&entry);
+    buffer_release(&ptx);
+    return program;
+}
+
+static bool show(const IrKernel *ir, const char *language, Buffer *out, Diag *diag) {
+    (void)language;
+    return ptx_show(ir, out, diag);
+}
+
+const Backend cuda_backend = {
+    .name = "cuda",
+    .framework = "CUDA/PTX",
+    .disabled_by = "SPOC_DISABLE_CUDA",
+    .probe = probe,
+    .open = cuda_open,
+    .close = cuda_close,
+    .compile = compile,
+    .program_destroy = program_destroy,
+    .launch = cuda_launch,
+    .finish = cuda_finish,
+    .buffer_create = cuda_buffer_create,
+    .buffer_destroy = cuda_buffer_destroy,
+    .buffer_zero = cuda_buffer_zero,
+    .upload = cuda_upload,
+    .download = cuda_download,
+    .languages = (const char *const[]){"ptx", NULL},
+    .show = show,
+};

@@ -1,0 +1,45 @@
+/* Loading libcuda, and wording its errors. */
+#include "backends/cuda/driver.h"
+
+#include <dlfcn.h>
+#include <string.h>
+
+static const struct {
+    const char *name;
+    size_t offset;
+} symbols[] = {
+#define CUDA_SYMBOL(field, symbol, parameters) {#symbol, offsetof(CudaDriver, field)},
+    CUDA_FUNCTIONS(CUDA_SYMBOL)
+#undef CUDA_SYMBOL
+};
+
+bool cuda_driver_load(CudaDriver *driver, Buffer *absence) {
+    void *library = dlopen("libcuda.so.1", RTLD_NOW);
+    if (!library) {
+        buffer_printf(absence, "no NVIDIA driver (%s)", dlerror());
+        return false;
+    }
+    for (size_t i = 0; i < COUNT_OF(symbols); i++) {
+        void *function = dlsym(library, symbols[i].name);
+        if (!function) {
+            buffer_printf(absence, "the NVIDIA driver is too old or broken: it lacks %s", symbols[i].name);
+            return false;
+        }
+        memcpy((char *)driver + symbols[i].offset, &function, sizeof function);
+    }
+    CuResult result = driver->init(0);
+    if (result != CU_SUCCESS)
+        buffer_printf(absence, "the NVIDIA driver did not start: %s", cuda_error_text(driver, result));
+    return result == CU_SUCCESS;
+}
+
+const char *cuda_error_text(const CudaDriver *driver, CuResult result) {
+    const char *text = NULL;
+    driver->error_string(result, &text);
+    return text ? text : "unknown error";
+}
+
+bool cuda_check(const CudaDriver *driver, CuResult result, const char *what, Diag *diag) {
+    return result == CU_SUCCESS ||
+           diag_error(diag, NO_SPAN, "CUDA could not %s: %s", what, cuda_error_text(driver, result));
+}

@@ -1,0 +1,393 @@
+/* IR to NVIDIA's LLVM IR, a node at a time. Variables are allocas, which LLVM promotes. */
+#include "backends/cuda/emit.h"
+
+#include "backends/llvm/pure.h"
+
+#include <assert.h>
+#include <ctype.h>
+#include <llvm/Config/llvm-config.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { SPACE_GLOBAL = 1, SPACE_SHARED = 3, ARRAY_ALIGNMENT = 16 };
+
+typedef struct Emitter {
+    Arena arena;
+    LlvmUnit *unit;
+    LLVMBuilderRef builder;
+    const IrKernel *ir;
+    LLVMValueRef function;
+    LLVMValueRef *values; /* by node id */
+    LLVMValueRef *bases;  /* by memory id */
+} Emitter;
+
+static void emit_block(Emitter *emitter, const IrBlock *block);
+
+static LLVMTypeRef type_of(const Emitter *emitter, IrType type) {
+    return llvm_type(emitter->unit, type, 1);
+}
+
+static LLVMValueRef operand(const Emitter *emitter, const IrNode *node, int index) {
+    return node->args[index] ? emitter->values[node->args[index]->id] : NULL;
+}
+
+static void move_to(Emitter *emitter, LLVMBasicBlockRef block) {
+    LLVMPositionBuilderAtEnd(emitter->builder, block);
+}
+
+static unsigned status_position(const IrKernel *ir) {
+    return ir->params.count + ir->vector_count;
+}
+
+/* The grid's size, or with `offset` 3 the slice's first block. */
+static LLVMValueRef grid_parameter(const Emitter *emitter, unsigned offset, unsigned axis) {
+    return LLVMGetParam(emitter->function, status_position(emitter->ir) + 1 + offset + axis);
+}
+
+static void set_metadata(Emitter *emitter, LLVMValueRef instruction, const char *kind, LLVMMetadataRef node) {
+    LLVMContextRef context = emitter->unit->context;
+    LLVMSetMetadata(instruction, LLVMGetMDKindIDInContext(context, kind, strlen(kind)),
+                    LLVMMetadataAsValue(context, node));
+}
+
+static LLVMValueRef special_register(Emitter *emitter, const char *name, unsigned axis, int32_t limit) {
+    LlvmUnit *unit = emitter->unit;
+    const char *intrinsic = arena_printf(&emitter->arena, "llvm.nvvm.read.ptx.sreg.%s.%c", name, "xyz"[axis]);
+    LLVMValueRef value = llvm_intrinsic(unit, intrinsic, NULL, 0, NULL, 0);
+    LLVMMetadataRef range[] = {LLVMValueAsMetadata(llvm_int32(unit, 0)), LLVMValueAsMetadata(llvm_int32(unit, limit))};
+    set_metadata(emitter, value, "range", LLVMMDNodeInContext2(unit->context, range, COUNT_OF(range)));
+    return value;
+}
+
+static LLVMValueRef emit_input(Emitter *emitter, const IrNode *node) {
+    switch (node->op) {
+    case IR_PARAM: return LLVMGetParam(emitter->function, node->index);
+    case IR_THREAD_ID: return special_register(emitter, "tid", node->index, emitter->ir->block[node->index]);
+    case IR_GRID_SIZE: return grid_parameter(emitter, 0, node->index);
+    default:
+        return LLVMBuildNSWAdd(emitter->builder, special_register(emitter, "ctaid", node->index, INT32_MAX),
+                               grid_parameter(emitter, 3, node->index), "");
+    }
+}
+
+/* Knowing that an index does not wrap lets LLVM step a pointer through a loop. */
+static LLVMValueRef emit_pure(Emitter *emitter, const IrNode *node) {
+    LLVMValueRef a = operand(emitter, node, 0), b = operand(emitter, node, 1);
+    switch (b && node->is_safe ? node->op : IR_CONST) {
+    case IR_ADD: return LLVMBuildNSWAdd(emitter->builder, a, b, "");
+    case IR_SUB: return LLVMBuildNSWSub(emitter->builder, a, b, "");
+    case IR_MUL: return LLVMBuildNSWMul(emitter->builder, a, b, "");
+    default: return llvm_pure(emitter->unit, node, (LLVMValueRef[]){a, b, operand(emitter, node, 2)}, 1);
+    }
+}
+
+/* LLVM's intrinsics for these have changed names between its versions; the instructions have not. */
+static LLVMValueRef emit_instruction(Emitter *emitter, const char *text) {
+    static const char clobbers[] = "~{memory}", convergent[] = "convergent";
+    LLVMTypeRef type = LLVMFunctionType(type_of(emitter, IR_VOID), NULL, 0, false);
+    LLVMValueRef code = LLVMGetInlineAsm(type, text, strlen(text), clobbers, strlen(clobbers), true, false,
+                                         LLVMInlineAsmDialectATT, false);
+    LLVMValueRef call = LLVMBuildCall2(emitter->builder, type, code, NULL, 0, "");
+    unsigned kind = LLVMGetEnumAttributeKindForName(convergent, strlen(convergent));
+    LLVMAddCallSiteAttribute(call, LLVMAttributeFunctionIndex,
+                             LLVMCreateEnumAttribute(emitter->unit->context, kind, 0));
+    return NULL;
+}
+
+static LLVMValueRef emit_ballot(Emitter *emitter, LLVMValueRef vote) {
+    LLVMValueRef arguments[] = {llvm_int32(emitter->unit, -1), vote};
+    return llvm_intrinsic(emitter->unit, "llvm.nvvm.vote.ballot.sync", NULL, 0, arguments, COUNT_OF(arguments));
+}
+
+/* The hardware moves 32 bits at a time. */
+static LLVMValueRef emit_shuffle(Emitter *emitter, const IrNode *node) {
+    LlvmUnit *unit = emitter->unit;
+    LLVMBuilderRef builder = emitter->builder;
+    unsigned count = ir_type_size(node->type) / sizeof(int32_t);
+    LLVMTypeRef words_type = LLVMVectorType(type_of(emitter, IR_INT32), count);
+    LLVMValueRef words = LLVMBuildBitCast(builder, operand(emitter, node, 0), words_type, "");
+    for (unsigned i = 0; i < count; i++) {
+        LLVMValueRef arguments[] = {llvm_int32(unit, -1),
+                                    LLVMBuildExtractElement(builder, words, llvm_int32(unit, i), ""),
+                                    operand(emitter, node, 1), llvm_int32(unit, IR_WARP_SIZE - 1)};
+        LLVMValueRef word = llvm_intrinsic(unit, "llvm.nvvm.shfl.sync.idx.i32", NULL, 0, arguments, 4);
+        words = LLVMBuildInsertElement(builder, words, word, llvm_int32(unit, i), "");
+    }
+    return LLVMBuildBitCast(builder, words, type_of(emitter, node->type), "");
+}
+
+static LLVMTypeRef bytes_type(const Emitter *emitter, size_t count) {
+    return LLVMArrayType2(LLVMInt8TypeInContext(emitter->unit->context), count);
+}
+
+static LLVMValueRef emit_address(Emitter *emitter, const IrNode *node) {
+    LLVMBuilderRef builder = emitter->builder;
+    LLVMValueRef indices[] = {LLVMBuildSExt(builder, operand(emitter, node, 0), type_of(emitter, IR_INT64), ""),
+                              llvm_int64(emitter->unit, node->offset)};
+    return LLVMBuildInBoundsGEP2(builder, bytes_type(emitter, node->memory->stride), emitter->bases[node->memory->id],
+                                 indices, COUNT_OF(indices), "");
+}
+
+static LLVMValueRef emit_atomic(Emitter *emitter, const IrNode *node, LLVMValueRef address) {
+    static const LLVMAtomicRMWBinOp operations[] = {
+        [IR_ATOMIC_ADD] = LLVMAtomicRMWBinOpAdd, [IR_ATOMIC_EXCHANGE] = LLVMAtomicRMWBinOpXchg,
+        [IR_ATOMIC_MIN] = LLVMAtomicRMWBinOpMin, [IR_ATOMIC_MAX] = LLVMAtomicRMWBinOpMax,
+        [IR_ATOMIC_AND] = LLVMAtomicRMWBinOpAnd, [IR_ATOMIC_OR] = LLVMAtomicRMWBinOpOr,
+        [IR_ATOMIC_XOR] = LLVMAtomicRMWBinOpXor,
+    };
+    LLVMAtomicOrdering relaxed = LLVMAtomicOrderingMonotonic;
+    LLVMValueRef value = operand(emitter, node, 1);
+    if (node->atomic == IR_ATOMIC_CAS) {
+        LLVMValueRef pair = LLVMBuildAtomicCmpXchg(emitter->builder, address, value, operand(emitter, node, 2), relaxed,
+                                                   relaxed, false);
+        return LLVMBuildExtractValue(emitter->builder, pair, 0, "");
+    }
+    LLVMAtomicRMWBinOp operation = ir_type_is_float(node->type) ? LLVMAtomicRMWBinOpFAdd : operations[node->atomic];
+    return LLVMBuildAtomicRMW(emitter->builder, operation, address, value, relaxed, false);
+}
+
+/* In a kernel with fences, another block's store may be read on purpose, so no cache of this processor's may serve. */
+static bool is_volatile(const IrKernel *ir, const IrMemory *memory) {
+    return memory->space == IR_STATUS || (memory->space == IR_VECTOR && memory->is_written && ir->has_fences);
+}
+
+static LLVMValueRef emit_plain_access(Emitter *emitter, const IrNode *node) {
+    LLVMBuilderRef builder = emitter->builder;
+    LLVMValueRef address = emit_address(emitter, node), value = operand(emitter, node, 1);
+    if (node->op == IR_ATOMIC)
+        return emit_atomic(emitter, node, address);
+    LLVMTypeRef type = value ? LLVMTypeOf(value) : type_of(emitter, node->type);
+    LLVMTypeRef stored = node->memory->stride == 1 ? LLVMInt8TypeInContext(emitter->unit->context) : type;
+    LLVMValueRef access = value ? LLVMBuildStore(builder, LLVMBuildTruncOrBitCast(builder, value, stored, ""), address)
+                                : LLVMBuildLoad2(builder, stored, address, "");
+    LLVMSetVolatile(access, is_volatile(emitter->ir, node->memory));
+    return value ? NULL : LLVMBuildZExtOrBitCast(builder, access, type, "");
+}
+
+static LLVMValueRef emit_access(Emitter *emitter, const IrNode *node) {
+    if (!node->guard)
+        return emit_plain_access(emitter, node);
+    LLVMBuilderRef builder = emitter->builder;
+    LLVMBasicBlockRef before = LLVMGetInsertBlock(builder), access = llvm_add_block(emitter->unit, "access"),
+                      after = llvm_add_block(emitter->unit, "accessed");
+    LLVMBuildCondBr(builder, emitter->values[node->guard->id], access, after);
+    move_to(emitter, access);
+    LLVMValueRef value = emit_plain_access(emitter, node);
+    LLVMBuildBr(builder, after);
+    move_to(emitter, after);
+    if (!value)
+        return NULL;
+    LLVMValueRef result = LLVMBuildPhi(builder, LLVMTypeOf(value), "");
+    LLVMAddIncoming(result, (LLVMValueRef[]){value, LLVMConstNull(LLVMTypeOf(value))},
+                    (LLVMBasicBlockRef[]){access, before}, 2);
+    return result;
+}
+
+static LLVMValueRef emit_clear(Emitter *emitter, const IrMemory *memory) {
+    LLVMValueRef zero = LLVMConstNull(LLVMInt8TypeInContext(emitter->unit->context));
+    LLVMBuildMemSet(emitter->builder, emitter->bases[memory->id], zero,
+                    llvm_int64(emitter->unit, (int64_t)memory->length * memory->stride), ARRAY_ALIGNMENT);
+    return NULL;
+}
+
+static LLVMValueRef emit_local(Emitter *emitter, LLVMValueRef initial) {
+    LLVMValueRef variable = llvm_add_variable(emitter->unit, LLVMTypeOf(initial), "");
+    LLVMBuildStore(emitter->builder, initial, variable);
+    return variable;
+}
+
+static void emit_arm(Emitter *emitter, LLVMBasicBlockRef start, const IrBlock *block, LLVMBasicBlockRef next) {
+    move_to(emitter, start);
+    emit_block(emitter, block);
+    LLVMBuildBr(emitter->builder, next);
+}
+
+static LLVMValueRef emit_if(Emitter *emitter, const IrNode *node) {
+    LLVMBasicBlockRef then = llvm_add_block(emitter->unit, "then"), otherwise = llvm_add_block(emitter->unit, "else"),
+                      after = llvm_add_block(emitter->unit, "endif");
+    LLVMBuildCondBr(emitter->builder, operand(emitter, node, 0), then, otherwise);
+    emit_arm(emitter, then, &node->body, after);
+    emit_arm(emitter, otherwise, &node->other, after);
+    move_to(emitter, after);
+    return NULL;
+}
+
+static LLVMValueRef emit_while(Emitter *emitter, const IrNode *node) {
+    LLVMBasicBlockRef head = llvm_add_block(emitter->unit, "while"), body = llvm_add_block(emitter->unit, "do"),
+                      after = llvm_add_block(emitter->unit, "done");
+    LLVMBuildBr(emitter->builder, head);
+    move_to(emitter, head);
+    emit_block(emitter, &node->other);
+    LLVMBuildCondBr(emitter->builder, operand(emitter, node, 0), body, after);
+    emit_arm(emitter, body, &node->body, head);
+    move_to(emitter, after);
+    return NULL;
+}
+
+/* A loop's metadata is a node that begins with itself. */
+static void ask_to_unroll(Emitter *emitter, LLVMValueRef latch) {
+    static const char hint[] = "llvm.loop.unroll.enable";
+    LLVMContextRef context = emitter->unit->context;
+    LLVMMetadataRef name = LLVMMDStringInContext2(context, hint, strlen(hint));
+    LLVMMetadataRef parts[] = {NULL, LLVMMDNodeInContext2(context, &name, 1)};
+    LLVMMetadataRef loop = LLVMMDNodeInContext2(context, parts, COUNT_OF(parts));
+    LLVMReplaceMDNodeOperandWith(LLVMMetadataAsValue(context, loop), 0, loop);
+    set_metadata(emitter, latch, "llvm.loop", loop);
+}
+
+/* The test comes before the step, so the counter never passes its last value. */
+static LLVMValueRef emit_for(Emitter *emitter, const IrNode *node) {
+    LLVMBuilderRef builder = emitter->builder;
+    LLVMValueRef first = operand(emitter, node, 0), last = operand(emitter, node, 1);
+    LLVMValueRef counter = emit_local(emitter, first);
+    LLVMBasicBlockRef body = llvm_add_block(emitter->unit, "for"), after = llvm_add_block(emitter->unit, "done");
+    LLVMBuildCondBr(builder, LLVMBuildICmp(builder, node->step > 0 ? LLVMIntSLE : LLVMIntSGE, first, last, ""), body,
+                    after);
+    move_to(emitter, body);
+    LLVMValueRef current = emitter->values[node->id] = LLVMBuildLoad2(builder, LLVMTypeOf(first), counter, "");
+    emit_block(emitter, &node->body);
+    LLVMValueRef step = LLVMConstInt(LLVMTypeOf(first), node->step, true);
+    LLVMBuildStore(builder, LLVMBuildNSWAdd(builder, current, step, ""), counter);
+    LLVMValueRef latch = LLVMBuildCondBr(builder, LLVMBuildICmp(builder, LLVMIntNE, current, last, ""), body, after);
+    if (node->unroll)
+        ask_to_unroll(emitter, latch);
+    move_to(emitter, after);
+    return NULL;
+}
+
+static LLVMValueRef emit_node(Emitter *emitter, const IrNode *node) {
+    LLVMBuilderRef builder = emitter->builder;
+    switch (node->op) {
+    case IR_LOCAL: return emit_local(emitter, operand(emitter, node, 0));
+    case IR_GET: return LLVMBuildLoad2(builder, type_of(emitter, node->type), operand(emitter, node, 0), "");
+    case IR_SET: return LLVMBuildStore(builder, operand(emitter, node, 1), operand(emitter, node, 0));
+    case IR_LOAD:
+    case IR_STORE:
+    case IR_ATOMIC: return emit_access(emitter, node);
+    case IR_CLEAR: return emit_clear(emitter, node->memory);
+    case IR_BARRIER: return emit_instruction(emitter, "bar.sync 0;");
+    case IR_FENCE_BLOCK: return emit_instruction(emitter, "membar.cta;");
+    case IR_FENCE_DEVICE: return emit_instruction(emitter, "membar.gl;");
+    case IR_SHUFFLE: return emit_shuffle(emitter, node);
+    case IR_BALLOT: return emit_ballot(emitter, operand(emitter, node, 0));
+    case IR_IF: return emit_if(emitter, node);
+    case IR_WHILE: return emit_while(emitter, node);
+    case IR_FOR: return emit_for(emitter, node);
+    default:
+        assert(ir_op_class(node->op) <= IR_INPUT);
+        return ir_op_class(node->op) == IR_PURE ? emit_pure(emitter, node) : emit_input(emitter, node);
+    }
+}
+
+static void emit_block(Emitter *emitter, const IrBlock *block) {
+    for (size_t i = 0; i < block->count; i++)
+        emitter->values[block->items[i]->id] = emit_node(emitter, block->items[i]);
+}
+
+/* The prefix keeps a user's name from being one that PTX reserves. */
+static const char *identifier(Emitter *emitter, const char *prefix, const char *name) {
+    char *text = arena_printf(&emitter->arena, "%s_%s", prefix, name ? name : "");
+    for (char *at = text; *at; at++)
+        *at = isascii(*at) && isalnum(*at) ? *at : '_';
+    return text;
+}
+
+static LLVMValueRef declare_shared(Emitter *emitter, const IrMemory *memory) {
+    LLVMTypeRef type = bytes_type(emitter, memory->is_internal ? 0 : (size_t)memory->length * memory->stride);
+    const char *name = identifier(emitter, arena_printf(&emitter->arena, "shared%u", memory->id), memory->name);
+    LLVMValueRef array = LLVMAddGlobalInAddressSpace(emitter->unit->module, type, name, SPACE_SHARED);
+    LLVMSetAlignment(array, ARRAY_ALIGNMENT);
+    if (!memory->is_internal) {
+        LLVMSetLinkage(array, LLVMInternalLinkage);
+        LLVMSetInitializer(array, LLVMGetUndef(type));
+    }
+    return array;
+}
+
+static LLVMValueRef declare_private(Emitter *emitter, const IrMemory *memory) {
+    LLVMValueRef array =
+        llvm_add_variable(emitter->unit, bytes_type(emitter, (size_t)memory->length * memory->stride), "");
+    LLVMSetAlignment(array, ARRAY_ALIGNMENT);
+    return array;
+}
+
+static bool threads_communicate(const IrKernel *ir) {
+    bool communicate = ir->has_barriers || ir->has_fences || ir->has_warp_ops;
+    for (size_t i = 0; i < ir->memories.count; i++)
+        communicate |= ir->memories.items[i]->space != IR_STATUS && ir->memories.items[i]->has_atomics;
+    return communicate;
+}
+
+/* LLVM would reuse a load of a noalias vector across a barrier, though another thread may have stored to it. */
+static LLVMValueRef declare_vector(Emitter *emitter, const IrMemory *memory) {
+    const IrKernel *ir = emitter->ir;
+    unsigned position = ir->params.count + memory->slot;
+    LLVMValueRef pointer = LLVMGetParam(emitter->function, position);
+    LLVMSetParamAlignment(pointer, ARRAY_ALIGNMENT);
+    if (ir->vectors_are_distinct && !(memory->is_written && threads_communicate(ir)))
+        llvm_add_attribute(emitter->unit, emitter->function, position + 1, "noalias");
+    if (!memory->is_written)
+        llvm_add_attribute(emitter->unit, emitter->function, position + 1, "readonly");
+    return pointer;
+}
+
+static LLVMValueRef declare_memory(Emitter *emitter, const IrMemory *memory) {
+    switch (memory->space) {
+    case IR_VECTOR: return declare_vector(emitter, memory);
+    case IR_SHARED: return declare_shared(emitter, memory);
+    case IR_PRIVATE: return declare_private(emitter, memory);
+    default: return LLVMGetParam(emitter->function, status_position(emitter->ir));
+    }
+}
+
+/* Told the block's size, the driver leaves enough registers for all its threads. */
+static void declare_block_size(Emitter *emitter) {
+    LlvmUnit *unit = emitter->unit;
+    int32_t threads = ir_block_threads(emitter->ir);
+#if LLVM_VERSION_MAJOR >= 21
+    LLVMAddTargetDependentFunctionAttr(emitter->function, "nvvm.maxntid", arena_printf(&emitter->arena, "%d", threads));
+    (void)unit;
+#else
+    static const char key[] = "maxntidx";
+    LLVMMetadataRef parts[] = {LLVMValueAsMetadata(emitter->function),
+                               LLVMMDStringInContext2(unit->context, key, strlen(key)),
+                               LLVMValueAsMetadata(llvm_int32(unit, threads))};
+    LLVMMetadataRef annotation = LLVMMDNodeInContext2(unit->context, parts, COUNT_OF(parts));
+    LLVMAddNamedMetadataOperand(unit->module, "nvvm.annotations", LLVMMetadataAsValue(unit->context, annotation));
+#endif
+}
+
+static void begin_function(Emitter *emitter, const char *name) {
+    const IrKernel *ir = emitter->ir;
+    unsigned count = status_position(ir) + 7;
+    LLVMTypeRef *types = ARENA_ARRAY(&emitter->arena, LLVMTypeRef, count);
+    for (unsigned i = 0; i < count; i++)
+        types[i] = i < ir->params.count       ? type_of(emitter, ir->params.items[i].type)
+                   : i <= status_position(ir) ? llvm_pointer_type(emitter->unit, SPACE_GLOBAL)
+                                              : type_of(emitter, IR_INT32);
+    LLVMTypeRef type = LLVMFunctionType(type_of(emitter, IR_VOID), types, count, false);
+    emitter->function = llvm_begin_function(emitter->unit, name, type);
+    LLVMSetFunctionCallConv(emitter->function, LLVMPTXKernelCallConv);
+    llvm_add_attribute(emitter->unit, emitter->function, LLVMAttributeFunctionIndex, "convergent");
+    declare_block_size(emitter);
+}
+
+void cuda_emit(LlvmUnit *unit, const IrKernel *ir, Buffer *entry) {
+    Emitter emitter = {.unit = unit, .builder = unit->builder, .ir = ir};
+    emitter.values = ARENA_ARRAY(&emitter.arena, LLVMValueRef, ir->node_count);
+    emitter.bases = ARENA_ARRAY(&emitter.arena, LLVMValueRef, ir->memories.count);
+    buffer_puts(entry, identifier(&emitter, "kernel", ir->name));
+    begin_function(&emitter, entry->data);
+    for (size_t i = 0; i < ir->memories.count; i++)
+        emitter.bases[i] = declare_memory(&emitter, ir->memories.items[i]);
+    emit_block(&emitter, &ir->body);
+    LLVMBuildRetVoid(unit->builder);
+    arena_release(&emitter.arena);
+}
+
+unsigned cuda_dynamic_shared_bytes(const IrKernel *ir) {
+    for (size_t i = 0; i < ir->memories.count; i++)
+        if (ir->memories.items[i]->space == IR_SHARED && ir->memories.items[i]->is_internal)
+            return ir->memories.items[i]->length * ir->memories.items[i]->stride;
+    return 0;
+}

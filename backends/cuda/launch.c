@@ -1,0 +1,118 @@
+/* CUDA's side of the shared queue. A launch that can neither fail nor run for long is not waited for at all. */
+#include "backends/cuda/launch.h"
+
+#include "backends/gpu/queue.h"
+#include "core/base/progress.h"
+
+#include <time.h>
+
+enum { SLICE_THREADS = 1 << 28, MAX_BLOCKS_YZ = 65535 };
+
+/* The host spins for a short kernel, and naps through a long one. */
+static const double SPIN_SECONDS = 0.05;
+static const struct timespec NAP = {.tv_nsec = 100000};
+
+typedef struct CudaQueue {
+    Queue queue;
+    CudaContext *context;
+    const CudaProgram *program;
+    const Launch *launch;
+    double submitted_at;
+} CudaQueue;
+
+/* In the order that emit.h gives. */
+static CuResult launch_slice(const CudaQueue *queue, const Slice *slice) {
+    CudaContext *context = queue->context;
+    const CudaProgram *program = queue->program;
+    const Launch *launch = queue->launch;
+    context->parameters.count = 0;
+    for (size_t i = 0; i < program->scalar_count; i++)
+        LIST_PUSH(NULL, &context->parameters, (void *)&launch->scalars[i]);
+    for (size_t i = 0; i < program->vector_count; i++)
+        LIST_PUSH(NULL, &context->parameters, (void *)&launch->vectors[i].buffer);
+    LIST_PUSH(NULL, &context->parameters, &context->status);
+    for (int axis = 0; axis < 3; axis++)
+        LIST_PUSH(NULL, &context->parameters, (void *)&launch->grid[axis]);
+    for (int axis = 0; axis < 3; axis++)
+        LIST_PUSH(NULL, &context->parameters, (void *)&slice->first[axis]);
+    const int32_t *grid = slice->count, *block = program->block;
+    return context->driver.launch(program->function, grid[0], grid[1], grid[2], block[0], block[1], block[2],
+                                  program->dynamic_shared_bytes, context->work, context->parameters.items, NULL);
+}
+
+static bool submit(Queue *base, const Slice *slice, Diag *diag) {
+    CudaQueue *queue = (CudaQueue *)base;
+    CudaContext *context = queue->context;
+    CuResult result = launch_slice(queue, slice);
+    if (result == CU_SUCCESS && queue->program->uses_status)
+        result = context->driver.download(&context->mailbox->status, context->status, sizeof(Status), context->work);
+    context->unawaited_threads +=
+        (int64_t)slice->count[0] * slice->count[1] * slice->count[2] * ir_block_threads(queue->launch->ir);
+    queue->submitted_at = monotonic_seconds();
+    return cuda_check(&context->driver, result, "launch the kernel", diag);
+}
+
+static CuResult poll_stream(const CudaQueue *queue, double seconds) {
+    const CudaContext *context = queue->context;
+    double start = monotonic_seconds();
+    for (;;) {
+        CuResult result = context->driver.stream_query(context->work);
+        double now = monotonic_seconds();
+        if (result != CU_ERROR_NOT_READY || now > start + seconds)
+            return result;
+        if (now > queue->submitted_at + SPIN_SECONDS)
+            nanosleep(&NAP, NULL);
+    }
+}
+
+/* The work left unawaited is bounded, so that whoever waits for it next need not watch for an interrupt. */
+static QueueState wait_for_stream(Queue *base, double seconds, Status *status, Diag *diag) {
+    CudaQueue *queue = (CudaQueue *)base;
+    CudaContext *context = queue->context;
+    if (!queue->program->uses_status && context->unawaited_threads < SLICE_THREADS)
+        return QUEUE_IDLE;
+    CuResult result = poll_stream(queue, seconds);
+    context->is_hung = result == CU_ERROR_NOT_READY;
+    if (context->is_hung)
+        return QUEUE_BUSY;
+    if (result != CU_SUCCESS) {
+        diag_error(diag, NO_SPAN, "%s is lost: %s", base->device->name, cuda_error_text(&context->driver, result));
+        return QUEUE_BROKEN;
+    }
+    context->unawaited_threads = 0;
+    if (queue->program->uses_status)
+        *status = context->mailbox->status;
+    return QUEUE_IDLE;
+}
+
+static void request_stop(Queue *base) {
+    CudaContext *context = ((CudaQueue *)base)->context;
+    context->driver.upload(context->status + offsetof(Status, stop), &context->mailbox->stop, sizeof(uint32_t),
+                           context->signals);
+}
+
+/* The stop flag may still be on its way, and must not land after the zeros. */
+static void reset_status(CudaContext *context) {
+    context->driver.stream_wait(context->signals);
+    context->driver.fill(context->status, 0, sizeof(Status), context->work);
+}
+
+LaunchResult cuda_launch(Device *device, Program *program, const Launch *launch, Status *status, Diag *diag) {
+    CudaQueue queue = {
+        .queue = {.submit = submit,
+                  .wait = wait_for_stream,
+                  .request_stop = request_stop,
+                  .device = device,
+                  .max_blocks = {INT32_MAX, MAX_BLOCKS_YZ, MAX_BLOCKS_YZ},
+                  .slice_threads = SLICE_THREADS},
+        .context = cuda_enter(device),
+        .program = program,
+        .launch = launch,
+    };
+    const int32_t *whole = launch->grid;
+    int32_t grid[] = {ir_started_blocks(queue.program->blocks_at_once, whole[0]), whole[1], whole[2]};
+    LaunchResult result = queue_run(&queue.queue, grid, ir_block_threads(launch->ir), launch->interrupt, status, diag);
+    if (result != LAUNCH_DONE && result != LAUNCH_LOST)
+        reset_status(queue.context);
+    return result;
+}

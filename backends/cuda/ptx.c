@@ -1,0 +1,68 @@
+/* The pipeline from IR to PTX. The driver optimises again, so LLVM does only what the driver does not. */
+#include "backends/cuda/ptx.h"
+
+#include "backends/cuda/emit.h"
+#include "backends/llvm/machine.h"
+
+#include <stdio.h>
+
+enum { FIRST_WITH_FLOAT64_ATOMICS = 60 };
+
+static const char straight_passes[] = "function(sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg)";
+static const char loop_passes[] =
+    "function(sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(loop-rotate,licm),loop(indvars),"
+    "loop-unroll<O2;partial;runtime;no-peeling>,sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg)";
+
+IrTarget ptx_target(int capability) {
+    return (IrTarget){.has_warp_ops = true,
+                      .has_float32_atomics = true,
+                      .has_float64_atomics = capability >= FIRST_WITH_FLOAT64_ATOMICS,
+                      .has_bytes = true,
+                      .wants_coarse_blocks = true};
+}
+
+LLVMTargetMachineRef ptx_machine_create(int capability, Diag *diag) {
+    char cpu[16];
+    snprintf(cpu, sizeof cpu, "sm_%d", MIN(capability, PTX_NEWEST) / 10 * 10);
+    return llvm_machine_create("nvptx64-nvidia-cuda", cpu, "+ptx63", diag);
+}
+
+bool ptx_compile(LLVMTargetMachineRef machine, const IrKernel *ir, Buffer *entry, Buffer *out, Diag *diag) {
+    LlvmUnit *unit = llvm_unit_create(machine, "isarek");
+    cuda_emit(unit, ir, entry);
+    bool is_compiled = llvm_run_passes(unit, ir->has_loops ? loop_passes : straight_passes, diag) &&
+                       llvm_emit(unit, LLVMAssemblyFile, out, diag);
+    llvm_unit_destroy(unit);
+    return is_compiled;
+}
+
+static void describe_launch(const IrKernel *ir, Buffer *out) {
+    buffer_printf(out, "// Launch with blocks of %d x %d x %d threads and %u bytes of dynamic shared memory.\n",
+                  ir->block[0], ir->block[1], ir->block[2], cuda_dynamic_shared_bytes(ir));
+    buffer_puts(out, "// The parameters, in order:\n");
+    for (size_t i = 0; i < ir->params.count; i++)
+        buffer_printf(out, "//   %s : %s\n", ir->params.items[i].name, ir_type_name(ir->params.items[i].type));
+    for (size_t i = 0; i < ir->memories.count; i++)
+        if (ir->memories.items[i]->space == IR_VECTOR)
+            buffer_printf(out, "//   a pointer to %s\n", ir->memories.items[i]->name);
+    buffer_puts(out, "//   a pointer to 11 zeroed int32s, of which a failed check sets the second\n"
+                     "//   the grid's size in blocks, as three int32s\n"
+                     "//   three int32s that are added to the block's ids, usually zeros\n");
+}
+
+bool ptx_show(const IrKernel *original, Buffer *out, Diag *diag) {
+    LLVMTargetMachineRef machine = ptx_machine_create(PTX_NEWEST, diag);
+    if (!machine)
+        return false;
+    Arena scratch = {0};
+    Buffer entry = {0};
+    IrTarget target = ptx_target(PTX_NEWEST);
+    target.wants_coarse_blocks = false;
+    const IrKernel *ir = ir_specialise(&scratch, original, &target, &(IrVariant){0});
+    describe_launch(ir, out);
+    bool is_compiled = ptx_compile(machine, ir, &entry, out, diag);
+    buffer_release(&entry);
+    arena_release(&scratch);
+    LLVMDisposeTargetMachine(machine);
+    return is_compiled;
+}

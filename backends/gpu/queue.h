@@ -1,0 +1,33 @@
+/* Running a grid through a driver's queue: in slices that the driver accepts, and with an eye on the interrupt.
+ *
+ * A kernel's loops poll the stop flag, but nothing else in it does. So a huge grid is sliced even where the driver
+ * would take it whole, and the slices after an interrupt or a fault are never submitted. */
+#pragma once
+
+#include "core/runtime/backend.h"
+
+/* A box of blocks. The kernel adds `first` to the block ids that the driver gives it. */
+typedef struct Slice {
+    int32_t first[3], count[3];
+} Slice;
+
+typedef enum QueueState { QUEUE_IDLE, QUEUE_BUSY, QUEUE_BROKEN } QueueState;
+
+/* A back end embeds this as the first member of its own state for a launch. */
+typedef struct Queue Queue;
+struct Queue {
+    /* Starts the blocks and does not wait for them. False means diag says why the driver refused. */
+    bool (*submit)(Queue *queue, const Slice *slice, Diag *diag);
+    /* Waits for about that long at most. QUEUE_IDLE comes with the device's status, and QUEUE_BROKEN with a diag. */
+    QueueState (*wait)(Queue *queue, double seconds, Status *status, Diag *diag);
+    /* Sets the stop flag under a running kernel. */
+    void (*request_stop)(Queue *queue);
+
+    const Device *device;
+    int32_t max_blocks[3]; /* in one submission */
+    int64_t slice_threads; /* about as many as the device runs in a tenth of a second without loops */
+};
+
+/* The device's status must be zero, and the caller zeroes it again after any result but LAUNCH_DONE. */
+LaunchResult queue_run(Queue *queue, const int32_t grid[3], int32_t block_threads, const Interrupt *interrupt,
+                       Status *status, Diag *diag);
