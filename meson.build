@@ -34,8 +34,9 @@ engine = declare_dependency(
 
 subdir('jupyter')
 subdir('repl')
-isarek = executable('isarek', repl_sources, jupyter_sources, dependencies: [engine, repl_deps, jupyter_deps])
-# The same program under another name, by which it knows to list the devices.
-custom_target(input: isarek, output: 'sarek-device-info', command: ['ln', '-sf', 'isarek', '@OUTPUT@'], build_by_default: true)
+executable('isarek', repl_sources, jupyter_sources, dependencies: [engine, repl_deps, jupyter_deps], install: true)
+configure_file(input: 'repl/sarek-device-info', output: '@PLAINNAME@', copy: true, install_dir: get_option('bindir'))
+install_man('docs/isarek.1')
+subdir('kernelspec')
 
 subdir('tests/unit')

@@ -199,6 +199,8 @@ CellResult console_evaluate(Console *console, const Cell *cell) {
     Diag diag = {0};
     CellResult result = session_evaluate(console->session, cell, &diag);
     show_progress(&console->sink, "", 0, 0);
+    if (result == CELL_INTERRUPTED && console->out_is_terminal)
+        console->is_mid_line = true; /* the terminal echoed ^C */
     if (result == CELL_FAILED || result == CELL_INTERRUPTED)
         report(&console->sink, &diag);
     diag_clear(&diag);

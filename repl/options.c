@@ -141,8 +141,7 @@ static bool check_combination(const Options *options) {
 }
 
 bool options_parse(Options *options, int argc, char **argv) {
-    bool is_device_info = strcmp(basename(argv[0]), "sarek-device-info") == 0;
-    *options = (Options){.command = is_device_info ? COMMAND_DEVICES : COMMAND_REPL};
+    *options = (Options){.command = COMMAND_REPL};
     for (;;) {
         const char *as_typed = argv[optind];
         int index = 0;

@@ -25,6 +25,6 @@ fi
 
 strip --strip-debug -o "$stage/$name/bin/isarek" "$binary"
 patchelf --set-rpath "\$ORIGIN/../lib" "$stage/$name/bin/isarek"
-ln -s isarek "$stage/$name/bin/sarek-device-info"
+cp "$1/sarek-device-info" "$stage/$name/bin"
 pack bin | xz -3 | cat "$packed" - >"$2/$name.tar.xz"
 echo "$2/$name.tar.xz"

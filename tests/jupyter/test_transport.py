@@ -11,6 +11,7 @@ import pytest
 import zmq
 from clients import ENDLESS_KERNEL, TIMEOUT, Kernel, is_listening, parent_of, wait_until
 from jupyter_client.connect import write_connection_file
+from jupyter_client.session import Session
 
 pytestmark = pytest.mark.usefixtures("_kernelspec")
 
@@ -23,7 +24,7 @@ def kernel():
 
 def receive(kernel, socket):
     assert socket.poll(TIMEOUT * 1000)
-    return kernel.session.recv(socket)[1]
+    return Session(key=kernel.session.key).recv(socket)[1]  # a session refuses what it has seen on another socket
 
 
 def spoiled(kernel, kind, content):
