@@ -70,6 +70,9 @@ Value vm_library_value(Vm *vm, const char *name);
 
 /* OCaml's compare, as an int value; it raises on functions. */
 Value vm_compare(Vm *vm, Value left, Value right);
+typedef enum Order { ORDER_LESS = -1, ORDER_EQUAL, ORDER_GREATER, ORDER_UNORDERED, ORDER_RAISED } Order;
+/* As = and < see them: NaN is unordered. */
+Order vm_partial_order(Vm *vm, Value left, Value right);
 /* Equal values hash alike. */
 uint64_t value_hash(Value value);
 /* As the toplevel shows it. */

@@ -1,0 +1,114 @@
+/* Completion and inspection, over the host's names, those of kernel code, and the directives. */
+#include "core/kernel/vocabulary.h"
+#include "core/session/state.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool is_word_byte(char byte) {
+    return isalnum((unsigned char)byte) || byte == '_' || byte == '\'';
+}
+
+static bool is_operator_byte(char byte) {
+    return byte && strchr("!$%&*+-./:<=>?@^|~", byte);
+}
+
+static size_t run_start(const char *text, size_t end, bool (*belongs)(char)) {
+    while (end > 0 && belongs(text[end - 1]))
+        end--;
+    return end;
+}
+
+static size_t run_end(const char *text, size_t start, bool (*belongs)(char)) {
+    while (belongs(text[start]))
+        start++;
+    return start;
+}
+
+/* Goes back over the M.N. before a word. */
+static size_t path_start(const char *text, size_t start) {
+    while (start > 0 && text[start - 1] == '.') {
+        size_t module = run_start(text, start - 1, is_word_byte);
+        if (!isupper((unsigned char)text[module]))
+            break;
+        start = module;
+    }
+    return start;
+}
+
+static bool follows(const char *text, size_t position, const char *marks) {
+    return position > 0 && strchr(marks, text[position - 1]);
+}
+
+typedef struct Completion {
+    Arena *arena;
+    NameList names;
+    const char *typed; /* with its modules */
+    size_t typed_length;
+    size_t kept_length; /* of what is typed, before the part that a name replaces */
+} Completion;
+
+static void offer(void *context, const char *name) {
+    Completion *completion = context;
+    if (strncmp(name, completion->typed, completion->typed_length) != 0)
+        return;
+    const char *word = name + completion->kept_length;
+    size_t length = completion->typed_length - completion->kept_length;
+    length += strcspn(word + length, ".");
+    LIST_PUSH(completion->arena, &completion->names, arena_strndup(completion->arena, word, length));
+}
+
+static int compare_names(const void *left, const void *right) {
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+static NameList sort_uniquely(NameList names) {
+    if (names.count == 0)
+        return names;
+    qsort(names.items, names.count, sizeof *names.items, compare_names);
+    size_t kept = 1;
+    for (size_t i = 1; i < names.count; i++)
+        if (strcmp(names.items[i], names.items[kept - 1]) != 0)
+            names.items[kept++] = names.items[i];
+    names.count = kept;
+    return names;
+}
+
+NameList session_complete(Session *session, Arena *arena, const char *text, size_t cursor, size_t *start) {
+    size_t word = run_start(text, cursor, is_word_byte), path = path_start(text, word);
+    Completion completion = {.arena = arena, .typed = text + path, .typed_length = cursor - path};
+    if (follows(text, path, "#")) {
+        *start = path;
+        for (size_t i = 0; directive_name_at(i); i++)
+            offer(&completion, directive_name_at(i));
+        return sort_uniquely(completion.names);
+    }
+    completion.names = checker_complete(session->checker, arena, text, cursor, start);
+    if (path <= *start && *start <= word && !follows(text, path, ".~?")) {
+        completion.kept_length = *start - path;
+        vocabulary_each(offer, &completion);
+    }
+    return sort_uniquely(completion.names);
+}
+
+bool describe_name(Session *session, const char *name, Buffer *out) {
+    return checker_describe(session->checker, name, out) || vocabulary_describe(name, out);
+}
+
+bool session_inspect(Session *session, const char *text, size_t cursor, Buffer *out) {
+    if (!is_word_byte(text[cursor]) && !is_operator_byte(text[cursor]))
+        while (follows(text, cursor, " ("))
+            cursor--;
+    bool is_word = is_word_byte(text[cursor]) || (cursor > 0 && is_word_byte(text[cursor - 1]));
+    bool (*belongs)(char) = is_word ? is_word_byte : is_operator_byte;
+    size_t start = path_start(text, run_start(text, cursor, belongs)), end = run_end(text, cursor, belongs);
+    if (start == end)
+        return false;
+    Buffer name = {0};
+    buffer_append(&name, text + start, end - start);
+    bool is_known =
+        follows(text, start, "#") ? directive_describe(name.data, out) : describe_name(session, name.data, out);
+    buffer_release(&name);
+    return is_known;
+}

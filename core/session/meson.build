@@ -1,0 +1,1 @@
+engine_sources += files('assist.c', 'directives.c', 'evaluate.c', 'loader.c', 'session.c')

@@ -1,0 +1,45 @@
+/* A session's life, and what other threads may ask of it. */
+#include "core/session/state.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void collect(void *vm) {
+    vm_collect(vm);
+}
+
+Session *session_create(const Backend *const *backends, Sink *sink) {
+    const char *stress = getenv("ISAREK_GC_STRESS");
+    Session *session = memory_alloc(sizeof *session);
+    session->sink = sink;
+    session->runtime = runtime_create(backends, sink, &session->interrupt);
+    session->checker = checker_create(loader_of(session), sink);
+    session->vm =
+        vm_create(session->checker, session->runtime, sink, &session->interrupt, stress && strcmp(stress, "1") == 0);
+    runtime_set_collector(session->runtime, collect, session->vm);
+    return session;
+}
+
+void session_destroy(Session *session) {
+    vm_destroy(session->vm);
+    runtime_destroy(session->runtime);
+    checker_destroy(session->checker);
+    loader_release(session);
+    free(session);
+}
+
+Runtime *session_runtime(Session *session) {
+    return session->runtime;
+}
+
+int session_exit_status(const Session *session) {
+    return session->exit_status;
+}
+
+void session_interrupt(Session *session) {
+    vm_request_interrupt(session->vm);
+}
+
+bool session_is_interrupted(const Session *session) {
+    return session->interrupt;
+}

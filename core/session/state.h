@@ -1,0 +1,50 @@
+/* The session's state, shared by the files of core/session and by nothing else. */
+#pragma once
+
+#include "core/session.h"
+#include "core/types/checker.h"
+#include "core/vm/control.h"
+
+struct Session {
+    Sink *sink;
+    Interrupt interrupt;
+    Runtime *runtime;
+    Checker *checker;
+    Vm *vm;
+    Arena library_arena; /* the syntax and code of the modules loaded so far */
+    LIST(Source *) library_sources;
+    int use_depth;  /* of #use inside #use */
+    bool is_timing; /* of each cell, after a bare #time */
+    int exit_status;
+};
+
+/* A cell while it runs. Its memory belongs to `owner`, a heap object that the cell's functions keep alive. */
+typedef struct Evaluation {
+    Session *session;
+    Arena *arena;
+    Value owner;
+    bool echo;
+    Diag *diag;
+} Evaluation;
+
+/* evaluate.c */
+
+CellResult evaluate_cell(Session *session, const Cell *cell, Diag *diag);
+CellResult evaluate_phrase(const Evaluation *evaluation, Item *item);
+
+/* loader.c */
+
+ModuleLoader loader_of(Session *session);
+void loader_release(Session *session);
+
+/* directives.c */
+
+CellResult directive_run(const Evaluation *evaluation, const Item *item);
+/* Each name in turn, without its #, then NULL. */
+const char *directive_name_at(size_t index);
+bool directive_describe(const char *name, Buffer *out);
+void report_time_since(Session *session, double start);
+
+/* assist.c: a name of the host's or of kernel code's. */
+
+bool describe_name(Session *session, const char *name, Buffer *out);

@@ -1,0 +1,145 @@
+/* The collector: when it runs, and what is reachable. Marking keeps its own stack, so it never recurses. */
+#include "core/types/checker.h"
+#include "core/vm/machine.h"
+
+#include <stdlib.h>
+
+enum {
+    LEAST_BUDGET = 2 * 1024 * 1024,        /* small enough that short-lived objects stay in the cache */
+    STRESS_WORK_LIMIT = 256 * 1024 * 1024, /* bytes marked in a phrase, after which stress allows a budget */
+};
+
+static inline void visit_later(Vm *vm, const Value *slots, size_t count) {
+    if (count == 0)
+        return;
+    if (vm->unmarked.count < vm->unmarked.capacity)
+        vm->unmarked.items[vm->unmarked.count++] = (SlotRange){slots, slots + count};
+    else
+        LIST_PUSH(NULL, &vm->unmarked, (SlotRange){slots, slots + count});
+}
+
+static inline void mark_code(Vm *vm, const Code *code) {
+    if (code && heap_mark(as_object(value_of_object(code))))
+        visit_later(vm, code->constants.items, code->constants.count);
+}
+
+static inline void mark(Vm *vm, Value value) {
+    if (!value_is_object(value) || value == VALUE_RAISED || !heap_mark(as_object(value)))
+        return;
+    switch ((ObjectKind)as_object(value)->kind) {
+    case OBJECT_TUPLE:
+    case OBJECT_ARRAY:
+    case OBJECT_PARTIAL: visit_later(vm, as_items(value), value_length(value)); break;
+    case OBJECT_DATA: visit_later(vm, as_fields(value), value_length(value)); break;
+    case OBJECT_CLOSURE:
+        mark_code(vm, as_closure(value)->code);
+        visit_later(vm, as_closure(value)->captures, value_length(value));
+        break;
+    case OBJECT_CODE: {
+        const Code *code = (const Code *)as_object(value);
+        visit_later(vm, code->constants.items, code->constants.count);
+        break;
+    }
+    case OBJECT_FOREIGN:
+        if (as_foreign(value)->class->trace)
+            as_foreign(value)->class->trace(vm, as_foreign(value)->data);
+        break;
+    case OBJECT_FLOAT:
+    case OBJECT_INT64:
+    case OBJECT_STRING:
+    case OBJECT_BUILTIN: break;
+    }
+}
+
+void vm_mark(Vm *vm, Value value) {
+    mark(vm, value);
+}
+
+/* A range is dropped before its last slot is visited, so a list of any length needs one entry. */
+static void mark_the_rest(Vm *vm) {
+    while (vm->unmarked.count > 0) {
+        SlotRange *range = &vm->unmarked.items[vm->unmarked.count - 1];
+        Value value = *range->next++;
+        if (range->next == range->end)
+            vm->unmarked.count--;
+        mark(vm, value);
+    }
+}
+
+static void mark_global(void *vm, Binder *binder) {
+    vm_mark(vm, binder->value);
+}
+
+static void mark_roots(Vm *vm) {
+    stack_clear_from(vm, vm->top);
+    visit_later(vm, vm->stack, vm->top - vm->stack);
+    visit_later(vm, vm->roots.items, vm->roots.count);
+    checker_each_global(vm->checker, mark_global, vm);
+    vm_mark(vm, vm->failure.exception);
+    vm_mark(vm, vm->failure.explained);
+    mark_code(vm, vm->failure.code);
+}
+
+/* In proportion to the work of a collection, and shrinking as the limit comes near. */
+static size_t next_budget(Vm *vm, size_t work) {
+    const Heap *heap = &vm->heap;
+    if (heap->is_stressed) {
+        vm->stress_work += work;
+        return vm->stress_work < STRESS_WORK_LIMIT ? 0 : work / 4;
+    }
+    size_t room = heap->limit - MIN(heap->footprint, heap->limit);
+    return MIN(MAX(work + work / 2, LEAST_BUDGET), room + heap->limit / 16);
+}
+
+void vm_collect(Vm *vm) {
+    heap_clear_marks(&vm->heap);
+    mark_roots(vm);
+    mark_the_rest(vm);
+    size_t live = heap_sweep(&vm->heap);
+    vm->heap.budget = next_budget(vm, live + (vm->top - vm->stack) * sizeof(Value));
+    heap_trim(&vm->heap);
+}
+
+static void collect_keeping(Vm *vm, const Value *kept, size_t count) {
+    visit_later(vm, kept, count);
+    vm_collect(vm);
+}
+
+static void raise_out_of_memory_soon(Vm *vm) {
+    vm->is_out_of_memory = true;
+    stack_update_limit(vm);
+}
+
+Object *vm_allocate(Vm *vm, ObjectKind kind, size_t length, size_t size, const Value *kept, size_t count) {
+    Heap *heap = &vm->heap;
+    if (heap->allocated >= heap->budget) {
+        collect_keeping(vm, kept, count);
+        if (heap->footprint > heap->limit)
+            raise_out_of_memory_soon(vm);
+    }
+    Object *object = heap_allocate(heap, kind, length, size);
+    if (!object) {
+        collect_keeping(vm, kept, count);
+        object = heap_allocate(heap, kind, length, size);
+    }
+    if (!object)
+        abort(); /* even the reserve is gone, as in memory_alloc */
+    if (heap->is_starved) {
+        heap->budget = 0;
+        raise_out_of_memory_soon(vm);
+    }
+    return object;
+}
+
+static bool has_room(const Heap *heap, size_t size) {
+    return heap->footprint + size <= heap->limit;
+}
+
+Object *vm_try_allocate(Vm *vm, ObjectKind kind, size_t length, size_t size, const Value *kept, size_t count) {
+    Heap *heap = &vm->heap;
+    if (size <= HEAP_SMALL_LIMIT)
+        return vm_allocate(vm, kind, length, size, kept, count);
+    if (heap->allocated + size >= heap->budget || !has_room(heap, size))
+        collect_keeping(vm, kept, count);
+    return has_room(heap, size) ? heap_allocate(heap, kind, length, size) : NULL;
+}

@@ -1,0 +1,71 @@
+/* Compiling definitions: let, and the items of a phrase or a module. */
+#include "core/vm/compile/builder.h"
+
+static void bind_value(Builder *builder, Binder *binder, Register value) {
+    compile_binding_pattern(builder, &(Pattern){.kind = PATTERN_VAR, .binder = binder}, value);
+}
+
+static void compile_binding(Builder *builder, const Binding *binding, const Expr *body) {
+    const Pattern *pattern = pattern_essence(binding->pattern);
+    if (pattern->kind != PATTERN_VAR) {
+        compile_destructuring(builder, binding->pattern, binding->value);
+        return;
+    }
+    Binder *binder = pattern->binder;
+    InlineCall call = inline_call_of(binding->value);
+    if (call.form == INLINE_REF && body && !binder->is_global && !escapes(body, binder)) {
+        Register contents = reserve(builder, 1);
+        compile_expr(builder, call.args[0], contents);
+        declare(builder, binder, contents, LOCAL_VARIABLE);
+    } else if (essence(binding->value)->kind == EXPR_FUN) {
+        Register closure = reserve(builder, 1);
+        compile_closure(builder, essence(binding->value), binder, false, closure);
+        bind_value(builder, binder, closure);
+    } else {
+        bind_value(builder, binder, compile_stable_operand(builder, binding->value));
+    }
+}
+
+static void check_kernel_helper(Builder *builder, const Binding *binding) {
+    const Pattern *pattern = pattern_essence(binding->pattern);
+    if (builder->code.is_library || !attribute_find(&binding->attributes, "sarek.module") ||
+        pattern->kind != PATTERN_VAR || essence(binding->value)->kind != EXPR_FUN)
+        return;
+    Scope scope = scope_open(builder);
+    compile_library_call(builder, "Kernel.check_helper", find_local(builder, pattern->binder)->place,
+                         reserve(builder, 1));
+    scope_close(builder, scope);
+}
+
+void compile_definitions(Builder *builder, const Let *let, const Expr *body) {
+    if (let->kind == LET_REC)
+        compile_recursive_definitions(builder, let);
+    for (size_t i = 0; let->kind != LET_REC && i < let->bindings.count; i++)
+        compile_binding(builder, &let->bindings.items[i], body);
+    for (size_t i = 0; i < let->bindings.count; i++)
+        check_kernel_helper(builder, &let->bindings.items[i]);
+}
+
+static void compile_custom_kind(Builder *builder, const TypeDef *type) {
+    Register kind = reserve(builder, 1);
+    deliver_constant(builder, value_int((intptr_t)type->decl->kind), kind);
+    compile_library_call(builder, "Vector.kind_at", kind, kind);
+    bind_value(builder, type->kind_binder, kind);
+}
+
+void compile_item(Builder *builder, const Item *item) {
+    switch (item->kind) {
+    case ITEM_EXPR: compile_expr(builder, item->expr, TARGET_NONE); break;
+    case ITEM_LET: compile_definitions(builder, &item->definitions, NULL); break;
+    case ITEM_TYPE:
+        for (size_t i = 0; i < item->types.count; i++)
+            if (item->types.items[i].kind_binder)
+                compile_custom_kind(builder, &item->types.items[i]);
+        break;
+    case ITEM_MODULE:
+        for (size_t i = 0; i < item->items.count; i++)
+            compile_item(builder, item->items.items[i]);
+        break;
+    default: break;
+    }
+}

@@ -1,0 +1,103 @@
+/* Emitting instructions, handing out registers, and finding names. */
+#include "core/vm/compile/builder.h"
+
+void emit(Builder *builder, Instruction instruction) {
+    LIST_PUSH(&builder->compiler->scratch, &builder->instructions, instruction);
+    LIST_PUSH(&builder->compiler->scratch, &builder->spans, builder->span);
+}
+
+void emit_jump(Builder *builder, Jumps *jumps, Instruction instruction) {
+    instruction.c = jumps->latest;
+    emit(builder, instruction);
+    jumps->latest = builder->instructions.count;
+}
+
+void emit_jump_back(Builder *builder, size_t position, Instruction instruction) {
+    instruction.c = (int32_t)position - (int32_t)builder->instructions.count;
+    emit(builder, instruction);
+}
+
+void land(Builder *builder, Jumps jumps) {
+    while (jumps.latest) {
+        int32_t position = jumps.latest - 1;
+        Instruction *jump = &builder->instructions.items[position];
+        jumps.latest = jump->c;
+        jump->c = (int32_t)builder->instructions.count - position;
+    }
+}
+
+Value keep(Builder *builder, Value value) {
+    if (value_is_object(value) && value != VALUE_RAISED)
+        LIST_PUSH(&builder->compiler->scratch, &builder->code.constants, vm_root(builder->compiler->vm, value));
+    return value;
+}
+
+Register reserve(Builder *builder, size_t count) {
+    Register first = builder->free_register;
+    builder->free_register += (Register)count;
+    builder->code.frame_size = MAX(builder->code.frame_size, builder->free_register);
+    return first;
+}
+
+Scope scope_open(const Builder *builder) {
+    return (Scope){builder->locals.count, builder->free_register};
+}
+
+void scope_close(Builder *builder, Scope scope) {
+    builder->locals.count = scope.local_count;
+    builder->free_register = scope.free_register;
+}
+
+Register register_for(Builder *builder, Target target) {
+    return target == TARGET_NONE || target == TARGET_RETURN ? reserve(builder, 1) : target;
+}
+
+void deliver(Builder *builder, Register value, Target target) {
+    if (target == TARGET_RETURN)
+        EMIT(builder, OP_RETURN, .a = value);
+    else if (target != TARGET_NONE && target != value)
+        EMIT(builder, OP_MOVE, .a = target, .b = value);
+}
+
+void deliver_constant(Builder *builder, Value value, Target target) {
+    if (target == TARGET_RETURN)
+        EMIT(builder, OP_RETURN_CONSTANT, .value = value);
+    else if (target != TARGET_NONE)
+        EMIT(builder, OP_CONSTANT, .a = target, .value = value);
+}
+
+void leave_branch(Builder *builder, Jumps *ends, Target target) {
+    if (target != TARGET_RETURN)
+        EMIT_JUMP(builder, ends, OP_JUMP);
+}
+
+void declare(Builder *builder, Binder *binder, Register place, LocalForm form) {
+    LIST_PUSH(&builder->compiler->scratch, &builder->locals, (Local){binder, place, form});
+}
+
+Local *find_local(const Builder *builder, const Binder *binder) {
+    for (size_t i = builder->locals.count; i-- > 0;)
+        if (builder->locals.items[i].binder == binder)
+            return &builder->locals.items[i];
+    return NULL;
+}
+
+static int32_t add_capture(Builder *builder, Capture capture) {
+    LIST_PUSH(builder->compiler->arena, &builder->code.captures, capture);
+    return (int32_t)builder->code.captures.count - 1;
+}
+
+int32_t find_capture(Builder *builder, const Binder *binder) {
+    for (size_t i = 0; i < builder->code.captures.count; i++)
+        if (builder->code.captures.items[i].binder == binder)
+            return (int32_t)i;
+    if (!builder->outer)
+        return -1;
+    const Local *local = find_local(builder->outer, binder);
+    if (local)
+        return add_capture(builder, (Capture){binder, true, local->form == LOCAL_BOXED, local->place});
+    int32_t index = find_capture(builder->outer, binder);
+    if (index < 0)
+        return -1;
+    return add_capture(builder, (Capture){binder, false, builder->outer->code.captures.items[index].is_boxed, index});
+}

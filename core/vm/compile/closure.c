@@ -1,0 +1,137 @@
+/* Compiling functions, kernels and phrases into Code objects. */
+#include "core/vm/compile/builder.h"
+#include "core/vm/compile/compile.h"
+
+static Builder start_function(Compiler *compiler, Builder *outer, Span span) {
+    Builder builder = {.compiler = compiler, .outer = outer, .span = span};
+    builder.code.is_library = outer ? outer->code.is_library : span.source->is_library;
+    keep(&builder, compiler->owner);
+    return builder;
+}
+
+/* The code is rooted. */
+static const Code *finish_function(Builder *builder) {
+    Compiler *compiler = builder->compiler;
+    Code *code = &builder->code;
+    code->spans = arena_copy(compiler->arena, builder->spans.items, builder->spans.count * sizeof(Span));
+    code->constants.items = arena_copy(compiler->arena, code->constants.items, code->constants.count * sizeof(Value));
+    Value finished = vm_code(compiler->vm, code, builder->instructions.items, builder->instructions.count);
+    return (const Code *)as_object(vm_root(compiler->vm, finished));
+}
+
+/* Whether binding it later, with the next function's parameters, would make no difference. */
+static bool is_plain(const Pattern *pattern) {
+    for (size_t i = 0; i < pattern->parts.count; i++)
+        if (!is_plain(pattern->parts.items[i]))
+            return false;
+    return pattern->kind == PATTERN_VAR || pattern->kind == PATTERN_ANY || pattern->kind == PATTERN_TYPED ||
+           pattern->kind == PATTERN_TUPLE ||
+           (pattern->kind == PATTERN_LITERAL && pattern->literal.kind == LITERAL_UNIT);
+}
+
+/* The function that is the whole body of this one, if the two can take their arguments in one call. Else NULL. */
+static const Expr *curried_body(const Expr *function) {
+    const Expr *body = essence(function->fun.body);
+    if (body->kind != EXPR_FUN || body->fun.is_kernel_only)
+        return NULL;
+    for (size_t i = 0; i < function->fun.params.count; i++)
+        if (function->fun.params.items[i].fallback || !is_plain(function->fun.params.items[i].pattern))
+            return NULL;
+    return body;
+}
+
+static void compile_param(Builder *builder, const Param *param, Register argument) {
+    if (param->fallback) {
+        Jumps given = {0}, ready = {0};
+        EMIT_JUMP(builder, &given, OP_IF_CONSTANT, .sense = false, .a = argument,
+                  .value = vm_none(builder->compiler->vm));
+        compile_expr(builder, param->fallback, argument);
+        EMIT_JUMP(builder, &ready, OP_JUMP);
+        land(builder, given);
+        EMIT(builder, OP_GET, .a = argument, .b = argument, .c = FIRST_FIELD_WORD);
+        land(builder, ready);
+    }
+    compile_binding_pattern(builder, param->pattern, argument);
+}
+
+static void compile_host_function(Builder *builder, const Expr *function) {
+    for (const Expr *layer = function; layer; layer = curried_body(layer))
+        builder->code.arity += (int32_t)layer->fun.params.count;
+    Register argument = reserve(builder, builder->code.arity);
+    const Expr *body = NULL;
+    for (const Expr *layer = function; layer; layer = curried_body(layer)) {
+        for (size_t i = 0; i < layer->fun.params.count; i++)
+            compile_param(builder, &layer->fun.params.items[i], argument++);
+        body = layer->fun.body;
+    }
+    compile_expr(builder, body, TARGET_RETURN);
+}
+
+static void capture_free_names(void *context, Expr *expr) {
+    Builder *builder = context;
+    const Binder *binder = expr->kind == EXPR_VAR ? expr->var.binder : NULL;
+    if (binder && binder->value)
+        keep(builder, binder->value);
+    else if (binder && binder != builder->code.self)
+        find_capture(builder, binder);
+    expr_each_child(expr, capture_free_names, builder);
+}
+
+/* All that the kernel compiler needs of it is its syntax and its captures. */
+static void compile_kernel_code(Builder *builder, const Expr *expr) {
+    builder->code.arity = expr->kind == EXPR_FUN ? (int32_t)expr->fun.params.count : 1;
+    reserve(builder, builder->code.arity);
+    capture_free_names(builder, (Expr *)expr);
+    EMIT(builder, OP_KERNEL_ONLY);
+}
+
+void compile_closure(Builder *builder, const Expr *expr, Binder *name, bool is_recursive, Register result) {
+    Builder inner = start_function(builder->compiler, builder, expr->span);
+    inner.code.syntax = expr;
+    inner.code.library_name = name ? name->library_name : NULL;
+    if (is_recursive) {
+        inner.code.self = name;
+        declare(&inner, name, FRAME_FUNCTION, LOCAL_VALUE);
+    }
+    if (expr->kind == EXPR_KERNEL || expr->fun.is_kernel_only)
+        compile_kernel_code(&inner, expr);
+    else
+        compile_host_function(&inner, expr);
+    const Code *code = finish_function(&inner);
+    if (code->captures.count == 0) {
+        deliver_constant(builder, keep(builder, vm_closure(builder->compiler->vm, code)), result);
+    } else {
+        keep(builder, value_of_object(code));
+        EMIT(builder, OP_CLOSURE, .a = result, .code = code);
+    }
+    if (expr->kind == EXPR_KERNEL)
+        compile_library_call(builder, "Kernel.define", result, result);
+}
+
+/* The expression whose value the toplevel shows without a name, or NULL. */
+static const Expr *result_of(const Item *item) {
+    if (item->kind == ITEM_EXPR)
+        return item->expr;
+    if (item->kind != ITEM_LET || item->definitions.bindings.count != 1)
+        return NULL;
+    const Binding *binding = &item->definitions.bindings.items[0];
+    return pattern_essence(binding->pattern)->kind == PATTERN_ANY ? binding->value : NULL;
+}
+
+/* A phrase makes no tail call, so that a failure always has a place in it. */
+Value compile_phrase(Vm *vm, Value owner, Arena *arena, Item *item, Diag *diag) {
+    size_t roots = vm_root_depth(vm);
+    Compiler compiler = {.vm = vm, .owner = owner, .arena = arena, .diag = diag};
+    Builder builder = start_function(&compiler, NULL, item->span);
+    builder.code.arity = 1;
+    Register result = reserve(&builder, 1);
+    if (result_of(item))
+        compile_expr(&builder, result_of(item), result);
+    else
+        compile_item(&builder, item);
+    deliver(&builder, result, TARGET_RETURN);
+    Value phrase = diag->message ? VALUE_RAISED : vm_closure(vm, finish_function(&builder));
+    arena_release(&compiler.scratch);
+    vm_unroot(vm, roots);
+    return phrase;
+}

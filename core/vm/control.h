@@ -1,0 +1,34 @@
+/* The VM as the session drives it: its life, and the running of checked phrases. */
+#pragma once
+
+#include "core/vm/vm.h"
+
+/* A stressed VM collects at every allocation, until a phrase has spent so long on that that it must space them out. */
+Vm *vm_create(struct Checker *checker, struct Runtime *runtime, Sink *sink, Interrupt *interrupt, bool is_stressed);
+/* Destroys every foreign object. */
+void vm_destroy(Vm *vm);
+
+/* Sets the interrupt. Safe in a signal handler and from any thread. */
+void vm_request_interrupt(Vm *vm);
+/* Between these, which nest, an interrupt or a full heap waits: a library module must not be left half defined. */
+void vm_shield(Vm *vm);
+void vm_unshield(Vm *vm);
+
+/* A function value for a builtin of one or more arguments. */
+Value vm_builtin(Vm *vm, const Builtin *builtin, size_t arity);
+
+/* Compiles and runs a checked phrase, storing the values of the globals that it binds. `arena` holds its syntax, and
+ * `owner` is a value that holds the arena: each function of the phrase keeps that alive.
+ * Returns the value of an expression or of `let _ = e`, else unit; or VALUE_RAISED. */
+Value vm_run_phrase(Vm *vm, Value owner, Arena *arena, Item *item);
+
+typedef enum VmStop { VM_STOP_EXCEPTION, VM_STOP_INTERRUPT, VM_STOP_EXIT } VmStop;
+
+/* After VALUE_RAISED: says why, describes an exception or an interrupt in `diag`, and lets the VM run again. */
+VmStop vm_take_failure(Vm *vm, Diag *diag);
+int vm_exit_status(const Vm *vm);
+/* Between phrases: forgets whatever the last one left on the stack. */
+void vm_rest(Vm *vm);
+
+/* Appends "heading = value", broken into lines as the toplevel does. `type` is the value's. */
+void vm_show_answer(Vm *vm, const char *heading, Value value, Type *type, bool is_result, Buffer *out);

@@ -1,0 +1,135 @@
+/* Making values, for builtins and the compiler. */
+#include "core/vm/machine.h"
+
+#include <string.h>
+
+static inline void *allocate(Vm *vm, ObjectKind kind, size_t length, size_t size, const Value *kept, size_t count) {
+    Object *object = heap_take(&vm->heap, kind, length, size);
+    return object ? object : vm_allocate(vm, kind, length, size, kept, count);
+}
+
+Value vm_float(Vm *vm, double value) {
+    FloatObject *object = allocate(vm, OBJECT_FLOAT, 0, sizeof *object, NULL, 0);
+    object->value = value;
+    return value_of_object(object);
+}
+
+Value vm_int64(Vm *vm, int64_t value) {
+    Int64Object *object = allocate(vm, OBJECT_INT64, 0, sizeof *object, NULL, 0);
+    object->value = value;
+    return value_of_object(object);
+}
+
+/* NULL means that Out_of_memory was raised. */
+static void *allocate_sequence(Vm *vm, ObjectKind kind, size_t length, size_t words, Value kept) {
+    size_t size = sizeof(Object) + words * HEAP_WORD;
+    Object *object = length <= UINT32_MAX ? vm_try_allocate(vm, kind, length, size, &kept, 1) : NULL;
+    if (!object)
+        vm_raise(vm, value_constant(vm->out_of_memory));
+    return object;
+}
+
+Value vm_string(Vm *vm, const char *bytes, size_t length) {
+    StringObject *string = allocate_sequence(vm, OBJECT_STRING, length, length / HEAP_WORD + 1, VALUE_UNIT);
+    if (!string)
+        return VALUE_RAISED;
+    if (bytes)
+        memcpy(string->bytes, bytes, length);
+    else
+        memset(string->bytes, 0, length);
+    string->bytes[length] = '\0';
+    return value_of_object(string);
+}
+
+Value vm_text(Vm *vm, const char *text) {
+    return vm_string(vm, text, strlen(text));
+}
+
+Value vm_array(Vm *vm, size_t length, Value fill) {
+    ItemsObject *array = allocate_sequence(vm, OBJECT_ARRAY, length, length, fill);
+    if (!array)
+        return VALUE_RAISED;
+    for (size_t i = 0; i < length; i++)
+        array->items[i] = fill;
+    return value_of_object(array);
+}
+
+static void fill_slots(Value *slots, const Value *values, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        slots[i] = values ? values[i] : VALUE_UNIT;
+}
+
+Value vm_tuple(Vm *vm, size_t length, const Value *items) {
+    size_t size = sizeof(ItemsObject) + length * sizeof(Value);
+    ItemsObject *tuple = allocate(vm, OBJECT_TUPLE, length, size, items, items ? length : 0);
+    fill_slots(tuple->items, items, length);
+    return value_of_object(tuple);
+}
+
+Value vm_data(Vm *vm, const Constructor *constructor, const Value *fields) {
+    size_t length = constructor->args.count;
+    if (length == 0)
+        return value_constant(constructor);
+    size_t size = sizeof(DataObject) + length * sizeof(Value);
+    DataObject *data = allocate(vm, OBJECT_DATA, length, size, fields, fields ? length : 0);
+    data->constructor = constructor;
+    fill_slots(data->fields, fields, length);
+    return value_of_object(data);
+}
+
+Value vm_none(Vm *vm) {
+    return value_constant(vm->none);
+}
+
+Value vm_some(Vm *vm, Value value) {
+    return vm_data(vm, vm->some, (Value[]){value});
+}
+
+Value vm_nil(Vm *vm) {
+    return value_constant(vm->nil);
+}
+
+Value vm_cons(Vm *vm, Value head, Value tail) {
+    return vm_data(vm, vm->cons, (Value[]){head, tail});
+}
+
+/* The object exists before any collection, since it may be all that holds the values that its class traces. */
+Value vm_foreign(Vm *vm, const ForeignClass *class, void *data, size_t weight) {
+    Heap *heap = &vm->heap;
+    bool is_due = heap->allocated + weight >= heap->budget;
+    Object *object = heap_allocate(heap, OBJECT_FOREIGN, 0, sizeof(ForeignObject));
+    if (!object)
+        object = vm_allocate(vm, OBJECT_FOREIGN, 0, sizeof(ForeignObject), NULL, 0);
+    ForeignObject *foreign = (ForeignObject *)object;
+    *foreign = (ForeignObject){*object, class, data, weight};
+    LIST_PUSH(NULL, &heap->foreign, foreign);
+    if (is_due) {
+        vm_root(vm, value_of_object(foreign));
+        vm_collect(vm);
+        vm->roots.count--;
+    }
+    heap->allocated += weight;
+    return value_of_object(foreign);
+}
+
+Value vm_builtin(Vm *vm, const Builtin *builtin, size_t arity) {
+    BuiltinObject *object = allocate(vm, OBJECT_BUILTIN, arity, sizeof *object, NULL, 0);
+    object->builtin = builtin;
+    return value_of_object(object);
+}
+
+Value vm_code(Vm *vm, const Code *code, const Instruction *instructions, size_t count) {
+    Code *copy = allocate(vm, OBJECT_CODE, 0, sizeof *copy + count * sizeof *instructions, NULL, 0);
+    Object header = copy->header;
+    *copy = *code;
+    copy->header = header;
+    memcpy(copy->instructions, instructions, count * sizeof *instructions);
+    vm->largest_frame = MAX(vm->largest_frame, code->frame_size);
+    return value_of_object(copy);
+}
+
+Value vm_closure(Vm *vm, const Code *code) {
+    ClosureObject *closure = allocate(vm, OBJECT_CLOSURE, 0, sizeof *closure, &(Value){value_of_object(code)}, 1);
+    closure->code = code;
+    return value_of_object(closure);
+}

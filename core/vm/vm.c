@@ -1,0 +1,108 @@
+/* The VM's life, its roots, and its view of the session around it. */
+#include "core/types/checker.h"
+#include "core/vm/compile/compile.h"
+#include "core/vm/machine.h"
+
+#include <stdlib.h>
+
+Vm *vm_create(Checker *checker, struct Runtime *runtime, Sink *sink, Interrupt *interrupt, bool is_stressed) {
+    Vm *vm = memory_alloc(sizeof *vm);
+    vm->checker = checker;
+    vm->runtime = runtime;
+    vm->sink = sink;
+    vm->interrupt = interrupt;
+    vm->none = checker_library_constructor(checker, "None");
+    vm->some = checker_library_constructor(checker, "Some");
+    vm->nil = checker_library_constructor(checker, "[]");
+    vm->cons = checker_library_constructor(checker, "::");
+    vm->out_of_memory = checker_library_constructor(checker, "Out_of_memory");
+    heap_init(&vm->heap, is_stressed);
+    stack_create(vm);
+    return vm;
+}
+
+void vm_destroy(Vm *vm) {
+    heap_release(&vm->heap);
+    stack_destroy(vm);
+    diag_clear(&vm->failure.diag);
+    free(vm->roots.items);
+    free(vm->unmarked.items);
+    free(vm->uncompared.items);
+    free(vm);
+}
+
+Sink *vm_sink(Vm *vm) {
+    return vm->sink;
+}
+
+Interrupt *vm_interrupt(Vm *vm) {
+    return vm->interrupt;
+}
+
+struct Runtime *vm_runtime(Vm *vm) {
+    return vm->runtime;
+}
+
+Checker *vm_checker(Vm *vm) {
+    return vm->checker;
+}
+
+Value vm_root(Vm *vm, Value value) {
+    LIST_PUSH(NULL, &vm->roots, value);
+    return value;
+}
+
+size_t vm_root_depth(const Vm *vm) {
+    return vm->roots.count;
+}
+
+void vm_unroot(Vm *vm, size_t depth) {
+    vm->roots.count = depth;
+}
+
+typedef struct GlobalVisitor {
+    void (*visit)(void *context, const char *name, Value value);
+    void *context;
+} GlobalVisitor;
+
+static void visit_users_global(void *context, Binder *binder) {
+    const GlobalVisitor *visitor = context;
+    if (!binder->library_name && binder->value)
+        visitor->visit(visitor->context, binder->name, binder->value);
+}
+
+void vm_each_global(Vm *vm, void (*visit)(void *context, const char *name, Value value), void *context) {
+    checker_each_global(vm->checker, visit_users_global, &(GlobalVisitor){visit, context});
+}
+
+Value vm_library_value(Vm *vm, const char *name) {
+    const Binder *binder = checker_library_value(vm->checker, name);
+    return binder && binder->value ? binder->value : vm_fail(vm, "Failure", "the library has no %s", name);
+}
+
+/* Members run one by one, so that each is a constant to those after it. */
+static Value run_module(Vm *vm, Value owner, Arena *arena, const Item *module) {
+    for (size_t i = 0; i < module->items.count; i++)
+        if (vm_run_phrase(vm, owner, arena, module->items.items[i]) == VALUE_RAISED)
+            return VALUE_RAISED;
+    return VALUE_UNIT;
+}
+
+Value vm_run_phrase(Vm *vm, Value owner, Arena *arena, Item *item) {
+    if (item->kind == ITEM_MODULE)
+        return run_module(vm, owner, arena, item);
+    Diag diag = {0};
+    Value phrase = compile_phrase(vm, owner, arena, item, &diag);
+    if (phrase == VALUE_RAISED)
+        return vm_fail_with(vm, "Invalid_argument", &diag);
+    return vm_call(vm, phrase, 1, &(Value){VALUE_UNIT});
+}
+
+void vm_rest(Vm *vm) {
+    stack_reset(vm);
+    diag_clear(&vm->failure.diag);
+    vm->failure = (Failure){.exit_status = vm->failure.exit_status};
+    vm->stress_work = 0;
+    if (vm->heap.is_stressed)
+        vm->heap.budget = 0;
+}
