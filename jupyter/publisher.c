@@ -5,6 +5,7 @@
 #include "jupyter/text.h"
 
 #include <string.h>
+#include <zmq.h>
 
 static const double BATCH_SECONDS = 0.05;
 
@@ -74,6 +75,7 @@ static TextRun *run_for(Publisher *publisher, Stream stream) {
 
 void publisher_init(Publisher *publisher, const Connection *connection) {
     *publisher = (Publisher){.connection = connection};
+    zmq_getsockopt(connection->sockets[CHANNEL_IOPUB], ZMQ_FD, &publisher->descriptor, &(size_t){sizeof(int)});
     pthread_mutex_init(&publisher->lock, NULL);
     publisher_send_status(publisher, NULL, "starting");
 }

@@ -16,6 +16,7 @@ typedef struct TextRun {
 
 typedef struct Publisher {
     const Connection *connection;
+    int descriptor;       /* may be polled without the lock: it turns readable when a client may have subscribed */
     pthread_mutex_t lock; /* for the socket and everything below */
     json_t *cell;         /* the header of the running cell's request, or NULL */
     TextRun runs[MAX_BATCH_RUNS];
@@ -37,5 +38,5 @@ void publisher_send_status(Publisher *publisher, const json_t *parent, const cha
 void publisher_set_cell(Publisher *publisher, const json_t *header);
 void publisher_print(Publisher *publisher, Stream stream, const char *bytes, size_t length);
 void publisher_flush(Publisher *publisher);
-/* To be called several times a second: greets new subscribers, and sends text that has waited long enough. */
+/* Greets new subscribers, and sends text that has waited long enough. */
 void publisher_tick(Publisher *publisher);

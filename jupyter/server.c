@@ -4,12 +4,14 @@
 #include "jupyter/requests.h"
 
 #include <errno.h>
+#include <math.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/eventfd.h>
 #include <unistd.h>
 #include <zmq.h>
 
-enum { TICK_MS = 50 };
+enum { BUSY_TICK_MS = 50, IDLE_TICK_MS = 1000 };
 
 /* How long a shutdown waits for a cell that does not stop. Clients lose patience after 2.5 s. */
 static const double SHUTDOWN_SECONDS = 2.0;
@@ -64,16 +66,23 @@ static void echo_heartbeat(void *socket) {
     frames_release(&ping);
 }
 
-static void *serve_control(void *argument) {
-    Server *server = argument;
+static void await_control(Server *server) {
     zmq_pollitem_t items[] = {
         {.socket = server->connection.sockets[CHANNEL_CONTROL], .events = ZMQ_POLLIN},
         {.socket = server->connection.sockets[CHANNEL_HEARTBEAT], .events = ZMQ_POLLIN},
+        {.fd = server->publisher.descriptor, .events = ZMQ_POLLIN},
+        {.fd = server->control_bell, .events = ZMQ_POLLIN},
     };
+    zmq_poll(items, COUNT_OF(items), server->activity == ACTIVITY_IDLE ? IDLE_TICK_MS : BUSY_TICK_MS);
+    eventfd_read(server->control_bell, &(eventfd_t){0});
+}
+
+static void *serve_control(void *argument) {
+    Server *server = argument;
     Launcher launcher = find_launcher();
-    double last_serving = monotonic_seconds();
+    double deadline = INFINITY;
     while (!server->has_stopped) {
-        zmq_poll(items, COUNT_OF(items), TICK_MS);
+        await_control(server);
         serve_request(server, CHANNEL_CONTROL);
         echo_heartbeat(server->connection.sockets[CHANNEL_HEARTBEAT]);
         publisher_tick(&server->publisher);
@@ -82,9 +91,11 @@ static void *serve_control(void *argument) {
         /* Repeated, because a session forgets an interrupt that comes just before its cell begins. */
         if (server->is_stopping || server->activity == ACTIVITY_INTERRUPTED)
             session_interrupt(server->session);
-        if (!server->is_stopping)
-            last_serving = monotonic_seconds();
-        else if (monotonic_seconds() - last_serving > SHUTDOWN_SECONDS)
+        if (server->is_stopping) {
+            eventfd_write(server->shell_bell, 1);
+            deadline = MIN(deadline, monotonic_seconds() + SHUTDOWN_SECONDS);
+        }
+        if (monotonic_seconds() > deadline)
             _exit(EXIT_SUCCESS);
     }
     return NULL;
@@ -101,10 +112,15 @@ static void abort_requests_behind_failure(Server *server) {
 }
 
 static void serve_shell(Server *server) {
+    zmq_pollitem_t items[] = {
+        {.socket = server->connection.sockets[CHANNEL_SHELL], .events = ZMQ_POLLIN},
+        {.fd = server->shell_bell, .events = ZMQ_POLLIN},
+    };
     while (!server->is_stopping) {
-        if (!connection_wait(&server->connection, CHANNEL_SHELL, TICK_MS) || server->is_stopping)
+        if (zmq_poll(items, COUNT_OF(items), -1) <= 0 || server->is_stopping)
             continue;
         server->activity = ACTIVITY_BUSY;
+        eventfd_write(server->control_bell, 1);
         serve_request(server, CHANNEL_SHELL);
         server->activity = ACTIVITY_IDLE;
         abort_requests_behind_failure(server);
@@ -115,12 +131,18 @@ static void serve(Server *server) {
     publisher_init(&server->publisher, &server->connection);
     server->history = json_array();
     interruptible_server = server;
+    server->shell_bell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    server->control_bell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
     pthread_t control;
-    if (pthread_create(&control, NULL, serve_control, server) != 0)
+    if (server->shell_bell < 0 || server->control_bell < 0 ||
+        pthread_create(&control, NULL, serve_control, server) != 0)
         abort();
     serve_shell(server);
     server->has_stopped = true;
+    eventfd_write(server->control_bell, 1);
     pthread_join(control, NULL);
+    close(server->shell_bell);
+    close(server->control_bell);
     interruptible_server = NULL;
     json_decref(server->history);
     free(server->behind_failure.items);
