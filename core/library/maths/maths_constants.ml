@@ -1,0 +1,165 @@
+(* The constants and polynomials of Maths. Written by tools/derive_maths.py: change that instead. *)
+
+(** Floats whose sum is log 2. *)
+let[@sarek.module] ln2_parts32 () : float32 * float32 =
+  (0x1.62e4p-1, 0x1.7f7d1cp-20)
+
+(** Floats whose sum is log10 2. *)
+let[@sarek.module] log10_2_parts32 () : float32 * float32 =
+  (0x1.3442p-2, -0x1.95ec1p-19)
+
+(** Floats whose sum is pi / 2. *)
+let[@sarek.module] half_pi_parts32 () : float32 * float32 * float32 =
+  (0x1.921fb6p0, -0x1.777a5cp-25, -0x1.ee59dap-50)
+
+(** Word i of the binary digits of 2 / pi, after 32 zeros. *)
+let[@sarek.module] two_over_pi32 (i : int32) =
+  match i with | 0 -> 0x00000000a2f9836eL | 1 -> 0x4e441529fc2757d1L | 2 -> 0xf534ddc0db629599L
+  | _ -> 0x3c439041fe5163abL
+
+(** (exp z - 1 - z) / z^2, for z in [-0.347, 0.347]. It adds an error of 2^-26.2. *)
+let[@sarek.module] exp_tail32 (z : float32) =
+  0x1.fffffep-2 +. z *. (0x1.5554bp-3 +. z *. (0x1.555674p-5 +. z *. (0x1.122776p-7 +. z *. (0x1.6bec16p-10))))
+
+(** (log (1 + z) - z) / z^2, for z in [-0.293, 0.414]. It adds an error of 2^-25.0. *)
+let[@sarek.module] log_tail32 (z : float32) =
+  -0x1.fffffap-2 +. z *. (0x1.5556f4p-2 +. z *. (-0x1.00049ap-2 +. z *. (0x1.98d2bep-3 +. z *. (-0x1.535d3cp-3 +. z *.
+  (0x1.31853cp-3 +. z *. (-0x1.25045ap-3 +. z *. (0x1.65c682p-4)))))))
+
+(** (2 atanh x - 2 x - 2/3 x^3) / x^5, given z = x^2, for z in [0, 0.0294]. It adds an error of 2^-36.8. *)
+let[@sarek.module] atanh_tail32 (z : float32) =
+  0x1.999ap-2 +. z *. (0x1.24529ap-2 +. z *. (0x1.df9cbcp-3))
+
+(** (sin x - x) / x^3, given z = x^2, for z in [0, 0.624]. It adds an error of 2^-27.9. *)
+let[@sarek.module] sin_tail32 (z : float32) =
+  -0x1.555544p-3 +. z *. (0x1.1106fep-7 +. z *. (-0x1.992ed6p-13))
+
+(** (cos x - 1) / x^2, given z = x^2, for z in [0, 0.624]. It adds an error of 2^-33.8. *)
+let[@sarek.module] cos_tail32 (z : float32) =
+  -0x1p-1 +. z *. (0x1.55553cp-5 +. z *. (-0x1.6c0794p-10 +. z *. (0x1.9900dp-16)))
+
+(** (tan x - x) / x^3, given z = x^2, for z in [0, 0.624]. It adds an error of 2^-25.6. *)
+let[@sarek.module] tan_tail32 (z : float32) =
+  0x1.5554d4p-2 +. z *. (0x1.112fe4p-3 +. z *. (0x1.b5429ap-5 +. z *. (0x1.9253b2p-6 +. z *. (0x1.7e1c7ap-9 +. z *.
+  (0x1.378e9cp-7)))))
+
+(** (asin x - x) / x^3, given z = x^2, for z in [0, 0.25]. It adds an error of 2^-27.6. *)
+let[@sarek.module] asin_tail32 (z : float32) =
+  0x1.5555c8p-3 +. z *. (0x1.3301e6p-4 +. z *. (0x1.747e32p-5 +. z *. (0x1.8c292p-6 +. z *. (0x1.596c66p-5))))
+
+(** (atan x - x) / x^3, given z = x^2, for z in [0, 1]. It adds an error of 2^-25.8. *)
+let[@sarek.module] atan_tail32 (z : float32) =
+  -0x1.5554dcp-2 +. z *. (0x1.9978f4p-3 +. z *. (-0x1.230ae2p-3 +. z *. (0x1.b4e154p-4 +. z *. (-0x1.355708p-4 +. z *.
+  (0x1.61fe8ap-5 +. z *. (-0x1.0c2cdep-6 +. z *. (0x1.7ed3acp-9)))))))
+
+(** (sinh x - x) / x^3, given z = x^2, for z in [0, 1]. It adds an error of 2^-34.2. *)
+let[@sarek.module] sinh_tail32 (z : float32) =
+  0x1.555556p-3 +. z *. (0x1.111134p-7 +. z *. (0x1.9ffe92p-13 +. z *. (0x1.7a15b2p-19)))
+
+(** erf x / x - 1, given z = x^2, for z in [0, 1]. It adds an error of 2^-24.6. *)
+let[@sarek.module] erf_near32 (z : float32) =
+  0x1.06eba2p-3 +. z *. (-0x1.812674p-2 +. z *. (0x1.ce0944p-4 +. z *. (-0x1.b5a36p-6 +. z *. (0x1.4246ep-8 +. z *.
+  (-0x1.273fd6p-11)))))
+
+(** log (1 - erf (1 + z)), for z in [0, 5]. It adds an error of 2^-29.9. *)
+let[@sarek.module] erf_far32 (z : float32) =
+  -0x1.d97fcp0 +. z *. (-0x1.51c9aap1 +. z *. (-0x1.afad36p-1 +. z *. (-0x1.53f932p-5 +. z *. (0x1.441a62p-7 +. z *.
+  (-0x1.deb52p-10 +. z *. (0x1.8527c8p-13))))))
+
+(** Floats whose sum is log 2. *)
+let[@sarek.module] ln2_parts64 () : float64 * float64 =
+  (0x1.62e42fefa38p-1, 0x1.ef35793c7673p-45)
+
+(** Floats whose sum is log10 2. *)
+let[@sarek.module] log10_2_parts64 () : float64 * float64 =
+  (0x1.34413509f78p-2, 0x1.fef311f12b358p-46)
+
+(** Floats whose sum is pi / 2. *)
+let[@sarek.module] half_pi_parts64 () : float64 * float64 * float64 =
+  (0x1.921fb54442d18p0, 0x1.1a62633145c07p-54, -0x1.f1976b7ed8fbcp-110)
+
+(** Word i of the binary digits of 2 / pi, after 32 zeros. *)
+let[@sarek.module] two_over_pi64 (i : int32) =
+  match i with | 0 -> 0x00000000a2f9836eL | 1 -> 0x4e441529fc2757d1L | 2 -> 0xf534ddc0db629599L
+  | 3 -> 0x3c439041fe5163abL | 4 -> 0xdebbc561b7246e3aL | 5 -> 0x424dd2e006492eeaL | 6 -> 0x09d1921cfe1deb1cL
+  | 7 -> 0xb129a73ee88235f5L | 8 -> 0x2ebb4484e99c7026L | 9 -> 0xb45f7e413991d639L | 10 -> 0x835339f49c845f8bL
+  | 11 -> 0xbdf9283b1ff897ffL | 12 -> 0xde05980fef2f118bL | 13 -> 0x5a0a6d1f6d367ecfL | 14 -> 0x27cb09b74f463f66L
+  | 15 -> 0x9e5fea2d7527bac7L | 16 -> 0xebe5f17b3d0739f7L | 17 -> 0x8a5292ea6bfb5fb1L | _ -> 0x1f8d5d0856033046L
+
+(** (exp z - 1 - z) / z^2, for z in [-0.347, 0.347]. It adds an error of 2^-55.6. *)
+let[@sarek.module] exp_tail64 (z : float64) =
+  0x1.0000000000005p-1 +. z *. (0x1.5555555555539p-3 +. z *. (0x1.55555555522b8p-5 +. z *. (0x1.1111111118f88p-7 +. z *.
+  (0x1.6c16c17edb867p-10 +. z *. (0x1.a01a01752223bp-13 +. z *. (0x1.a019a76fd50d7p-16 +. z *.
+  (0x1.71de87e79367fp-19 +. z *. (0x1.28a1df5cadd36p-22 +. z *. (0x1.ae6bd9d920e42p-26)))))))))
+
+(** (log (1 + z) - z) / z^2, for z in [-0.293, 0.414]. It adds an error of 2^-56.8. *)
+let[@sarek.module] log_tail64 (z : float64) =
+  -0x1.0000000000003p-1 +. z *. (0x1.555555555551ep-2 +. z *. (-0x1.fffffffffdcb9p-3 +. z *.
+  (0x1.99999999a1181p-3 +. z *. (-0x1.55555556f1971p-3 +. z *. (0x1.249249227a2c6p-3 +. z *.
+  (-0x1.fffffef04f527p-4 +. z *. (0x1.c71c71bee2ce3p-4 +. z *. (-0x1.9999c9bdcb32p-4 +. z *.
+  (0x1.745d488389bebp-4 +. z *. (-0x1.555069f08c34cp-4 +. z *. (0x1.3b0a8657baf0bp-4 +. z *.
+  (-0x1.24dc856674323p-4 +. z *. (0x1.11db0fdb95d83p-4 +. z *. (-0x1.fb7142cb4eb72p-5 +. z *.
+  (0x1.cf95dbc8740f8p-5 +. z *. (-0x1.d12759c05918fp-5 +. z *. (0x1.0b7259bfc0b9cp-4 +. z *.
+  (-0x1.ec01a29aed0efp-5 +. z *. (0x1.acd1d2572235ap-6)))))))))))))))))))
+
+(** (2 atanh x - 2 x - 2/3 x^3) / x^5, given z = x^2, for z in [0, 0.0294]. It adds an error of 2^-66.3. *)
+let[@sarek.module] atanh_tail64 (z : float64) =
+  0x1.9999999999b3p-2 +. z *. (0x1.2492492457da7p-2 +. z *. (0x1.c71c722d5f0fdp-3 +. z *. (0x1.745ce9e60de4p-3 +. z *.
+  (0x1.3b1eeb87e2bb6p-3 +. z *. (0x1.0f7ff607d9dcep-3 +. z *. (0x1.0e42351dcea8dp-3))))))
+
+(** (sin x - x) / x^3, given z = x^2, for z in [0, 0.624]. It adds an error of 2^-57.8. *)
+let[@sarek.module] sin_tail64 (z : float64) =
+  -0x1.5555555555547p-3 +. z *. (0x1.111111110f64p-7 +. z *. (-0x1.a01a019bca3bep-13 +. z *.
+  (0x1.71de3539a8e0fp-19 +. z *. (-0x1.ae5e3577f2d61p-26 +. z *. (0x1.5d84cf148b172p-33)))))
+
+(** (cos x - 1) / x^2, given z = x^2, for z in [0, 0.624]. It adds an error of 2^-64.3. *)
+let[@sarek.module] cos_tail64 (z : float64) =
+  -0x1p-1 +. z *. (0x1.5555555555537p-5 +. z *. (-0x1.6c16c16c1389dp-10 +. z *. (0x1.a01a019aeed5fp-16 +. z *.
+  (-0x1.27e4f702c0bc4p-22 +. z *. (0x1.1ee952e35905cp-29 +. z *. (-0x1.8f686fc8d8ff5p-37))))))
+
+(** (tan x - x) / x^3, given z = x^2, for z in [0, 0.624]. It adds an error of 2^-55.9. *)
+let[@sarek.module] tan_tail64 (z : float64) =
+  0x1.55555555554dcp-2 +. z *. (0x1.11111111199f3p-3 +. z *. (0x1.ba1ba1b35953bp-5 +. z *. (0x1.664f49db6c5cfp-6 +. z *.
+  (0x1.226e0cc6422afp-7 +. z *. (0x1.d6d9fbe727566p-9 +. z *. (0x1.7d51e9648442bp-10 +. z *.
+  (0x1.3849abe79f883p-11 +. z *. (0x1.cecf87fc65f0bp-13 +. z *. (0x1.259c4f81a22ddp-13 +. z *.
+  (-0x1.065b536c0b056p-15 +. z *. (0x1.89fc5b5c88217p-14 +. z *. (-0x1.8cb13a3cea75ep-15 +. z *.
+  (0x1.67bd092555a22p-16)))))))))))))
+
+(** (asin x - x) / x^3, given z = x^2, for z in [0, 0.25]. It adds an error of 2^-55.9. *)
+let[@sarek.module] asin_tail64 (z : float64) =
+  0x1.555555555539p-3 +. z *. (0x1.333333336e7cdp-4 +. z *. (0x1.6db6db427c427p-5 +. z *. (0x1.f1c72c388338bp-6 +. z *.
+  (0x1.6e89f44887588p-6 +. z *. (0x1.1c6be147b2a7p-6 +. z *. (0x1.c6fdc70c45311p-7 +. z *. (0x1.8ec2e351ad2b7p-7 +. z *.
+  (0x1.abcff35b561ep-8 +. z *. (0x1.3ff467f1f8fep-6 +. z *. (-0x1.09d2f00352e05p-6 +. z *.
+  (0x1.056d660dae974p-5)))))))))))
+
+(** (atan x - x) / x^3, given z = x^2, for z in [0, 1]. It adds an error of 2^-55.0. *)
+let[@sarek.module] atan_tail64 (z : float64) =
+  -0x1.555555555544cp-2 +. z *. (0x1.99999999840b6p-3 +. z *. (-0x1.2492491fa13ccp-3 +. z *.
+  (0x1.c71c709df81c1p-4 +. z *. (-0x1.745d022f60f65p-4 +. z *. (0x1.3b12b2db4947cp-4 +. z *.
+  (-0x1.11089cb3c38e4p-4 +. z *. (0x1.e178149a4b53p-5 +. z *. (-0x1.ad32b22a6a88ap-5 +. z *.
+  (0x1.7ee3e32e1bf85p-5 +. z *. (-0x1.4f45009c1d7bbp-5 +. z *. (0x1.1715b0184625dp-5 +. z *.
+  (-0x1.a726593ee59e6p-6 +. z *. (0x1.162c0bb440ea9p-6 +. z *. (-0x1.2cf74a6c90e86p-7 +. z *.
+  (0x1.f96cd05a1a8ecp-9 +. z *. (-0x1.312a7d700b20fp-10 +. z *. (0x1.d3bbdebb86d7ep-13 +. z *.
+  (-0x1.53e6bbcb562d9p-16))))))))))))))))))
+
+(** (sinh x - x) / x^3, given z = x^2, for z in [0, 1]. It adds an error of 2^-63.3. *)
+let[@sarek.module] sinh_tail64 (z : float64) =
+  0x1.5555555555556p-3 +. z *. (0x1.11111111110a6p-7 +. z *. (0x1.a01a01a0289a1p-13 +. z *.
+  (0x1.71de3a465af08p-19 +. z *. (0x1.ae64671b3c5f2p-26 +. z *. (0x1.611a56104e4fep-33 +. z *.
+  (0x1.b4c75e860f2fp-41))))))
+
+(** erf x / x - 1, given z = x^2, for z in [0, 1]. It adds an error of 2^-56.9. *)
+let[@sarek.module] erf_near64 (z : float64) =
+  0x1.06eba8214db68p-3 +. z *. (-0x1.812746b0379bdp-2 +. z *. (0x1.ce2f21a040d16p-4 +. z *.
+  (-0x1.b82ce311fa946p-6 +. z *. (0x1.565bccf92b4c7p-8 +. z *. (-0x1.c02db03ddcb21p-11 +. z *.
+  (0x1.f9a2baa99b6c7p-14 +. z *. (-0x1.f4ca4d79c9d9ap-17 +. z *. (0x1.b97fd44b79927p-20 +. z *.
+  (-0x1.5c0729df7d6ebp-23 +. z *. (0x1.d71b24b5739a4p-27 +. z *. (-0x1.abae8d20044f3p-31)))))))))))
+
+(** log (1 - erf (1 + z)), for z in [0, 5]. It adds an error of 2^-54.9. *)
+let[@sarek.module] erf_far64 (z : float64) =
+  -0x1.d97fbf27aa2a2p0 +. z *. (-0x1.51c9b0006c1a9p1 +. z *. (-0x1.afabc11a310d4p-1 +. z *.
+  (-0x1.5477f091bc1d9p-5 +. z *. (0x1.48c9d227eb6dfp-7 +. z *. (-0x1.033f37e85e17bp-9 +. z *.
+  (0x1.f1a791710a954p-13 +. z *. (0x1.b9ef17ac0fa82p-16 +. z *. (-0x1.c9ca7925941bfp-16 +. z *.
+  (0x1.489ea7dca9e05p-17 +. z *. (-0x1.2ed66d092ea23p-19 +. z *. (0x1.3f4eb89ee0ce2p-22 +. z *.
+  (0x1.0c387e5505a3ep-27 +. z *. (-0x1.db16c6ae9437dp-27 +. z *. (0x1.b77af0bced132p-29 +. z *.
+  (-0x1.8e92d207449efp-32 +. z *. (0x1.320cdd019c102p-36))))))))))))))))
