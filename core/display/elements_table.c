@@ -2,11 +2,11 @@
  * each place on their last axis. */
 #include "core/display/elements_table.h"
 
+#include "core/display/element_text.h"
 #include "core/display/range.h"
 #include "core/display/table.h"
 
 #include <inttypes.h>
-#include <math.h>
 
 enum { TABLE_COLUMNS = 16, SUMMARY_ROWS = 6, SUMMARY_COLUMNS = 10 };
 
@@ -34,52 +34,6 @@ static size_t side_place(Side side, size_t slot) {
     if (side.length <= side.limit + 1 || slot < gap)
         return slot;
     return slot == gap ? GAP : side.length - (side_count(side) - slot);
-}
-
-static void append_element(const Kind *kind, const char *element, Buffer *out);
-
-static void append_parts(const Kind *kind, const char *element, Buffer *out) {
-    bool is_record = kind->tag == KIND_RECORD;
-    buffer_putc(out, is_record ? '{' : '(');
-    for (size_t i = 0; i < kind->parts.count; i++) {
-        if (i > 0)
-            buffer_puts(out, is_record ? "; " : ", ");
-        if (is_record)
-            buffer_printf(out, "%s = ", kind->decl->fields.items[i]->name);
-        append_element(kind->parts.items[i].kind, element + kind->parts.items[i].offset, out);
-    }
-    buffer_putc(out, is_record ? '}' : ')');
-}
-
-/* Foreign kernels may have left any number where the constructor's index belongs. */
-static void append_variant(const Kind *kind, const char *element, Buffer *out) {
-    uint32_t index = *(const uint32_t *)element;
-    if (index >= kind->parts.count) {
-        buffer_printf(out, "<constructor %" PRIu32 ">", index);
-        return;
-    }
-    KindPart arguments = kind->parts.items[index];
-    buffer_puts(out, kind->decl->constructors.items[index]->name);
-    if (arguments.kind->parts.count > 0) {
-        buffer_putc(out, ' ');
-        append_parts(arguments.kind, element + arguments.offset, out);
-    }
-}
-
-static void append_float(double value, int digits, Buffer *out) {
-    buffer_printf(out, "%.*g", digits, isnan(value) ? NAN : value);
-}
-
-static void append_element(const Kind *kind, const char *element, Buffer *out) {
-    switch (kind->tag) {
-    case KIND_FLOAT32: append_float(*(const float *)element, 7, out); break;
-    case KIND_FLOAT64: append_float(*(const double *)element, 10, out); break;
-    case KIND_BOOL: buffer_puts(out, element_integer(kind, element) ? "true" : "false"); break;
-    case KIND_TUPLE:
-    case KIND_RECORD: append_parts(kind, element, out); break;
-    case KIND_VARIANT: append_variant(kind, element, out); break;
-    default: buffer_printf(out, "%" PRId64, element_integer(kind, element));
-    }
 }
 
 static const char *keep(Layout *layout, Buffer *text) {
@@ -112,9 +66,9 @@ static const char *cell_text(Layout *layout, size_t row, size_t column) {
     Buffer text = {0};
     if (elements->kind->tag == KIND_RECORD) {
         KindPart field = elements->kind->parts.items[column];
-        append_element(field.kind, (const char *)elements_at(elements, row) + field.offset, &text);
+        element_text(field.kind, (const char *)elements_at(elements, row) + field.offset, &text);
     } else {
-        append_element(elements->kind, elements_at(elements, row * layout->columns.length + column), &text);
+        element_text(elements->kind, elements_at(elements, row * layout->columns.length + column), &text);
     }
     return keep(layout, &text);
 }

@@ -1,6 +1,7 @@
 engine_sources += files(
   'axes.c',
   'colour_map.c',
+  'element_text.c',
   'elements_table.c',
   'escape.c',
   'histogram.c',

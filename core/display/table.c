@@ -9,7 +9,7 @@
 
 typedef struct Column {
     size_t width; /* in characters */
-    bool has_words;
+    bool has_words, is_code;
 } Column;
 
 static size_t count_characters(const char *text) {
@@ -34,6 +34,8 @@ static Column *measure_columns(const Table *table) {
         column->width = MAX(column->width, count_characters(table->cells.items[i]));
         column->has_words |= i >= table->column_count && is_word(table->cells.items[i]);
     }
+    if (table->has_code)
+        columns[table->column_count - 1].has_words = columns[table->column_count - 1].is_code = true;
     return columns;
 }
 
@@ -63,11 +65,17 @@ void table_text(const Table *table, Buffer *out) {
     free(columns);
 }
 
+static const char *cell_style(const Column *column) {
+    if (column->is_code)
+        return " style=\"text-align:left;white-space:pre;font-family:monospace\"";
+    return column->has_words ? " style=\"text-align:left\"" : "";
+}
+
 static void append_row(const Table *table, const Column *columns, size_t first, Buffer *out) {
     buffer_puts(out, "<tr>");
     for (size_t i = 0; i < table->column_count; i++) {
         const char *tag = first == 0 || (i == 0 && table->has_row_labels) ? "th" : "td";
-        buffer_printf(out, "<%s%s>", tag, columns[i].has_words ? " style=\"text-align:left\"" : "");
+        buffer_printf(out, "<%s%s>", tag, cell_style(&columns[i]));
         escape_markup(table->cells.items[first + i], out);
         buffer_printf(out, "</%s>", tag);
     }

@@ -13,6 +13,7 @@ typedef struct Table {
     const char *caption;      /* or NULL */
     size_t column_count;      /* at least 1 */
     bool has_row_labels;      /* in its first column */
+    bool has_code;            /* in its last column, where spaces are kept */
     LIST(const char *) cells; /* row by row, the header first */
 } Table;
 

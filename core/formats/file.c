@@ -56,6 +56,8 @@ static bool check_regular(File *file, const struct stat *status) {
 }
 
 bool file_open(File *file) {
+    if (file->failure != FILE_OK)
+        return false;
     struct stat status;
     if (stat(file->path, &status) != 0)
         return file_fail_from_errno(file);
@@ -94,6 +96,8 @@ static bool open_temporary(File *file) {
 }
 
 bool file_create(File *file) {
+    if (file->failure != FILE_OK)
+        return false;
     struct stat status;
     if (stat(file->path, &status) != 0) {
         if (errno != ENOENT)

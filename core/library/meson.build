@@ -1,3 +1,5 @@
 engine_sources += files('library.c')
 subdir('stdlib')
 subdir('launch')
+subdir('data')
+subdir('maths')
