@@ -1,8 +1,17 @@
 /* The table of library modules. */
 #include "core/library/library.h"
 
+/* The modules, and parts of modules, that have no builtins. */
+extern const char embedded_stdlib_ml[], embedded_bool_ml[], embedded_either_ml[], embedded_filename_ml[],
+    embedded_float32_ml[], embedded_float64_ml[], embedded_fun_ml[], embedded_hashtbl_ml[], embedded_in_channel_ml[],
+    embedded_lazy_ml[], embedded_list_ml[], embedded_option_ml[], embedded_out_channel_ml[], embedded_queue_ml[],
+    embedded_result_ml[], embedded_seq_ml[], embedded_stack_ml[];
+
 /* Each is defined beside its builtins. */
-extern const LibraryModule operators_module;
+extern const LibraryModule operator_primitives, maths_primitives, integer_primitives, string_primitives,
+    channel_primitives, array_module, buffer_module, bytes_module, char_module, float_module, float32_module,
+    float64_module, gc_module, int_module, int32_module, int64_module, printexc_module, printf_module, random_module,
+    string_module, sys_module, unix_module;
 extern const LibraryModule vector_module;
 extern const LibraryModule device_module;
 extern const LibraryModule execute_module;
@@ -19,7 +28,45 @@ extern const LibraryModule maths_rand_module;
 extern const LibraryModule rand_module;
 
 static const LibraryModule *const modules[] = {
-    &operators_module,
+    &operator_primitives,
+    &maths_primitives,
+    &integer_primitives,
+    &string_primitives,
+    &channel_primitives,
+    &(const LibraryModule){"Stdlib", .source = embedded_stdlib_ml},
+    &array_module,
+    &(const LibraryModule){"Bool", .source = embedded_bool_ml},
+    &buffer_module,
+    &bytes_module,
+    &char_module,
+    &(const LibraryModule){"Either", .source = embedded_either_ml},
+    &(const LibraryModule){"Filename", .source = embedded_filename_ml},
+    &float_module,
+    &float32_module,
+    &(const LibraryModule){"Float32", .source = embedded_float32_ml},
+    &float64_module,
+    &(const LibraryModule){"Float64", .source = embedded_float64_ml},
+    &(const LibraryModule){"Fun", .source = embedded_fun_ml},
+    &gc_module,
+    &(const LibraryModule){"Hashtbl", .source = embedded_hashtbl_ml},
+    &(const LibraryModule){"In_channel", .source = embedded_in_channel_ml},
+    &int_module,
+    &int32_module,
+    &int64_module,
+    &(const LibraryModule){"Lazy", .source = embedded_lazy_ml},
+    &(const LibraryModule){"List", .source = embedded_list_ml},
+    &(const LibraryModule){"Option", .source = embedded_option_ml},
+    &(const LibraryModule){"Out_channel", .source = embedded_out_channel_ml},
+    &printexc_module,
+    &printf_module,
+    &(const LibraryModule){"Queue", .source = embedded_queue_ml},
+    &random_module,
+    &(const LibraryModule){"Result", .source = embedded_result_ml},
+    &(const LibraryModule){"Seq", .source = embedded_seq_ml},
+    &(const LibraryModule){"Stack", .source = embedded_stack_ml},
+    &string_module,
+    &sys_module,
+    &unix_module,
     &vector_module,
     &device_module,
     &execute_module,

@@ -1,0 +1,136 @@
+/* The builtins of Printf. At run time a format is its string, which the type checker has matched with the arguments. */
+#include "core/library/library.h"
+#include "core/library/stdlib/strings.h"
+#include "core/syntax/format.h"
+
+#include <stdlib.h>
+
+extern const char embedded_printf_ml[];
+
+typedef struct Printer {
+    Vm *vm;
+    Value target; /* what %a and %t are given: a channel, a buffer, or unit where they give back a string */
+    Value write;  /* takes the target, the text so far, and whether to flush */
+    Value args;   /* a list of those still to be printed */
+    Buffer text;
+} Printer;
+
+static Value count_arguments(Vm *vm, const Value *args) {
+    (void)vm;
+    const char *cursor = as_string(args[0]), *end = cursor + value_length(args[0]);
+    int64_t count = 0;
+    for (FormatPiece piece; format_next(&cursor, end, &piece);)
+        if (piece.kind != FORMAT_TEXT && piece.kind != FORMAT_FLUSH)
+            count +=
+                1 + (piece.kind == FORMAT_PRINTER) + (piece.width == FORMAT_STAR) + (piece.precision == FORMAT_STAR);
+    return value_int(count);
+}
+
+static Value take_argument(Printer *printer) {
+    const Value *cell = as_fields(printer->args);
+    printer->args = cell[1];
+    return cell[0];
+}
+
+static bool take_size(Printer *printer, int *size) {
+    int64_t value = as_int(take_argument(printer));
+    if (llabs(value) > FORMAT_MAX_WIDTH) {
+        vm_fail(printer->vm, "Invalid_argument", "Printf: a width or precision may be at most %d", FORMAT_MAX_WIDTH);
+        return false;
+    }
+    *size = (int)value;
+    return true;
+}
+
+static bool take_stars(Printer *printer, FormatPiece *piece) {
+    int size = 0;
+    if (piece->width == FORMAT_STAR) {
+        if (!take_size(printer, &size))
+            return false;
+        format_set_width(piece, size);
+    }
+    if (piece->precision == FORMAT_STAR) {
+        if (!take_size(printer, &size))
+            return false;
+        piece->precision = abs(size);
+    }
+    return true;
+}
+
+/* Hands over the text so far, unless the result is to be a string. */
+static bool drain(Printer *printer, bool flushes) {
+    if (printer->target == VALUE_UNIT)
+        return true;
+    Value args[] = {printer->target, vm_string(printer->vm, buffer_text(&printer->text), printer->text.length),
+                    value_bool(flushes)};
+    buffer_truncate(&printer->text, 0);
+    return args[1] != VALUE_RAISED && vm_call(printer->vm, printer->write, COUNT_OF(args), args) != VALUE_RAISED;
+}
+
+/* %a and %t */
+static bool call_printer(Printer *printer, bool has_value) {
+    Value function = take_argument(printer);
+    Value args[] = {printer->target, has_value ? take_argument(printer) : VALUE_UNIT};
+    Value result = drain(printer, false) ? vm_call(printer->vm, function, 1 + has_value, args) : VALUE_RAISED;
+    if (result != VALUE_RAISED && printer->target == VALUE_UNIT)
+        buffer_append(&printer->text, as_string(result), value_length(result));
+    return result != VALUE_RAISED;
+}
+
+static void print_text(Printer *printer, const FormatPiece *piece, const char *text, size_t length) {
+    if (piece->conversion != 'S' && piece->conversion != 'C') {
+        format_padded(&printer->text, piece, text, length);
+        return;
+    }
+    Buffer quoted = {0};
+    string_quote(&quoted, text, length, piece->conversion == 'S' ? '"' : '\'');
+    format_padded(&printer->text, piece, quoted.data, quoted.length);
+    buffer_release(&quoted);
+}
+
+static void print_value(Printer *printer, const FormatPiece *piece, Value value) {
+    switch (piece->kind) {
+    case FORMAT_INT: format_integer(&printer->text, piece, as_integer(value), 63); break;
+    case FORMAT_INT32: format_integer(&printer->text, piece, as_integer(value), 32); break;
+    case FORMAT_INT64: format_integer(&printer->text, piece, as_integer(value), 64); break;
+    case FORMAT_FLOAT: format_float(&printer->text, piece, as_float(value)); break;
+    case FORMAT_BOOL: print_text(printer, piece, as_bool(value) ? "true" : "false", as_bool(value) ? 4 : 5); break;
+    case FORMAT_CHAR: print_text(printer, piece, &(char){(char)as_char(value)}, 1); break;
+    default: print_text(printer, piece, as_string(value), value_length(value)); break;
+    }
+}
+
+static bool print_piece(Printer *printer, FormatPiece *piece) {
+    if (piece->kind == FORMAT_TEXT) {
+        buffer_append(&printer->text, piece->text, piece->length);
+        return true;
+    }
+    if (piece->kind == FORMAT_FLUSH)
+        return drain(printer, true);
+    if (!take_stars(printer, piece))
+        return false;
+    if (piece->kind == FORMAT_PRINTER || piece->kind == FORMAT_ACTION)
+        return call_printer(printer, piece->kind == FORMAT_PRINTER);
+    print_value(printer, piece, take_argument(printer));
+    return true;
+}
+
+static Value render(Vm *vm, const Value *args) {
+    Printer printer = {.vm = vm, .args = args[1], .target = args[2], .write = args[3]};
+    const char *cursor = as_string(args[0]), *end = cursor + value_length(args[0]);
+    bool is_fine = true;
+    for (FormatPiece piece; is_fine && format_next(&cursor, end, &piece);)
+        is_fine = print_piece(&printer, &piece);
+    Value rest = is_fine ? vm_string(vm, buffer_text(&printer.text), printer.text.length) : VALUE_RAISED;
+    buffer_release(&printer.text);
+    return rest;
+}
+
+static const Builtin builtins[] = {
+    {"Printf.count_arguments", "('a, 'b, 'c, 'd) format4 -> int", "How many a format takes.", .call = count_arguments,
+     .is_private = true},
+    {"Printf.render", "('a, 'b, 'c, 'd) format4 -> 'e list -> 'b -> ('b -> string -> bool -> unit) -> string",
+     "Prints the arguments, and gives the text that has not been written yet.", .call = render, .is_private = true},
+};
+
+const LibraryModule printf_module = {"Printf", LIBRARY_BUILTINS(builtins), embedded_printf_ml};

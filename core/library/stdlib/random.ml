@@ -1,0 +1,95 @@
+(* Pseudo-random numbers on the host. A seed gives the same numbers as in OCaml 5. *)
+
+module State = struct
+  type t = { mutable generator : string } [@@abstract]
+
+  (** A generator of its own, from a seed. *)
+  let make seed = { generator = seeded seed }
+
+  (** A generator of its own, seeded by the system. *)
+  let make_self_init () = make [| entropy (); entropy () |]
+
+  (** A generator that will give the same numbers. *)
+  let copy state = { generator = state.generator ^ "" }
+
+  (** As Random.bits. *)
+  let bits state = draw_below state.generator 30 0 0x4000_0000
+
+  (** As Random.bits32. *)
+  let bits32 state = Int64.to_int32 (draw_bits state.generator)
+
+  (** As Random.bits64. *)
+  let bits64 state = draw_bits state.generator
+
+  (** As Random.int. *)
+  let int state bound =
+    if bound <= 0 || bound > 0x3FFF_FFFF then invalid_arg "Random.int" else draw_below state.generator 30 0 bound
+
+  (** As Random.full_int. *)
+  let full_int state bound =
+    if bound <= 0 then invalid_arg "Random.full_int";
+    draw_below state.generator (if bound <= 0x3FFF_FFFF then 30 else if bound <= 0x7FFF_FFFF then 31 else 62) 0 bound
+
+  (** As Random.int_in_range. *)
+  let int_in_range state ~min ~max =
+    if min > max || max - min + 1 <= 0 then invalid_arg "Random.int_in_range" else min + full_int state (max - min + 1)
+
+  (** As Random.int32. *)
+  let int32 state bound = if bound <= 0l then invalid_arg "Random.int32" else draw_below state.generator 31 1 bound
+
+  (** As Random.int64. *)
+  let int64 state bound = if bound <= 0L then invalid_arg "Random.int64" else draw_below state.generator 63 1 bound
+
+  (** As Random.float. *)
+  let float state bound = draw_fraction state.generator *. bound
+
+  (** As Random.bool. *)
+  let bool state = draw_bits state.generator < 0L
+end
+
+let current = State.make [| 314159265 |] [@@private]
+
+(** A copy of the shared generator. *)
+let get_state () = State.copy current
+
+(** Makes the shared generator go on from a saved state. *)
+let set_state state = current.State.generator <- (State.copy state).State.generator
+
+(** Seeds the shared generator with several ints. *)
+let full_init seed = set_state (State.make seed)
+
+(** Seeds the shared generator: one seed always gives the same numbers. *)
+let init seed = full_init [| seed |]
+
+(** Seeds the shared generator differently in each run. *)
+let self_init () = set_state (State.make_self_init ())
+
+(** 30 random bits. *)
+let bits () = State.bits current
+
+(** 32 random bits. *)
+let bits32 () = State.bits32 current
+
+(** 64 random bits. *)
+let bits64 () = State.bits64 current
+
+(** From 0 up to, but without, a bound below 2^30. *)
+let int bound = State.int current bound
+
+(** From 0 up to, but without, any positive bound. *)
+let full_int bound = State.full_int current bound
+
+(** From min to max, both included. *)
+let int_in_range ~min ~max = State.int_in_range current ~min ~max
+
+(** From 0 up to, but without, a bound. *)
+let int32 bound = State.int32 current bound
+
+(** From 0 up to, but without, a bound. *)
+let int64 bound = State.int64 current bound
+
+(** Between 0 and a bound. Kernels use Rand.uniform. *)
+let float bound = State.float current bound
+
+(** True or false, each as likely. *)
+let bool () = State.bool current
