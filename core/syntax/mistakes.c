@@ -78,6 +78,7 @@ static const struct {
     const char *wanted, *found, *hint;
 } slips[] = {
     {NULL, "'", "text goes in double quotes, as in \"text\"; single quotes hold one character, as in 'c'"},
+    {"`then`", NULL, "a conditional is written `if ... then ... else ...`"},
     {NULL, "else", "a `;` or an earlier `else` has ended the `if`; put several statements between `begin` and `end`"},
     {NULL, "<-", "`<-` sets a field or an element, as in `a.(i) <- e`; a reference is set with `:=`"},
     {"an expression", ".", "a float needs a digit before its point, as in 0.5"},
@@ -85,7 +86,6 @@ static const struct {
     {"`=`", "==", "a definition uses a single `=`"},
     {"`=`", ":=", "a reference is defined as `let x = ref ...`, and then set with `x := ...`"},
     {"`in`", NULL, "inside an expression, a definition is written `let x = ... in ...`"},
-    {"`then`", NULL, "a conditional is written `if ... then ... else ...`"},
     {"`do`", NULL, "the body of a loop goes between `do` and `done`"},
     {"`done`", NULL, "the body of a loop goes between `do` and `done`"},
     {"`with`", NULL, "the cases follow `with`, as in `match x with 0 -> ... | n -> ...`"},
@@ -95,6 +95,7 @@ static const struct {
     {"a field name", NULL, "braces hold a record, as in `{ x = 1; y = 2 }`; statements go between `begin` and `end`"},
     {"`with` in a record", NULL,
      "braces hold a record, as in `{ x = 1; y = 2 }`; statements go between `begin` and `end`"},
+    {"an expression", "in", "an `in` follows a whole definition, as in `let x = 1 in ...`, with no `;;` before it"},
     {"the end of the phrase", "in", "this `in` has no `let`; look for an earlier `;;` or a missing `let`"},
     {"the end of the phrase", "done", "this `done` has no `do`"},
     {"the end of the phrase", "end", "this `end` has no `begin` or `struct`"},
@@ -150,11 +151,15 @@ static const char *describe(Parser *parser, const Token *token) {
     return arena_printf(parser->arena, "`%.*s`", length, token->span.source->text + token->span.start);
 }
 
-static const char *find_habit(const Parser *parser, const Token *found) {
-    const Token *first = found;
+static const Token *first_of_line(const Parser *parser) {
+    const Token *first = parser->token;
     while (first > parser->tokens.items && (!first->starts_line || first->kind == TOKEN_END))
         first--;
-    for (const Token *token = first; token <= found; token++)
+    return first;
+}
+
+static const char *find_habit(const Parser *parser, const Token *found) {
+    for (const Token *token = first_of_line(parser); token <= found; token++)
         for (size_t i = 0; i < COUNT_OF(habits); i++)
             if (token_is(token, habits[i].text))
                 return habits[i].hint;
@@ -190,7 +195,7 @@ static const char *find_hint(Parser *parser, const char *wanted, const Token *op
         return habit;
     if (opener && token_is(opener, "for"))
         return "a loop is written `for i = 0 to n - 1 do ... done`";
-    static const char *const heads[] = {"if", "while", "match", NULL};
+    static const char *const heads[] = {"if", "while", "match", "{", NULL};
     bool follows_statement = opener ? !token_is_any(opener, heads) : strcmp(wanted, "the end of the phrase") == 0;
     if (follows_statement && parser_at_expr(parser) && !token_is(found, "let"))
         return opener && token_is(opener, "let") ? "an `in` or a `;` may be missing before this"
@@ -199,9 +204,24 @@ static const char *find_hint(Parser *parser, const char *wanted, const Token *op
     return find_slip(wanted, found);
 }
 
+/* A store's target has been read as more arguments for the line before. */
+static void check_store_follows_semicolon(Parser *parser) {
+    static const char *const closers[] = {")", "]", "|]", "}", "end", "true", "false", NULL};
+    const Token *first = first_of_line(parser);
+    if (!parser_at(parser, "<-") || first == parser->tokens.items || first == parser->token)
+        return;
+    const Token *last = first - 1;
+    Span store = span_join(first->span, parser->token->span);
+    if ((last->kind == TOKEN_NAME || last->kind == TOKEN_CAPITAL || last->kind == TOKEN_LITERAL ||
+         token_is_any(last, closers)) &&
+        first->kind == TOKEN_NAME && parser_fail(parser, last->span, "expected `;` after this"))
+        diag_label(parser->diag, store, "without it, this continues the line before");
+}
+
 bool parser_fail_expected(Parser *parser, const char *wanted, const Token *opener) {
     for (size_t i = 0; i < COUNT_OF(telltales) && !is_keyword_as_name(parser); i++)
         parser_refuse_at(parser, telltales[i].text, telltales[i].feature);
+    check_store_follows_semicolon(parser);
     if (parser->failed)
         return false;
     const Token *found = parser->token;

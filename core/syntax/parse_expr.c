@@ -51,6 +51,8 @@ static bool groups_leftwards(Precedence precedence) {
 /* Passes a keyword and any attributes on it, and starts its node. */
 static Expr *begin_form(Parser *parser, ExprKind kind) {
     Expr *expr = build_expr(parser, kind, parser_advance(parser)->span);
+    if (parser_accept(parser, "%"))
+        parser_refuse_extension(parser);
     parse_attributes(parser, parser->attributes);
     return expr;
 }

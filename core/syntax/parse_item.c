@@ -54,7 +54,7 @@ static Path parse_module_path(Parser *parser) {
     parser_refuse_at(parser, "(", FEATURE_SIGNATURES);
     parser_refuse_at(parser, "struct", FEATURE_ANONYMOUS_MODULES);
     Path path = parse_path(parser, TOKEN_CAPITAL, "the name of a module");
-    if (!parser->token->starts_line)
+    if (!parser->token->starts_line || strcmp(path.name, "Make") == 0)
         parser_refuse_at(parser, "(", FEATURE_FUNCTORS);
     return path;
 }

@@ -35,7 +35,6 @@ static TypeExpr *parse_bracketed_type(Parser *parser) {
     do
         LIST_PUSH(parser->arena, &args, parse_type(parser));
     while (parser_accept(parser, ","));
-    parser_refuse_at(parser, "as", FEATURE_TYPE_ALIASES);
     parser_expect_after(parser, ")", opener);
     return args.count == 1 ? args.items[0] : parse_type_name(parser, opener->span, args);
 }
@@ -113,6 +112,8 @@ TypeExpr *parse_type(Parser *parser) {
         arrow->span = parser_span_from(parser, start);
         type = arrow;
     }
+    if (token_is(parser_peek(parser, 1), "'"))
+        parser_refuse_at(parser, "as", FEATURE_TYPE_ALIASES);
     parser_ascend(parser, outer);
     return type;
 }
@@ -210,11 +211,12 @@ ConstructorDef parse_exception_definition(Parser *parser) {
 static bool at_representation(const Parser *parser) {
     const Token *next = parser_peek(parser, 1);
     bool at_constructor = parser->token->kind == TOKEN_CAPITAL && !token_is(next, ".") && !token_is(next, "(");
-    return at_constructor || parser_at(parser, "|") || parser_at(parser, "{");
+    return at_constructor || parser_at(parser, "|") || parser_at(parser, "{") || parser_at(parser, "..");
 }
 
 /* representation = record | ["|"] constructor {"|" constructor} */
 static void parse_representation(Parser *parser, TypeDef *definition, Item *item) {
+    parser_refuse_at(parser, "..", FEATURE_EXTENSIBLE_VARIANTS);
     if (parser_at(parser, "{")) {
         parse_record_definition(parser, definition);
         return;
@@ -265,7 +267,6 @@ static TypeDef parse_type_definition(Parser *parser, Item *item, AttributeList a
     refuse_type_extension(parser);
     definition.name = parser_expect_name(parser, TOKEN_NAME, "the name of a type, which starts with a small letter");
     if (parser_accept(parser, "=")) {
-        parser_refuse_at(parser, "..", FEATURE_EXTENSIBLE_VARIANTS);
         if (!at_representation(parser))
             definition.manifest = parse_type(parser);
         if (!definition.manifest || parser_accept(parser, "="))

@@ -3,6 +3,7 @@
 
 #include "core/base/progress.h"
 #include "core/library/library.h"
+#include "core/runtime/runtime.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -95,6 +96,7 @@ static Value get_environment(Vm *vm, const Value *args) {
 }
 
 static Value read_clock(Vm *vm, clockid_t clock) {
+    runtime_finish(vm_runtime(vm));
     struct timespec now;
     clock_gettime(clock, &now);
     return vm_float(vm, (double)now.tv_sec + (double)now.tv_nsec * 1e-9);
