@@ -7,6 +7,8 @@
 typedef struct IrTarget {
     /* It runs IR_CHECK and leaves loops when asked to stop. Otherwise both become accesses to an IR_STATUS memory. */
     bool has_checks;
+    /* A thread that fails a check goes no further, so the accesses after one need no guard. */
+    bool leaves_at_fault;
     bool has_warp_ops;
     bool has_float32_atomics, has_float64_atomics;
     /* Otherwise a vector of bytes is addressed as one of int32s, so its buffer must be padded to a whole one. */

@@ -5,7 +5,7 @@
 #include "core/kernel/ir/rewrite.h"
 
 /* Drops the checks that are proved, and folds what the block's shape decides. */
-IrKernel *pass_simplify(Arena *arena, const IrKernel *kernel, const IrVariant *variant);
+IrKernel *pass_simplify(Arena *arena, const IrKernel *kernel, const IrTarget *target, const IrVariant *variant);
 /* IR_PRINT becomes stores to the print log. */
 IrKernel *pass_prints(Arena *arena, const IrKernel *kernel);
 /* Warp operations become exchanges through shared memory. */

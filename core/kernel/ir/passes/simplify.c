@@ -12,6 +12,7 @@ typedef struct Fact {
 typedef struct Simplifier {
     IrRewriter rewriter;
     const bool *proved;
+    bool leaves_at_fault;
     LIST(Fact) facts;
 } Simplifier;
 
@@ -52,7 +53,9 @@ static IrNode *simplify_node(IrRewriter *rewriter, const IrNode *old) {
     if (old->op == IR_THREAD_ID && rewriter->old->block[old->index] == 1)
         return ir_int32(&rewriter->builder, 0);
     bool is_proved = simplifier->proved && simplifier->proved[old->id];
-    if (is_proved && old->op == IR_CHECK) {
+    if (old->op == IR_CHECK && (is_proved || simplifier->leaves_at_fault)) {
+        if (!is_proved)
+            rewrite_keep(rewriter, old);
         assume(simplifier, old);
         return NULL;
     }
@@ -62,8 +65,8 @@ static IrNode *simplify_node(IrRewriter *rewriter, const IrNode *old) {
     return node;
 }
 
-IrKernel *pass_simplify(Arena *arena, const IrKernel *kernel, const IrVariant *variant) {
-    Simplifier simplifier = {.proved = variant->proved};
+IrKernel *pass_simplify(Arena *arena, const IrKernel *kernel, const IrTarget *target, const IrVariant *variant) {
+    Simplifier simplifier = {.proved = variant->proved, .leaves_at_fault = target->leaves_at_fault};
     rewrite_begin(&simplifier.rewriter, arena, kernel, simplify_node);
     simplifier.rewriter.builder.kernel->vectors_are_distinct = variant->vectors_are_distinct;
     return rewrite_finish(&simplifier.rewriter);

@@ -2,10 +2,11 @@
 #include "core/kernel/ir/passes/pass.h"
 
 IrKernel *ir_specialise(Arena *arena, const IrKernel *original, const IrTarget *target, const IrVariant *variant) {
-    IrKernel *kernel = pass_simplify(arena, original, variant);
+    IrKernel *kernel = pass_simplify(arena, original, target, variant);
     /* Proofs take it that a thread in a branch has met its condition. */
     if (variant->proved && threads_may_disagree(kernel))
-        kernel = pass_simplify(arena, original, &(IrVariant){.vectors_are_distinct = variant->vectors_are_distinct});
+        kernel =
+            pass_simplify(arena, original, target, &(IrVariant){.vectors_are_distinct = variant->vectors_are_distinct});
     if (original->has_prints)
         kernel = pass_prints(arena, kernel);
     if (kernel->has_warp_ops && !target->has_warp_ops)

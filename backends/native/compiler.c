@@ -1,0 +1,86 @@
+/* The pipeline: prepare, plan, emit, tidy, generate code, link. */
+#include "backends/native/compiler.h"
+
+#include "backends/native/emitter.h"
+
+#include <stdio.h>
+
+const IrTarget native_target = {
+    .has_checks = true,
+    .leaves_at_fault = true,
+    .has_float32_atomics = true,
+    .has_float64_atomics = true,
+    .has_bytes = true,
+};
+
+/* The emitter has done what a vectoriser would, so what is left is to remove its repetitions. */
+static const char passes[] = "mem2reg,adce,early-cse,simplifycfg,loop-mssa(licm)";
+
+bool compiler_open(Compiler *compiler, const Cpu *cpu, Diag *diag) {
+    *compiler = (Compiler){.cpu = cpu, .machine = cpu_create_machine(cpu, diag)};
+    return compiler->machine;
+}
+
+void compiler_close(Compiler *compiler) {
+    if (compiler->jit)
+        LLVMConsumeError(LLVMOrcDisposeLLJIT(compiler->jit));
+    LLVMDisposeTargetMachine(compiler->machine);
+}
+
+static bool translate(const Compiler *compiler, LlvmUnit *unit, const IrKernel *ir, const char *symbol, Tiling *tiling,
+                      Diag *diag) {
+    Arena scratch = {0};
+    Plan plan;
+    bool is_planned = plan_make(&plan, &scratch, native_prepare(&scratch, ir), compiler->cpu, diag);
+    if (is_planned)
+        emit_kernel(unit, &plan, symbol);
+    *tiling = plan.tiling;
+    arena_release(&scratch);
+    return is_planned && llvm_run_passes(unit, passes, diag);
+}
+
+static bool link_object(Compiler *compiler, const Buffer *object, const char *symbol, Executable *executable,
+                        Diag *diag) {
+    if (!compiler->jit && !llvm_check(LLVMOrcCreateLLJIT(&compiler->jit, NULL), diag))
+        return false;
+    executable->tracker = LLVMOrcJITDylibCreateResourceTracker(LLVMOrcLLJITGetMainJITDylib(compiler->jit));
+    LLVMMemoryBufferRef copy = LLVMCreateMemoryBufferWithMemoryRangeCopy(object->data, object->length, symbol);
+    LLVMOrcExecutorAddress address;
+    if (!llvm_check(LLVMOrcLLJITAddObjectFileWithRT(compiler->jit, executable->tracker, copy), diag) ||
+        !llvm_check(LLVMOrcLLJITLookup(compiler->jit, &address, symbol), diag)) {
+        executable_release(executable);
+        return false;
+    }
+    executable->code = (KernelCode *)address;
+    return true;
+}
+
+bool compiler_load(Compiler *compiler, const IrKernel *ir, Executable *executable, Diag *diag) {
+    char symbol[32];
+    snprintf(symbol, sizeof symbol, "kernel_%lu", compiler->loaded++);
+    LlvmUnit *unit = llvm_unit_create(compiler->machine, ir->name);
+    Buffer object = {0};
+    bool is_loaded = translate(compiler, unit, ir, symbol, &executable->tiling, diag) &&
+                     llvm_emit(unit, LLVMObjectFile, &object, diag) &&
+                     link_object(compiler, &object, symbol, executable, diag);
+    buffer_release(&object);
+    llvm_unit_destroy(unit);
+    return is_loaded;
+}
+
+bool compiler_show(Compiler *compiler, const IrKernel *ir, bool as_assembly, Buffer *out, Diag *diag) {
+    LlvmUnit *unit = llvm_unit_create(compiler->machine, ir->name);
+    Tiling tiling;
+    bool is_shown = translate(compiler, unit, ir, ir->name, &tiling, diag);
+    if (is_shown && as_assembly)
+        is_shown = llvm_emit(unit, LLVMAssemblyFile, out, diag);
+    else if (is_shown)
+        llvm_print(unit, out);
+    llvm_unit_destroy(unit);
+    return is_shown;
+}
+
+void executable_release(Executable *executable) {
+    LLVMConsumeError(LLVMOrcResourceTrackerRemove(executable->tracker));
+    LLVMOrcReleaseResourceTracker(executable->tracker);
+}

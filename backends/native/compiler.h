@@ -1,0 +1,32 @@
+/* From a kernel's IR to machine code in this process. One thread at a time may use a compiler. */
+#pragma once
+
+#include "backends/native/cpu.h"
+#include "backends/native/frame.h"
+
+#include <llvm-c/LLJIT.h>
+
+typedef struct Compiler {
+    const Cpu *cpu;
+    LLVMTargetMachineRef machine;
+    LLVMOrcLLJITRef jit; /* made when code is first loaded */
+    unsigned long loaded;
+} Compiler;
+
+typedef struct Executable {
+    KernelCode *code;
+    Tiling tiling;
+    LLVMOrcResourceTrackerRef tracker;
+} Executable;
+
+/* Wherever these return false, diag says why. The cpu is borrowed. */
+bool compiler_open(Compiler *compiler, const Cpu *cpu, Diag *diag);
+/* After every executable is released. */
+void compiler_close(Compiler *compiler);
+
+/* Both take a kernel that was specialised for native_target. */
+bool compiler_load(Compiler *compiler, const IrKernel *ir, Executable *executable, Diag *diag);
+bool compiler_show(Compiler *compiler, const IrKernel *ir, bool as_assembly, Buffer *out, Diag *diag);
+void executable_release(Executable *executable);
+
+extern const IrTarget native_target;

@@ -1,0 +1,36 @@
+/* What passes between a worker and a compiled kernel.
+ *
+ * The grid is seen along the plan's axes, of which the first is the one that lanes run along. It is counted in blocks
+ * if the threads of a block cooperate, and otherwise in threads. */
+#pragma once
+
+#include "core/runtime/backend.h"
+
+typedef struct Frame {
+    const IrBits *scalars;
+    const LaunchVector *vectors;
+    const atomic_uint *interrupt, *stop;
+    int32_t grid[3]; /* in blocks, along x, y and z */
+    /* The part to run: a rectangle that is never empty, in one plane. */
+    uint32_t from[3], to[2];
+    /* Filled in by a failed check. The position is the thread's global id. */
+    uint32_t site, position[3];
+    int32_t values[2];
+} Frame;
+
+typedef enum Outcome { OUTCOME_DONE, OUTCOME_STOPPED, OUTCOME_FAULTED } Outcome;
+
+/* The workspace is the worker's own, and holds shared arrays, private ones, and values that outlive a barrier. */
+typedef Outcome KernelCode(Frame *frame, void *workspace);
+
+enum { WORKSPACE_ALIGNMENT = 64 };
+
+/* How a kernel's grid is cut into tiles, the least that a worker takes. */
+typedef struct Tiling {
+    int axes[3];
+    int32_t per_block[3]; /* 1, or the block's threads along each of those axes */
+    uint32_t width, height;
+    uint64_t work;       /* roughly the instructions for a tile, counting one turn of each long loop */
+    bool has_long_loops; /* so that the work may be any amount more */
+    size_t workspace_bytes;
+} Tiling;

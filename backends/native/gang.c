@@ -1,0 +1,197 @@
+/* Choosing the wide gang's shape.
+ *
+ * More parts hide the latency of a loop's chains of operations, until its variables no longer fit in registers. More
+ * rows share whatever depends on x alone, as a hand-written matrix product does. Every part costs time to compile. */
+#include "backends/native/plan.h"
+
+enum {
+    MAX_LOOP_PARTS = 8,
+    MAX_DIVERGENT_PARTS = 4, /* a gang stays in a loop until its last lane leaves */
+    MAX_STRAIGHT_PARTS = 4,  /* without loops, the processor overlaps one gang with the next */
+    STRAIGHT_BUDGET = 128,   /* operations on whole vectors, in all parts */
+    LOOP_BUDGET = 1200,
+    PRIVATE_BUDGET = 32 * 1024, /* bytes for a gang's private arrays */
+    TURNS_GUESSED = 16,
+    MAX_WEIGHT = 1 << 20,
+};
+
+/* What the code for one gang would be like. Weighted sums count a loop's contents many times. */
+typedef struct Survey {
+    const Plan *plan;
+    const Gang *gang;
+    int64_t operations, weighted_operations;
+    int64_t along[2];   /* weighted accesses that are contiguous along x, and along y but not x */
+    int loop_registers; /* the most that one innermost loop carries from turn to turn */
+    bool has_loops, has_divergent_loops;
+    uint32_t *counted; /* by a variable's id: the last loop that it was counted for, plus 1 */
+} Survey;
+
+static int stored_parts(const Gang *gang, Spread spread) {
+    return (spread.x == STEP_ANY ? gang->columns : 1) * (spread.y == STEP_ANY ? gang->rows : 1);
+}
+
+static int registers_of(const Gang *gang, const IrNode *node) {
+    Spread spread = gang->behaviours[node->id].spread;
+    return spread.x == STEP_ANY ? stored_parts(gang, spread) * (int)plan_stored_size(node->type) / 4 : 0;
+}
+
+/* 0 for a loop with another inside. */
+static int registers_of_loop(Survey *survey, const IrNode *loop) {
+    const Gang *gang = survey->gang;
+    bool holds_mask = gang->behaviours[loop->id].diverges && !survey->plan->cpu->has_mask_registers;
+    int registers = holds_mask ? gang->columns * gang->rows : 0;
+    for (uint32_t id = loop->id + 1; id < survey->plan->facts[loop->id].end; id++) {
+        const IrNode *node = survey->plan->facts[id].node, *local = node->args[0];
+        if (ir_op_is_loop(node->op))
+            return 0;
+        if (node->op == IR_SET && local->id < loop->id && survey->counted[local->id] != loop->id + 1) {
+            survey->counted[local->id] = loop->id + 1;
+            registers += registers_of(gang, local);
+        }
+    }
+    return registers;
+}
+
+static void survey_block(Survey *survey, const IrBlock *block, int64_t weight) {
+    const Gang *gang = survey->gang;
+    for (size_t i = 0; i < block->count; i++) {
+        const IrNode *node = block->items[i];
+        Spread spread = gang->behaviours[node->id].spread;
+        bool is_free = node->op == IR_GET || node->op == IR_LOCAL || spread_is_uniform(spread);
+        int operations = node->op == IR_STORE ? gang->columns * gang->rows : is_free ? 0 : stored_parts(gang, spread);
+        survey->operations += operations;
+        survey->weighted_operations += weight * operations;
+        if (node->memory && node->op != IR_CLEAR) {
+            Spread index = gang->behaviours[node->args[0]->id].spread;
+            if (plan_is_contiguous(node, index.x) || plan_is_contiguous(node, index.y))
+                survey->along[!plan_is_contiguous(node, index.x)] += weight;
+        }
+        bool repeats = ir_op_is_loop(node->op);
+        if (repeats && !survey->plan->facts[node->id].has_barrier) {
+            int registers = registers_of_loop(survey, node);
+            survey->loop_registers = MAX(survey->loop_registers, registers);
+            survey->has_loops = true;
+            survey->has_divergent_loops |= gang->behaviours[node->id].diverges;
+        }
+        int64_t inner = repeats ? MIN(weight * TURNS_GUESSED, MAX_WEIGHT) : weight;
+        survey_block(survey, &node->other, inner);
+        survey_block(survey, &node->body, inner);
+    }
+}
+
+static Survey survey_gang(const Plan *plan, Gang *gang) {
+    plan_find_spreads(plan, gang);
+    Survey survey = {.plan = plan, .gang = gang};
+    survey.counted = ARENA_ARRAY(plan->arena, uint32_t, plan->kernel->node_count);
+    survey_block(&survey, &plan->kernel->body, 1);
+    return survey;
+}
+
+static void set_axes(Plan *plan, int x, int y) {
+    int *axes = plan->tiling.axes;
+    axes[0] = x;
+    axes[1] = y;
+    axes[2] = 3 - x - y;
+    for (int i = 0; i < 3; i++)
+        plan->block[i] = plan->kernel->block[axes[i]];
+    plan->lanes = plan->cpu->lanes;
+    while (plan->cooperates && plan->lanes > 2 && plan->lanes / 2 >= plan->block[0])
+        plan->lanes /= 2;
+}
+
+/* Lanes run along the first axis that the block has, unless memory runs along the next. */
+void plan_choose_axes(Plan *plan) {
+    const int32_t *block = plan->kernel->block;
+    int x = block[0] > 1 ? 0 : block[1] > 1 ? 1 : block[2] > 1 ? 2 : 0;
+    int y = block[(x + 1) % 3] > 1 || block[(x + 2) % 3] == 1 ? (x + 1) % 3 : (x + 2) % 3;
+    set_axes(plan, x, y);
+    if (block[y] < MIN(block[x], plan->lanes))
+        return;
+    Survey survey = survey_gang(plan, &(Gang){.columns = 1, .rows = 2});
+    if (block[y] > 1 && survey.along[1] > survey.along[0])
+        set_axes(plan, y, x);
+}
+
+/* Whether the kernel asks where in its block a thread is along x, so that a gang is best kept within one. */
+static bool sees_blocks(const Plan *plan) {
+    for (uint32_t id = 0; id < plan->kernel->node_count; id++) {
+        const Facts *facts = &plan->facts[id];
+        bool is_position = facts->node->op == IR_THREAD_ID || facts->node->op == IR_BLOCK_ID;
+        if (is_position && (int)facts->node->index == plan->tiling.axes[0] && facts->is_used && facts->global_axis < 0)
+            return true;
+    }
+    return false;
+}
+
+static bool fits_block(const Plan *plan, const Gang *gang, bool may_span_blocks) {
+    int width = plan_width(plan, gang);
+    if (plan->block[1] % gang->rows != 0)
+        return false;
+    if (plan->cooperates)
+        return width <= plan->block[0];
+    return may_span_blocks || plan->block[0] % width == 0 || plan->block[0] % plan->lanes != 0;
+}
+
+static bool is_affordable(const Survey *survey) {
+    const Plan *plan = survey->plan;
+    int parts = survey->gang->columns * survey->gang->rows;
+    if (parts * plan->lanes * plan->kernel->private_bytes > PRIVATE_BUDGET)
+        return false;
+    if (!survey->has_loops)
+        return parts <= MAX_STRAIGHT_PARTS && survey->operations <= (parts > 2 ? STRAIGHT_BUDGET : LOOP_BUDGET / 2);
+    return (!survey->has_divergent_loops || parts <= MAX_DIVERGENT_PARTS) && survey->operations <= LOOP_BUDGET &&
+           survey->loop_registers <= plan->cpu->registers;
+}
+
+/* Neighbours in a plane tend to leave a loop together, so there the squarer gang wins; elsewhere the longer row. */
+static bool is_better(const Survey *survey, const Survey *best) {
+    if (!survey->has_loops)
+        return false;
+    if (survey->has_divergent_loops)
+        return survey->gang->columns > 1;
+    return survey->weighted_operations < best->weighted_operations;
+}
+
+static bool makes_assumptions(const Plan *plan, const Gang *gang) {
+    for (uint32_t id = 0; id < plan->kernel->node_count; id++)
+        if (gang->behaviours[id].is_assumed)
+            return true;
+    return false;
+}
+
+/* The best affordable gang of that many parts, if there is one. */
+static bool try_parts(Plan *plan, int parts, bool may_span_blocks) {
+    Survey best = {0};
+    for (int rows = 1; rows <= parts; rows *= 2) {
+        Gang gang = {.columns = parts / rows, .rows = rows, .makes_assumptions = true};
+        if (!fits_block(plan, &gang, may_span_blocks))
+            continue;
+        Survey survey = survey_gang(plan, &gang);
+        if (is_affordable(&survey) && (!best.plan || is_better(&survey, &best))) {
+            best = survey;
+            plan->wide = gang;
+        }
+    }
+    return best.plan;
+}
+
+enum { BAND_ROWS = 64 };
+
+void plan_choose_gang(Plan *plan) {
+    plan->narrow = (Gang){.columns = 1, .rows = 1};
+    Survey narrow = survey_gang(plan, &plan->narrow);
+    bool may_span_blocks = !sees_blocks(plan);
+    int parts = narrow.has_loops ? MAX_LOOP_PARTS : MAX_STRAIGHT_PARTS;
+    while (parts > 0 && !try_parts(plan, parts, may_span_blocks))
+        parts /= 2;
+    plan->has_wide = parts > 1 || (parts == 1 && makes_assumptions(plan, &plan->wide));
+    if (!plan->has_wide)
+        plan->wide = plan->narrow;
+
+    /* Going down a band of rows before going along keeps in cache what the rows share. Otherwise long runs of
+     * memory, which the processor fetches ahead, are better. */
+    Survey plane = plan->block[1] > 1 ? survey_gang(plan, &(Gang){.columns = 1, .rows = 2}) : (Survey){0};
+    bool is_banded = plane.along[1] > 0 || (plane.has_loops && !plane.has_divergent_loops && plan->wide.rows > 1);
+    plan->tiling.width = plan->cooperates ? 1 : plan_width(plan, &plan->wide);
+    plan->tiling.height = plan->cooperates ? 1 : is_banded ? BAND_ROWS : plan->wide.rows;
+}

@@ -1,0 +1,121 @@
+/* The Native back end's table of functions. */
+#include "backends/native/native.h"
+
+#include "backends/native/crew.h"
+
+#include <llvm/Config/llvm-config.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct Native {
+    Cpu cpu;
+    Compiler compiler;
+    Crew crew;
+} Native;
+
+/* A bad setting is reported when the device is opened, so that no other device is quietly used in its place. */
+static void probe(DeviceList *devices, Buffer *absence) {
+    (void)absence;
+    Device device = {.backend = &native_backend,
+                     .has_float64 = true,
+                     .has_int64_atomics = true,
+                     .target = native_target,
+                     .max_block_threads = MAX_BLOCK_THREADS,
+                     .max_shared_bytes = MAX_SHARED_BYTES};
+    Diag diag = {0};
+    int threads = cpu_count_threads(&diag);
+    snprintf(device.name, sizeof device.name, "CPU Native (Parallel, %d core%s)", threads, threads == 1 ? "" : "s");
+    Cpu cpu;
+    if (threads > 0 && cpu_describe(&cpu, &diag)) {
+        snprintf(device.detail, sizeof device.detail, "%s, %d-bit vectors, LLVM %s", cpu.name, 32 * cpu.lanes,
+                 LLVM_VERSION_STRING);
+        cpu_release(&cpu);
+    } else {
+        snprintf(device.detail, sizeof device.detail, "%s", diag.message);
+    }
+    diag_clear(&diag);
+    LIST_PUSH(NULL, devices, device);
+}
+
+static bool open_compiler(Native *native, Diag *diag) {
+    if (!cpu_describe(&native->cpu, diag))
+        return false;
+    bool is_open = native->cpu.runs_here
+                       ? compiler_open(&native->compiler, &native->cpu, diag)
+                       : diag_error(diag, NO_SPAN, "ISAREK_CPU is \"%s\", whose instructions this processor lacks",
+                                    native->cpu.name);
+    if (!is_open)
+        cpu_release(&native->cpu);
+    return is_open;
+}
+
+static bool open_device(Device *device, Diag *diag) {
+    int threads = cpu_count_threads(diag);
+    Native *native = memory_alloc(sizeof *native);
+    if (threads == 0 || !open_compiler(native, diag)) {
+        free(native);
+        return false;
+    }
+    crew_open(&native->crew, threads);
+    device->state = native;
+    return true;
+}
+
+static void close_device(Device *device) {
+    Native *native = device->state;
+    crew_close(&native->crew);
+    compiler_close(&native->compiler);
+    cpu_release(&native->cpu);
+    free(native);
+}
+
+static Program *compile(Device *device, const IrKernel *ir, Diag *diag) {
+    Native *native = device->state;
+    Executable *executable = memory_alloc(sizeof *executable);
+    if (compiler_load(&native->compiler, ir, executable, diag))
+        return executable;
+    free(executable);
+    return NULL;
+}
+
+static void program_destroy(Device *device, Program *program) {
+    (void)device;
+    executable_release(program);
+    free(program);
+}
+
+static LaunchResult run(Device *device, Program *program, const Launch *launch, Status *status, Diag *diag) {
+    Native *native = device->state;
+    return crew_run(&native->crew, program, launch, status, diag);
+}
+
+static bool show(const IrKernel *ir, const char *language, Buffer *out, Diag *diag) {
+    Cpu cpu;
+    if (!cpu_describe(&cpu, diag))
+        return false;
+    Compiler compiler;
+    bool is_shown = compiler_open(&compiler, &cpu, diag);
+    if (is_shown) {
+        Arena scratch = {0};
+        const IrKernel *kernel = ir_specialise(&scratch, ir, &native_target, &(IrVariant){0});
+        is_shown = compiler_show(&compiler, kernel, strcmp(language, "asm") == 0, out, diag);
+        arena_release(&scratch);
+        compiler_close(&compiler);
+    }
+    cpu_release(&cpu);
+    return is_shown;
+}
+
+const Backend native_backend = {
+    .name = "native",
+    .framework = "Native",
+    .probe = probe,
+    .open = open_device,
+    .close = close_device,
+    .compile = compile,
+    .program_destroy = program_destroy,
+    .launch = run,
+    .languages = (const char *const[]){"llvm", "asm", NULL},
+    .show = show,
+};

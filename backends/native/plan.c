@@ -1,0 +1,64 @@
+/* Making a plan, and laying out the workspace and the tiles that follow from it. */
+#include "backends/native/plan.h"
+
+#include "core/kernel/ir/passes/pass.h"
+
+/* For each worker. It keeps every offset within an int32. */
+#define MAX_WORKSPACE_BYTES ((size_t)1 << 30)
+
+static size_t reserve(Plan *plan, size_t bytes) {
+    size_t offset = plan->tiling.workspace_bytes;
+    plan->tiling.workspace_bytes += (bytes + WORKSPACE_ALIGNMENT - 1) / WORKSPACE_ALIGNMENT * WORKSPACE_ALIGNMENT;
+    return offset;
+}
+
+static void lay_out_workspace(Plan *plan) {
+    const IrKernel *kernel = plan->kernel;
+    size_t rows = plan->cooperates ? plan->block[1] * plan->block[2] : plan->wide.rows;
+    size_t threads = rows * plan_parts_per_row(plan) * plan->lanes;
+    plan->memory_offsets = ARENA_ARRAY(plan->arena, size_t, kernel->memories.count);
+    for (size_t i = 0; i < kernel->memories.count; i++) {
+        const IrMemory *memory = kernel->memories.items[i];
+        size_t copies = memory->space == IR_PRIVATE ? threads : memory->space == IR_SHARED;
+        plan->memory_offsets[i] = reserve(plan, copies * memory->length * memory->stride);
+    }
+    for (uint32_t id = 0; id < kernel->node_count; id++) {
+        Facts *facts = &plan->facts[id];
+        if (facts->is_carried && !plan_is_block_wide(plan, facts->node))
+            facts->offset = reserve(plan, threads * plan_stored_size(facts->node->type));
+    }
+}
+
+static uint64_t work_of_block(Tiling *tiling, const IrBlock *block) {
+    uint64_t work = 0;
+    for (size_t i = 0; i < block->count; i++) {
+        const IrNode *node = block->items[i];
+        int64_t turns = ir_op_is_loop(node->op) && loop_is_short(node) ? plan_constant_turns(node) : -1;
+        tiling->has_long_loops |= ir_op_is_loop(node->op) && turns < 0;
+        work += 1 + MAX(turns, 1) * (work_of_block(tiling, &node->other) + work_of_block(tiling, &node->body));
+    }
+    return work;
+}
+
+static void measure_tiles(Plan *plan) {
+    Tiling *tiling = &plan->tiling;
+    for (int axis = 0; axis < 3; axis++)
+        tiling->per_block[axis] = plan->cooperates ? 1 : plan->block[axis];
+    uint64_t threads = plan->cooperates ? (uint64_t)ir_block_threads(plan->kernel) : tiling->width * tiling->height;
+    uint64_t work = 1 + work_of_block(tiling, &plan->kernel->body) + plan->kernel->private_bytes / sizeof(int32_t);
+    tiling->work = work * MAX(threads / plan->lanes, 1);
+}
+
+bool plan_make(Plan *plan, Arena *arena, const IrKernel *kernel, const Cpu *cpu, Diag *diag) {
+    *plan = (Plan){.arena = arena, .kernel = kernel, .cpu = cpu};
+    plan->cooperates = kernel->has_barriers || kernel->shared_bytes > 0;
+    plan_find_facts(plan);
+    plan_choose_axes(plan);
+    plan_choose_gang(plan);
+    lay_out_workspace(plan);
+    measure_tiles(plan);
+    if (plan->tiling.workspace_bytes <= MAX_WORKSPACE_BYTES)
+        return true;
+    return diag_error(diag, kernel->span, "the arrays of %s need %zu bytes on each core, but the limit is %zu",
+                      kernel->name, plan->tiling.workspace_bytes, MAX_WORKSPACE_BYTES);
+}

@@ -1,0 +1,173 @@
+/* What must be done one lane at a time: atomics, and scattered stores. Each is a loop over the active lanes, which
+ * reads its operands from copies in memory, and so stays small however wide the gang is. */
+#include "backends/native/emitter.h"
+
+typedef struct LaneLoop {
+    LLVMValueRef lane;
+    LLVMValueRef remaining; /* the bits of the lanes still to do, or NULL where all lanes are active */
+    LLVMBasicBlockRef top;
+    Sweep sweep;
+} LaneLoop;
+
+static LaneLoop lane_loop_begin(Emitter *emitter) {
+    if (!emitter->mask) {
+        int count = plan_width(emitter->plan, emitter->gang) * emitter->gang->rows;
+        Sweep sweep = sweep_begin(emitter, emit_int(emitter, 0), emit_int(emitter, count), 1);
+        return (LaneLoop){.lane = sweep.counter, .sweep = sweep};
+    }
+    LLVMValueRef bits = mask_bits(emitter, emitter->mask);
+    LLVMBasicBlockRef before = LLVMGetInsertBlock(emitter->builder), top = llvm_add_block(emitter->unit, "lane");
+    emit_jump(emitter, top, top);
+    LLVMValueRef remaining = LLVMBuildPhi(emitter->builder, LLVMTypeOf(bits), "");
+    LLVMAddIncoming(remaining, &bits, &before, 1);
+    return (LaneLoop){.lane = mask_first_lane(emitter, remaining), .remaining = remaining, .top = top};
+}
+
+static void lane_loop_end(Emitter *emitter, const LaneLoop *loop) {
+    LLVMBuilderRef builder = emitter->builder;
+    if (!loop->remaining) {
+        sweep_end(emitter, &loop->sweep);
+        return;
+    }
+    LLVMValueRef less = LLVMBuildAdd(builder, loop->remaining, LLVMConstAllOnes(LLVMTypeOf(loop->remaining)), "");
+    LLVMValueRef rest = LLVMBuildAnd(builder, loop->remaining, less, "");
+    LLVMBasicBlockRef bottom = LLVMGetInsertBlock(builder), after = llvm_add_block(emitter->unit, "lanes_done");
+    LLVMAddIncoming(loop->remaining, &rest, &bottom, 1);
+    LLVMBuildCondBr(builder, LLVMBuildIsNotNull(builder, rest, ""), loop->top, after);
+    LLVMPositionBuilderAtEnd(builder, after);
+}
+
+static LLVMValueRef lane_place(Emitter *emitter, LLVMValueRef copy, IrType type, LLVMValueRef lane) {
+    LLVMValueRef index = LLVMBuildZExt(emitter->builder, lane, llvm_type(emitter->unit, IR_INT64, 1), "");
+    return LLVMBuildGEP2(emitter->builder, llvm_type(emitter->unit, type, 1), copy, &index, 1, "");
+}
+
+static LLVMValueRef part_place(Emitter *emitter, LLVMValueRef copy, IrType type, int row, int column) {
+    return lane_place(emitter, copy, type, emit_int(emitter, part_at(emitter, row, column) * emitter->plan->lanes));
+}
+
+LaneReader serial_reader(Emitter *emitter, const Lanes *lanes, int scratch) {
+    if (lanes->spread.x != STEP_ANY && lanes->spread.y != STEP_ANY)
+        return (LaneReader){.lanes = lanes};
+    LLVMValueRef copy = emitter->scratch[scratch];
+    FOR_EACH_PART (emitter, gang_varying(emitter->gang), row, column)
+        LLVMBuildStore(emitter->builder, lanes_vector(emitter, lanes, row, column),
+                       part_place(emitter, copy, lanes->type, row, column));
+    return (LaneReader){lanes, copy};
+}
+
+LLVMValueRef serial_read(Emitter *emitter, const LaneReader *reader, LLVMValueRef lane) {
+    LLVMBuilderRef builder = emitter->builder;
+    const Lanes *lanes = reader->lanes;
+    if (reader->copy)
+        return LLVMBuildLoad2(builder, llvm_type(emitter->unit, lanes->type, 1),
+                              lane_place(emitter, reader->copy, lanes->type, lane), "");
+    if (spread_is_uniform(lanes->spread))
+        return lanes->parts[0];
+    LLVMValueRef width = emit_int(emitter, plan_width(emitter->plan, emitter->gang));
+    bool is_one_row = emitter->gang->rows == 1;
+    LLVMValueRef x = is_one_row ? lane : LLVMBuildURem(builder, lane, width, "");
+    LLVMValueRef along = LLVMBuildMul(builder, x, emit_int(emitter, lanes->spread.x), "");
+    LLVMValueRef down =
+        LLVMBuildMul(builder, LLVMBuildUDiv(builder, lane, width, ""), emit_int(emitter, lanes->spread.y), "");
+    return LLVMBuildAdd(builder, lanes->parts[0], LLVMBuildAdd(builder, along, down, ""), "");
+}
+
+void serial_store(Emitter *emitter, const IrNode *node, const Lanes *index, const Lanes *value) {
+    LaneReader indices = serial_reader(emitter, index, 0), values = serial_reader(emitter, value, 1);
+    LaneLoop loop = lane_loop_begin(emitter);
+    access_put(emitter, node, access_address(emitter, node, serial_read(emitter, &indices, loop.lane)),
+               serial_read(emitter, &values, loop.lane));
+    lane_loop_end(emitter, &loop);
+}
+
+/* For memory that no other worker sees. */
+static LLVMValueRef update_plainly(Emitter *emitter, const IrNode *node, LLVMValueRef address, LLVMValueRef b,
+                                   LLVMValueRef c) {
+    LLVMBuilderRef builder = emitter->builder;
+    LLVMValueRef old = LLVMBuildLoad2(builder, LLVMTypeOf(b), address, ""), updated = b;
+    if (node->atomic == IR_ATOMIC_CAS) {
+        updated = LLVMBuildSelect(builder, LLVMBuildICmp(builder, LLVMIntEQ, old, b, ""), c, old, "");
+    } else if (node->atomic != IR_ATOMIC_EXCHANGE) {
+        Lanes left = lanes_uniform(node->type, old), right = lanes_uniform(node->type, b);
+        updated = lanes_binary(emitter, ir_atomic_op(node->atomic), &left, &right, left.spread).parts[0];
+    }
+    LLVMBuildStore(builder, updated, address);
+    return old;
+}
+
+static LLVMValueRef update_atomically(Emitter *emitter, const IrNode *node, LLVMValueRef address, LLVMValueRef b,
+                                      LLVMValueRef c) {
+    static const LLVMAtomicRMWBinOp operations[] = {
+        [IR_ATOMIC_ADD] = LLVMAtomicRMWBinOpAdd, [IR_ATOMIC_EXCHANGE] = LLVMAtomicRMWBinOpXchg,
+        [IR_ATOMIC_MIN] = LLVMAtomicRMWBinOpMin, [IR_ATOMIC_MAX] = LLVMAtomicRMWBinOpMax,
+        [IR_ATOMIC_AND] = LLVMAtomicRMWBinOpAnd, [IR_ATOMIC_OR] = LLVMAtomicRMWBinOpOr,
+        [IR_ATOMIC_XOR] = LLVMAtomicRMWBinOpXor,
+    };
+    LLVMBuilderRef builder = emitter->builder;
+    LLVMAtomicOrdering order = LLVMAtomicOrderingAcquireRelease;
+    if (node->atomic == IR_ATOMIC_CAS) {
+        LLVMValueRef pair = LLVMBuildAtomicCmpXchg(builder, address, b, c, order, LLVMAtomicOrderingAcquire, false);
+        return LLVMBuildExtractValue(builder, pair, 0, "");
+    }
+    LLVMAtomicRMWBinOp operation = ir_type_is_float(node->type) ? LLVMAtomicRMWBinOpFAdd : operations[node->atomic];
+    return LLVMBuildAtomicRMW(builder, operation, address, b, order, false);
+}
+
+typedef LLVMValueRef Update(Emitter *, const IrNode *, LLVMValueRef address, LLVMValueRef b, LLVMValueRef c);
+
+enum { RESULT_SCRATCH = SCRATCH_COUNT - 1 };
+
+/* Each lane updates its element, or else `place`, and leaves the old value in the scratch for results. */
+static void update_each(Emitter *emitter, const IrNode *node, const Lanes *index, LLVMValueRef place, Update *update) {
+    LaneReader readers[3] = {serial_reader(emitter, index, 0)};
+    for (int i = 1; i < ir_operand_count(node); i++)
+        readers[i] = serial_reader(emitter, lanes_of(emitter, node->args[i]), i);
+    LaneLoop loop = lane_loop_begin(emitter);
+    LLVMValueRef operands[3] = {NULL};
+    for (int i = 0; i < ir_operand_count(node); i++)
+        operands[i] = serial_read(emitter, &readers[i], loop.lane);
+    LLVMValueRef address = place ? place : access_address(emitter, node, operands[0]);
+    LLVMValueRef old = update(emitter, node, address, operands[1], operands[2]);
+    if (emitter->plan->facts[node->id].is_used)
+        LLVMBuildStore(emitter->builder, old,
+                       lane_place(emitter, emitter->scratch[RESULT_SCRATCH], node->type, loop.lane));
+    lane_loop_end(emitter, &loop);
+}
+
+/* The lanes all update one element: they take their turns on a copy, which replaces it unless it has changed. */
+static void update_together(Emitter *emitter, const IrNode *node, const Lanes *index) {
+    LLVMBuilderRef builder = emitter->builder;
+    LLVMTypeRef type = llvm_type(emitter->unit, node->type, 1);
+    LLVMTypeRef word = LLVMIntTypeInContext(emitter->unit->context, 8 * ir_type_size(node->type));
+    LLVMValueRef address = access_address(emitter, node, index->parts[0]);
+    LLVMValueRef copy = llvm_add_variable(emitter->unit, type, "");
+    LLVMBasicBlockRef again = llvm_add_block(emitter->unit, "retry"), done = llvm_add_block(emitter->unit, "updated");
+    emit_jump(emitter, again, again);
+    LLVMValueRef old = LLVMBuildLoad2(builder, word, address, "");
+    LLVMSetOrdering(old, LLVMAtomicOrderingMonotonic);
+    LLVMBuildStore(builder, LLVMBuildBitCast(builder, old, type, ""), copy);
+    update_each(emitter, node, index, copy, update_plainly);
+    LLVMValueRef updated = LLVMBuildBitCast(builder, LLVMBuildLoad2(builder, type, copy, ""), word, "");
+    LLVMValueRef pair = LLVMBuildAtomicCmpXchg(builder, address, old, updated, LLVMAtomicOrderingAcquireRelease,
+                                               LLVMAtomicOrderingAcquire, false);
+    llvm_branch_likely(emitter->unit, LLVMBuildExtractValue(builder, pair, 1, ""), done, again);
+    LLVMPositionBuilderAtEnd(builder, done);
+}
+
+Lanes serial_atomic(Emitter *emitter, const IrNode *node, const Lanes *index) {
+    if (node->memory->space != IR_VECTOR)
+        update_each(emitter, node, index, NULL, update_plainly);
+    else if (spread_is_uniform(index->spread))
+        update_together(emitter, node, index);
+    else
+        update_each(emitter, node, index, NULL, update_atomically);
+    Lanes result = {.type = node->type, .spread = gang_varying(emitter->gang)};
+    FOR_EACH_PART (emitter, result.spread, row, column) {
+        LLVMValueRef place = part_place(emitter, emitter->scratch[RESULT_SCRATCH], node->type, row, column);
+        LLVMValueRef part =
+            LLVMBuildLoad2(emitter->builder, lanes_part_type(emitter, node->type, result.spread), place, "");
+        result.parts[part_at(emitter, row, column)] = LLVMBuildFreeze(emitter->builder, part, "");
+    }
+    return result;
+}

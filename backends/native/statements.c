@@ -1,0 +1,268 @@
+/* The statements of a region, for one gang. Where lanes part ways the gang takes both, each under a mask. */
+#include "backends/native/emitter.h"
+
+#include "core/kernel/ir/eval.h"
+
+enum {
+    MAX_UNTESTED_NODES = 16, /* an arm this short costs less to run than to test for */
+    UNROLL_BUDGET = 256,     /* nodes, times turns, times parts */
+    ASKED_UNROLL_BUDGET = 4096,
+};
+
+static Lanes position(Emitter *emitter, const IrNode *node, int axis) {
+    const Plan *plan = emitter->plan;
+    int along = axis == plan->tiling.axes[0] ? 0 : axis == plan->tiling.axes[1] ? 1 : 2;
+    if (plan->cooperates && node->op == IR_BLOCK_ID)
+        return lanes_uniform(IR_INT32, emitter->block[along]);
+    Lanes global = {IR_INT32, {along == 0, along == 1 && emitter->gang->rows > 1}, {emitter->origin[along]}};
+    if (plan->cooperates || plan->facts[node->id].global_axis >= 0)
+        return global;
+    Lanes result = lanes_widen(emitter, &global, behaviour_of(emitter, node)->spread);
+    FOR_EACH_PART (emitter, result.spread, row, column) {
+        LLVMValueRef *part = &result.parts[part_at(emitter, row, column)];
+        LLVMValueRef size = llvm_const(emitter->unit, IR_INT32, llvm_lanes(*part), plan->block[along]);
+        *part = LLVMBuildBinOp(emitter->builder, node->op == IR_BLOCK_ID ? LLVMUDiv : LLVMURem, *part, size, "");
+    }
+    return result;
+}
+
+static Lanes compute(Emitter *emitter, const IrNode *node) {
+    const Lanes *operands[3] = {NULL};
+    for (int i = 0; i < ir_operand_count(node); i++)
+        operands[i] = lanes_of(emitter, node->args[i]);
+    return lanes_compute(emitter, node, operands, behaviour_of(emitter, node)->spread);
+}
+
+/* A private array may be known to hold the same for all threads, though each has its own. */
+static Lanes load(Emitter *emitter, const IrNode *node) {
+    Lanes value = access_emit(emitter, node);
+    if (spread_is_uniform(value.spread) || !spread_is_uniform(behaviour_of(emitter, node)->spread))
+        return value;
+    LaneReader reader = serial_reader(emitter, &value, 0);
+    LLVMValueRef lane = mask_first_lane(emitter, mask_bits(emitter, emitter->mask));
+    return lanes_uniform(node->type, serial_read(emitter, &reader, lane));
+}
+
+static void assign(Emitter *emitter, const IrNode *node) {
+    const Lanes *variable = lanes_of(emitter, node->args[0]);
+    Lanes value = *lanes_of(emitter, node->args[1]);
+    if (behaviour_of(emitter, node)->is_blended) {
+        Lanes old = variable_get(emitter, variable);
+        value = lanes_blend(emitter, &value, &old);
+    }
+    variable_set(emitter, variable, &value);
+}
+
+static bool may_run_idle(const Emitter *emitter, const IrBlock *block) {
+    if (block->count == 0)
+        return true;
+    const Facts *facts = emitter->plan->facts;
+    uint32_t first = block->items[0]->id, end = facts[block->items[block->count - 1]->id].end;
+    for (uint32_t id = first; id < end; id++) {
+        const IrNode *node = facts[id].node;
+        if (node->memory || ir_op_is_loop(node->op) || node->op == IR_CHECK || node->op == IR_DIV ||
+            node->op == IR_SQRT)
+            return false;
+    }
+    return end - first <= MAX_UNTESTED_NODES;
+}
+
+static void emit_arm(Emitter *emitter, const IrBlock *arm, const Lanes *condition, bool wanted) {
+    const Lanes *outer = emitter->mask;
+    Lanes mask = mask_narrow(emitter, condition, wanted);
+    LLVMBasicBlockRef after = may_run_idle(emitter, arm) ? NULL : emit_when(emitter, mask_any(emitter, &mask));
+    emitter->mask = &mask;
+    emit_block(emitter, arm);
+    emitter->mask = outer;
+    if (after)
+        emit_jump(emitter, after, after);
+}
+
+static LLVMBasicBlockRef begin_loop(Emitter *emitter) {
+    LLVMBasicBlockRef top = llvm_add_block(emitter->unit, "loop");
+    emit_jump(emitter, top, top);
+    return top;
+}
+
+static void emit_divergent_while(Emitter *emitter, const IrNode *node) {
+    const Lanes *outer = emitter->mask;
+    Lanes looping = variable_create(emitter, IR_BOOL, gang_varying(emitter->gang));
+    Lanes everyone = lanes_uniform(IR_BOOL, llvm_const(emitter->unit, IR_BOOL, 1, true));
+    variable_set(emitter, &looping, outer ? outer : &everyone);
+    LLVMBasicBlockRef top = begin_loop(emitter);
+    Lanes mask = variable_get(emitter, &looping);
+    emitter->mask = &mask;
+    emit_block(emitter, &node->other);
+    mask = mask_narrow(emitter, lanes_of(emitter, node->args[0]), true);
+    LLVMBasicBlockRef after = emit_when(emitter, mask_any(emitter, &mask));
+    variable_set(emitter, &looping, &mask);
+    emit_block(emitter, &node->body);
+    emit_poll(emitter, node);
+    emit_jump(emitter, top, after);
+    emitter->mask = outer;
+}
+
+static Lanes step_of(Emitter *emitter, const IrNode *loop) {
+    return lanes_uniform(loop->type, llvm_const(emitter->unit, loop->type, 1, ir_int_bits(loop->type, loop->step)));
+}
+
+static void emit_divergent_for(Emitter *emitter, const IrNode *node) {
+    const Lanes *outer = emitter->mask, *first = lanes_of(emitter, node->args[0]),
+                *last = lanes_of(emitter, node->args[1]);
+    Spread varying = gang_varying(emitter->gang), spread = behaviour_of(emitter, node)->spread;
+    Lanes looping = variable_create(emitter, IR_BOOL, varying), counter = variable_create(emitter, node->type, spread);
+    Lanes has_turns =
+        lanes_binary(emitter, IR_LE, node->step > 0 ? first : last, node->step > 0 ? last : first, varying);
+    Lanes mask = mask_narrow(emitter, &has_turns, true);
+    variable_set(emitter, &looping, &mask);
+    variable_set(emitter, &counter, first);
+    LLVMBasicBlockRef top = begin_loop(emitter);
+    mask = variable_get(emitter, &looping);
+    LLVMBasicBlockRef after = emit_when(emitter, mask_any(emitter, &mask));
+    emitter->mask = &mask;
+    Lanes count = emitter->slots[node->id].lanes = variable_get(emitter, &counter);
+    emit_block(emitter, &node->body);
+    Lanes step = step_of(emitter, node), next = lanes_binary(emitter, IR_ADD, &count, &step, spread);
+    Lanes goes_on = lanes_binary(emitter, IR_NE, &count, last, varying);
+    mask = mask_narrow(emitter, &goes_on, true);
+    variable_set(emitter, &counter, &next);
+    variable_set(emitter, &looping, &mask);
+    emit_poll(emitter, node);
+    emit_jump(emitter, top, after);
+    emitter->mask = outer;
+}
+
+static void emit_divergent_control(Emitter *emitter, const IrNode *node) {
+    if (node->op == IR_WHILE) {
+        emit_divergent_while(emitter, node);
+    } else if (node->op == IR_FOR) {
+        emit_divergent_for(emitter, node);
+    } else {
+        emit_arm(emitter, &node->body, lanes_of(emitter, node->args[0]), true);
+        emit_arm(emitter, &node->other, lanes_of(emitter, node->args[0]), false);
+    }
+}
+
+static void emit_uniform_for(Emitter *emitter, const IrNode *node, LLVMValueRef first, LLVMValueRef last,
+                             void (*contents)(Emitter *, const IrBlock *)) {
+    LLVMBuilderRef builder = emitter->builder;
+    LLVMValueRef has_turns = LLVMBuildICmp(builder, node->step > 0 ? LLVMIntSLE : LLVMIntSGE, first, last, "");
+    LLVMBasicBlockRef after = emit_when(emitter, has_turns), before = LLVMGetInsertBlock(builder),
+                      top = begin_loop(emitter);
+    LLVMValueRef counter = LLVMBuildPhi(builder, LLVMTypeOf(first), node->name ? node->name : "");
+    emitter->slots[node->id].lanes = lanes_uniform(node->type, counter);
+    contents(emitter, &node->body);
+    emit_poll(emitter, node);
+    LLVMValueRef next = LLVMBuildAdd(builder, counter, step_of(emitter, node).parts[0], "");
+    LLVMAddIncoming(counter, (LLVMValueRef[]){first, next}, (LLVMBasicBlockRef[]){before, LLVMGetInsertBlock(builder)},
+                    2);
+    LLVMBuildCondBr(builder, LLVMBuildICmp(builder, LLVMIntNE, counter, last, ""), top, after);
+    LLVMPositionBuilderAtEnd(builder, after);
+}
+
+void emit_uniform_control(Emitter *emitter, const IrNode *node, void (*contents)(Emitter *, const IrBlock *),
+                          LLVMValueRef (*operand)(Emitter *, const IrNode *)) {
+    if (node->op == IR_FOR) {
+        LLVMValueRef first = operand(emitter, node->args[0]);
+        emit_uniform_for(emitter, node, first, operand(emitter, node->args[1]), contents);
+    } else if (node->op == IR_WHILE) {
+        LLVMBasicBlockRef top = begin_loop(emitter);
+        contents(emitter, &node->other);
+        LLVMBasicBlockRef after = emit_when(emitter, operand(emitter, node->args[0]));
+        contents(emitter, &node->body);
+        emit_poll(emitter, node);
+        emit_jump(emitter, top, after);
+    } else {
+        LLVMBasicBlockRef otherwise = emit_when(emitter, operand(emitter, node->args[0]));
+        LLVMBasicBlockRef after = llvm_add_block(emitter->unit, "after");
+        contents(emitter, &node->body);
+        emit_jump(emitter, after, otherwise);
+        contents(emitter, &node->other);
+        emit_jump(emitter, after, after);
+    }
+}
+
+static int64_t unrolled_size(const Emitter *emitter, const IrNode *node) {
+    int64_t size = node->op == IR_CONST || node->op == IR_GET || node->op == IR_SET ? 0 : 1;
+    for (size_t i = 0; i < node->body.count; i++)
+        size += unrolled_size(emitter, node->body.items[i]);
+    for (size_t i = 0; i < node->other.count; i++)
+        size += unrolled_size(emitter, node->other.items[i]);
+    int64_t turns = ir_op_is_loop(node->op) ? plan_constant_turns(node) : 1;
+    return turns < 0 ? INT32_MAX : MIN(MIN(size, INT32_MAX) * turns, INT32_MAX);
+}
+
+/* The narrow gang is rarely worth the code, unless it is the only one. */
+static bool should_unroll(const Emitter *emitter, const IrNode *node) {
+    const Gang *gang = emitter->gang;
+    if (plan_constant_turns(node) < 0 || (emitter->plan->has_wide && gang == &emitter->plan->narrow))
+        return false;
+    return unrolled_size(emitter, node) * gang->rows * gang->columns <=
+           (node->unroll ? ASKED_UNROLL_BUDGET : UNROLL_BUDGET);
+}
+
+static LLVMValueRef scalar_of(Emitter *emitter, const IrNode *node) {
+    return lanes_of(emitter, node)->parts[0];
+}
+
+static void emit_control(Emitter *emitter, const IrNode *node) {
+    if (behaviour_of(emitter, node)->diverges) {
+        emit_divergent_control(emitter, node);
+    } else if (should_unroll(emitter, node)) {
+        for (int64_t turn = 0; turn < plan_constant_turns(node); turn++) {
+            int64_t count = ir_bits_int(IR_INT32, node->args[0]->bits) + turn * node->step;
+            emitter->slots[node->id].lanes = lanes_uniform(IR_INT32, emit_int(emitter, count));
+            emit_block(emitter, &node->body);
+        }
+    } else {
+        emit_uniform_control(emitter, node, emit_block, scalar_of);
+    }
+}
+
+static Lanes result_of(Emitter *emitter, const IrNode *node) {
+    int global_axis = emitter->plan->facts[node->id].global_axis;
+    if (global_axis >= 0)
+        return position(emitter, node, global_axis);
+    switch (node->op) {
+    case IR_PARAM: return lanes_uniform(node->type, emitter->params[node->index]);
+    case IR_GRID_SIZE: return lanes_uniform(IR_INT32, emitter->grid[node->index]);
+    case IR_THREAD_ID:
+    case IR_BLOCK_ID: return position(emitter, node, (int)node->index);
+    case IR_GET: return variable_get(emitter, lanes_of(emitter, node->args[0]));
+    case IR_LOAD: return load(emitter, node);
+    case IR_ATOMIC: return access_emit(emitter, node);
+    default: return compute(emitter, node);
+    }
+}
+
+void emit_statement(Emitter *emitter, const IrNode *node) {
+    Slot *slot = &emitter->slots[node->id];
+    Spread spread = behaviour_of(emitter, node)->spread;
+    switch (node->op) {
+    case IR_LOCAL:
+        slot->lanes = variable_create(emitter, node->type, spread);
+        variable_set(emitter, &slot->lanes, lanes_of(emitter, node->args[0]));
+        break;
+    case IR_SET: assign(emitter, node); break;
+    case IR_STORE:
+    case IR_CLEAR: access_emit(emitter, node); break;
+    case IR_FENCE_BLOCK:
+    case IR_FENCE_DEVICE:
+        LLVMBuildFence(emitter->builder, LLVMAtomicOrderingSequentiallyConsistent,
+                       node->op == IR_FENCE_BLOCK && emitter->plan->cooperates, "");
+        break;
+    case IR_CHECK: emit_check(emitter, node); break;
+    case IR_IF:
+    case IR_WHILE:
+    case IR_FOR: emit_control(emitter, node); break;
+    default: {
+        Lanes result = result_of(emitter, node);
+        slot->lanes = lanes_widen(emitter, &result, spread);
+    }
+    }
+}
+
+void emit_block(Emitter *emitter, const IrBlock *block) {
+    for (size_t i = 0; i < block->count; i++)
+        emit_statement(emitter, block->items[i]);
+}
