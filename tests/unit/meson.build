@@ -1,5 +1,6 @@
 # NAME_test.c is one cmocka program.
 unit_tests = [
+  'native',
 ]
 
 cmocka = dependency('cmocka', required: false)
