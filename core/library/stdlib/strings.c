@@ -93,7 +93,7 @@ static size_t escape_byte(uint8_t byte, char quote, char *out) {
     static const char meanings[] = "\\\n\t\r\b", letters[] = "\\ntrb";
     const char *special = byte ? strchr(meanings, byte) : NULL;
     out[0] = '\\';
-    if (special || byte == quote) {
+    if (special || byte == (uint8_t)quote) {
         out[1] = (char)(special ? letters[special - meanings] : quote);
         return 2;
     }
