@@ -185,6 +185,7 @@ static CellResult list_vectors(const Evaluation *evaluation, Expr *argument) {
 }
 
 void report_time_since(Session *session, double start) {
+    runtime_finish(session->runtime);
     double seconds = monotonic_seconds() - start;
     Buffer text = {0};
     buffer_printf(&text, "Time: %.3f %s", seconds < 1 ? seconds * 1e3 : seconds, seconds < 1 ? "ms" : "s");
@@ -201,6 +202,7 @@ static CellResult measure_time(const Evaluation *evaluation, Expr *argument) {
     }
     Item *phrase = ARENA_NEW(evaluation->arena, Item);
     *phrase = (Item){.kind = ITEM_EXPR, .span = argument->span, .expr = argument};
+    runtime_finish(session->runtime);
     double start = monotonic_seconds();
     CellResult result = evaluate_phrase(evaluation, phrase);
     if (result == CELL_DONE)

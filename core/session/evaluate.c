@@ -106,6 +106,7 @@ CellResult session_evaluate(Session *session, const Cell *cell, Diag *diag) {
     double start = monotonic_seconds();
     session->interrupt = 0;
     CellResult result = evaluate_cell(session, cell, diag);
+    runtime_finish(session->runtime);
     if (was_timing && session->is_timing && result == CELL_DONE)
         report_time_since(session, start);
     session->interrupt = 0;

@@ -178,3 +178,21 @@ void format_float(Buffer *out, const FormatPiece *piece, double value) {
         number.data[i] = (char)toupper((unsigned char)number.data[i]);
     pad_number(out, piece, &number, has_flag(piece, '0'));
 }
+
+size_t format_escape(uint8_t byte, char quote, char *out) {
+    static const char meanings[] = "\\\n\t\r\b", letters[] = "\\ntrb";
+    const char *special = byte ? strchr(meanings, byte) : NULL;
+    out[0] = '\\';
+    if (special || byte == (uint8_t)quote) {
+        out[1] = (char)(special ? letters[special - meanings] : quote);
+        return 2;
+    }
+    if (byte >= ' ' && byte <= '~') {
+        out[0] = (char)byte;
+        return 1;
+    }
+    out[1] = (char)('0' + byte / 100);
+    out[2] = (char)('0' + byte / 10 % 10);
+    out[3] = (char)('0' + byte % 10);
+    return 4;
+}

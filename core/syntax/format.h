@@ -43,3 +43,8 @@ void format_integer(Buffer *out, const FormatPiece *piece, int64_t value, int bi
 void format_float(Buffer *out, const FormatPiece *piece, double value);
 /* Pads the text of a string, character or bool. */
 void format_padded(Buffer *out, const FormatPiece *piece, const char *text, size_t length);
+
+enum { LONGEST_ESCAPE = 4 };
+
+/* Writes the byte as it stands between two `quote`s, escaped unless it is printable ASCII. Returns its length. */
+size_t format_escape(uint8_t byte, char quote, char *out);

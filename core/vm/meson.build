@@ -17,6 +17,7 @@ engine_sources += files(
   'hash.c',
   'heap.c',
   'interpret.c',
+  'show.c',
   'stack.c',
   'value.c',
   'vm.c',

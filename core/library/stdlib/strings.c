@@ -3,6 +3,7 @@
 
 #include "core/library/library.h"
 #include "core/library/stdlib/sequences.h"
+#include "core/syntax/format.h"
 
 #include <string.h>
 
@@ -88,49 +89,30 @@ static Value string_search(Vm *vm, const Value *args) {
     return value_int(found ? found - text : -1);
 }
 
-/* Writes at most four bytes, and counts them. */
-static size_t escape_byte(uint8_t byte, char quote, char *out) {
-    static const char meanings[] = "\\\n\t\r\b", letters[] = "\\ntrb";
-    const char *special = byte ? strchr(meanings, byte) : NULL;
-    out[0] = '\\';
-    if (special || byte == (uint8_t)quote) {
-        out[1] = (char)(special ? letters[special - meanings] : quote);
-        return 2;
-    }
-    if (byte >= ' ' && byte <= '~') {
-        out[0] = (char)byte;
-        return 1;
-    }
-    out[1] = (char)('0' + byte / 100);
-    out[2] = (char)('0' + byte / 10 % 10);
-    out[3] = (char)('0' + byte % 10);
-    return 4;
-}
-
 void string_quote(Buffer *out, const char *bytes, size_t length, char quote) {
     buffer_putc(out, quote);
     for (size_t i = 0; i < length; i++) {
-        char piece[4];
-        buffer_append(out, piece, escape_byte(bytes[i], quote, piece));
+        char piece[LONGEST_ESCAPE];
+        buffer_append(out, piece, format_escape(bytes[i], quote, piece));
     }
     buffer_putc(out, quote);
 }
 
 static Value string_escaped(Vm *vm, const Value *args) {
     const char *text = as_string(args[0]);
-    char piece[4];
+    char piece[LONGEST_ESCAPE];
     size_t length = 0;
     for (size_t i = 0; i < value_length(args[0]); i++)
-        length += escape_byte(text[i], '"', piece);
+        length += format_escape(text[i], '"', piece);
     Value escaped = vm_string(vm, NULL, length);
     for (size_t i = 0, written = 0; escaped != VALUE_RAISED && written < length; i++)
-        written += escape_byte(text[i], '"', as_string(escaped) + written);
+        written += format_escape(text[i], '"', as_string(escaped) + written);
     return escaped;
 }
 
 static Value char_escaped(Vm *vm, const Value *args) {
-    char piece[4];
-    return vm_string(vm, piece, escape_byte(as_char(args[0]), '\'', piece));
+    char piece[LONGEST_ESCAPE];
+    return vm_string(vm, piece, format_escape(as_char(args[0]), '\'', piece));
 }
 
 enum { BUFFER_STORE, BUFFER_LENGTH };
