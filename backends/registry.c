@@ -2,12 +2,10 @@
 #include "backends/cuda/cuda.h"
 #include "backends/interpreter/interpreter.h"
 #include "backends/native/native.h"
-#include "core/runtime/backend.h"
+#include "backends/opencl/opencl.h"
+#include "backends/vulkan/vulkan.h"
 
-/* In the order CUDA, OpenCL, Vulkan, Native, Interpreter, which the devices' ids follow. */
+/* The devices' ids follow this order. */
 const Backend *const backend_registry[] = {
-    &cuda_backend,
-    &native_backend,
-    &interpreter_backend,
-    NULL,
+    &cuda_backend, &opencl_backend, &vulkan_backend, &native_backend, &interpreter_backend, NULL,
 };

@@ -84,14 +84,22 @@ void cuda_finish(Device *device) {
         await(cuda_enter(device));
 }
 
+CudaContext *cuda_settle(Device *device) {
+    if (((CudaContext *)device->state)->is_hung)
+        return NULL;
+    cuda_finish(device);
+    return cuda_enter(device);
+}
+
 DeviceBuffer *cuda_buffer_create(Device *device, size_t size) {
     CuPointer pointer;
     return cuda_enter(device)->driver.allocate(&pointer, size) == CU_SUCCESS ? (DeviceBuffer *)pointer : NULL;
 }
 
 void cuda_buffer_destroy(Device *device, DeviceBuffer *buffer) {
-    cuda_finish(device);
-    cuda_enter(device)->driver.release((CuPointer)buffer);
+    CudaContext *context = cuda_settle(device);
+    if (context)
+        context->driver.release((CuPointer)buffer);
 }
 
 bool cuda_buffer_zero(Device *device, DeviceBuffer *buffer, size_t size, Diag *diag) {

@@ -32,6 +32,8 @@ int cuda_capability(const CudaDriver *driver, CuDevice device);
 
 /* Makes the device the current one for the driver's calls. */
 CudaContext *cuda_enter(Device *device);
+/* The same, once no kernel is running, so that its objects may be freed. NULL if a kernel will never end. */
+CudaContext *cuda_settle(Device *device);
 
 /* The Backend's functions of the same names. */
 bool cuda_open(Device *device, Diag *diag);

@@ -4,9 +4,11 @@
 #include "backends/cuda/emit.h"
 #include "backends/cuda/launch.h"
 #include "backends/cuda/ptx.h"
+#include "backends/source/source.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static Device describe_device(const CudaDriver *driver, int ordinal, CuDevice handle) {
     int capability = cuda_capability(driver, handle), processors = 0, version = 0;
@@ -45,9 +47,9 @@ static void probe(DeviceList *devices, Buffer *absence) {
 
 static void program_destroy(Device *device, Program *handle) {
     CudaProgram *program = handle;
-    cuda_finish(device);
-    if (program->module)
-        cuda_enter(device)->driver.module_unload(program->module);
+    CudaContext *context = cuda_settle(device);
+    if (context && program->module)
+        context->driver.module_unload(program->module);
     free(program);
 }
 
@@ -85,8 +87,10 @@ static Program *compile(Device *device, const IrKernel *ir, Diag *diag) {
 }
 
 static bool show(const IrKernel *ir, const char *language, Buffer *out, Diag *diag) {
-    (void)language;
-    return ptx_show(ir, out, diag);
+    if (strcmp(language, "ptx") == 0)
+        return ptx_show(ir, out, diag);
+    source_show(&cuda_dialect, ir, out);
+    return true;
 }
 
 const Backend cuda_backend = {
@@ -105,6 +109,6 @@ const Backend cuda_backend = {
     .buffer_zero = cuda_buffer_zero,
     .upload = cuda_upload,
     .download = cuda_download,
-    .languages = (const char *const[]){"ptx", NULL},
+    .languages = (const char *const[]){"cuda", "ptx", NULL},
     .show = show,
 };

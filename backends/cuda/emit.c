@@ -146,11 +146,6 @@ static LLVMValueRef emit_atomic(Emitter *emitter, const IrNode *node, LLVMValueR
     return LLVMBuildAtomicRMW(emitter->builder, operation, address, value, relaxed, false);
 }
 
-/* In a kernel with fences, another block's store may be read on purpose, so no cache of this processor's may serve. */
-static bool is_volatile(const IrKernel *ir, const IrMemory *memory) {
-    return memory->space == IR_STATUS || (memory->space == IR_VECTOR && memory->is_written && ir->has_fences);
-}
-
 static LLVMValueRef emit_plain_access(Emitter *emitter, const IrNode *node) {
     LLVMBuilderRef builder = emitter->builder;
     LLVMValueRef address = emit_address(emitter, node), value = operand(emitter, node, 1);
@@ -160,7 +155,7 @@ static LLVMValueRef emit_plain_access(Emitter *emitter, const IrNode *node) {
     LLVMTypeRef stored = node->memory->stride == 1 ? LLVMInt8TypeInContext(emitter->unit->context) : type;
     LLVMValueRef access = value ? LLVMBuildStore(builder, LLVMBuildTruncOrBitCast(builder, value, stored, ""), address)
                                 : LLVMBuildLoad2(builder, stored, address, "");
-    LLVMSetVolatile(access, is_volatile(emitter->ir, node->memory));
+    LLVMSetVolatile(access, ir_needs_volatile(emitter->ir, node->memory));
     return value ? NULL : LLVMBuildZExtOrBitCast(builder, access, type, "");
 }
 
@@ -311,20 +306,12 @@ static LLVMValueRef declare_private(Emitter *emitter, const IrMemory *memory) {
     return array;
 }
 
-static bool threads_communicate(const IrKernel *ir) {
-    bool communicate = ir->has_barriers || ir->has_fences || ir->has_warp_ops;
-    for (size_t i = 0; i < ir->memories.count; i++)
-        communicate |= ir->memories.items[i]->space != IR_STATUS && ir->memories.items[i]->has_atomics;
-    return communicate;
-}
-
-/* LLVM would reuse a load of a noalias vector across a barrier, though another thread may have stored to it. */
 static LLVMValueRef declare_vector(Emitter *emitter, const IrMemory *memory) {
     const IrKernel *ir = emitter->ir;
     unsigned position = ir->params.count + memory->slot;
     LLVMValueRef pointer = LLVMGetParam(emitter->function, position);
     LLVMSetParamAlignment(pointer, ARRAY_ALIGNMENT);
-    if (ir->vectors_are_distinct && !(memory->is_written && threads_communicate(ir)))
+    if (ir_is_unshared(ir, memory))
         llvm_add_attribute(emitter->unit, emitter->function, position + 1, "noalias");
     if (!memory->is_written)
         llvm_add_attribute(emitter->unit, emitter->function, position + 1, "readonly");

@@ -2,22 +2,12 @@
 #include "backends/cuda/launch.h"
 
 #include "backends/gpu/queue.h"
-#include "core/base/progress.h"
-
-#include <time.h>
-
-enum { SLICE_THREADS = 1 << 28, MAX_BLOCKS_YZ = 65535 };
-
-/* The host spins for a short kernel, and naps through a long one. */
-static const double SPIN_SECONDS = 0.05;
-static const struct timespec NAP = {.tv_nsec = 100000};
 
 typedef struct CudaQueue {
     Queue queue;
     CudaContext *context;
     const CudaProgram *program;
     const Launch *launch;
-    double submitted_at;
 } CudaQueue;
 
 /* In the order that emit.h gives. */
@@ -48,37 +38,21 @@ static bool submit(Queue *base, const Slice *slice, Diag *diag) {
         result = context->driver.download(&context->mailbox->status, context->status, sizeof(Status), context->work);
     context->unawaited_threads +=
         (int64_t)slice->count[0] * slice->count[1] * slice->count[2] * ir_block_threads(queue->launch->ir);
-    queue->submitted_at = monotonic_seconds();
     return cuda_check(&context->driver, result, "launch the kernel", diag);
 }
 
-static CuResult poll_stream(const CudaQueue *queue, double seconds) {
-    const CudaContext *context = queue->context;
-    double start = monotonic_seconds();
-    for (;;) {
-        CuResult result = context->driver.stream_query(context->work);
-        double now = monotonic_seconds();
-        if (result != CU_ERROR_NOT_READY || now > start + seconds)
-            return result;
-        if (now > queue->submitted_at + SPIN_SECONDS)
-            nanosleep(&NAP, NULL);
-    }
-}
-
 /* The work left unawaited is bounded, so that whoever waits for it next need not watch for an interrupt. */
-static QueueState wait_for_stream(Queue *base, double seconds, Status *status, Diag *diag) {
+static QueueState poll_stream(Queue *base, Status *status, Diag *diag) {
     CudaQueue *queue = (CudaQueue *)base;
     CudaContext *context = queue->context;
-    if (!queue->program->uses_status && context->unawaited_threads < SLICE_THREADS)
+    if (!queue->program->uses_status && context->unawaited_threads < GPU_SLICE_THREADS)
         return QUEUE_IDLE;
-    CuResult result = poll_stream(queue, seconds);
+    CuResult result = context->driver.stream_query(context->work);
     context->is_hung = result == CU_ERROR_NOT_READY;
     if (context->is_hung)
         return QUEUE_BUSY;
-    if (result != CU_SUCCESS) {
-        diag_error(diag, NO_SPAN, "%s is lost: %s", base->device->name, cuda_error_text(&context->driver, result));
+    if (!cuda_check(&context->driver, result, "finish the kernel", diag))
         return QUEUE_BROKEN;
-    }
     context->unawaited_threads = 0;
     if (queue->program->uses_status)
         *status = context->mailbox->status;
@@ -100,11 +74,10 @@ static void reset_status(CudaContext *context) {
 LaunchResult cuda_launch(Device *device, Program *program, const Launch *launch, Status *status, Diag *diag) {
     CudaQueue queue = {
         .queue = {.submit = submit,
-                  .wait = wait_for_stream,
+                  .poll = poll_stream,
                   .request_stop = request_stop,
                   .device = device,
-                  .max_blocks = {INT32_MAX, MAX_BLOCKS_YZ, MAX_BLOCKS_YZ},
-                  .slice_threads = SLICE_THREADS},
+                  .max_blocks = {INT32_MAX, GPU_MAX_BLOCKS, GPU_MAX_BLOCKS}},
         .context = cuda_enter(device),
         .program = program,
         .launch = launch,

@@ -3,35 +3,45 @@
 
 #include "core/base/progress.h"
 
-static const double WATCH_SECONDS = 0.005, PATIENCE_SECONDS = 2.0;
+#include <time.h>
+
+static const double SPIN_SECONDS = 0.05, LONGEST_NAP_SECONDS = 0.002, PATIENCE_SECONDS = 2.0;
+
+/* The host spins for a GPU's short kernels. Otherwise it naps, for a small part of the time waited so far. */
+static void pass_time(const Queue *queue, double waited) {
+    if (!queue->device->is_gpu || waited > SPIN_SECONDS)
+        nanosleep(&(struct timespec){.tv_nsec = (long)(1e9 * MIN(waited / 64, LONGEST_NAP_SECONDS)) + 1}, NULL);
+}
 
 static LaunchResult give_up(const Queue *queue, Diag *diag) {
-    diag_error(diag, NO_SPAN, "%s is lost: its kernel was still running %g s after the interrupt", queue->device->name,
+    diag_error(diag, NO_SPAN, "the kernel was still running on %s %g s after the interrupt", queue->device->name,
                PATIENCE_SECONDS);
     return LAUNCH_LOST;
 }
 
 /* An interrupt outranks a fault, which may only be the result of loops that ended early. */
 static LaunchResult watch(Queue *queue, const Interrupt *interrupt, Status *status, Diag *diag) {
-    double deadline = 0;
+    double start = monotonic_seconds(), deadline = 0;
     for (;;) {
-        QueueState state = queue->wait(queue, WATCH_SECONDS, status, diag);
+        QueueState state = queue->poll(queue, status, diag);
         if (state == QUEUE_BROKEN)
             return LAUNCH_LOST;
         if (state == QUEUE_IDLE)
             return deadline > 0 ? LAUNCH_INTERRUPTED : status->faulted ? LAUNCH_FAULTED : LAUNCH_DONE;
-        if (deadline > 0 && monotonic_seconds() > deadline)
+        double now = monotonic_seconds();
+        if (deadline > 0 && now > deadline)
             return give_up(queue, diag);
         if (deadline == 0 && atomic_load(interrupt)) {
             queue->request_stop(queue);
-            deadline = monotonic_seconds() + PATIENCE_SECONDS;
+            deadline = now + PATIENCE_SECONDS;
         }
+        pass_time(queue, now - start);
     }
 }
 
 /* Whole rows, then whole planes, as far as they fit. */
 static void choose_slice_size(const Queue *queue, const int32_t grid[3], int32_t block_threads, int32_t size[3]) {
-    int64_t room = MAX(queue->slice_threads / block_threads, 1);
+    int64_t room = (queue->device->is_gpu ? GPU_SLICE_THREADS : CPU_SLICE_THREADS) / block_threads;
     for (int axis = 0; axis < 3; axis++) {
         size[axis] = (int32_t)MIN(MIN(grid[axis], queue->max_blocks[axis]), room);
         room /= size[axis];

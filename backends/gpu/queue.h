@@ -6,6 +6,11 @@
 
 #include "core/runtime/backend.h"
 
+/* The threads in a slice: few enough to end well within a second of an interrupt, on a GPU and on a CPU. */
+enum { GPU_SLICE_THREADS = 1 << 28, CPU_SLICE_THREADS = 1 << 22 };
+/* What every driver takes along an axis. */
+enum { GPU_MAX_BLOCKS = 65535 };
+
 /* A box of blocks. The kernel adds `first` to the block ids that the driver gives it. */
 typedef struct Slice {
     int32_t first[3], count[3];
@@ -18,14 +23,13 @@ typedef struct Queue Queue;
 struct Queue {
     /* Starts the blocks and does not wait for them. False means diag says why the driver refused. */
     bool (*submit)(Queue *queue, const Slice *slice, Diag *diag);
-    /* Waits for about that long at most. QUEUE_IDLE comes with the device's status, and QUEUE_BROKEN with a diag. */
-    QueueState (*wait)(Queue *queue, double seconds, Status *status, Diag *diag);
+    /* Does not wait. QUEUE_IDLE comes with the device's status, and QUEUE_BROKEN with a diag. */
+    QueueState (*poll)(Queue *queue, Status *status, Diag *diag);
     /* Sets the stop flag under a running kernel. */
     void (*request_stop)(Queue *queue);
 
     const Device *device;
     int32_t max_blocks[3]; /* in one submission */
-    int64_t slice_threads; /* about as many as the device runs in a tenth of a second without loops */
 };
 
 /* The device's status must be zero, and the caller zeroes it again after any result but LAUNCH_DONE. */

@@ -51,7 +51,7 @@ typedef enum LaunchResult {
     LAUNCH_REPORTED, /* a fault that only this back end finds, such as a data race: diag describes it */
     LAUNCH_INTERRUPTED,
     LAUNCH_FAILED, /* the driver refused: diag says why */
-    LAUNCH_LOST,   /* diag says why; the device's buffers and programs are gone, and only close may follow */
+    LAUNCH_LOST,   /* diag says why; only the destroy functions and close may follow, and they must not wait */
 } LaunchResult;
 
 struct Backend {

@@ -45,20 +45,14 @@ static bool check_shared_memory(const LaunchRequest *request, Diag *diag) {
                       ir->name, ir->shared_bytes, limit, limit >> 10, request->device->name);
 }
 
-static void find_int64_atomic(void *found, IrNode *node) {
-    if (node->op == IR_ATOMIC && node->type == IR_INT64)
-        *(bool *)found = true;
-}
-
 static bool check_features(const LaunchRequest *request, Diag *diag) {
     const Device *device = request->device;
-    bool lacks_atomics = false;
-    if (!device->has_int64_atomics)
-        ir_walk(&request->ir->body, find_int64_atomic, &lacks_atomics);
-    if (!lacks_atomics && (device->has_float64 || !request->ir->has_float64))
-        return true;
-    return diag_error(diag, request->site, "%s uses %s, which %s does not have", request->ir->name,
-                      lacks_atomics ? "int64 atomics" : "float64", device->name);
+    const IrKernel *ir = request->ir;
+    const char *lacking = ir->has_float64 && !device->has_float64              ? "float64"
+                          : ir->has_wide_atomics && !device->has_int64_atomics ? "64-bit atomics"
+                                                                               : NULL;
+    return !lacking ||
+           diag_error(diag, request->site, "%s uses %s, which %s does not have", ir->name, lacking, device->name);
 }
 
 static bool check_vector(const LaunchRequest *request, const IrMemory *memory, Diag *diag) {

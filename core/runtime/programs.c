@@ -106,8 +106,3 @@ void program_cache_destroy(ProgramCache *cache, Device *device) {
     while (cache->count > 0)
         drop_oldest(cache, device);
 }
-
-void program_cache_forget(ProgramCache *cache) {
-    while (cache->count > 0)
-        free(cache->entries[--cache->count].proved);
-}

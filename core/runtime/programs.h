@@ -22,5 +22,3 @@ typedef struct ProgramCache {
 Program *program_cache_get(ProgramCache *cache, Device *device, const IrKernel *ir, const IrVariant *variant,
                            Diag *diag);
 void program_cache_destroy(ProgramCache *cache, Device *device);
-/* For a lost device, whose programs are gone already. */
-void program_cache_forget(ProgramCache *cache);

@@ -30,14 +30,10 @@ static bool is_lost(const Storage *storage) {
     return !storage->host_is_current && !current_copy(storage);
 }
 
-static void forget_copy(Storage *storage, Copy *copy) {
-    copy->device->use->buffer_bytes -= buffer_size(storage);
-    *copy = storage->copies.items[--storage->copies.count];
-}
-
 static void destroy_copy(Storage *storage, Copy *copy) {
     copy->device->backend->buffer_destroy(copy->device, copy->buffer);
-    forget_copy(storage, copy);
+    copy->device->use->buffer_bytes -= buffer_size(storage);
+    *copy = storage->copies.items[--storage->copies.count];
 }
 
 /* `holder` is the one copy that stays current, or NULL for the host's. */
@@ -198,7 +194,7 @@ size_t residence_forget_device(Runtime *runtime, const Device *device) {
         if (!copy)
             continue;
         bool was_current = copy->is_current;
-        forget_copy(storage, copy);
+        destroy_copy(storage, copy);
         lost += was_current && is_lost(storage);
     }
     return lost;

@@ -81,7 +81,7 @@ bool runtime_open_device(Device *device, Diag *diag) {
 
 void runtime_lose_device(Runtime *runtime, Device *device, Diag *diag) {
     size_t lost = residence_forget_device(runtime, device);
-    program_cache_forget(&device->use->programs);
+    program_cache_destroy(&device->use->programs, device);
     close_device(device);
     if (lost == 0)
         diag_note(diag, "%s is lost, but no vector was only there", device->name);

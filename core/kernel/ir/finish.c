@@ -20,6 +20,11 @@ static void summarise_node(void *context, IrNode *node) {
     kernel->has_checks |= node->op == IR_CHECK;
     kernel->has_prints |= node->op == IR_PRINT;
     kernel->has_float64 |= node->type == IR_FLOAT64;
+    kernel->has_int64 |= node->type == IR_INT64;
+    if (node->op == IR_ATOMIC && node->memory->space != IR_STATUS) {
+        kernel->has_atomics = true;
+        kernel->has_wide_atomics |= ir_type_size(node->type) > sizeof(int32_t);
+    }
     if (node->memory) {
         node->memory->is_read |= node->op == IR_LOAD || node->op == IR_ATOMIC;
         node->memory->is_written |= node->op != IR_LOAD;
@@ -30,6 +35,7 @@ static void summarise_node(void *context, IrNode *node) {
 static void summarise(IrKernel *kernel) {
     kernel->has_loops = kernel->has_barriers = kernel->has_warp_ops = kernel->has_fences = false;
     kernel->has_checks = kernel->has_prints = kernel->has_float64 = false;
+    kernel->has_int64 = kernel->has_atomics = kernel->has_wide_atomics = false;
     kernel->shared_bytes = kernel->private_bytes = 0;
     for (size_t i = 0; i < kernel->memories.count; i++) {
         IrMemory *memory = kernel->memories.items[i];

@@ -134,7 +134,8 @@ typedef struct IrKernel {
     /* Above 1, the device starts that many times fewer blocks along x, rounded up; IR_GRID_SIZE stays as it was. */
     int32_t blocks_at_once;
     /* Set by ir_finish. */
-    bool has_loops, has_barriers, has_warp_ops, has_fences, has_checks, has_prints, has_float64;
+    bool has_loops, has_barriers, has_warp_ops, has_fences, has_checks, has_prints;
+    bool has_int64, has_float64, has_atomics, has_wide_atomics; /* the last two leave out the status */
     size_t shared_bytes, private_bytes;
     uint64_t fingerprint[2]; /* equal for kernels that compile to the same program */
 } IrKernel;
@@ -166,6 +167,16 @@ static inline int32_t ir_block_threads(const IrKernel *kernel) {
     return kernel->block[0] * kernel->block[1] * kernel->block[2];
 }
 
+/* Whether a compiler may take it that no other pointer or thread changes the vector. Told so, LLVM and PoCL reuse a
+ * load across a barrier, so it never holds for a written vector in a kernel whose threads communicate. */
+static inline bool ir_is_unshared(const IrKernel *kernel, const IrMemory *vector) {
+    bool communicates = kernel->has_barriers || kernel->has_fences || kernel->has_warp_ops || kernel->has_atomics;
+    return kernel->vectors_are_distinct && !(vector->is_written && communicates);
+}
+/* Whether another block's stores may be read on purpose, so that no cache of one processor's may serve a load. */
+static inline bool ir_needs_volatile(const IrKernel *kernel, const IrMemory *memory) {
+    return memory->space == IR_STATUS || (memory->space == IR_VECTOR && memory->is_written && kernel->has_fences);
+}
 /* The blocks that a device starts along an axis of the grid. */
 static inline int32_t ir_started_blocks(int32_t blocks_at_once, int32_t blocks) {
     return blocks_at_once > 1 ? (blocks - 1) / blocks_at_once + 1 : blocks;

@@ -1,6 +1,7 @@
 engine_sources += files('build.c', 'finish.c', 'ir.c', 'print.c', 'prune.c', 'rewrite.c', 'validate.c', 'variance.c')
 engine_sources += files(
   'passes/agree.c',
+  'passes/flatten_block.c',
   'passes/interleave.c',
   'passes/memory.c',
   'passes/pieces.c',

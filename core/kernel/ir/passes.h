@@ -11,7 +11,7 @@ typedef struct IrTarget {
     bool leaves_at_fault;
     bool has_warp_ops;
     bool has_float32_atomics, has_float64_atomics;
-    /* Otherwise a vector of bytes is addressed as one of int32s, so its buffer must be padded to a whole one. */
+    /* Otherwise a vector of bytes or records is addressed as int32s, so its buffer must be padded to a whole one. */
     bool has_bytes;
     /* It is a GPU, and heeds a kernel's blocks_at_once. */
     bool wants_coarse_blocks;

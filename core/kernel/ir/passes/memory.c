@@ -1,4 +1,4 @@
-/* Accesses that a target lacks, built from those on integers: float atomics, and bytes. */
+/* Accesses that a target lacks, built from those on integers: float atomics, bytes and records. */
 #include "core/kernel/ir/passes/pass.h"
 
 typedef struct MemoryPass {
@@ -44,6 +44,23 @@ static IrNode *access_byte(IrBuilder *builder, IrAddress address, IrNode *stored
     return NULL;
 }
 
+/* Such a target's buffers are small enough for an int32 to count their words. */
+static IrNode *access_field(IrBuilder *builder, IrAddress address, uint32_t stride, IrType type, IrNode *stored) {
+    IrNode *start = ir_binary(builder, IR_MUL, address.index, ir_int32(builder, stride / sizeof(int32_t)));
+    uint32_t first = address.offset / sizeof(int32_t);
+    IrNode *words[2] = {NULL, NULL};
+    int count = stored ? split_into_words(builder, stored, words) : (int)(ir_type_size(type) / sizeof(int32_t));
+    address.offset = 0;
+    for (int i = 0; i < count; i++) {
+        address.index = ir_binary(builder, IR_ADD, start, ir_int32(builder, first + i));
+        if (stored)
+            ir_store(builder, address, words[i]);
+        else
+            words[i] = ir_load(builder, IR_INT32, address);
+    }
+    return stored ? NULL : join_words(builder, type, words);
+}
+
 static IrNode *lower_access(IrRewriter *rewriter, const IrNode *old) {
     const IrTarget *target = ((MemoryPass *)rewriter)->target;
     if (!old->memory || old->op == IR_CLEAR)
@@ -51,6 +68,8 @@ static IrNode *lower_access(IrRewriter *rewriter, const IrNode *old) {
     IrBuilder *builder = &rewriter->builder;
     IrAddress address = rewritten_address(rewriter, old);
     IrNode *value = rewritten(rewriter, old->args[1]);
+    if (old->memory->type == IR_VOID && !target->has_bytes)
+        return access_field(builder, address, old->memory->stride, old->type, value);
     if (old->memory->stride != address.memory->stride)
         return access_byte(builder, address, value);
     if (old->op == IR_ATOMIC && lacks_atomics(target, old->type))
@@ -68,8 +87,10 @@ IrKernel *pass_memory(Arena *arena, const IrKernel *kernel, const IrTarget *targ
     rewrite_begin(&pass.rewriter, arena, kernel, lower_access);
     for (size_t i = 0; i < kernel->memories.count; i++) {
         IrMemory *memory = pass.rewriter.builder.kernel->memories.items[i];
-        if (memory->stride == 1 && !target->has_bytes)
+        if ((memory->stride == 1 || memory->type == IR_VOID) && !target->has_bytes) {
+            memory->type = IR_INT32;
             memory->stride = sizeof(int32_t);
+        }
         if (memory->has_atomics && lacks_atomics(target, memory->type))
             memory->type = integer_like(memory->type);
     }

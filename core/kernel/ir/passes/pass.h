@@ -18,9 +18,11 @@ bool threads_may_disagree(IrKernel *kernel);
 IrKernel *pass_polls(Arena *arena, const IrKernel *kernel);
 /* IR_CHECK becomes stores to the status. */
 IrKernel *pass_reports(Arena *arena, const IrKernel *kernel);
-/* Float atomics and vectors of bytes, where the target lacks them. */
+/* Float atomics, and vectors of bytes or records, where the target lacks them. */
 IrKernel *pass_memory(Arena *arena, const IrKernel *kernel, const IrTarget *target);
 
+/* The block becomes one row of threads. */
+IrKernel *pass_flatten_block(Arena *arena, const IrKernel *kernel);
 /* One block does the work of several. */
 IrKernel *pass_interleave(Arena *arena, const IrKernel *kernel);
 bool interleaving_pays(const IrKernel *kernel);
@@ -43,6 +45,7 @@ IrNode *move_by_words(IrBuilder *builder, IrNode *value, IrNode *(*move)(IrBuild
                       IrNode *from);
 /* A value's bits as int32s, the low one first. Returns how many. */
 int split_into_words(IrBuilder *builder, IrNode *value, IrNode *words[2]);
+IrNode *join_words(IrBuilder *builder, IrType type, IrNode *const words[2]);
 
 /* The conjunction of two conditions, where NULL stands for true. */
 IrNode *both_hold(IrBuilder *builder, IrNode *a, IrNode *b);

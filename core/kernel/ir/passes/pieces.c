@@ -48,20 +48,25 @@ int split_into_words(IrBuilder *builder, IrNode *value, IrNode *words[2]) {
     return 2;
 }
 
+IrNode *join_words(IrBuilder *builder, IrType type, IrNode *const words[2]) {
+    if (type == IR_BOOL)
+        return ir_binary(builder, IR_NE, words[0], ir_int32(builder, 0));
+    if (ir_type_size(type) == sizeof(int32_t))
+        return ir_cast(builder, IR_BITCAST, type, words[0]);
+    IrNode *low = ir_cast(builder, IR_CONVERT, IR_INT64, words[0]),
+           *high = ir_cast(builder, IR_CONVERT, IR_INT64, words[1]);
+    low = ir_binary(builder, IR_AND, low, ir_int(builder, IR_INT64, UINT32_MAX));
+    high = ir_binary(builder, IR_SHL, high, ir_int32(builder, 32));
+    return ir_cast(builder, IR_BITCAST, type, ir_binary(builder, IR_OR, high, low));
+}
+
 IrNode *move_by_words(IrBuilder *builder, IrNode *value, IrNode *(*move)(IrBuilder *, IrNode *word, IrNode *from),
                       IrNode *from) {
-    IrNode *words[2];
+    IrNode *words[2] = {NULL, NULL};
     int count = split_into_words(builder, value, words);
-    IrNode *low = move(builder, words[0], from);
-    if (value->type == IR_BOOL)
-        return ir_binary(builder, IR_NE, low, ir_int32(builder, 0));
-    if (count == 1)
-        return ir_cast(builder, IR_BITCAST, value->type, low);
-    IrNode *high = ir_cast(builder, IR_CONVERT, IR_INT64, move(builder, words[1], from));
-    high = ir_binary(builder, IR_SHL, high, ir_int32(builder, 32));
-    low =
-        ir_binary(builder, IR_AND, ir_cast(builder, IR_CONVERT, IR_INT64, low), ir_int(builder, IR_INT64, UINT32_MAX));
-    return ir_cast(builder, IR_BITCAST, value->type, ir_binary(builder, IR_OR, high, low));
+    for (int i = 0; i < count; i++)
+        words[i] = move(builder, words[i], from);
+    return join_words(builder, value->type, words);
 }
 
 IrBlock *ir_enter_while(IrBuilder *builder, IrNode *local) {

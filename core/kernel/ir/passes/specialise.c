@@ -1,6 +1,8 @@
 /* The pipeline from a kernel's IR to what one device compiles. */
 #include "core/kernel/ir/passes/pass.h"
 
+enum { GPU_MAX_BLOCK_DEPTH = 64 };
+
 IrKernel *ir_specialise(Arena *arena, const IrKernel *original, const IrTarget *target, const IrVariant *variant) {
     IrKernel *kernel = pass_simplify(arena, original, target, variant);
     /* Proofs take it that a thread in a branch has met its condition. */
@@ -17,6 +19,8 @@ IrKernel *ir_specialise(Arena *arena, const IrKernel *original, const IrTarget *
         kernel = pass_polls(arena, kernel);
         if (kernel->has_checks)
             kernel = pass_reports(arena, kernel);
+        if (kernel->block[2] > GPU_MAX_BLOCK_DEPTH)
+            kernel = pass_flatten_block(arena, kernel);
     }
     if (!target->has_bytes || !target->has_float32_atomics || !target->has_float64_atomics)
         kernel = pass_memory(arena, kernel, target);

@@ -1,0 +1,113 @@
+/* Opening and closing an OpenCL device, and moving bytes to and from it. */
+#include "backends/opencl/state.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Drivers use host memory in place only if it is whole pages. */
+enum { STATUS_BYTES = 4096 };
+
+static const char *error_text(cl_int result) {
+    switch (result) {
+    case CL_DEVICE_NOT_AVAILABLE: return "the device is not available";
+    case CL_MEM_OBJECT_ALLOCATION_FAILURE: return "the device is out of memory";
+    case CL_OUT_OF_RESOURCES: return "the device is out of resources";
+    case CL_OUT_OF_HOST_MEMORY: return "the host is out of memory";
+    case CL_BUILD_PROGRAM_FAILURE: return "its compiler failed";
+    case CL_INVALID_WORK_GROUP_SIZE:
+    case CL_INVALID_WORK_ITEM_SIZE: return "the block is too large for this kernel on this device";
+    default: return "the driver refused";
+    }
+}
+
+bool opencl_check(cl_int result, const char *what, Diag *diag) {
+    return result == CL_SUCCESS ||
+           diag_error(diag, NO_SPAN, "OpenCL could not %s: %s (error %d)", what, error_text(result), result);
+}
+
+static cl_int create_status(OpenclContext *context) {
+    cl_int result = CL_SUCCESS;
+    context->host_status = aligned_alloc(STATUS_BYTES, STATUS_BYTES);
+    if (!context->host_status)
+        return CL_OUT_OF_HOST_MEMORY;
+    memset(context->host_status, 0, STATUS_BYTES);
+    context->status = clCreateBuffer(context->handle, CL_MEM_USE_HOST_PTR, STATUS_BYTES, context->host_status, &result);
+    return result;
+}
+
+static cl_int create_objects(OpenclContext *context) {
+    cl_int result = CL_DEVICE_NOT_AVAILABLE;
+    if (context->id)
+        context->handle = clCreateContext(NULL, 1, &context->id, NULL, NULL, &result);
+    if (result == CL_SUCCESS)
+        context->work = clCreateCommandQueue(context->handle, context->id, 0, &result);
+    if (result == CL_SUCCESS)
+        context->signals = clCreateCommandQueue(context->handle, context->id, 0, &result);
+    return result == CL_SUCCESS ? create_status(context) : result;
+}
+
+bool opencl_open(Device *device, Diag *diag) {
+    OpenclContext *context = device->state = memory_alloc(sizeof *context);
+    SignalHandlers handlers = {0};
+    signal_handlers_save(&handlers);
+    context->id = opencl_device_id(device);
+    cl_int result = create_objects(context);
+    signal_handlers_restore(&handlers);
+    if (result != CL_SUCCESS)
+        opencl_close(device);
+    return opencl_check(result, "open the device", diag);
+}
+
+/* OpenCL cannot end a kernel, so all that a hung one may still touch is left alone. */
+void opencl_close(Device *device) {
+    OpenclContext *context = device->state;
+    device->state = NULL;
+    if (context->is_hung)
+        return;
+    if (context->status)
+        clReleaseMemObject(context->status);
+    cl_command_queue queues[] = {context->work, context->signals};
+    for (size_t i = 0; i < COUNT_OF(queues) && queues[i]; i++) {
+        clFinish(queues[i]);
+        clReleaseCommandQueue(queues[i]);
+    }
+    if (context->handle)
+        clReleaseContext(context->handle);
+    free(context->host_status);
+    free(context);
+}
+
+/* A driver may put off finding the memory until the buffer is first used, so it is made to now. */
+DeviceBuffer *opencl_buffer_create(Device *device, size_t size) {
+    OpenclContext *context = device->state;
+    cl_mem buffer = clCreateBuffer(context->handle, CL_MEM_READ_WRITE, size, NULL, NULL);
+    if (!buffer || clEnqueueMigrateMemObjects(context->work, 1, &buffer, CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0,
+                                              NULL, NULL) == CL_SUCCESS)
+        return buffer;
+    clReleaseMemObject(buffer);
+    return NULL;
+}
+
+void opencl_buffer_destroy(Device *device, DeviceBuffer *buffer) {
+    if (!((OpenclContext *)device->state)->is_hung)
+        clReleaseMemObject(buffer);
+}
+
+bool opencl_buffer_zero(Device *device, DeviceBuffer *buffer, size_t size, Diag *diag) {
+    static const cl_uint4 zeros = {0};
+    OpenclContext *context = device->state;
+    return opencl_check(clEnqueueFillBuffer(context->work, buffer, &zeros, sizeof zeros, 0, size, 0, NULL, NULL),
+                        "clear a vector", diag);
+}
+
+bool opencl_upload(Device *device, DeviceBuffer *to, const void *from, size_t size, Diag *diag) {
+    OpenclContext *context = device->state;
+    return opencl_check(clEnqueueWriteBuffer(context->work, to, CL_TRUE, 0, size, from, 0, NULL, NULL),
+                        "copy a vector to the device", diag);
+}
+
+bool opencl_download(Device *device, void *to, DeviceBuffer *from, size_t size, Diag *diag) {
+    OpenclContext *context = device->state;
+    return opencl_check(clEnqueueReadBuffer(context->work, from, CL_TRUE, 0, size, to, 0, NULL, NULL),
+                        "copy a vector from the device", diag);
+}

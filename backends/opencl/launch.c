@@ -1,0 +1,104 @@
+/* OpenCL's side of the shared queue. */
+#include "backends/gpu/queue.h"
+#include "backends/opencl/state.h"
+
+typedef struct OpenclQueue {
+    Queue queue;
+    OpenclContext *context;
+    const OpenclProgram *program;
+    cl_event last; /* ends the slice */
+} OpenclQueue;
+
+static cl_int set_triple(cl_kernel kernel, size_t first, const int32_t values[3]) {
+    cl_int result = CL_SUCCESS;
+    for (cl_uint axis = 0; axis < 3 && result == CL_SUCCESS; axis++)
+        result = clSetKernelArg(kernel, first + axis, sizeof values[axis], &values[axis]);
+    return result;
+}
+
+/* All but the slice's first block, in the order that source.h gives. */
+static cl_int set_arguments(const OpenclContext *context, const OpenclProgram *program, const Launch *launch) {
+    cl_int result = CL_SUCCESS;
+    cl_uint position = 0;
+    for (size_t i = 0; i < program->scalar_count && result == CL_SUCCESS; i++)
+        result = clSetKernelArg(program->kernel, position++, program->scalar_sizes[i], &launch->scalars[i]);
+    for (size_t i = 0; i < program->vector_count && result == CL_SUCCESS; i++)
+        result = clSetKernelArg(program->kernel, position++, sizeof(cl_mem), &launch->vectors[i].buffer);
+    result = result ? result : clSetKernelArg(program->kernel, position++, sizeof(cl_mem), &context->status);
+    return result ? result : set_triple(program->kernel, position, launch->grid);
+}
+
+static void release_event(OpenclQueue *queue) {
+    if (queue->last)
+        clReleaseEvent(queue->last);
+    queue->last = NULL;
+}
+
+static bool submit(Queue *base, const Slice *slice, Diag *diag) {
+    OpenclQueue *queue = (OpenclQueue *)base;
+    OpenclContext *context = queue->context;
+    const OpenclProgram *program = queue->program;
+    size_t local[3], global[3];
+    for (int axis = 0; axis < 3; axis++) {
+        local[axis] = program->block[axis];
+        global[axis] = local[axis] * slice->count[axis];
+    }
+    release_event(queue);
+    cl_int result = set_triple(program->kernel, program->scalar_count + program->vector_count + 4, slice->first);
+    if (result == CL_SUCCESS)
+        result = clEnqueueNDRangeKernel(context->work, program->kernel, 3, NULL, global, local, 0, NULL,
+                                        program->uses_status ? NULL : &queue->last);
+    if (result == CL_SUCCESS && program->uses_status)
+        result = clEnqueueReadBuffer(context->work, context->status, CL_FALSE, 0, sizeof(Status), &context->last_status,
+                                     0, NULL, &queue->last);
+    return opencl_check(result ? result : clFlush(context->work), "launch the kernel", diag);
+}
+
+static QueueState poll_event(Queue *base, Status *status, Diag *diag) {
+    OpenclQueue *queue = (OpenclQueue *)base;
+    cl_int state = CL_COMPLETE;
+    cl_int result = clGetEventInfo(queue->last, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
+    queue->context->is_hung = state > CL_COMPLETE;
+    if (queue->context->is_hung)
+        return QUEUE_BUSY;
+    if (queue->program->uses_status)
+        *status = queue->context->last_status;
+    return opencl_check(result ? result : state, "finish the kernel", diag) ? QUEUE_IDLE : QUEUE_BROKEN;
+}
+
+/* OpenCL promises neither way. A driver that shares the host's memory sees the store, and one with a copy engine runs
+ * the second queue beside the kernel. */
+static void request_stop(Queue *base) {
+    static const uint32_t stop = 1;
+    OpenclContext *context = ((OpenclQueue *)base)->context;
+    __atomic_store_n(&context->host_status->stop, stop, __ATOMIC_RELEASE);
+    clEnqueueWriteBuffer(context->signals, context->status, CL_FALSE, offsetof(Status, stop), sizeof stop, &stop, 0,
+                         NULL, NULL);
+    clFlush(context->signals);
+}
+
+static void reset_status(OpenclContext *context) {
+    clFinish(context->signals);
+    clEnqueueWriteBuffer(context->work, context->status, CL_TRUE, 0, sizeof(Status), &(Status){0}, 0, NULL, NULL);
+    __atomic_store_n(&context->host_status->stop, 0, __ATOMIC_RELEASE);
+}
+
+LaunchResult opencl_launch(Device *device, Program *program, const Launch *launch, Status *status, Diag *diag) {
+    OpenclQueue queue = {
+        .queue = {.submit = submit,
+                  .poll = poll_event,
+                  .request_stop = request_stop,
+                  .device = device,
+                  .max_blocks = {INT32_MAX, GPU_MAX_BLOCKS, GPU_MAX_BLOCKS}},
+        .context = device->state,
+        .program = program,
+    };
+    if (!opencl_check(set_arguments(queue.context, program, launch), "pass the kernel's arguments", diag))
+        return LAUNCH_FAILED;
+    LaunchResult result =
+        queue_run(&queue.queue, launch->grid, ir_block_threads(launch->ir), launch->interrupt, status, diag);
+    release_event(&queue);
+    if (result != LAUNCH_DONE && result != LAUNCH_LOST)
+        reset_status(queue.context);
+    return result;
+}

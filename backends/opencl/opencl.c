@@ -1,0 +1,40 @@
+/* The OpenCL back end's table. A build without the loader can still show a kernel's source. */
+#include "backends/opencl/opencl.h"
+
+#include "backends/source/source.h"
+
+#ifdef ISAREK_OPENCL
+#include "backends/opencl/state.h"
+#else
+static void opencl_probe(DeviceList *devices, Buffer *absence) {
+    (void)devices;
+    buffer_puts(absence, "this build has no OpenCL back end");
+}
+#endif
+
+static bool show(const IrKernel *ir, const char *language, Buffer *out, Diag *diag) {
+    (void)language, (void)diag;
+    source_show(&opencl_dialect, ir, out);
+    return true;
+}
+
+const Backend opencl_backend = {
+    .name = "opencl",
+    .framework = "OpenCL",
+    .disabled_by = "SPOC_DISABLE_OPENCL",
+    .probe = opencl_probe,
+#ifdef ISAREK_OPENCL
+    .open = opencl_open,
+    .close = opencl_close,
+    .compile = opencl_compile,
+    .program_destroy = opencl_program_destroy,
+    .launch = opencl_launch,
+    .buffer_create = opencl_buffer_create,
+    .buffer_destroy = opencl_buffer_destroy,
+    .buffer_zero = opencl_buffer_zero,
+    .upload = opencl_upload,
+    .download = opencl_download,
+#endif
+    .languages = (const char *const[]){"opencl", NULL},
+    .show = show,
+};

@@ -1,0 +1,66 @@
+/* Building a kernel's OpenCL C. */
+#include "backends/gpu/limits.h"
+#include "backends/opencl/state.h"
+#include "backends/source/source.h"
+
+#include <stdlib.h>
+
+static const char *build_options(cl_device_id id) {
+    cl_device_fp_config floats = 0;
+    clGetDeviceInfo(id, CL_DEVICE_SINGLE_FP_CONFIG, sizeof floats, &floats, NULL);
+    return floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT ? "-w -cl-fp32-correctly-rounded-divide-sqrt" : "-w";
+}
+
+static void note_build_log(const OpenclContext *context, cl_program program, Diag *diag) {
+    size_t size = 0;
+    clGetProgramBuildInfo(program, context->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    char *log = memory_alloc(size + 1);
+    clGetProgramBuildInfo(program, context->id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+    if (*log)
+        diag_note(diag, "%s", log);
+    free(log);
+}
+
+static bool build(const OpenclContext *context, OpenclProgram *program, const char *text, const char *entry,
+                  Diag *diag) {
+    cl_int result = CL_SUCCESS;
+    program->handle = clCreateProgramWithSource(context->handle, 1, &text, NULL, &result);
+    if (result == CL_SUCCESS)
+        result = clBuildProgram(program->handle, 1, &context->id, build_options(context->id), NULL, NULL);
+    if (result == CL_SUCCESS)
+        program->kernel = clCreateKernel(program->handle, entry, &result);
+    if (!opencl_check(result, "build the kernel", diag) && program->handle)
+        note_build_log(context, program->handle, diag);
+    return result == CL_SUCCESS;
+}
+
+Program *opencl_compile(Device *device, const IrKernel *ir, Diag *diag) {
+    if (!gpu_check_shared_memory(device, ir, diag))
+        return NULL;
+    OpenclProgram *program = memory_alloc(sizeof *program + ir->params.count);
+    *program = (OpenclProgram){.block = {ir->block[0], ir->block[1], ir->block[2]},
+                               .scalar_count = ir->params.count,
+                               .vector_count = ir->vector_count,
+                               .uses_status = ir_uses_status(ir)};
+    for (size_t i = 0; i < ir->params.count; i++)
+        program->scalar_sizes[i] = ir_type_size(ir->params.items[i].type);
+    Buffer entry = {0}, text = {0};
+    source_print(&opencl_dialect, ir, &entry, &text);
+    if (!build(device->state, program, text.data, entry.data, diag)) {
+        opencl_program_destroy(device, program);
+        program = NULL;
+    }
+    buffer_release(&entry);
+    buffer_release(&text);
+    return program;
+}
+
+void opencl_program_destroy(Device *device, Program *handle) {
+    OpenclProgram *program = handle;
+    bool is_hung = ((OpenclContext *)device->state)->is_hung;
+    if (program->kernel && !is_hung)
+        clReleaseKernel(program->kernel);
+    if (program->handle && !is_hung)
+        clReleaseProgram(program->handle);
+    free(program);
+}

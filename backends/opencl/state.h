@@ -1,0 +1,57 @@
+/* An open OpenCL device and its programs, shared by the files of this folder alone. A DeviceBuffer is a cl_mem. */
+#pragma once
+
+#include "core/runtime/backend.h"
+
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+#include <signal.h>
+
+typedef struct OpenclContext {
+    cl_device_id id;
+    cl_context handle;
+    cl_command_queue work;
+    cl_command_queue signals; /* carries the stop flag past a running kernel */
+    cl_mem status;
+    Status *host_status; /* the same memory, on a device that shares the host's */
+    Status last_status;  /* as the last launch left it */
+    bool is_hung;
+} OpenclContext;
+
+typedef struct OpenclProgram {
+    cl_program handle;
+    cl_kernel kernel;
+    int32_t block[3];
+    size_t scalar_count, vector_count;
+    bool uses_status;
+    uint8_t scalar_sizes[];
+} OpenclProgram;
+
+/* PoCL replaces the handlers of SIGINT and a dozen other signals as it starts. */
+typedef struct SignalHandlers {
+    struct sigaction actions[NSIG];
+} SignalHandlers;
+
+/* discovery.c */
+void signal_handlers_save(SignalHandlers *handlers);
+void signal_handlers_restore(const SignalHandlers *handlers);
+void opencl_probe(DeviceList *devices, Buffer *absence);
+/* NULL if it has gone since the probe. */
+cl_device_id opencl_device_id(const Device *device);
+
+/* context.c. False means diag says that the driver could not do `what`, and why. */
+bool opencl_check(cl_int result, const char *what, Diag *diag);
+bool opencl_open(Device *device, Diag *diag);
+void opencl_close(Device *device);
+DeviceBuffer *opencl_buffer_create(Device *device, size_t size);
+void opencl_buffer_destroy(Device *device, DeviceBuffer *buffer);
+bool opencl_buffer_zero(Device *device, DeviceBuffer *buffer, size_t size, Diag *diag);
+bool opencl_upload(Device *device, DeviceBuffer *to, const void *from, size_t size, Diag *diag);
+bool opencl_download(Device *device, void *to, DeviceBuffer *from, size_t size, Diag *diag);
+
+/* program.c */
+Program *opencl_compile(Device *device, const IrKernel *ir, Diag *diag);
+void opencl_program_destroy(Device *device, Program *program);
+
+/* launch.c */
+LaunchResult opencl_launch(Device *device, Program *program, const Launch *launch, Status *status, Diag *diag);

@@ -1,0 +1,54 @@
+/* CUDA C, which is only ever shown: isarek's own route to NVIDIA's driver is PTX. */
+#include "backends/source/printer.h"
+
+static const Spelling spellings[] = {
+    {IR_POPCOUNT, ON_INT32, .text = "__popc($0)"},
+    {IR_POPCOUNT, ON_INT64, .text = "__popcll($0)"},
+    {IR_CLZ, ON_INT32, .text = "__clz($0)"},
+    {IR_CLZ, ON_INT64, .text = "__clzll($0)"},
+    {IR_BITCAST, ON_INT32, .text = "__int_as_float($0)"},
+    {IR_BITCAST, ON_INT64, .text = "__longlong_as_double($0)"},
+    {IR_BITCAST, ON_FLOAT32, .text = "__float_as_int($0)"},
+    {IR_BITCAST, ON_FLOAT64, .text = "__double_as_longlong($0)"},
+    {IR_REM, ON_ANY, "$0 % $1", BINDS_PRODUCT, .when = WHEN_SAFE},
+    {IR_ATOMIC, ON_INT64, "atomic$n(($t *)&$m, $v)", .when = WHEN_MIN_OR_MAX},
+    {IR_ATOMIC, ON_INT64, .text = "(int64)atomic$n((uint64 *)&$m, $v)"},
+    {IR_ATOMIC, ON_ANY, .text = "atomic$n(($t *)&$m, $v)"},
+    {IR_BARRIER, ON_ANY, .text = "__syncthreads()"},
+    {IR_FENCE_BLOCK, ON_ANY, .text = "__threadfence_block()"},
+    {IR_FENCE_DEVICE, ON_ANY, .text = "__threadfence()"},
+    {IR_SHUFFLE, ON_ANY, .text = "__shfl_sync(~0u, $0, $1)"},
+    {IR_BALLOT, ON_ANY, .text = "(int)__ballot_sync(~0u, $0)"},
+    {0},
+};
+
+static void print_preamble(Printer *printer) {
+    print_title(printer);
+    print_line(printer, "// Compile with -fmad=false for the same bits as on other devices.");
+    print_line(printer, "typedef long long int64;");
+    print_line(printer, "typedef unsigned long long uint64;");
+}
+
+static void print_head(Printer *printer) {
+    print(printer, "extern \"C\" __global__ void __launch_bounds__(%d) ", ir_block_threads(printer->ir));
+    print_c_parameters(printer, "__restrict__ ");
+    for (const char *axis = "xyz"; *axis; axis++)
+        print_line(printer, "[[maybe_unused]] const int thread_%c = threadIdx.%c, block_%c = first_%c + blockIdx.%c;",
+                   *axis, *axis, *axis, *axis, *axis);
+}
+
+const Dialect cuda_dialect = {
+    .target = {.has_warp_ops = true, .has_float32_atomics = true, .has_float64_atomics = true, .has_bytes = true},
+    .types = {"void", "bool", "int", "int64", "float", "double"},
+    .unsigned_types = {[IR_INT32] = "unsigned", "uint64"},
+    .suffixes = {[IR_INT32] = "", "LL", "f", ""},
+    .cast = "%s",
+    .function_prefix = "__device__ ",
+    .global = "",
+    .shared = "__shared__ ",
+    .unroll = "#pragma unroll",
+    .atomics = {"Add", "Exch", "Min", "Max", "And", "Or", "Xor", "CAS"},
+    .spellings = spellings,
+    .print_preamble = print_preamble,
+    .print_head = print_head,
+};

@@ -1,0 +1,105 @@
+/* GLSL 4.50 compute shaders for Vulkan. */
+#include "backends/source/printer.h"
+
+static const Spelling spellings[] = {
+    {IR_ABS, ON_FLOATS, .text = "abs($0)"},
+    {IR_MIN, ON_FLOATS, "least_$t($0, $1)",
+     .helper = "$t least_$t($t a, $t b) { return isnan(a) ? b : isnan(b) ? a : min(a, b); }"},
+    {IR_MAX, ON_FLOATS, "greatest_$t($0, $1)",
+     .helper = "$t greatest_$t($t a, $t b) { return isnan(a) ? b : isnan(b) ? a : max(a, b); }"},
+    {IR_POPCOUNT, ON_INT32, .text = "bitCount($0)"},
+    {IR_POPCOUNT, ON_INT64, "popcount64($0)",
+     .helper = "int popcount64(int64_t a) { return bitCount(int(a)) + bitCount(int(a >> 32)); }"},
+    {IR_CLZ, ON_INT32, "31 - findMSB(uint($0))", .binding = BINDS_SUM},
+    {IR_CLZ, ON_INT64, "clz64($0)",
+     .helper = "int clz64(int64_t a) {\n"
+               "    return int(a >> 32) != 0 ? 31 - findMSB(uint(a >> 32)) : 63 - findMSB(uint(a));\n"
+               "}"},
+    {IR_BITCAST, ON_INT32, .text = "intBitsToFloat($0)"},
+    {IR_BITCAST, ON_INT64, .text = "int64BitsToDouble($0)"},
+    {IR_BITCAST, ON_FLOAT32, .text = "floatBitsToInt($0)"},
+    {IR_BITCAST, ON_FLOAT64, .text = "doubleBitsToInt64($0)"},
+    {IR_ATOMIC, ON_ANY, .text = "atomic$n($m, $v)"},
+    {IR_BARRIER, ON_ANY, .text = "groupMemoryBarrier(); barrier()"},
+    {IR_FENCE_BLOCK, ON_ANY, .text = "groupMemoryBarrier()"},
+    {IR_FENCE_DEVICE, ON_ANY, .text = "memoryBarrier()"},
+    {0},
+};
+
+static void print_preamble(Printer *printer) {
+    print_line(printer, "#version 450");
+    print_title(printer);
+    print_line(printer, "// Bytes and records are addressed as ints, so pad their buffers to whole ones.");
+    print_line(printer, "#extension GL_EXT_control_flow_attributes : enable");
+    print_line(printer, "#extension GL_ARB_gpu_shader_int64 : enable");
+    if (printer->ir->has_wide_atomics)
+        print_line(printer, "#extension GL_EXT_shader_atomic_int64 : require");
+}
+
+static void print_scalars(Printer *printer) {
+    const IrKernel *ir = printer->ir;
+    if (ir->params.count == 0)
+        return;
+    print_line(printer, "layout(std140, binding = %d) uniform Scalars {", GLSL_SCALARS_BINDING);
+    for (size_t i = 0; i < ir->params.count; i++)
+        print_line(printer, "    layout(offset = %zu) %s %s;", i * sizeof(IrBits),
+                   printer->dialect->types[ir->params.items[i].type], printer->param_names[i]);
+    print_line(printer, "};");
+}
+
+/* SPIR-V takes two buffers to be distinct, and GLSL has no way to say that they may be one. */
+static const char *qualifiers(const IrKernel *ir, const IrMemory *memory) {
+    if (!ir->vectors_are_distinct || ir_needs_volatile(ir, memory))
+        return "coherent volatile";
+    return !memory->is_written ? "restrict readonly" : ir_is_unshared(ir, memory) ? "restrict" : "coherent";
+}
+
+static void print_vectors(Printer *printer) {
+    const IrKernel *ir = printer->ir;
+    for (size_t i = 0; i < ir->memories.count; i++) {
+        const IrMemory *memory = ir->memories.items[i];
+        if (memory->space == IR_VECTOR && (memory->is_read || memory->is_written))
+            print_line(printer, "layout(std430, binding = %u) %s buffer Vector%u { %s %s[]; };",
+                       GLSL_FIRST_VECTOR_BINDING + memory->slot, qualifiers(ir, memory), memory->slot,
+                       printer->dialect->types[memory->type], printer->memory_names[i]);
+    }
+}
+
+static void print_head(Printer *printer) {
+    const int32_t *block = printer->ir->block;
+    print_line(printer, "layout(local_size_x = %d, local_size_y = %d, local_size_z = %d) in;", block[0], block[1],
+               block[2]);
+    print_line(printer,
+               "layout(push_constant) uniform Grid { int grid_x, grid_y, grid_z, first_x, first_y, first_z; };");
+    print_scalars(printer);
+    print_line(printer, "layout(std430, binding = %d) coherent volatile buffer Status { int status[]; };",
+               GLSL_STATUS_BINDING);
+    print_vectors(printer);
+    print_arrays(printer, IR_SHARED);
+    print_line(printer, "\n// %s\nvoid main() {", printer->entry);
+    printer->indent++;
+    for (const char *axis = "xyz"; *axis; axis++)
+        print_line(printer,
+                   "int thread_%c = int(gl_LocalInvocationID.%c), block_%c = first_%c + int(gl_WorkGroupID.%c);", *axis,
+                   *axis, *axis, *axis, *axis);
+}
+
+/* Once the driver's budget of turns is spent, every loop ends after one. The word is 0 or 1, which the compiler cannot
+ * know, so it cannot unroll this loop. */
+static void print_loop_sentinel(Printer *printer) {
+    if (!printer->ir->has_loops && printer->ir->private_bytes == 0)
+        return;
+    print_line(printer, "int turns = 0;");
+    print_line(printer, "while (turns < 2 + status[%d]) turns++;", GLSL_CUT_SHORT_WORD);
+    print_line(printer, "if (turns < 2) status[0] = status[%d] = 1;", GLSL_CUT_SHORT_WORD);
+}
+
+#define GLSL_DIALECT                                                                                                   \
+    .types = {"void", "bool", "int", "int64_t", "float", "double"},                                                    \
+    .unsigned_types = {[IR_INT32] = "uint", "uint64_t"}, .suffixes = {[IR_INT32] = "", "L", "", "LF"}, .cast = "%s",   \
+    .function_prefix = "", .shared = "shared ", .unroll = "[[unroll]]",                                                \
+    .atomics = {"Add", "Exchange", "Min", "Max", "And", "Or", "Xor", "CompSwap"}, .spellings = spellings,              \
+    .integers_wrap = true, .reorders_floats = true, .print_preamble = print_preamble, .print_head = print_head
+
+const Dialect glsl_dialect = {GLSL_DIALECT};
+const Dialect glsl_wary_dialect = {GLSL_DIALECT, .print_tail = print_loop_sentinel};

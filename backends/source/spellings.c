@@ -1,0 +1,92 @@
+/* The spellings that the dialects share. The first row that fits a node is the one used. */
+#include "backends/source/printer.h"
+
+#include <assert.h>
+
+static const Spelling common[] = {
+    {IR_BLOCK_ID, ON_ANY, .text = "block_$x"},
+    {IR_THREAD_ID, ON_ANY, .text = "thread_$x"},
+    {IR_GRID_SIZE, ON_ANY, .text = "grid_$x"},
+
+    {IR_ADD, ON_ANY, "$0 + $1", .binding = BINDS_SUM},
+    {IR_SUB, ON_ANY, "$0 - $1", .binding = BINDS_SUM},
+    {IR_MUL, ON_ANY, "$0 * $1", .binding = BINDS_PRODUCT},
+    {IR_DIV, ON_FLOATS, "$0 / $1", .binding = BINDS_PRODUCT},
+    {IR_DIV, ON_INTEGERS, "$0 / $1", BINDS_PRODUCT, .when = WHEN_SAFE},
+    {IR_DIV, ON_INTEGERS, "divide_$t($0, $1)",
+     .helper = "$f$t divide_$t($t a, $t b) { return b == 0 ? b : b == -1 ? $T($U(0) - $U(a)) : a / b; }"},
+    {IR_REM, ON_INTEGERS, "modulo_$t($0, $1)",
+     .helper = "$f$t modulo_$t($t a, $t b) { return b == 0 || b == -1 ? $T(0) : a - a / b * b; }"},
+    {IR_NEG, ON_FLOATS, "-$0", .binding = BINDS_LOOSELY},
+    {IR_NEG, ON_INTEGERS, .text = "$T($U(0) - $U($0))"},
+    {IR_ABS, ON_FLOATS, .text = "fabs($0)"},
+    {IR_ABS, ON_INTEGERS, "absolute_$t($0)",
+     .helper = "$f$t absolute_$t($t a) { return a < 0 ? $T($U(0) - $U(a)) : a; }"},
+    {IR_MIN, ON_FLOATS, .text = "fmin($0, $1)"},
+    {IR_MAX, ON_FLOATS, .text = "fmax($0, $1)"},
+    {IR_MIN, ON_INTEGERS, .text = "min($0, $1)"},
+    {IR_MAX, ON_INTEGERS, .text = "max($0, $1)"},
+
+    {IR_SHL, ON_ANY, .text = "$T($U($0) << $c)"},
+    {IR_LSR, ON_ANY, .text = "$T($U($0) >> $c)"},
+    {IR_ASR, ON_ANY, "$0 >> $c", .binding = BINDS_LOOSELY},
+    {IR_AND, ON_BOOL, "$0 && $1", .binding = BINDS_LOOSELY},
+    {IR_OR, ON_BOOL, "$0 || $1", .binding = BINDS_LOOSELY},
+    {IR_XOR, ON_BOOL, "$0 != $1", .binding = BINDS_COMPARISON},
+    {IR_NOT, ON_BOOL, .text = "!$0"},
+    {IR_AND, ON_INTEGERS, "$0 & $1", .binding = BINDS_LOOSELY},
+    {IR_OR, ON_INTEGERS, "$0 | $1", .binding = BINDS_LOOSELY},
+    {IR_XOR, ON_INTEGERS, "$0 ^ $1", .binding = BINDS_LOOSELY},
+    {IR_NOT, ON_INTEGERS, .text = "~$0"},
+
+    {IR_FMA, ON_ANY, .text = "fma($0, $1, $2)"},
+    {IR_SQRT, ON_ANY, .text = "sqrt($0)"},
+    {IR_FLOOR, ON_ANY, .text = "floor($0)"},
+    {IR_CEIL, ON_ANY, .text = "ceil($0)"},
+
+    {IR_EQ, ON_ANY, "$0 == $1", .binding = BINDS_COMPARISON},
+    {IR_NE, ON_ANY, "$0 != $1", .binding = BINDS_COMPARISON},
+    {IR_LT, ON_ANY, "$0 < $1", .binding = BINDS_COMPARISON},
+    {IR_LE, ON_ANY, "$0 <= $1", .binding = BINDS_COMPARISON},
+    {IR_BELOW, ON_ANY, "$U($0) < $U($1)", .binding = BINDS_COMPARISON},
+    {IR_SELECT, ON_ANY, "$0 ? $1 : $2", .binding = BINDS_LOOSELY},
+
+    {IR_CONVERT, ON_FLOATS, "$t_of_$a($0)", .when = WHEN_INTEGER_RESULT,
+     .helper = "$f$t $t_of_$a($a a) {\n"
+               "    const $a lowest = $A(-$l - 1);\n"
+               "    return isnan(a) ? $T(0) : a <= lowest ? -$l - 1 : a >= -lowest ? $l : $T(a);\n"
+               "}"},
+    {IR_CONVERT, ON_ANY, .text = "$T($0)"},
+    {IR_GET, ON_ANY, .text = "$0"},
+    {IR_LOAD, ON_ANY, .text = "$m"},
+    {0},
+};
+
+IrType operand_type(const IrNode *node) {
+    return node->memory || !node->args[0] ? node->type : node->args[0]->type;
+}
+
+static bool applies(const Spelling *spelling, const IrNode *node) {
+    if (spelling->op != node->op || !(spelling->types & 1u << operand_type(node)))
+        return false;
+    switch (spelling->when) {
+    case WHEN_SAFE: return node->is_safe;
+    case WHEN_INTEGER_RESULT: return ir_type_is_integer(node->type);
+    case WHEN_MIN_OR_MAX: return node->atomic == IR_ATOMIC_MIN || node->atomic == IR_ATOMIC_MAX;
+    case WHEN_BYTE: return node->memory->stride == 1;
+    default: return true;
+    }
+}
+
+static const Spelling *find(const Spelling *spelling, const IrNode *node) {
+    while (spelling->text && !applies(spelling, node))
+        spelling++;
+    return spelling;
+}
+
+const Spelling *spelling_of(const Dialect *dialect, const IrNode *node) {
+    const Spelling *spelling = find(dialect->spellings, node);
+    spelling = spelling->text ? spelling : find(common, node);
+    assert(spelling->text);
+    return spelling;
+}

@@ -1,0 +1,201 @@
+/* Statements, and the whole text around them. */
+#include "backends/source/printer.h"
+
+enum { MAX_INDENT = 32 };
+
+static void print_block(Printer *printer, const IrBlock *block);
+
+static void begin_line(Printer *printer) {
+    buffer_repeat(printer->out, ' ', 4 * (size_t)MIN(printer->indent, MAX_INDENT));
+}
+
+void print_line(Printer *printer, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    begin_line(printer);
+    buffer_vprintf(printer->out, format, arguments);
+    buffer_putc(printer->out, '\n');
+    va_end(arguments);
+}
+
+static void print_nested(Printer *printer, const IrBlock *block) {
+    printer->indent++;
+    print_block(printer, block);
+    printer->indent--;
+}
+
+/* The one statement of a block that has no more, else NULL; and whether it has none. */
+static const IrNode *only_statement(const Printer *printer, const IrBlock *block, bool *is_empty) {
+    const IrNode *found = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < block->count; i++)
+        if (!printer->is_inline[block->items[i]->id] && count++ == 0)
+            found = block->items[i];
+    *is_empty = count == 0;
+    return count == 1 ? found : NULL;
+}
+
+static void print_if(Printer *printer, const IrNode *node) {
+    bool is_last;
+    begin_line(printer);
+    for (;;) {
+        print(printer, "if (");
+        print_assigned(printer, node->args[0]);
+        print(printer, ") {\n");
+        print_nested(printer, &node->body);
+        const IrNode *next = only_statement(printer, &node->other, &is_last);
+        if (!next || next->op != IR_IF)
+            break;
+        begin_line(printer);
+        print(printer, "} else ");
+        node = next;
+    }
+    if (!is_last) {
+        print_line(printer, "} else {");
+        print_nested(printer, &node->other);
+    }
+    print_line(printer, "}");
+}
+
+static void print_while(Printer *printer, const IrNode *node) {
+    bool is_plain;
+    only_statement(printer, &node->other, &is_plain);
+    if (!is_plain) {
+        print_line(printer, "while (true) {");
+        print_nested(printer, &node->other);
+    }
+    begin_line(printer);
+    print(printer, "%s", is_plain ? "while (" : "    if (!");
+    print_value(printer, node->args[0], is_plain ? BINDS_LOOSELY : BINDS_ATOM);
+    print(printer, "%s", is_plain ? ") {\n" : ") break;\n");
+    print_nested(printer, &node->body);
+    print_line(printer, "}");
+}
+
+/* Unless the last value is a small constant, the step after it could wrap, so the loop leaves before that. */
+static void print_for(Printer *printer, const IrNode *node) {
+    const char *counter = printer->names[node->id];
+    const IrNode *last = node->args[1];
+    if (node->unroll && printer->dialect->unroll)
+        print_line(printer, "%s", printer->dialect->unroll);
+    begin_line(printer);
+    print(printer, "for (%s %s = ", printer->dialect->types[node->type], counter);
+    print_assigned(printer, node->args[0]);
+    print(printer, "; %s %s ", counter, node->step > 0 ? "<=" : ">=");
+    print_assigned(printer, last);
+    print(printer, "; %s%s) {\n", counter, node->step > 0 ? "++" : "--");
+    print_nested(printer, &node->body);
+    if (last->op != IR_CONST || last->bits >= INT32_MAX) {
+        begin_line(printer);
+        print(printer, "    if (%s == ", counter);
+        print_assigned(printer, last);
+        print(printer, ") break;\n");
+    }
+    print_line(printer, "}");
+}
+
+static void print_store(Printer *printer, const IrNode *node) {
+    if (node->guard) {
+        print(printer, "if (");
+        print_assigned(printer, node->guard);
+        print(printer, ") ");
+    }
+    print_element(printer, node);
+    print(printer, " = ");
+    print_assigned(printer, node->args[1]);
+}
+
+static void print_definition(Printer *printer, const IrNode *node) {
+    const Dialect *dialect = printer->dialect;
+    const char *name = printer->names[node->id];
+    bool is_precise = dialect->reorders_floats && ir_type_is_float(node->type);
+    if (name)
+        print(printer, "%s%s %s = ", is_precise ? "precise " : "", dialect->types[node->type], name);
+    if (node->op == IR_LOCAL)
+        print_assigned(printer, node->args[0]);
+    else
+        print_operation(printer, node);
+}
+
+static void print_simple_statement(Printer *printer, const IrNode *node) {
+    begin_line(printer);
+    if (node->op == IR_SET) {
+        print(printer, "%s = ", printer->names[node->args[0]->id]);
+        print_assigned(printer, node->args[1]);
+    } else if (node->op == IR_CLEAR) {
+        print(printer, "for (int item = 0; item < %u; item++) %s[item] = 0", node->memory->length,
+              printer->memory_names[node->memory->id]);
+    } else if (node->op == IR_STORE) {
+        print_store(printer, node);
+    } else {
+        print_definition(printer, node);
+    }
+    print(printer, ";\n");
+}
+
+static void print_block(Printer *printer, const IrBlock *block) {
+    for (size_t i = 0; i < block->count; i++) {
+        const IrNode *node = block->items[i];
+        if (node->op == IR_IF)
+            print_if(printer, node);
+        else if (node->op == IR_WHILE)
+            print_while(printer, node);
+        else if (node->op == IR_FOR)
+            print_for(printer, node);
+        else if (!printer->is_inline[node->id])
+            print_simple_statement(printer, node);
+    }
+}
+
+void print_arrays(Printer *printer, IrSpace space) {
+    const Dialect *dialect = printer->dialect;
+    for (size_t i = 0; i < printer->ir->memories.count; i++) {
+        const IrMemory *memory = printer->ir->memories.items[i];
+        if (memory->space == space && (memory->is_read || memory->is_written))
+            print_line(printer, "%s%s %s[%u];", space == IR_SHARED ? dialect->shared : "", dialect->types[memory->type],
+                       printer->memory_names[i], MAX(memory->length, 1));
+    }
+}
+
+void print_title(Printer *printer) {
+    const int32_t *block = printer->ir->block;
+    print(printer,
+          "// Launch with blocks of %d x %d x %d threads.\n"
+          "// status is 16 zeroed ints: setting the first ends long loops, and a failed check sets the second.\n"
+          "// grid_x, _y and _z count the blocks; first_x, _y and _z are added to a block's ids, and are usually 0.\n",
+          block[0], block[1], block[2]);
+}
+
+IrTarget source_target(const Dialect *dialect) {
+    return dialect->target;
+}
+
+/* The body comes first, since writing it finds the helpers that must stand above it. */
+void source_print(const Dialect *dialect, const IrKernel *ir, Buffer *entry, Buffer *out) {
+    Buffer body = {0};
+    Printer printer = {.dialect = dialect, .ir = ir, .out = &body};
+    plan_kernel(&printer);
+    dialect->print_head(&printer);
+    print_arrays(&printer, IR_PRIVATE);
+    print_block(&printer, &ir->body);
+    if (dialect->print_tail)
+        dialect->print_tail(&printer);
+
+    printer.out = out;
+    printer.indent = 0;
+    dialect->print_preamble(&printer);
+    print(&printer, "\n%s%s}\n", buffer_text(&printer.helpers), body.data);
+    if (entry)
+        buffer_puts(entry, printer.entry);
+    buffer_release(&body);
+    buffer_release(&printer.helpers);
+    map_release(&printer.defined_helpers);
+    map_release(&printer.taken_names);
+    arena_release(&printer.arena);
+}
+
+void source_show(const Dialect *dialect, const IrKernel *ir, Buffer *out) {
+    Arena scratch = {0};
+    source_print(dialect, ir_specialise(&scratch, ir, &dialect->target, &(IrVariant){0}), NULL, out);
+    arena_release(&scratch);
+}

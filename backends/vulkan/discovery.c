@@ -1,0 +1,114 @@
+/* Finding Vulkan devices. A device's ordinal is its place in the loader's list. */
+#include "backends/source/source.h"
+#include "backends/vulkan/state.h"
+#include "backends/vulkan/vulkan.h"
+
+#include <stdio.h>
+
+enum { MAX_DEVICES = 64, MAX_QUEUE_FAMILIES = 32 };
+
+VkResult vulkan_create_instance(VkInstance *instance) {
+    VkApplicationInfo application = {
+        .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pApplicationName = "isarek", .apiVersion = VK_API_VERSION_1_2};
+    VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application};
+    return vkCreateInstance(&info, NULL, instance);
+}
+
+/* A family that only computes is preferred, since its work need not stall the desktop. */
+static bool find_queue_family(VulkanAdapter *adapter) {
+    VkQueueFamilyProperties families[MAX_QUEUE_FAMILIES];
+    uint32_t count = MAX_QUEUE_FAMILIES;
+    vkGetPhysicalDeviceQueueFamilyProperties(adapter->handle, &count, families);
+    bool found = false;
+    for (uint32_t i = 0; i < count; i++) {
+        VkQueueFlags flags = families[i].queueFlags;
+        if (flags & VK_QUEUE_COMPUTE_BIT && (!found || !(flags & VK_QUEUE_GRAPHICS_BIT))) {
+            adapter->queue_family = i;
+            found = true;
+        }
+    }
+    return found;
+}
+
+static void find_features(VulkanAdapter *adapter) {
+    VkPhysicalDeviceShaderAtomicInt64Features atomics = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_INT64_FEATURES};
+    VkPhysicalDeviceFeatures2 features = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2};
+    if (adapter->properties.apiVersion >= VK_API_VERSION_1_2)
+        features.pNext = &atomics;
+    vkGetPhysicalDeviceFeatures2(adapter->handle, &features);
+    adapter->has_int64 = features.features.shaderInt64;
+    adapter->has_float64 = features.features.shaderFloat64;
+    adapter->has_int64_atomics = atomics.shaderBufferInt64Atomics && atomics.shaderSharedInt64Atomics;
+}
+
+static int list_devices(VkInstance instance, VkPhysicalDevice handles[MAX_DEVICES]) {
+    uint32_t count = MAX_DEVICES;
+    return vkEnumeratePhysicalDevices(instance, &count, handles) < VK_SUCCESS ? 0 : (int)count;
+}
+
+static bool examine(VkPhysicalDevice handle, VulkanAdapter *adapter) {
+    *adapter = (VulkanAdapter){.handle = handle};
+    vkGetPhysicalDeviceProperties(handle, &adapter->properties);
+    if (adapter->properties.apiVersion < VK_API_VERSION_1_1)
+        return false;
+    vkGetPhysicalDeviceMemoryProperties(handle, &adapter->memory);
+    find_features(adapter);
+    return find_queue_family(adapter);
+}
+
+bool vulkan_find_adapter(VkInstance instance, int ordinal, VulkanAdapter *adapter) {
+    VkPhysicalDevice handles[MAX_DEVICES];
+    return ordinal < list_devices(instance, handles) && examine(handles[ordinal], adapter);
+}
+
+static size_t largest_heap(const VulkanAdapter *adapter) {
+    size_t largest = 0;
+    for (uint32_t i = 0; i < adapter->memory.memoryHeapCount; i++)
+        if (adapter->memory.memoryHeaps[i].flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT)
+            largest = MAX(largest, adapter->memory.memoryHeaps[i].size);
+    return largest;
+}
+
+static Device describe_device(const VulkanAdapter *adapter, int ordinal) {
+    const VkPhysicalDeviceProperties *properties = &adapter->properties;
+    const VkPhysicalDeviceLimits *limits = &properties->limits;
+    uint32_t row = MIN(limits->maxComputeWorkGroupSize[0], limits->maxComputeWorkGroupSize[1]);
+    Device device = {
+        .backend = &vulkan_backend,
+        .is_gpu = properties->deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU &&
+                  properties->deviceType != VK_PHYSICAL_DEVICE_TYPE_OTHER,
+        .has_float64 = adapter->has_float64,
+        .has_int64_atomics = adapter->has_int64_atomics,
+        .target = source_target(&glsl_dialect),
+        .max_block_threads = (int32_t)MIN(MIN(limits->maxComputeWorkGroupInvocations, row), MAX_BLOCK_THREADS),
+        .max_shared_bytes = limits->maxComputeSharedMemorySize,
+        .max_buffer_bytes = limits->maxStorageBufferRange / 16 * 16,
+        .memory_bytes = largest_heap(adapter),
+        .ordinal = ordinal,
+    };
+    snprintf(device.name, sizeof device.name, "%s", properties->deviceName);
+    snprintf(device.detail, sizeof device.detail, "Vulkan %u.%u.%u", VK_API_VERSION_MAJOR(properties->apiVersion),
+             VK_API_VERSION_MINOR(properties->apiVersion), VK_API_VERSION_PATCH(properties->apiVersion));
+    return device;
+}
+
+void vulkan_probe(DeviceList *devices, Buffer *absence) {
+    VkInstance instance;
+    VkResult result = vulkan_create_instance(&instance);
+    if (result != VK_SUCCESS) {
+        buffer_printf(absence, "the Vulkan loader did not start: %s", vulkan_error_text(result));
+        return;
+    }
+    size_t known = devices->count;
+    VkPhysicalDevice handles[MAX_DEVICES];
+    int count = list_devices(instance, handles);
+    for (int ordinal = 0; ordinal < count; ordinal++) {
+        VulkanAdapter adapter;
+        if (examine(handles[ordinal], &adapter))
+            LIST_PUSH(NULL, devices, describe_device(&adapter, ordinal));
+    }
+    vkDestroyInstance(instance, NULL);
+    if (devices->count == known)
+        buffer_puts(absence, count == 0 ? "no Vulkan driver has a device" : "no device has Vulkan 1.1 and computes");
+}

@@ -1,0 +1,113 @@
+/* Vulkan's side of the shared queue. */
+#include "backends/gpu/queue.h"
+#include "backends/vulkan/state.h"
+
+#include <string.h>
+
+typedef struct VulkanQueue {
+    Queue queue;
+    VulkanContext *context;
+    const VulkanProgram *program;
+    const int32_t *grid;
+} VulkanQueue;
+
+static void bind_buffer(const VulkanQueue *queue, uint32_t binding, const VulkanBuffer *buffer) {
+    VkDescriptorBufferInfo whole = {buffer->handle, 0, VK_WHOLE_SIZE};
+    VkWriteDescriptorSet write = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                  .dstSet = queue->program->set,
+                                  .dstBinding = binding,
+                                  .descriptorCount = 1,
+                                  .descriptorType = vulkan_descriptor_type(binding),
+                                  .pBufferInfo = &whole};
+    vkUpdateDescriptorSets(queue->context->handle, 1, &write, 0, NULL);
+}
+
+/* An empty vector is never touched, but its binding must name some buffer. */
+static void pass_arguments(const VulkanQueue *queue, const Launch *launch) {
+    VulkanContext *context = queue->context;
+    if (queue->program->scalar_count > 0)
+        memcpy(context->scalars.mapped, launch->scalars, queue->program->scalar_count * sizeof(IrBits));
+    bind_buffer(queue, GLSL_SCALARS_BINDING, &context->scalars);
+    bind_buffer(queue, GLSL_STATUS_BINDING, &context->status);
+    for (uint32_t i = 0; i < queue->program->vector_count; i++) {
+        const VulkanBuffer *buffer = launch->vectors[i].buffer;
+        bind_buffer(queue, GLSL_FIRST_VECTOR_BINDING + i, buffer ? buffer : &context->staging);
+    }
+}
+
+static bool submit(Queue *base, const Slice *slice, Diag *diag) {
+    VulkanQueue *queue = (VulkanQueue *)base;
+    const VulkanProgram *program = queue->program;
+    VkCommandBuffer commands = queue->context->commands;
+    VkResult result = vulkan_begin_commands(queue->context);
+    if (result == VK_SUCCESS) {
+        const int32_t *grid = queue->grid, *first = slice->first;
+        int32_t constants[] = {grid[0], grid[1], grid[2], first[0], first[1], first[2]};
+        vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, program->pipeline);
+        vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, program->layout, 0, 1, &program->set, 0,
+                                NULL);
+        vkCmdPushConstants(commands, program->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof constants, constants);
+        vkCmdDispatch(commands, slice->count[0], slice->count[1], slice->count[2]);
+        result = vulkan_submit_commands(queue->context);
+    }
+    return vulkan_check(result, "launch the kernel", diag);
+}
+
+static bool was_cut_short(const VulkanContext *context) {
+    return ((const int32_t *)context->status.mapped)[GLSL_CUT_SHORT_WORD];
+}
+
+static QueueState poll_fence(Queue *base, Status *status, Diag *diag) {
+    VulkanContext *context = ((VulkanQueue *)base)->context;
+    VkResult result = vkGetFenceStatus(context->handle, context->done);
+    context->is_hung = result == VK_NOT_READY;
+    if (context->is_hung)
+        return QUEUE_BUSY;
+    if (!vulkan_check(result, "finish the kernel", diag))
+        return QUEUE_BROKEN;
+    memcpy(status, context->status.mapped, sizeof *status);
+    status->faulted |= was_cut_short(context);
+    return QUEUE_IDLE;
+}
+
+static void request_stop(Queue *base) {
+    Status *status = ((VulkanQueue *)base)->context->status.mapped;
+    __atomic_store_n(&status->stop, 1, __ATOMIC_SEQ_CST);
+}
+
+static void find_first_loop(void *found, IrNode *node) {
+    const IrNode **first = found;
+    if (!*first && ir_op_is_loop(node->op))
+        *first = node;
+}
+
+/* This outranks a failed check, which the lost turns may have caused. */
+static LaunchResult report_cut_short(const Device *device, const IrKernel *ir, Diag *diag) {
+    const IrNode *loop = NULL;
+    ir_walk(&ir->body, find_first_loop, &loop);
+    diag_error(diag, loop ? loop->span : ir->span, "%s cut the loops of %s short", device->name, ir->name);
+    diag_note(diag, "this driver ends a kernel's loops after 65535 turns in all, so the results would be wrong");
+    diag_hint(diag, "run it on another device, such as #device \"native\"");
+    return LAUNCH_REPORTED;
+}
+
+LaunchResult vulkan_launch(Device *device, Program *program, const Launch *launch, Status *status, Diag *diag) {
+    VulkanContext *context = device->state;
+    VulkanQueue queue = {
+        .queue = {.submit = submit, .poll = poll_fence, .request_stop = request_stop, .device = device},
+        .context = context,
+        .program = program,
+        .grid = launch->grid,
+    };
+    for (int axis = 0; axis < 3; axis++)
+        queue.queue.max_blocks[axis] =
+            MIN(context->adapter.properties.limits.maxComputeWorkGroupCount[axis], INT32_MAX);
+    pass_arguments(&queue, launch);
+    LaunchResult result =
+        queue_run(&queue.queue, launch->grid, ir_block_threads(launch->ir), launch->interrupt, status, diag);
+    if (result == LAUNCH_FAULTED && was_cut_short(context))
+        result = report_cut_short(device, launch->ir, diag);
+    if (result != LAUNCH_DONE && result != LAUNCH_LOST)
+        memset(context->status.mapped, 0, VULKAN_STATUS_BYTES);
+    return result;
+}

@@ -1,0 +1,118 @@
+/* Vulkan's buffers. Vectors live in the device's own memory, and travel through a staging buffer a piece at a time. */
+#include "backends/vulkan/state.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAPPABLE = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT };
+
+/* Drivers list their best memory types first. */
+static VkResult allocate(VulkanContext *context, VulkanBuffer *buffer, VkMemoryPropertyFlags flags) {
+    const VulkanAdapter *adapter = &context->adapter;
+    VkMemoryRequirements needs;
+    vkGetBufferMemoryRequirements(context->handle, buffer->handle, &needs);
+    if (context->allocation_count == adapter->properties.limits.maxMemoryAllocationCount)
+        return VK_ERROR_TOO_MANY_OBJECTS;
+    for (uint32_t i = 0; i < adapter->memory.memoryTypeCount; i++) {
+        if (!(needs.memoryTypeBits >> i & 1) || (adapter->memory.memoryTypes[i].propertyFlags & flags) != flags)
+            continue;
+        VkMemoryAllocateInfo info = {
+            .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, .allocationSize = needs.size, .memoryTypeIndex = i};
+        VkDeviceMemory memory;
+        VkResult result = vkAllocateMemory(context->handle, &info, NULL, &memory);
+        buffer->memory = result == VK_SUCCESS ? memory : VK_NULL_HANDLE;
+        context->allocation_count += result == VK_SUCCESS;
+        return result;
+    }
+    return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+}
+
+static VkResult create_buffer(VulkanContext *context, VulkanBuffer *buffer, size_t size, VkMemoryPropertyFlags required,
+                              VkMemoryPropertyFlags preferred) {
+    VkBufferCreateInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+                               .size = size,
+                               .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
+                                        VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT};
+    VkResult result = vkCreateBuffer(context->handle, &info, NULL, &buffer->handle);
+    if (result == VK_SUCCESS && (!preferred || allocate(context, buffer, required | preferred) != VK_SUCCESS))
+        result = allocate(context, buffer, required);
+    result = result ? result : vkBindBufferMemory(context->handle, buffer->handle, buffer->memory, 0);
+    if (result == VK_SUCCESS && required & VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT)
+        result = vkMapMemory(context->handle, buffer->memory, 0, VK_WHOLE_SIZE, 0, &buffer->mapped);
+    return result;
+}
+
+/* Every thread of a kernel with loops reads the status, so that is best kept on the device's side of the bus. */
+VkResult vulkan_create_own_buffers(VulkanContext *context) {
+    VkMemoryPropertyFlags near_device = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT,
+                          near_host = VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
+    VkResult result = create_buffer(context, &context->status, VULKAN_STATUS_BYTES, MAPPABLE, near_device);
+    if (result != VK_SUCCESS)
+        return result;
+    memset(context->status.mapped, 0, VULKAN_STATUS_BYTES);
+    result = create_buffer(context, &context->scalars, VULKAN_SCALAR_BYTES, MAPPABLE, near_device);
+    return result ? result : create_buffer(context, &context->staging, VULKAN_STAGING_BYTES, MAPPABLE, near_host);
+}
+
+void vulkan_release_buffer(VulkanContext *context, VulkanBuffer *buffer) {
+    vkDestroyBuffer(context->handle, buffer->handle, NULL);
+    vkFreeMemory(context->handle, buffer->memory, NULL);
+    context->allocation_count -= buffer->memory != VK_NULL_HANDLE;
+}
+
+DeviceBuffer *vulkan_buffer_create(Device *device, size_t size) {
+    VulkanBuffer *buffer = memory_alloc(sizeof *buffer);
+    if (create_buffer(device->state, buffer, size, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, 0) == VK_SUCCESS)
+        return buffer;
+    vulkan_buffer_destroy(device, buffer);
+    return NULL;
+}
+
+void vulkan_buffer_destroy(Device *device, DeviceBuffer *buffer) {
+    VulkanContext *context = device->state;
+    if (!context->is_hung)
+        vulkan_release_buffer(context, buffer);
+    free(buffer);
+}
+
+static VkResult run_commands(VulkanContext *context) {
+    VkResult result = vulkan_submit_commands(context);
+    return result ? result : vkWaitForFences(context->handle, 1, &context->done, VK_TRUE, UINT64_MAX);
+}
+
+bool vulkan_buffer_zero(Device *device, DeviceBuffer *buffer, size_t size, Diag *diag) {
+    VulkanContext *context = device->state;
+    VkResult result = vulkan_begin_commands(context);
+    if (result == VK_SUCCESS)
+        vkCmdFillBuffer(context->commands, ((VulkanBuffer *)buffer)->handle, 0, size, 0);
+    return vulkan_check(result ? result : run_commands(context), "clear a vector", diag);
+}
+
+static VkResult copy(VulkanContext *context, const VulkanBuffer *from, const VulkanBuffer *to, VkBufferCopy piece) {
+    VkResult result = vulkan_begin_commands(context);
+    if (result == VK_SUCCESS)
+        vkCmdCopyBuffer(context->commands, from->handle, to->handle, 1, &piece);
+    return result ? result : run_commands(context);
+}
+
+bool vulkan_upload(Device *device, DeviceBuffer *to, const void *from, size_t size, Diag *diag) {
+    VulkanContext *context = device->state;
+    VkResult result = VK_SUCCESS;
+    for (size_t at = 0; at < size && result == VK_SUCCESS; at += VULKAN_STAGING_BYTES) {
+        VkBufferCopy piece = {.dstOffset = at, .size = MIN(size - at, VULKAN_STAGING_BYTES)};
+        memcpy(context->staging.mapped, (const char *)from + at, piece.size);
+        result = copy(context, &context->staging, to, piece);
+    }
+    return vulkan_check(result, "copy a vector to the device", diag);
+}
+
+bool vulkan_download(Device *device, void *to, DeviceBuffer *from, size_t size, Diag *diag) {
+    VulkanContext *context = device->state;
+    for (size_t at = 0; at < size; at += VULKAN_STAGING_BYTES) {
+        VkBufferCopy piece = {.srcOffset = at, .size = MIN(size - at, VULKAN_STAGING_BYTES)};
+        if (!vulkan_check(copy(context, from, &context->staging, piece), "copy a vector from the device", diag))
+            return false;
+        memcpy((char *)to + at, context->staging.mapped, piece.size);
+    }
+    return true;
+}

@@ -1,0 +1,12 @@
+vulkan = dependency('vulkan', required: get_option('vulkan'))
+shaderc = dependency('shaderc', required: get_option('vulkan'))
+engine_sources += files('vulkan.c')
+if vulkan.found() and shaderc.found()
+  # Debian 12's shared library lacks the symbols of glslang, so there the static ones are linked instead.
+  probe = '#include <shaderc/shaderc.h>\nint main(void) { return !shaderc_compiler_initialize(); }'
+  if not cc.links(probe, dependencies: shaderc, args: '-Wl,--no-allow-shlib-undefined', name: 'shared shaderc')
+    shaderc = [dependency('shaderc_combined'), dependency('spirv'), cc.find_library('stdc++')]
+  endif
+  engine_deps += declare_dependency(dependencies: [vulkan, shaderc], compile_args: '-DISAREK_VULKAN')
+  engine_sources += files('context.c', 'discovery.c', 'launch.c', 'memory.c', 'program.c')
+endif

@@ -1,0 +1,89 @@
+/* An open Vulkan device and its objects, shared by the files of this folder alone.
+ *
+ * There is one command buffer, and the host waits for each submission before it records the next. */
+#pragma once
+
+#include "backends/source/source.h"
+#include "core/runtime/backend.h"
+
+#include <shaderc/shaderc.h>
+#include <vulkan/vulkan.h>
+
+/* What a DeviceBuffer is. */
+typedef struct VulkanBuffer {
+    VkBuffer handle;
+    VkDeviceMemory memory;
+    void *mapped; /* NULL unless the host may see it; then it is coherent */
+} VulkanBuffer;
+
+/* A physical device, and the optional features of it that kernels use. */
+typedef struct VulkanAdapter {
+    VkPhysicalDevice handle;
+    VkPhysicalDeviceProperties properties;
+    VkPhysicalDeviceMemoryProperties memory;
+    uint32_t queue_family;
+    bool has_int64, has_float64, has_int64_atomics;
+} VulkanAdapter;
+
+typedef struct VulkanContext {
+    VkInstance instance;
+    VulkanAdapter adapter;
+    VkDevice handle;
+    VkQueue queue;
+    VkCommandPool pool;
+    VkCommandBuffer commands;
+    VkFence done;
+    VulkanBuffer status, scalars, staging;
+    uint32_t allocation_count;
+    shaderc_compiler_t compiler;
+    bool is_hung;
+} VulkanContext;
+
+typedef struct VulkanProgram {
+    VkDescriptorSetLayout set_layout;
+    VkDescriptorPool pool;
+    VkDescriptorSet set;
+    VkPipelineLayout layout;
+    VkPipeline pipeline;
+    size_t scalar_count, vector_count;
+} VulkanProgram;
+
+/* The sizes of the context's own buffers. Every device has uniform buffers this large. */
+enum { VULKAN_STATUS_BYTES = 64, VULKAN_SCALAR_BYTES = 16384, VULKAN_STAGING_BYTES = 8 << 20 };
+/* The push constants: the grid's size, and the slice's first block. */
+enum { VULKAN_GRID_BYTES = 6 * sizeof(int32_t) };
+
+static inline VkDescriptorType vulkan_descriptor_type(uint32_t binding) {
+    return binding == GLSL_SCALARS_BINDING ? VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+}
+
+/* discovery.c */
+void vulkan_probe(DeviceList *devices, Buffer *absence);
+VkResult vulkan_create_instance(VkInstance *instance);
+/* False if there is no such device, or it cannot run kernels. */
+bool vulkan_find_adapter(VkInstance instance, int ordinal, VulkanAdapter *adapter);
+
+/* context.c. False means diag says that the driver could not do `what`, and why. */
+bool vulkan_check(VkResult result, const char *what, Diag *diag);
+const char *vulkan_error_text(VkResult result);
+bool vulkan_open(Device *device, Diag *diag);
+void vulkan_close(Device *device);
+/* What is recorded between these sees all earlier results, and the host sees its own once `done` is signalled. */
+VkResult vulkan_begin_commands(VulkanContext *context);
+VkResult vulkan_submit_commands(VulkanContext *context);
+
+/* memory.c */
+VkResult vulkan_create_own_buffers(VulkanContext *context);
+void vulkan_release_buffer(VulkanContext *context, VulkanBuffer *buffer);
+DeviceBuffer *vulkan_buffer_create(Device *device, size_t size);
+void vulkan_buffer_destroy(Device *device, DeviceBuffer *buffer);
+bool vulkan_buffer_zero(Device *device, DeviceBuffer *buffer, size_t size, Diag *diag);
+bool vulkan_upload(Device *device, DeviceBuffer *to, const void *from, size_t size, Diag *diag);
+bool vulkan_download(Device *device, void *to, DeviceBuffer *from, size_t size, Diag *diag);
+
+/* program.c */
+Program *vulkan_compile(Device *device, const IrKernel *ir, Diag *diag);
+void vulkan_program_destroy(Device *device, Program *program);
+
+/* launch.c */
+LaunchResult vulkan_launch(Device *device, Program *program, const Launch *launch, Status *status, Diag *diag);
