@@ -1,6 +1,8 @@
 # NAME_test.c is one cmocka program.
 unit_tests = [
   'native',
+  'proofs',
+  'queue',
 ]
 
 cmocka = dependency('cmocka', required: false)
