@@ -34,6 +34,13 @@ Span span_join(Span first, Span last);
 int span_line(Span span);
 int span_column(Span span);
 
+static inline bool span_is_users(Span span) {
+    return span.source && !span.source->is_library;
+}
+static inline bool span_contains(Span outer, Span inner) {
+    return inner.source == outer.source && inner.start >= outer.start && inner.end <= outer.end;
+}
+
 /* Whether a byte of UTF-8 is not the first of its character. */
 static inline bool is_continuation_byte(char byte) {
     return (byte & 0xc0) == 0x80;

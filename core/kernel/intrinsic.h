@@ -82,8 +82,6 @@ typedef enum Position {
 typedef enum Shuffle { SHUFFLE_FROM, SHUFFLE_UP, SHUFFLE_DOWN, SHUFFLE_XOR } Shuffle;
 typedef enum Vote { VOTE_ALL, VOTE_ANY, VOTE_BALLOT } Vote;
 
-enum { WARP_THREADS = 32 };
-
 /* The ways in which a row's name may be written. */
 enum {
     SPELT_PLAIN = 1,

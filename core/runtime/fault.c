@@ -46,18 +46,14 @@ static void state_facts(const IrSite *site, const int32_t values[2], Span span, 
     }
 }
 
-static bool is_users(Span span) {
-    return span.source && !span.source->is_library;
-}
-
 static bool is_same_place(Span a, Span b) {
     return a.source == b.source && a.start == b.start && a.end == b.end;
 }
 
 /* The innermost place in the user's own code, if the fault has one. */
 static Span users_place(const IrSite *site) {
-    for (size_t i = 0; !is_users(site->span) && i < site->calls.count; i++)
-        if (is_users(site->calls.items[i]))
+    for (size_t i = 0; !span_is_users(site->span) && i < site->calls.count; i++)
+        if (span_is_users(site->calls.items[i]))
             return site->calls.items[i];
     return site->span;
 }
@@ -66,7 +62,7 @@ static Span users_place(const IrSite *site) {
 static void mark_calls(const IrSite *site, Span marked, Diag *diag) {
     for (size_t i = 0; i < site->calls.count; i++) {
         Span call = site->calls.items[i];
-        bool is_new = is_users(call) && !is_same_place(call, marked);
+        bool is_new = span_is_users(call) && !is_same_place(call, marked);
         for (size_t earlier = 0; is_new && earlier < i; earlier++)
             is_new = !is_same_place(call, site->calls.items[earlier]);
         if (is_new)

@@ -1,6 +1,8 @@
 /* Making, unifying, flattening and showing the types of kernel code. */
 #include "core/kernel/check/ktype.h"
 
+#include <string.h>
+
 KType *ktype_open(KTypes *types, KSet allowed, Span origin) {
     KType *type = ARENA_NEW(types->arena, KType);
     type->allowed = allowed;
@@ -38,8 +40,8 @@ static KType *changing(KTypes *types, KType *type) {
     return type;
 }
 
-void ktype_undo(KTypeTrail *trail) {
-    while (trail->count > 0) {
+void ktype_undo(KTypeTrail *trail, size_t kept) {
+    while (trail->count > kept) {
         const KTypeChange *change = &trail->items[--trail->count];
         *change->type = change->before;
     }
@@ -96,14 +98,17 @@ static bool fill_open(KTypes *types, KType *open, KType *compound) {
     return true;
 }
 
+bool ktype_has_callable(const KType *function, const struct Callable *callable) {
+    for (size_t i = 0; i < function->callables.count; i++)
+        if (function->callables.items[i] == callable)
+            return true;
+    return false;
+}
+
 static bool covers_callables(const KType *expected, const KType *found) {
-    for (size_t i = 0; i < found->callables.count; i++) {
-        bool is_expected = false;
-        for (size_t j = 0; j < expected->callables.count; j++)
-            is_expected |= expected->callables.items[j] == found->callables.items[i];
-        if (!is_expected)
+    for (size_t i = 0; i < found->callables.count; i++)
+        if (!ktype_has_callable(expected, found->callables.items[i]))
             return false;
-    }
     return true;
 }
 
@@ -266,4 +271,15 @@ const char *ktype_show(Arena *arena, KType *type, KTypeList *variables) {
     const char *text = arena_strdup(arena, buffer_text(&printer.out));
     buffer_release(&printer.out);
     return text;
+}
+
+const char *ktype_with_article(Arena *arena, KType *type) {
+    if (ktype_is(type, KSET(KTYPE_UNIT)))
+        return "unit";
+    const char *text = ktype_show(arena, type, NULL);
+    if (strcmp(text, "'a") == 0)
+        return ktype_resolve(type)->allowed & KSET(KTYPE_MEMORY) ? "a number, a bool or a vector" : "a plain value";
+    if (strcmp(text, "'a vector") == 0)
+        return "a vector";
+    return arena_printf(arena, "%s %s", strchr("aeio", *text) ? "an" : "a", text);
 }

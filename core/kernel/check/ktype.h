@@ -78,12 +78,14 @@ KType *ktype_resolve(KType *type);
  * fits where its callables are expected already. */
 bool ktype_unify(KTypes *types, KType *expected, KType *found);
 bool ktype_narrow(KTypes *types, KType *type, KSet allowed);
-void ktype_undo(KTypeTrail *trail);
+/* Takes back all but the first changes. */
+void ktype_undo(KTypeTrail *trail, size_t kept);
 
 /* Whether it can be nothing outside the set. */
 bool ktype_is(KType *type, KSet set);
 /* The type if it is a compound with that tag, else NULL. */
 KType *ktype_as(KType *type, KTag tag);
+bool ktype_has_callable(const KType *function, const struct Callable *callable);
 /* Whether, written out, it has at most KTYPE_MAX_NODES nodes. The functions below need that. */
 bool ktype_is_small(KType *type);
 /* Whether it, or a part of its value, is a compound with a tag in the set. */
@@ -103,3 +105,5 @@ IrType ktype_ir(KType *type);
 const char *kset_name(KSet set);
 /* With `variables`, open types are 'a, 'b and so on by their place in that list, which grows; otherwise words. */
 const char *ktype_show(Arena *arena, KType *type, KTypeList *variables);
+/* "an int32", "a float32 vector" */
+const char *ktype_with_article(Arena *arena, KType *type);

@@ -1,0 +1,109 @@
+/* Checking a call of an intrinsic, given its checked arguments. */
+#include "core/kernel/check/state.h"
+
+#include <ctype.h>
+#include <string.h>
+
+static bool is_infix(const char *name) {
+    return !isalpha((unsigned char)*name) || strstr(" mod land lor lxor ", name);
+}
+
+static void report_unequal(KCheck *check, const char *name, const Term *first, const Term *second) {
+    const char *left = kcheck_show(check, first->type), *right = kcheck_show(check, second->type);
+    kcheck_fail(check, second->span, "%s of %s must have one type, but here are %s and %s",
+                is_infix(name) ? "both sides" : "the arguments", name, kcheck_a(check, first->type),
+                kcheck_a(check, second->type));
+    diag_label(check->diag, second->span, "%s", right);
+    diag_label(check->diag, first->span, "%s", left);
+    bool first_is_at_fault =
+        ktype_is(first->type, KSET_INTEGER) && ktype_is(second->type, KSET_FLOAT) && second->kind != TERM_CONSTANT;
+    if (first_is_at_fault)
+        kcheck_explain(check, second->type, first);
+    else
+        kcheck_explain(check, first->type, second);
+}
+
+static void check_argument(KCheck *check, const char *name, KTypeList signature, TermList args, size_t index) {
+    const Term *arg = args.items[index];
+    if (check->has_failed || ktype_unify(&check->types, signature.items[index], arg->type))
+        return;
+    if (index > 0 && signature.items[index - 1] == signature.items[index]) {
+        report_unequal(check, name, args.items[index - 1], arg);
+        return;
+    }
+    const char *role = is_infix(name)    ? arena_printf(check->arena, "an operand of %s", name)
+                       : args.count == 1 ? arena_printf(check->arena, "the argument of %s", name)
+                                         : arena_printf(check->arena, "argument %zu of %s", index + 1, name);
+    kcheck_expect(check, arg, signature.items[index], role);
+    if (args.count > 1 && ktype_as(arg->type, KTYPE_TUPLE))
+        diag_hint(check->diag, "arguments follow the function without commas, as in `%s a b`", name);
+}
+
+static Term *check_signature(KCheck *check, IntrinsicUse use, const char *name, TermList args, Span span) {
+    KTypeList signature = intrinsic_signature(&check->types, use);
+    for (size_t i = 0; i < signature.count; i++)
+        signature.items[i]->origin = span;
+    for (size_t i = 0; i < args.count; i++)
+        check_argument(check, name, signature, args, i);
+    Term *term = term_new(check, TERM_INTRINSIC, signature.items[args.count], span);
+    term->intrinsic = use.row;
+    term->parts = args;
+    return term;
+}
+
+/* A parameter may stand for a mutable local, whose value it was given. */
+static Term *check_read(KCheck *check, Term *term, Span span) {
+    const KVariable *variable = term->kind == TERM_VARIABLE ? term->variable : NULL;
+    if (variable && !variable->is_mutable && !variable->is_parameter &&
+        kcheck_fail(check, span, "`!` reads a mutable local, but %s is not one", variable->name)) {
+        diag_label(check->diag, variable->span, "defined here");
+        diag_hint(check->diag,
+                  ktype_is(variable->type, KSET(KTYPE_BOOL)) ? "negate a bool with `not %s`"
+                                                             : "write `%s` alone, or define it with `ref`",
+                  variable->name);
+    }
+    term->span = span;
+    return term;
+}
+
+static Term *check_set(KCheck *check, Term *place, Term *value, Span span) {
+    if ((place->kind == TERM_ELEMENT || place->kind == TERM_PART) &&
+        kcheck_fail(check, span, "`:=`, `incr` and `decr` change a mutable local, but this is an element or a field"))
+        diag_hint(check->diag, "store it with `<-`, as in `v.(i) <- e`");
+    return kcheck_assign(check, place, value, span);
+}
+
+static Term *check_increment(KCheck *check, const Intrinsic *row, TermList args, Span span) {
+    Term *value = check_signature(check, intrinsic_find(row->detail > 0 ? "succ" : "pred"), row->name, args, span);
+    return check_set(check, args.items[0], value, span);
+}
+
+static Term *check_pipe(KCheck *check, size_t function, TermList args, Span span) {
+    Arguments piped = {0};
+    LIST_PUSH(check->arena, &piped, (Argument){.term = args.items[1 - function]});
+    return kcheck_apply(check, args.items[function], piped, span);
+}
+
+static void check_atomic_storage(KCheck *check, const Term *memory) {
+    if (!check->has_failed &&
+        !ktype_narrow(&check->types, ktype_resolve(memory->type)->parts.items[1], KSET(KTYPE_WHOLE)))
+        kcheck_fail(check, memory->span, "atomics need whole integers or floats, but this is a uint8 vector");
+}
+
+Term *kcheck_intrinsic(KCheck *check, IntrinsicUse use, const char *name, TermList args, Span span) {
+    const Intrinsic *row = use.row;
+    switch (row->action) {
+    case ACTION_READ: return check_read(check, args.items[0], span);
+    case ACTION_ASSIGN: return check_set(check, args.items[0], args.items[1], span);
+    case ACTION_INCREMENT: return check_increment(check, row, args, span);
+    case ACTION_GET: return kcheck_element(check, args.items[0], args.items[1], span);
+    case ACTION_SET:
+        return kcheck_assign(check, kcheck_element(check, args.items[0], args.items[1], span), args.items[2], span);
+    case ACTION_PIPE: return check_pipe(check, row->detail, args, span);
+    default: break;
+    }
+    Term *term = check_signature(check, use, name, args, span);
+    if (row->action == ACTION_ATOMIC || row->action == ACTION_ATOMIC_STEP)
+        check_atomic_storage(check, args.items[0]);
+    return row->action == ACTION_PART ? term_part(check, args.items[0], row->detail, span) : term;
+}

@@ -1,0 +1,67 @@
+/* The kernel checker's entry points. */
+#include "core/kernel/check/state.h"
+
+static KCheck begin(Vm *vm, Captures *captures, const Capture *closure, Diag *diag) {
+    Arena *arena = captures->arena;
+    return (KCheck){.vm = vm,
+                    .arena = arena,
+                    .types = {arena},
+                    .captures = captures,
+                    .diag = diag,
+                    .checked = ARENA_NEW(arena, Checked),
+                    .closure = closure,
+                    .instance = ARENA_NEW(arena, Instance)};
+}
+
+static Checked *finish(KCheck *check) {
+    for (size_t i = 0; i < check->terms.count && !check->has_failed; i++)
+        term_limit_type(check, check->terms.items[i]);
+    if (!check->has_failed)
+        return check->checked;
+    kcheck_finish_report(check);
+    return NULL;
+}
+
+static void check_signature(KCheck *check, const Term *call) {
+    const KVariableList *params = &check->checked->params;
+    for (size_t i = 0; i < params->count; i++) {
+        const KVariable *param = params->items[i];
+        if (!ktype_narrow(&check->types, param->type, KSET_SCALAR | KSET(KTYPE_UNIT) | KSET(KTYPE_MEMORY)) &&
+            kcheck_fail(check, param->span, "a kernel's parameter is a number, a bool or a vector, but this one is %s",
+                        kcheck_a(check, param->type)))
+            diag_hint(check->diag, ktype_as(param->type, KTYPE_TUPLE)
+                                       ? "parameters follow each other without commas, as in `let%%kernel k a b = ...`"
+                                       : "a kernel can capture such a value, or take it in a vector");
+    }
+    while (call->kind == TERM_SEQUENCE || call->kind == TERM_LET ||
+           (call->kind == TERM_CALL && !call->instance->caller->caller))
+        call = call->kind == TERM_CALL ? call->instance->body : call->parts.items[call->parts.count - 1];
+    if (ktype_narrow(&check->types, call->type, KSET(KTYPE_UNIT)) ||
+        !kcheck_fail(check, call->span, "a kernel returns nothing, but this is %s", kcheck_a(check, call->type)))
+        return;
+    diag_hint(check->diag, ktype_as(call->type, KTYPE_FUNCTION)
+                               ? "it still needs an argument, such as the `()` of `barrier ()`"
+                               : "store a result with `out.(i) <- ...`, or drop it with `ignore (...)`");
+}
+
+Checked *kcheck_kernel(Vm *vm, Captures *captures, const Capture *closure, Diag *diag) {
+    KCheck check = begin(vm, captures, closure, diag);
+    Term *function = kcheck_expr(&check, closure_syntax(closure->value)->kernel.body);
+    if (!ktype_as(function->type, KTYPE_FUNCTION) &&
+        kcheck_fail(&check, function->span, "a kernel is a function, but this is %s", kcheck_a(&check, function->type)))
+        diag_hint(diag, "give it parameters, as in `let%%kernel k (v : float32 vector) = ...`");
+    if (!check.has_failed) {
+        check.checked->body =
+            kcheck_apply_open(&check, function, KSET_DATA | KSET(KTYPE_MEMORY), &check.checked->params);
+        check_signature(&check, check.checked->body);
+    }
+    return finish(&check);
+}
+
+Checked *kcheck_function(Vm *vm, Captures *captures, Capture *closure, Diag *diag) {
+    KCheck check = begin(vm, captures, closure, diag);
+    Term *function = kcheck_capture(&check, closure, closure_syntax(closure->value)->span);
+    if (!check.has_failed)
+        check.checked->body = kcheck_apply_open(&check, function, KSET_ANY, &check.checked->params);
+    return finish(&check);
+}

@@ -1,0 +1,15 @@
+/* The kernel type checker: from a closure to checked code.
+ *
+ * A function is checked again at each call, with that call's types, which gives polymorphism and higher-order
+ * functions without type schemes. Results live in the arena of `captures`, and NULL means diag says why. */
+#pragma once
+
+#include "core/kernel/check/term.h"
+
+/* `closure` is a root of `captures`. */
+Checked *kcheck_kernel(Vm *vm, Captures *captures, const Capture *closure, Diag *diag);
+/* A function of arguments that are not known yet. */
+Checked *kcheck_function(Vm *vm, Captures *captures, Capture *closure, Diag *diag);
+
+/* The type of a vector of that kind. */
+KType *ktype_of_vector(KTypes *types, const Kind *kind);

@@ -1,0 +1,199 @@
+/* Checking records, constructors, elements and assignments.
+ *
+ * A field or constructor belongs to the type that is known at that point, else to the one that the host found. */
+#include "core/kernel/check/state.h"
+
+#include <string.h>
+
+static size_t member_count(const TypeDecl *decl) {
+    return decl->form == DECL_RECORD ? decl->fields.count : decl->constructors.count;
+}
+
+static const char *member_name(const TypeDecl *decl, size_t index) {
+    return decl->form == DECL_RECORD ? decl->fields.items[index]->name : decl->constructors.items[index]->name;
+}
+
+static bool select_member(KCheck *check, KType *type, KTag tag, const Path *path, const TypeDecl *owner,
+                          size_t *index) {
+    const char *noun = tag == KTYPE_RECORD ? "field" : "constructor";
+    if (check->has_failed)
+        return false;
+    if (!ktype_as(type, tag) && !owner)
+        return !kcheck_fail(check, path->span, "unbound %s %s", noun, path_show(check->arena, path));
+    if (!ktype_as(type, tag)) {
+        KType *declared = kcheck_declared_type(check, owner, path->span);
+        if (!ktype_as(declared, tag) || !ktype_unify(&check->types, type, declared))
+            kcheck_fail(check, path->span, "%s is a %s of %s, but here there is %s", path->name, noun, owner->name,
+                        kcheck_a(check, type));
+        if (check->has_failed)
+            return false;
+    }
+    const TypeDecl *decl = ktype_resolve(type)->decl;
+    Suggestion suggestion = {.wanted = path->name};
+    for (*index = 0; *index < member_count(decl); ++*index) {
+        if (strcmp(member_name(decl, *index), path->name) == 0)
+            return true;
+        suggestion_offer(&suggestion, member_name(decl, *index));
+    }
+    kcheck_fail(check, path->span, "the type %s has no %s %s", decl->name, noun, path->name);
+    diag_suggest(check->diag, &suggestion);
+    return false;
+}
+
+bool kcheck_select_field(KCheck *check, KType *type, const FieldName *name, size_t *index) {
+    bool is_memory = !check->has_failed && ktype_as(type, KTYPE_MEMORY);
+    if (select_member(check, type, KTYPE_RECORD, &name->path, name->field ? name->field->owner : NULL, index))
+        return true;
+    if (is_memory)
+        diag_hint(check->diag, "a vector has no fields: its elements are `v.(i)`, and its length `Vector.length v`");
+    return false;
+}
+
+bool kcheck_select_constructor(KCheck *check, KType *type, const Path *path, const Constructor *resolved,
+                               bool has_argument, size_t *index) {
+    if (!select_member(check, type, KTYPE_VARIANT, path, resolved ? resolved->owner : NULL, index))
+        return false;
+    size_t wanted = ktype_resolve(type)->decl->constructors.items[*index]->args.count;
+    if (has_argument != (wanted > 0))
+        kcheck_fail(check, path->span, "the constructor %s takes %zu argument%s", path->name, wanted,
+                    wanted == 1 ? "" : "s");
+    return !check->has_failed;
+}
+
+Term *kcheck_construct(KCheck *check, const Expr *expr) {
+    const Expr *argument = expr->construct.argument;
+    KType *type = kcheck_open(check, KSET_ANY);
+    size_t index = 0;
+    kcheck_select_constructor(check, type, &expr->construct.path, expr->construct.constructor, argument != NULL,
+                              &index);
+    return term_construct(check, type, index, argument ? kcheck_expr(check, argument) : NULL, expr->span);
+}
+
+static Term *check_field_value(KCheck *check, const KType *record, size_t index, const Expr *expr) {
+    Term *value = kcheck_expr(check, expr);
+    const char *role = arena_printf(check->arena, "the field %s", member_name(record->decl, index));
+    kcheck_expect(check, value, record->parts.items[index], role);
+    return value;
+}
+
+Term *kcheck_record(KCheck *check, const Expr *expr) {
+    Term *base = expr->record.base ? kcheck_expr(check, expr->record.base) : NULL;
+    KType *type = base ? base->type : kcheck_open(check, KSET_ANY);
+    size_t index = 0;
+    if (!kcheck_select_field(check, type, &expr->record.fields.items[0], &index))
+        return term_unknown(check, expr->span);
+    type = ktype_resolve(type);
+    size_t count = type->parts.count;
+    Term *term = term_new(check, TERM_TUPLE, type, expr->span), **parts = ARENA_ARRAY(check->arena, Term *, count);
+    term->parts = (TermList){parts, count, count};
+    for (size_t i = 0; i < expr->record.fields.count; i++) {
+        const FieldName *name = &expr->record.fields.items[i];
+        if (!kcheck_select_field(check, type, name, &index))
+            return term_unknown(check, expr->span);
+        if (parts[index])
+            kcheck_fail(check, name->path.span, "the field %s is given twice", name->path.name);
+        parts[index] = check_field_value(check, type, index, expr->record.values.items[i]);
+    }
+    KVariable *original = kvariable_new(check, NULL, type, expr->span);
+    for (size_t i = 0; i < count; i++) {
+        if (!parts[i] && !base)
+            kcheck_fail(check, expr->span, "this record lacks the field %s", member_name(type->decl, i));
+        if (!parts[i])
+            parts[i] = term_part(check, term_variable(check, original, expr->span), i, expr->span);
+    }
+    return base ? term_let_variable(check, original, base, term) : term;
+}
+
+static Term *select_field(KCheck *check, const Expr *expr, Span span) {
+    Term *record = kcheck_expr(check, expr->field.record);
+    size_t index = 0;
+    kcheck_select_field(check, record->type, &expr->field.name, &index);
+    return term_part(check, record, index, span);
+}
+
+/* One field of a captured record is taken alone, so the others may be anything. */
+Term *kcheck_field(KCheck *check, const Expr *expr) {
+    Capture *capture = kcheck_capture_path(check, expr);
+    if (!capture)
+        return select_field(check, expr, expr->span);
+    Term *term = kcheck_capture(check, capture, expr->span);
+    const Field *field = expr->field.name.field;
+    if (value_is(capture->value, OBJECT_FLOAT))
+        kcheck_expect(check, term, kcheck_host_type(check, field->type, expr->span), NULL);
+    return term;
+}
+
+Term *kcheck_set_field(KCheck *check, const Expr *expr) {
+    Term *place = select_field(check, expr, span_join(expr->span, expr->field.name.path.span));
+    if (check->has_failed)
+        return place;
+    const Field *field = ktype_resolve(place->parts.items[0]->type)->decl->fields.items[place->index];
+    if (!field->is_mutable && kcheck_fail(check, place->span, "the field %s is not mutable", field->name))
+        diag_hint(check->diag, "declare it as `mutable %s`, or store a whole `{ ... with %s = ... }`", field->name,
+                  field->name);
+    return kcheck_assign(check, place, kcheck_expr(check, expr->field.value), expr->span);
+}
+
+static void check_subscript(KCheck *check, const Term *index) {
+    const KType *tuple = ktype_as(index->type, KTYPE_TUPLE);
+    if (!tuple) {
+        kcheck_expect_tag(check, index, KTYPE_INT32, "an index");
+        return;
+    }
+    if (tuple->parts.count > SHAPE_MAX_RANK)
+        kcheck_fail(check, index->span, "a vector has at most %d axes, but here are %zu indices", SHAPE_MAX_RANK,
+                    tuple->parts.count);
+    for (size_t i = 0; i < tuple->parts.count; i++) {
+        Term part = {.kind = TERM_UNKNOWN, .type = tuple->parts.items[i], .span = index->span};
+        kcheck_expect_tag(check, index->kind == TERM_TUPLE ? index->parts.items[i] : &part, KTYPE_INT32, "an index");
+    }
+}
+
+Term *kcheck_element(KCheck *check, Term *memory, Term *index, Span span) {
+    KType *element = kcheck_open(check, KSET_DATA), *wanted = ktype_memory(&check->types, element, KSET_STORAGE);
+    if (!ktype_unify(&check->types, wanted, memory->type) &&
+        kcheck_fail(check, memory->span, "only a vector or an array has elements, but this is %s",
+                    kcheck_a(check, memory->type))) {
+        kcheck_explain(check, wanted, memory);
+        if (memory->kind == TERM_ELEMENT)
+            diag_hint(check->diag, "a vector with a shape takes all its indices at once, as in `v.(r, c)`");
+    }
+    check_subscript(check, index);
+    return term_of(check, TERM_ELEMENT, element, span, memory, index, NULL);
+}
+
+static void refuse_assignment(KCheck *check, const Term *place, const Term *root) {
+    const KVariable *variable = root->kind == TERM_VARIABLE ? root->variable : NULL;
+    if (!variable) {
+        if (kcheck_fail(check, place->span, "a kernel can assign only its own mutable locals, and elements"))
+            diag_hint(check->diag, "the host's values are copied in at the launch; results leave through a vector");
+    } else if (variable->is_parameter) {
+        if (kcheck_fail(check, place->span, "%s is a parameter, which cannot be assigned", variable->name))
+            diag_hint(check->diag, "arguments are passed by value, so the caller would see no change: return the new "
+                                   "value, or store it in a vector");
+    } else if (kcheck_fail(check, place->span, "%s is not mutable", variable->name)) {
+        diag_label(check->diag, variable->span, "defined here");
+        diag_hint(check->diag, "define it as `let %s = ref ...`", variable->name);
+    }
+}
+
+Term *kcheck_assign(KCheck *check, Term *place, Term *value, Span span) {
+    const Term *root = place;
+    while (root->kind == TERM_PART)
+        root = root->parts.items[0];
+    KVariable *variable = root->kind == TERM_VARIABLE ? root->variable : NULL;
+    if (variable && (root == place ? variable->is_mutable : !variable->is_parameter))
+        variable->is_assigned = true;
+    else if (root->kind != TERM_ELEMENT)
+        refuse_assignment(check, place, root);
+    if (ktype_holds(value->type, KSET(KTYPE_FUNCTION)))
+        kcheck_fail(check, value->span, "a kernel cannot store a function");
+    if (!check->has_failed && !ktype_unify(&check->types, place->type, value->type)) {
+        const char *held = kcheck_a(check, place->type);
+        kcheck_fail(check, value->span, "this is %s, but it is stored where %s belongs", kcheck_a(check, value->type),
+                    held);
+        diag_label(check->diag, place->span, "holds %s", held);
+        kcheck_explain(check, place->type, value);
+    }
+    return term_of(check, TERM_ASSIGN, kcheck_scalar(check, KTYPE_UNIT), span, place, value, NULL);
+}

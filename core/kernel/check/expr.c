@@ -1,0 +1,203 @@
+/* Checking expressions: the dispatch, and control flow. */
+#include "core/kernel/check/state.h"
+
+static bool is_equality(const Term *term) {
+    return term->kind == TERM_INTRINSIC && term->intrinsic->action == ACTION_RELATION &&
+           term->intrinsic->detail == RELATION_EQ;
+}
+
+/* As in OCaml, a statement's value is dropped; but two kinds of statement can only be slips. */
+static Term *check_statement(KCheck *check, const Expr *expr) {
+    Term *term = kcheck_expr(check, expr);
+    if (is_equality(term) &&
+        kcheck_fail(check, term->span, "this compares two values, and does nothing with the answer"))
+        diag_hint(check->diag, "store an element with `v.(i) <- e`, and set a mutable local with `x := e`");
+    if (ktype_as(term->type, KTYPE_FUNCTION) &&
+        kcheck_fail(check, term->span, "this function is never called, since it lacks an argument"))
+        diag_hint(check->diag, "a function without parameters is called with `()`, as in `barrier ()`");
+    return term;
+}
+
+static Term *check_condition(KCheck *check, const Expr *expr) {
+    Term *term = kcheck_expr(check, expr);
+    kcheck_expect_tag(check, term, KTYPE_BOOL, "a condition");
+    return term;
+}
+
+static Term *check_sequence(KCheck *check, const Expr *expr) {
+    TermList parts = {0};
+    for (size_t i = 0; i < expr->parts.count; i++) {
+        bool is_last = i + 1 == expr->parts.count;
+        Term *part = is_last ? kcheck_expr(check, expr->parts.items[i]) : check_statement(check, expr->parts.items[i]);
+        LIST_PUSH(check->arena, &parts, part);
+    }
+    const Term *last = parts.items[parts.count - 1];
+    Term *term = term_new(check, TERM_SEQUENCE, last->type, last->span);
+    term->parts = parts;
+    return term;
+}
+
+static Term *check_tuple(KCheck *check, const Expr *expr) {
+    TermList parts = {0};
+    for (size_t i = 0; i < expr->parts.count; i++) {
+        Term *part = kcheck_expr(check, expr->parts.items[i]);
+        LIST_PUSH(check->arena, &parts, part);
+    }
+    return term_tuple(check, parts, expr->span);
+}
+
+KType *kcheck_join(KCheck *check, KType *so_far, const Term *first, const Term *next) {
+    const KType *functions[] = {ktype_as(so_far, KTYPE_FUNCTION), ktype_as(next->type, KTYPE_FUNCTION)};
+    if (functions[0] && functions[1]) {
+        KType *either = ktype_compound(&check->types, KTYPE_FUNCTION, (KTypeList){0});
+        for (size_t side = 0; side < COUNT_OF(functions); side++)
+            for (size_t i = 0; i < functions[side]->callables.count; i++)
+                if (!ktype_has_callable(either, functions[side]->callables.items[i]))
+                    LIST_PUSH(check->arena, &either->callables, functions[side]->callables.items[i]);
+        return either;
+    }
+    if (!ktype_unify(&check->types, so_far, next->type) &&
+        kcheck_fail(check, next->span, "this branch gives %s, but the one before it gives %s",
+                    kcheck_a(check, next->type), kcheck_a(check, so_far))) {
+        diag_label(check->diag, first->span, "%s", kcheck_show(check, so_far));
+        kcheck_explain(check, so_far, next);
+    }
+    return so_far;
+}
+
+static Term *check_if(KCheck *check, const Expr *expr) {
+    Term *condition = check_condition(check, expr->branch.condition);
+    if (expr->branch.otherwise) {
+        Term *then = kcheck_expr(check, expr->branch.then), *otherwise = kcheck_expr(check, expr->branch.otherwise);
+        KType *type = kcheck_join(check, then->type, then, otherwise);
+        return term_of(check, TERM_IF, type, expr->span, condition, then, otherwise);
+    }
+    Term *then = check_statement(check, expr->branch.then), *nothing = term_simple(check, LITERAL_UNIT, 0, expr->span);
+    if (!ktype_unify(&check->types, nothing->type, then->type) &&
+        kcheck_fail(check, then->span, "this is %s, but an `if` without `else` can give no value",
+                    kcheck_a(check, then->type)))
+        diag_hint(check->diag, "add an `else`, or drop the value with `ignore (...)`");
+    return term_of(check, TERM_IF, nothing->type, expr->span, condition, then, nothing);
+}
+
+static Term *check_logic(KCheck *check, const Expr *expr) {
+    Term *left = check_condition(check, expr->logic.left), *right = check_condition(check, expr->logic.right);
+    bool is_or = expr->kind == EXPR_OR;
+    Term *decided = term_simple(check, LITERAL_BOOL, is_or, expr->span);
+    return term_of(check, TERM_IF, decided->type, expr->span, left, is_or ? decided : right, is_or ? right : decided);
+}
+
+static Term *check_match(KCheck *check, const Expr *expr) {
+    Term *subject = kcheck_expr(check, expr->match.subject);
+    const KScope *outer = check->scope;
+    KCaseList cases = {0};
+    KType *type = NULL;
+    for (size_t i = 0; i < expr->match.cases.count; i++) {
+        const Case *written = &expr->match.cases.items[i];
+        KCase checked = {.pattern = kcheck_pattern(check, written->pattern, subject)};
+        checked.guard = written->guard ? check_condition(check, written->guard) : NULL;
+        checked.body = kcheck_expr(check, written->body);
+        check->scope = outer;
+        type = type ? kcheck_join(check, type, cases.items[0].body, checked.body) : checked.body->type;
+        LIST_PUSH(check->arena, &cases, checked);
+    }
+    const char *missed = kcheck_missed_value(check, &cases, expr->span);
+    if (missed && kcheck_fail(check, subject->span, "this match is not exhaustive: no case matches %s", missed))
+        diag_hint(check->diag, "a kernel cannot raise Match_failure, so add that case, or end with `| _ -> ...`");
+    Term *term = term_of(check, TERM_MATCH, type, expr->span, subject, NULL, NULL);
+    term->cases = cases;
+    return term;
+}
+
+static Term *check_while(KCheck *check, const Expr *expr) {
+    Term *condition = check_condition(check, expr->loop.condition), *body = check_statement(check, expr->loop.body);
+    return term_of(check, TERM_WHILE, kcheck_scalar(check, KTYPE_UNIT), expr->span, condition, body, NULL);
+}
+
+static Term *check_for(KCheck *check, const Expr *expr) {
+    Term *first = kcheck_expr(check, expr->count.first), *last = kcheck_expr(check, expr->count.last);
+    kcheck_expect(check, first, ktype_open(&check->types, KSET_INTEGER, first->span), "the start of a for loop");
+    kcheck_expect(check, last, first->type, "the end of a for loop");
+    const KScope *outer = check->scope;
+    KPattern *counter = kcheck_sure_pattern(check, expr->count.counter, first);
+    Term *body = check_statement(check, expr->count.body);
+    check->scope = outer;
+    Term *term = term_of(check, TERM_FOR, kcheck_scalar(check, KTYPE_UNIT), expr->span, first, last, body);
+    term->pattern = counter;
+    term->downwards = expr->count.downwards;
+    return term;
+}
+
+static Term *check_assert(KCheck *check, const Expr *expr) {
+    Term *condition = check_condition(check, expr->operand);
+    bool never_returns = condition->kind == TERM_CONSTANT && !condition->literal->integer;
+    KType *type = kcheck_open(check, never_returns ? KSET_ANY : KSET(KTYPE_UNIT));
+    return term_of(check, TERM_ASSERT, type, expr->span, condition, NULL, NULL);
+}
+
+static Term *check_typed(KCheck *check, const Expr *expr) {
+    Term *term = kcheck_expr(check, expr->typed.value);
+    kcheck_expect(check, term, kcheck_annotation(check, expr->typed.type), NULL);
+    return term;
+}
+
+static Term *check_index(KCheck *check, const Expr *expr) {
+    Term *memory = kcheck_expr(check, expr->index.container), *index = kcheck_expr(check, expr->index.index);
+    if (expr->kind == EXPR_INDEX)
+        return kcheck_element(check, memory, index, expr->span);
+    Span place = span_join(expr->span, expr->index.index->span);
+    place.end += place.end < expr->index.value->span.start;
+    Term *element = kcheck_element(check, memory, index, place);
+    return kcheck_assign(check, element, kcheck_expr(check, expr->index.value), expr->span);
+}
+
+static Term *refuse(KCheck *check, const Expr *expr, const char *what, const char *hint) {
+    if (kcheck_refuse(check, expr->span, what))
+        diag_hint(check->diag, "%s", hint);
+    return term_unknown(check, expr->span);
+}
+
+static Term *dispatch(KCheck *check, const Expr *expr) {
+    switch (expr->kind) {
+    case EXPR_LITERAL: return term_constant(check, &expr->literal, expr->span);
+    case EXPR_VAR: return kcheck_name(check, expr);
+    case EXPR_CONSTRUCT: return kcheck_construct(check, expr);
+    case EXPR_TUPLE: return check_tuple(check, expr);
+    case EXPR_SEQUENCE: return check_sequence(check, expr);
+    case EXPR_RECORD: return kcheck_record(check, expr);
+    case EXPR_FIELD: return kcheck_field(check, expr);
+    case EXPR_SET_FIELD: return kcheck_set_field(check, expr);
+    case EXPR_INDEX:
+    case EXPR_SET_INDEX: return check_index(check, expr);
+    case EXPR_APPLY: return kcheck_application(check, expr);
+    case EXPR_AND:
+    case EXPR_OR: return check_logic(check, expr);
+    case EXPR_FUN:
+        return kcheck_function_value(check, kfunction_new(check, expr, check->closure, check->scope), expr->span);
+    case EXPR_LET: return kcheck_let(check, expr);
+    case EXPR_LET_ITEM: return kcheck_let_item(check, expr);
+    case EXPR_IF: return check_if(check, expr);
+    case EXPR_MATCH: return check_match(check, expr);
+    case EXPR_WHILE: return check_while(check, expr);
+    case EXPR_FOR: return check_for(check, expr);
+    case EXPR_ASSERT: return check_assert(check, expr);
+    case EXPR_TYPED: return check_typed(check, expr);
+    case EXPR_ARRAY:
+        return refuse(check, expr, "an array literal",
+                      "capture a vector, or fill an array from `create_array n Local`");
+    case EXPR_LIST: return refuse(check, expr, "a list", "use a tuple or a vector; an element is written `v.(i)`");
+    case EXPR_TRY: return refuse(check, expr, "`try`", "a fault stops the launch; catch Kernel_fault on the host");
+    default: return refuse(check, expr, "another kernel", "write it as a plain function, which kernels can call");
+    }
+}
+
+Term *kcheck_expr(KCheck *check, const Expr *expr) {
+    if (check->nesting >= KERNEL_MAX_NESTING)
+        kcheck_fail(check, expr->span, KERNEL_TOO_DEEP, KERNEL_MAX_NESTING);
+    if (check->has_failed)
+        return term_unknown(check, expr->span);
+    check->nesting++;
+    Term *term = dispatch(check, expr);
+    check->nesting--;
+    return term;
+}

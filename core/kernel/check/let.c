@@ -1,0 +1,158 @@
+/* Checking local definitions: plain, mutable, recursive, shared, supersteps, and those of local modules. */
+#include "core/kernel/check/state.h"
+
+typedef struct Definition {
+    KPattern *pattern;
+    Term *value;
+} Definition;
+
+typedef struct Definitions {
+    LIST(Definition) values;
+    LIST(Term *) functions; /* to be checked even if nothing calls them */
+} Definitions;
+
+static const Pattern *without_annotation(const Pattern *pattern) {
+    return pattern->kind == PATTERN_TYPED ? without_annotation(pattern->parts.items[0]) : pattern;
+}
+
+static const Expr *without_type(const Expr *expr) {
+    return expr->kind == EXPR_TYPED ? without_type(expr->typed.value) : expr;
+}
+
+static bool is_ref(KCheck *check, const Expr *expr) {
+    if (expr->kind != EXPR_APPLY || expr->apply.args.count != 1)
+        return false;
+    const Intrinsic *row = kcheck_intrinsic_named(check, expr->apply.function).row;
+    return row && row->action == ACTION_REF;
+}
+
+/* The e of `ref e` or `(ref e : t)`. */
+static Term *check_initial_value(KCheck *check, const Expr *expr) {
+    if (expr->kind != EXPR_TYPED)
+        return kcheck_expr(check, expr->apply.args.items[0].value);
+    Term *term = check_initial_value(check, expr->typed.value);
+    kcheck_expect(check, term, kcheck_annotation(check, expr->typed.type), NULL);
+    return term;
+}
+
+static void add_definition(KCheck *check, Definitions *definitions, const Pattern *pattern, Term *value) {
+    KPattern *checked = kcheck_sure_pattern(check, pattern, value);
+    if (value->kind == TERM_ARRAY && checked->kind == KPATTERN_BIND)
+        value->text = checked->variable->name;
+    LIST_PUSH(check->arena, &definitions->values, (Definition){checked, value});
+}
+
+static void define_value(KCheck *check, Definitions *definitions, const Binding *binding, bool is_mutable) {
+    bool makes_ref =
+        without_annotation(binding->pattern)->kind == PATTERN_VAR && is_ref(check, without_type(binding->value));
+    Term *value = makes_ref ? check_initial_value(check, binding->value) : kcheck_expr(check, binding->value);
+    add_definition(check, definitions, binding->pattern, value);
+    if (value->kind == TERM_FUNCTION && without_type(binding->value)->kind == EXPR_FUN)
+        LIST_PUSH(check->arena, &definitions->functions, value);
+    if (makes_ref || is_mutable)
+        check->scope->variable->is_mutable = true;
+}
+
+/* An annotation gives the type of the elements, or of the array. */
+static void define_shared(KCheck *check, Definitions *definitions, const Binding *binding) {
+    const Pattern *pattern = binding->pattern;
+    KType *element = kcheck_open(check, KSET_DATA);
+    if (pattern->kind == PATTERN_TYPED) {
+        KType *written = kcheck_annotation(check, pattern->type);
+        if (!ktype_as(written, KTYPE_MEMORY) && ktype_unify(&check->types, element, written))
+            pattern = pattern->parts.items[0];
+    }
+    add_definition(check, definitions, pattern, kcheck_shared_array(check, binding->value, element));
+}
+
+static void define_superstep(KCheck *check, Definitions *definitions, const Binding *binding) {
+    add_definition(check, definitions, binding->pattern, kcheck_expr(check, binding->value));
+    TermList args = {0};
+    Span span = binding->pattern->span;
+    LIST_PUSH(check->arena, &args, term_simple(check, LITERAL_UNIT, 0, span));
+    Term *barrier = kcheck_intrinsic(check, intrinsic_find("barrier"), "barrier", args, span);
+    LIST_PUSH(check->arena, &definitions->values,
+              (Definition){kpattern_new(check, KPATTERN_ANY, barrier->type, span), barrier});
+}
+
+static void define_recursive(KCheck *check, Definitions *definitions, const Let *let) {
+    const KScope *outer = check->scope;
+    for (size_t i = 0; i < let->bindings.count; i++) {
+        const Binding *binding = &let->bindings.items[i];
+        const Pattern *name = without_annotation(binding->pattern);
+        const Expr *value = without_type(binding->value);
+        if (name->kind != PATTERN_VAR || value->kind != EXPR_FUN) {
+            kcheck_fail(check, binding->span, "in a kernel, `let rec` can define only functions");
+            return;
+        }
+        kcheck_declare(
+            check, (KScope){.binder = name->binder, .recursive = kfunction_new(check, value, check->closure, NULL)});
+    }
+    for (const KScope *entry = check->scope; entry != outer; entry = entry->outer) {
+        entry->recursive->scope = check->scope;
+        Term *function = kcheck_function_value(check, entry->recursive, entry->recursive->syntax->span);
+        LIST_PUSH(check->arena, &definitions->functions, function);
+    }
+}
+
+/* The host has resolved every name, so the bindings of `let ... and ...` cannot see each other by mistake. */
+static void define_all(KCheck *check, Definitions *definitions, const Let *let) {
+    if (let->kind == LET_REC) {
+        define_recursive(check, definitions, let);
+        return;
+    }
+    for (size_t i = 0; i < let->bindings.count; i++) {
+        const Binding *binding = &let->bindings.items[i];
+        if (let->kind == LET_SHARED)
+            define_shared(check, definitions, binding);
+        else if (let->kind == LET_SUPERSTEP)
+            define_superstep(check, definitions, binding);
+        else
+            define_value(check, definitions, binding, let->kind == LET_MUTABLE);
+    }
+}
+
+static void define_item(KCheck *check, Definitions *definitions, const Item *item) {
+    if (item->kind == ITEM_LET)
+        define_all(check, definitions, &item->definitions);
+    else if (item->kind == ITEM_OPEN)
+        kcheck_declare(check, (KScope){.opened = path_show(check->arena, &item->path)});
+    else if (item->kind == ITEM_EXCEPTION || item->kind == ITEM_EXPR)
+        kcheck_refuse(check, item->span, item->kind == ITEM_EXPR ? "an expression in a module" : "an exception");
+    for (size_t i = 0; i < item->items.count; i++)
+        define_item(check, definitions, item->items.items[i]);
+}
+
+/* A function that the body returns is still to be called. */
+static void check_unused(KCheck *check, const Definitions *definitions, const Term *body) {
+    for (size_t i = definitions->functions.count; i-- > 0 && !check->has_failed;) {
+        Term *function = definitions->functions.items[i];
+        KVariableList params = {0};
+        if (!ktype_resolve(function->type)->callables.items[0]->function->was_called &&
+            !ktype_holds(body->type, KSET(KTYPE_FUNCTION)))
+            kcheck_apply_open(check, function, KSET_ANY, &params);
+    }
+}
+
+static Term *check_body(KCheck *check, const Definitions *definitions, const Expr *expr, const KScope *outer) {
+    Term *body = kcheck_expr(check, expr);
+    check_unused(check, definitions, body);
+    check->scope = outer;
+    for (size_t i = definitions->values.count; i-- > 0;)
+        body = term_let(check, definitions->values.items[i].pattern, definitions->values.items[i].value, body);
+    return body;
+}
+
+Term *kcheck_let(KCheck *check, const Expr *expr) {
+    const KScope *outer = check->scope;
+    Definitions definitions = {0};
+    define_all(check, &definitions, &expr->let.definitions);
+    return check_body(check, &definitions, expr->let.body, outer);
+}
+
+Term *kcheck_let_item(KCheck *check, const Expr *expr) {
+    const KScope *outer = check->scope;
+    Definitions definitions = {0};
+    define_item(check, &definitions, expr->let_item.item);
+    return check_body(check, &definitions, expr->let_item.body, outer);
+}

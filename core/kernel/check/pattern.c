@@ -1,0 +1,133 @@
+/* Checking patterns. */
+#include "core/kernel/check/state.h"
+
+typedef struct PatternCheck {
+    KCheck *check;
+    const Term *subject;
+    const KScope *outer; /* the scope before the pattern */
+} PatternCheck;
+
+static KPattern *check_pattern(PatternCheck *state, const Pattern *pattern, KType *type);
+
+static void add_part(KCheck *check, KPattern *whole, KPattern *part) {
+    LIST_PUSH(check->arena, &whole->parts, part);
+    whole->binds |= part->binds;
+}
+
+static void expect_type(PatternCheck *state, const Pattern *pattern, KType *own, KType *type) {
+    KCheck *check = state->check;
+    if (check->has_failed || ktype_unify(&check->types, own, type))
+        return;
+    Term found = type == state->subject->type
+                     ? *state->subject
+                     : (Term){.kind = TERM_UNKNOWN, .type = type, .span = state->subject->span};
+    if (pattern->kind == PATTERN_TYPED) {
+        kcheck_fail(check, found.span, "this is %s, but %s was expected", kcheck_a(check, type), kcheck_a(check, own));
+        diag_label(check->diag, pattern->type->span, "because of this annotation");
+    } else {
+        kcheck_fail(check, pattern->span, "this pattern matches %s, but the value is %s", kcheck_a(check, own),
+                    kcheck_a(check, type));
+    }
+    kcheck_explain(check, own, &found);
+}
+
+/* The two sides of an or-pattern share their binders, and so their variables. */
+static KPattern *check_binding(PatternCheck *state, const Pattern *pattern, KType *type) {
+    KCheck *check = state->check;
+    const KScope *earlier = check->scope;
+    while (earlier != state->outer && earlier->binder != pattern->binder)
+        earlier = earlier->outer;
+    KVariable *variable =
+        earlier != state->outer ? earlier->variable : kvariable_new(check, pattern->name, type, pattern->span);
+    expect_type(state, pattern, variable->type, type);
+    KPattern *checked = kpattern_of_variable(check, variable);
+    if (pattern->kind == PATTERN_ALIAS)
+        checked->parts.items[0] = check_pattern(state, pattern->parts.items[0], type);
+    kcheck_declare(check, (KScope){.binder = pattern->binder, .variable = variable});
+    return checked;
+}
+
+static KPattern *check_tuple(PatternCheck *state, const Pattern *pattern, KType *type) {
+    KCheck *check = state->check;
+    KTypeList parts = {0};
+    for (size_t i = 0; i < pattern->parts.count; i++)
+        LIST_PUSH(check->arena, &parts, kcheck_open(check, KSET_ANY));
+    expect_type(state, pattern, ktype_compound(&check->types, KTYPE_TUPLE, parts), type);
+    KPattern *checked = kpattern_new(check, KPATTERN_TUPLE, type, pattern->span);
+    for (size_t i = 0; i < parts.count; i++)
+        add_part(check, checked, check_pattern(state, pattern->parts.items[i], parts.items[i]));
+    return checked;
+}
+
+static KPattern *check_record(PatternCheck *state, const Pattern *pattern, KType *type) {
+    KCheck *check = state->check;
+    KPattern *checked = kpattern_new(check, KPATTERN_TUPLE, type, pattern->span);
+    size_t index = 0;
+    for (size_t i = 0; i < pattern->fields.count && kcheck_select_field(check, type, &pattern->fields.items[i], &index);
+         i++) {
+        KTypeList parts = ktype_resolve(type)->parts;
+        while (checked->parts.count < parts.count)
+            add_part(check, checked,
+                     kpattern_new(check, KPATTERN_ANY, parts.items[checked->parts.count], pattern->span));
+        checked->parts.items[index] = check_pattern(state, pattern->parts.items[i], parts.items[index]);
+        checked->binds |= checked->parts.items[index]->binds;
+    }
+    return checked;
+}
+
+static KPattern *check_construct(PatternCheck *state, const Pattern *pattern, KType *type) {
+    KCheck *check = state->check;
+    KPattern *checked = kpattern_new(check, KPATTERN_CONSTRUCT, type, pattern->span);
+    bool has_argument = pattern->parts.count > 0;
+    if (!kcheck_select_constructor(check, type, &pattern->path, pattern->constructor, has_argument, &checked->index))
+        return checked;
+    KType *payload = ktype_resolve(type)->parts.items[checked->index];
+    add_part(check, checked,
+             has_argument ? check_pattern(state, pattern->parts.items[0], payload)
+                          : kpattern_new(check, KPATTERN_ANY, payload, pattern->span));
+    return checked;
+}
+
+static KPattern *check_pattern(PatternCheck *state, const Pattern *pattern, KType *type) {
+    KCheck *check = state->check;
+    KPattern *checked = NULL;
+    switch (pattern->kind) {
+    case PATTERN_ANY: break;
+    case PATTERN_VAR:
+    case PATTERN_ALIAS: return check_binding(state, pattern, type);
+    case PATTERN_TUPLE: return check_tuple(state, pattern, type);
+    case PATTERN_RECORD: return check_record(state, pattern, type);
+    case PATTERN_CONSTRUCT: return check_construct(state, pattern, type);
+    case PATTERN_TYPED:
+        expect_type(state, pattern, kcheck_annotation(check, pattern->type), type);
+        return check_pattern(state, pattern->parts.items[0], type);
+    case PATTERN_LITERAL:
+        expect_type(state, pattern, kcheck_literal_type(check, &pattern->literal, pattern->span), type);
+        checked = kpattern_new(check, pattern->literal.kind == LITERAL_UNIT ? KPATTERN_ANY : KPATTERN_CONSTANT, type,
+                               pattern->span);
+        checked->literal = pattern->literal;
+        return checked;
+    case PATTERN_OR:
+        checked = kpattern_new(check, KPATTERN_OR, type, pattern->span);
+        for (size_t i = 0; i < pattern->parts.count; i++)
+            add_part(check, checked, check_pattern(state, pattern->parts.items[i], type));
+        return checked;
+    case PATTERN_RANGE: kcheck_refuse(check, pattern->span, "a range of characters"); break;
+    case PATTERN_ARRAY: kcheck_refuse(check, pattern->span, "an array pattern"); break;
+    case PATTERN_EXCEPTION: kcheck_refuse(check, pattern->span, "an exception"); break;
+    }
+    return kpattern_new(check, KPATTERN_ANY, type, pattern->span);
+}
+
+KPattern *kcheck_pattern(KCheck *check, const Pattern *pattern, const Term *subject) {
+    PatternCheck state = {check, subject, check->scope};
+    return check_pattern(&state, pattern, subject->type);
+}
+
+KPattern *kcheck_sure_pattern(KCheck *check, const Pattern *pattern, const Term *subject) {
+    KCase only = {.pattern = kcheck_pattern(check, pattern, subject)};
+    const char *missed = kcheck_missed_value(check, &(KCaseList){&only, 1, 1}, pattern->span);
+    if (missed && kcheck_fail(check, pattern->span, "this pattern is not exhaustive: it does not match %s", missed))
+        diag_hint(check->diag, "a kernel cannot raise Match_failure, so use a `match` with a case for every value");
+    return only.pattern;
+}

@@ -1,0 +1,130 @@
+/* The kernel checker's errors: recording them, explaining a clash of types, and showing the calls that led to one. */
+#include "core/kernel/check/state.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { SHOWN_CALLS = 6 };
+
+bool kcheck_fail(KCheck *check, Span span, const char *format, ...) {
+    if (check->has_failed)
+        return false;
+    va_list arguments;
+    va_start(arguments, format);
+    diag_error(check->diag, span, "%s", arena_vprintf(check->arena, format, arguments));
+    va_end(arguments);
+    check->has_failed = true;
+    check->failed_in = check->instance;
+    return true;
+}
+
+bool kcheck_refuse(KCheck *check, Span span, const char *what) {
+    if (!kcheck_fail(check, span, "%s cannot be used in a kernel", what))
+        return false;
+    check->is_host_only = true;
+    return true;
+}
+
+const char *kcheck_show(KCheck *check, KType *type) {
+    return ktype_show(check->arena, type, NULL);
+}
+
+const char *kcheck_a(KCheck *check, KType *type) {
+    return ktype_with_article(check->arena, type);
+}
+
+static void label_origin(KCheck *check, KType *type, Span marked) {
+    Span origin = ktype_resolve(type)->origin;
+    bool is_marked = span_contains(marked, origin) || span_contains(origin, marked);
+    for (size_t i = 0; i < check->diag->labels.count; i++)
+        is_marked |= span_contains(check->diag->labels.items[i].span, origin);
+    if (span_is_users(origin) && !is_marked)
+        diag_label(check->diag, origin, "%s comes from here", kcheck_show(check, type));
+}
+
+typedef struct Conversion {
+    KSet from, to;
+    const char *hint;
+} Conversion;
+
+static const Conversion conversions[] = {
+    {KSET_INTEGER, KSET_FLOAT, "nothing is converted silently: `float n` makes a float of an integer"},
+    {KSET_FLOAT, KSET_INTEGER,
+     "nothing is converted silently: `int_of_float x` truncates a float, and `float n` makes one of an integer"},
+    {KSET(KTYPE_FLOAT32), KSET(KTYPE_FLOAT64), "widen it with `Float64.of_float32`"},
+    {KSET(KTYPE_FLOAT64), KSET(KTYPE_FLOAT32), "round it with `Float64.to_float32`"},
+    {KSET(KTYPE_INT32), KSET(KTYPE_INT64), "widen it with `Int64.of_int32`"},
+    {KSET(KTYPE_INT64), KSET(KTYPE_INT32), "narrow it with `Int64.to_int32`"},
+    {KSET_NUMBER, KSET(KTYPE_BOOL), "a number is not a truth value: compare it, as in `x <> 0`"},
+    {KSET(KTYPE_BOOL), KSET_NUMBER, "a bool is not a number: write `if b then 1 else 0`"},
+    {KSET(KTYPE_MEMORY), KSET_DATA, "operations work on one element, as in `v.(i)`, and not on a whole vector"},
+    {KSET(KTYPE_FUNCTION), KSET_DATA, "it still needs an argument; a call inside another takes brackets: `f (g x)`"},
+    {KSET(KTYPE_UNIT), KSET_NUMBER, "an `if` without `else`, a loop and an assignment give no value"},
+};
+
+void kcheck_explain(KCheck *check, KType *expected, const Term *found) {
+    label_origin(check, expected, found->span);
+    label_origin(check, found->type, found->span);
+    if (found->kind == TERM_CONSTANT && ktype_is(found->type, KSET_INTEGER) && ktype_is(expected, KSET_FLOAT)) {
+        diag_hint(check->diag, "write it as a float: %lld.0", (long long)found->literal->integer);
+        return;
+    }
+    for (size_t i = 0; i < COUNT_OF(conversions); i++)
+        if (ktype_is(found->type, conversions[i].from) && ktype_is(expected, conversions[i].to))
+            diag_hint(check->diag, "%s", conversions[i].hint);
+    if (ktype_as(expected, KTYPE_FUNCTION) && ktype_as(found->type, KTYPE_FUNCTION))
+        diag_note(check->diag, "functions are inlined, so this must be the very function that is here already");
+    else if (strcmp(kcheck_show(check, expected), kcheck_show(check, found->type)) == 0)
+        diag_note(check->diag, "two types have that name; one may be from before a cell declared it again");
+}
+
+void kcheck_expect(KCheck *check, const Term *term, KType *expected, const char *role) {
+    if (check->has_failed || ktype_unify(&check->types, expected, term->type))
+        return;
+    const char *wanted = kcheck_a(check, expected), *found = kcheck_a(check, term->type);
+    if (role)
+        kcheck_fail(check, term->span, "%s must be %s, but this is %s", role, wanted, found);
+    else
+        kcheck_fail(check, term->span, "this is %s, but %s was expected", found, wanted);
+    kcheck_explain(check, expected, term);
+}
+
+void kcheck_expect_tag(KCheck *check, const Term *term, KTag tag, const char *role) {
+    kcheck_expect(check, term, ktype_open(&check->types, KSET(tag), term->span), role);
+}
+
+/* The user never sees the library's text, so the error moves to the call that entered it. */
+static const Instance *leave_library(KCheck *check) {
+    const Instance *entered = check->failed_in;
+    while (entered && !span_is_users(entered->call))
+        entered = entered->caller;
+    if (entered && check->is_host_only) {
+        const char *name =
+            entered->function->is_closure ? function_library_name(entered->function->closure->value) : NULL;
+        check->has_failed = false;
+        kcheck_refuse_function(check, entered->call, name ? name : entered->name);
+        return entered->caller;
+    }
+    Span place = entered ? entered->call : check->checked->user_span;
+    place = place.source ? place : vm_call_site(check->vm);
+    source_release(check->diag->span.source);
+    check->diag->span = NO_SPAN;
+    diag_locate(check->diag, place);
+    return entered ? entered->caller : NULL;
+}
+
+void kcheck_finish_report(KCheck *check) {
+    const Instance *instance = span_is_users(check->diag->span) ? check->failed_in : leave_library(check);
+    size_t hidden = 0;
+    /* The outermost instance is the kernel itself. */
+    for (size_t shown = 0; instance && instance->caller && instance->caller->caller; instance = instance->caller) {
+        if (!span_is_users(instance->call) || span_contains(instance->call, check->diag->span))
+            continue;
+        if (shown++ < SHOWN_CALLS)
+            diag_label(check->diag, instance->call, "%s is called here", instance->name);
+        else
+            hidden++;
+    }
+    if (hidden)
+        diag_note(check->diag, "%zu more calls lead here", hidden);
+}

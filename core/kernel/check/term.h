@@ -1,0 +1,126 @@
+/* Checked kernel code: a typed tree in which every name is resolved and every call carries its own copy of the callee.
+ *
+ * Types may still be open; a launch closes them for as long as the tree is being lowered. */
+#pragma once
+
+#include "core/kernel/capture.h"
+#include "core/kernel/intrinsic.h"
+
+/* What a kernel may come to once its helpers are inlined. */
+enum { KERNEL_MAX_SIZE = 200000, KERNEL_MAX_NESTING = 4000 };
+#define KERNEL_TOO_LARGE "this kernel is too large: with its helpers inlined, it has more than %d operations"
+#define KERNEL_TOO_DEEP "this kernel is too deep: with its helpers inlined, it nests more than %d levels"
+
+typedef struct Term Term;
+typedef LIST(Term *) TermList;
+
+typedef struct KVariable {
+    const char *name; /* or NULL */
+    KType *type;
+    Span span;
+    bool is_parameter;
+    bool is_mutable;  /* declared so */
+    bool is_assigned; /* it, or a field of it */
+    bool is_carried;  /* a parameter that a recursive call changes */
+    IrNode **leaves;  /* for the lowering: its value, or the locals that hold it */
+} KVariable;
+typedef LIST(KVariable *) KVariableList;
+
+typedef enum KPatternKind {
+    KPATTERN_ANY,
+    KPATTERN_BIND,      /* parts[0] as variable */
+    KPATTERN_CONSTANT,  /* literal */
+    KPATTERN_TUPLE,     /* parts; for a record, every field in order */
+    KPATTERN_CONSTRUCT, /* the constructor `index`, of parts[0] */
+    KPATTERN_OR,
+} KPatternKind;
+
+typedef struct KPattern {
+    KPatternKind kind;
+    KType *type;
+    Span span;
+    bool binds; /* whether any variable is in it */
+    LIST(struct KPattern *) parts;
+    KVariable *variable;
+    Literal literal;
+    size_t index;
+} KPattern;
+
+typedef struct KCase {
+    KPattern *pattern;
+    Term *guard; /* or NULL */
+    Term *body;
+} KCase;
+typedef LIST(KCase) KCaseList;
+
+/* One inlined call of a function. */
+typedef struct Instance {
+    struct KFunction *function;
+    const char *name;
+    Span call;
+    struct Instance *caller;
+    struct Instance *referrer; /* in whose text the function was named or written */
+    KVariableList params;
+    Term *body; /* NULL while it is being checked */
+    KType *result;
+    TermList recursions;
+    size_t jump_count; /* the recursions that are tail calls */
+    int inline_limit;  /* of sarek.inline, or -1 */
+    LIST(struct TypeName) type_names;
+    struct Activation *activation; /* for the lowering */
+} Instance;
+
+typedef enum TermKind {
+    TERM_CONSTANT,  /* literal */
+    TERM_ARGUMENT,  /* the launch's argument `index` */
+    TERM_CAPTURE,   /* the scalar or vector in `capture` */
+    TERM_FUNCTION,  /* the callable `index` */
+    TERM_VARIABLE,  /* variable */
+    TERM_TUPLE,     /* parts; a record too */
+    TERM_CONSTRUCT, /* the constructor `index`, of parts[0] */
+    TERM_PART,      /* the part `index` of parts[0] */
+    TERM_ELEMENT,   /* parts[0].(parts[1]) */
+    TERM_ASSIGN,    /* parts[0] <- parts[1], where the place is a variable, an element, or a part of a place */
+    TERM_ARRAY,     /* of parts[0] elements, or one for each block_dim_x */
+    TERM_LET,       /* let pattern = parts[0] in parts[1] */
+    TERM_SEQUENCE,  /* parts */
+    TERM_IF,        /* if parts[0] then parts[1] else parts[2] */
+    TERM_MATCH,     /* match parts[0] with cases */
+    TERM_WHILE,     /* while parts[0] do parts[1] */
+    TERM_FOR,       /* for pattern = parts[0] to parts[1] do parts[2] */
+    TERM_ASSERT,    /* parts[0] */
+    TERM_PRINT,     /* the format `text`, of parts */
+    TERM_INTRINSIC, /* intrinsic, of parts */
+    TERM_CALL,      /* instance, of parts */
+    TERM_RECURSE,   /* the enclosing instance, of parts */
+    TERM_UNKNOWN,   /* a call of a function that cannot be told; also whatever follows an error */
+} TermKind;
+
+struct Term {
+    TermKind kind;
+    bool is_jump;   /* TERM_RECURSE in tail position */
+    bool downwards; /* TERM_FOR */
+    bool unroll;    /* a loop */
+    bool is_shared; /* TERM_ARRAY */
+    KType *type;
+    Span span;
+    TermList parts;
+    union {
+        const Literal *literal;
+        size_t index;
+        const Capture *capture;
+        KVariable *variable;
+        KPattern *pattern;
+        KCaseList cases;
+        const char *text; /* also the name of a TERM_ARRAY, or NULL */
+        const Intrinsic *intrinsic;
+        Instance *instance;
+    };
+};
+
+/* A kernel, helper or library routine, applied to one TERM_ARGUMENT for each parameter. */
+typedef struct Checked {
+    KVariableList params;
+    Term *body;
+    Span user_span; /* in a kernel of the library's, the first of the user's functions that it calls */
+} Checked;

@@ -1,0 +1,215 @@
+/* Lowering the uses of vectors and arrays, with their checks, and assignments.
+ *
+ * Which memory a value names is nearly always a constant. Otherwise the use is made once for each that it may be. */
+#include "core/kernel/lower/state.h"
+
+typedef enum AccessKind { ACCESS_LOAD, ACCESS_STORE, ACCESS_ATOMIC, ACCESS_LENGTH, ACCESS_DIM } AccessKind;
+
+typedef struct Access {
+    AccessKind kind;
+    const Term *memory;
+    IrNode *which;
+    Span span;
+    KType *result;
+    Row index;         /* or the axis */
+    size_t first_leaf; /* of the element, where a store begins */
+    Row value;
+    IrAtomic atomic;
+    IrNode *replacement;
+} Access;
+
+static IrNode *length_of(Lower *lower, const Store *store) {
+    return store->is_vector ? store->length : lower_int(lower, (int32_t)store->length->bits);
+}
+
+static IrNode *shape_of(Lower *lower, const Store *store, InputKind kind, int axis) {
+    if (!store->is_vector)
+        return kind == INPUT_AXIS && axis == 0 ? length_of(lower, store) : lower_int(lower, 1);
+    Input input = {.kind = kind,
+                   .capture = store->source.capture,
+                   .argument = store->source.argument,
+                   .axis = axis,
+                   .type = IR_INT32};
+    Arena *arena = lower->builder.arena;
+    return lower_input(lower, input,
+                       kind == INPUT_RANK ? arena_printf(arena, "%s_rank", store->name)
+                                          : arena_printf(arena, "%s_dim%d", store->name, axis));
+}
+
+static IrNode *check_below(Lower *lower, IrNode *index, IrNode *length, IrSite site) {
+    IrNode *holds = ir_binary(&lower->builder, IR_BELOW, index, length);
+    lower_check(lower, holds, site, index, length);
+    return holds;
+}
+
+static IrAddress locate_in_shape(Lower *lower, const Store *store, const Access *access) {
+    IrBuilder *builder = &lower->builder;
+    if (!store->is_vector && lower_fail(lower, access->span, "%s is an array, which has one axis", store->name))
+        diag_hint(lower->diag, "work out the place yourself, as in `%s.(row * width + column)`", store->name);
+    IrSite site = {.kind = IR_SITE_RANK, .span = access->span, .subject = store->name};
+    IrNode *rank = shape_of(lower, store, INPUT_RANK, 0), *given = lower_int(lower, (int32_t)access->index.count);
+    IrAddress address = {.index = lower_int(lower, 0), .guard = ir_binary(builder, IR_EQ, rank, given)};
+    lower_check(lower, address.guard, site, rank, given);
+    site.kind = IR_SITE_AXIS;
+    for (site.detail = 0; site.detail < (int)access->index.count; site.detail++) {
+        IrNode *index = access->index.items[site.detail], *length = shape_of(lower, store, INPUT_AXIS, site.detail);
+        address.guard = ir_binary(builder, IR_AND, address.guard, check_below(lower, index, length, site));
+        address.index = ir_binary(builder, IR_ADD, ir_binary(builder, IR_MUL, address.index, length), index);
+    }
+    return address;
+}
+
+static IrAddress locate(Lower *lower, const Store *store, const Access *access) {
+    if (access->index.count > 1)
+        return locate_in_shape(lower, store, access);
+    IrNode *index = access->index.items[0];
+    IrSite site = {.kind = IR_SITE_INDEX, .span = access->span, .subject = store->name};
+    return (IrAddress){.index = index, .guard = check_below(lower, index, length_of(lower, store), site)};
+}
+
+static IrAddress at_leaf(IrAddress address, const Store *store, size_t leaf) {
+    address.memory = store->memories[leaf];
+    address.offset = store->offsets[leaf];
+    return address;
+}
+
+static Row load(Lower *lower, const Store *store, const Access *access) {
+    IrAddress address = locate(lower, store, access);
+    size_t count = 0;
+    const IrType *types = leaf_types(lower, access->result, &count);
+    Row row = row_new(lower, count);
+    for (size_t i = 0; i < count; i++)
+        row.items[i] =
+            lower_unpack(lower, ir_load(&lower->builder, stored_type(types[i]), at_leaf(address, store, i)), types[i]);
+    return row;
+}
+
+/* An array of bytes is one of int32s that are kept small. */
+static void save(Lower *lower, const Store *store, const Access *access) {
+    IrAddress address = locate(lower, store, access);
+    bool is_masked = !store->is_vector && ktype_tag(ktype_resolve(store->type)->parts.items[1]) == KTYPE_BYTE;
+    for (size_t i = 0; i < access->value.count; i++) {
+        IrNode *value = lower_pack(lower, access->value.items[i]);
+        value = is_masked ? ir_binary(&lower->builder, IR_AND, value, lower_int(lower, UINT8_MAX)) : value;
+        ir_store(&lower->builder, at_leaf(address, store, access->first_leaf + i), value);
+    }
+}
+
+static IrNode *axis_length(Lower *lower, const Store *store, const Access *access) {
+    IrBuilder *builder = &lower->builder;
+    IrNode *axis = access->index.items[0];
+    bool is_known = axis->op == IR_CONST && axis->bits < SHAPE_MAX_RANK;
+    IrSite site = {.kind = IR_SITE_INDEX,
+                   .span = access->span,
+                   .subject = arena_printf(builder->arena, "the shape of %s", store->name)};
+    if (!is_known || axis->bits > 0)
+        check_below(lower, axis, shape_of(lower, store, INPUT_RANK, 0), site);
+    IrNode *length = shape_of(lower, store, INPUT_AXIS, is_known ? (int)axis->bits : 0);
+    for (int other = 1; other < SHAPE_MAX_RANK && !is_known; other++) {
+        IrNode *is_other = ir_binary(builder, IR_EQ, axis, lower_int(lower, other));
+        length = ir_ternary(builder, IR_SELECT, is_other, shape_of(lower, store, INPUT_AXIS, other), length);
+    }
+    return length;
+}
+
+static Row perform(Lower *lower, const Store *store, const Access *access) {
+    switch (access->kind) {
+    case ACCESS_LOAD: return load(lower, store, access);
+    case ACCESS_STORE: save(lower, store, access); return (Row){0};
+    case ACCESS_LENGTH: return row_of(lower, length_of(lower, store));
+    case ACCESS_DIM: return row_of(lower, axis_length(lower, store, access));
+    default: break;
+    }
+    IrAddress address = at_leaf(locate(lower, store, access), store, 0);
+    return row_of(lower,
+                  ir_atomic(&lower->builder, access->atomic, address, access->value.items[0], access->replacement));
+}
+
+/* The first store from there on that the memory may be, or their count. */
+static size_t next_candidate(const Lower *lower, const Access *access, size_t from) {
+    const KType *type = ktype_resolve(access->memory->type);
+    while (from < lower->stores.count && ktype_resolve(lower->stores.items[from].type) != type)
+        from++;
+    return from;
+}
+
+static Row perform_on_any(Lower *lower, const Access *access, size_t candidate) {
+    size_t next = next_candidate(lower, access, candidate + 1);
+    if (next == lower->stores.count)
+        return perform(lower, &lower->stores.items[candidate], access);
+    IrNode *is_it = ir_binary(&lower->builder, IR_EQ, access->which, lower_int(lower, (int32_t)candidate));
+    Branch branch = branch_begin(lower, is_it, access->result, access->memory->span);
+    branch_else(lower, &branch, perform(lower, &lower->stores.items[candidate], access));
+    Row rest =
+        lower_descend(lower, access->span) ? perform_on_any(lower, access, next) : row_zeros(lower, access->result);
+    lower->nesting--;
+    return branch_end(lower, &branch, rest);
+}
+
+/* There is no candidate only where a fault has come first, as after `assert false`. */
+static Row lower_access(Lower *lower, const Access *access) {
+    bool is_known = access->which->op == IR_CONST;
+    size_t first = next_candidate(lower, access, is_known ? access->which->bits : 0);
+    if (first >= lower->stores.count || lower->has_failed)
+        return row_zeros(lower, access->result);
+    if (is_known)
+        return perform(lower, &lower->stores.items[first], access);
+    if (lower->loops)
+        LIST_PUSH(&lower->scratch, &lower->chosen, ktype_resolve(access->memory->type));
+    return perform_on_any(lower, access, first);
+}
+
+static Access access_to(Lower *lower, AccessKind kind, const Term *element, KType *result) {
+    const Row *parts = lower_parts(lower, element);
+    return (Access){.kind = kind,
+                    .memory = element->parts.items[0],
+                    .which = parts[0].items[0],
+                    .span = element->span,
+                    .result = result,
+                    .index = parts[1]};
+}
+
+Row lower_element(Lower *lower, const Term *term) {
+    Access access = access_to(lower, ACCESS_LOAD, term, term->type);
+    return lower_access(lower, &access);
+}
+
+void lower_assign(Lower *lower, const Term *term) {
+    Row value = lower_term(lower, term->parts.items[1]);
+    const Term *place = term->parts.items[0];
+    size_t first_leaf = 0;
+    for (; place->kind == TERM_PART; place = place->parts.items[0])
+        first_leaf += ktype_part_offset(place->parts.items[0]->type, place->index);
+    if (place->kind == TERM_VARIABLE) {
+        row_set(lower, (Row){place->variable->leaves + first_leaf, value.count}, value);
+        return;
+    }
+    Access access = access_to(lower, ACCESS_STORE, place, term->type);
+    access.first_leaf = first_leaf;
+    access.value = value;
+    lower_access(lower, &access);
+}
+
+static IrNode *step_of(Lower *lower, const Term *term, const Row *args) {
+    int sign = term->intrinsic->detail;
+    if (term->parts.count == 2)
+        return ir_int(&lower->builder, ktype_ir(term->type), sign);
+    return sign < 0 ? ir_unary(&lower->builder, IR_NEG, args[2].items[0]) : args[2].items[0];
+}
+
+Row lower_memory_intrinsic(Lower *lower, const Term *term, const Row *args) {
+    Action action = term->intrinsic->action;
+    Access access = {
+        .memory = term->parts.items[0], .which = args[0].items[0], .span = term->span, .result = term->type};
+    access.kind = action == ACTION_LENGTH ? ACCESS_LENGTH : action == ACTION_DIM ? ACCESS_DIM : ACCESS_ATOMIC;
+    access.index = action == ACTION_LENGTH ? (Row){0} : args[1];
+    if (action == ACTION_ATOMIC_STEP) {
+        access.atomic = IR_ATOMIC_ADD;
+        access.value = row_of(lower, step_of(lower, term, args));
+    } else if (action == ACTION_ATOMIC) {
+        access.atomic = term->intrinsic->detail;
+        access.value = args[2];
+        access.replacement = access.atomic == IR_ATOMIC_CAS ? args[3].items[0] : NULL;
+    }
+    return lower_access(lower, &access);
+}

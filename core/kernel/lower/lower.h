@@ -1,0 +1,44 @@
+/* Lowering: from checked code, whose types a launch has closed, to IR. */
+#pragma once
+
+#include "core/kernel/check/term.h"
+
+enum { KERNEL_MAX_PRIVATE_BYTES = 64 * 1024 };
+
+typedef enum InputKind { INPUT_VALUE, INPUT_LENGTH, INPUT_RANK, INPUT_AXIS, INPUT_THREADS } InputKind;
+
+/* Where a launch finds one of the IR's parameters or vectors. */
+typedef struct Input {
+    InputKind kind;
+    const Capture *capture; /* or NULL, for the argument */
+    size_t argument;
+    int axis;
+    IrType type;
+    /* An array's size depends on it, so the IR holds only while it has these bits. */
+    bool is_pinned;
+    IrBits pinned;
+} Input;
+
+typedef struct Lowered {
+    Arena arena;
+    IrKernel *ir;
+    LIST(Input) scalars; /* one for each of ir->params */
+    LIST(Input) vectors; /* by slot */
+} Lowered;
+
+typedef struct LowerRequest {
+    const char *name;
+    Span span;
+    int32_t block[3];
+    bool has_threads;
+    /* It only looks for the errors that every launch would meet, and the IR is not to be run. */
+    bool is_trial;
+} LowerRequest;
+
+/* Either way, the caller releases the arena. False means diag says why. */
+bool lower_kernel(Vm *vm, const Checked *checked, const LowerRequest *request, Lowered *lowered, Diag *diag);
+
+/* A host number or bool as a scalar of that type. False if it does not fit. */
+bool scalar_of_value(Value value, IrType type, IrBits *bits);
+/* Says that a captured integer does not fit, and returns false. */
+bool refuse_wide_capture(const Capture *capture, Diag *diag);

@@ -1,0 +1,100 @@
+/* Values as rows of scalars, and the variables that hold them. */
+#include "core/kernel/lower/state.h"
+
+Row row_new(Lower *lower, size_t count) {
+    return (Row){ARENA_ARRAY(&lower->scratch, IrNode *, count), count};
+}
+
+Row row_of(Lower *lower, IrNode *node) {
+    Row row = row_new(lower, 1);
+    row.items[0] = node;
+    return row;
+}
+
+IrType *leaf_types(Lower *lower, KType *type, size_t *count) {
+    *count = ktype_leaves(type, NULL);
+    IrType *types = ARENA_ARRAY(&lower->scratch, IrType, *count);
+    ktype_leaves(type, types);
+    return types;
+}
+
+Row row_zeros(Lower *lower, KType *type) {
+    size_t count = 0;
+    const IrType *types = leaf_types(lower, type, &count);
+    Row row = row_new(lower, count);
+    for (size_t i = 0; i < count; i++)
+        row.items[i] = ir_const(&lower->builder, types[i], 0);
+    return row;
+}
+
+Row row_part(Row whole, KType *type, size_t part) {
+    return (Row){whole.items + ktype_part_offset(type, part),
+                 ktype_leaves(ktype_resolve(type)->parts.items[part], NULL)};
+}
+
+Row row_declare(Lower *lower, const char *name, Row initial) {
+    Row locals = row_new(lower, initial.count);
+    for (size_t i = 0; i < initial.count; i++)
+        locals.items[i] = ir_local(&lower->builder, name, initial.items[i]);
+    return locals;
+}
+
+Row row_get(Lower *lower, Row locals) {
+    Row value = row_new(lower, locals.count);
+    for (size_t i = 0; i < locals.count; i++)
+        value.items[i] = ir_get(&lower->builder, locals.items[i]);
+    return value;
+}
+
+void row_set(Lower *lower, Row locals, Row value) {
+    for (size_t i = 0; i < value.count; i++)
+        ir_set(&lower->builder, locals.items[i], value.items[i]);
+}
+
+static Row declare_outside(Lower *lower, const KVariable *variable, Row value) {
+    IrBlock *inner = ir_enter(&lower->builder, lower->escape);
+    Row locals = row_declare(lower, variable->name, row_zeros(lower, variable->type));
+    ir_leave(&lower->builder, inner);
+    row_set(lower, locals, value);
+    return locals;
+}
+
+void lower_bind(Lower *lower, KVariable *variable, Row value) {
+    if (lower->recursions)
+        LIST_PUSH(&lower->scratch, &lower->rebindings, (Rebinding){variable, variable->leaves});
+    if (lower->escape)
+        value = declare_outside(lower, variable, value);
+    else if (variable->is_assigned)
+        value = row_declare(lower, variable->name, value);
+    else if (value.count == 1 && !value.items[0]->name && value.items[0]->op != IR_CONST)
+        value.items[0]->name = variable->name;
+    variable->leaves = value.items;
+}
+
+Row variable_leaves(const KVariable *variable) {
+    return (Row){variable->leaves, ktype_leaves(variable->type, NULL)};
+}
+
+Row lower_variable(Lower *lower, const KVariable *variable) {
+    Row row = variable_leaves(variable);
+    return row.count && row.items[0]->op == IR_LOCAL ? row_get(lower, row) : row;
+}
+
+IrNode *lower_int(Lower *lower, int32_t value) {
+    return ir_int(&lower->builder, IR_INT32, value);
+}
+
+IrNode *lower_bool(Lower *lower, bool value) {
+    return ir_const(&lower->builder, IR_BOOL, value);
+}
+
+IrNode *lower_pack(Lower *lower, IrNode *value) {
+    if (value->type != IR_BOOL)
+        return value;
+    IrNode *one = lower_int(lower, 1), *zero = lower_int(lower, 0);
+    return ir_ternary(&lower->builder, IR_SELECT, value, one, zero);
+}
+
+IrNode *lower_unpack(Lower *lower, IrNode *stored, IrType type) {
+    return type == IR_BOOL ? ir_binary(&lower->builder, IR_NE, stored, lower_int(lower, 0)) : stored;
+}

@@ -1,0 +1,169 @@
+/* What the parts of the lowering share.
+ *
+ * Only the first error is recorded; after it, terms lower to zeros. A branch or loop is built apart and joins its
+ * block when it is complete, so that whatever it needs can still be put before it. */
+#pragma once
+
+#include "core/kernel/ir/build.h"
+#include "core/kernel/lower/lower.h"
+
+/* A value, as the scalars that ktype_leaves lists. */
+typedef struct Row {
+    IrNode **items;
+    size_t count;
+} Row;
+
+/* A vector or array. A value names one by its place among the stores. */
+typedef struct Store {
+    KType *type;
+    const char *name;
+    IrMemory **memories; /* for each leaf of an element */
+    uint32_t *offsets;   /* likewise */
+    IrNode *length;
+    bool is_vector;
+    Input source; /* of a vector */
+} Store;
+
+/* The calls that lead to the current place, innermost first. */
+typedef struct CallChain {
+    const struct CallChain *outer;
+    const char *name;
+    Span span;
+} CallChain;
+
+/* A barrier or warp operation. */
+typedef struct Meeting {
+    const IrNode *node;
+    const CallChain *calls;
+} Meeting;
+
+typedef struct Rebinding {
+    KVariable *variable;
+    IrNode **leaves;
+} Rebinding;
+
+typedef struct Routine {
+    const char *name;
+    const Checked *checked;
+} Routine;
+
+typedef struct Lower {
+    Vm *vm;
+    const LowerRequest *request;
+    Lowered *lowered;
+    Diag *diag;
+    Arena scratch;
+    IrBuilder builder;
+    const Row *arguments;
+    const CallChain *calls;
+    LIST(Store) stores;
+    KTypeList chosen; /* the types of memories that were chosen at run time in the loops that are open */
+    LIST(IrNode *) params;
+    IrNode *positions[POSITION_COUNT][3];
+    /* While a branch that gives a function is open, variables live in locals of this block, which outlast it. */
+    IrBlock *escape;
+    LIST(Rebinding) rebindings; /* what the recursions that are open must restore */
+    LIST(Meeting) meetings;
+    LIST(Routine) routines;
+    Captures routine_captures;
+    size_t steps, private_bytes;
+    int nesting, recursions, loops;
+    bool has_failed;
+} Lower;
+
+/* lower.c */
+/* True if this was the first error, to which the caller may then add. */
+bool lower_fail(Lower *lower, Span span, const char *format, ...) PRINTF_LIKE(3);
+/* Counts a level of nesting, which the caller takes off again. False past a limit, or after an error. */
+bool lower_descend(Lower *lower, Span span);
+Row lower_term(Lower *lower, const Term *term);
+IrNode *lower_scalar(Lower *lower, const Term *term);
+/* The rows of its parts, computed from right to left as on the host. */
+Row *lower_parts(Lower *lower, const Term *term);
+IrNode *lower_literal(Lower *lower, const Literal *literal, KType *type, Span span);
+uint32_t lower_site(Lower *lower, IrSite site);
+/* Unless the condition is known to hold. The two values may be NULL. */
+void lower_check(Lower *lower, IrNode *holds, IrSite site, IrNode *first, IrNode *second);
+
+/* row.c */
+Row row_new(Lower *lower, size_t count);
+Row row_of(Lower *lower, IrNode *node);
+Row row_zeros(Lower *lower, KType *type);
+Row row_part(Row whole, KType *type, size_t part);
+IrType *leaf_types(Lower *lower, KType *type, size_t *count);
+/* Locals that start as the row; reading them; and writing them. */
+Row row_declare(Lower *lower, const char *name, Row initial);
+Row row_get(Lower *lower, Row locals);
+void row_set(Lower *lower, Row locals, Row value);
+void lower_bind(Lower *lower, KVariable *variable, Row value);
+/* Its value, or its locals if it is assigned. */
+Row variable_leaves(const KVariable *variable);
+Row lower_variable(Lower *lower, const KVariable *variable);
+IrNode *lower_int(Lower *lower, int32_t value);
+IrNode *lower_bool(Lower *lower, bool value);
+/* Bools, to and from the int32s that memory and parameters hold them as. Other types pass through. */
+IrNode *lower_pack(Lower *lower, IrNode *value);
+IrNode *lower_unpack(Lower *lower, IrNode *stored, IrType type);
+
+static inline IrType stored_type(IrType type) {
+    return type == IR_BOOL ? IR_INT32 : type;
+}
+
+/* inputs.c */
+/* The parameter for that input, which is added the first time. */
+IrNode *lower_input(Lower *lower, Input input, const char *name);
+Row lower_argument(Lower *lower, const KVariable *param, size_t index);
+Row lower_capture(Lower *lower, const Term *term);
+IrNode *lower_position(Lower *lower, Position position, int axis);
+/* The value of an integer that depends only on constants and captures, which it pins. */
+bool lower_evaluate(Lower *lower, const IrNode *node, IrBits *bits);
+
+/* control.c */
+typedef struct Branch {
+    IrNode *node;
+    IrBlock *outer, *outer_escape;
+    Row then;
+} Branch;
+
+/* Between these calls, the two sides are built. Each gives a value of `type`. */
+Branch branch_begin(Lower *lower, IrNode *condition, KType *type, Span span);
+void branch_else(Lower *lower, Branch *branch, Row then);
+Row branch_end(Lower *lower, Branch *branch, Row otherwise);
+/* A loop that is not in a block until loop_end. */
+IrNode *loop_begin(Lower *lower, IrOp op, IrNode *first, IrNode *last, Span span);
+void loop_end(Lower *lower, IrNode *loop, IrBlock *outer);
+Row lower_if(Lower *lower, const Term *term);
+Row lower_match(Lower *lower, const Term *term);
+void lower_while(Lower *lower, const Term *term);
+void lower_for(Lower *lower, const Term *term);
+
+/* pattern.c */
+IrNode *lower_pattern_test(Lower *lower, const KPattern *pattern, Row value);
+void lower_pattern_bind(Lower *lower, const KPattern *pattern, Row value);
+
+/* call.c */
+Row lower_call(Lower *lower, const Term *term);
+Row lower_recursion(Lower *lower, const Term *term);
+IrNode *lower_routine(Lower *lower, const Term *term, const Row *args);
+
+/* store.c */
+/* Each gives the store's number. */
+IrNode *lower_vector(Lower *lower, Input source, KType *type, const char *name);
+IrNode *lower_array(Lower *lower, const Term *term);
+
+/* access.c */
+Row lower_element(Lower *lower, const Term *term);
+void lower_assign(Lower *lower, const Term *term);
+/* An atomic, a length or an axis. */
+Row lower_memory_intrinsic(Lower *lower, const Term *term, const Row *args);
+
+/* intrinsic.c, relation.c and team.c */
+Row lower_intrinsic(Lower *lower, const Term *term);
+IrNode *lower_relation(Lower *lower, Relation relation, KType *type, Row left, Row right);
+IrNode *lower_unsigned_less(Lower *lower, IrNode *left, IrNode *right);
+IrNode *lower_compare(Lower *lower, bool is_unsigned, IrNode *left, IrNode *right);
+/* A position, barrier, fence or warp operation. */
+Row lower_team_intrinsic(Lower *lower, const Term *term, const Row *args);
+
+/* convergence.c: on finished IR */
+void check_convergence(Lower *lower);
