@@ -148,10 +148,70 @@ static LLVMValueRef load_part(const Access *access, int row, int column) {
     return masked(access, "llvm.masked.gather", NULL, scattered_addresses(access, row, column), mask);
 }
 
+/* Whether memory runs down the columns of a square gang, so that it is read or written whole and then turned. */
+static bool is_turned(const Access *access) {
+    const Emitter *emitter = access->emitter;
+    Spread index = access->index->spread;
+    return !emitter->mask && plan_is_square(emitter->plan, emitter->gang) &&
+           plan_is_contiguous(access->node, index.y) && index.x != 0 && index.x != 1;
+}
+
+/* Transposes the parts of a square gang, by swapping ever smaller squares across the diagonal. */
+static void turn(Emitter *emitter, LLVMValueRef *rows) {
+    int lanes = emitter->plan->lanes;
+    for (int side = lanes / 2; side > 0; side /= 2) {
+        LLVMValueRef upper[MAX_LANES], lower[MAX_LANES];
+        for (int lane = 0; lane < lanes; lane++) {
+            upper[lane] = emit_int(emitter, lane & side ? lanes + lane - side : lane);
+            lower[lane] = emit_int(emitter, lane & side ? lanes + lane : lane + side);
+        }
+        for (int row = 0; row < lanes; row++) {
+            if (row & side)
+                continue;
+            LLVMValueRef a = rows[row], b = rows[row + side];
+            rows[row] = LLVMBuildShuffleVector(emitter->builder, a, b, LLVMConstVector(upper, lanes), "");
+            rows[row + side] = LLVMBuildShuffleVector(emitter->builder, a, b, LLVMConstVector(lower, lanes), "");
+        }
+    }
+}
+
+static LLVMValueRef column_address(const Access *access, int lane) {
+    Emitter *emitter = access->emitter;
+    if (is_small_step(access->index->spread.x))
+        return lane_address(access, 0, lane);
+    LLVMValueRef top = lanes_vector(emitter, access->index, 0, 0);
+    return access_address(emitter, access->node,
+                          LLVMBuildExtractElement(access->builder, top, emit_int(emitter, lane), ""));
+}
+
+static Lanes load_turned(const Access *access) {
+    int lanes = access->emitter->plan->lanes;
+    Lanes result = {.type = access->type, .spread = {STEP_ANY, STEP_ANY}};
+    LLVMTypeRef type = lanes_part_type(access->emitter, result.type, result.spread);
+    for (int lane = 0; lane < lanes; lane++)
+        result.parts[lane] =
+            LLVMBuildZExtOrBitCast(access->builder, fetch(access, column_address(access, lane), lanes), type, "");
+    turn(access->emitter, result.parts);
+    return result;
+}
+
+static void store_turned(const Access *access) {
+    Emitter *emitter = access->emitter;
+    Lanes value = lanes_widen(emitter, access->value, gang_varying(emitter->gang));
+    turn(emitter, value.parts);
+    for (int lane = 0; lane < emitter->plan->lanes; lane++)
+        access_put(emitter, access->node, column_address(access, lane), value.parts[lane]);
+}
+
+static Spread spread_of_load(const Access *access) {
+    return (Spread){access->index->spread.x ? STEP_ANY : 0, access->index->spread.y ? STEP_ANY : 0};
+}
+
 static Lanes load(const Access *access) {
     Emitter *emitter = access->emitter;
-    Spread index = access->index->spread;
-    Lanes result = {.type = access->type, .spread = {index.x ? STEP_ANY : 0, index.y ? STEP_ANY : 0}};
+    if (is_turned(access))
+        return load_turned(access);
+    Lanes result = {.type = access->type, .spread = spread_of_load(access)};
     LLVMTypeRef type = lanes_part_type(emitter, result.type, result.spread);
     FOR_EACH_PART (emitter, result.spread, row, column)
         result.parts[part_at(emitter, row, column)] =
@@ -205,10 +265,50 @@ static void store(const Access *access) {
         access_put(emitter, access->node, row_address(access, 0), access->value->parts[0]);
     else if (plan_is_contiguous(access->node, index.x))
         store_contiguous(access);
+    else if (is_turned(access))
+        store_turned(access);
     else if (!emitter->mask && is_small_step(index.x))
         store_strided(access);
     else
         serial_store(emitter, access->node, access->index, access->value);
+}
+
+static Lanes load_or_store(const Access *access) {
+    if (!access->value)
+        return load(access);
+    store(access);
+    return (Lanes){0};
+}
+
+static bool is_worth_testing(const Access *access) {
+    const Emitter *emitter = access->emitter;
+    return access->index->spread.x == STEP_ANY && behaviour_of(emitter, access->node->args[0])->may_run &&
+           plan_is_contiguous(access->node, 1) && access->node->memory->space != IR_PRIVATE && !is_turned(access) &&
+           plan_is_main_gang(emitter->plan, emitter->gang);
+}
+
+/* Finding that indices are consecutive after all costs far less than a gather. */
+static Lanes test_for_runs(const Access *access) {
+    Emitter *emitter = access->emitter;
+    Spread spread = spread_of_load(access);
+    Lanes run = {.type = IR_INT32, .spread = {1, access->index->spread.y}};
+    FOR_EACH_PART (emitter, run.spread, row, column)
+        run.parts[part_at(emitter, row, column)] = LLVMBuildExtractElement(
+            access->builder, lanes_vector(emitter, access->index, row, 0), emit_int(emitter, 0), "");
+    Lanes differs = lanes_binary(emitter, IR_NE, access->index, &run, spread),
+          breaks = mask_narrow(emitter, &differs, true);
+    LLVMBasicBlockRef runs = emit_when(emitter, mask_any(emitter, &breaks)),
+                      done = llvm_add_block(emitter->unit, "accessed");
+    Lanes result = access->value ? (Lanes){0} : variable_create(emitter, access->type, spread);
+    Access attempts[2] = {*access, *access};
+    attempts[1].index = &run;
+    for (int i = 0; i < 2; i++) {
+        Lanes value = load_or_store(&attempts[i]);
+        if (!access->value)
+            variable_set(emitter, &result, &value);
+        emit_jump(emitter, done, i == 0 ? runs : done);
+    }
+    return access->value ? result : variable_get(emitter, &result);
 }
 
 /* The number of a part in storage for each thread. */
@@ -307,10 +407,7 @@ Lanes access_emit(Emitter *emitter, const IrNode *node) {
     }
     if (node->op == IR_ATOMIC)
         return serial_atomic(emitter, node, access.index);
-    if (!value)
-        return load(&access);
-    store(&access);
-    return (Lanes){0};
+    return is_worth_testing(&access) ? test_for_runs(&access) : load_or_store(&access);
 }
 
 static LLVMValueRef carried_place(Emitter *emitter, const IrNode *node, int row, int column) {

@@ -1,6 +1,7 @@
 /* Sharing a launch among workers. Tiles are numbered along x, then y, then z, and taken a run at a time. */
 #include "backends/native/crew.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 
 /* Work is in a Tiling's units, of which a core does a few each nanosecond. */
@@ -9,6 +10,8 @@ enum {
     MIN_CHUNK_WORK = 1 << 13, /* so that taking a chunk costs little beside it */
     MAX_CHUNK_WORK = 1 << 22, /* between chunks a worker sees whether to stop */
     CHUNKS_PER_WORKER = 32,
+    MAX_TALLY_BYTES = 4 << 20,
+
 };
 
 typedef struct Job {
@@ -18,6 +21,8 @@ typedef struct Job {
     char *workspaces;
     uint32_t extent[3];
     uint64_t columns, rows, tiles, chunk;
+    bool is_alone, copies_tallies;
+    pthread_mutex_t merging;
     atomic_uint stop, is_claimed;
     _Alignas(WORKSPACE_ALIGNMENT) _Atomic uint64_t next;
 } Job;
@@ -65,11 +70,11 @@ static Outcome run_tiles(const Job *job, Frame *frame, void *workspace, uint64_t
     return OUTCOME_DONE;
 }
 
-static void work(void *argument, int worker) {
-    Job *job = argument;
+static void take_chunks(Job *job, const LaunchVector *vectors, int worker) {
     const Launch *launch = job->launch;
     Frame frame = {.scalars = launch->scalars,
-                   .vectors = launch->vectors,
+                   .vectors = vectors,
+                   .owns_tallies = job->is_alone || job->copies_tallies,
                    .interrupt = launch->interrupt,
                    .stop = &job->stop,
                    .grid = {launch->grid[0], launch->grid[1], launch->grid[2]}};
@@ -86,6 +91,20 @@ static void work(void *argument, int worker) {
             return;
         }
     }
+}
+
+static void work(void *argument, int worker) {
+    Job *job = argument;
+    const Tiling *tiling = &job->executable->tiling;
+    if (!job->copies_tallies) {
+        take_chunks(job, job->launch->vectors, worker);
+        return;
+    }
+    LaunchVector *copies = tallies_copy(&tiling->tallies, job->launch->vectors, tiling->vector_count);
+    take_chunks(job, copies, worker);
+    pthread_mutex_lock(&job->merging);
+    tallies_merge(&tiling->tallies, copies, job->launch->vectors);
+    pthread_mutex_unlock(&job->merging);
 }
 
 /* No one will see the end of a launch with more tiles than this, so they need not be counted. */
@@ -108,6 +127,10 @@ static int share_out(Job *job, int workers) {
     uint64_t even = workers == 1 ? job->tiles : job->tiles / workers / CHUNKS_PER_WORKER;
     uint64_t least = tiling->has_long_loops ? 0 : MIN_CHUNK_WORK / tiling->work, most = MAX_CHUNK_WORK / tiling->work;
     job->chunk = MAX(MIN(MAX(even, least), most), 1);
+    size_t tally_bytes = tallies_size(&tiling->tallies, job->launch->vectors);
+    job->is_alone = workers == 1;
+    job->copies_tallies = workers > 1 && tally_bytes > 0 && tally_bytes <= MAX_TALLY_BYTES &&
+                          tally_bytes * workers / tiling->work < job->tiles;
     return workers;
 }
 
@@ -123,7 +146,7 @@ static bool provide_workspaces(Crew *crew, size_t bytes, const Launch *launch, D
 }
 
 LaunchResult crew_run(Crew *crew, const Executable *executable, const Launch *launch, Status *status, Diag *diag) {
-    Job job = {.executable = executable, .launch = launch, .status = status};
+    Job job = {.executable = executable, .launch = launch, .status = status, .merging = PTHREAD_MUTEX_INITIALIZER};
     count_tiles(&job);
     int workers = share_out(&job, crew->size);
     if (!provide_workspaces(crew, workers * executable->tiling.workspace_bytes, launch, diag))

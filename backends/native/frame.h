@@ -4,14 +4,15 @@
  * if the threads of a block cooperate, and otherwise in threads. */
 #pragma once
 
-#include "core/runtime/backend.h"
+#include "backends/native/tally.h"
 
 typedef struct Frame {
     const IrBits *scalars;
     const LaunchVector *vectors;
     const atomic_uint *interrupt, *stop;
-    int32_t grid[3]; /* in blocks, along x, y and z */
-    /* The part to run: a rectangle that is never empty, in one plane. */
+    int32_t grid[3];       /* in blocks, along x, y and z */
+    uint32_t owns_tallies; /* no other worker has the same ones, so they need no atomics */
+                           /* The part to run: a rectangle that is never empty, in one plane. */
     uint32_t from[3], to[2];
     /* Filled in by a failed check. The position is the thread's global id. */
     uint32_t site, position[3];
@@ -25,7 +26,7 @@ typedef Outcome KernelCode(Frame *frame, void *workspace);
 
 enum { WORKSPACE_ALIGNMENT = 64 };
 
-/* How a kernel's grid is cut into tiles, the least that a worker takes. */
+/* How a kernel's grid is cut into tiles, the least that a worker takes, and what each worker needs. */
 typedef struct Tiling {
     int axes[3];
     int32_t per_block[3]; /* 1, or the block's threads along each of those axes */
@@ -33,4 +34,6 @@ typedef struct Tiling {
     uint64_t work;       /* roughly the instructions for a tile, counting one turn of each long loop */
     bool has_long_loops; /* so that the work may be any amount more */
     size_t workspace_bytes;
+    uint32_t vector_count;
+    Tallies tallies;
 } Tiling;

@@ -11,6 +11,7 @@ enum {
     STRAIGHT_BUDGET = 128,   /* operations on whole vectors, in all parts */
     LOOP_BUDGET = 1200,
     PRIVATE_BUDGET = 32 * 1024, /* bytes for a gang's private arrays */
+    BAND_ROWS = 64,
     TURNS_GUESSED = 16,
     MAX_WEIGHT = 1 << 20,
 };
@@ -23,6 +24,7 @@ typedef struct Survey {
     int64_t along[2];   /* weighted accesses that are contiguous along x, and along y but not x */
     int loop_registers; /* the most that one innermost loop carries from turn to turn */
     bool has_loops, has_divergent_loops;
+    bool has_columns;  /* an access that is contiguous along y, and scattered along x */
     uint32_t *counted; /* by a variable's id: the last loop that it was counted for, plus 1 */
 } Survey;
 
@@ -63,8 +65,9 @@ static void survey_block(Survey *survey, const IrBlock *block, int64_t weight) {
         survey->weighted_operations += weight * operations;
         if (node->memory && node->op != IR_CLEAR) {
             Spread index = gang->behaviours[node->args[0]->id].spread;
-            if (plan_is_contiguous(node, index.x) || plan_is_contiguous(node, index.y))
-                survey->along[!plan_is_contiguous(node, index.x)] += weight;
+            survey->along[0] += plan_is_contiguous(node, index.x) ? weight : 0;
+            survey->along[1] += plan_is_contiguous(node, index.y) && index.x != 1 ? weight : 0;
+            survey->has_columns |= plan_is_contiguous(node, index.y) && index.x != 1 && index.x != 0;
         }
         bool repeats = ir_op_is_loop(node->op);
         if (repeats && !survey->plan->facts[node->id].has_barrier) {
@@ -132,15 +135,18 @@ static bool fits_block(const Plan *plan, const Gang *gang, bool may_span_blocks)
     return may_span_blocks || plan->block[0] % width == 0 || plan->block[0] % plan->lanes != 0;
 }
 
-static bool is_affordable(const Survey *survey) {
+static bool fits_budgets(const Survey *survey) {
     const Plan *plan = survey->plan;
-    int parts = survey->gang->columns * survey->gang->rows;
-    if (parts * plan->lanes * plan->kernel->private_bytes > PRIVATE_BUDGET)
-        return false;
-    if (!survey->has_loops)
-        return parts <= MAX_STRAIGHT_PARTS && survey->operations <= (parts > 2 ? STRAIGHT_BUDGET : LOOP_BUDGET / 2);
-    return (!survey->has_divergent_loops || parts <= MAX_DIVERGENT_PARTS) && survey->operations <= LOOP_BUDGET &&
+    size_t threads = (size_t)plan_width(plan, survey->gang) * survey->gang->rows;
+    return threads * plan->kernel->private_bytes <= PRIVATE_BUDGET && survey->operations <= LOOP_BUDGET &&
            survey->loop_registers <= plan->cpu->registers;
+}
+
+static bool is_affordable(const Survey *survey) {
+    int parts = survey->gang->columns * survey->gang->rows;
+    if (!survey->has_loops && survey->operations > (parts > 2 ? STRAIGHT_BUDGET : LOOP_BUDGET / 2))
+        return false;
+    return (!survey->has_divergent_loops || parts <= MAX_DIVERGENT_PARTS) && fits_budgets(survey);
 }
 
 /* Neighbours in a plane tend to leave a loop together, so there the squarer gang wins; elsewhere the longer row. */
@@ -175,15 +181,24 @@ static bool try_parts(Plan *plan, int parts, bool may_span_blocks) {
     return best.plan;
 }
 
-enum { BAND_ROWS = 64 };
+/* A square gang can transpose in its registers. */
+static bool try_square(Plan *plan) {
+    Gang gang = {.columns = 1, .rows = plan->lanes, .makes_assumptions = true};
+    if (!fits_block(plan, &gang, true))
+        return false;
+    Survey survey = survey_gang(plan, &gang);
+    plan->wide = gang;
+    return survey.has_columns && !survey.has_divergent_loops && fits_budgets(&survey);
+}
 
 void plan_choose_gang(Plan *plan) {
     plan->narrow = (Gang){.columns = 1, .rows = 1};
     Survey narrow = survey_gang(plan, &plan->narrow);
     bool may_span_blocks = !sees_blocks(plan);
     int parts = narrow.has_loops ? MAX_LOOP_PARTS : MAX_STRAIGHT_PARTS;
-    while (parts > 0 && !try_parts(plan, parts, may_span_blocks))
-        parts /= 2;
+    if (!try_square(plan))
+        while (parts > 0 && !try_parts(plan, parts, may_span_blocks))
+            parts /= 2;
     plan->has_wide = parts > 1 || (parts == 1 && makes_assumptions(plan, &plan->wide));
     if (!plan->has_wide)
         plan->wide = plan->narrow;
@@ -191,7 +206,7 @@ void plan_choose_gang(Plan *plan) {
     /* Going down a band of rows before going along keeps in cache what the rows share. Otherwise long runs of
      * memory, which the processor fetches ahead, are better. */
     Survey plane = plan->block[1] > 1 ? survey_gang(plan, &(Gang){.columns = 1, .rows = 2}) : (Survey){0};
-    bool is_banded = plane.along[1] > 0 || (plane.has_loops && !plane.has_divergent_loops && plan->wide.rows > 1);
+    bool is_banded = plane.has_columns || (plane.has_loops && !plane.has_divergent_loops && plan->wide.rows > 1);
     plan->tiling.width = plan->cooperates ? 1 : plan_width(plan, &plan->wide);
     plan->tiling.height = plan->cooperates ? 1 : is_banded ? BAND_ROWS : plan->wide.rows;
 }

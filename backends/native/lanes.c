@@ -85,15 +85,14 @@ static LLVMValueRef divide_vectors(Emitter *emitter, IrOp op, LLVMValueRef a, LL
 }
 
 static LLVMValueRef compute_part(Emitter *emitter, const IrNode *node, LLVMValueRef *operands, unsigned count) {
-    if ((node->op == IR_DIV || node->op == IR_REM) && node->args[1]->op != IR_CONST) {
-        if (count > 1 && node->type == IR_INT32)
-            return divide_vectors(emitter, node->op, operands[0], operands[1]);
-        /* What was proved of a divisor holds only for active lanes, at the division's own place. */
-        IrNode unproved = *node;
+    bool divides = node->op == IR_DIV || node->op == IR_REM, by_constant = divides && node->args[1]->op == IR_CONST;
+    if (divides && !by_constant && count > 1 && node->type == IR_INT32)
+        return divide_vectors(emitter, node->op, operands[0], operands[1]);
+    /* What was proved of a node holds only for active lanes, and only at its own place. */
+    IrNode unproved = *node;
+    if (node->op != IR_CONST && !by_constant)
         unproved.is_safe = false;
-        return llvm_pure(emitter->unit, &unproved, operands, count);
-    }
-    LLVMValueRef result = llvm_pure(emitter->unit, node, operands, count);
+    LLVMValueRef result = llvm_pure(emitter->unit, &unproved, operands, count);
     return count > 1 && ir_op_compares(node->op) ? lanes_from_bits(emitter, result) : result;
 }
 

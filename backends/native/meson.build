@@ -16,4 +16,5 @@ engine_sources += files(
   'serial.c',
   'spread.c',
   'statements.c',
+  'tally.c',
 )

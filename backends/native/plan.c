@@ -49,6 +49,35 @@ static void measure_tiles(Plan *plan) {
     tiling->work = work * MAX(threads / plan->lanes, 1);
 }
 
+static bool is_tally(const Plan *plan, const IrMemory *memory, IrAtomic *atomic) {
+    const IrNode *first = NULL;
+    for (uint32_t id = 0; id < plan->kernel->node_count; id++) {
+        const IrNode *node = plan->facts[id].node;
+        if (node->memory != memory)
+            continue;
+        first = first ? first : node;
+        if (node->op != IR_ATOMIC || plan->facts[id].is_used || !tally_may_regroup(node) ||
+            node->atomic != first->atomic)
+            return false;
+        *atomic = node->atomic;
+    }
+    return first;
+}
+
+static void find_tallies(Plan *plan) {
+    const IrKernel *kernel = plan->kernel;
+    Tallies *tallies = &plan->tiling.tallies;
+    plan->tiling.vector_count = kernel->vector_count;
+    for (size_t i = 0; kernel->vectors_are_distinct && i < kernel->memories.count && tallies->count < MAX_TALLIES;
+         i++) {
+        const IrMemory *memory = kernel->memories.items[i];
+        IrAtomic atomic;
+        if (memory->space == IR_VECTOR && memory->has_atomics && memory->type != IR_VOID &&
+            is_tally(plan, memory, &atomic))
+            tallies->items[tallies->count++] = (Tally){memory->slot, memory->type, atomic};
+    }
+}
+
 bool plan_make(Plan *plan, Arena *arena, const IrKernel *kernel, const Cpu *cpu, Diag *diag) {
     *plan = (Plan){.arena = arena, .kernel = kernel, .cpu = cpu};
     plan->cooperates = kernel->has_barriers || kernel->shared_bytes > 0;
@@ -57,6 +86,7 @@ bool plan_make(Plan *plan, Arena *arena, const IrKernel *kernel, const Cpu *cpu,
     plan_choose_gang(plan);
     lay_out_workspace(plan);
     measure_tiles(plan);
+    find_tallies(plan);
     if (plan->tiling.workspace_bytes <= MAX_WORKSPACE_BYTES)
         return true;
     return diag_error(diag, kernel->span, "the arrays of %s need %zu bytes on each core, but the limit is %zu",

@@ -24,6 +24,7 @@ static inline bool spread_is_uniform(Spread spread) {
 typedef struct Behaviour {
     Spread spread;
     bool diverges;   /* a branch or loop that lanes may take differently */
+    bool may_run;    /* an index that is likely to be consecutive along x, even if its step is not known */
     bool is_assumed; /* the spread is a guess, to be tested before the gang starts */
     bool is_blended; /* an IR_SET that must leave inactive lanes as they are */
 } Behaviour;
@@ -98,6 +99,15 @@ static inline bool plan_is_block_wide(const Plan *plan, const IrNode *node) {
 
 static inline int plan_width(const Plan *plan, const Gang *gang) {
     return gang->columns * plan->lanes;
+}
+
+static inline bool plan_is_square(const Plan *plan, const Gang *gang) {
+    return gang->columns == 1 && gang->rows == plan->lanes;
+}
+
+/* The gang that is expected to do nearly all the work. The other is kept small rather than fast. */
+static inline bool plan_is_main_gang(const Plan *plan, const Gang *gang) {
+    return !plan->has_wide || gang == &plan->wide;
 }
 
 /* Storage for each thread is laid out by parts, row after row, for a whole block or else for one gang. */

@@ -3,6 +3,11 @@
 
 #include "core/kernel/ir/rewrite.h"
 
+typedef struct Preparer {
+    IrRewriter rewriter;
+    IrNode **originals; /* by the old id of a counter, while its twin stands in for it */
+} Preparer;
+
 static IrNode *lower_guard(IrRewriter *rewriter, const IrNode *old) {
     IrBuilder *builder = &rewriter->builder;
     IrNode *result = old->type == IR_VOID ? NULL : ir_local(builder, NULL, ir_const(builder, old->type, 0));
@@ -15,12 +20,62 @@ static IrNode *lower_guard(IrRewriter *rewriter, const IrNode *old) {
     return result ? ir_get(builder, result) : NULL;
 }
 
+typedef struct Assignments {
+    const IrNode *local;
+    int count;
+} Assignments;
+
+static void count_assignment(void *context, IrNode *node) {
+    Assignments *assignments = context;
+    assignments->count += node->op == IR_SET && node->args[0] == assignments->local;
+}
+
+/* Whether the statement is the loop's only assignment to a variable from outside it, and adds a constant. */
+static bool is_increment(const IrNode *node, const IrNode *loop) {
+    const IrNode *local = node->args[0], *sum = node->args[1];
+    if (node->op != IR_SET || local->id > loop->id || local->type != IR_INT32 || sum->op != IR_ADD)
+        return false;
+    const IrNode *before = sum->args[0];
+    if (before->op != IR_GET || before->args[0] != local || before->id < loop->id || sum->args[1]->op != IR_CONST)
+        return false;
+    Assignments assignments = {.local = local};
+    ir_walk(&loop->other, count_assignment, &assignments);
+    ir_walk(&loop->body, count_assignment, &assignments);
+    return assignments.count == 1;
+}
+
+/* The lanes that are still in a loop agree on how many turns they have taken, though those that have left do not. So
+ * the loop reads a twin of its counter that nothing reads afterwards, and that may therefore stay a scalar. */
+static IrNode *split_counter(Preparer *preparer, const IrNode *loop) {
+    IrRewriter *rewriter = &preparer->rewriter;
+    IrBuilder *builder = &rewriter->builder;
+    const IrNode *counter = NULL;
+    for (size_t i = 0; i < loop->body.count && !counter; i++)
+        counter = is_increment(loop->body.items[i], loop) ? loop->body.items[i]->args[0] : NULL;
+    if (!counter)
+        return rewrite_keep(rewriter, loop);
+    IrNode *original = preparer->originals[counter->id] = rewritten(rewriter, counter);
+    rewriter->results[counter->id] = ir_local(builder, counter->name, ir_get(builder, original));
+    IrNode *node = rewrite_keep(rewriter, loop);
+    rewriter->results[counter->id] = original;
+    preparer->originals[counter->id] = NULL;
+    return node;
+}
+
 static IrNode *prepare_node(IrRewriter *rewriter, const IrNode *old) {
+    Preparer *preparer = (Preparer *)rewriter;
+    IrBuilder *builder = &rewriter->builder;
+    if (old->op == IR_WHILE && old->variance != IR_UNIFORM)
+        return split_counter(preparer, old);
+    IrNode *original = old->op == IR_SET ? preparer->originals[old->args[0]->id] : NULL;
+    if (original)
+        ir_set(builder, original,
+               ir_binary(builder, IR_ADD, ir_get(builder, original), rewritten(rewriter, old->args[1]->args[1])));
     return old->guard ? lower_guard(rewriter, old) : rewrite_keep(rewriter, old);
 }
 
 IrKernel *native_prepare(Arena *arena, const IrKernel *kernel) {
-    IrRewriter rewriter;
-    rewrite_begin(&rewriter, arena, kernel, prepare_node);
-    return rewrite_finish(&rewriter);
+    Preparer preparer = {.originals = ARENA_ARRAY(arena, IrNode *, kernel->node_count)};
+    rewrite_begin(&preparer.rewriter, arena, kernel, prepare_node);
+    return rewrite_finish(&preparer.rewriter);
 }

@@ -2,6 +2,8 @@
  * reads its operands from copies in memory, and so stays small however wide the gang is. */
 #include "backends/native/emitter.h"
 
+#include "backends/llvm/pure.h"
+
 typedef struct LaneLoop {
     LLVMValueRef lane;
     LLVMValueRef remaining; /* the bits of the lanes still to do, or NULL where all lanes are active */
@@ -81,6 +83,12 @@ void serial_store(Emitter *emitter, const IrNode *node, const Lanes *index, cons
     lane_loop_end(emitter, &loop);
 }
 
+static LLVMValueRef combine(Emitter *emitter, const IrNode *atomic, LLVMValueRef a, LLVMValueRef b) {
+    IrNode operation = {
+        .op = ir_atomic_op(atomic->atomic), .type = atomic->type, .args = {atomic->args[1], atomic->args[1]}};
+    return llvm_pure(emitter->unit, &operation, (LLVMValueRef[]){a, b}, llvm_lanes(a));
+}
+
 /* For memory that no other worker sees. */
 static LLVMValueRef update_plainly(Emitter *emitter, const IrNode *node, LLVMValueRef address, LLVMValueRef b,
                                    LLVMValueRef c) {
@@ -89,8 +97,7 @@ static LLVMValueRef update_plainly(Emitter *emitter, const IrNode *node, LLVMVal
     if (node->atomic == IR_ATOMIC_CAS) {
         updated = LLVMBuildSelect(builder, LLVMBuildICmp(builder, LLVMIntEQ, old, b, ""), c, old, "");
     } else if (node->atomic != IR_ATOMIC_EXCHANGE) {
-        Lanes left = lanes_uniform(node->type, old), right = lanes_uniform(node->type, b);
-        updated = lanes_binary(emitter, ir_atomic_op(node->atomic), &left, &right, left.spread).parts[0];
+        updated = combine(emitter, node, old, b);
     }
     LLVMBuildStore(builder, updated, address);
     return old;
@@ -155,13 +162,57 @@ static void update_together(Emitter *emitter, const IrNode *node, const Lanes *i
     LLVMPositionBuilderAtEnd(builder, done);
 }
 
-Lanes serial_atomic(Emitter *emitter, const IrNode *node, const Lanes *index) {
-    if (node->memory->space != IR_VECTOR)
-        update_each(emitter, node, index, NULL, update_plainly);
-    else if (spread_is_uniform(index->spread))
+/* The one operand that does what all the active lanes' would. */
+static LLVMValueRef combined_operand(Emitter *emitter, const IrNode *node) {
+    static const char *const reductions[] = {
+        [IR_ATOMIC_ADD] = "llvm.vector.reduce.add",  [IR_ATOMIC_MIN] = "llvm.vector.reduce.smin",
+        [IR_ATOMIC_MAX] = "llvm.vector.reduce.smax", [IR_ATOMIC_AND] = "llvm.vector.reduce.and",
+        [IR_ATOMIC_OR] = "llvm.vector.reduce.or",    [IR_ATOMIC_XOR] = "llvm.vector.reduce.xor",
+    };
+    Lanes identity =
+        lanes_uniform(node->type, llvm_const(emitter->unit, node->type, 1, tally_identity(node->atomic, node->type)));
+    Lanes operands = lanes_blend(emitter, lanes_of(emitter, node->args[1]), &identity);
+    LLVMValueRef all = operands.parts[0];
+    for (int at = 1; at < emitter->gang->rows * emitter->gang->columns; at++)
+        all = combine(emitter, node, all, operands.parts[at]);
+    LLVMTypeRef type = LLVMTypeOf(all);
+    return llvm_intrinsic(emitter->unit, reductions[node->atomic], &type, 1, &all, 1);
+}
+
+static void update_all(Emitter *emitter, const IrNode *node, const Lanes *index, Update *update) {
+    bool is_one_element = spread_is_uniform(index->spread);
+    if (is_one_element && tally_may_regroup(node) && !emitter->plan->facts[node->id].is_used)
+        update(emitter, node, access_address(emitter, node, index->parts[0]), combined_operand(emitter, node), NULL);
+    else if (is_one_element && update == update_atomically)
         update_together(emitter, node, index);
+
     else
-        update_each(emitter, node, index, NULL, update_atomically);
+        update_each(emitter, node, index, NULL, update);
+}
+
+static bool is_tally(const Emitter *emitter, const IrMemory *memory) {
+    const Tallies *tallies = &emitter->plan->tiling.tallies;
+    for (int i = 0; i < tallies->count; i++)
+        if (tallies->items[i].slot == memory->slot)
+            return true;
+    return false;
+}
+
+Lanes serial_atomic(Emitter *emitter, const IrNode *node, const Lanes *index) {
+    if (node->memory->space != IR_VECTOR) {
+        update_all(emitter, node, index, update_plainly);
+    } else if (!is_tally(emitter, node->memory)) {
+        update_all(emitter, node, index, update_atomically);
+    } else {
+        LLVMValueRef owns =
+            emit_frame_field(emitter, llvm_type(emitter->unit, IR_INT32, 1), offsetof(Frame, owns_tallies));
+        LLVMBasicBlockRef shared = emit_when(emitter, LLVMBuildIsNotNull(emitter->builder, owns, ""));
+        LLVMBasicBlockRef done = llvm_add_block(emitter->unit, "tallied");
+        update_all(emitter, node, index, update_plainly);
+        emit_jump(emitter, done, shared);
+        update_all(emitter, node, index, update_atomically);
+        emit_jump(emitter, done, done);
+    }
     Lanes result = {.type = node->type, .spread = gang_varying(emitter->gang)};
     FOR_EACH_PART (emitter, result.spread, row, column) {
         LLVMValueRef place = part_place(emitter, emitter->scratch[RESULT_SCRATCH], node->type, row, column);

@@ -133,6 +133,29 @@ static Spread spread_of_node(const Analysis *analysis, const IrNode *node) {
     }
 }
 
+static bool may_run(const Analysis *analysis, const IrNode *node) {
+    const Behaviour *behaviours = analysis->gang->behaviours;
+    int running = 0, varying = 0;
+    for (int i = node->op == IR_SELECT; i < ir_operand_count(node); i++) {
+        const Behaviour *operand = &behaviours[node->args[i]->id];
+        running += operand->may_run;
+        varying += operand->spread.x != 0;
+    }
+    switch (node->op) {
+    case IR_THREAD_ID: return (int)node->index == analysis->plan->tiling.axes[0];
+    case IR_LOCAL: return running > 0 || behaviours[node->id].may_run;
+    case IR_GET:
+    case IR_SELECT: return running > 0;
+    case IR_ADD:
+    case IR_MIN:
+    case IR_MAX: return running == 1 && varying == 1;
+    case IR_AND:
+    case IR_REM:
+    case IR_SUB: return varying == 1 && behaviours[node->args[0]->id].may_run;
+    default: return false;
+    }
+}
+
 /* Lanes that have left a loop do not mind what it does to a variable that they never read again. */
 static bool must_blend(const Analysis *analysis, const IrNode *local) {
     const Facts *facts = analysis->plan->facts;
@@ -153,6 +176,7 @@ static void analyse_assignment(Analysis *analysis, const IrNode *node) {
     const IrNode *local = node->args[0];
     bool is_blended = must_blend(analysis, local);
     analysis->gang->behaviours[node->id].is_blended = is_blended;
+    analysis->gang->behaviours[local->id].may_run |= analysis->gang->behaviours[node->args[1]->id].may_run;
     Spread *spread = &analysis->gang->behaviours[local->id].spread;
     Spread merged = merge(*spread, is_blended ? analysis->varying : spread_of(analysis, node->args[1]));
     analysis->has_changed |= merged.x != spread->x || merged.y != spread->y;
@@ -190,6 +214,7 @@ static void analyse_block(Analysis *analysis, const IrBlock *block) {
         behaviour->is_assumed = analysis->gang->makes_assumptions && facts->is_early && !facts->is_carried &&
                                 guess(analysis, node, &spread);
         behaviour->spread = spread;
+        behaviour->may_run = spread.x == 1 || may_run(analysis, node);
         if (node->op == IR_SET)
             analyse_assignment(analysis, node);
         else if (ir_op_class(node->op) == IR_CONTROL)

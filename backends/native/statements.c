@@ -43,12 +43,22 @@ static Lanes load(Emitter *emitter, const IrNode *node) {
     return lanes_uniform(node->type, serial_read(emitter, &reader, lane));
 }
 
+/* Whether it adds 1 to what the variable held just before. */
+static bool is_increment(const IrNode *assignment) {
+    const IrNode *sum = assignment->args[1], *before = sum->args[0];
+    return sum->op == IR_ADD && sum->type == IR_INT32 && sum->args[1]->op == IR_CONST && sum->args[1]->bits == 1 &&
+           before->op == IR_GET && before->args[0] == assignment->args[0] && before->id + 1 == sum->id &&
+           sum->id + 1 == assignment->id;
+}
+
 static void assign(Emitter *emitter, const IrNode *node) {
     const Lanes *variable = lanes_of(emitter, node->args[0]);
     Lanes value = *lanes_of(emitter, node->args[1]);
     if (behaviour_of(emitter, node)->is_blended) {
         Lanes old = variable_get(emitter, variable);
-        value = lanes_blend(emitter, &value, &old);
+        bool subtracts_mask = !emitter->plan->cpu->has_mask_registers && is_increment(node);
+        value = subtracts_mask ? lanes_binary(emitter, IR_SUB, &old, emitter->mask, old.spread)
+                               : lanes_blend(emitter, &value, &old);
     }
     variable_set(emitter, variable, &value);
 }
@@ -192,10 +202,9 @@ static int64_t unrolled_size(const Emitter *emitter, const IrNode *node) {
     return turns < 0 ? INT32_MAX : MIN(MIN(size, INT32_MAX) * turns, INT32_MAX);
 }
 
-/* The narrow gang is rarely worth the code, unless it is the only one. */
 static bool should_unroll(const Emitter *emitter, const IrNode *node) {
     const Gang *gang = emitter->gang;
-    if (plan_constant_turns(node) < 0 || (emitter->plan->has_wide && gang == &emitter->plan->narrow))
+    if (plan_constant_turns(node) < 0 || !plan_is_main_gang(emitter->plan, gang))
         return false;
     return unrolled_size(emitter, node) * gang->rows * gang->columns <=
            (node->unroll ? ASKED_UNROLL_BUDGET : UNROLL_BUDGET);
