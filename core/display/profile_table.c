@@ -37,7 +37,7 @@ static void add_row(Arena *arena, Table *table, const char *label, const Costs *
 
 static void write_kernel(const KernelProfile *kernel, Bundle *bundle) {
     Arena arena = {0};
-    Table table = {.column_count = COUNT_OF(headings), .has_row_labels = true};
+    Table table = {.column_count = COUNT_OF(headings), .has_row_labels = true, .has_code = true};
     table.caption =
         arena_printf(&arena, "%s, %zu launch%s", kernel->name, kernel->launches, kernel->launches == 1 ? "" : "es");
     for (size_t i = 0; i < COUNT_OF(headings); i++)

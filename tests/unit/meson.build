@@ -3,6 +3,7 @@ unit_tests = [
   'native',
   'proofs',
   'queue',
+  'runtime',
 ]
 
 cmocka = dependency('cmocka', required: false)

@@ -1,4 +1,5 @@
 /* Vectors and kinds as host values: indexing, comparison and echo. */
+#include "core/display/element_text.h"
 #include "core/display/elements_table.h"
 #include "core/library/handles.h"
 #include "core/library/launch/element.h"
@@ -109,13 +110,32 @@ static Elements peek(Vector *vector) {
     return elements;
 }
 
+/* The first few, as many as fit a short line, and the last. */
+static void echo_elements(const Elements *elements, Buffer *out) {
+    enum { ROOM = 32 };
+    size_t start = out->length;
+    int32_t last = elements->shape.length - 1;
+    for (int32_t i = 0; i <= last; i++) {
+        buffer_puts(out, i == 0 ? ": " : "; ");
+        if (i < last && out->length - start > ROOM) {
+            buffer_puts(out, "...; ");
+            i = last;
+        }
+        element_text(elements->kind, elements_at(elements, i), out);
+    }
+}
+
 static void echo(Vm *vm, void *data, Buffer *out) {
     (void)vm;
     Elements elements = peek(data);
     buffer_printf(out, "<%s vector of ", elements.kind->name);
     for (int axis = 0; axis < elements.shape.rank; axis++)
         buffer_printf(out, "%s%d", axis ? " x " : "", elements.shape.axes[axis]);
-    buffer_puts(out, elements.data ? ">" : ", lost with its device>");
+    if (elements.data)
+        echo_elements(&elements, out);
+    else
+        buffer_puts(out, ", lost with its device");
+    buffer_putc(out, '>');
 }
 
 static void present(Vm *vm, void *data, Bundle *bundle) {

@@ -1,0 +1,59 @@
+"""What a launch does beside its results: the warning for a short grid, and the memory of dropped vectors."""
+
+import resource
+import subprocess
+
+import pytest
+
+KERNELS = """
+let%kernel fill (out : float32 vector) (n : int32) = if global_idx_x < n then out.(global_idx_x) <- 1.0
+let%kernel paint (out : float32 vector) (width : int32) = out.(global_idx_y * width + global_idx_x) <- 1.0
+let%kernel stride (out : float32 vector) (n : int32) =
+  let i = ref global_idx_x in
+  while !i < n do out.(!i) <- 1.0; i := !i + get_global_size 0 done
+let%kernel inner (out : float32 vector) = out.(global_idx_x + 1) <- 1.0
+let%kernel first (out : float32 vector) (source : float32 vector) = out.(global_idx_x) <- source.(global_idx_x)
+let v = Vector.create Float32 1000;;
+"""
+
+
+@pytest.mark.parametrize(
+    ("launch", "untouched"),
+    [
+        ("for _ = 1 to 3 do fill ~grid:(1000 / 256) ~block:256 v 1000 done", 232),
+        ("paint ~grid:(50 / 16, 20 / 4) ~block:(16, 4) v 50", 40),
+    ],
+)
+def test_a_grid_that_was_rounded_down_is_warned_of_once(isarek, launch, untouched):
+    result = isarek.run(KERNELS + launch)
+    assert result.returncode == 0
+    assert result.stderr.count(f"the grid stops short of out, and leaves {untouched} elements untouched") == 1
+
+
+def test_other_grids_get_no_warning(isarek):
+    result = isarek.run(
+        KERNELS
+        + """
+        fill ~grid:4 ~block:256 v 1000;
+        fill ~grid:2 ~block:256 v 1000;
+        fill ~threads:990 v 1000;
+        stride ~grid:3 ~block:256 v 1000;
+        inner ~grid:2 ~block:499 v;
+        first ~grid:3 ~block:256 (Vector.create Float32 768) v
+        """
+    )
+    assert (result.returncode, result.stderr) == (0, "")
+
+
+def test_running_a_cell_again_frees_its_vectors(isarek):
+    cell = "let v = Vector.create Float32 250_000_000;;\nv.(249_999_999) <- 1.0;;\n"
+    result = subprocess.run(
+        [isarek.path, "--interpreter"],
+        input=cell * 100,
+        capture_output=True,
+        text=True,
+        timeout=120,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (8 << 30, 8 << 30)),
+    )
+    assert (result.returncode, result.stderr) == (0, "")
+    assert result.stdout.count("val v") == 100
