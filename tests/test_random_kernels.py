@@ -1,0 +1,19 @@
+"""A few random kernels on each device. tests/fuzz/compare.py runs any number of them."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+COMPARE = Path(__file__).parent / "fuzz" / "compare.py"
+# OpenCL and Vulkan drivers take far longer to compile a kernel.
+COUNTS = {"opencl": 8, "vulkan": 8}
+
+
+def test_random_kernels_agree_with_the_interpreter(isarek, device):
+    count = COUNTS.get(device, 40)
+    command = [sys.executable, COMPARE, isarek.path, device, "--count", str(count)]
+    if device == "vulkan":
+        command.append("--integers-only")
+    result = subprocess.run(command, cwd=isarek.folder, capture_output=True, text=True)
+    assert result.returncode == 0, result.stdout + result.stderr
+    assert result.stdout.startswith(f"{count} kernels")
