@@ -1,7 +1,7 @@
 /* Kernels: from a closure and the arguments of a launch to IR and the values that it needs.
  *
- * Captured functions are inlined; captured scalars and vectors become hidden parameters, so that the IR, which
- * keys the program cache, holds none of their values. */
+ * Captured functions are inlined. Captured vectors, and scalars that may differ from one launch or closure to the next,
+ * become hidden parameters, so that the IR, which keys the program cache, holds none of their values. */
 #pragma once
 
 #include "core/kernel/ir/ir.h"
@@ -31,7 +31,7 @@ typedef struct KernelRequest {
     const int32_t *threads; /* the three counts of ~threads, or NULL */
 } KernelRequest;
 
-/* Owned by the kernel, and good until its next kernel_bind. */
+/* Owned by the kernel, and good until the next kernel_bind. */
 typedef struct KernelCall {
     const IrKernel *ir;    /* lives as long as the kernel */
     const IrBits *scalars; /* one for each of ir->params */

@@ -32,4 +32,5 @@ engine_sources += files(
   'lower/row.c',
   'lower/store.c',
   'lower/team.c',
+  'reading.c',
 )

@@ -57,6 +57,7 @@ typedef struct Code {
     bool is_library;
     ValueList constants; /* all that it keeps alive: its cell, its literals, its globals and the code inside it */
     CaptureList captures;
+    Value memo; /* see closure_memo */
     const Span *spans; /* one for each instruction */
     Instruction instructions[];
 } Code;

@@ -18,9 +18,14 @@ static inline void visit_later(Vm *vm, const Value *slots, size_t count) {
         LIST_PUSH(NULL, &vm->unmarked, (SlotRange){slots, slots + count});
 }
 
+static inline void visit_code(Vm *vm, const Code *code) {
+    visit_later(vm, code->constants.items, code->constants.count);
+    visit_later(vm, &code->memo, code->memo != 0);
+}
+
 static inline void mark_code(Vm *vm, const Code *code) {
     if (code && heap_mark(as_object(value_of_object(code))))
-        visit_later(vm, code->constants.items, code->constants.count);
+        visit_code(vm, code);
 }
 
 static inline void mark(Vm *vm, Value value) {
@@ -35,11 +40,7 @@ static inline void mark(Vm *vm, Value value) {
         mark_code(vm, as_closure(value)->code);
         visit_later(vm, as_closure(value)->captures, value_length(value));
         break;
-    case OBJECT_CODE: {
-        const Code *code = (const Code *)as_object(value);
-        visit_later(vm, code->constants.items, code->constants.count);
-        break;
-    }
+    case OBJECT_CODE: visit_code(vm, (const Code *)as_object(value)); break;
     case OBJECT_FOREIGN:
         if (as_foreign(value)->class->trace)
             as_foreign(value)->class->trace(vm, as_foreign(value)->data);

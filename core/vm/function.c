@@ -20,6 +20,10 @@ Value closure_capture(Value closure, const Binder *binder) {
     return binder->value;
 }
 
+Value *closure_memo(Value closure) {
+    return &((Code *)as_closure(closure)->code)->memo;
+}
+
 const char *function_library_name(Value function) {
     if (value_is(function, OBJECT_BUILTIN))
         return as_builtin(function)->name;

@@ -12,6 +12,8 @@
 const Expr *closure_syntax(Value closure);
 /* The value of any binder that is free in the closure's syntax: local, global or the library's. */
 Value closure_capture(Value closure, const Binder *binder);
+/* A value that the kernel compiler keeps with the closure's code, for all its closures. 0 until it is set. */
+Value *closure_memo(Value closure);
 
 /* Of a builtin, or of a closure that is a library binding: "Int32.add", "min". Else NULL. */
 const char *function_library_name(Value function);

@@ -1,0 +1,33 @@
+/* Readings: a kernel's text as checked for captures of certain forms, with the IR made from it so far.
+ *
+ * A reading holds none of the captures' values. So when a [%kernel ...] is evaluated again, as it is at each call of
+ * the function around it, the new kernel takes a reading that an earlier one left. */
+#pragma once
+
+#include "core/kernel/lower/lower.h"
+
+/* The IR for launches with one block, and arguments of the same kinds. */
+typedef struct Variant {
+    struct Variant *next;
+    Lowered lowered;
+    LowerRequest request;
+    uintptr_t *signatures; /* of the arguments; NULL in an example */
+    size_t arg_count;
+    IrBits *scalars;
+    Value *vectors;
+} Variant;
+
+typedef struct Reading {
+    int references;
+    Arena arena;
+    Captures captures;
+    Checked *checked;
+    LowerRequest request; /* its name and place */
+    Variant *variants;
+} Reading;
+
+/* One that fits the closure, with its captures fresh. The caller releases it. NULL means diag says why. */
+Reading *reading_find(Vm *vm, Value closure, Diag *diag);
+void reading_release(Reading *reading);
+/* Adds a variant, for the types as they stand. NULL means diag says why. */
+Variant *reading_lower(Vm *vm, Reading *reading, const int32_t block[3], bool has_threads, Diag *diag);
