@@ -217,6 +217,7 @@ struct Expr {
         struct {
             Expr *function;
             LIST(Arg) args;
+            bool is_deferred; /* resolved: the first parameter is left for later, so nothing is called yet */
         } apply;
         struct {
             Expr *left, *right;
@@ -315,7 +316,7 @@ struct Item {
     bool is_nonrec;
     ConstructorDef exception;
     ItemList items;
-    struct Type *type; /* resolved, for ITEM_EXPR */
+    struct Type *type; /* resolved, for ITEM_EXPR and for `let _ = e` */
 };
 
 /* The value that the low bits have as an integer literal of this kind. */

@@ -9,6 +9,7 @@
  * options and whose arguments are plain values of any type. */
 #pragma once
 
+#include "core/base/pretty.h"
 #include "core/base/sink.h"
 #include "core/types/type.h"
 
@@ -48,9 +49,9 @@ const TypeDecl *checker_primitive(const Checker *checker, Primitive primitive);
 /* Visits every global that a later phrase could name, and those of phrases being run: the collector's roots. */
 void checker_each_global(Checker *checker, void (*visit)(void *context, Binder *binder), void *context);
 
-/* One answer of the toplevel. With a binder or `is_result`, " = " and the value follow the heading. */
+/* One answer of the toplevel. With a binder or `is_result`, it shows a value, of that type. */
 typedef struct Answer {
-    const char *heading; /* "val n : int", "- : float", "type t = A | B", broken into lines as OCaml would */
+    const struct Member *member; /* what was defined, or NULL */
     Type *type;
     const Binder *binder;
     bool is_result; /* shows the value of the phrase itself: an expression, or `let _ = e` */
@@ -59,6 +60,8 @@ typedef LIST(Answer) AnswerList;
 
 /* What a phrase that has just been committed answers. */
 AnswerList checker_answers(Checker *checker, Arena *arena, const Item *item);
+/* Opens a box and prints "val n : int =", "- : float =" or "type t = A | B". The caller adds any value, and closes. */
+void checker_open_answer(Checker *checker, const Answer *answer, Pretty *pretty);
 /* "Light." where the constructor or its record's fields need that prefix in the current scope, else "". */
 const char *checker_qualifier(Checker *checker, Arena *arena, const Constructor *constructor);
 

@@ -11,13 +11,32 @@ typedef LIST(Type *) TypeList;
 
 typedef enum TypeTag { TYPE_VAR, TYPE_NAMED, TYPE_TUPLE, TYPE_ARROW } TypeTag;
 
+/* What a variable is limited to until it is settled. checker.h describes those that signatures can name. */
+typedef enum Overload {
+    OVERLOAD_NONE,
+    OVERLOAD_INTEGER,
+    OVERLOAD_SIZE,
+    OVERLOAD_CONTAINER, /* an array or a vector of args[0] */
+    OVERLOAD_EXTENT,    /* args[0] is the element, and args[1] is 'filled */
+    OVERLOAD_CODE,
+} Overload;
+
 struct Type {
     TypeTag tag;
-    Type *link;           /* what a variable was unified with, or NULL */
-    int level;            /* of a variable */
+    bool is_permanent;    /* in the checker's arena, not a cell's */
     const TypeDecl *decl; /* TYPE_NAMED; abbreviations stay as written */
     Label label;          /* TYPE_ARROW, from args[0] to args[1] */
     TypeList args;
+    /* The rest describes a variable. */
+    Type *link;         /* what it was unified with, or NULL */
+    const Span *origin; /* the place in the current phrase that decided the link, or NULL */
+    Type *copy;         /* what a generic variable stands for, during one instantiation */
+    const char *name;   /* as an annotation wrote it, or NULL */
+    int level;
+    int weak_number; /* the N of '_weakN, once it has been shown */
+    Overload overload;
+    bool is_declared;  /* an overload that the library wrote, which generalises instead of settling */
+    bool is_invariant; /* a declaration's parameter that the value restriction does not let generalise */
 };
 
 /* The types that other parts of isarek recognise. float32 and float64 are abbreviations of float. */
@@ -39,12 +58,13 @@ typedef enum Primitive {
     PRIMITIVE_OPTION,
     PRIMITIVE_REF,
     PRIMITIVE_ARRAY,
-    PRIMITIVE_FORMAT,
+    PRIMITIVE_FORMAT, /* format4, of which format is an abbreviation */
     PRIMITIVE_VECTOR,
     PRIMITIVE_KIND,
     PRIMITIVE_KERNEL,
     PRIMITIVE_DEVICE,
     PRIMITIVE_ARGUMENT, /* a variant: Vec, Int, Int32, Int64, Float, Float32, Float64 */
+    PRIMITIVE_CODE,     /* kernel_code: a let[@sarek.module] function that the host cannot run */
     PRIMITIVE_COUNT,
 } Primitive;
 
@@ -73,6 +93,7 @@ struct TypeDecl {
     DeclForm form;
     Primitive primitive;
     TypeList params; /* the variables that `manifest`, fields and constructors use */
+    Type *self;      /* the type applied to those variables */
     Type *manifest;
     LIST(Field *) fields;
     LIST(Constructor *) constructors; /* a record has one, whose args are its fields' types */
@@ -91,5 +112,7 @@ typedef struct Binder {
     uint64_t value;           /* a global's Value, stored by the VM when the binding runs; 0 until then */
 } Binder;
 
+/* The record in `type t = A of { … }` is a type named t.A. */
+bool is_inline_record(const TypeDecl *decl);
 /* Follows a variable's links. */
 Type *type_resolve(Type *type);

@@ -1,0 +1,86 @@
+/* What the toplevel says about a phrase that has run, and about a name that it is asked to describe. */
+#include "core/types/scope.h"
+#include "core/types/show.h"
+
+#include <string.h>
+
+AnswerList checker_answers(Checker *checker, Arena *arena, const Item *item) {
+    AnswerList answers = {0};
+    if (item->type)
+        LIST_PUSH(arena, &answers, (Answer){.type = item->type, .is_result = true});
+    for (size_t i = 0; i < checker->answered.count; i++) {
+        const Member *member = &checker->answered.items[i];
+        const Binder *binder = member->space == SPACE_VALUE ? member->meaning : NULL;
+        if (is_listed(*member))
+            LIST_PUSH(arena, &answers,
+                      (Answer){.member = member, .type = binder ? binder->type : NULL, .binder = binder});
+    }
+    return answers;
+}
+
+void checker_open_answer(Checker *checker, const Answer *answer, Pretty *pretty) {
+    Arena scratch = {0};
+    Infer infer;
+    infer_begin(&infer, checker, &scratch, NULL);
+    Printer printer = {.infer = &infer, .pretty = pretty, .is_scheme = true};
+    pretty_open(pretty, BOX_PLAIN, answer->binder ? 2 : 0);
+    if (answer->is_result) {
+        pretty_text(pretty, "- : ");
+        print_type(&printer, answer->type);
+        pretty_break(pretty, 1, 0);
+    } else {
+        print_member(&printer, *answer->member);
+    }
+    if (answer->type) {
+        pretty_text(pretty, answer->is_result ? "=" : " =");
+        pretty_break(pretty, 1, 0);
+    }
+    infer_end(&infer);
+    arena_release(&scratch);
+}
+
+const char *checker_qualifier(Checker *checker, Arena *arena, const Constructor *constructor) {
+    const TypeDecl *owner = constructor->owner;
+    if (!*constructor->module || is_inline_record(owner))
+        return "";
+    const Module *scope = &checker->session.scope;
+    bool is_in_scope = owner->form == DECL_RECORD
+                           ? module_get(scope, SPACE_FIELD, owner->fields.items[0]->name) == owner->fields.items[0]
+                           : module_get(scope, SPACE_CONSTRUCTOR, constructor->name) == constructor;
+    return is_in_scope && owner->primitive != PRIMITIVE_EXN ? "" : arena_printf(arena, "%s.", constructor->module);
+}
+
+/* A constructor or a field is described by its type. */
+static Member member_to_describe(Member member) {
+    const TypeDecl *owner = member.space == SPACE_FIELD         ? ((const Field *)member.meaning)->owner
+                            : member.space == SPACE_CONSTRUCTOR ? ((const Constructor *)member.meaning)->owner
+                                                                : NULL;
+    return owner && !is_listed(member) ? member_of(SPACE_TYPE, owner->name, (void *)owner) : member;
+}
+
+static void describe(Infer *infer, Member member, Buffer *out) {
+    Pretty pretty = {.out = out};
+    print_member(&(Printer){.infer = infer, .pretty = &pretty, .is_scheme = true}, member_to_describe(member));
+    pretty_finish(&pretty);
+    buffer_putc(out, '\n');
+    const Binder *binder = member.space == SPACE_VALUE ? member.meaning : NULL;
+    if (binder && binder->doc)
+        buffer_printf(out, "%s\n", binder->doc);
+}
+
+bool checker_describe(Checker *checker, const char *name, Buffer *out) {
+    Arena scratch = {0};
+    Infer infer;
+    infer_begin(&infer, checker, &scratch, NULL);
+    Path path = path_of_text(&scratch, name, strlen(name));
+    bool is_found = false;
+    for (Space space = 0; space < SPACE_COUNT; space++) {
+        void *meaning = space == SPACE_VALUE ? scope_find_value(&infer, &path) : scope_find_path(&infer, space, &path);
+        if (meaning && !(space == SPACE_FIELD && is_found))
+            describe(&infer, member_of(space, path.name, meaning), out);
+        is_found |= meaning != NULL;
+    }
+    infer_end(&infer);
+    arena_release(&scratch);
+    return is_found;
+}

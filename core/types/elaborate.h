@@ -1,0 +1,12 @@
+/* Builds the forms that go in Expr.elaborated. They are resolved, and are never checked. */
+#pragma once
+
+#include "core/types/state.h"
+
+/* Some value, or None for NULL. */
+Expr *elaborate_option(Infer *infer, Expr *value, Span span);
+/* Applies a function to arguments in the order of its parameters. For those that are NULL it makes a function. */
+Expr *elaborate_call(Infer *infer, Expr *function, const ExprList *arguments, Span span);
+/* By library name. NULL if there is none, which it reports. */
+Expr *elaborate_library_value(Infer *infer, const char *name, Span span);
+Expr *elaborate_array(Infer *infer, ExprList elements, Span span);

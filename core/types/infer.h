@@ -1,0 +1,101 @@
+/* Inference over syntax. An expression or pattern is checked against the type that its place expects, which may be a
+ * new variable. Whatever returns false or NULL has recorded why in the phrase's diagnostic. */
+#pragma once
+
+#include "core/types/explain.h"
+#include "core/types/scope.h"
+#include "core/types/show.h"
+#include "core/types/unify.h"
+
+/* annotation.c */
+
+/* Variables that it names are shared with the rest of the definition. */
+Type *annotation_type(Infer *infer, TypeExpr *written);
+/* For `'a 'b. t`: the quantified variables are generic. */
+Type *annotation_scheme(Infer *infer, TypeExpr *written);
+/* The type of a field, argument or abbreviation, whose only variables are `params`. */
+Type *annotation_part(Infer *infer, TypeExpr *written, const TypeList *params);
+/* A generic type whose overloads are as checker.h describes. */
+Type *annotation_signature(Infer *infer, TypeExpr *written);
+
+/* declare.c */
+
+bool declare_types(Infer *infer, Item *item);
+bool declare_exception(Infer *infer, ConstructorDef *definition);
+
+/* infer_item.c */
+
+bool check_item(Infer *infer, Item *item);
+/* An item inside an expression. Its names stay in scope until the caller leaves them. */
+bool check_local_item(Infer *infer, Item *item);
+
+/* infer_let.c */
+
+/* Appends the binders, which are not yet in scope. */
+bool check_definitions(Infer *infer, Let *let, bool is_global, BinderList *binders);
+/* The generalised type of an expression that is a phrase. */
+Type *infer_phrase(Infer *infer, Expr *expr);
+
+/* infer_expr.c */
+
+bool check_expr(Infer *infer, Expr *expr, Type *expected);
+Type *infer_expr(Infer *infer, Expr *expr);
+/* Unifies the type of an expression with what is expected of it. */
+bool expect(Infer *infer, Expr *expr, Type *found, Type *expected);
+/* The arrows that a `fun` shows, between new variables. */
+Type *function_outline(Infer *infer, const Expr *function);
+
+/* infer_literal.c */
+
+/* The literal's own type, which for an integer or a string depends on what is expected. */
+Type *literal_type(Infer *infer, Literal *literal, const Span *span, Type *expected);
+/* Gives each integer literal of the phrase the width that its type has settled on. */
+bool settle_literals(Infer *infer);
+
+/* infer_data.c */
+
+/* A use of a constructor: its type with new variables, from which type_within gives the arguments'. */
+const Constructor *choose_constructor(Infer *infer, const Path *path, Type *expected);
+/* The record that the fields belong to, each of which it resolves. `is_whole` says that they are all of its fields. */
+const TypeDecl *choose_record(Infer *infer, FieldName *names, size_t count, Type *expected, bool is_whole);
+/* Of the types that have all these fields, the one that scope alone suggests, or NULL. Reports nothing. */
+const TypeDecl *record_in_scope(Infer *infer, const FieldName *names, size_t count, bool is_whole);
+const Field *record_field(const TypeDecl *record, const char *name);
+bool check_construct(Infer *infer, Expr *expr, Type *expected);
+bool check_record(Infer *infer, Expr *expr, Type *expected);
+/* Both a read and a store. */
+bool check_field(Infer *infer, Expr *expr, Type *expected);
+bool check_index(Infer *infer, Expr *expr, Type *expected);
+
+/* infer_apply.c */
+
+/* In the order of Execute.launch's parameters. */
+enum { LAUNCH_LABEL_COUNT = 4 };
+extern const char *const launch_labels[LAUNCH_LABEL_COUNT];
+
+bool check_apply(Infer *infer, Expr *expr, Type *expected);
+/* Like check_expr, but a function loses its leading optional parameters where none is expected. */
+bool check_argument(Infer *infer, Expr *expr, Type *expected);
+
+/* infer_pattern.c */
+
+/* Gives the pattern's names their binders, without types, and appends those. */
+bool bind_pattern(Infer *infer, Pattern *pattern, bool is_global, BinderList *binders);
+bool check_pattern(Infer *infer, Pattern *pattern, Type *expected);
+/* Both of those for local names, which it brings into scope. */
+bool enter_pattern(Infer *infer, Pattern *pattern, Type *expected);
+/* The pattern of a case of `match`, which may be for an exception. */
+bool enter_case_pattern(Infer *infer, Pattern *pattern, Type *expected);
+
+/* coverage.c */
+
+/* Warns of cases that can never be taken and, unless they are handlers, of values that none matches. */
+void check_coverage(Infer *infer, const Case *cases, size_t count, Span span, bool are_handlers);
+
+/* resolve.c: kernel code, whose names are resolved and whose types are left to the kernel compiler. */
+
+bool resolve_kernel_code(Infer *infer, Expr *expr);
+/* A function that the host will not run. */
+bool resolve_kernel_function(Infer *infer, Expr *function);
+/* Appends the binders, which are not yet in scope. */
+bool resolve_definitions(Infer *infer, Let *let, bool is_global, BinderList *binders);

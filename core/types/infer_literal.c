@@ -1,0 +1,101 @@
+/* Literals whose type depends on their place: an integer may be of any width, and a string may be a format. */
+#include "core/syntax/format.h"
+#include "core/types/infer.h"
+
+#include <ctype.h>
+
+/* The arguments of format4. */
+enum { FORMAT_ARGUMENTS, FORMAT_CHANNEL, FORMAT_PRINTED, FORMAT_RESULT };
+
+static const Primitive literal_primitives[] = {
+    [LITERAL_INT] = PRIMITIVE_INT,       [LITERAL_INT32] = PRIMITIVE_INT32,   [LITERAL_INT64] = PRIMITIVE_INT64,
+    [LITERAL_FLOAT] = PRIMITIVE_FLOAT,   [LITERAL_FLOAT64] = PRIMITIVE_FLOAT, [LITERAL_CHAR] = PRIMITIVE_CHAR,
+    [LITERAL_STRING] = PRIMITIVE_STRING, [LITERAL_BOOL] = PRIMITIVE_BOOL,     [LITERAL_UNIT] = PRIMITIVE_UNIT,
+};
+
+static const Primitive conversion_primitives[FORMAT_INVALID] = {
+    [FORMAT_INT] = PRIMITIVE_INT,       [FORMAT_INT32] = PRIMITIVE_INT32, [FORMAT_INT64] = PRIMITIVE_INT64,
+    [FORMAT_FLOAT] = PRIMITIVE_FLOAT,   [FORMAT_BOOL] = PRIMITIVE_BOOL,   [FORMAT_CHAR] = PRIMITIVE_CHAR,
+    [FORMAT_STRING] = PRIMITIVE_STRING,
+};
+
+static void add_conversion(Infer *infer, const FormatPiece *piece, const Type *format, TypeList *arguments) {
+    Type *channel = format->args.items[FORMAT_CHANNEL], *printed = format->args.items[FORMAT_PRINTED];
+    for (int stars = (piece->width == FORMAT_STAR) + (piece->precision == FORMAT_STAR); stars > 0; stars--)
+        LIST_PUSH(infer->arena, arguments, type_primitive(infer, PRIMITIVE_INT));
+    if (piece->kind == FORMAT_ACTION) {
+        LIST_PUSH(infer->arena, arguments, type_arrow(infer, (Label){0}, channel, printed));
+    } else if (piece->kind == FORMAT_PRINTER) {
+        Type *value = type_variable(infer), *printer = type_arrow(infer, (Label){0}, value, printed);
+        LIST_PUSH(infer->arena, arguments, type_arrow(infer, (Label){0}, channel, printer));
+        LIST_PUSH(infer->arena, arguments, value);
+    } else {
+        LIST_PUSH(infer->arena, arguments, type_primitive(infer, conversion_primitives[piece->kind]));
+    }
+}
+
+static Type *format_type(Infer *infer, const Literal *literal, const Span *span) {
+    Type *format = type_instantiate(infer, type_primitive(infer, PRIMITIVE_FORMAT), span);
+    TypeList arguments = {0};
+    FormatPiece piece;
+    for (const char *cursor = literal->text; format_next(&cursor, literal->text + literal->length, &piece);) {
+        if (piece.kind == FORMAT_INVALID) {
+            diag_error(infer->diag, *span, "%.*s is not a conversion that a format can have", (int)piece.length,
+                       piece.text);
+            diag_hint(infer->diag, "the usual ones are %%d, %%ld, %%Ld, %%f, %%g, %%s, %%c and %%b; %%%% prints a %%");
+            return NULL;
+        }
+        if (piece.kind != FORMAT_TEXT && piece.kind != FORMAT_FLUSH)
+            add_conversion(infer, &piece, format, &arguments);
+    }
+    if (infer->is_too_large)
+        return format;
+    Type *type = format->args.items[FORMAT_RESULT];
+    for (size_t i = arguments.count; i-- > 0;)
+        type = type_arrow(infer, (Label){0}, type_from(infer, arguments.items[i], span), type);
+    format->args.items[FORMAT_ARGUMENTS] = type;
+    return format;
+}
+
+static Type *integer_type(Infer *infer, Literal *literal, const Span *span, Type *expected) {
+    Type *type = type_expand(infer, expected);
+    if (type == type_primitive(infer, PRIMITIVE_INT))
+        return type;
+    if (type->overload != OVERLOAD_INTEGER)
+        type = overload_new(infer, OVERLOAD_INTEGER, span);
+    LIST_PUSH(NULL, &infer->literals, (Pending){type, span, literal});
+    return type;
+}
+
+Type *literal_type(Infer *infer, Literal *literal, const Span *span, Type *expected) {
+    if (literal->kind == LITERAL_INT)
+        return integer_type(infer, literal, span, expected);
+    if (literal->kind == LITERAL_STRING && type_is(infer, expected, PRIMITIVE_FORMAT))
+        return format_type(infer, literal, span);
+    return type_primitive(infer, literal_primitives[literal->kind]);
+}
+
+/* In another base than ten, a literal may spell out all 32 bits. */
+static bool fits_int32(const Literal *literal, Span span) {
+    bool is_decimal = true;
+    for (uint32_t i = span.start; i < span.end; i++)
+        is_decimal &= !isalpha((unsigned char)span.source->text[i]);
+    return literal->integer >= INT32_MIN && literal->integer <= (is_decimal ? INT32_MAX : (int64_t)UINT32_MAX);
+}
+
+bool settle_literals(Infer *infer) {
+    for (size_t i = 0; i < infer->literals.count; i++) {
+        Pending pending = infer->literals.items[i];
+        Literal *literal = pending.literal;
+        if (type_is(infer, pending.type, PRIMITIVE_INT64))
+            literal->host_kind = LITERAL_INT64;
+        if (!type_is(infer, pending.type, PRIMITIVE_INT32))
+            continue;
+        literal->host_kind = LITERAL_INT32;
+        if (!fits_int32(literal, *pending.span))
+            return diag_error(infer->diag, *pending.span, "an int32 is expected here, and %lld does not fit in one",
+                              (long long)literal->integer);
+        literal->integer = literal_wrap(LITERAL_INT32, literal->integer);
+    }
+    return true;
+}

@@ -1,0 +1,43 @@
+/* Modules: tables from names to what they mean. The session's own scope is one too. */
+#pragma once
+
+#include "core/base/map.h"
+#include "core/types/type.h"
+
+/* A name means a Binder, a Constructor, a Field, a TypeDecl or a Module. */
+typedef enum Space { SPACE_VALUE, SPACE_CONSTRUCTOR, SPACE_FIELD, SPACE_TYPE, SPACE_MODULE, SPACE_COUNT } Space;
+
+typedef struct Member {
+    Space space;
+    const char *name;
+    void *meaning;
+    bool is_alias;     /* a module that was defined as another */
+    bool is_continued; /* a type that was declared after `and` */
+    bool is_silent;    /* the toplevel does not echo it */
+} Member;
+typedef LIST(Member) MemberList;
+
+static inline Member member_of(Space space, const char *name, void *meaning) {
+    return (Member){.space = space, .name = name, .meaning = meaning};
+}
+
+typedef struct Module {
+    const char *path; /* "M.N" */
+    Arena *arena;
+    Map slots;
+    MemberList members; /* as they were defined, shadowed ones included */
+    bool is_library;
+    unsigned visit; /* the last walk that came by */
+} Module;
+
+typedef void MemberVisitor(void *context, Member member);
+
+/* NULL if the name has no meaning in that space. */
+void *module_get(const Module *module, Space space, const char *name);
+/* Gives a name its meaning, or with NULL takes it away. */
+void module_set(Module *module, Space space, const char *name, void *meaning);
+/* Likewise, and lists it among the members. */
+void module_add(Module *module, Member member);
+/* Visits what the names of one space mean now, in no order. */
+void module_each(const Module *module, Space space, MemberVisitor *visit, void *context);
+void module_release(Module *module);

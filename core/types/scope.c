@@ -1,0 +1,197 @@
+/* Name resolution. A phrase's bindings lie in one table with an undo log, so a look-up never walks a chain. */
+#include "core/types/scope.h"
+
+#include <string.h>
+
+/* Paths that Sarek programs write, and that all lead to the one library here. */
+static const char *const gateway_names[] = {"Sarek", "Sarek_stdlib", "Spoc", "Spoc_core", "Std", "Gpu"};
+
+Module *checker_new_module(Checker *checker, const char *path) {
+    Module *module = ARENA_NEW(&checker->arena, Module);
+    *module = (Module){.path = arena_strdup(&checker->arena, path), .arena = &checker->arena};
+    LIST_PUSH(NULL, &checker->modules, module);
+    return module;
+}
+
+Module *checker_library_module(Checker *checker, const char *name) {
+    bool is_stdlib = strcmp(name, "Stdlib") == 0;
+    if (is_stdlib ? !checker->has_read_stdlib : !map_get(&checker->library, name)) {
+        checker->has_read_stdlib |= is_stdlib;
+        checker->loader.load(checker->loader.context, name);
+    }
+    return map_get(&checker->library, name);
+}
+
+Path path_of_text(Arena *arena, const char *text, size_t length) {
+    Path path = {0};
+    char *rest = arena_strndup(arena, text, length);
+    while (*rest >= 'A' && *rest <= 'Z' && strchr(rest, '.'))
+        LIST_PUSH(arena, &path.modules, strsep(&rest, "."));
+    path.name = rest;
+    return path;
+}
+
+const char *scope_qualify(const Infer *infer, Arena *arena, const char *name) {
+    return *infer->module_path ? arena_printf(arena, "%s.%s", infer->module_path, name) : arena_strdup(arena, name);
+}
+
+Binder *scope_new_binder(Infer *infer, const char *name, bool is_global) {
+    Arena *arena = is_global ? &infer->checker->arena : infer->arena;
+    Binder *binder = ARENA_NEW(arena, Binder);
+    *binder = (Binder){.name = is_global ? arena_strdup(arena, name) : name, .is_global = is_global};
+    if (is_global)
+        LIST_PUSH(infer->arena, &infer->globals, binder);
+    if (is_global && in_library(infer)) {
+        binder->library_name = scope_qualify(infer, arena, name);
+        LIST_PUSH(NULL, &infer->checker->library_binders, binder);
+    }
+    return binder;
+}
+
+void scope_bind(Infer *infer, Space space, const char *name, void *meaning) {
+    LIST_PUSH(NULL, &infer->shadows, (Shadow){space, name, module_get(&infer->locals, space, name)});
+    module_set(&infer->locals, space, name, meaning);
+}
+
+void scope_bind_all(Infer *infer, const BinderList *binders) {
+    for (size_t i = 0; i < binders->count; i++)
+        scope_bind(infer, SPACE_VALUE, binders->items[i]->name, binders->items[i]);
+}
+
+void scope_define(Infer *infer, Member member) {
+    scope_bind(infer, member.space, member.name, member.meaning);
+    LIST_PUSH(infer->arena, &infer->members, member);
+}
+
+static bool is_hidden(const Infer *infer, Space space, const void *meaning) {
+    if (in_library(infer))
+        return false;
+    switch (space) {
+    case SPACE_VALUE: return ((const Binder *)meaning)->is_private;
+    case SPACE_CONSTRUCTOR: return ((const Constructor *)meaning)->owner->is_opaque;
+    case SPACE_FIELD: return ((const Field *)meaning)->owner->is_opaque;
+    default: return false;
+    }
+}
+
+void scope_open(Infer *infer, Module *module, bool is_included) {
+    for (size_t i = 0; i < module->members.count; i++) {
+        Member member = module->members.items[i];
+        if (is_hidden(infer, member.space, member.meaning))
+            continue;
+        if (is_included)
+            scope_define(infer, member);
+        else
+            scope_bind(infer, member.space, member.name, member.meaning);
+    }
+}
+
+void scope_leave(Infer *infer, size_t mark) {
+    while (infer->shadows.count > mark) {
+        Shadow shadow = infer->shadows.items[--infer->shadows.count];
+        module_set(&infer->locals, shadow.space, shadow.name, shadow.hidden);
+    }
+}
+
+static Module *outermost_module(Checker *checker, const char *name) {
+    for (size_t i = 0; i < COUNT_OF(gateway_names); i++)
+        if (strcmp(name, gateway_names[i]) == 0)
+            return checker->gateway;
+    return checker_library_module(checker, name);
+}
+
+static void *visible_member(const Infer *infer, const Module *module, Space space, const char *name) {
+    void *meaning = module_get(module, space, name);
+    return meaning && !is_hidden(infer, space, meaning) ? meaning : NULL;
+}
+
+/* Sarek writes kinds and launch arguments under these, as in Vector.Float32 and Execute.Vec. */
+static bool lends_arguments(const Module *module) {
+    return module->is_library && (strcmp(module->path, "Vector") == 0 || strcmp(module->path, "Execute") == 0);
+}
+
+void *scope_member(Infer *infer, Module *module, Space space, const char *name) {
+    Checker *checker = infer->checker;
+    if (module == checker->gateway || module == checker->stdlib)
+        module = checker_library_module(checker, "Stdlib");
+    void *meaning = visible_member(infer, module, space, name);
+    if (!meaning && space == SPACE_MODULE && module == checker->stdlib)
+        return outermost_module(checker, name);
+    if (!meaning && space == SPACE_CONSTRUCTOR && lends_arguments(module)) {
+        Constructor *constructor = module_get(checker->stdlib, space, name);
+        return constructor && constructor->owner->primitive == PRIMITIVE_ARGUMENT ? constructor : NULL;
+    }
+    return meaning;
+}
+
+void *scope_find(Infer *infer, Space space, const char *name) {
+    void *meaning = module_get(&infer->locals, space, name);
+    if (!meaning)
+        meaning = module_get(&infer->home->scope, space, name);
+    if (!meaning && in_library(infer))
+        meaning = module_get(infer->home->module, space, name);
+    return meaning ? meaning : scope_member(infer, infer->checker->stdlib, space, name);
+}
+
+Module *scope_find_module(Infer *infer, const NameList *names, size_t count) {
+    Module *module = scope_find(infer, SPACE_MODULE, names->items[0]);
+    for (size_t i = 1; module && i < count; i++)
+        module = scope_member(infer, module, SPACE_MODULE, names->items[i]);
+    return module;
+}
+
+void *scope_find_path(Infer *infer, Space space, const Path *path) {
+    if (path->modules.count == 0)
+        return scope_find(infer, space, path->name);
+    Module *module = scope_find_module(infer, &path->modules, path->modules.count);
+    return module ? scope_member(infer, module, space, path->name) : NULL;
+}
+
+static void warn_of_hidden_fallback(Infer *infer, const Path *path, Binder *fallback) {
+    if (module_get(&infer->locals, SPACE_VALUE, path->name) || module_get(&infer->warned, SPACE_VALUE, path->name))
+        return;
+    module_set(&infer->warned, SPACE_VALUE, path->name, fallback);
+    Diag *warning = infer_warning(infer);
+    diag_warning(warning, path->span, "this is the older %s, not the fallback left by the later `let %s = … in`",
+                 path->name, path->name);
+    diag_hint(warning, "to replace it, define it without `in`: let %s = …;;", path->name);
+}
+
+Binder *scope_find_value(Infer *infer, const Path *path) {
+    Binder *binder = scope_find_path(infer, SPACE_VALUE, path);
+    if (path->modules.count > 0 || in_library(infer))
+        return binder;
+    Binder *fallback = module_get(&infer->checker->fallbacks, SPACE_VALUE, path->name);
+    if (binder && fallback)
+        warn_of_hidden_fallback(infer, path, fallback);
+    return binder || infer->in_kernel ? binder : fallback;
+}
+
+typedef struct Filter {
+    const Infer *infer;
+    MemberVisitor *visit;
+    void *context;
+} Filter;
+
+static void visit_if_visible(void *context, Member member) {
+    const Filter *filter = context;
+    if (!is_hidden(filter->infer, member.space, member.meaning))
+        filter->visit(filter->context, member);
+}
+
+void scope_each(Infer *infer, Module *module, Space space, MemberVisitor *visit, void *context) {
+    Checker *checker = infer->checker;
+    if (!module) {
+        module_each(&infer->locals, space, visit, context);
+        module_each(&infer->home->scope, space, visit, context);
+        if (!infer->in_kernel)
+            module_each(&checker->fallbacks, space, visit, context);
+    }
+    if (!module || module == checker->gateway)
+        module = checker_library_module(checker, "Stdlib");
+    module_each(module, space, visit_if_visible, &(Filter){infer, visit, context});
+    const char *name = NULL;
+    if (module == checker->stdlib && space == SPACE_MODULE)
+        for (size_t i = 0; (name = checker->loader.name_at(checker->loader.context, i)); i++)
+            visit(context, (Member){.space = space, .name = name});
+}

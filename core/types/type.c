@@ -1,0 +1,234 @@
+/* Making and copying types. A variable's level is the depth of the outermost `let` whose scope can see it. */
+#include "core/types/unify.h"
+
+#include <string.h>
+
+Type *type_resolve(Type *type) {
+    while (type->link)
+        type = type->link;
+    return type;
+}
+
+bool labels_equal(Label a, Label b) {
+    return a.kind == b.kind && (a.kind == LABEL_NONE || strcmp(a.name, b.name) == 0);
+}
+
+bool is_inline_record(const TypeDecl *decl) {
+    return strchr(decl->name, '.');
+}
+
+bool type_step(Infer *infer) {
+    if (++infer->steps > MAX_TYPE_SIZE || ++infer->total_steps > MAX_PHRASE_STEPS || infer->copies > MAX_PHRASE_COPIES)
+        infer->is_too_large = true;
+    return !infer->is_too_large;
+}
+
+Type *type_new(Arena *arena, TypeTag tag, size_t arg_count) {
+    Type *type = arena_alloc(arena, sizeof(Type) + arg_count * sizeof(Type *));
+    type->tag = tag;
+    type->args = (TypeList){(Type **)(type + 1), arg_count, arg_count};
+    return type;
+}
+
+Type *type_variable(Infer *infer) {
+    Type *variable = type_new(infer->arena, TYPE_VAR, 0);
+    variable->level = infer->level;
+    return variable;
+}
+
+Type *type_from(Infer *infer, Type *type, const Span *origin) {
+    Type *variable = type_variable(infer);
+    variable->link = type;
+    variable->origin = origin;
+    return variable;
+}
+
+Type *type_arrow(Infer *infer, Label label, Type *from, Type *to) {
+    Type *arrow = type_new(infer->arena, TYPE_ARROW, 2);
+    arrow->label = label;
+    arrow->args.items[0] = from;
+    arrow->args.items[1] = to;
+    return arrow;
+}
+
+Type *type_tuple(Infer *infer, size_t count) {
+    Type *tuple = type_new(infer->arena, TYPE_TUPLE, count);
+    for (size_t i = 0; i < count; i++)
+        tuple->args.items[i] = type_variable(infer);
+    return tuple;
+}
+
+Type *type_primitive(const Infer *infer, Primitive primitive) {
+    return infer->checker->primitives[primitive]->self;
+}
+
+Type *type_applied(Infer *infer, Primitive primitive, Type *element) {
+    Type *type = type_new(infer->arena, TYPE_NAMED, 1);
+    type->decl = infer->checker->primitives[primitive];
+    type->args.items[0] = element;
+    return type;
+}
+
+/* Shares the arguments of the original, for the caller to replace. */
+static Type *duplicate(Arena *arena, const Type *type) {
+    Type *copy = type_new(arena, type->tag, type->args.count);
+    copy->decl = type->decl;
+    copy->label = type->label;
+    copy->overload = type->overload;
+    for (size_t i = 0; i < type->args.count; i++)
+        copy->args.items[i] = type->args.items[i];
+    return copy;
+}
+
+typedef struct Instance {
+    Infer *infer;
+    const Span *span;
+    Type *replaced; /* the generic variables met so far, chained through their copies' `copy` */
+} Instance;
+
+static Type *instantiate(Instance *instance, Type *written);
+
+static Type *instantiate_variable(Instance *instance, Type *generic) {
+    Infer *infer = instance->infer;
+    Type *fresh = duplicate(infer->arena, generic);
+    fresh->level = infer->level;
+    fresh->copy = instance->replaced;
+    generic->copy = fresh;
+    instance->replaced = generic;
+    for (size_t i = 0; i < fresh->args.count; i++)
+        fresh->args.items[i] = instantiate(instance, fresh->args.items[i]);
+    if (fresh->overload)
+        LIST_PUSH(NULL, &infer->overloads, (Pending){.type = fresh, .span = instance->span});
+    return fresh;
+}
+
+/* A part without generic variables is shared, links and all, so that it keeps its origin. */
+static Type *instantiate(Instance *instance, Type *written) {
+    Type *type = type_resolve(written), *copy = NULL;
+    if (!type_step(instance->infer))
+        return written;
+    if (type->tag == TYPE_VAR && type->level != LEVEL_GENERIC)
+        return written;
+    if (type->tag == TYPE_VAR)
+        return type->copy ? type->copy : instantiate_variable(instance, type);
+    for (size_t i = 0; i < type->args.count; i++) {
+        Type *arg = instantiate(instance, type->args.items[i]);
+        if (arg != type->args.items[i] && !copy) {
+            copy = duplicate(instance->infer->arena, type);
+            instance->infer->copies += type->args.count;
+        }
+        if (copy)
+            copy->args.items[i] = arg;
+    }
+    return copy ? copy : written;
+}
+
+/* Counts as a walk of its own, though another may be under way. */
+Type *type_instantiate(Infer *infer, Type *scheme, const Span *span) {
+    Instance instance = {infer, span, NULL};
+    size_t outer_steps = infer->steps;
+    infer->steps = 0;
+    Type *type = instantiate(&instance, scheme);
+    infer->steps = outer_steps;
+    while (instance.replaced) {
+        Type *generic = instance.replaced, *fresh = generic->copy;
+        instance.replaced = fresh->copy;
+        generic->copy = fresh->copy = NULL;
+    }
+    return type;
+}
+
+Type *type_within(Infer *infer, Type *owner, Type *part, const Span *span) {
+    const TypeList *params = &owner->decl->params;
+    for (size_t i = 0; i < params->count; i++)
+        params->items[i]->copy = owner->args.items[i];
+    Type *type = type_instantiate(infer, part, span);
+    for (size_t i = 0; i < params->count; i++)
+        params->items[i]->copy = NULL;
+    return type;
+}
+
+Type *type_expand(Infer *infer, Type *type) {
+    type = type_resolve(type);
+    while (type->decl && type->decl->form == DECL_ALIAS && (!type->decl->is_opaque || in_library(infer)) &&
+           !infer->is_too_large)
+        type = type_resolve(type_within(infer, type, type->decl->manifest, NULL));
+    return type;
+}
+
+const TypeDecl *type_decl(Infer *infer, Type *type) {
+    return type_expand(infer, type)->decl;
+}
+
+bool type_is(Infer *infer, Type *type, Primitive primitive) {
+    type = type_expand(infer, type);
+    if (type->overload == OVERLOAD_INTEGER || type->overload == OVERLOAD_SIZE || type->overload == OVERLOAD_EXTENT)
+        return primitive == PRIMITIVE_INT;
+    return type->decl && type->decl->primitive == primitive;
+}
+
+void type_each_weak(Infer *infer, Type *type, bool is_weak, void (*visit)(Infer *infer, Type *variable)) {
+    type = type_resolve(type);
+    if (!type_step(infer))
+        return;
+    if (type->tag == TYPE_VAR && is_weak)
+        visit(infer, type);
+    for (size_t i = 0; i < type->args.count; i++) {
+        bool weakens = type->decl ? type->decl->params.items[i]->is_invariant : type->tag == TYPE_ARROW && i == 0;
+        type_each_weak(infer, type->args.items[i], is_weak || weakens, visit);
+    }
+}
+
+static void keep_in_scope(Infer *infer, Type *variable) {
+    if (variable->level != LEVEL_GENERIC)
+        type_lower(infer, variable, infer->level);
+}
+
+static void make_generic(Infer *infer, Type *variable) {
+    if (variable->level > infer->level)
+        variable->level = LEVEL_GENERIC;
+}
+
+void type_restrict(Infer *infer, Type *type) {
+    infer->steps = 0;
+    type_each_weak(infer, type, false, keep_in_scope);
+}
+
+void type_generalise(Infer *infer, Type *type) {
+    infer->steps = 0;
+    type_each_weak(infer, type, true, make_generic);
+}
+
+static void pass_by(Infer *infer, Type *variable) {
+    (void)infer;
+    (void)variable;
+}
+
+Type *type_measure(Infer *infer, Type *type) {
+    infer->steps = 0;
+    type_each_weak(infer, type, false, pass_by);
+    return type;
+}
+
+static Type *promote(Infer *infer, Type *type) {
+    type = type_resolve(type);
+    if (!type_step(infer) || type->is_permanent)
+        return type;
+    Arena *arena = &infer->checker->arena;
+    Type *copy = duplicate(arena, type);
+    copy->is_permanent = true;
+    copy->level = type->level;
+    copy->weak_number = type->weak_number;
+    copy->name = type->name ? arena_strdup(arena, type->name) : NULL;
+    copy->label.name = type->label.name ? arena_strdup(arena, type->label.name) : NULL;
+    for (size_t i = 0; i < copy->args.count; i++)
+        copy->args.items[i] = promote(infer, copy->args.items[i]);
+    /* A part that occurs twice is copied once. */
+    type->link = copy;
+    return copy;
+}
+
+Type *type_promote(Infer *infer, Type *type) {
+    infer->steps = 0;
+    return promote(infer, type);
+}

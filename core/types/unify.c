@@ -1,0 +1,174 @@
+/* Unification, with a trail that can undo it, and the overloads that ride on variables. */
+#include "core/types/unify.h"
+
+#include "core/types/explain.h"
+
+static void remember(Infer *infer, Type *variable) {
+    LIST_PUSH(NULL, &infer->trail, (Change){variable, variable->level});
+}
+
+void type_lower(Infer *infer, Type *variable, int level) {
+    if (variable->level <= level)
+        return;
+    remember(infer, variable);
+    variable->level = level;
+}
+
+void type_undo(Infer *infer, size_t mark) {
+    while (infer->trail.count > mark) {
+        Change change = infer->trail.items[--infer->trail.count];
+        change.variable->link = NULL;
+        change.variable->origin = NULL;
+        change.variable->level = change.level;
+    }
+}
+
+/* Brings a type out to the level of the variable that will stand for it. False if it contains that variable. */
+static bool adopt(Infer *infer, const Type *variable, Type *type) {
+    type = type_resolve(type);
+    infer->is_cyclic = type == variable;
+    if (infer->is_cyclic || !type_step(infer))
+        return false;
+    if (type->tag == TYPE_VAR)
+        type_lower(infer, type, variable->level);
+    for (size_t i = 0; i < type->args.count; i++)
+        if (!adopt(infer, variable, type->args.items[i]))
+            return false;
+    return true;
+}
+
+static bool unify(Infer *infer, Type *a, Type *b, const Span *origin);
+
+static bool unify_args(Infer *infer, const Type *a, const Type *b, const Span *origin) {
+    for (size_t i = 0; i < a->args.count; i++)
+        if (!unify(infer, a->args.items[i], b->args.items[i], origin))
+            return false;
+    return true;
+}
+
+static bool admits_size(Infer *infer, Type *type, const Span *origin) {
+    Type *integer = type_primitive(infer, PRIMITIVE_INT);
+    if (type->tag != TYPE_TUPLE)
+        return type->overload == OVERLOAD_SIZE || unify(infer, type, integer, origin);
+    for (size_t i = 0; i < type->args.count; i++)
+        if (!unify(infer, type->args.items[i], integer, origin))
+            return false;
+    return type->args.count <= 3;
+}
+
+static bool admits_extent(Infer *infer, const Type *extent, Type *type, const Span *origin) {
+    Type *vector = type_applied(infer, PRIMITIVE_VECTOR, extent->args.items[0]), *filled = extent->args.items[1];
+    if (type->overload == OVERLOAD_CONTAINER || type_is(infer, type, PRIMITIVE_VECTOR))
+        return unify(infer, type, vector, origin) &&
+               unify(infer, filled, type_primitive(infer, PRIMITIVE_UNIT), origin);
+    return admits_size(infer, type, origin) && unify(infer, filled, vector, origin);
+}
+
+/* Whether the variable's overload allows the type, which may be a variable with an overload no later in the enum. */
+static bool admits(Infer *infer, const Type *variable, Type *type, const Span *origin) {
+    if (type->overload == variable->overload)
+        return unify_args(infer, variable, type, origin);
+    Primitive primitive = type->decl ? type->decl->primitive : PRIMITIVE_NONE;
+    switch (variable->overload) {
+    case OVERLOAD_INTEGER:
+        return primitive == PRIMITIVE_INT || primitive == PRIMITIVE_INT32 || primitive == PRIMITIVE_INT64;
+    case OVERLOAD_SIZE: return admits_size(infer, type, origin);
+    case OVERLOAD_CONTAINER:
+        return (primitive == PRIMITIVE_ARRAY || primitive == PRIMITIVE_VECTOR) &&
+               unify_args(infer, variable, type, origin);
+    case OVERLOAD_EXTENT: return admits_extent(infer, variable, type, origin);
+    case OVERLOAD_CODE: return type->tag == TYPE_ARROW || primitive == PRIMITIVE_CODE;
+    default: return true;
+    }
+}
+
+static bool bind(Infer *infer, Type *variable, Type *type, const Span *origin) {
+    if (!adopt(infer, variable, type))
+        return false;
+    remember(infer, variable);
+    variable->link = type;
+    /* That two unknowns are the same explains nothing yet. */
+    variable->origin = type->tag != TYPE_VAR || type->overload ? origin : NULL;
+    return !variable->overload || admits(infer, variable, type_expand(infer, type), origin);
+}
+
+/* Of two variables, the one that says more stays: an overload, the narrower if both have one, or else a name. */
+static bool outlasts(const Type *a, const Type *b) {
+    if (a->overload != b->overload)
+        return a->overload && (!b->overload || a->overload < b->overload);
+    if (a->overload)
+        return a->is_declared;
+    return a->is_permanent != b->is_permanent ? a->is_permanent : a->name && !b->name;
+}
+
+static bool unify(Infer *infer, Type *a, Type *b, const Span *origin) {
+    a = type_resolve(a);
+    b = type_resolve(b);
+    if (a == b || !type_step(infer))
+        return a == b;
+    if (a->tag == TYPE_VAR && !(b->tag == TYPE_VAR && outlasts(a, b)))
+        return bind(infer, a, b, origin);
+    if (b->tag == TYPE_VAR)
+        return bind(infer, b, a, origin);
+    Type *full_a = type_expand(infer, a), *full_b = type_expand(infer, b);
+    if (full_a != a || full_b != b)
+        return unify(infer, full_a, full_b, origin);
+    return a->tag == b->tag && a->decl == b->decl && a->args.count == b->args.count &&
+           labels_equal(a->label, b->label) && unify_args(infer, a, b, origin);
+}
+
+bool type_unify(Infer *infer, Type *found, Type *expected, const Span *origin) {
+    size_t mark = infer->trail.count;
+    infer->steps = 0;
+    infer->is_cyclic = false;
+    if (unify(infer, found, expected, origin))
+        return true;
+    type_undo(infer, mark);
+    return false;
+}
+
+bool type_fits(Infer *infer, Type *found, Type *expected) {
+    size_t mark = infer->trail.count;
+    bool fits = type_unify(infer, found, expected, NULL);
+    type_undo(infer, mark);
+    return fits;
+}
+
+Type *overload_new(Infer *infer, Overload overload, const Span *span) {
+    size_t arg_count = overload == OVERLOAD_EXTENT ? 2 : overload == OVERLOAD_CONTAINER;
+    Type *variable = type_new(infer->arena, TYPE_VAR, arg_count);
+    variable->level = infer->level;
+    variable->overload = overload;
+    for (size_t i = 0; i < arg_count; i++)
+        variable->args.items[i] = type_variable(infer);
+    LIST_PUSH(NULL, &infer->overloads, (Pending){.type = variable, .span = span});
+    return variable;
+}
+
+static Type *default_of(Infer *infer, const Type *variable) {
+    if (variable->overload == OVERLOAD_CONTAINER)
+        return type_applied(infer, PRIMITIVE_ARRAY, variable->args.items[0]);
+    if (variable->overload == OVERLOAD_EXTENT && type_is(infer, variable->args.items[1], PRIMITIVE_UNIT))
+        return type_applied(infer, PRIMITIVE_VECTOR, variable->args.items[0]);
+    if (variable->overload != OVERLOAD_CODE)
+        return type_primitive(infer, PRIMITIVE_INT);
+    Type *from = type_variable(infer), *to = type_variable(infer);
+    from->level = to->level = variable->level;
+    return type_arrow(infer, (Label){0}, from, to);
+}
+
+bool overload_settle(Infer *infer, size_t mark) {
+    size_t kept = mark;
+    for (size_t i = mark; i < infer->overloads.count; i++) {
+        Pending pending = infer->overloads.items[i];
+        Type *variable = type_resolve(pending.type);
+        if (!variable->overload || variable->is_declared)
+            continue;
+        if (variable->level <= infer->level)
+            infer->overloads.items[kept++] = pending;
+        else if (!type_unify(infer, variable, default_of(infer, variable), NULL))
+            return explain_unsettled(infer, *pending.span, variable);
+    }
+    infer->overloads.count = kept;
+    return true;
+}
