@@ -30,11 +30,7 @@ static void add_answer(Vm *vm, const Answer *answer, Value result, Bundle *bundl
     Value value = answer->is_result ? result : answer->binder ? answer->binder->value : 0;
     if (bundle->text.length > 0)
         buffer_putc(&bundle->text, '\n');
-    if (!value) {
-        buffer_puts(&bundle->text, answer->heading);
-        return;
-    }
-    vm_show_answer(vm, answer->heading, value, answer->type, answer->is_result, &bundle->text);
+    vm_show_answer(vm, answer, value, &bundle->text);
     if (answer->is_result && value_is(value, OBJECT_FOREIGN) && as_foreign(value)->class->present)
         as_foreign(value)->class->present(vm, as_foreign(value)->data, bundle);
 }

@@ -1,6 +1,7 @@
 /* The VM as the session drives it: its life, and the running of checked phrases. */
 #pragma once
 
+#include "core/types/checker.h"
 #include "core/vm/vm.h"
 
 /* A stressed VM collects at every allocation, until a phrase has spent so long on that that it must space them out. */
@@ -30,5 +31,5 @@ int vm_exit_status(const Vm *vm);
 /* Between phrases: forgets whatever the last one left on the stack. */
 void vm_rest(Vm *vm);
 
-/* Appends "heading = value", broken into lines as the toplevel does. `type` is the value's. */
-void vm_show_answer(Vm *vm, const char *heading, Value value, Type *type, bool is_result, Buffer *out);
+/* Appends an answer and its value, which is 0 if it has none, broken into lines as the toplevel does. */
+void vm_show_answer(Vm *vm, const Answer *answer, Value value, Buffer *out);

@@ -284,9 +284,9 @@ static bool show(Printer *printer, Value value, View view, bool is_argument) {
     return is_whole;
 }
 
-/* Closes the box that the caller opened. */
+/* Closes the box that the caller opened. The value may be 0, for none. */
 static void show_and_finish(Printer *printer, Value value, Type *type) {
-    close_with(printer, show(printer, value, (View){type, NULL}, false), "");
+    close_with(printer, !value || show(printer, value, (View){type, NULL}, false), "");
     pretty_finish(&printer->pretty);
     arena_release(&printer->arena);
 }
@@ -297,12 +297,8 @@ void vm_show_value(Vm *vm, Value value, Buffer *out) {
     show_and_finish(&printer, value, NULL);
 }
 
-/* A heading of several lines ends in an indented one, after which the toplevel always breaks. */
-void vm_show_answer(Vm *vm, const char *heading, Value value, Type *type, bool is_result, Buffer *out) {
+void vm_show_answer(Vm *vm, const Answer *answer, Value value, Buffer *out) {
     Printer printer = {.vm = vm, .pretty = {.out = out}, .steps_left = MOST_STEPS};
-    open_with(&printer, is_result ? 0 : 2, heading);
-    if (is_result)
-        pretty_break(&printer.pretty, 1, 0);
-    separate(&printer, is_result ? "=" : " =");
-    show_and_finish(&printer, value, type);
+    checker_open_answer(vm_checker(vm), answer, &printer.pretty);
+    show_and_finish(&printer, value, answer->type);
 }
