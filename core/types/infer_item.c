@@ -54,7 +54,7 @@ static bool check_module_use(Infer *infer, Item *item) {
     if (!module)
         return infer->in_kernel || explain_unbound(infer, SPACE_MODULE, &item->path);
     if (item->kind != ITEM_MODULE_ALIAS)
-        scope_open(infer, module, item->kind == ITEM_INCLUDE);
+        scope_import(infer, module, item->kind == ITEM_INCLUDE);
     else if (!is_anonymous)
         scope_define(infer, (Member){SPACE_MODULE, item->name, module, .is_alias = true});
     return true;

@@ -74,7 +74,7 @@ static bool is_hidden(const Infer *infer, Space space, const void *meaning) {
     }
 }
 
-void scope_open(Infer *infer, Module *module, bool is_included) {
+void scope_import(Infer *infer, Module *module, bool is_included) {
     for (size_t i = 0; i < module->members.count; i++) {
         Member member = module->members.items[i];
         if (is_hidden(infer, member.space, member.meaning))

@@ -20,7 +20,7 @@ void scope_bind_all(Infer *infer, const BinderList *binders);
 /* Binds a name, and makes it a member of the structure being checked. */
 void scope_define(Infer *infer, Member member);
 /* Binds the module's members; with `is_included`, defines them. */
-void scope_open(Infer *infer, Module *module, bool is_included);
+void scope_import(Infer *infer, Module *module, bool is_included);
 /* Undoes the bindings made since the shadows numbered `mark`. */
 void scope_leave(Infer *infer, size_t mark);
 

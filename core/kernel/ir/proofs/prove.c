@@ -77,13 +77,13 @@ static Control *control_of(Prover *prover, const IrNode *node) {
 /* The variable's value as it can be known outside the branch. A bool keeps its form, to be assumed later. */
 static Term *outcome(Prover *prover, const IrNode *local) {
     Term *term = result_of(prover, local);
-    return term->type == IR_BOOL ? term : term_unknown(&prover->terms, term->type, range_of(prover, local));
+    return term->type == IR_BOOL ? term : term_of_unknown(&prover->terms, term->type, range_of(prover, local));
 }
 
 static Term *merge(Prover *prover, const IrNode *branch, Term *then, Term *otherwise) {
     if (then->type == IR_BOOL)
         return term_apply(&prover->terms, IR_SELECT, IR_BOOL, result_of(prover, branch->args[0]), then, otherwise);
-    return term_unknown(&prover->terms, then->type, range_union(then->range, otherwise->range));
+    return term_of_unknown(&prover->terms, then->type, range_union(then->range, otherwise->range));
 }
 
 static void walk_arm(Prover *prover, const IrNode *branch, Control *control, bool is_then) {
@@ -132,7 +132,7 @@ static void grow(Prover *prover, Carried *carried, Range range) {
 /* False if the loop has no turn. */
 static bool enter_for(Prover *prover, const IrNode *node) {
     Terms *terms = &prover->terms;
-    Term *counter = prover->results[node->id] = term_unknown(terms, node->type, range_of_type(node->type));
+    Term *counter = prover->results[node->id] = term_of_unknown(terms, node->type, range_of_type(node->type));
     Term *first = result_of(prover, node->args[0]), *last = result_of(prover, node->args[1]);
     return terms_assume_order(terms, node->step > 0 ? first : last, counter, 0) &&
            terms_assume_order(terms, counter, node->step > 0 ? last : first, 0);
@@ -149,14 +149,14 @@ static void walk_loop(Prover *prover, const IrNode *node) {
     Carried *carried = control->carried.items;
     for (size_t i = 0; i < control->carried.count; i++) {
         carried[i].at_head = range_union(carried[i].at_head, range_of(prover, carried[i].local));
-        carried[i].before = term_unknown(terms, result_of(prover, carried[i].local)->type, carried[i].at_head);
+        carried[i].before = term_of_unknown(terms, result_of(prover, carried[i].local)->type, carried[i].at_head);
         prover->results[carried[i].local->id] = carried[i].before;
     }
     Checkpoint checkpoint = terms_checkpoint(terms);
     walk_block(prover, &node->other);
     for (size_t i = 0; i < control->carried.count; i++) {
         Range at_exit = range_union(carried[i].at_head, range_of(prover, carried[i].local));
-        carried[i].after = term_unknown(terms, carried[i].before->type, at_exit);
+        carried[i].after = term_of_unknown(terms, carried[i].before->type, at_exit);
     }
     if (node->op == IR_FOR ? enter_for(prover, node) : enter_while(prover, node)) {
         walk_block(prover, &node->body);
@@ -192,8 +192,8 @@ static Term *evaluate(Prover *prover, const IrNode *node) {
     Terms *terms = &prover->terms;
     Term *a = result_of(prover, node->args[0]);
     switch (node->op) {
-    case IR_CONST: return term_constant(terms, node->type, ir_bits_int(node->type, node->bits));
-    case IR_PARAM: return term_constant(terms, node->type, ir_bits_int(node->type, prover->scalars[node->index]));
+    case IR_CONST: return term_of_constant(terms, node->type, ir_bits_int(node->type, node->bits));
+    case IR_PARAM: return term_of_constant(terms, node->type, ir_bits_int(node->type, prover->scalars[node->index]));
     case IR_THREAD_ID:
     case IR_BLOCK_ID:
     case IR_GRID_SIZE: return prover->inputs[node->op - IR_THREAD_ID][node->index];
@@ -203,7 +203,7 @@ static Term *evaluate(Prover *prover, const IrNode *node) {
             return term_apply(terms, node->op, node->type, a, result_of(prover, node->args[1]),
                               result_of(prover, node->args[2]));
         bool is_byte = node->op == IR_LOAD && node->memory->stride == 1;
-        return term_unknown(terms, node->type, is_byte ? (Range){0, UINT8_MAX} : range_of_type(node->type));
+        return term_of_unknown(terms, node->type, is_byte ? (Range){0, UINT8_MAX} : range_of_type(node->type));
     }
 }
 
@@ -229,9 +229,10 @@ static void walk_block(Prover *prover, const IrBlock *block) {
 
 static void create_inputs(Prover *prover, const int32_t grid[3]) {
     for (int axis = 0; axis < 3; axis++) {
-        prover->inputs[0][axis] = term_unknown(&prover->terms, IR_INT32, (Range){0, prover->kernel->block[axis] - 1});
-        prover->inputs[1][axis] = term_unknown(&prover->terms, IR_INT32, (Range){0, grid[axis] - 1});
-        prover->inputs[2][axis] = term_constant(&prover->terms, IR_INT32, grid[axis]);
+        prover->inputs[0][axis] =
+            term_of_unknown(&prover->terms, IR_INT32, (Range){0, prover->kernel->block[axis] - 1});
+        prover->inputs[1][axis] = term_of_unknown(&prover->terms, IR_INT32, (Range){0, grid[axis] - 1});
+        prover->inputs[2][axis] = term_of_constant(&prover->terms, IR_INT32, grid[axis]);
     }
 }
 

@@ -36,7 +36,7 @@ static bool narrow(Terms *terms, Term *term, Range range) {
     return true;
 }
 
-Term *term_unknown(Terms *terms, IrType type, Range range) {
+Term *term_of_unknown(Terms *terms, IrType type, Range range) {
     Term *term = ARENA_NEW(terms->arena, Term);
     *term = (Term){.op = IR_CONST, .type = type, .range = range};
     return term;
@@ -56,7 +56,7 @@ static Term *intern(Terms *terms, Term wanted) {
     return *bucket = arena_copy(terms->arena, &wanted, sizeof wanted);
 }
 
-Term *term_constant(Terms *terms, IrType type, int64_t value) {
+Term *term_of_constant(Terms *terms, IrType type, int64_t value) {
     return intern(terms, (Term){.op = IR_CONST, .type = type, .range = range_point(value)});
 }
 

@@ -42,8 +42,8 @@ typedef struct Checkpoint {
 Terms terms_create(Arena *arena, size_t expected_count);
 
 /* A new term, equal to no other. */
-Term *term_unknown(Terms *terms, IrType type, Range range);
-Term *term_constant(Terms *terms, IrType type, int64_t value);
+Term *term_of_unknown(Terms *terms, IrType type, Range range);
+Term *term_of_constant(Terms *terms, IrType type, int64_t value);
 /* A pure operation whose result and operands are integers or bools. */
 Term *term_apply(Terms *terms, IrOp op, IrType type, Term *a, Term *b, Term *c);
 
