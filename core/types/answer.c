@@ -60,7 +60,11 @@ static Member member_to_describe(Member member) {
 
 static void describe(Infer *infer, Member member, Buffer *out) {
     Pretty pretty = {.out = out};
-    print_member(&(Printer){.infer = infer, .pretty = &pretty, .is_scheme = true}, member_to_describe(member));
+    Printer printer = {.infer = infer, .pretty = &pretty, .is_scheme = true};
+    Member shown = member_to_describe(member);
+    if (shown.space == SPACE_TYPE)
+        printer.inside = ((const TypeDecl *)shown.meaning)->module;
+    print_member(&printer, shown);
     pretty_finish(&pretty);
     buffer_putc(out, '\n');
     const Binder *binder = member.space == SPACE_VALUE ? member.meaning : NULL;

@@ -126,12 +126,33 @@ static bool check_fields(Infer *infer, Pattern *pattern, Type *expected) {
     return ok;
 }
 
+/* What a checked pattern shows of a value: `Error _ as e` says nothing of Ok, so e may be another kind of result. */
+static Type *alias_type(Infer *infer, const Pattern *pattern, Type *matched) {
+    if (pattern->kind == PATTERN_OR) {
+        Type *left = alias_type(infer, pattern->parts.items[0], matched);
+        return type_unify(infer, left, alias_type(infer, pattern->parts.items[1], matched), NULL) ? left : matched;
+    }
+    if (pattern->kind != PATTERN_CONSTRUCT || pattern->constructor->owner->params.count == 0 || infer->is_too_large)
+        return matched;
+    const TypeList *args = &pattern->constructor->args;
+    Type *type = type_instantiate(infer, pattern->constructor->owner->self, NULL);
+    for (size_t i = 0; i < args->count; i++) {
+        Type *part = type_within(infer, type_expand(infer, matched), args->items[i], NULL);
+        if (args->count == 1)
+            part = alias_type(infer, pattern->parts.items[0], part);
+        type_unify(infer, type_within(infer, type, args->items[i], NULL), part, NULL);
+    }
+    return type;
+}
+
 bool check_pattern(Infer *infer, Pattern *pattern, Type *expected) {
     Type *type = NULL;
     switch (pattern->kind) {
     case PATTERN_ANY: return true;
-    case PATTERN_VAR:
-    case PATTERN_ALIAS: return check_parts(infer, pattern, expected) && check_name(infer, pattern, expected);
+    case PATTERN_VAR: return check_name(infer, pattern, expected);
+    case PATTERN_ALIAS:
+        return check_parts(infer, pattern, expected) &&
+               check_name(infer, pattern, alias_type(infer, pattern->parts.items[0], expected));
     case PATTERN_LITERAL:
         type = literal_type(infer, &pattern->literal, &pattern->span, expected);
         return type && matches(infer, pattern, type, expected);

@@ -33,9 +33,9 @@ static const struct {
     {PRIMITIVE_STRING, PRIMITIVE_INT, "int_of_string"},
     {PRIMITIVE_STRING, PRIMITIVE_FLOAT, "float_of_string"},
     {PRIMITIVE_LIST, PRIMITIVE_ARRAY, "Array.of_list"},
-    {PRIMITIVE_LIST, PRIMITIVE_VECTOR, "Vector.of_list Float32"},
+    {PRIMITIVE_LIST, PRIMITIVE_VECTOR, "Vector.of_list KIND"},
     {PRIMITIVE_ARRAY, PRIMITIVE_LIST, "Array.to_list"},
-    {PRIMITIVE_ARRAY, PRIMITIVE_VECTOR, "Vector.of_array Float32"},
+    {PRIMITIVE_ARRAY, PRIMITIVE_VECTOR, "Vector.of_array KIND"},
     {PRIMITIVE_VECTOR, PRIMITIVE_ARRAY, "Vector.to_array"},
     {PRIMITIVE_VECTOR, PRIMITIVE_LIST, "Vector.to_list"},
     {PRIMITIVE_STRING, PRIMITIVE_DEVICE, "Device.get_device_by_name"},
@@ -160,6 +160,8 @@ static bool hint_literal(Infer *infer, const Expr *expr, Type *expected) {
     const Literal *literal = &expr->literal;
     if (literal->kind == LITERAL_INT && type_is(infer, expected, PRIMITIVE_FLOAT))
         diag_hint(infer->diag, "a float is written with a point: %lld.0", (long long)literal->integer);
+    else if (literal->kind == LITERAL_FLOAT && type_resolve(expected)->overload == OVERLOAD_INTEGER)
+        diag_hint(infer->diag, "ints and floats do not mix; write every number here with a point, or none");
     else if (literal->kind == LITERAL_CHAR && type_is(infer, expected, PRIMITIVE_STRING))
         diag_hint(infer->diag, "a string is written in double quotes");
     else if (literal->kind == LITERAL_STRING && literal->length == 1 && type_is(infer, expected, PRIMITIVE_CHAR))

@@ -272,6 +272,7 @@ static void print_definition(Printer *printer, const TypeDecl *decl) {
 }
 
 static void print_decl(Printer *printer, const TypeDecl *decl, bool is_continued) {
+    bool is_included = strcmp(decl->module, printer->inside ? printer->inside : "") != 0;
     print_reserve_names(printer, decl->self);
     pretty_open(printer->pretty, BOX_WHOLE, 2);
     pretty_text(printer->pretty, is_continued ? "and " : "type ");
@@ -279,7 +280,11 @@ static void print_decl(Printer *printer, const TypeDecl *decl, bool is_continued
     print_arguments(printer, &decl->params);
     pretty_text(printer->pretty, decl->name);
     pretty_close(printer->pretty);
-    if (decl->form != DECL_ABSTRACT && !decl->is_opaque)
+    if (is_included) {
+        pretty_text(printer->pretty, " = ");
+        print_type(printer, decl->self);
+    }
+    if (decl->form != DECL_ABSTRACT && !decl->is_opaque && !(is_included && decl->manifest))
         print_definition(printer, decl);
     pretty_close(printer->pretty);
 }

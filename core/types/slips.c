@@ -139,6 +139,8 @@ bool explain_argument(Infer *infer, const Expr *call, const Arg *arg, Type *func
     else if (strcmp(called(call), ":=") == 0 && arg == call->apply.args.items &&
              (value->kind == EXPR_INDEX || value->kind == EXPR_FIELD))
         diag_hint(rehint(infer), "an element or a field is assigned with <-");
+    else if (is_infix(call) && arg != call->apply.args.items && type_is(infer, infer->clash.expected, PRIMITIVE_REF))
+        diag_hint(rehint(infer), "the left side is a ref: read it with !, or assign it with :=");
     else if (!hint_operator(infer, call, arg) && !hint_format(infer, call))
         hint_call_form(infer, call, arg, function);
     return false;
@@ -259,6 +261,10 @@ bool explain_surplus(Infer *infer, const Expr *call, const Arg *arg, Type *funct
         diag_hint(diag, "if line %d starts a new statement, a `;` is missing before it", span_line(next->span));
     else if (!is_function)
         hint_not_a_function(infer, call, function);
+    else if (strstr(called(call), "printf"))
+        diag_hint(diag, "a format takes one value for each of its conversions, such as %%d");
+    else
+        diag_hint(diag, "brackets may be missing around an argument, or a `;` between two statements");
     return false;
 }
 
