@@ -1,0 +1,131 @@
+"""The session under strain, and its directives: whatever goes wrong, the bindings survive."""
+
+import resource
+import signal
+import subprocess
+
+import pytest
+
+GIB = 1 << 30
+
+
+def answers(isarek, text):
+    result = isarek("--native", input=text)
+    return result.stdout, result.stderr
+
+
+def run_capped(isarek, text, cap):
+    def limit():
+        resource.setrlimit(resource.RLIMIT_AS, (cap, cap))
+
+    def run(code):
+        return subprocess.run(
+            [isarek.path, "--native"], input=code, preexec_fn=limit, capture_output=True, text=True, timeout=120
+        )
+
+    if "Sanitizer" in run("").stderr:
+        pytest.skip("a sanitised build cannot start under an address cap")
+    return run(text)
+
+
+@pytest.mark.parametrize(
+    ("code", "exception"),
+    [
+        ("let rec grow l = grow (0 :: l) in grow []", "Out_of_memory"),
+        ('let rec double s = double (s ^ s) in double "ab"', "Out_of_memory"),
+        ("let rec dive n = 1 + dive n in dive 0", "Stack_overflow"),
+    ],
+)
+def test_endless_growth_is_an_exception(isarek, code, exception):
+    result = run_capped(isarek, f"let kept = 42;;\n{code};;\nList.length (List.init 100000 Fun.id) + kept;;", GIB)
+    assert exception in result.stderr
+    assert result.stdout.endswith("- : int = 100042\n")
+
+
+def test_rebinding_frees_the_old_vector(isarek):
+    result = run_capped(isarek, "let v = Vector.create Float32 50_000_000;;\n" * 40, GIB)
+    assert (result.returncode, result.stderr) == (0, "")
+
+
+@pytest.mark.parametrize(
+    "loop",
+    [
+        "while true do () done",
+        "for _ = 0 to max_int do () done",
+        "let rec spin () = spin () in spin ()",
+        "let rec ping () = pong () and pong () = ping () in ping ()",
+        "let rec a = 1 :: a and b = 1 :: b in ignore (a = b)",
+        "while true do try while true do () done with _ -> () done",
+    ],
+)
+def test_an_interrupt_stops_any_loop(isarek, loop):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([isarek.path, "--native"], text=True, **pipes) as process:
+        process.stdin.write(f'let kept = 42;;\nlet () = Printf.printf "go\\n%!"; {loop};;\n')
+        process.stdin.flush()
+        assert [process.stdout.readline() for _ in range(2)] == ["val kept : int = 42\n", "go\n"]
+        process.send_signal(signal.SIGINT)
+        out, errors = process.communicate("kept;;", timeout=60)
+    assert "Interrupted" in errors
+    assert out == "- : int = 42\n"
+
+
+def test_an_exception_is_placed_in_the_users_code(isarek):
+    errors = isarek.error("let first l =\n  List.hd l\nlet () = Fun.protect ~finally:ignore (fun () -> first [])")
+    assert 'Failure "hd"' in errors
+    assert "line 2" in errors
+
+
+def test_a_function_outlives_its_cell_and_its_name(isarek):
+    cells = 'let f x = if x then "kept" else failwith "old";;\nlet g = f;;\nlet f = 0;;\n'
+    churn = "ignore (Array.init 1000 (fun _ -> Array.make 1000 0));;\n"
+    out, errors = answers(isarek, cells + churn + "g true;;\ng false;;")
+    assert out.endswith('- : string = "kept"\n')
+    assert 'else failwith "old"' in errors
+
+
+def test_let_rec_may_not_read_what_it_is_making(isarek):
+    assert "before let rec has finished" in isarek.error("let rec l = 1 :: List.tl l")
+
+
+def test_use_runs_a_file_in_the_session(isarek):
+    (isarek.folder / "lib.ml").write_text("let twice x = 2 * x\n")
+    (isarek.folder / "loop.ml").write_text('#use "loop.ml"\n')
+    out, errors = answers(isarek, '#use "topfind";;\n#use "lib.ml";;\n#use "loop.ml";;\n#use "no.ml";;\ntwice 4;;')
+    assert out == "val twice : int -> int = <fun>\n- : int = 8\n"
+    assert "using itself" in errors
+    assert "cannot read no.ml: No such file" in errors
+
+
+@pytest.mark.parametrize(
+    ("text", "fragments"),
+    [
+        ("#help;;", ["#devices", "#vectors", "#quit"]),
+        ("#show List.length;;\n#show (+);;\n#show barrier;;", ["'a list -> int", "int -> int -> int", "barrier"]),
+        ('#device "interpreter";;\nDevice.name (Device.get_default ());;', ['"CPU Interpreter (Sequential)"']),
+        ("let grid = Vector.create Int32 (3, 4);;\n#vectors;;", ["3 x 4", "48", "host"]),
+        ("#time 1 + 1;;", ["- : int = 2\nTime: "]),
+        ("#time;;\n3;;", ["- : int = 3\nTime: "]),
+        ('#require "sarek.ppx";;\n1;;\n#quit;;\nunbound;;', ["- : int = 1"]),
+    ],
+)
+def test_directives(isarek, text, fragments):
+    out, errors = answers(isarek, text)
+    assert errors == ""
+    assert [fragment for fragment in fragments if fragment not in out] == []
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("#vector;;", "vectors"),
+        ("#use 3;;", '#use "FILE"'),
+        ('#require "lwt";;', "no package lwt"),
+        ("#show nowhere;;", "nothing is called nowhere"),
+        ('#device "abacus";;', "abacus"),
+    ],
+)
+def test_a_wrong_directive_says_why(isarek, text, cause):
+    out, errors = answers(isarek, text)
+    assert out == ""
+    assert cause in errors
