@@ -119,9 +119,9 @@ void compile_library_call(Builder *builder, const char *name, Register argument,
         diag_error(builder->compiler->diag, builder->span, "this needs %s, which the library lacks", name);
         return;
     }
-    Scope scope = scope_open(builder);
+    Scope scope = builder_scope(builder);
     Register first = reserve(builder, FRAME_HEADER_SIZE + 1) + FRAME_HEADER_SIZE;
     deliver(builder, argument, first);
     compile_known_call(builder, (Instruction){OP_CALL, .b = first, .c = 1}, function, result);
-    scope_close(builder, scope);
+    builder_restore(builder, scope);
 }

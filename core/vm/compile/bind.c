@@ -31,10 +31,10 @@ static void check_kernel_helper(Builder *builder, const Binding *binding) {
     if (builder->code.is_library || !attribute_find(&binding->attributes, "sarek.module") ||
         pattern->kind != PATTERN_VAR || essence(binding->value)->kind != EXPR_FUN)
         return;
-    Scope scope = scope_open(builder);
+    Scope scope = builder_scope(builder);
     compile_library_call(builder, "Kernel.check_helper", find_local(builder, pattern->binder)->place,
                          reserve(builder, 1));
-    scope_close(builder, scope);
+    builder_restore(builder, scope);
 }
 
 void compile_definitions(Builder *builder, const Let *let, const Expr *body) {

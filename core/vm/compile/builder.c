@@ -39,11 +39,11 @@ Register reserve(Builder *builder, size_t count) {
     return first;
 }
 
-Scope scope_open(const Builder *builder) {
+Scope builder_scope(const Builder *builder) {
     return (Scope){builder->locals.count, builder->free_register};
 }
 
-void scope_close(Builder *builder, Scope scope) {
+void builder_restore(Builder *builder, Scope scope) {
     builder->locals.count = scope.local_count;
     builder->free_register = scope.free_register;
 }

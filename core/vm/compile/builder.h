@@ -82,8 +82,8 @@ void land(Builder *builder, Jumps jumps);
 Value keep(Builder *builder, Value value);
 
 Register reserve(Builder *builder, size_t count);
-Scope scope_open(const Builder *builder);
-void scope_close(Builder *builder, Scope scope);
+Scope builder_scope(const Builder *builder);
+void builder_restore(Builder *builder, Scope scope);
 /* The target if it is a register, else a new one: for deliver to finish with. */
 Register register_for(Builder *builder, Target target);
 void deliver(Builder *builder, Register value, Target target);

@@ -10,7 +10,7 @@ static void compile_logic(Builder *builder, const Expr *expr, bool decisive, boo
 }
 
 void compile_condition(Builder *builder, const Expr *expr, bool sense, Jumps *jumps) {
-    Scope scope = scope_open(builder);
+    Scope scope = builder_scope(builder);
     Span outer_span = builder->span;
     InlineCall call = inline_call_of(expr);
     if (expr->span.source)
@@ -27,7 +27,7 @@ void compile_condition(Builder *builder, const Expr *expr, bool sense, Jumps *ju
         EMIT_JUMP(builder, jumps, OP_IF_CONSTANT, .sense = sense, .a = value, .value = value_bool(true));
     }
     builder->span = outer_span;
-    scope_close(builder, scope);
+    builder_restore(builder, scope);
 }
 
 /* An expression, or without one a constant. */

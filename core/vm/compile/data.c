@@ -42,10 +42,10 @@ static void compile_list(Builder *builder, const Expr *expr, Register result) {
     Register tail = reserve(builder, 1);
     deliver_constant(builder, vm_nil(builder->compiler->vm), tail);
     for (size_t i = expr->parts.count; i-- > 0;) {
-        Scope scope = scope_open(builder);
+        Scope scope = builder_scope(builder);
         Register head = compile_operand(builder, expr->parts.items[i]);
         EMIT(builder, OP_DATA_2, .a = i == 0 ? result : tail, .b = head, .c = tail, .constructor = cons);
-        scope_close(builder, scope);
+        builder_restore(builder, scope);
     }
 }
 
@@ -53,10 +53,10 @@ static void compile_array(Builder *builder, const ExprList *items, Register resu
     Register array = reserve(builder, 1);
     EMIT(builder, OP_ARRAY, .a = array, .c = items->count);
     for (size_t i = items->count; i-- > 0;) {
-        Scope scope = scope_open(builder);
+        Scope scope = builder_scope(builder);
         Register item = compile_operand(builder, items->items[i]);
         EMIT(builder, OP_SET, .a = array, .b = item, .c = FIRST_ITEM_WORD + i);
-        scope_close(builder, scope);
+        builder_restore(builder, scope);
     }
     deliver(builder, array, result);
 }

@@ -160,7 +160,7 @@ static void compile_form(Builder *builder, const Expr *expr, Target target) {
 
 void compile_expr(Builder *builder, const Expr *expr, Target target) {
     Span outer_span = builder->span;
-    Scope scope = scope_open(builder);
+    Scope scope = builder_scope(builder);
     if (expr->span.source)
         builder->span = expr->span;
     Value constant = constant_of(builder, expr);
@@ -171,6 +171,6 @@ void compile_expr(Builder *builder, const Expr *expr, Target target) {
         deliver(builder, local->place, target);
     else
         compile_form(builder, essence(expr), target);
-    scope_close(builder, scope);
+    builder_restore(builder, scope);
     builder->span = outer_span;
 }

@@ -209,7 +209,7 @@ static void compile_cases(Builder *builder, const CaseList *cases, bool are_exce
         const Pattern *pattern = select_alternatives(builder, option->pattern, are_exceptions);
         if (!pattern)
             continue;
-        Scope scope = scope_open(builder);
+        Scope scope = builder_scope(builder);
         Jumps mismatches = {0};
         match_pattern((Matcher){builder, &mismatches, false}, pattern, subject);
         if (option->guard)
@@ -217,7 +217,7 @@ static void compile_cases(Builder *builder, const CaseList *cases, bool are_exce
         compile_expr(builder, option->body, target);
         leave_branch(builder, ends, target);
         land(builder, mismatches);
-        scope_close(builder, scope);
+        builder_restore(builder, scope);
     }
 }
 

@@ -108,13 +108,13 @@ static void make_stand_in(Builder *builder, const Member *member) {
     const Expr *outcome = outcome_of(member->value);
     const Constructor *constructor = member->form == MEMBER_DATA ? constructor_of(builder, outcome) : NULL;
     size_t count = member->form == MEMBER_BOXED ? 1 : constructor ? constructor->args.count : outcome->parts.count;
-    Scope scope = scope_open(builder);
+    Scope scope = builder_scope(builder);
     Register first = reserve(builder, count);
     for (size_t i = 0; i < count; i++)
         deliver_constant(builder, VALUE_UNIT, first + (Register)i);
     EMIT(builder, constructor ? OP_DATA : OP_TUPLE, .a = member->place, .b = first, .c = count,
          .constructor = constructor);
-    scope_close(builder, scope);
+    builder_restore(builder, scope);
 }
 
 static void fill_stand_in(Builder *builder, const Member *member) {
