@@ -65,27 +65,18 @@ let rec fold_left f total = function [] -> total | x :: rest -> fold_left f (f t
 let fold_right f list total = fold_left (fun total x -> f x total) total (rev list)
 
 (* [step] takes the last cell and an element, and gives the new last cell. *)
-let collect step list =
-  let anchor = list_anchor () in
-  ignore (fold_left step anchor list);
-  tl anchor
-[@@private]
+let collect step list = list_build (fun anchor -> fold_left step anchor list) [@@private]
 
 (** [f 0; f 1; ...], of so many elements. *)
 let init count f =
   if count < 0 then invalid_arg "List.init";
-  let anchor = list_anchor () in
   let rec from i last = if i < count then from (i + 1) (list_extend last (f i)) in
-  from 0 anchor;
-  tl anchor
+  list_build (from 0)
 
 let rec map_behind last f = function [] -> () | x :: rest -> map_behind (list_extend last (f x)) f rest [@@private]
 
 (** Applies a function to each element, from first to last. *)
-let map f list =
-  let anchor = list_anchor () in
-  map_behind anchor f list;
-  tl anchor
+let map f list = list_build (fun anchor -> map_behind anchor f list)
 
 let numbered f =
   let index = ref (-1) in
@@ -265,9 +256,7 @@ let merge order left right =
     | x :: others, y :: _ when order x y <= 0 -> behind (list_extend last x) others right
     | _, y :: others -> behind (list_extend last y) left others
   in
-  let anchor = list_anchor () in
-  behind anchor left right;
-  tl anchor
+  list_build (fun anchor -> behind anchor left right)
 
 (** Sorts by a function such as compare. Equal elements keep their order. *)
 let stable_sort order list =
@@ -295,11 +284,11 @@ let sort_uniq order list =
   rev (fold_left keep [] (stable_sort order list))
 
 (** Whether two lists are as long as each other, and equal by a test on their elements. *)
-let rec equal same left right =
+let rec equal (same : 'a -> 'a -> bool) left right =
   match (left, right) with [], [] -> true | x :: left, y :: right -> same x y && equal same left right | _ -> false
 
 (** The dictionary order, from an order on elements. *)
-let rec compare order left right =
+let rec compare (order : 'a -> 'a -> int) left right =
   match (left, right) with
   | x :: left, y :: right -> ( match order x y with 0 -> compare order left right | sign -> sign)
   | _ -> compare_lengths left right
@@ -308,4 +297,4 @@ let rec compare order left right =
 let rec to_seq list : 'a Seq.t = fun () -> match list with [] -> Seq.Nil | x :: rest -> Seq.Cons (x, to_seq rest)
 
 (** The elements of a finite sequence. *)
-let of_seq sequence = rev (Seq.fold_left (fun reversed x -> x :: reversed) [] sequence)
+let of_seq = Seq.to_list

@@ -71,10 +71,6 @@ static Value cast(Vm *vm, const Value *args) {
     return args[0];
 }
 
-static Value list_anchor(Vm *vm, const Value *args) {
-    return vm_cons(vm, args[0], vm_nil(vm));
-}
-
 static Value list_extend(Vm *vm, const Value *args) {
     Value cell = vm_cons(vm, args[1], vm_nil(vm));
     return as_fields(args[0])[1] = cell;
@@ -110,8 +106,6 @@ static const Builtin builtins[] = {
     {"exit", "int -> 'a", "Ends the program with this status.", .call = leave},
     {"hash_value", "'a -> int", "A hash of the first few parts.", .call = hash, .is_private = true},
     {"cast", "'a -> 'b", "The same value under another type.", .call = cast, .is_private = true},
-    {"list_anchor", "unit -> 'a list", "A cell with no element, behind which a list is built from front to back.",
-     .call = list_anchor, .is_private = true},
     {"list_extend", "'a list -> 'a -> 'a list", "Puts a new cell behind the last one, and gives it.",
      .call = list_extend, .is_private = true},
     {"list_link", "'a list -> 'a list -> unit", "Replaces a cell's tail.", .call = list_link, .is_private = true},

@@ -36,10 +36,11 @@ let is_none = function None -> true | Some _ -> false
 let is_some = function None -> false | Some _ -> true
 
 (** Whether both are None, or their contents are equal by a test. *)
-let equal same left right = match (left, right) with Some x, Some y -> same x y | None, None -> true | _ -> false
+let equal (same : 'a -> 'a -> bool) left right =
+  match (left, right) with Some x, Some y -> same x y | None, None -> true | _ -> false
 
 (** Puts None first, and orders contents by a function. *)
-let compare order left right =
+let compare (order : 'a -> 'a -> int) left right =
   match (left, right) with Some x, Some y -> order x y | _ -> compare (is_some left) (is_some right)
 
 (** Ok of the contents, or Error of the given value. *)

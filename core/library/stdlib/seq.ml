@@ -27,7 +27,7 @@ let init count f =
   unfold (fun i -> if i < count then Some (f i, i + 1) else None) 0
 
 (** x, f x, f (f x), ... *)
-let rec iterate f x : 'a t = cons x (fun () -> iterate f (f x) ())
+let rec iterate : ('a -> 'a) -> 'a -> 'a t = fun f x -> cons x (fun () -> iterate f (f x) ())
 
 (** n, n + 1, n + 2, ... *)
 let ints n = iterate succ n
@@ -51,19 +51,15 @@ let iteri (f : int -> 'a -> unit) sequence = ignore (fold_left (fun i x -> f i x
 (** The number of elements. *)
 let length sequence = fold_left (fun n _ -> n + 1) 0 sequence
 
-let to_list sequence =
-  let anchor = list_anchor () in
-  ignore (fold_left list_extend anchor sequence);
-  match anchor with _ :: list -> list | [] -> []
-[@@private]
+let to_list sequence = list_build (fun anchor -> fold_left list_extend anchor sequence) [@@private]
 
 (** Applies a function to each element. *)
 let rec map f (sequence : 'a t) : 'b t =
  fun () -> match sequence () with Nil -> Nil | Cons (x, rest) -> Cons (f x, map f rest)
 
 (** The contents of each Some that a function gives. *)
-let rec filter_map f (sequence : 'a t) : 'b t =
- fun () ->
+let rec filter_map : ('a -> 'b option) -> 'a t -> 'b t =
+ fun f sequence () ->
   match sequence () with
   | Nil -> Nil
   | Cons (x, rest) -> ( match f x with None -> filter_map f rest () | Some y -> Cons (y, filter_map f rest))
@@ -99,14 +95,16 @@ let zip left right = map2 (fun x y -> (x, y)) left right
 let mapi f sequence = map2 f (ints 0) sequence
 
 (** Every value that fold_left goes through, the first included. *)
-let rec scan f total (sequence : 'a t) : 'b t =
+let rec scan : ('b -> 'a -> 'b) -> 'b -> 'a t -> 'b t =
+ fun f total sequence ->
   cons total (fun () -> match sequence () with Nil -> Nil | Cons (x, rest) -> scan f (f total x) rest ())
 
 (** The first n elements, or all if there are fewer. *)
 let take n sequence = if n < 0 then invalid_arg "Seq.take" else map2 (fun () x -> x) (init n ignore) sequence
 
 (** What follows the first n elements. *)
-let rec drop n (sequence : 'a t) : 'a t =
+let rec drop : int -> 'a t -> 'a t =
+ fun n sequence ->
   if n < 0 then invalid_arg "Seq.drop"
   else if n = 0 then sequence
   else fun () -> match sequence () with Nil -> Nil | Cons (_, rest) -> drop (n - 1) rest ()
@@ -116,8 +114,8 @@ let rec take_while test (sequence : 'a t) : 'a t =
  fun () -> match sequence () with Cons (x, rest) when test x -> Cons (x, take_while test rest) | _ -> Nil
 
 (** What follows the leading elements that pass a test. *)
-let rec drop_while test (sequence : 'a t) : 'a t =
- fun () -> match sequence () with Cons (x, rest) when test x -> drop_while test rest () | node -> node
+let rec drop_while : ('a -> bool) -> 'a t -> 'a t =
+ fun test sequence () -> match sequence () with Cons (x, rest) when test x -> drop_while test rest () | node -> node
 
 (** The first Some that a function gives. *)
 let find_map f sequence = match filter_map f sequence () with Nil -> None | Cons (x, _) -> Some x

@@ -62,15 +62,17 @@ let incr cell = cell.contents <- cell.contents + 1
 (** Takes 1 from a reference. *)
 let decr cell = cell.contents <- cell.contents - 1
 
+(* Builds a list from front to back. [fill] gets a cell that holds no element, and puts the others behind it. *)
+let list_build (fill : 'a list -> 'b) : 'a list =
+  let anchor = [ cast fill ] in
+  ignore (fill anchor);
+  match anchor with _ :: list -> list | [] -> []
+[@@private]
+
 (** Joins two lists, copying the first. *)
 let ( @ ) first second =
   let rec copy last = function [] -> list_link last second | x :: rest -> copy (list_extend last x) rest in
-  match first with
-  | [] -> second
-  | _ -> (
-      let anchor = list_anchor () in
-      copy anchor first;
-      match anchor with _ :: both -> both | [] -> [])
+  list_build (fun anchor -> copy anchor first)
 
 (* Numbers *)
 
