@@ -19,7 +19,7 @@ typedef struct Sample {
     size_t arena_limit;
     char separator;
     LIST(CsvRow) rows; /* none of them empty */
-    size_t width, rows_of_that_width;
+    size_t width;
     size_t header; /* an index into rows */
     bool has_wanted;
 } Sample;
@@ -86,16 +86,12 @@ static void measure_width(Sample *sample) {
     }
     size_t most_votes = 0;
     for (size_t i = 0; i < sample->rows.count; i++) {
-        size_t width = sample->rows.items[i].extent, rows = 0, votes = 0;
-        for (size_t j = 0; j < sample->rows.count; j++) {
-            bool agrees = sample->rows.items[j].extent == width;
-            rows += agrees;
-            votes += agrees && has_number[j] == any_has_number;
-        }
+        size_t width = sample->rows.items[i].extent, votes = 0;
+        for (size_t j = 0; j < sample->rows.count; j++)
+            votes += sample->rows.items[j].extent == width && has_number[j] == any_has_number;
         if (votes > most_votes || (votes == most_votes && width > sample->width)) {
             most_votes = votes;
             sample->width = width;
-            sample->rows_of_that_width = rows;
         }
     }
 }
@@ -133,24 +129,28 @@ static void choose_header(Sample *sample, const char *wanted) {
     }
 }
 
-/* In order of weight: it has the wanted name; its header is not all numbers; many rows are split alike. */
+/* In order of weight: it has the wanted name; its header is not all numbers; many rows are split as its header is. */
 static size_t score(const Sample *sample) {
     const CsvRow *header = &sample->rows.items[sample->header];
     size_t rank = 2 * sample->has_wanted + (count_numbers(header) < header->extent);
-    return rank * (SAMPLE_ROWS + 1) + (header->extent > 1 ? sample->rows_of_that_width : 0);
+    size_t alike = 0;
+    for (size_t i = 0; header->extent > 1 && i < sample->rows.count; i++)
+        alike += sample->rows.items[i].count == header->count || sample->rows.items[i].extent == header->extent;
+    return rank * (SAMPLE_ROWS + 1) + alike;
 }
 
-/* Quotes that balance under the right separator may not under another, which then only loses its turn. */
-static bool take_sample(File *file, Sample *sample) {
+/* Quotes that balance under the right separator may not under another, which then only loses its turn. The last
+ * separator's failure stands if none has given a row. */
+static bool take_sample(File *file, Sample *sample, bool is_last_hope) {
     if (csv_each_row(file, sample->separator, keep_row, sample))
         return true;
-    return sample->rows.count > 0 && file_forgive(file);
+    return (sample->rows.count > 0 || !is_last_hope) && file_forgive(file);
 }
 
 static bool choose_sample(File *file, Arena *arena, const char *wanted, Sample *best) {
     for (const char *separator = SEPARATORS; *separator; separator++) {
         Sample sample = {.arena = arena, .arena_limit = arena->size + SAMPLE_BYTES, .separator = *separator};
-        if (!take_sample(file, &sample))
+        if (!take_sample(file, &sample, !separator[1] && best->rows.count == 0))
             return false;
         if (sample.rows.count == 0)
             continue;

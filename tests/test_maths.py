@@ -1,0 +1,232 @@
+"""The maths functions against mpmath, and every device against the Interpreter.
+
+ISAREK_MATHS_POINTS sets how many random arguments each function gets; with -s, the worst errors are printed.
+"""
+
+import functools
+import itertools
+import math
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+from conftest import ROOT, Isarek
+from mpmath import mp, mpf
+
+POINTS = int(os.environ.get("ISAREK_MATHS_POINTS", "600"))
+TYPES = {"Float32": np.float32, "Float64": np.float64}
+
+# name: (the exact function, NumPy's for the special cases, the interval where its arguments usually lie)
+UNARY = {
+    "sqrt": (mp.sqrt, np.sqrt, (0, 4)),
+    "rsqrt": (lambda x: 1 / mp.sqrt(x), lambda x: 1 / np.sqrt(x), (0, 4)),
+    "exp": (mp.exp, np.exp, (-3, 3)),
+    "expm1": (mp.expm1, np.expm1, (-1, 2)),
+    "log": (mp.log, np.log, (0, 3)),
+    "log1p": (mp.log1p, np.log1p, (-1, 2)),
+    "log2": (lambda x: mp.log(x, 2), np.log2, (0, 3)),
+    "log10": (mp.log10, np.log10, (0, 3)),
+    "sin": (mp.sin, np.sin, (-7, 7)),
+    "cos": (mp.cos, np.cos, (-7, 7)),
+    "tan": (mp.tan, np.tan, (-7, 7)),
+    "asin": (mp.asin, np.arcsin, (-1, 1)),
+    "acos": (mp.acos, np.arccos, (-1, 1)),
+    "atan": (mp.atan, np.arctan, (-3, 3)),
+    "sinh": (mp.sinh, np.sinh, (-3, 3)),
+    "cosh": (mp.cosh, np.cosh, (-3, 3)),
+    "tanh": (mp.tanh, np.tanh, (-2, 2)),
+    "erf": (mp.erf, np.vectorize(math.erf), (-6, 6)),
+}
+BINARY = {
+    "pow": (mp.power, np.power, (0, 4)),
+    "atan2": (mp.atan2, np.arctan2, (-3, 3)),
+    "hypot": (mp.hypot, np.hypot, (-3, 3)),
+}
+FUNCTIONS = UNARY | BINARY
+
+# The floats that lie nearest to a multiple of pi/2.
+HARDEST_ANGLE = {np.float32: 16367173 * 2.0**72, np.float64: 6381956970095103 * 2.0**797}
+
+
+def special_values(dtype):
+    info = np.finfo(dtype)
+    sizes = [0, info.smallest_subnormal, info.smallest_normal, 0.5, 1 - info.epsneg, 1, 1 + info.eps, 2, 2.5, 3]
+    sizes += [2 / info.eps - 1, info.max, np.inf]
+    return np.array([*sizes, *(-float(size) for size in sizes), np.nan], dtype)
+
+
+def random_values(random, dtype, usual):
+    """Equal shares from the usual interval, from any bits, from moderate exponents, and from all that exp can take."""
+    info = np.finfo(dtype)
+    count = POINTS // 4
+    shares = [
+        random.uniform(*usual, count).astype(dtype),
+        np.frombuffer(random.bytes(count * info.bits // 8), dtype),
+        (random.choice([-1, 1], count) * 2 ** random.uniform(-30, 45, count)).astype(dtype),
+        random.uniform(math.log(info.smallest_subnormal) - 1, math.log(info.max) + 1, count).astype(dtype),
+    ]
+    return np.concatenate(shares)
+
+
+@functools.cache
+def arguments(name, dtype):
+    random = np.random.default_rng(list(name.encode()))
+    special, usual = special_values(dtype), FUNCTIONS[name][2]
+    x = random_values(random, dtype, usual)
+    if name in UNARY:
+        log_max = math.log(np.finfo(dtype).max)
+        quarter_turns = np.floor(2 ** random.uniform(0, 45, POINTS // 8)) * (np.pi / 2)
+        edges = [HARDEST_ANGLE[dtype], *quarter_turns, *(log_max + np.linspace(-1, 1, 21))]
+        x = np.concatenate([special, x, np.array(edges, dtype)])
+        return x, x
+    y = random_values(random, dtype, usual)
+    pairs = np.array(list(itertools.product(special, repeat=2)))
+    if name == "pow":  # results across the whole range, where the logarithm's error is magnified most
+        base = random.uniform(0.5, 2, POINTS // 2).astype(dtype)
+        power = random.uniform(-1.1, 1, len(base)) * math.log(np.finfo(dtype).max) / np.log(base)
+        x, y = np.concatenate([x, base]), np.concatenate([y, power.astype(dtype)])
+    return np.concatenate([pairs[:, 0], x]), np.concatenate([pairs[:, 1], y])
+
+
+@functools.cache
+def results(kind, device):
+    """For each function, what the device computes from its arguments."""
+    with tempfile.TemporaryDirectory() as scratch:
+        folder, code = Path(scratch), ""
+        for name in FUNCTIONS:
+            for axis, values in zip("xy", arguments(name, TYPES[kind]), strict=True):
+                np.save(folder / f"{name}_{axis}.npy", values)
+            code += f"""
+                let%kernel apply x y =
+                  let i = get_global_id 0 in y.(i) <- {name} x.(i) {"y.(i)" * (name in BINARY)}
+                let () =
+                  let x = Npy.load {kind} "{name}_x.npy" and y = Npy.load {kind} "{name}_y.npy" in
+                  apply ~threads:(Vector.length x) x y;
+                  Npy.save "{name}.npy" y"""
+        Isarek(folder).output(code, device, timeout=600)
+        return {name: np.load(folder / f"{name}.npy") for name in FUNCTIONS}
+
+
+def ulps(found, exact, dtype):
+    info = np.finfo(dtype)
+    beyond = mp.ldexp(1, int(info.maxexp))
+    exact = max(min(exact, beyond), -beyond)
+    found = math.copysign(1, found) * beyond if math.isinf(found) else mpf(float(found))
+    exponent = min(max(mp.frexp(exact)[1] - 1 if exact else info.minexp, info.minexp), info.maxexp - 1)
+    return float(abs(found - exact) / mp.ldexp(1, int(exponent - info.nmant)))
+
+
+def errors(name, dtype, found):
+    """The error at each argument. Where C defines the result as a special case, it must be that exactly."""
+    exact, special, _ = FUNCTIONS[name]
+    operands = arguments(name, dtype)[: 1 if name in UNARY else 2]
+    with np.errstate(all="ignore"):
+        operands = [values.astype(np.float64) for values in operands]
+        rough = special(*operands)
+    for result, expected, *point in zip(found, rough, *operands, strict=True):
+        point = [float(value) for value in point]
+        is_finite = all(map(math.isfinite, point))
+        if math.isnan(expected) or math.isnan(result):
+            error = 0 if math.isnan(expected) and math.isnan(result) else math.inf
+        elif np.signbit(result) != np.signbit(expected):
+            error = math.inf
+        elif not is_finite or 0 in point or expected == 0 or math.isinf(expected):
+            must_be_exact = expected in (0, 1, -1) or math.isinf(expected)
+            error = ulps(result, mpf(float(expected)), dtype)
+            error = math.inf if must_be_exact and error and (not is_finite or 0 in point) else error
+        else:
+            with mp.workprec(128):
+                error = ulps(result, exact(*map(mpf, point)), dtype)
+        yield error, point, float(result)
+
+
+@pytest.mark.parametrize("kind", TYPES)
+def test_functions_are_within_4_ulp(kind):
+    worst = {name: max(errors(name, TYPES[kind], found)) for name, found in results(kind, "interpreter").items()}
+    print(kind, *(f"{name} {error:.2f}" for name, (error, _, _) in worst.items()), sep="\n")
+    assert {name: case for name, case in worst.items() if case[0] > 4} == {}
+
+
+def canonical_bytes(values):
+    return np.where(np.isnan(values), np.nan, values).tobytes()
+
+
+@pytest.mark.parametrize("device", ["native", "cuda", "opencl"], indirect=True)
+@pytest.mark.parametrize("kind", TYPES)
+def test_device_gives_the_interpreters_bits(kind, device):
+    oracle, found = results(kind, "interpreter"), results(kind, device)
+    assert [name for name in FUNCTIONS if canonical_bytes(found[name]) != canonical_bytes(oracle[name])] == []
+
+
+@pytest.mark.parametrize("kind", TYPES)
+def test_vulkan_is_close_at_usual_arguments(isarek, kind):
+    isarek.require("vulkan")
+    oracle, found = results(kind, "interpreter"), results(kind, "vulkan")
+    for name, (_, _, (low, high)) in FUNCTIONS.items():
+        x, y = arguments(name, TYPES[kind])
+        usual = (np.minimum(x, y) > low) & (np.maximum(x, y) < high) & (np.minimum(abs(x), abs(y)) > 1e-3)
+        tolerance = 2000 * np.finfo(TYPES[kind]).eps
+        np.testing.assert_allclose(found[name][usual], oracle[name][usual], tolerance, tolerance, err_msg=name)
+
+
+def test_sources_hold_the_derived_constants(tmp_path):
+    subprocess.run([sys.executable, ROOT / "tools" / "derive_maths.py", tmp_path], check=True, timeout=300)
+    derived = {file.name: file.read_text() for file in tmp_path.iterdir()}
+    assert len(derived) == 2
+    assert derived == {name: (ROOT / "core" / "library" / "maths" / name).read_text() for name in derived}
+
+
+RANDOM_STREAMS = """
+let n = 4096
+let%kernel draw (seed : int32) bits uniform normal =
+  let i = get_global_id 0 in
+  bits.(i) <- Rand.bits seed (i - 5);
+  uniform.(i) <- Rand.uniform seed (i - 5);
+  normal.(i) <- Rand.normal seed (i - 5)
+let () =
+  let bits = Vector.create Int32 n and uniform = Vector.create KIND n and normal = Vector.create KIND n in
+  draw ~threads:n (-77) bits uniform normal;
+  let is_the_hosts v f = Vector.to_list v = List.init n (fun i -> f (-77) (i - 5)) in
+  Printf.printf "%b %b %b" (is_the_hosts bits Rand.bits) (is_the_hosts uniform Rand.uniform)
+    (is_the_hosts normal Rand.normal)
+"""
+
+
+@pytest.mark.parametrize("kind", TYPES)
+def test_rand_is_the_same_on_the_host(isarek, device, kind):
+    bits, uniform, normal = isarek.output(RANDOM_STREAMS.replace("KIND", kind), device).split()
+    assert bits == uniform == "true"
+    assert normal == "true" or device == "vulkan"
+
+
+def test_rand_has_its_distributions(isarek):
+    count = 200_000
+    isarek.output(f"""
+        Npy.save "uniform.npy" (Vector.init Float64 {count} (Rand.uniform 1));
+        Npy.save "normal.npy" (Vector.init Float64 {count} (Rand.normal 1))""")
+    uniform, normal = np.load(isarek.folder / "uniform.npy"), np.load(isarek.folder / "normal.npy")
+    normal_as_uniform = (1 + np.vectorize(math.erf)(normal / math.sqrt(2))) / 2
+    for sample in uniform, normal_as_uniform:  # Kolmogorov and Smirnov's test, at the level of 0.1%
+        assert abs(np.sort(sample) - np.arange(count) / count).max() < 1.95 / math.sqrt(count)
+    assert abs(np.corrcoef(uniform, abs(normal))[0, 1]) < 0.01
+
+
+@pytest.mark.parametrize("device", ["native", "interpreter"], indirect=True)
+@pytest.mark.parametrize("kind", TYPES)
+def test_results_that_people_expect_to_be_exact(isarek, device, kind):
+    code = f"""
+        let%kernel check one =
+          let i = get_global_id 0 in
+          let x = one.(0) *. float i in
+          assert (x ** 2.0 = x *. x && x ** 1.0 = x && (-.x) ** 3.0 = -.(x *. x *. x) && (x *. x) ** 0.5 = x);
+          assert (i > 120 || (log2 (2.0 ** x) = x && log2 (0.5 ** x) = -.x));
+          assert (i > 10 || log10 (10.0 ** x) = x);
+          assert (hypot (3.0 *. x) (4.0 *. x) = 5.0 *. x);
+          assert (abs (sin x) <= 1.0 && abs (cos x) <= 1.0 && tanh x <= 1.0 && erf x <= 1.0)
+        let () = check ~threads:256 (Vector.of_list {kind} [1.0]); print_string "exact"
+    """
+    assert isarek.output(code, device) == "exact"
