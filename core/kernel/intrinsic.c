@@ -98,6 +98,7 @@ static const TypeWord type_words[] = {
     {"'float", KSET_FLOAT, true},
     {"'integer", KSET_INTEGER, true},
     {"'count", KSET_INTEGER, false},
+    {"'real", KSET_FLOAT, false},
     {"'data", KSET_DATA, false},
     {"'scalar", KSET_SCALAR, false},
     {"'index", KSET_ANY, false},

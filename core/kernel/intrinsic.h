@@ -1,7 +1,7 @@
 /* Intrinsics: the functions and constants that kernel code has built in. intrinsics.def declares each one.
  *
  * In a type, 'number, 'integer and 'float range over what they say, and a module or suffix in the name narrows them:
- * Int64.add, Float32.sqrt, atomic_add_float64. 'count is any integer, whatever the name. */
+ * Int64.add, Float32.sqrt, atomic_add_float64. 'count is any integer and 'real any float, whatever the name. */
 #pragma once
 
 #include "core/kernel/check/ktype.h"

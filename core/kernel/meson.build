@@ -24,6 +24,7 @@ engine_sources += files(
   'lower/call.c',
   'lower/control.c',
   'lower/convergence.c',
+  'lower/evaluate.c',
   'lower/inputs.c',
   'lower/intrinsic.c',
   'lower/lower.c',

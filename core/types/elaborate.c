@@ -2,6 +2,7 @@
 #include "core/types/elaborate.h"
 
 #include "core/types/scope.h"
+#include "core/types/unify.h"
 
 static Expr *new_expr(Infer *infer, ExprKind kind, Span span) {
     Expr *expr = ARENA_NEW(infer->arena, Expr);
@@ -51,8 +52,19 @@ static Expr *evaluate_first(Infer *infer, Expr *let, Expr *value) {
     return new_variable(infer, name->binder, value->span);
 }
 
+static void restore_labels(Infer *infer, Expr *fun, Type *type, const ExprList *arguments, size_t given) {
+    Param *param = fun->fun.params.items;
+    for (size_t i = 0; i < arguments->count; i++, type = type->args.items[1]) {
+        type = type_expand(infer, type);
+        if (i >= given)
+            fun->fun.body->apply.args.items[i - given].label = type->label;
+        if (!arguments->items[i])
+            param++->label = type->label;
+    }
+}
+
 /* f a _ c becomes `let g = f a and z = c in fun y -> g y z`. */
-Expr *elaborate_call(Infer *infer, Expr *function, const ExprList *arguments, Span span) {
+Expr *elaborate_call(Infer *infer, Expr *function, Type *type, const ExprList *arguments, Span span) {
     size_t given = 0;
     while (given < arguments->count && arguments->items[given])
         given++;
@@ -71,6 +83,7 @@ Expr *elaborate_call(Infer *infer, Expr *function, const ExprList *arguments, Sp
                   param ? new_variable(infer, param->binder, span) : evaluate_first(infer, let, arguments->items[i]));
     }
     fun->fun.body = new_apply(infer, started, rest.items, rest.count, span);
+    restore_labels(infer, fun, type, arguments, given);
     return let;
 }
 

@@ -5,8 +5,9 @@
 
 /* Some value, or None for NULL. */
 Expr *elaborate_option(Infer *infer, Expr *value, Span span);
-/* Applies a function to arguments in the order of its parameters. For those that are NULL it makes a function. */
-Expr *elaborate_call(Infer *infer, Expr *function, const ExprList *arguments, Span span);
+/* Applies a function to arguments in the order of its parameters. For those that are NULL it makes a function,
+ * which keeps the labels of `type` for kernel code to read; without such gaps, `type` may be NULL. */
+Expr *elaborate_call(Infer *infer, Expr *function, Type *type, const ExprList *arguments, Span span);
 /* By library name. NULL if there is none, which it reports. */
 Expr *elaborate_library_value(Infer *infer, const char *name, Span span);
 Expr *elaborate_array(Infer *infer, ExprList elements, Span span);

@@ -40,7 +40,7 @@ bool check_argument(Infer *infer, Expr *expr, Type *expected) {
         LIST_PUSH(infer->arena, &nones, elaborate_option(infer, NULL, expr->span));
     if (nones.count == 0 || !type_unify(infer, rest, expected, &expr->span))
         return expect(infer, expr, found, expected);
-    expr->elaborated = elaborate_call(infer, arena_copy(infer->arena, expr, sizeof *expr), &nones, expr->span);
+    expr->elaborated = elaborate_call(infer, arena_copy(infer->arena, expr, sizeof *expr), NULL, &nones, expr->span);
     return true;
 }
 
@@ -131,7 +131,7 @@ static Type *launch(Call *call, Expr *kernel) {
     Expr *function = elaborate_library_value(infer, "Execute.launch", span);
     if (!function)
         return NULL;
-    call->expr->elaborated = elaborate_call(infer, function, &arguments, span);
+    call->expr->elaborated = elaborate_call(infer, function, NULL, &arguments, span);
     return type_primitive(infer, PRIMITIVE_UNIT);
 }
 
@@ -153,7 +153,8 @@ static Type *apply(Call *call) {
     while (call->next < expr->apply.args.count) {
         type = type_expand(infer, type);
         if (call->omitted.count == 0 && type_is(infer, type, PRIMITIVE_KERNEL))
-            return launch(call, elaborate_call(infer, expr->apply.function, &call->ordered, expr->span));
+            return launch(call,
+                          elaborate_call(infer, expr->apply.function, call->function_type, &call->ordered, expr->span));
         if (type->tag == TYPE_VAR)
             type = assume_arrow(call, type);
         if (type->tag != TYPE_ARROW) {
@@ -165,7 +166,7 @@ static Type *apply(Call *call) {
         type = type->args.items[1];
     }
     if (!call->is_as_written)
-        expr->elaborated = elaborate_call(infer, expr->apply.function, &call->ordered, expr->span);
+        expr->elaborated = elaborate_call(infer, expr->apply.function, call->function_type, &call->ordered, expr->span);
     expr->apply.is_deferred = !call->ordered.items[0];
     for (size_t i = call->omitted.count; i-- > 0;)
         type = type_arrow(infer, call->omitted.items[i]->label, call->omitted.items[i]->args.items[0], type);

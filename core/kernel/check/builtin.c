@@ -15,15 +15,16 @@ static void report_unequal(KCheck *check, const char *name, const Term *first, c
                 kcheck_a(check, second->type));
     diag_label(check->diag, second->span, "%s", right);
     diag_label(check->diag, first->span, "%s", left);
-    bool first_is_at_fault =
-        ktype_is(first->type, KSET_INTEGER) && ktype_is(second->type, KSET_FLOAT) && second->kind != TERM_CONSTANT;
-    if (first_is_at_fault)
+    if (first->kind == TERM_INTRINSIC && first->intrinsic->action == ACTION_RELATION && strchr("<>", *name))
+        diag_hint(check->diag, "comparisons do not chain: write `a < b && b < c`");
+    else if (ktype_is(first->type, KSET_INTEGER) && ktype_is(second->type, KSET_FLOAT))
         kcheck_explain(check, second->type, first);
     else
         kcheck_explain(check, first->type, second);
 }
 
-static void check_argument(KCheck *check, const char *name, KTypeList signature, TermList args, size_t index) {
+static void check_argument(KCheck *check, const Intrinsic *row, const char *name, KTypeList signature, TermList args,
+                           size_t index) {
     const Term *arg = args.items[index];
     if (check->has_failed || ktype_unify(&check->types, signature.items[index], arg->type))
         return;
@@ -37,6 +38,8 @@ static void check_argument(KCheck *check, const char *name, KTypeList signature,
     kcheck_expect(check, arg, signature.items[index], role);
     if (args.count > 1 && ktype_as(arg->type, KTYPE_TUPLE))
         diag_hint(check->diag, "arguments follow the function without commas, as in `%s a b`", name);
+    else if (!is_infix(name) && !check->diag->footnotes.count)
+        diag_note(check->diag, "%s : %s\n%s", name, row->type, row->doc);
 }
 
 static Term *check_signature(KCheck *check, IntrinsicUse use, const char *name, TermList args, Span span) {
@@ -44,7 +47,7 @@ static Term *check_signature(KCheck *check, IntrinsicUse use, const char *name, 
     for (size_t i = 0; i < signature.count; i++)
         signature.items[i]->origin = span;
     for (size_t i = 0; i < args.count; i++)
-        check_argument(check, name, signature, args, i);
+        check_argument(check, use.row, name, signature, args, i);
     Term *term = term_new(check, TERM_INTRINSIC, signature.items[args.count], span);
     term->intrinsic = use.row;
     term->parts = args;

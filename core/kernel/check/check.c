@@ -39,9 +39,10 @@ static void check_signature(KCheck *check, const Term *call) {
     if (ktype_narrow(&check->types, call->type, KSET(KTYPE_UNIT)) ||
         !kcheck_fail(check, call->span, "a kernel returns nothing, but this is %s", kcheck_a(check, call->type)))
         return;
-    diag_hint(check->diag, ktype_as(call->type, KTYPE_FUNCTION)
-                               ? "it still needs an argument, such as the `()` of `barrier ()`"
-                               : "store a result with `out.(i) <- ...`, or drop it with `ignore (...)`");
+    if (ktype_as(call->type, KTYPE_FUNCTION))
+        kcheck_explain_function(check, call->type);
+    else
+        diag_hint(check->diag, "store a result with `out.(i) <- ...`, or drop it with `ignore (...)`");
 }
 
 Checked *kcheck_kernel(Vm *vm, Captures *captures, const Capture *closure, Diag *diag) {

@@ -186,8 +186,10 @@ Term *kcheck_assign(KCheck *check, Term *place, Term *value, Span span) {
         variable->is_assigned = true;
     else if (root->kind != TERM_ELEMENT)
         refuse_assignment(check, place, root);
-    if (ktype_holds(value->type, KSET(KTYPE_FUNCTION)))
-        kcheck_fail(check, value->span, "a kernel cannot store a function");
+    if (ktype_holds(value->type, KSET(KTYPE_FUNCTION)) &&
+        kcheck_fail(check, value->span, "this is a function, which a kernel cannot store") &&
+        ktype_as(value->type, KTYPE_FUNCTION))
+        kcheck_explain_function(check, value->type);
     if (!check->has_failed && !ktype_unify(&check->types, place->type, value->type)) {
         const char *held = kcheck_a(check, place->type);
         kcheck_fail(check, value->span, "this is %s, but it is stored where %s belongs", kcheck_a(check, value->type),

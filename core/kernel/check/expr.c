@@ -14,7 +14,7 @@ static Term *check_statement(KCheck *check, const Expr *expr) {
         diag_hint(check->diag, "store an element with `v.(i) <- e`, and set a mutable local with `x := e`");
     if (ktype_as(term->type, KTYPE_FUNCTION) &&
         kcheck_fail(check, term->span, "this function is never called, since it lacks an argument"))
-        diag_hint(check->diag, "a function without parameters is called with `()`, as in `barrier ()`");
+        kcheck_explain_function(check, term->type);
     return term;
 }
 

@@ -19,6 +19,10 @@ static Term *check_recursion(KCheck *check, Instance *instance, TermList args, S
         kcheck_expect(check, args.items[i], param->type, "as in the first call, this argument");
         param->is_carried |= args.items[i]->kind != TERM_VARIABLE || args.items[i]->variable != param;
     }
+    /* Functions that call each other share a limit that one of them gives. */
+    for (const Instance *inner = check->instance; inner && inner != instance && instance->inline_limit < 0;
+         inner = inner->caller)
+        instance->inline_limit = inner->inline_limit;
     Term *term = term_new(check, TERM_RECURSE, instance->result, span);
     term->parts = args;
     term->instance = instance;

@@ -279,6 +279,8 @@ const char *ktype_with_article(Arena *arena, KType *type) {
     const char *text = ktype_show(arena, type, NULL);
     if (strcmp(text, "'a") == 0)
         return ktype_resolve(type)->allowed & KSET(KTYPE_MEMORY) ? "a number, a bool or a vector" : "a plain value";
+    if (ktype_as(type, KTYPE_TUPLE))
+        return arena_printf(arena, "a tuple (%s)", text);
     if (strcmp(text, "'a vector") == 0)
         return "a vector";
     return arena_printf(arena, "%s %s", strchr("aeio", *text) ? "an" : "a", text);

@@ -1,6 +1,8 @@
 /* Names: locals, intrinsics, and the host's values as terms. */
 #include "core/kernel/check/state.h"
 
+#include <string.h>
+
 static IntrinsicUse intrinsic_at_path(KCheck *check, const Path *path) {
     const char *name = path->modules.count ? path_show(check->arena, path) : path->name;
     for (const KScope *scope = check->scope; scope; scope = scope->outer) {
@@ -66,6 +68,7 @@ static Term *capture_vector(KCheck *check, Capture *capture, Span span) {
     if (!capture->type) {
         capture->type = ktype_of_vector(&check->types, capture->form.identity);
         capture->type->parts.items[0]->origin = span;
+        LIST_PUSH(check->arena, &check->checked->vectors, capture);
     }
     return capture_leaf(check, capture, capture->type, span);
 }
@@ -111,11 +114,15 @@ static Term *capture_function(KCheck *check, const Capture *capture, Span span) 
     }
     KFunction *function = kfunction_new(check, closure_syntax(capture->value), capture, NULL);
     function->is_closure = true;
-    if (!function->syntax->fun.name && capture->name && !span.source->is_library)
+    if (!function->syntax->fun.name && capture->name && span_is_users(span))
         function->name = capture->name;
     if (!check->checked->user_span.source && !function->syntax->span.source->is_library)
         check->checked->user_span = function->syntax->span;
-    return kcheck_function_value(check, function, span);
+    Term *term = kcheck_function_value(check, function, span);
+    /* So that an error names the function, and not a list or a string that it is given. */
+    if (library_name && span_is_users(span))
+        kcheck_apply_open(check, term, KSET_ANY, &(KVariableList){0});
+    return term;
 }
 
 /* The VM keeps the arguments in the order of the parameters, whatever their labels. */
@@ -142,6 +149,8 @@ static Term *refuse_capture(KCheck *check, const Capture *capture, Span span) {
         return term_unknown(check, span);
     if (value_is(value, OBJECT_ARRAY))
         diag_hint(check->diag, "copy it into a vector, as in `Vector.of_array Float32 %s`", capture->name);
+    else if (strcmp(what, "kernel") == 0)
+        diag_hint(check->diag, "a kernel cannot call another; put what they share in a `let[@sarek.module]` function");
     else
         diag_note(check->diag,
                   "kernels use numbers, bools, vectors, plain functions, and records and variants of those");

@@ -58,22 +58,55 @@ static const Conversion conversions[] = {
     {KSET_NUMBER, KSET(KTYPE_BOOL), "a number is not a truth value: compare it, as in `x <> 0`"},
     {KSET(KTYPE_BOOL), KSET_NUMBER, "a bool is not a number: write `if b then 1 else 0`"},
     {KSET(KTYPE_MEMORY), KSET_DATA, "operations work on one element, as in `v.(i)`, and not on a whole vector"},
-    {KSET(KTYPE_FUNCTION), KSET_DATA, "it still needs an argument; a call inside another takes brackets: `f (g x)`"},
+
     {KSET(KTYPE_UNIT), KSET_NUMBER, "an `if` without `else`, a loop and an assignment give no value"},
 };
+
+void kcheck_explain_function(KCheck *check, KType *type) {
+    const Callable *callable = ktype_resolve(type)->callables.items[0];
+    size_t given = 0;
+    bool has_tuple = false;
+    for (size_t i = 0; i < callable->arity; i++) {
+        given += callable->given[i] != NULL;
+        has_tuple |= callable->given[i] && ktype_as(callable->given[i]->type, KTYPE_TUPLE);
+    }
+    diag_note(check->diag, "%s takes %zu argument%s, and has been given %zu", callable->name, callable->arity,
+              callable->arity == 1 ? "" : "s", given);
+    if (callable->intrinsic.row)
+        diag_note(check->diag, "%s : %s", callable->name, callable->intrinsic.row->type);
+    if (has_tuple)
+        diag_hint(check->diag, "arguments follow the function without commas, as in `%s a b`", callable->name);
+    else if (callable->intrinsic.row && strncmp(callable->intrinsic.row->type, "unit", strlen("unit")) == 0)
+        diag_hint(check->diag, "call it as `%s ()`", callable->name);
+    else
+        diag_hint(check->diag,
+                  "give it the rest; an argument that is negative, or a call, takes brackets: `f (-1) (g x)`");
+}
+
+static bool explain_literal(KCheck *check, KType *expected, const Term *found) {
+    if (found->kind == TERM_CONSTANT && ktype_is(found->type, KSET(KTYPE_UNIT)))
+        return true;
+    if (!ktype_is(found->type, KSET_INTEGER) || !ktype_is(expected, KSET_FLOAT))
+        return false;
+    if (found->kind == TERM_CONSTANT)
+        diag_hint(check->diag, "write it as a float: %lld.0", (long long)found->literal->integer);
+    else if (ktype_resolve(found->type)->allowed == KSET_INTEGER)
+        diag_hint(check->diag, "a literal such as 0 makes it an integer; for a float, write 0.0");
+    return found->kind == TERM_CONSTANT;
+}
 
 void kcheck_explain(KCheck *check, KType *expected, const Term *found) {
     label_origin(check, expected, found->span);
     label_origin(check, found->type, found->span);
-    if (found->kind == TERM_CONSTANT && ktype_is(found->type, KSET_INTEGER) && ktype_is(expected, KSET_FLOAT)) {
-        diag_hint(check->diag, "write it as a float: %lld.0", (long long)found->literal->integer);
+    if (explain_literal(check, expected, found))
         return;
-    }
     for (size_t i = 0; i < COUNT_OF(conversions); i++)
         if (ktype_is(found->type, conversions[i].from) && ktype_is(expected, conversions[i].to))
             diag_hint(check->diag, "%s", conversions[i].hint);
     if (ktype_as(expected, KTYPE_FUNCTION) && ktype_as(found->type, KTYPE_FUNCTION))
         diag_note(check->diag, "functions are inlined, so this must be the very function that is here already");
+    else if (ktype_as(found->type, KTYPE_FUNCTION))
+        kcheck_explain_function(check, found->type);
     else if (strcmp(kcheck_show(check, expected), kcheck_show(check, found->type)) == 0)
         diag_note(check->diag, "two types have that name; one may be from before a cell declared it again");
 }

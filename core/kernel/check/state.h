@@ -79,6 +79,8 @@ const char *kcheck_show(KCheck *check, KType *type);
 const char *kcheck_a(KCheck *check, KType *type);
 /* Adds where the two types come from, and how to get from one to the other. */
 void kcheck_explain(KCheck *check, KType *expected, const Term *found);
+/* Adds what a function that was meant as a value still lacks. */
+void kcheck_explain_function(KCheck *check, KType *type);
 /* Unifies, or reports that `role`, such as "an index", should have the expected type. `role` may be NULL. */
 void kcheck_expect(KCheck *check, const Term *term, KType *expected, const char *role);
 void kcheck_expect_tag(KCheck *check, const Term *term, KTag tag, const char *role);

@@ -1,6 +1,9 @@
 /* Making terms, patterns, variables and scopes. */
 #include "core/kernel/check/state.h"
 
+#include <ctype.h>
+#include <string.h>
+
 KType *kcheck_scalar(KCheck *check, KTag tag) {
     return ktype_scalar(&check->types, tag);
 }
@@ -37,14 +40,26 @@ Term *term_unknown(KCheck *check, Span span) {
     return term_new(check, TERM_UNKNOWN, kcheck_open(check, KSET_ANY), span);
 }
 
+/* 0xFFFFFFFF is a pattern of bits, as it is with the suffix l. */
+bool literal_needs_int64(const Literal *literal, Span span) {
+    if (literal->kind != LITERAL_INT || (literal->integer >= INT32_MIN && literal->integer <= INT32_MAX))
+        return false;
+    const char *text = span.source->text + span.start;
+    text += strspn(text, "( ");
+    return text[0] != '0' || !isalpha((unsigned char)text[1]) || literal->integer > UINT32_MAX;
+}
+
 KType *kcheck_literal_type(KCheck *check, const Literal *literal, Span span) {
     static const KSet allowed[] = {
         [LITERAL_INT] = KSET_INTEGER,      [LITERAL_INT32] = KSET(KTYPE_INT32),     [LITERAL_INT64] = KSET(KTYPE_INT64),
         [LITERAL_FLOAT] = KSET_FLOAT,      [LITERAL_FLOAT64] = KSET(KTYPE_FLOAT64), [LITERAL_BOOL] = KSET(KTYPE_BOOL),
         [LITERAL_UNIT] = KSET(KTYPE_UNIT),
     };
-    if (allowed[literal->kind])
-        return ktype_open(&check->types, allowed[literal->kind], span);
+    if (allowed[literal->kind]) {
+        KType *type = ktype_open(&check->types, allowed[literal->kind], span);
+        type->prefers_wide = literal_needs_int64(literal, span);
+        return type;
+    }
     if (literal->kind == LITERAL_STRING)
         kcheck_refuse(check, span, "a string");
     else if (kcheck_refuse(check, span, "a character"))

@@ -118,9 +118,13 @@ struct Term {
     };
 };
 
+/* Whether it is a plain integer that no int32 holds. */
+bool literal_needs_int64(const Literal *literal, Span span);
+
 /* A kernel, helper or library routine, applied to one TERM_ARGUMENT for each parameter. */
 typedef struct Checked {
     KVariableList params;
     Term *body;
-    Span user_span; /* in a kernel of the library's, the first of the user's functions that it calls */
+    LIST(const Capture *) vectors; /* that it captures */
+    Span user_span;                /* in a kernel of the library's, the first of the user's functions that it calls */
 } Checked;

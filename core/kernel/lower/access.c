@@ -146,16 +146,27 @@ static Row perform_on_any(Lower *lower, const Access *access, size_t candidate) 
     return branch_end(lower, &branch, rest);
 }
 
+/* In a loop, a memory may be a captured vector that is first named further down. */
+static void declare_candidates(Lower *lower, KType *type) {
+    for (size_t i = 0; i < lower->checked->vectors.count; i++) {
+        const Capture *capture = lower->checked->vectors.items[i];
+        if (ktype_resolve(capture->type) == type)
+            lower_vector(lower, (Input){.capture = capture}, type, capture->name);
+    }
+    LIST_PUSH(&lower->scratch, &lower->chosen, type);
+}
+
 /* There is no candidate only where a fault has come first, as after `assert false`. */
 static Row lower_access(Lower *lower, const Access *access) {
     bool is_known = access->which->op == IR_CONST;
+    if (!is_known && lower->loops)
+        declare_candidates(lower, ktype_resolve(access->memory->type));
     size_t first = next_candidate(lower, access, is_known ? access->which->bits : 0);
     if (first >= lower->stores.count || lower->has_failed)
         return row_zeros(lower, access->result);
     if (is_known)
         return perform(lower, &lower->stores.items[first], access);
-    if (lower->loops)
-        LIST_PUSH(&lower->scratch, &lower->chosen, ktype_resolve(access->memory->type));
+
     return perform_on_any(lower, access, first);
 }
 

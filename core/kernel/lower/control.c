@@ -7,6 +7,7 @@ enum { SPECULATION_BUDGET = 12, SLOW_OPERATION_COST = 8 };
 static IrNode *detached(Lower *lower, IrOp op, IrType type, IrNode *a, IrNode *b, Span span) {
     IrNode *node = ir_emit(&lower->builder, op, type, a, b, NULL);
     lower->builder.block->count--;
+    LIST_PUSH(&lower->scratch, &lower->open, node);
     node->span = span_is_users(span) ? span : node->span;
     return node;
 }
@@ -95,6 +96,7 @@ static IrNode *merge_leaf(Lower *lower, IrNode *node, IrNode *then, IrNode *othe
 Row branch_end(Lower *lower, Branch *branch, Row otherwise) {
     IrNode *node = branch->node;
     ir_leave(&lower->builder, branch->outer);
+    lower->open.count--;
     lower->escape = branch->outer_escape;
     if (speculation_cost(&node->body) + speculation_cost(&node->other) <= SPECULATION_BUDGET)
         return end_without_branch(lower, branch, otherwise);
@@ -159,6 +161,7 @@ IrNode *loop_begin(Lower *lower, IrOp op, IrNode *first, IrNode *last, Span span
 
 void loop_end(Lower *lower, IrNode *loop, IrBlock *outer) {
     ir_leave(&lower->builder, outer);
+    lower->open.count--;
     attach(lower, loop);
     if (--lower->loops == 0)
         lower->chosen.count = 0;

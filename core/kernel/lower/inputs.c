@@ -4,8 +4,6 @@
 
 #include <inttypes.h>
 
-enum { MAX_EVALUATION_STEPS = 10000 };
-
 bool scalar_of_value(Value value, IrType type, IrBits *bits) {
     if (ir_type_is_float(type)) {
         *bits = ir_float_bits(type, as_float(value));
@@ -19,7 +17,7 @@ bool scalar_of_value(Value value, IrType type, IrBits *bits) {
 bool refuse_wide_capture(const Capture *capture, Diag *diag) {
     diag_error(diag, capture->span, "%s is %" PRId64 ", which does not fit in an int32", capture->name,
                as_integer(capture->value));
-    diag_hint(diag, "a captured int is an int32; for 64 bits, make it an int64 with Int64.of_int");
+    diag_hint(diag, "a captured int is an int32; for 64 bits, make it an int64 on the host, with Int64.of_int");
     return false;
 }
 
@@ -92,32 +90,4 @@ IrNode *lower_position(Lower *lower, Position position, int axis) {
         ir_leave(&lower->builder, inner);
     }
     return lower->positions[position][axis];
-}
-
-static bool pin(Input *input, IrBits *bits) {
-    if (!input->capture || input->kind != INPUT_VALUE)
-        return false;
-    input->is_pinned = scalar_of_value(input->capture->value, input->type, &input->pinned);
-    *bits = input->pinned;
-    return true;
-}
-
-static bool evaluate(Lower *lower, const IrNode *node, IrBits *bits, int *steps) {
-    if (node->op == IR_PARAM)
-        return pin(&lower->lowered->scalars.items[node->index], bits);
-    if (ir_op_class(node->op) != IR_PURE || ++*steps > MAX_EVALUATION_STEPS)
-        return false;
-    IrBits operands[3] = {0};
-    for (int i = 0; i < ir_operand_count(node); i++)
-        if (!evaluate(lower, node->args[i], &operands[i], steps))
-            return false;
-    *bits = node->op == IR_CONST
-                ? node->bits
-                : ir_eval(node->op, node->type, node->args[0]->type, operands[0], operands[1], operands[2]);
-    return true;
-}
-
-bool lower_evaluate(Lower *lower, const IrNode *node, IrBits *bits) {
-    int steps = 0;
-    return evaluate(lower, node, bits, &steps);
 }

@@ -2,7 +2,6 @@
 #include "core/kernel/ir/eval.h"
 #include "core/kernel/lower/state.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -57,21 +56,13 @@ void lower_check(Lower *lower, IrNode *holds, IrSite site, IrNode *first, IrNode
         ir_check(&lower->builder, holds, lower_site(lower, site), first, second);
 }
 
-/* 0xFFFFFFFF is a pattern of bits, as it is with the suffix l. */
-static bool fits_int32(int64_t value, Span span) {
-    const char *text = span.source->text + span.start;
-    text += strspn(text, "( ");
-    bool is_bits = text[0] == '0' && isalpha((unsigned char)text[1]);
-    return value >= INT32_MIN && value <= (is_bits ? (int64_t)UINT32_MAX : INT32_MAX);
-}
-
 IrNode *lower_literal(Lower *lower, const Literal *literal, KType *type, Span span) {
     IrType scalar = ktype_ir(type);
     if (ir_type_is_float(scalar))
         return ir_const(&lower->builder, scalar,
                         scalar == IR_FLOAT32 ? ir_float32_bits(literal->real32) : ir_float64_bits(literal->real));
-    bool may_widen = lower->request->is_trial && !ktype_is(type, KSET(KTYPE_INT32));
-    if (scalar == IR_INT32 && literal->kind == LITERAL_INT && !may_widen && !fits_int32(literal->integer, span) &&
+
+    if (scalar == IR_INT32 && literal_needs_int64(literal, span) &&
         lower_fail(lower, span, "%" PRId64 " does not fit in an int32", literal->integer))
         diag_hint(lower->diag, "write %" PRId64 "L for an int64, or 0x%" PRIX32 " for its low 32 bits",
                   literal->integer, (uint32_t)literal->integer);
@@ -214,6 +205,7 @@ bool lower_kernel(Vm *vm, const Checked *checked, const LowerRequest *request, L
     *ir = (IrKernel){.name = request->name, .span = request->span};
     memcpy(ir->block, request->block, sizeof ir->block);
     Lower lower = {.vm = vm,
+                   .checked = checked,
                    .request = request,
                    .lowered = lowered,
                    .diag = diag,

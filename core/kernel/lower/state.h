@@ -49,6 +49,7 @@ typedef struct Routine {
 
 typedef struct Lower {
     Vm *vm;
+    const Checked *checked;
     const LowerRequest *request;
     Lowered *lowered;
     Diag *diag;
@@ -56,6 +57,7 @@ typedef struct Lower {
     IrBuilder builder;
     const Row *arguments;
     const CallChain *calls;
+    IrBlock open; /* the branches and loops that are being built, outermost first */
     LIST(Store) stores;
     KTypeList chosen; /* the types of memories that were chosen at run time in the loops that are open */
     LIST(IrNode *) params;
@@ -115,6 +117,8 @@ IrNode *lower_input(Lower *lower, Input input, const char *name);
 Row lower_argument(Lower *lower, const KVariable *param, size_t index);
 Row lower_capture(Lower *lower, const Term *term);
 IrNode *lower_position(Lower *lower, Position position, int axis);
+
+/* evaluate.c */
 /* The value of an integer that depends only on constants and captures, which it pins. */
 bool lower_evaluate(Lower *lower, const IrNode *node, IrBits *bits);
 
