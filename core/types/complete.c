@@ -104,6 +104,9 @@ static void complete_name(Completer *completer, const Path *path, size_t start) 
     for (Space space = 0; space < SPACE_COUNT && (module || path->modules.count == 0); space++)
         if (space != SPACE_FIELD || module)
             scope_each(infer, module, space, offer_member, completer);
+    /* The other kinds are constructors too. */
+    if (path->modules.count == 0)
+        offer(completer, "UInt8");
     if (module == infer->checker->gateway)
         completer->qualifier = "";
     if (mentions(completer->text, start, "%kernel") || mentions(completer->text, start, "sarek.module") ||

@@ -147,7 +147,7 @@ static bool check_bindings(Infer *infer, Let *let, const BinderList *binders) {
     ok = ok && overload_settle(infer, overloads);
     for (size_t i = 0; ok && i < count; i++)
         if (is_expansive(bindings[i].value))
-            type_restrict(infer, types[i]);
+            type_restrict(infer, types[i], false);
     for (size_t i = 0; ok && i < count; i++)
         ok = finish_binding(infer, &bindings[i], types[i]);
     for (size_t i = 0; ok && i < binders->count; i++)
@@ -226,8 +226,11 @@ Type *infer_phrase(Infer *infer, Expr *expr) {
     infer->level--;
     if (!type || !overload_settle(infer, overloads))
         return NULL;
+    /* A fallback outlives the expression, so what its own `let` could not generalise stays weak. */
+    for (size_t i = 0; !infer->is_local && i < infer->fallbacks.count; i++)
+        type_restrict(infer, infer->fallbacks.items[i]->type, true);
     if (is_expansive(expr))
-        type_restrict(infer, type);
+        type_restrict(infer, type, false);
     type_generalise(infer, type);
     /* A name alone shows its type with the variables that it was declared with. */
     return expr->kind == EXPR_VAR ? expr->var.binder->type : type;

@@ -22,9 +22,15 @@ void module_set(Module *module, Space space, const char *name, void *meaning) {
 }
 
 void module_add(Module *module, Member member) {
+    if (module_get(module, member.space, member.name) == member.meaning)
+        return;
     member.name = arena_strdup(module->arena, member.name);
     module_set(module, member.space, member.name, member.meaning);
     LIST_PUSH(module->arena, &module->members, member);
+}
+
+bool module_is_shadowed(const Module *module, Member member) {
+    return module_get(module, member.space, member.name) != member.meaning;
 }
 
 void module_each(const Module *module, Space space, MemberVisitor *visit, void *context) {

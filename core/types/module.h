@@ -38,6 +38,8 @@ void *module_get(const Module *module, Space space, const char *name);
 void module_set(Module *module, Space space, const char *name, void *meaning);
 /* Likewise, and lists it among the members. */
 void module_add(Module *module, Member member);
+/* Whether a later member has taken its name. */
+bool module_is_shadowed(const Module *module, Member member);
 /* Visits what the names of one space mean now, in no order. */
 void module_each(const Module *module, Space space, MemberVisitor *visit, void *context);
 void module_release(Module *module);

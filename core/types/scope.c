@@ -77,7 +77,7 @@ static bool is_hidden(const Infer *infer, Space space, const void *meaning) {
 void scope_import(Infer *infer, Module *module, bool is_included) {
     for (size_t i = 0; i < module->members.count; i++) {
         Member member = module->members.items[i];
-        if (is_hidden(infer, member.space, member.meaning))
+        if (is_hidden(infer, member.space, member.meaning) || module_is_shadowed(module, member))
             continue;
         if (is_included)
             scope_define(infer, member);
@@ -164,7 +164,7 @@ Binder *scope_find_value(Infer *infer, const Path *path) {
     Binder *fallback = module_get(&infer->checker->fallbacks, SPACE_VALUE, path->name);
     if (binder && fallback)
         warn_of_hidden_fallback(infer, path, fallback);
-    return binder || infer->in_kernel ? binder : fallback;
+    return binder || infer->in_kernel || infer->is_tentative ? binder : fallback;
 }
 
 typedef struct Filter {

@@ -304,7 +304,7 @@ static void print_signature(Printer *printer, const Module *module) {
     pretty_text(printer->pretty, "sig");
     for (size_t i = 0; i < module->members.count; i++) {
         Member member = module->members.items[i];
-        if (!is_listed(member) || module_get(module, member.space, member.name) != member.meaning)
+        if (!is_listed(member) || module_is_shadowed(module, member))
             continue;
         pretty_break(printer->pretty, 1, 0);
         if (is_cut_short(printer))

@@ -113,7 +113,7 @@ typedef struct Infer {
     const Expr *leading_let; /* the next `let … in` whose names become fallbacks */
     Clash clash;
     bool in_kernel;    /* names are read as kernels read them */
-    bool is_tentative; /* an error will be discarded, so it need not be a good one */
+    bool is_tentative; /* a kernel helper is being tried as host code, so an error will be discarded */
     int local_opens;   /* around this point of kernel code */
 } Infer;
 

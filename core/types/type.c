@@ -189,9 +189,9 @@ static void make_generic(Infer *infer, Type *variable) {
         variable->level = LEVEL_GENERIC;
 }
 
-void type_restrict(Infer *infer, Type *type) {
+void type_restrict(Infer *infer, Type *type, bool is_strict) {
     infer->steps = 0;
-    type_each_weak(infer, type, false, keep_in_scope);
+    type_each_weak(infer, type, is_strict, keep_in_scope);
 }
 
 void type_generalise(Infer *infer, Type *type) {

@@ -41,8 +41,8 @@ bool type_is(Infer *infer, Type *type, Primitive primitive);
 Type *type_instantiate(Infer *infer, Type *scheme, const Span *span);
 /* A type from the declaration of `owner`, such as a field's, with the arguments of `owner` for its parameters. */
 Type *type_within(Infer *infer, Type *owner, Type *part, const Span *span);
-/* The relaxed value restriction: in the type of a computed value, only covariant variables may become generic. */
-void type_restrict(Infer *infer, Type *type);
+/* The value restriction: keeps variables from becoming generic. Unless it is strict, it spares the covariant ones. */
+void type_restrict(Infer *infer, Type *type, bool is_strict);
 /* Makes generic the variables that belong to the level just left. */
 void type_generalise(Infer *infer, Type *type);
 /* Visits each variable that is left of an arrow or under an invariant parameter; with `is_weak`, every variable. */

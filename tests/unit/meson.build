@@ -1,5 +1,6 @@
 # NAME_test.c is one cmocka program.
 unit_tests = [
+  'checker',
   'native',
   'proofs',
   'queue',
