@@ -147,7 +147,6 @@ void checker_begin_module(Checker *checker, const char *name) {
         map_put(&checker->library, module->path, module);
     }
     module->is_library = true;
-    checker->has_read_stdlib |= module == checker->stdlib;
     Home *home = memory_alloc(sizeof *home);
     *home = (Home){.outer = checker->home, .scope.arena = &home->arena, .module = module};
     checker->home = home;

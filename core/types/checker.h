@@ -65,7 +65,7 @@ void checker_open_answer(Checker *checker, const Answer *answer, Pretty *pretty)
 /* "Light." where the constructor or its record's fields need that prefix in the current scope, else "". */
 const char *checker_qualifier(Checker *checker, Arena *arena, const Constructor *constructor);
 
-/* The names that could replace text[*start, cursor), sorted: values, constructors, modules, fields or labels. */
+/* The names that could replace text[*start, cursor), with repeats: values, constructors, modules, fields or labels. */
 NameList checker_complete(Checker *checker, Arena *arena, const char *text, size_t cursor, size_t *start);
 /* Appends the signature and documentation of a value, constructor, type or module, such as "List.map". */
 bool checker_describe(Checker *checker, const char *name, Buffer *out);

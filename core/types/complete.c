@@ -1,15 +1,12 @@
 /* Completion. The text before the cursor is seldom a whole phrase, so it is read backwards, word by word. */
-#include "core/kernel/vocabulary.h"
 #include "core/types/infer.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct Completer {
     Infer infer;
     const char *text;
-    const char *qualifier; /* "M.N." as it was written, or "" */
     const char *prefix;
     NameList names;
 } Completer;
@@ -32,13 +29,6 @@ static void offer(Completer *completer, const char *name) {
 
 static void offer_member(void *context, Member member) {
     offer(context, member.name);
-}
-
-static void offer_kernel_name(void *context, const char *name) {
-    Completer *completer = context;
-    size_t length = strlen(completer->qualifier);
-    if (strncmp(name, completer->qualifier, length) == 0 && !strchr(name + length, '.'))
-        offer(completer, name + length);
 }
 
 /* What the word at text[start, end) names, as `M.f` or as `r.field`. NULL if it is not known. */
@@ -66,36 +56,25 @@ static void complete_field(Completer *completer, size_t dot) {
         offer(completer, record->fields.items[i]->name);
 }
 
-static bool offer_labels(Completer *completer, Type *type) {
-    Infer *infer = &completer->infer;
-    bool has_labels = type_is(infer, type, PRIMITIVE_KERNEL);
-    for (size_t i = 0; has_labels && i < LAUNCH_LABEL_COUNT; i++)
-        offer(completer, launch_labels[i]);
-    for (type = type_expand(infer, type); type->tag == TYPE_ARROW; type = type_expand(infer, type->args.items[1])) {
-        has_labels |= type->label.kind != LABEL_NONE;
-        if (type->label.kind != LABEL_NONE)
-            offer(completer, type->label.name);
-    }
-    return has_labels;
+static int bracket_change(char byte) {
+    return (byte == ')' || byte == ']') - (byte == '(' || byte == '[');
 }
 
-/* The labels of the function being applied: the first word that has any, in the innermost open bracket. */
+/* The labels of the function being applied: the leftmost word that has any, in the innermost open bracket. */
 static void complete_label(Completer *completer, size_t end) {
     const char *text = completer->text;
+    NameList labels = {0};
     for (int depth = 0; end > 0 && depth >= 0 && !(depth == 0 && strchr(";=", text[end - 1]));) {
-        size_t start = word_start(text, end, true), count = completer->names.count;
+        size_t start = word_start(text, end, true);
         Type *type = start < end && depth == 0 ? type_of_word(completer, start, end) : NULL;
-        if (type && offer_labels(completer, type) && count > 0)
-            completer->names = (NameList){completer->names.items + count, completer->names.count - count, 0};
-        depth += start == end
-                     ? (text[end - 1] == ')' || text[end - 1] == ']') - (text[end - 1] == '(' || text[end - 1] == '[')
-                     : 0;
+        NameList found = type ? labels_of(&completer->infer, type) : (NameList){0};
+        if (found.count > 0)
+            labels = found;
+        depth += bracket_change(text[end - 1]);
         end = MIN(start, end - 1);
     }
-}
-
-static bool mentions(const char *text, size_t length, const char *word) {
-    return memmem(text, length, word, strlen(word));
+    for (size_t i = 0; i < labels.count; i++)
+        offer(completer, labels.items[i]);
 }
 
 static void complete_name(Completer *completer, const Path *path, size_t start) {
@@ -107,11 +86,6 @@ static void complete_name(Completer *completer, const Path *path, size_t start) 
     /* The other kinds are constructors too. */
     if (path->modules.count == 0)
         offer(completer, "UInt8");
-    if (module == infer->checker->gateway)
-        completer->qualifier = "";
-    if (mentions(completer->text, start, "%kernel") || mentions(completer->text, start, "sarek.module") ||
-        mentions(completer->text, start, "Parallel."))
-        vocabulary_each(offer_kernel_name, completer);
     /* A cell's own names are not bound until it has run, so its earlier words stand in for them. */
     for (size_t end = start; path->modules.count == 0 && *completer->prefix && end > 0; end--) {
         size_t first = word_start(completer->text, end, false);
@@ -121,26 +95,10 @@ static void complete_name(Completer *completer, const Path *path, size_t start) 
     }
 }
 
-static int compare_names(const void *a, const void *b) {
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
-static NameList sorted_without_repeats(NameList names) {
-    if (names.count > 0)
-        qsort(names.items, names.count, sizeof *names.items, compare_names);
-    size_t kept = 0;
-    for (size_t i = 0; i < names.count; i++)
-        if (kept == 0 || strcmp(names.items[kept - 1], names.items[i]) != 0)
-            names.items[kept++] = names.items[i];
-    return (NameList){names.items, kept, kept};
-}
-
 NameList checker_complete(Checker *checker, Arena *arena, const char *text, size_t cursor, size_t *start) {
     *start = word_start(text, cursor, false);
     size_t path_start = word_start(text, cursor, true);
-    Completer completer = {.text = text,
-                           .qualifier = arena_strndup(arena, text + path_start, *start - path_start),
-                           .prefix = arena_strndup(arena, text + *start, cursor - *start)};
+    Completer completer = {.text = text, .prefix = arena_strndup(arena, text + *start, cursor - *start)};
     infer_begin(&completer.infer, checker, arena, NULL);
     Path path = path_of_text(arena, text + path_start, cursor - path_start);
     if (*start > 0 && (text[*start - 1] == '~' || text[*start - 1] == '?'))
@@ -150,5 +108,5 @@ NameList checker_complete(Checker *checker, Arena *arena, const char *text, size
     else if (!isdigit((unsigned char)*path.name))
         complete_field(&completer, *start - 1);
     infer_end(&completer.infer);
-    return sorted_without_repeats(completer.names);
+    return completer.names;
 }

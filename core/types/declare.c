@@ -338,7 +338,12 @@ bool declare_exception(Infer *infer, ConstructorDef *definition) {
     Group group = {.infer = infer, .arena = &checker->arena};
     Constructor *constructor =
         read_constructor(&group, definition, checker->primitives[PRIMITIVE_EXN], checker->exception_count++);
-    if (constructor)
-        scope_define(infer, member_of(SPACE_CONSTRUCTOR, constructor->name, constructor));
-    return constructor != NULL;
+    if (!constructor)
+        return false;
+    /* As in OCaml, those of the library go by their full paths, such as Stdlib.Queue.Empty. */
+    if (in_library(infer) && checker->is_ready)
+        constructor->module =
+            arena_printf(&checker->arena, "Stdlib%s%s", *constructor->module ? "." : "", constructor->module);
+    scope_define(infer, member_of(SPACE_CONSTRUCTOR, constructor->name, constructor));
+    return true;
 }

@@ -22,7 +22,7 @@ bool explain_missing_else(Infer *infer, const Expr *branch);
 bool explain_construct(Infer *infer, const Expr *construct);
 /* An argument that the function has no parameter for. */
 bool explain_surplus(Infer *infer, const Expr *call, const Arg *arg, Type *function);
-bool explain_launch_label(Infer *infer, const Arg *arg);
+bool explain_label(Infer *infer, const Arg *arg, const char *name, Type *function);
 bool explain_arity(Infer *infer, Span span, const Constructor *constructor, size_t given);
 bool explain_missing_fields(Infer *infer, const Expr *expr, const TypeDecl *record);
 bool explain_immutable(Infer *infer, const Expr *store);

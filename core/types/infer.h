@@ -69,10 +69,8 @@ bool check_index(Infer *infer, Expr *expr, Type *expected);
 
 /* infer_apply.c */
 
-/* In the order of Execute.launch's parameters. */
-enum { LAUNCH_LABEL_COUNT = 4 };
-extern const char *const launch_labels[LAUNCH_LABEL_COUNT];
-
+/* Those of a function or a kernel. */
+NameList labels_of(Infer *infer, Type *type);
 bool check_apply(Infer *infer, Expr *expr, Type *expected);
 /* Like check_expr, but a function loses its leading optional parameters where none is expected. */
 bool check_argument(Infer *infer, Expr *expr, Type *expected);

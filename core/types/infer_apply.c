@@ -4,7 +4,8 @@
 
 #include <string.h>
 
-const char *const launch_labels[] = {"device", "grid", "block", "threads"};
+/* In the order of Execute.launch's parameters. */
+static const char *const launch_labels[] = {"device", "grid", "block", "threads"};
 
 typedef struct Call {
     Infer *infer;
@@ -17,6 +18,16 @@ typedef struct Call {
     TypeList omitted;    /* the arrows of those */
     bool is_as_written;
 } Call;
+
+NameList labels_of(Infer *infer, Type *type) {
+    NameList labels = {0};
+    for (size_t i = 0; type_is(infer, type, PRIMITIVE_KERNEL) && i < COUNT_OF(launch_labels); i++)
+        LIST_PUSH(infer->arena, &labels, launch_labels[i]);
+    for (type = type_expand(infer, type); type->tag == TYPE_ARROW; type = type_expand(infer, type->args.items[1]))
+        if (type->label.kind != LABEL_NONE)
+            LIST_PUSH(infer->arena, &labels, type->label.name);
+    return labels;
+}
 
 static bool has_optional_head(Infer *infer, Type *type) {
     return type_expand(infer, type)->label.kind == LABEL_OPTIONAL;
@@ -104,7 +115,7 @@ static Type *launch(Call *call, Expr *kernel) {
     Span span = call->expr->span;
     ExprList arguments = {0}, values = {0};
     LIST_PUSH(infer->arena, &arguments, kernel);
-    for (size_t i = 0; i < LAUNCH_LABEL_COUNT; i++) {
+    for (size_t i = 0; i < COUNT_OF(launch_labels); i++) {
         Label label = {LABEL_OPTIONAL, launch_labels[i]};
         Arg *arg = find_argument(call, label);
         Type *type =
@@ -120,7 +131,7 @@ static Type *launch(Call *call, Expr *kernel) {
         if (call->is_taken[i])
             continue;
         if (arg->label.kind != LABEL_NONE) {
-            explain_launch_label(infer, arg);
+            explain_label(infer, arg, "a launch", type_primitive(infer, PRIMITIVE_KERNEL));
             return NULL;
         }
         if (!infer_expr(infer, arg->value))

@@ -92,6 +92,6 @@ void predefine(Checker *checker) {
     declare(checker, &arena, others, PRIMITIVE_NONE);
     checker_end_module(checker);
     widen_arguments(checker);
-    checker->has_read_stdlib = false;
+    checker->is_ready = true;
     arena_release(&arena);
 }

@@ -181,14 +181,15 @@ bool explain_construct(Infer *infer, const Expr *construct) {
     return false;
 }
 
-static bool report_label(Infer *infer, const Arg *arg, const char *name, const NameList *labels) {
+bool explain_label(Infer *infer, const Arg *arg, const char *name, Type *function) {
+    NameList labels = labels_of(infer, function);
     Suggestion suggestion = {.wanted = arg->label.name};
     Buffer list = {0};
     bool is_repeated = false;
-    for (size_t i = 0; i < labels->count; i++) {
-        suggestion_offer(&suggestion, labels->items[i]);
-        buffer_printf(&list, "%s~%s", i > 0 ? ", " : "", labels->items[i]);
-        is_repeated |= strcmp(labels->items[i], arg->label.name) == 0;
+    for (size_t i = 0; i < labels.count; i++) {
+        suggestion_offer(&suggestion, labels.items[i]);
+        buffer_printf(&list, "%s~%s", i > 0 ? ", " : "", labels.items[i]);
+        is_repeated |= strcmp(labels.items[i], arg->label.name) == 0;
     }
     if (is_repeated)
         diag_error(infer->diag, arg->value->span, "~%s is given twice", arg->label.name);
@@ -197,14 +198,9 @@ static bool report_label(Infer *infer, const Arg *arg, const char *name, const N
     if (suggestion.best && !is_repeated)
         diag_hint(infer->diag, "did you mean ~%s?", suggestion.best);
     else if (!is_repeated)
-        diag_note(infer->diag, labels->count > 0 ? "its labels are %s" : "it has no labels%s", buffer_text(&list));
+        diag_note(infer->diag, labels.count > 0 ? "its labels are %s" : "it has no labels%s", buffer_text(&list));
     buffer_release(&list);
     return false;
-}
-
-bool explain_launch_label(Infer *infer, const Arg *arg) {
-    return report_label(infer, arg, "a launch",
-                        &(NameList){.items = (const char **)launch_labels, .count = LAUNCH_LABEL_COUNT});
 }
 
 /* The first argument that begins a line, or NULL. It may be the start of what was meant as the next statement. */
@@ -235,14 +231,9 @@ bool explain_surplus(Infer *infer, const Expr *call, const Arg *arg, Type *funct
     Diag *diag = infer->diag;
     const char *name = function_name(infer, call);
     Span span = call->apply.function->span;
-    NameList labels = {0};
-    for (Type *type = type_expand(infer, function); type->tag == TYPE_ARROW;
-         type = type_expand(infer, type->args.items[1]))
-        if (type->label.kind != LABEL_NONE)
-            LIST_PUSH(infer->arena, &labels, type->label.name);
     bool is_function = type_expand(infer, function)->tag == TYPE_ARROW;
     if (is_function && arg->label.kind != LABEL_NONE)
-        return report_label(infer, arg, name, &labels);
+        return explain_label(infer, arg, name, function);
 
     diag->title = "Type error";
     if (type_is(infer, function, PRIMITIVE_CODE)) {

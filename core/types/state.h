@@ -37,6 +37,7 @@ struct Checker {
     Module fallbacks;
     Module *stdlib;
     Module *gateway; /* Sarek and its like: opening it does nothing, and paths through it lead to Stdlib */
+    bool is_ready;   /* all that is predefined has been declared */
     bool has_read_stdlib;
     Map library;      /* name -> Module, for those read so far */
     Map declarations; /* "M.t" -> the latest TypeDecl of that name */

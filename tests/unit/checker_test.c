@@ -1,10 +1,8 @@
 /* Completion and help, as a front end asks for them after some cells have run. */
-#include "backends/registry.h"
+#include "core/runtime/backend.h"
 #include "core/session.h"
 
 #include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
 #include <string.h>
 
 #include <cmocka.h>
@@ -24,7 +22,7 @@ static int start_session(void **state) {
                                "let leftover = 1 in ()";
     static Sink sink = {.flush = flush_nothing};
     Diag diag = {0};
-    *state = session_create(all_backends, &sink);
+    *state = session_create(backend_registry, &sink);
     return session_evaluate(*state, &(Cell){.name = "", .text = cell, .length = strlen(cell)}, &diag) != CELL_DONE;
 }
 
@@ -55,6 +53,7 @@ static void assert_describes(Session *session, const char *name, const char *exp
 
 static void names_complete_from_the_scope_and_the_cell(void **state) {
     assert_completes(*state, "1 + lefto", "leftover ");
+    assert_completes(*state, "get_glo", "get_global_id get_global_size ");
     assert_completes(*state, "Hasht", "Hashtbl ");
     assert_completes(*state, "let zebra = 1 in zeb", "zebra ");
     assert_completes(*state, "Vector.create UI", "UInt8 ");
@@ -80,11 +79,6 @@ static void labels_complete_for_the_function_being_applied(void **state) {
     assert_completes(*state, "clear ~threads:1 (pad ?w", "width ");
 }
 
-static void kernel_words_complete_in_kernels_alone(void **state) {
-    assert_completes(*state, "let%kernel k v = get_glo", "get_global_id get_global_size ");
-    assert_completes(*state, "get_glo", "");
-}
-
 static void help_gives_the_signature_and_the_comment(void **state) {
     assert_describes(*state, "pad", "val pad : ?width:int -> fill:char -> string -> string\nMakes text wider.\n");
     assert_describes(*state, "Shapes.Circle", "type t = Circle\n");
@@ -98,7 +92,6 @@ int main(void) {
         cmocka_unit_test(members_complete_after_a_module),
         cmocka_unit_test(fields_complete_by_the_records_type),
         cmocka_unit_test(labels_complete_for_the_function_being_applied),
-        cmocka_unit_test(kernel_words_complete_in_kernels_alone),
         cmocka_unit_test(help_gives_the_signature_and_the_comment),
     };
     return cmocka_run_group_tests(tests, start_session, end_session);

@@ -11,7 +11,6 @@ static const struct {
 } specially_worded[] = {
     {"Out_of_memory", "Out of memory", 0},
     {"Stack_overflow", "Stack overflow", 0},
-    {"Exit", "Stdlib.Exit", 0},
     {"Match_failure", "Pattern matching failed", 5},
     {"Assert_failure", "Assertion failed", 6},
 };
