@@ -170,8 +170,11 @@ static bool check_abbreviations(const Group *draft) {
     return true;
 }
 
-static bool is_for_vectors(const TypeDef *definition) {
-    return attribute_find(&definition->attributes, "sarek.type");
+/* An inline record goes with its variant, which is the next type of the group. */
+static bool is_for_vectors(const Group *group, size_t index) {
+    while (is_inline_record(group->decls.items[index]))
+        index++;
+    return attribute_find(&group->item->types.items[index].attributes, "sarek.type");
 }
 
 /* A draft's `self` is linked to that of the declaration that it is being compared with, and likewise its parameters. */
@@ -210,8 +213,7 @@ static bool find_unchanged(const Group *draft, DeclList *old) {
     for (size_t i = 0; i < draft->decls.count; i++) {
         const TypeDecl *decl = draft->decls.items[i];
         TypeDecl *last = map_get(&infer->checker->declarations, scope_qualify(infer, infer->arena, decl->name));
-        if (!last || last->params.count != decl->params.count ||
-            (last->kind != NULL) != is_for_vectors(&draft->item->types.items[i]))
+        if (!last || last->params.count != decl->params.count || (last->kind != NULL) != is_for_vectors(draft, i))
             return false;
         LIST_PUSH(infer->arena, old, last);
         decl->self->link = last->self;
@@ -275,8 +277,7 @@ static bool make_group(Group *group) {
     for (size_t i = 0; i < group->decls.count; i++) {
         const TypeDef *definition = &group->item->types.items[i];
         TypeDecl *decl = group->decls.items[i];
-        if (is_for_vectors(definition) &&
-            !(decl->kind = kind_of_decl(group->arena, decl, definition->span, infer->diag)))
+        if (is_for_vectors(group, i) && !(decl->kind = kind_of_decl(group->arena, decl, definition->span, infer->diag)))
             return false;
     }
     if (infer->is_too_large)
