@@ -77,13 +77,13 @@ let map_inplace f array = for i = 0 to length array - 1 do array.(i) <- f array.
 let mapi_inplace f array = for i = 0 to length array - 1 do array.(i) <- f i array.(i) done
 
 (** fold_left f a [| x; y |] is f (f a x) y. *)
-let fold_left f start array =
+let fold_left f (start : 'acc) array =
   let total = ref start in
   for i = 0 to length array - 1 do total := f !total array.(i) done;
   !total
 
 (** fold_right f [| x; y |] a is f x (f y a). *)
-let fold_right f array start =
+let fold_right f array (start : 'acc) =
   let total = ref start in
   for i = length array - 1 downto 0 do total := f array.(i) !total done;
   !total

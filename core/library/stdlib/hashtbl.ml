@@ -93,7 +93,7 @@ let remove table key =
 let iter f table = Array.iter (List.iter (fun entry -> f entry.key entry.data)) table.buckets
 
 (** fold f table a gives f key value (... (f key value a)). *)
-let fold f table total =
+let fold f table (total : 'acc) =
   Array.fold_left (List.fold_left (fun total entry -> f entry.key entry.data total)) total table.buckets
 
 (** Replaces each value with the contents of the Some that a function gives, and removes the binding on None. *)

@@ -59,10 +59,10 @@ let iteri (f : int -> 'a -> unit) list =
   from 0 list
 
 (** fold_left f a [x; y] is f (f a x) y. *)
-let rec fold_left f total = function [] -> total | x :: rest -> fold_left f (f total x) rest
+let rec fold_left f (total : 'acc) = function [] -> total | x :: rest -> fold_left f (f total x) rest
 
 (** fold_right f [x; y] a is f x (f y a). *)
-let fold_right f list total = fold_left (fun total x -> f x total) total (rev list)
+let fold_right f list (total : 'acc) = fold_left (fun total x -> f x total) total (rev list)
 
 (* [step] takes the last cell and an element, and gives the new last cell. *)
 let collect step list = list_build (fun anchor -> fold_left step anchor list) [@@private]

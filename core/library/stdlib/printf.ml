@@ -37,7 +37,7 @@ let kbprintf continue buffer format =
 let bprintf buffer (format : ('a, Buffer.t, unit) format) : 'a = kbprintf ignore buffer format
 
 (** As sprintf, and then calls a function on the string, as in ksprintf failwith "bad size %d" n. *)
-let ksprintf continue (format : ('a, unit, string, 'b) format4) =
+let ksprintf continue (format : ('a, unit, string, 'd) format4) =
   with_arguments format (fun args -> continue (render format args () (fun _ _ _ -> ())))
 
 (** As printf, giving a string. *)

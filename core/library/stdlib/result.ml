@@ -18,7 +18,7 @@ let get_ok = function Ok x -> x | Error _ -> invalid_arg "result is Error _"
 let get_error = function Error e -> e | Ok _ -> invalid_arg "result is Ok _"
 
 (** What a function makes of the value, or the error. *)
-let bind result f = match result with Ok x -> f x | Error e -> Error e
+let bind (result : ('a, 'e) result) f = match result with Ok x -> f x | Error e -> Error e
 
 (** The inner result, or the outer error. *)
 let join result = bind result (fun inner -> inner)

@@ -34,12 +34,12 @@ let map f text = init (length text) (fun i -> f (get text i))
 let mapi f text = init (length text) (fun i -> f i (get text i))
 
 (** As List.fold_left, over the characters. *)
-let fold_left f total text =
+let fold_left f (total : 'acc) text =
   let rec from i total = if i = length text then total else from (i + 1) (f total (get text i)) in
   from 0 total
 
 (** As List.fold_right, over the characters. *)
-let fold_right f text total =
+let fold_right f text (total : 'acc) =
   let rec from i total = if i < 0 then total else from (i - 1) (f (get text i) total) in
   from (length text - 1) total
 
@@ -139,7 +139,7 @@ let equal (a : string) b = a = b
 let compare (a : t) (b : t) = compare a b
 
 (** The characters as a sequence. *)
-let to_seq text = Seq.init (length text) (get text)
+let to_seq (text : t) = Seq.init (length text) (get text)
 
 (** Each index and character, as a sequence. *)
 let to_seqi text = Seq.init (length text) (fun i -> (i, get text i))

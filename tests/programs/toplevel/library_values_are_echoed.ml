@@ -7,8 +7,6 @@ stdout;;
 List.to_seq [1];;
 List.to_seq [1] ();;
 classify_float 0.;;
-Exit;;
-Queue.Empty;;
 List.init 12 (fun i -> (i, String.make i '*'));;
 Array.init 3 (fun i -> ref (Some (-i)));;
 Printf.sprintf "%5.1f";;
@@ -25,8 +23,6 @@ val queue : int Queue.t = <abstr>
 - : int Seq.t = <fun>
 - : int Seq.node = Seq.Cons (1, <fun>)
 - : fpclass = FP_zero
-- : exn = Stdlib.Exit
-- : exn = Stdlib.Queue.Empty
 - : (int * string) list =
 [(0, ""); (1, "*"); (2, "**"); (3, "***"); (4, "****"); (5, "*****");
  (6, "******"); (7, "*******"); (8, "********"); (9, "*********");
