@@ -134,6 +134,11 @@ def test_a_missing_feature_is_refused_by_name(isarek, code, feature):
     assert "not supported" in heading
 
 
+@pytest.mark.parametrize(("code", "advice"), [("open Effect.Deep", "effects"), ("Map.empty", "functors")])
+def test_a_module_of_a_missing_feature_names_it(isarek, code, advice):
+    assert f"{advice} are not supported" in isarek.error(code)
+
+
 @pytest.mark.parametrize(("code", "line", "advice"), SLIPS)
 def test_a_slip_is_placed_and_explained(isarek, code, line, advice):
     report = isarek.error(code)

@@ -2,10 +2,10 @@
 #include "core/library/library.h"
 
 /* The modules, and parts of modules, that have no builtins. */
-extern const char embedded_stdlib_ml[], embedded_bool_ml[], embedded_either_ml[], embedded_filename_ml[],
-    embedded_float32_ml[], embedded_float64_ml[], embedded_fun_ml[], embedded_hashtbl_ml[], embedded_in_channel_ml[],
-    embedded_lazy_ml[], embedded_list_ml[], embedded_option_ml[], embedded_out_channel_ml[], embedded_queue_ml[],
-    embedded_result_ml[], embedded_seq_ml[], embedded_stack_ml[];
+extern const char embedded_stdlib_ml[], embedded_bool_ml[], embedded_complex_ml[], embedded_either_ml[],
+    embedded_filename_ml[], embedded_float32_ml[], embedded_float64_ml[], embedded_fun_ml[], embedded_hashtbl_ml[],
+    embedded_in_channel_ml[], embedded_lazy_ml[], embedded_list_ml[], embedded_option_ml[], embedded_out_channel_ml[],
+    embedded_queue_ml[], embedded_result_ml[], embedded_seq_ml[], embedded_stack_ml[];
 
 /* Each is defined beside its builtins. */
 extern const LibraryModule operator_primitives, maths_primitives, integer_primitives, string_primitives,
@@ -39,6 +39,7 @@ static const LibraryModule *const modules[] = {
     &buffer_module,
     &bytes_module,
     &char_module,
+    &(const LibraryModule){"Complex", .source = embedded_complex_ml},
     &(const LibraryModule){"Either", .source = embedded_either_ml},
     &(const LibraryModule){"Filename", .source = embedded_filename_ml},
     &float_module,

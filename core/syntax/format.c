@@ -60,7 +60,8 @@ static void read_conversion(const char **cursor, const char *end, FormatPiece *p
     char size = next_is_among(*cursor, end, "lL") ? *(*cursor)++ : 0;
     piece->conversion = *cursor < end ? *(*cursor)++ : 0;
     piece->kind = conversion_kind(size, piece->conversion);
-    if (MAX(piece->width, piece->precision) > FORMAT_MAX_WIDTH)
+    bool is_cut_string = piece->kind == FORMAT_STRING && piece->precision != FORMAT_ABSENT;
+    if (is_cut_string || MAX(piece->width, piece->precision) > FORMAT_MAX_WIDTH)
         piece->kind = FORMAT_INVALID;
 }
 

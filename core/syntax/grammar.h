@@ -121,6 +121,9 @@ bool parser_at_simple_pattern(const Parser *parser);
 /* parse_atom.c */
 /* M.N.name, where the name is a TOKEN_NAME or a TOKEN_CAPITAL. */
 Path parse_path(Parser *parser, TokenKind kind, const char *description);
+/* A capitalised name, or ( :: ) */
+bool parser_at_constructor(const Parser *parser);
+Path parse_constructor_path(Parser *parser);
 /* Reads ( op ) and gives the operator; NULL if there is none here. */
 const char *parse_operator_name(Parser *parser);
 Expr *parse_simple_expr(Parser *parser);

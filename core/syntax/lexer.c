@@ -250,7 +250,7 @@ static TokenKind lex_token(Lexer *lexer, Token *token) {
     if (lex_label(lexer, token))
         return first == '~' ? TOKEN_LABEL : TOKEN_OPTIONAL;
     for (const char *const *text = punctuation; *text; text++) {
-        if (accept_text(lexer, *text)) {
+        if (**text == first && accept_text(lexer, *text)) {
             token->text = *text;
             return TOKEN_FIXED;
         }

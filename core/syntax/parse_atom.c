@@ -5,6 +5,19 @@ static bool at_module_prefix(const Parser *parser) {
     return parser->token->kind == TOKEN_CAPITAL && token_is(parser_peek(parser, 1), ".");
 }
 
+bool parser_at_constructor(const Parser *parser) {
+    return parser->token->kind == TOKEN_CAPITAL ||
+           (parser_at(parser, "(") && token_is(parser_peek(parser, 1), "::") && token_is(parser_peek(parser, 2), ")"));
+}
+
+Path parse_constructor_path(Parser *parser) {
+    if (parser->token->kind == TOKEN_CAPITAL)
+        return parse_path(parser, TOKEN_CAPITAL, "a constructor");
+    Span start = parser->token->span;
+    parser->token = parser_peek(parser, 3);
+    return (Path){.name = "::", .span = parser_span_from(parser, start)};
+}
+
 Path parse_path(Parser *parser, TokenKind kind, const char *description) {
     Path path = {.span = parser->token->span};
     while (at_module_prefix(parser) && (kind == TOKEN_NAME || parser_peek(parser, 2)->kind == TOKEN_CAPITAL)) {
@@ -133,7 +146,7 @@ static Expr *parse_local_open(Parser *parser, Path module) {
 
 /* A constructor, a module's value or a local open. */
 static Expr *parse_capitalised(Parser *parser) {
-    Path path = parse_path(parser, TOKEN_CAPITAL, "a constructor");
+    Path path = parse_constructor_path(parser);
     if (!parser_accept(parser, ".")) {
         Expr *constructor = build_expr(parser, EXPR_CONSTRUCT, path.span);
         constructor->construct.path = path;
@@ -163,10 +176,11 @@ static Expr *parse_atom(Parser *parser) {
     switch (first->kind) {
     case TOKEN_NAME: return build_var(parser, parser_advance(parser)->text, first->span);
     case TOKEN_LITERAL: return build_literal(parser, *parser_advance(parser)->literal, first->span);
-    case TOKEN_CAPITAL: return parse_capitalised(parser);
     case TOKEN_PREFIX: return parse_prefixed(parser);
     default: break;
     }
+    if (parser_at_constructor(parser))
+        return parse_capitalised(parser);
     const char *name = parse_operator_name(parser);
     if (name)
         return build_var(parser, name, parser_span_from(parser, first->span));

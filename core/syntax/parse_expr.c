@@ -272,11 +272,11 @@ static Expr *parse_store(Parser *parser, Expr *target) {
 
 /* application = simple {argument} | Constructor simple | simple "<-" expr */
 static Expr *parse_application(Parser *parser) {
-    bool is_capitalised = parser->token->kind == TOKEN_CAPITAL;
+    bool is_constructor = parser_at_constructor(parser);
     Expr *head = parse_simple_expr(parser);
     if (parser_at(parser, "<-"))
         return parse_store(parser, head);
-    if (is_capitalised && head->kind == EXPR_CONSTRUCT && parser_at_simple_expr(parser))
+    if (is_constructor && head->kind == EXPR_CONSTRUCT && parser_at_simple_expr(parser))
         return parse_constructor_argument(parser, head);
     if (!at_argument(parser))
         return head;

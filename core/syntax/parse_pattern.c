@@ -119,7 +119,7 @@ static Pattern *parse_bracketed_pattern(Parser *parser) {
 
 static Pattern *parse_constructor_name(Parser *parser) {
     Pattern *pattern = build_pattern(parser, PATTERN_CONSTRUCT, NO_SPAN);
-    pattern->path = parse_path(parser, TOKEN_CAPITAL, "a constructor");
+    pattern->path = parse_constructor_path(parser);
     pattern->span = pattern->path.span;
     if (parser_at(parser, ".") && parser_peek(parser, 1)->kind == TOKEN_NAME &&
         parser_fail(parser, span_join(pattern->span, parser_peek(parser, 1)->span), "a pattern cannot name a value"))
@@ -139,7 +139,7 @@ Pattern *parse_simple_pattern(Parser *parser) {
     const Token *first = parser->token;
     if (first->kind == TOKEN_NAME)
         return build_var_pattern(parser, parser_advance(parser)->text, first->span);
-    if (first->kind == TOKEN_CAPITAL)
+    if (parser_at_constructor(parser))
         return parse_constructor_name(parser);
     if (first->kind == TOKEN_LITERAL || token_is(first, "-") || token_is(first, "+"))
         return parse_constant_pattern(parser);
@@ -166,10 +166,11 @@ Pattern *parse_simple_pattern(Parser *parser) {
 /* applied = Constructor applied | "exception" applied | simple */
 static Pattern *parse_applied_pattern(Parser *parser) {
     const Token *first = parser->token;
+    bool is_constructor = parser_at_constructor(parser);
     bool is_exception = parser_accept(parser, "exception");
     Pattern *pattern =
         is_exception ? build_pattern(parser, PATTERN_EXCEPTION, first->span) : parse_simple_pattern(parser);
-    if (is_exception || (first->kind == TOKEN_CAPITAL && parser_at_simple_pattern(parser))) {
+    if (is_exception || (is_constructor && parser_at_simple_pattern(parser))) {
         int outer = parser_descend(parser);
         LIST_PUSH(parser->arena, &pattern->parts, parse_applied_pattern(parser));
         parser_ascend(parser, outer);

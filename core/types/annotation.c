@@ -68,7 +68,8 @@ static const TypeDecl *find_decl(Infer *infer, const TypeExpr *written) {
         explain_unbound(infer, SPACE_TYPE, &written->path);
         return NULL;
     }
-    if (decl->params.count == written->args.count)
+    bool is_all_open = written->args.count == 1 && written->args.items[0]->kind == TYPE_EXPR_ANY; /* _ Hashtbl.t */
+    if (decl->params.count == written->args.count || (is_all_open && decl->params.count > 1))
         return decl;
     diag_error(infer->diag, written->span, "the type %s takes %s, but is given %zu", decl->name,
                counted(infer->arena, decl->params.count, "argument"), written->args.count);
@@ -93,11 +94,12 @@ static Type *read_type(Reader *reader, TypeExpr *written) {
         return written->decl->self;
 
     TypeTag tag = written->decl ? TYPE_NAMED : written->kind == TYPE_EXPR_TUPLE ? TYPE_TUPLE : TYPE_ARROW;
-    Type *type = type_new(infer->arena, tag, written->args.count);
+    size_t count = written->decl ? written->decl->params.count : written->args.count;
+    Type *type = type_new(infer->arena, tag, count);
     type->decl = written->decl;
     type->label = written->label;
-    for (size_t i = 0; i < written->args.count; i++)
-        if (!(type->args.items[i] = read_type(reader, written->args.items[i])))
+    for (size_t i = 0; i < count; i++)
+        if (!(type->args.items[i] = read_type(reader, written->args.items[MIN(i, written->args.count - 1)])))
             return NULL;
     if (type->label.kind == LABEL_OPTIONAL)
         type->args.items[0] = type_applied(infer, PRIMITIVE_OPTION, type->args.items[0]);

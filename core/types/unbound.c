@@ -35,6 +35,13 @@ static const struct {
     {SPACE_CONSTRUCTOR, "False", "the truth values are true and false"},
     {SPACE_CONSTRUCTOR, "Uint8", "did you mean UInt8?"},
     {SPACE_TYPE, "double", "the 64-bit float is float, also named float64"},
+    {SPACE_MODULE, "Effect", "effects are not supported: use exceptions or callbacks"},
+    {SPACE_MODULE, "Map", "functors are not supported, so there is no Map: use Hashtbl"},
+    {SPACE_MODULE, "Set", "functors are not supported, so there is no Set: use Hashtbl or List.sort_uniq"},
+    {SPACE_MODULE, "Format", "Format is not supported: use Printf"},
+    {SPACE_MODULE, "Scanf", "Scanf is not supported: use read_line, String.split_on_char and int_of_string"},
+    {SPACE_MODULE, "Domain", "domains are not supported: kernels and Parallel use every core"},
+    {SPACE_MODULE, "Bigarray", "bigarrays are not supported: use Vector"},
 };
 
 static bool is_kernel_word(Infer *infer, const Path *path) {

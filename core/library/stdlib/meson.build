@@ -16,6 +16,7 @@ engine_sources += embed.process(
   'buffer.ml',
   'bytes.ml',
   'char.ml',
+  'complex.ml',
   'either.ml',
   'filename.ml',
   'float.ml',

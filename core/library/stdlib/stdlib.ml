@@ -2,6 +2,7 @@
 
 type ('a, 'b) result = Ok of 'a | Error of 'b
 type fpclass = FP_normal | FP_subnormal | FP_zero | FP_infinite | FP_nan
+type 'a lazy_t = { mutable compute : unit -> 'a; mutable is_known : bool } [@@abstract]
 
 exception Exit
 
@@ -151,6 +152,10 @@ let format_of_string (format : ('a, 'b, 'c, 'd) format4) = format
 
 (** The text of a format. *)
 let string_of_format (format : ('a, 'b, 'c, 'd) format4) : string = cast format
+
+(** Joins two formats. *)
+let ( ^^ ) (first : ('a, 'b, 'c, 'd) format4) (second : ('d, 'b, 'c, 'e) format4) : ('a, 'b, 'c, 'e) format4 =
+  cast (cast first ^ cast second)
 
 (* Input and output *)
 
