@@ -2,6 +2,7 @@
 #include "repl/commands.h"
 #include "repl/console.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,16 +18,26 @@ static size_t blank_lines_length(const char *text, size_t limit) {
     return length;
 }
 
+/* Reads until the input holds a whole cell, ends, or is too long, and returns the cell's length. */
+static size_t await_cell(Console *console) {
+    const Buffer *input = &console->input;
+    size_t searched = 0;
+    do {
+        /* Only a new ;; is a reason to read the cell again from its start. */
+        const char *text = buffer_text(input);
+        bool may_end = memmem(text + searched, input->length - searched, ";;", 2);
+        size_t length = may_end ? parse_terminated_length(text, input->length) : 0;
+        if (length > 0)
+            return length;
+        searched = input->length - (input->length > 0);
+    } while (input->length <= MAX_PROGRAM_BYTES && console_read_more(console));
+    return input->length;
+}
+
 /* Moves the next cell out of the input, which then starts where the program's own read_line should. */
 static bool take_cell(Console *console, Buffer *cell) {
-    Buffer *input = &console->input;
-    size_t length;
-    while ((length = parse_terminated_length(buffer_text(input), input->length)) == 0) {
-        if (!console_read_more(console)) {
-            length = input->length;
-            break;
-        }
-    }
+    const Buffer *input = &console->input;
+    size_t length = await_cell(console);
     const char *text = buffer_text(input);
     size_t start = blank_lines_length(text, SIZE_MAX);
     buffer_truncate(cell, 0);
@@ -43,6 +54,11 @@ int command_piped(const Options *options) {
     Buffer cell = {0};
     CellResult result = CELL_DONE;
     while (result != CELL_QUIT && take_cell(&console, &cell)) {
+        if (cell.length > MAX_PROGRAM_BYTES) {
+            fprintf(stderr, "isarek: the cell is too long: a cell has at most %d bytes\n", MAX_PROGRAM_BYTES);
+            status = EXIT_USAGE;
+            break;
+        }
         result = console_answer(&console, cell.data, cell.length);
         if (result == CELL_FAILED || result == CELL_INTERRUPTED)
             status = EXIT_FAILURE;

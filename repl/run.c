@@ -7,8 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_PROGRAM_BYTES = 64 << 20 };
-
 typedef struct Timing {
     const char *device;
     int status;

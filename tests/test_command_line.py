@@ -94,6 +94,12 @@ def test_piped_input_goes_on_after_an_error_and_exits_1(isarek):
     assert "line 1" in result.stderr
 
 
+def test_an_endless_piped_cell_is_refused(isarek):
+    with open("/dev/zero") as zeros:
+        result = subprocess.run([isarek.path], stdin=zeros, capture_output=True, text=True, timeout=60)
+    assert result.returncode == 2 and "too long" in result.stderr
+
+
 def test_a_piped_cell_reads_the_lines_after_it(isarek):
     assert isarek(input="read_line ();;\nhello\n1;;").stdout == '- : string = "hello"\n- : int = 1\n'
 

@@ -109,10 +109,8 @@ def test_ipc(tmp_path, monkeypatch):
 def test_curve_encrypts_all_five_sockets():
     with Kernel(transport_encryption="required") as kernel:
         assert kernel.execute("1 + 1").result == "- : int = 2"
-        for port, kind in zip(
-            kernel.manager.ports, [zmq.DEALER, zmq.SUB, zmq.DEALER, zmq.REQ, zmq.DEALER], strict=True
-        ):
-            with zmq.Context.instance().socket(kind) as socket:
+        for port in kernel.manager.ports:
+            with zmq.Context.instance().socket(zmq.SUB if port == kernel.manager.iopub_port else zmq.DEALER) as socket:
                 socket.curve_publickey, socket.curve_secretkey = zmq.curve_keypair()
                 socket.curve_serverkey = kernel.manager.curve_publickey
                 with socket.get_monitor_socket(zmq.EVENT_HANDSHAKE_SUCCEEDED) as monitor:
