@@ -26,6 +26,7 @@ extern const LibraryModule maths_exp_module;
 extern const LibraryModule maths_trig_module;
 extern const LibraryModule maths_rand_module;
 extern const LibraryModule rand_module;
+extern const LibraryModule parallel_map_module, parallel_reduce_module, parallel_sort_module, bench_module;
 
 static const LibraryModule *const modules[] = {
     &operator_primitives,
@@ -82,6 +83,10 @@ static const LibraryModule *const modules[] = {
     &maths_trig_module,
     &maths_rand_module,
     &rand_module,
+    &parallel_map_module,
+    &parallel_reduce_module,
+    &parallel_sort_module,
+    &bench_module,
 };
 
 const LibraryModule *library_module_at(size_t index) {

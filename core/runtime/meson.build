@@ -1,4 +1,5 @@
 engine_sources += files(
+  'buffers.c',
   'devices.c',
   'fault.c',
   'geometry.c',

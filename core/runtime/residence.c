@@ -31,8 +31,7 @@ static bool is_lost(const Storage *storage) {
 }
 
 static void destroy_copy(Storage *storage, Copy *copy) {
-    copy->device->backend->buffer_destroy(copy->device, copy->buffer);
-    copy->device->use->buffer_bytes -= buffer_size(storage);
+    buffer_pool_give(&copy->device->use->buffers, copy->device, copy->buffer, buffer_size(storage));
     *copy = storage->copies.items[--storage->copies.count];
 }
 
@@ -65,6 +64,10 @@ void *vector_host_data(Vector *vector, Access access, Diag *diag) {
     if (access != ACCESS_READ)
         mark_written(storage, NULL);
     return storage->host;
+}
+
+void vector_forgo_zeros(Vector *vector) {
+    vector->storage->needs_no_zeros = true;
 }
 
 bool vector_is_lost(const Vector *vector) {
@@ -104,24 +107,18 @@ static bool evict(Storage *storage, const Device *device, Diag *diag) {
     return true;
 }
 
-/* Some drivers grant any buffer and fail only when it is used, so the runtime keeps its own account too. */
-static DeviceBuffer *try_allocate(Device *device, size_t size) {
-    if (device->memory_bytes && device->use->buffer_bytes + size > device->memory_bytes)
-        return NULL;
-    return device->backend->buffer_create(device, size);
-}
-
 static DeviceBuffer *allocate(Runtime *runtime, Device *device, size_t size, Diag *diag) {
-    DeviceBuffer *buffer = try_allocate(device, size);
+    BufferPool *pool = &device->use->buffers;
+    DeviceBuffer *buffer = buffer_pool_take(pool, device, size);
     if (buffer)
         return buffer;
     runtime_collect(runtime);
-    while (!(buffer = try_allocate(device, size))) {
+    while (!(buffer = buffer_pool_take(pool, device, size))) {
         Storage *victim = choose_victim(runtime, device);
         if (!victim) {
             diag_error(diag, NO_SPAN, "%s is out of memory: a vector of %zu bytes does not fit", device->name, size);
-            diag_note(diag, "the launch's other vectors take %zu bytes there, and the device has %zu",
-                      device->use->buffer_bytes, device->memory_bytes);
+            diag_note(diag, "the launch's other vectors take %zu bytes there, and the device has %zu", pool->used_bytes,
+                      device->memory_bytes);
             return NULL;
         }
         if (!evict(victim, device, diag))
@@ -134,7 +131,6 @@ static Copy *add_copy(Storage *storage, Device *device, Diag *diag) {
     DeviceBuffer *buffer = allocate(storage->runtime, device, buffer_size(storage), diag);
     if (!buffer)
         return NULL;
-    device->use->buffer_bytes += buffer_size(storage);
     LIST_PUSH(NULL, &storage->copies, (Copy){.device = device, .buffer = buffer});
     return &storage->copies.items[storage->copies.count - 1];
 }
@@ -143,7 +139,7 @@ static bool refresh(Storage *storage, Copy *copy, Diag *diag) {
     Device *device = copy->device;
     size_t size = buffer_size(storage);
     if (storage->is_untouched)
-        copy->is_current = device->backend->buffer_zero(device, copy->buffer, size, diag);
+        copy->is_current = storage->needs_no_zeros || device->backend->buffer_zero(device, copy->buffer, size, diag);
     else if (bring_home(storage, diag))
         copy->is_current = device->backend->upload(device, copy->buffer, storage->host, size, diag);
     return copy->is_current;

@@ -18,6 +18,8 @@ Runtime *runtime_create(const Backend *const *backends, Sink *sink, Interrupt *i
 }
 
 static void close_device(Device *device) {
+    program_cache_destroy(&device->use->programs, device);
+    buffer_pool_drain(&device->use->buffers, device);
     if (device->backend->close)
         device->backend->close(device);
     free(device->use);
@@ -27,10 +29,8 @@ static void close_device(Device *device) {
 static void release_driver(Driver *driver) {
     for (size_t i = 0; i < driver->devices.count; i++) {
         Device *device = &driver->devices.items[i];
-        if (device->use) {
-            program_cache_destroy(&device->use->programs, device);
+        if (device->use)
             close_device(device);
-        }
     }
     free(driver->devices.items);
     buffer_release(&driver->absence);
@@ -81,7 +81,6 @@ bool runtime_open_device(Device *device, Diag *diag) {
 
 void runtime_lose_device(Runtime *runtime, Device *device, Diag *diag) {
     size_t lost = residence_forget_device(runtime, device);
-    program_cache_destroy(&device->use->programs, device);
     close_device(device);
     if (lost == 0)
         diag_note(diag, "%s is lost, but no vector was only there", device->name);

@@ -1,6 +1,7 @@
 /* The runtime's state, shared by the files of this folder alone. */
 #pragma once
 
+#include "core/runtime/buffers.h"
 #include "core/runtime/programs.h"
 #include "core/runtime/proofs.h"
 #include "core/runtime/short_grid.h"
@@ -21,6 +22,7 @@ typedef struct Storage {
     void *host;
     bool host_is_current;
     bool is_untouched; /* still all zeros, so a device need not be sent them */
+    bool needs_no_zeros;
     LIST(Copy) copies;
     uint64_t last_launch; /* the runtime's launch_count when a launch last took it */
 } Storage;
@@ -28,7 +30,7 @@ typedef struct Storage {
 /* What the runtime holds on an open device. */
 typedef struct DeviceUse {
     ProgramCache programs;
-    size_t buffer_bytes;
+    BufferPool buffers;
 } DeviceUse;
 
 /* A back end, and what probing it found. */

@@ -22,6 +22,8 @@ Vector *vector_create(Runtime *runtime, const Kind *kind, Shape shape, Diag *dia
 /* The shape has the same length. */
 Vector *vector_reshape(const Vector *vector, Shape shape);
 void vector_destroy(Vector *vector);
+/* For a new vector whose first launch will write every element, so that no device need clear it. */
+void vector_forgo_zeros(Vector *vector);
 
 /* The current elements, aligned to 64 bytes and good until the next launch. NULL means diag says why. */
 void *vector_host_data(Vector *vector, Access access, Diag *diag);

@@ -1,0 +1,2 @@
+engine_sources += files('bench.c', 'parallel.c')
+engine_sources += embed.process('bench.ml', 'parallel_map.ml', 'parallel_reduce.ml', 'parallel_sort.ml')

@@ -1,0 +1,34 @@
+/* The module Parallel, which is written in the language, and the few builtins that it needs. */
+#include "core/library/data/arguments.h"
+#include "core/library/library.h"
+
+extern const char embedded_parallel_map_ml[], embedded_parallel_reduce_ml[], embedded_parallel_sort_ml[];
+
+static Value code(Vm *vm, const Value *args) {
+    (void)vm;
+    return args[0];
+}
+
+static Value unfilled(Vm *vm, const Value *args) {
+    (void)vm;
+    vector_forgo_zeros(handle_vector(args[0]));
+    return args[0];
+}
+
+static Value holds_numbers(Vm *vm, const Value *args) {
+    (void)vm;
+    return value_bool(kind_holds_numbers(handle_vector(args[0])->kind));
+}
+
+static const Builtin builtins[] = {
+    {"Parallel.code", "'code -> 'a", "A function that only the kernel's rules apply to.", .call = code,
+     .is_private = true},
+    {"Parallel.unfilled", "'a vector -> 'a vector", "A new vector, of which the next launch writes every element.",
+     .call = unfilled, .is_private = true},
+    {"Parallel.holds_numbers", "'a vector -> bool", "Whether the elements are no records or variants.",
+     .call = holds_numbers, .is_private = true},
+};
+
+const LibraryModule parallel_map_module = {"Parallel", LIBRARY_BUILTINS(builtins), .source = embedded_parallel_map_ml};
+const LibraryModule parallel_reduce_module = {"Parallel", .source = embedded_parallel_reduce_ml};
+const LibraryModule parallel_sort_module = {"Parallel", .source = embedded_parallel_sort_ml};

@@ -1,0 +1,213 @@
+(* Reductions and scans. A thread folds 16 consecutive elements from the left, and the totals are folded likewise until
+   one is left. That tree depends on the length alone, so every device gives the same bits. *)
+
+(* Calls `visit` on the indices below n of a thread's chunk. A whole chunk has no test between its loads. *)
+let[@sarek.module] each_in_chunk n visit =
+  let start = 16 * get_global_id 0 in
+  if start <= n - 16 then pragma ["unroll"] (for k = 0 to 15 do visit (start + k) done)
+  else for i = start to n - 1 do visit i done
+[@@private]
+
+let is_bytes (v : 'a vector) = Vector.kind v = cast Vector.uint8 [@@private]
+
+(* Totals of bytes need more than a byte. *)
+let total_kind (v : 'a vector) : 'a kind = if is_bytes v then cast Vector.int32 else Vector.kind v [@@private]
+
+let folder f zero =
+  let%kernel fold v totals =
+    let total = ref zero in
+    each_in_chunk (Vector.length v) (fun i -> total := f !total v.(i));
+    totals.(get_global_id 0) <- !total
+  in
+  fold
+[@@private]
+
+let fold_chunks (fold : kernel) v =
+  let totals = fresh (total_kind v) (chunks (Vector.length v) 16) in
+  fold ~threads:(Vector.length totals) v totals;
+  totals
+[@@private]
+
+let rec fold_all fold (v : 'a vector) : 'a = if Vector.length v = 1 then v.(0) else fold_all fold (fold_chunks fold v)
+[@@private]
+
+(** Folds the elements in order with an associative f, whose identity is zero. *)
+let reduce (f : 'code) (zero : 'a) (v : 'a vector) : 'a =
+  if Vector.length v = 0 then zero
+  else
+    let fold = folder f zero in
+    let total = fold_all fold (fold_chunks fold v) in
+    if is_bytes v then cast (Int32.to_int (cast total)) else total
+
+(* A function that scans any vector, defining its kernels only once. *)
+let scanner f zero =
+  let fold = folder f zero in
+  let%kernel scan v carries result =
+    let chunk = get_global_id 0 in
+    let total = ref (if chunk > 0 then carries.(chunk - 1) else zero) in
+    each_in_chunk (Vector.length v) (fun i -> total := f !total v.(i); result.(i) <- !total)
+  in
+  let rec run v =
+    let threads = chunks (Vector.length v) 16 in
+    let carries = if threads > 1 then run (fold_chunks fold v) else fresh (total_kind v) 1 in
+    let result = like (Vector.kind v) v in
+    scan ~threads v carries result;
+    result
+  in
+  run
+[@@private]
+
+(** The running totals under an associative f whose identity is zero: element i folds v.(0) to v.(i), inclusive. *)
+let scan (f : 'code) (zero : 'a) (v : 'a vector) : 'a vector = scanner f zero v
+
+(* Addition commutes, so neighbouring threads can read neighbouring elements: 64 threads add up 64 rows of 64. *)
+let[@sarek.module] add_columns n zero add_term sums =
+  let start = 4096 * get_group_id 0 + get_local_id 0 and sum = ref zero in
+  if get_group_id 0 < n / 4096 then for row = 0 to 63 do sum := add_term !sum (start + 64 * row) done
+  else for row = 0 to (n - 1 - start) asr 6 do sum := add_term !sum (start + 64 * row) done;
+  sums.(get_global_id 0) <- !sum
+[@@private]
+
+let%kernel add_elements v zero sums = add_columns (Vector.length v) zero (fun sum i -> sum + v.(i)) sums [@@private]
+
+let%kernel add_chunks v zero sums =
+  let sum = ref zero in
+  each_in_chunk (Vector.length v) (fun i -> sum := !sum + v.(i));
+  sums.(get_global_id 0) <- !sum
+[@@private]
+
+let launch_columns kind n (launch : int -> 'a vector -> unit) =
+  let blocks = chunks n 4096 in
+  let sums = fresh kind (64 * blocks) in
+  launch blocks sums;
+  sums
+[@@private]
+
+let rec add_up (zero : 'a) (v : 'a vector) : 'a =
+  let n = Vector.length v and kind = Vector.kind v in
+  if n <= 1 then if n = 0 then zero else v.(0)
+  else if n > 256 then add_up zero (launch_columns kind n (fun grid sums -> add_elements ~grid ~block:64 v zero sums))
+  else begin
+    let sums = fresh kind (chunks n 16) in
+    add_chunks ~threads:(Vector.length sums) v zero sums;
+    add_up zero sums
+  end
+[@@private]
+
+(* The sum of the terms that `add_term sum i` adds, as a value of v's host type. Bytes are added up as int64s. *)
+let sum_terms name (v : 'a vector) add_term add_byte_term : 'a =
+  let n = Vector.length v in
+  let total kind zero add_term =
+    let%kernel sum sums = add_columns n zero add_term sums in
+    add_up zero (launch_columns kind n (fun grid sums -> sum ~grid ~block:64 sums))
+  in
+  if is_bytes v then cast (Int64.to_int (total Vector.int64 0L add_byte_term))
+  else total (Vector.kind v) (zero_of name v) add_term
+[@@private]
+
+(** The sum of the elements, by one tree on every device. Bytes do not wrap. *)
+let sum (v : 'a vector) : 'a =
+  if is_bytes v then sum_terms "sum" v () (code (fun sum i -> sum + Int64.of_int32 v.(i)))
+  else add_up (zero_of "sum" v) v
+
+(** The sum of x.(i) * y.(i), by one tree on every device. *)
+let dot (x : 'a vector) (y : 'a vector) : 'a =
+  check_lengths "dot" "the first vector" x "the second" y;
+  sum_terms "dot" x
+    (code (fun sum i -> sum + x.(i) * y.(i)))
+    (code (fun sum i -> sum + Int64.of_int32 (x.(i) * y.(i))))
+
+(* Index 0 serves as the identity, since it wins only where it should. *)
+let best name beats (v : 'a vector) =
+  if Vector.length v = 0 then invalid_arg (Printf.sprintf "Parallel.%s: the vector is empty" name);
+  let better =
+    code (fun i j ->
+        let a = v.(i) and b = v.(j) in
+        if beats b a || (a <> a && b = b) || (a = b && j < i) then j else i)
+  in
+  let%kernel search winners =
+    let winner = ref 0 in
+    each_in_chunk (Vector.length v) (fun i -> winner := better !winner i);
+    winners.(get_global_id 0) <- !winner
+  in
+  let winners = fresh Vector.int32 (chunks (Vector.length v) 16) in
+  search ~threads:(Vector.length winners) winners;
+  Int32.to_int (fold_all (folder better 0l) winners)
+[@@private]
+
+(** The flat index of the first least element. NaNs are passed over. *)
+let argmin (v : 'a vector) : int = best "argmin" (code (fun a b -> a < b)) v
+
+(** The flat index of the first greatest element. NaNs are passed over. *)
+let argmax (v : 'a vector) : int = best "argmax" (code (fun a b -> a > b)) v
+
+let running_counts () : int32 vector -> int32 vector = scanner Int32.add 0l [@@private]
+
+(** The elements of which p holds, in order. *)
+let filter (p : 'code) (v : 'a vector) : 'a vector =
+  let threads = chunks (Vector.length v) 16 in
+  (* p is asked once: a chunk remembers its answers as bits. *)
+  let%kernel choose v chosen counts =
+    let bits = ref 0 in
+    each_in_chunk (Vector.length v) (fun i -> if p v.(i) then bits := !bits lor (1 lsl (i land 15)));
+    chosen.(get_global_id 0) <- !bits;
+    counts.(get_global_id 0) <- popcount !bits
+  in
+  let%kernel compact v chosen ends result =
+    let bits = chosen.(get_global_id 0) in
+    let place = ref (ends.(get_global_id 0) - popcount bits) in
+    each_in_chunk (Vector.length v) (fun i ->
+        if (bits lsr (i land 15)) land 1 = 1 then begin result.(!place) <- v.(i); incr place end)
+  in
+  let chosen = fresh Vector.int32 threads and counts = fresh Vector.int32 threads in
+  choose ~threads v chosen counts;
+  let result = fresh (Vector.kind v) (Int32.to_int (add_up 0l counts)) in
+  compact ~threads v chosen (running_counts () counts) result;
+  result
+
+(* A block counts 16384 elements in shared memory, unless there are too many bins for that. *)
+let count_bins bins bin_of v =
+  let counts = Vector.create Vector.int32 bins and n = Vector.length v in
+  let tally = code (fun into i -> let bin = bin_of v.(i) in if bin >= 0 && bin < bins then ignore (atomic_inc into bin)) in
+  if bins > 4096 then [%kernel fun counts -> tally counts (get_global_id 0)] ~threads:n counts
+  else begin
+    let%kernel histogram counts =
+      let%shared own = Array.create Int32 4096 in
+      let t = get_local_id 0 in
+      let each first last visit = for k = 0 to (last - first - t) asr 8 do visit (first + t + 256 * k) done in
+      each 0 (bins - 1) (fun bin -> own.(bin) <- 0);
+      barrier ();
+      let first = 16384 * get_group_id 0 in
+      each first (first + min 16383 (n - 1 - first)) (tally own);
+      barrier ();
+      each 0 (bins - 1) (fun bin -> if own.(bin) > 0 then ignore (atomic_add counts bin own.(bin)))
+    in
+    histogram ~grid:(chunks n 16384) ~block:256 counts
+  end;
+  counts
+[@@private]
+
+let finite_range (v : float vector) =
+  let low = reduce (fun a b -> if Float.is_finite b && not (a <= b) then b else a) nan v
+  and high = reduce (fun a b -> if Float.is_finite b && not (a >= b) then b else a) nan v in
+  if low < high then (low, high) else if low = high then (low -. 0.5, high +. 0.5) else (0., 1.)
+[@@private]
+
+(** Counts the integer k in bin k, or any numbers in equal bins over range, whose last bin includes its upper end.
+    For floats the range is that of the finite elements unless given. What falls in no bin is not counted. *)
+let histogram ?range ~bins (v : 'a vector) : int32 vector =
+  ignore (zero_of "histogram" v);
+  if bins < 1 then invalid_arg (Printf.sprintf "Parallel.histogram: ~bins must be 1 or more, not %d" bins);
+  let holds_floats = Vector.kind v = cast Vector.float32 || Vector.kind v = cast Vector.float64 in
+  match range with
+  | None when not holds_floats ->
+    count_bins bins (code (fun k -> if k >= 0 && k <= 0x7fffffff then Int64.to_int32 k else -1)) v
+  | _ ->
+    let low, high = match range with Some range -> range | None -> finite_range (cast v) in
+    if not (low < high && high -. low < infinity) then
+      invalid_arg (Printf.sprintf "Parallel.histogram: ~range must rise and be finite, but is (%g, %g)" low high);
+    let bin_of =
+      code (fun x ->
+          if x >= low && x <= high then min (int_of_float ((x - low) * float bins / (high - low))) (bins - 1) else -1)
+    in
+    if holds_floats then count_bins bins bin_of v else count_bins bins (code (fun k -> bin_of (float k))) v

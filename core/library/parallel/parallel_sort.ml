@@ -1,0 +1,141 @@
+(* A stable radix sort, four bits a pass, from the lowest.
+
+   A block of 128 threads takes a tile of 1664 keys. One kernel counts each tile's digits, and a scan of those counts,
+   digit by digit, gives the place of each tile's run of each digit. A second kernel sorts a tile in shared memory, so
+   that it writes whole runs. A thread ranks 13 keys: an odd stride avoids bank conflicts, and under 16 lets one int64
+   hold the thread's sixteen counters. *)
+
+let[@sarek.module] each_in_tile n visit =
+  let start = 1664 * get_group_id 0 in
+  for k = 0 to 12 do
+    let place = 128 * k + get_local_id 0 in
+    if place < n - start then visit place (start + place)
+  done
+[@@private]
+
+let digit_counter digit_of =
+  let%kernel count_digits keys (shift : int32) counts =
+    let%shared own = Array.create Int32 16 in
+    let t = get_local_id 0 in
+    if t < 16 then own.(t) <- 0;
+    barrier ();
+    each_in_tile (Vector.length keys) (fun _ i -> ignore (atomic_inc own (digit_of keys.(i) shift)));
+    barrier ();
+    if t < 16 then counts.(t * grid_dim_x + get_group_id 0) <- own.(t)
+  in
+  count_digits
+[@@private]
+
+(* Where a thread's counter of a digit lies. The gaps keep the scan's threads on different banks. *)
+let[@sarek.module] counter digit t = let k = 128 * digit + t in k + k lsr 4 [@@private]
+
+(* Replaces each of the block's counters with the sum of those before it. *)
+let[@sarek.module] scan_counters counters sums =
+  let t = get_local_id 0 and own = ref 0 in
+  for k = 0 to 15 do own := !own + counters.(17 * t + k) done;
+  let through = ref !own in
+  for step = 0 to 6 do
+    let side = 128 * (step land 1) and distance = 1 lsl step in
+    sums.(side + t) <- !through;
+    barrier ();
+    if t >= distance then through := !through + sums.(side + (t - distance))
+  done;
+  let before = ref (!through - !own) in
+  for k = 0 to 15 do
+    let count = counters.(17 * t + k) in
+    counters.(17 * t + k) <- !before;
+    before := !before + count
+  done
+[@@private]
+
+(* `origins` says where each key began, and is empty if nobody asks. *)
+let digit_mover digit_of =
+  let%kernel move_digits keys origins (shift : int32) (ends : int32 vector) moved_keys moved_origins =
+    let%shared tile = create_array 1664 Shared in
+    let%shared order = Array.create Int32 1664 in
+    let%shared counters = Array.create Int32 2176 in
+    let%shared sums = Array.create Int32 256 in
+    let%shared offsets = Array.create Int32 16 in
+    let n = Vector.length keys and t = get_local_id 0 and start = 1664 * get_group_id 0 in
+    let field packed digit = Int64.to_int32 (packed lsr (4 * digit)) land 15 in
+    let rank_keys visit =
+      let packed = ref 0L in
+      for place = 13 * t to min (13 * t + 12) (n - start - 1) do
+        let digit = digit_of tile.(place) shift in
+        visit place digit (field !packed digit);
+        packed := !packed + (1L lsl (4 * digit))
+      done;
+      !packed
+    in
+    each_in_tile n (fun place i -> tile.(place) <- keys.(i));
+    barrier ();
+    let packed = rank_keys (fun _ _ _ -> ()) in
+    for digit = 0 to 15 do counters.(counter digit t) <- field packed digit done;
+    barrier ();
+    scan_counters counters sums;
+    barrier ();
+    ignore (rank_keys (fun place digit rank -> order.(counters.(counter digit t) + rank) <- place));
+    if t < 16 then begin
+      let run = t * grid_dim_x + get_group_id 0 in
+      offsets.(t) <- (if run > 0 then ends.(run - 1) else 0) - counters.(counter t 0)
+    end;
+    barrier ();
+    each_in_tile n (fun place _ ->
+        let from = order.(place) in
+        let key = tile.(from) in
+        let target = offsets.(digit_of key shift) + place in
+        moved_keys.(target) <- key;
+        if Vector.length origins > 0 then moved_origins.(target) <- origins.(start + from))
+  in
+  move_digits
+[@@private]
+
+(* The bits of a key, and its digits in an order that is the keys' own. NaNs come last. *)
+let radix_of name (keys : 'a vector) =
+  ignore (zero_of name keys);
+  let is kind = Vector.kind keys = cast kind in
+  let digit32 = code (fun (key : int32) shift -> ((key lxor Int32.min_int) lsr shift) land 15)
+  and digit64 = code (fun (key : int64) shift -> Int64.to_int32 ((key lxor Int64.min_int) lsr shift) land 15) in
+  if is Vector.uint8 then (8, digit32)
+  else if is Vector.int32 then (32, digit32)
+  else if is Vector.int64 then (64, digit64)
+  else if is Vector.float32 then
+    ( 32,
+      code (fun (x : float32) shift ->
+          let bits = Int32.bits_of_float x in
+          digit32 (if x <> x then Int32.max_int else if bits < 0 then -(bits land Int32.max_int) else bits) shift) )
+  else
+    ( 64,
+      code (fun (x : float64) shift ->
+          let bits = Int64.bits_of_float x in
+          digit64 (if x <> x then Int64.max_int else if bits < 0 then -(bits land Int64.max_int) else bits) shift) )
+[@@private]
+
+let radix_sort name (keys : 'a vector) (origins : int32 vector) =
+  let bits, digit_of = radix_of name keys and n = Vector.length keys in
+  let count_digits = digit_counter digit_of and move_digits = digit_mover digit_of and ends_of = running_counts () in
+  let grid = chunks n 1664 in
+  let counts = fresh Vector.int32 (16 * grid) in
+  let spare () = (fresh (Vector.kind keys) n, fresh Vector.int32 (Vector.length origins)) in
+  let rec pass shift (keys, origins) (moved_keys, moved_origins) other =
+    count_digits ~grid ~block:128 keys shift counts;
+    move_digits ~grid ~block:128 keys origins shift (ends_of counts) moved_keys moved_origins;
+    if shift + 4 = bits then (moved_keys, moved_origins)
+    else pass (shift + 4) (moved_keys, moved_origins) other (moved_keys, moved_origins)
+  in
+  pass 0 (keys, origins) (spare ()) (spare ())
+[@@private]
+
+(** The numbers in ascending order, with any NaNs last. *)
+let sort (v : 'a vector) : 'a vector = fst (radix_sort "sort" v (Vector.create Vector.int32 0))
+
+let sort_with_origins name keys = radix_sort name keys (init Vector.int32 (Vector.length keys) (fun i -> i)) [@@private]
+
+(** The flat indices that would sort the numbers. Equal ones keep their order. *)
+let argsort (v : 'a vector) : int32 vector = snd (sort_with_origins "argsort" v)
+
+(** The keys in ascending order, and the values in the same order. Equal keys keep theirs. *)
+let sort_by_key (keys : 'a vector) (values : 'b vector) : 'a vector * 'b vector =
+  check_lengths "sort_by_key" "keys" keys "values" values;
+  let sorted, origins = sort_with_origins "sort_by_key" keys in
+  (sorted, gather values origins)
