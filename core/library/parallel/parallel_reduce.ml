@@ -200,8 +200,9 @@ let histogram ?range ~bins (v : 'a vector) : int32 vector =
   if bins < 1 then invalid_arg (Printf.sprintf "Parallel.histogram: ~bins must be 1 or more, not %d" bins);
   let holds_floats = Vector.kind v = cast Vector.float32 || Vector.kind v = cast Vector.float64 in
   match range with
-  | None when not holds_floats ->
-    count_bins bins (code (fun k -> if k >= 0 && k <= 0x7fffffff then Int64.to_int32 k else -1)) v
+  | None when Vector.kind v = cast Vector.int64 ->
+    count_bins bins (code (fun k -> Int64.to_int32 (max (-1) (min k 0x7fffffff)))) v
+  | None when not holds_floats -> count_bins bins (code (fun k -> k)) v
   | _ ->
     let low, high = match range with Some range -> range | None -> finite_range (cast v) in
     if not (low < high && high -. low < infinity) then
