@@ -61,6 +61,11 @@ static void initialise(void) {
 }
 
 LLVMTargetMachineRef llvm_machine_create(const char *triple, const char *cpu, const char *features, Diag *diag) {
+    return llvm_machine_create_at(triple, cpu, features, LLVMCodeGenLevelDefault, diag);
+}
+
+LLVMTargetMachineRef llvm_machine_create_at(const char *triple, const char *cpu, const char *features,
+                                            LLVMCodeGenOptLevel level, Diag *diag) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, initialise);
     LLVMTargetRef target;
@@ -69,8 +74,8 @@ LLVMTargetMachineRef llvm_machine_create(const char *triple, const char *cpu, co
         fail_with_message(diag, message);
         return NULL;
     }
-    LLVMTargetMachineRef machine = LLVMCreateTargetMachine(target, triple, cpu, features, LLVMCodeGenLevelDefault,
-                                                           LLVMRelocPIC, LLVMCodeModelSmall);
+    LLVMTargetMachineRef machine =
+        LLVMCreateTargetMachine(target, triple, cpu, features, level, LLVMRelocPIC, LLVMCodeModelSmall);
     if (!machine)
         diag_error(diag, NO_SPAN, "this LLVM cannot generate code for %s", triple);
     return machine;

@@ -6,6 +6,8 @@
 
 #include <llvm/Config/llvm-config.h>
 
+enum { CACHE_LINE = 64 };
+
 /* One load or store being emitted. */
 typedef struct Access {
     Emitter *emitter;
@@ -123,12 +125,42 @@ enum { MAX_PICKED_STRIDE = 4 };
 
 static LLVMValueRef load_picked(const Access *access, int row, int column, int stride) {
     int lanes = access->emitter->plan->lanes;
-    LLVMValueRef all = fetch(access, lane_address(access, row, column * lanes), (lanes - 1) * stride + 1);
+    /* All the fields of consecutive records come from the same load. */
+    int field = access->index->spread.x == 1 ? (int)(access->node->offset / access->size) : 0;
+    LLVMValueRef start =
+        access_bytes(access->emitter, lane_address(access, row, column * lanes), -(int64_t)field * access->size);
+    LLVMValueRef all = fetch(access, start, access->index->spread.x == 1 ? lanes * stride : (lanes - 1) * stride + 1);
     LLVMValueRef picks[MAX_LANES];
     for (int lane = 0; lane < lanes; lane++)
-        picks[lane] = emit_int(access->emitter, lane * stride);
+        picks[lane] = emit_int(access->emitter, lane * stride + field);
     return LLVMBuildShuffleVector(access->builder, all, LLVMGetPoison(LLVMTypeOf(all)), LLVMConstVector(picks, lanes),
                                   "");
+}
+
+/* No other worker sees a shared array, and there is a margin around it that one row of lanes cannot cross. */
+static bool may_overreach(const Access *access) {
+    return access->node->memory->space == IR_SHARED && access->emitter->gang->rows == 1;
+}
+
+/* A gang in a long loop jumps through memory, which the processor does not foresee. The next gang will want what lies
+ * beside each stop, unless it is the next row that comes next. */
+static bool fetches_ahead(const Access *access, int column) {
+    const Emitter *emitter = access->emitter;
+    const IrNode *node = access->node;
+    return emitter->loop && node->args[0]->id > emitter->loop->id && node->memory->space == IR_VECTOR &&
+           emitter->gang->rows == 1 && plan_is_main_gang(emitter->plan, emitter->gang) &&
+           column * emitter->plan->lanes * access->size % CACHE_LINE == 0;
+}
+
+static void prefetch(const Access *access, int row, int column) {
+    Emitter *emitter = access->emitter;
+    int ahead = MAX(plan_width(emitter->plan, emitter->gang), CACHE_LINE / (int)access->size);
+    LLVMValueRef address = lane_address(access, row, column * emitter->plan->lanes + ahead);
+    LLVMTypeRef type = LLVMTypeOf(address);
+    enum { READ = 0, SECOND_LEVEL = 2, DATA = 1 };
+    LLVMValueRef arguments[] = {address, emit_int(emitter, READ), emit_int(emitter, SECOND_LEVEL),
+                                emit_int(emitter, DATA)};
+    llvm_intrinsic(emitter->unit, "llvm.prefetch", &type, 1, arguments, COUNT_OF(arguments));
 }
 
 static LLVMValueRef load_part(const Access *access, int row, int column) {
@@ -140,7 +172,10 @@ static LLVMValueRef load_part(const Access *access, int row, int column) {
     LLVMValueRef mask = mask_part(emitter, emitter->mask, index.y == 0 ? -1 : row, column);
     if (plan_is_contiguous(access->node, index.x)) {
         LLVMValueRef address = lane_address(access, row, column * lanes);
-        return emitter->mask ? masked(access, "llvm.masked.load", NULL, address, mask) : fetch(access, address, lanes);
+        if (fetches_ahead(access, column))
+            prefetch(access, row, column);
+        return emitter->mask && !may_overreach(access) ? masked(access, "llvm.masked.load", NULL, address, mask)
+                                                       : fetch(access, address, lanes);
     }
     int64_t bytes = is_small_step(index.x) ? index.x * access->node->memory->stride : 0;
     if (!emitter->mask && bytes && bytes % access->size == 0 && bytes / access->size <= MAX_PICKED_STRIDE)
@@ -224,7 +259,11 @@ static void store_runs(const Access *access, const Lanes *mask) {
     FOR_EACH_PART (emitter, gang_varying(emitter->gang), row, column) {
         LLVMValueRef address = lane_address(access, row, column * emitter->plan->lanes);
         LLVMValueRef value = lanes_vector(emitter, access->value, row, column);
-        if (mask)
+        if (mask && may_overreach(access))
+            access_put(emitter, access->node, address,
+                       LLVMBuildSelect(access->builder, mask_part(emitter, mask, row, column), value,
+                                       fetch(access, address, emitter->plan->lanes), ""));
+        else if (mask)
             masked(access, "llvm.masked.store", value, address, mask_part(emitter, mask, row, column));
         else
             access_put(emitter, access->node, address, value);
@@ -233,7 +272,8 @@ static void store_runs(const Access *access, const Lanes *mask) {
 
 static void store_contiguous(const Access *access) {
     Emitter *emitter = access->emitter;
-    if (!emitter->mask || emitter->plan->cpu->has_mask_registers) {
+    bool keeps_small = emitter->plan->effort == EFFORT_DRAFT;
+    if (!emitter->mask || emitter->plan->cpu->has_mask_registers || may_overreach(access) || keeps_small) {
         store_runs(access, emitter->mask);
         return;
     }
@@ -267,7 +307,7 @@ static void store(const Access *access) {
         store_contiguous(access);
     else if (is_turned(access))
         store_turned(access);
-    else if (!emitter->mask && is_small_step(index.x))
+    else if (!emitter->mask && is_small_step(index.x) && plan_is_main_gang(emitter->plan, emitter->gang))
         store_strided(access);
     else
         serial_store(emitter, access->node, access->index, access->value);
@@ -385,19 +425,23 @@ static void clear(Emitter *emitter, const IrMemory *memory) {
                         LLVMConstNull(byte_type(emitter)), bytes, memory->stride);
 }
 
+static Access describe(Emitter *emitter, const IrNode *node) {
+    const Lanes *value = node->op == IR_STORE ? lanes_of(emitter, node->args[1]) : NULL;
+    return (Access){.emitter = emitter,
+                    .builder = emitter->builder,
+                    .node = node,
+                    .index = lanes_of(emitter, node->args[0]),
+                    .value = value,
+                    .type = value ? value->type : node->type,
+                    .size = plan_access_size(node)};
+}
+
 Lanes access_emit(Emitter *emitter, const IrNode *node) {
     if (node->op == IR_CLEAR) {
         clear(emitter, node->memory);
         return (Lanes){0};
     }
-    const Lanes *value = node->op == IR_STORE ? lanes_of(emitter, node->args[1]) : NULL;
-    Access access = {.emitter = emitter,
-                     .builder = emitter->builder,
-                     .node = node,
-                     .index = lanes_of(emitter, node->args[0]),
-                     .value = value,
-                     .type = value ? value->type : node->type,
-                     .size = plan_access_size(node)};
+    Access access = describe(emitter, node);
     Lanes own_index;
     if (node->memory->space == IR_PRIVATE) {
         if (access.index->spread.x == 0 && node->op != IR_ATOMIC)
@@ -408,6 +452,58 @@ Lanes access_emit(Emitter *emitter, const IrNode *node) {
     if (node->op == IR_ATOMIC)
         return serial_atomic(emitter, node, access.index);
     return is_worth_testing(&access) ? test_for_runs(&access) : load_or_store(&access);
+}
+
+static bool is_field(const IrNode *node, const IrNode *first, unsigned place) {
+    return node->op == IR_STORE && node->memory == first->memory && node->args[0] == first->args[0] &&
+           plan_access_size(node) == plan_access_size(first) && node->offset == place * plan_access_size(first);
+}
+
+/* The vectors end to end. Their number is a power of two. */
+static LLVMValueRef concatenate(Emitter *emitter, const LLVMValueRef *vectors, unsigned count) {
+    if (count == 1)
+        return vectors[0];
+    LLVMValueRef left = concatenate(emitter, vectors, count / 2),
+                 right = concatenate(emitter, vectors + count / 2, count / 2);
+    LLVMValueRef picks[MAX_PICKED_STRIDE * MAX_LANES];
+    for (unsigned i = 0; i < 2 * llvm_lanes(left); i++)
+        picks[i] = emit_int(emitter, i);
+    return LLVMBuildShuffleVector(emitter->builder, left, right, LLVMConstVector(picks, 2 * llvm_lanes(left)), "");
+}
+
+static void store_records(const Access *access, IrNode *const *stores, unsigned fields, int row, int column) {
+    Emitter *emitter = access->emitter;
+    unsigned lanes = emitter->plan->lanes;
+    LLVMTypeRef type = llvm_type(emitter->unit, access->type, lanes);
+    LLVMValueRef vectors[MAX_PICKED_STRIDE], picks[MAX_PICKED_STRIDE * MAX_LANES];
+    for (unsigned i = 0; i < MAX_PICKED_STRIDE; i++)
+        vectors[i] =
+            i >= fields
+                ? LLVMGetPoison(type)
+                : LLVMBuildBitCast(access->builder,
+                                   lanes_vector(emitter, lanes_of(emitter, stores[i]->args[1]), row, column), type, "");
+    for (unsigned i = 0; i < fields * lanes; i++)
+        picks[i] = emit_int(emitter, i % fields * lanes + i / fields);
+    LLVMValueRef all = concatenate(emitter, vectors, fields > 2 ? MAX_PICKED_STRIDE : 2);
+    access_put(emitter, access->node, lane_address(access, row, column * (int)lanes),
+               LLVMBuildShuffleVector(access->builder, all, LLVMGetPoison(LLVMTypeOf(all)),
+                                      LLVMConstVector(picks, fields * lanes), ""));
+}
+
+size_t access_store_records(Emitter *emitter, IrNode *const *statements, size_t count) {
+    const IrNode *first = statements[0];
+    if (first->op != IR_STORE || emitter->mask || lanes_of(emitter, first->args[0])->spread.x != 1)
+        return 0;
+    Access access = describe(emitter, first);
+    unsigned fields = first->memory->stride / access.size;
+    if (fields < 2 || fields > MAX_PICKED_STRIDE || fields > count || first->memory->stride % access.size != 0)
+        return 0;
+    for (unsigned i = 0; i < fields; i++)
+        if (!is_field(statements[i], first, i))
+            return 0;
+    FOR_EACH_PART (emitter, gang_varying(emitter->gang), row, column)
+        store_records(&access, statements, fields, row, column);
+    return fields;
 }
 
 static LLVMValueRef carried_place(Emitter *emitter, const IrNode *node, int row, int column) {

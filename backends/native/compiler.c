@@ -1,4 +1,4 @@
-/* The pipeline: prepare, plan, emit, tidy, generate code, link. */
+/* The pipeline: plan, emit, tidy, generate code, link. */
 #include "backends/native/compiler.h"
 
 #include "backends/native/emitter.h"
@@ -8,35 +8,42 @@
 const IrTarget native_target = {
     .has_checks = true,
     .leaves_at_fault = true,
+    .has_warp_ops = true,
     .has_float32_atomics = true,
     .has_float64_atomics = true,
     .has_bytes = true,
 };
 
 /* The emitter has done what a vectoriser would, so what is left is to remove its repetitions. */
-static const char passes[] = "mem2reg,adce,early-cse,simplifycfg,loop-mssa(licm)";
+static const char *const passes[] = {
+    [EFFORT_DRAFT] = "mem2reg,dce", [EFFORT_FULL] = "mem2reg,adce,early-cse,simplifycfg,loop-mssa(licm)"};
 
 bool compiler_open(Compiler *compiler, const Cpu *cpu, Diag *diag) {
-    *compiler = (Compiler){.cpu = cpu, .machine = cpu_create_machine(cpu, diag)};
-    return compiler->machine;
+    *compiler = (Compiler){.cpu = cpu};
+    compiler->machines[EFFORT_DRAFT] =
+        llvm_machine_create_at(cpu->triple, cpu->name, cpu->features, LLVMCodeGenLevelNone, diag);
+    if (compiler->machines[EFFORT_DRAFT])
+        compiler->machines[EFFORT_FULL] = llvm_machine_create(cpu->triple, cpu->name, cpu->features, diag);
+    return compiler->machines[EFFORT_FULL];
 }
 
 void compiler_close(Compiler *compiler) {
     if (compiler->jit)
         LLVMConsumeError(LLVMOrcDisposeLLJIT(compiler->jit));
-    LLVMDisposeTargetMachine(compiler->machine);
+    for (size_t i = 0; i < COUNT_OF(compiler->machines); i++)
+        LLVMDisposeTargetMachine(compiler->machines[i]);
 }
 
-static bool translate(const Compiler *compiler, LlvmUnit *unit, const IrKernel *ir, const char *symbol, Tiling *tiling,
-                      Diag *diag) {
+static bool translate(const Compiler *compiler, LlvmUnit *unit, const IrKernel *ir, Effort effort, const char *symbol,
+                      Tiling *tiling, Diag *diag) {
     Arena scratch = {0};
     Plan plan;
-    bool is_planned = plan_make(&plan, &scratch, native_prepare(&scratch, ir), compiler->cpu, diag);
+    bool is_planned = plan_make(&plan, &scratch, ir, compiler->cpu, effort, diag);
     if (is_planned)
         emit_kernel(unit, &plan, symbol);
     *tiling = plan.tiling;
     arena_release(&scratch);
-    return is_planned && llvm_run_passes(unit, passes, diag);
+    return is_planned && llvm_run_passes(unit, passes[effort], diag);
 }
 
 static bool link_object(Compiler *compiler, const Buffer *object, const char *symbol, Executable *executable,
@@ -55,12 +62,12 @@ static bool link_object(Compiler *compiler, const Buffer *object, const char *sy
     return true;
 }
 
-bool compiler_load(Compiler *compiler, const IrKernel *ir, Executable *executable, Diag *diag) {
+bool compiler_load(Compiler *compiler, const IrKernel *ir, Effort effort, Executable *executable, Diag *diag) {
     char symbol[32];
     snprintf(symbol, sizeof symbol, "kernel_%lu", compiler->loaded++);
-    LlvmUnit *unit = llvm_unit_create(compiler->machine, ir->name);
+    LlvmUnit *unit = llvm_unit_create(compiler->machines[effort], ir->name);
     Buffer object = {0};
-    bool is_loaded = translate(compiler, unit, ir, symbol, &executable->tiling, diag) &&
+    bool is_loaded = translate(compiler, unit, ir, effort, symbol, &executable->tiling, diag) &&
                      llvm_emit(unit, LLVMObjectFile, &object, diag) &&
                      link_object(compiler, &object, symbol, executable, diag);
     buffer_release(&object);
@@ -69,9 +76,9 @@ bool compiler_load(Compiler *compiler, const IrKernel *ir, Executable *executabl
 }
 
 bool compiler_show(Compiler *compiler, const IrKernel *ir, bool as_assembly, Buffer *out, Diag *diag) {
-    LlvmUnit *unit = llvm_unit_create(compiler->machine, ir->name);
+    LlvmUnit *unit = llvm_unit_create(compiler->machines[EFFORT_FULL], ir->name);
     Tiling tiling;
-    bool is_shown = translate(compiler, unit, ir, ir->name, &tiling, diag);
+    bool is_shown = translate(compiler, unit, ir, EFFORT_FULL, ir->name, &tiling, diag);
     if (is_shown && as_assembly)
         is_shown = llvm_emit(unit, LLVMAssemblyFile, out, diag);
     else if (is_shown)

@@ -8,7 +8,7 @@
 
 typedef struct Compiler {
     const Cpu *cpu;
-    LLVMTargetMachineRef machine;
+    LLVMTargetMachineRef machines[EFFORT_FULL + 1];
     LLVMOrcLLJITRef jit; /* made when code is first loaded */
     unsigned long loaded;
 } Compiler;
@@ -24,8 +24,8 @@ bool compiler_open(Compiler *compiler, const Cpu *cpu, Diag *diag);
 /* After every executable is released. */
 void compiler_close(Compiler *compiler);
 
-/* Both take a kernel that was specialised for native_target. */
-bool compiler_load(Compiler *compiler, const IrKernel *ir, Executable *executable, Diag *diag);
+/* Both take a kernel that was specialised for native_target, and then prepared. */
+bool compiler_load(Compiler *compiler, const IrKernel *ir, Effort effort, Executable *executable, Diag *diag);
 bool compiler_show(Compiler *compiler, const IrKernel *ir, bool as_assembly, Buffer *out, Diag *diag);
 void executable_release(Executable *executable);
 

@@ -13,14 +13,17 @@ typedef struct VectorUnit {
     const char *feature;
     int lanes, registers;
     bool has_mask_registers;
-    const char *tuning;
+    const char *permute, *tuning;
 } VectorUnit;
 
 /* The first that a processor has is the one used. Where LLVM thinks gathers slow it writes a branch for each lane,
  * which is no faster, and takes far longer to compile. */
 static const VectorUnit vector_units[] = {
-    {"+avx512bw", 16, 32, true, ""}, {"+avx2", 8, 16, false, ",+fast-gather"}, {"+neon", 4, 32, false, ""}};
-static const VectorUnit plain_unit = {"", 4, 16, false, ""};
+    {"+avx512bw", 16, 32, true, "llvm.x86.avx512.permvar.si.512", ""},
+    {"+avx2", 8, 16, false, "llvm.x86.avx2.permd", ",+fast-gather"},
+    {"+neon", 4, 32, false, NULL, ""},
+};
+static const VectorUnit plain_unit = {"", 4, 16, false, NULL, ""};
 
 /* LLVM's C API does not give the features of a processor by name, so ISAREK_CPU takes these alone. */
 static const struct {
@@ -77,6 +80,7 @@ bool cpu_describe(Cpu *cpu, Diag *diag) {
                  .lanes = unit->lanes,
                  .registers = unit->registers,
                  .has_mask_registers = unit->has_mask_registers,
+                 .permute = unit->permute,
                  .runs_here = !name || strstr(host_features, feature)};
     LLVMDisposeMessage(host_features);
     return true;
@@ -86,10 +90,6 @@ void cpu_release(Cpu *cpu) {
     free(cpu->triple);
     free(cpu->name);
     free(cpu->features);
-}
-
-LLVMTargetMachineRef cpu_create_machine(const Cpu *cpu, Diag *diag) {
-    return llvm_machine_create(cpu->triple, cpu->name, cpu->features, diag);
 }
 
 /* The first line of a file without its newline, or "" if there is none. */

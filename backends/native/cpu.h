@@ -8,14 +8,13 @@ typedef struct Cpu {
     int lanes;                      /* 32-bit numbers in a vector register */
     int registers;
     bool has_mask_registers; /* otherwise a mask is a vector of 0 and -1, and masked stores are slow */
+    const char *permute;     /* LLVM's intrinsic that picks a register's lanes by another's, or NULL */
     bool runs_here;
 } Cpu;
 
 /* False means diag says why, and there is nothing to release. */
 bool cpu_describe(Cpu *cpu, Diag *diag);
 void cpu_release(Cpu *cpu);
-/* As llvm_machine_create. */
-LLVMTargetMachineRef cpu_create_machine(const Cpu *cpu, Diag *diag);
 
 /* ISAREK_THREADS, or the smaller of the affinity mask and the control group's quota. 0 means diag says why. */
 int cpu_count_threads(Diag *diag);

@@ -19,7 +19,7 @@ typedef struct Job {
     const Launch *launch;
     Status *status;
     char *workspaces;
-    uint32_t extent[3];
+    uint32_t fuel, extent[3];
     uint64_t columns, rows, tiles, chunk;
     bool is_alone, copies_tallies;
     pthread_mutex_t merging;
@@ -77,6 +77,7 @@ static void take_chunks(Job *job, const LaunchVector *vectors, int worker) {
                    .owns_tallies = job->is_alone || job->copies_tallies,
                    .interrupt = launch->interrupt,
                    .stop = &job->stop,
+                   .fuel = job->fuel,
                    .grid = {launch->grid[0], launch->grid[1], launch->grid[2]}};
     size_t bytes = job->executable->tiling.workspace_bytes;
     void *workspace = bytes ? job->workspaces + worker * bytes : NULL;
@@ -84,6 +85,8 @@ static void take_chunks(Job *job, const LaunchVector *vectors, int worker) {
         Outcome outcome = job->stop || *launch->interrupt
                               ? OUTCOME_STOPPED
                               : run_tiles(job, &frame, workspace, first, MIN(first + job->chunk, job->tiles));
+        if (job->is_alone)
+            job->fuel = frame.fuel;
         if (outcome == OUTCOME_FAULTED)
             claim_fault(job, &frame);
         if (outcome != OUTCOME_DONE) {
@@ -145,10 +148,15 @@ static bool provide_workspaces(Crew *crew, size_t bytes, const Launch *launch, D
                       launch->ir->name, bytes);
 }
 
-LaunchResult crew_run(Crew *crew, const Executable *executable, const Launch *launch, Status *status, Diag *diag) {
-    Job job = {.executable = executable, .launch = launch, .status = status, .merging = PTHREAD_MUTEX_INITIALIZER};
+LaunchResult crew_run(Crew *crew, const Executable *executable, const Launch *launch, uint32_t *fuel, Status *status,
+                      Diag *diag) {
+    Job job = {.fuel = fuel ? *fuel : 0,
+               .executable = executable,
+               .launch = launch,
+               .status = status,
+               .merging = PTHREAD_MUTEX_INITIALIZER};
     count_tiles(&job);
-    int workers = share_out(&job, crew->size);
+    int workers = share_out(&job, fuel ? 1 : crew->size);
     if (!provide_workspaces(crew, workers * executable->tiling.workspace_bytes, launch, diag))
         return LAUNCH_FAILED;
     job.workspaces = crew->workspaces;
@@ -156,5 +164,7 @@ LaunchResult crew_run(Crew *crew, const Executable *executable, const Launch *la
         work(&job, 0);
     else
         pool_run(crew->pool, work, &job);
+    if (fuel)
+        *fuel = job.fuel;
     return job.is_claimed ? LAUNCH_FAULTED : job.stop ? LAUNCH_INTERRUPTED : LAUNCH_DONE;
 }

@@ -13,5 +13,7 @@ typedef struct Crew {
 
 void crew_open(Crew *crew, int size);
 void crew_close(Crew *crew);
-/* As a back end's launch. */
-LaunchResult crew_run(Crew *crew, const Executable *executable, const Launch *launch, Status *status, Diag *diag);
+/* As a back end's launch. `fuel` is for a draft alone, which runs on the caller's thread and leaves there what it did
+ * not use. */
+LaunchResult crew_run(Crew *crew, const Executable *executable, const Launch *launch, uint32_t *fuel, Status *status,
+                      Diag *diag);

@@ -39,6 +39,7 @@ typedef struct Emitter {
     LLVMValueRef block[3];  /* the block's id, where threads cooperate */
     LLVMValueRef origin[3]; /* of the first lane: within that block, or else within the grid */
     const Lanes *mask;      /* NULL while every lane is active */
+    const IrNode *loop;     /* the innermost long one within the region, or NULL */
     LLVMValueRef assumptions_hold;
 } Emitter;
 
@@ -94,6 +95,8 @@ LLVMValueRef access_address(Emitter *emitter, const IrNode *node, LLVMValueRef i
 void access_put(Emitter *emitter, const IrNode *node, LLVMValueRef address, LLVMValueRef value);
 /* Does an IR_LOAD, IR_STORE, IR_ATOMIC or IR_CLEAR. */
 Lanes access_emit(Emitter *emitter, const IrNode *node);
+/* If the statements begin by storing every field of consecutive records, does that at once, and says how many did. */
+size_t access_store_records(Emitter *emitter, IrNode *const *statements, size_t count);
 /* For a node that is carried for each thread. */
 Lanes access_restore(Emitter *emitter, const IrNode *node);
 void access_save(Emitter *emitter, const IrNode *node, const Lanes *value);
@@ -104,6 +107,10 @@ void emit_block(Emitter *emitter, const IrBlock *block);
 /* A branch or loop that the whole gang takes together. `contents` emits its blocks, and `operand` gives its scalars. */
 void emit_uniform_control(Emitter *emitter, const IrNode *node, void (*contents)(Emitter *, const IrBlock *),
                           LLVMValueRef (*operand)(Emitter *, const IrNode *));
+
+/* warps.c */
+Lanes emit_shuffle(Emitter *emitter, const IrNode *node);
+Lanes emit_ballot(Emitter *emitter, const IrNode *node);
 
 /* guards.c: the tests that a kernel makes of itself. */
 void emit_check(Emitter *emitter, const IrNode *node);

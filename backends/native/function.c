@@ -65,8 +65,12 @@ static void find_memories(Emitter *emitter) {
 static void add_variables(Emitter *emitter) {
     const Plan *plan = emitter->plan;
     LlvmUnit *unit = emitter->unit;
-    emitter->fuel = llvm_add_variable(unit, llvm_type(unit, IR_INT32, 1), "fuel");
-    LLVMBuildStore(emitter->builder, emit_int(emitter, TURNS_PER_POLL), emitter->fuel);
+    if (plan->effort == EFFORT_DRAFT) {
+        emitter->fuel = access_bytes(emitter, emitter->frame, offsetof(Frame, fuel));
+    } else {
+        emitter->fuel = llvm_add_variable(unit, llvm_type(unit, IR_INT32, 1), "fuel");
+        LLVMBuildStore(emitter->builder, emit_int(emitter, TURNS_PER_POLL), emitter->fuel);
+    }
     LLVMTypeRef scratch = LLVMArrayType2(llvm_type(unit, IR_INT64, plan->lanes), plan->wide.rows * plan->wide.columns);
     for (int i = 0; i < SCRATCH_COUNT; i++)
         emitter->scratch[i] = llvm_add_variable(unit, scratch, "scratch");

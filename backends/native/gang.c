@@ -20,10 +20,11 @@ enum {
 typedef struct Survey {
     const Plan *plan;
     const Gang *gang;
-    int64_t operations, weighted_operations;
+    int64_t operations, cost;
     int64_t along[2];   /* weighted accesses that are contiguous along x, and along y but not x */
     int loop_registers; /* the most that one innermost loop carries from turn to turn */
     bool has_loops, has_divergent_loops;
+    bool gathers_in_loops;
     bool has_columns;  /* an access that is contiguous along y, and scattered along x */
     uint32_t *counted; /* by a variable's id: the last loop that it was counted for, plus 1 */
 } Survey;
@@ -54,6 +55,12 @@ static int registers_of_loop(Survey *survey, const IrNode *loop) {
     return registers;
 }
 
+/* For one part. A load of a whole vector also takes up the cache's bandwidth. */
+static int cost_of(const IrNode *node, Spread spread) {
+    bool is_vector = spread.x == STEP_ANY;
+    return node->op == IR_LOAD ? (is_vector ? 6 : 2) : is_vector ? 2 : 1;
+}
+
 static void survey_block(Survey *survey, const IrBlock *block, int64_t weight) {
     const Gang *gang = survey->gang;
     for (size_t i = 0; i < block->count; i++) {
@@ -62,11 +69,13 @@ static void survey_block(Survey *survey, const IrBlock *block, int64_t weight) {
         bool is_free = node->op == IR_GET || node->op == IR_LOCAL || spread_is_uniform(spread);
         int operations = node->op == IR_STORE ? gang->columns * gang->rows : is_free ? 0 : stored_parts(gang, spread);
         survey->operations += operations;
-        survey->weighted_operations += weight * operations;
+        survey->cost += weight * operations * cost_of(node, spread);
         if (node->memory && node->op != IR_CLEAR) {
             Spread index = gang->behaviours[node->args[0]->id].spread;
             survey->along[0] += plan_is_contiguous(node, index.x) ? weight : 0;
             survey->along[1] += plan_is_contiguous(node, index.y) && index.x != 1 ? weight : 0;
+            survey->gathers_in_loops |= weight > 1 && node->op == IR_LOAD && node->memory->space == IR_VECTOR &&
+                                        index.x == STEP_ANY && !gang->behaviours[node->args[0]->id].may_run;
             survey->has_columns |= plan_is_contiguous(node, index.y) && index.x != 1 && index.x != 0;
         }
         bool repeats = ir_op_is_loop(node->op);
@@ -108,7 +117,7 @@ void plan_choose_axes(Plan *plan) {
     int x = block[0] > 1 ? 0 : block[1] > 1 ? 1 : block[2] > 1 ? 2 : 0;
     int y = block[(x + 1) % 3] > 1 || block[(x + 2) % 3] == 1 ? (x + 1) % 3 : (x + 2) % 3;
     set_axes(plan, x, y);
-    if (block[y] < MIN(block[x], plan->lanes))
+    if (block[y] < MIN(block[x], plan->lanes) || plan->kernel->has_warp_ops)
         return;
     Survey survey = survey_gang(plan, &(Gang){.columns = 1, .rows = 2});
     if (block[y] > 1 && survey.along[1] > survey.along[0])
@@ -146,6 +155,9 @@ static bool is_affordable(const Survey *survey) {
     int parts = survey->gang->columns * survey->gang->rows;
     if (!survey->has_loops && survey->operations > (parts > 2 ? STRAIGHT_BUDGET : LOOP_BUDGET / 2))
         return false;
+    /* Each lane may be following a cache line of its own. */
+    if (survey->gathers_in_loops && survey->gang->columns > 1)
+        return false;
     return (!survey->has_divergent_loops || parts <= MAX_DIVERGENT_PARTS) && fits_budgets(survey);
 }
 
@@ -155,7 +167,7 @@ static bool is_better(const Survey *survey, const Survey *best) {
         return false;
     if (survey->has_divergent_loops)
         return survey->gang->columns > 1;
-    return survey->weighted_operations < best->weighted_operations;
+    return survey->cost < best->cost;
 }
 
 static bool makes_assumptions(const Plan *plan, const Gang *gang) {
@@ -191,15 +203,22 @@ static bool try_square(Plan *plan) {
     return survey.has_columns && !survey.has_divergent_loops && fits_budgets(&survey);
 }
 
-void plan_choose_gang(Plan *plan) {
-    plan->narrow = (Gang){.columns = 1, .rows = 1};
-    Survey narrow = survey_gang(plan, &plan->narrow);
+/* False if the narrow gang is as good. */
+static bool choose_wide(Plan *plan, const Survey *narrow) {
+    if (try_square(plan))
+        return true;
     bool may_span_blocks = !sees_blocks(plan);
-    int parts = narrow.has_loops ? MAX_LOOP_PARTS : MAX_STRAIGHT_PARTS;
-    if (!try_square(plan))
-        while (parts > 0 && !try_parts(plan, parts, may_span_blocks))
-            parts /= 2;
-    plan->has_wide = parts > 1 || (parts == 1 && makes_assumptions(plan, &plan->wide));
+    for (int parts = narrow->has_loops ? MAX_LOOP_PARTS : MAX_STRAIGHT_PARTS; parts > 0; parts /= 2)
+        if (try_parts(plan, parts, may_span_blocks))
+            return parts > 1 || makes_assumptions(plan, &plan->wide);
+    return false;
+}
+
+void plan_choose_gang(Plan *plan) {
+    bool is_warp = plan->kernel->has_warp_ops;
+    plan->narrow = (Gang){.columns = is_warp ? IR_WARP_SIZE / plan->lanes : 1, .rows = 1};
+    Survey narrow = survey_gang(plan, &plan->narrow);
+    plan->has_wide = plan->effort == EFFORT_FULL && !is_warp && choose_wide(plan, &narrow);
     if (!plan->has_wide)
         plan->wide = plan->narrow;
 

@@ -3,8 +3,6 @@
  * A worker runs whole blocks, so nothing waits for a thread that fails: the kernel's function simply returns. */
 #include "backends/native/emitter.h"
 
-#include "core/kernel/ir/passes/pass.h"
-
 /* Goes on where the condition fails, which is rare, and returns the block for where it holds. */
 static LLVMBasicBlockRef unless(Emitter *emitter, LLVMValueRef condition) {
     LLVMBasicBlockRef rare = llvm_add_block(emitter->unit, "rare"), usual = llvm_add_block(emitter->unit, "usual");
@@ -92,13 +90,17 @@ static LLVMValueRef read_flag(Emitter *emitter, size_t offset) {
 
 /* Counting turns takes an integer unit, which vector code leaves idle. */
 void emit_poll(Emitter *emitter, const IrNode *loop) {
-    if (plan_constant_turns(loop) >= 0 && loop_is_short(loop))
+    if (!plan_is_long_loop(loop))
         return;
     LLVMBuilderRef builder = emitter->builder;
     LLVMValueRef fuel =
-        emit_offset(emitter, LLVMBuildLoad2(builder, LLVMGetAllocatedType(emitter->fuel), emitter->fuel, ""), -1);
+        emit_offset(emitter, LLVMBuildLoad2(builder, llvm_type(emitter->unit, IR_INT32, 1), emitter->fuel, ""), -1);
     LLVMBuildStore(builder, fuel, emitter->fuel);
     LLVMBasicBlockRef usual = unless(emitter, LLVMBuildIsNotNull(builder, fuel, ""));
+    if (emitter->plan->effort == EFFORT_DRAFT) {
+        emit_jump(emitter, emitter->stopped, usual);
+        return;
+    }
     LLVMBuildStore(builder, emit_int(emitter, TURNS_PER_POLL), emitter->fuel);
     LLVMValueRef interrupt = read_flag(emitter, offsetof(Frame, interrupt));
     LLVMValueRef either = LLVMBuildOr(builder, interrupt, read_flag(emitter, offsetof(Frame, stop)), "");
@@ -140,7 +142,10 @@ static void assume_of_rows(Emitter *emitter, const IrNode *node, int rows) {
     }
 }
 
-static void assume_no_wrapping(Emitter *emitter, const Lanes *operand, bool is_signed) {
+static void assume_no_wrapping(Emitter *emitter, const IrNode *node, bool is_signed) {
+    if (node->op == IR_THREAD_ID || emitter->plan->facts[node->id].global_axis >= 0)
+        return;
+    const Lanes *operand = lanes_of(emitter, node);
     LLVMBuilderRef builder = emitter->builder;
     for (int row = 0; operand->spread.x != 0 && row < (operand->spread.y == 0 ? 1 : emitter->gang->rows); row++) {
         LLVMValueRef last = exact_last(emitter, operand, row, is_signed);
@@ -152,8 +157,8 @@ static void assume_no_wrapping(Emitter *emitter, const Lanes *operand, bool is_s
 void emit_assumption(Emitter *emitter, const IrNode *node) {
     const Lanes *a = lanes_of(emitter, node->args[0]), *b = lanes_of(emitter, node->args[1]);
     bool is_signed = node->op != IR_BELOW && node->op != IR_LSR;
-    assume_no_wrapping(emitter, a, is_signed);
-    assume_no_wrapping(emitter, b, is_signed);
+    assume_no_wrapping(emitter, node->args[0], is_signed);
+    assume_no_wrapping(emitter, node->args[1], is_signed);
     int rows = a->spread.y == 0 && b->spread.y == 0 ? 1 : emitter->gang->rows;
     IrNode monotonic = *node;
     if (node->op == IR_EQ || node->op == IR_NE) {

@@ -12,9 +12,11 @@ engine_sources += files(
   'plan.c',
   'pool.c',
   'prepare.c',
+  'program.c',
   'regions.c',
   'serial.c',
   'spread.c',
   'statements.c',
   'tally.c',
+  'warps.c',
 )

@@ -1,7 +1,8 @@
 /* The Native back end's table of functions. */
 #include "backends/native/native.h"
 
-#include "backends/native/crew.h"
+#include "backends/native/plan.h"
+#include "backends/native/program.h"
 
 #include <llvm/Config/llvm-config.h>
 #include <stdio.h>
@@ -12,6 +13,7 @@ typedef struct Native {
     Cpu cpu;
     Compiler compiler;
     Crew crew;
+    bool may_draft;
 } Native;
 
 /* A bad setting is reported when the device is opened, so that no other device is quietly used in its place. */
@@ -58,6 +60,8 @@ static bool open_device(Device *device, Diag *diag) {
         return false;
     }
     crew_open(&native->crew, threads);
+    const char *drafts = getenv("ISAREK_DRAFTS");
+    native->may_draft = !drafts || strcmp(drafts, "0") != 0;
     device->state = native;
     return true;
 }
@@ -71,23 +75,19 @@ static void close_device(Device *device) {
 }
 
 static Program *compile(Device *device, const IrKernel *ir, Diag *diag) {
-    Native *native = device->state;
-    Executable *executable = memory_alloc(sizeof *executable);
-    if (compiler_load(&native->compiler, ir, executable, diag))
-        return executable;
-    free(executable);
-    return NULL;
+    (void)diag;
+    const Native *native = device->state;
+    return native_program_create(ir, native->may_draft);
 }
 
 static void program_destroy(Device *device, Program *program) {
     (void)device;
-    executable_release(program);
-    free(program);
+    native_program_destroy(program);
 }
 
 static LaunchResult run(Device *device, Program *program, const Launch *launch, Status *status, Diag *diag) {
     Native *native = device->state;
-    return crew_run(&native->crew, program, launch, status, diag);
+    return native_program_run(program, &native->compiler, &native->crew, launch, status, diag);
 }
 
 static bool show(const IrKernel *ir, const char *language, Buffer *out, Diag *diag) {
@@ -99,7 +99,7 @@ static bool show(const IrKernel *ir, const char *language, Buffer *out, Diag *di
     if (is_shown) {
         Arena scratch = {0};
         const IrKernel *kernel = ir_specialise(&scratch, ir, &native_target, &(IrVariant){0});
-        is_shown = compiler_show(&compiler, kernel, strcmp(language, "asm") == 0, out, diag);
+        is_shown = compiler_show(&compiler, native_prepare(&scratch, kernel), strcmp(language, "asm") == 0, out, diag);
         arena_release(&scratch);
         compiler_close(&compiler);
     }

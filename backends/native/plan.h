@@ -65,10 +65,12 @@ typedef struct Plan {
     Arena *arena;
     const IrKernel *kernel;
     const Cpu *cpu;
+    Effort effort;
     bool cooperates;  /* a block's threads share memory or barriers, so they run on one worker, block by block */
     int32_t block[3]; /* along the plan's axes */
     int lanes;
-    /* The wide gang runs wherever it fits and its assumptions hold, and the narrow one, a single part, elsewhere. */
+    /* The wide gang runs wherever it fits and its assumptions hold, and the narrow one elsewhere. That is a single
+     * part, or a warp in a kernel with warp operations. */
     Gang wide, narrow;
     bool has_wide;
     Facts *facts;           /* by node id */
@@ -76,10 +78,17 @@ typedef struct Plan {
     Tiling tiling;
 } Plan;
 
-/* Guards become branches. The plan is made for the result. */
+/* The copy of a kernel that plans are made for. Of the original it shares only names and sites. */
 IrKernel *native_prepare(Arena *arena, const IrKernel *kernel);
+/* For one thread, counting one turn of each long loop. */
+typedef struct Workload {
+    uint64_t operations;
+    bool has_long_loops;
+} Workload;
+
+Workload plan_measure(const IrKernel *kernel);
 /* False means diag says why. */
-bool plan_make(Plan *plan, Arena *arena, const IrKernel *kernel, const Cpu *cpu, Diag *diag);
+bool plan_make(Plan *plan, Arena *arena, const IrKernel *kernel, const Cpu *cpu, Effort effort, Diag *diag);
 
 /* The steps of plan_make. */
 void plan_find_facts(Plan *plan);
@@ -91,6 +100,8 @@ void plan_choose_gang(Plan *plan);
 Region plan_region_at(const Plan *plan, const IrBlock *block, size_t start);
 /* The turns of a counted loop with constant bounds, or -1. */
 int64_t plan_constant_turns(const IrNode *loop);
+
+bool plan_is_long_loop(const IrNode *node);
 
 /* Whether a carried node is one value for the whole block. */
 static inline bool plan_is_block_wide(const Plan *plan, const IrNode *node) {
@@ -105,9 +116,9 @@ static inline bool plan_is_square(const Plan *plan, const Gang *gang) {
     return gang->columns == 1 && gang->rows == plan->lanes;
 }
 
-/* The gang that is expected to do nearly all the work. The other is kept small rather than fast. */
+/* Whether the gang is expected to do nearly all the work. Other code is kept small rather than fast. */
 static inline bool plan_is_main_gang(const Plan *plan, const Gang *gang) {
-    return !plan->has_wide || gang == &plan->wide;
+    return plan->effort == EFFORT_FULL && (!plan->has_wide || gang == &plan->wide);
 }
 
 /* Storage for each thread is laid out by parts, row after row, for a whole block or else for one gang. */

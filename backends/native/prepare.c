@@ -1,7 +1,7 @@
 /* The last rewriting of a kernel's IR before it is planned. */
 #include "backends/native/plan.h"
 
-#include "core/kernel/ir/rewrite.h"
+#include "core/kernel/ir/passes/pass.h"
 
 typedef struct Preparer {
     IrRewriter rewriter;
@@ -30,6 +30,13 @@ static void count_assignment(void *context, IrNode *node) {
     assignments->count += node->op == IR_SET && node->args[0] == assignments->local;
 }
 
+static int count_assignments(const IrNode *control, const IrNode *local) {
+    Assignments assignments = {.local = local};
+    ir_walk(&control->other, count_assignment, &assignments);
+    ir_walk(&control->body, count_assignment, &assignments);
+    return assignments.count;
+}
+
 /* Whether the statement is the loop's only assignment to a variable from outside it, and adds a constant. */
 static bool is_increment(const IrNode *node, const IrNode *loop) {
     const IrNode *local = node->args[0], *sum = node->args[1];
@@ -38,10 +45,19 @@ static bool is_increment(const IrNode *node, const IrNode *loop) {
     const IrNode *before = sum->args[0];
     if (before->op != IR_GET || before->args[0] != local || before->id < loop->id || sum->args[1]->op != IR_CONST)
         return false;
-    Assignments assignments = {.local = local};
-    ir_walk(&loop->other, count_assignment, &assignments);
-    ir_walk(&loop->body, count_assignment, &assignments);
-    return assignments.count == 1;
+    return count_assignments(loop, local) == 1;
+}
+
+/* A variable varies as much as anything that it ever holds, so the value last given to it says more. */
+static IrNode *current_value(IrBuilder *builder, IrNode *local) {
+    for (size_t i = builder->block->count; i-- > 0;) {
+        IrNode *node = builder->block->items[i];
+        if (node == local || (node->op == IR_SET && node->args[0] == local))
+            return node->args[node != local];
+        if (count_assignments(node, local) > 0)
+            break;
+    }
+    return ir_get(builder, local);
 }
 
 /* The lanes that are still in a loop agree on how many turns they have taken, though those that have left do not. So
@@ -55,7 +71,7 @@ static IrNode *split_counter(Preparer *preparer, const IrNode *loop) {
     if (!counter)
         return rewrite_keep(rewriter, loop);
     IrNode *original = preparer->originals[counter->id] = rewritten(rewriter, counter);
-    rewriter->results[counter->id] = ir_local(builder, counter->name, ir_get(builder, original));
+    rewriter->results[counter->id] = ir_local(builder, counter->name, current_value(builder, original));
     IrNode *node = rewrite_keep(rewriter, loop);
     rewriter->results[counter->id] = original;
     preparer->originals[counter->id] = NULL;
@@ -75,6 +91,9 @@ static IrNode *prepare_node(IrRewriter *rewriter, const IrNode *old) {
 }
 
 IrKernel *native_prepare(Arena *arena, const IrKernel *kernel) {
+    /* A gang can be a warp only if warps lie along rows. */
+    if (kernel->has_warp_ops && kernel->block[0] % IR_WARP_SIZE != 0)
+        kernel = pass_warps(arena, kernel);
     Preparer preparer = {.originals = ARENA_ARRAY(arena, IrNode *, kernel->node_count)};
     rewrite_begin(&preparer.rewriter, arena, kernel, prepare_node);
     return rewrite_finish(&preparer.rewriter);

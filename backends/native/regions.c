@@ -176,6 +176,54 @@ static void start_at_first_thread(Emitter *emitter) {
         emitter->origin[axis] = emit_int(emitter, 0);
 }
 
+/* As `obtain`, for the first thread alone. */
+static LLVMValueRef first_value(Emitter *emitter, const IrNode *node, uint32_t first) {
+    start_at_first_thread(emitter);
+    begin_gang(emitter, &emitter->plan->narrow);
+    obtain(emitter, node, first);
+    const Lanes *value = lanes_of(emitter, node);
+    if (value->spread.x != STEP_ANY)
+        return value->parts[0];
+    LLVMValueRef vector = node->type == IR_BOOL ? lanes_to_bits(emitter, value->parts[0]) : value->parts[0];
+    return LLVMBuildExtractElement(emitter->builder, vector, emit_int(emitter, 0), "");
+}
+
+/* Threads agree on whatever controls a barrier. */
+static LLVMValueRef value_for_block(Emitter *emitter, const IrNode *node) {
+    return first_value(emitter, node, UINT32_MAX);
+}
+
+/* The condition of a region's only statement with an effect, if that is a branch with one arm. */
+static const IrNode *sole_condition(const Emitter *emitter, const Region *region) {
+    const IrNode *condition = NULL;
+    for (size_t i = 0; i < region->statements.count; i++) {
+        const IrNode *node = region->statements.items[i];
+        bool is_kept = facts_of(emitter, node)->is_carried && !plan_is_block_wide(emitter->plan, node);
+        if (node->op == IR_IF && node->other.count == 0 && !condition)
+            condition = node->args[0];
+        else if (ir_op_class(node->op) > IR_READ || is_kept)
+            return NULL;
+    }
+    return condition;
+}
+
+/* A region that is `if t < n then ...`, as in a reduction, has nothing for the gangs beyond n. */
+static LLVMValueRef busy_threads(Emitter *emitter, const Region *region) {
+    const Plan *plan = emitter->plan;
+    LLVMValueRef all = emit_int(emitter, plan->block[0]);
+    const IrNode *test = sole_condition(emitter, region);
+    if (!test || (test->op != IR_LT && test->op != IR_LE && test->op != IR_EQ) || facts_of(emitter, test)->is_carried)
+        return all;
+    const IrNode *thread = test->args[0], *bound = test->args[1];
+    if (thread->op != IR_THREAD_ID || (int)thread->index != plan->tiling.axes[0] || bound->variance != IR_UNIFORM ||
+        (bound->id >= region->first && !facts_of(emitter, bound)->is_early))
+        return all;
+    LLVMBuilderRef builder = emitter->builder;
+    LLVMValueRef limit = first_value(emitter, bound, region->first);
+    return LLVMBuildSelect(builder, LLVMBuildICmp(builder, LLVMIntULT, limit, all, ""),
+                           emit_offset(emitter, limit, test->op != IR_LT), all, "");
+}
+
 static void run_for_block(Emitter *emitter, const Region *region) {
     const Plan *plan = emitter->plan;
     if (is_block_wide(emitter, region)) {
@@ -183,10 +231,11 @@ static void run_for_block(Emitter *emitter, const Region *region) {
         run_narrow(emitter, region, NULL);
     } else {
         int steps[3] = {plan_width(plan, &plan->wide), plan->wide.rows, 1};
+        LLVMValueRef ends[3] = {busy_threads(emitter, region), emit_int(emitter, plan->block[1]),
+                                emit_int(emitter, plan->block[2])};
         Sweep sweeps[3];
         for (int axis = 2; axis >= 0; axis--) {
-            sweeps[axis] =
-                sweep_begin(emitter, emit_int(emitter, 0), emit_int(emitter, plan->block[axis]), steps[axis]);
+            sweeps[axis] = sweep_begin(emitter, emit_int(emitter, 0), ends[axis], steps[axis]);
             emitter->origin[axis] = sweeps[axis].counter;
         }
         emit_region(emitter, region, emit_int(emitter, plan->block[0]));
@@ -194,18 +243,6 @@ static void run_for_block(Emitter *emitter, const Region *region) {
             sweep_end(emitter, &sweeps[axis]);
     }
     commit_region(emitter, region);
-}
-
-/* Threads agree on whatever controls a barrier, so the first one's value serves. */
-static LLVMValueRef value_for_block(Emitter *emitter, const IrNode *node) {
-    start_at_first_thread(emitter);
-    begin_gang(emitter, &emitter->plan->narrow);
-    obtain(emitter, node, UINT32_MAX);
-    const Lanes *value = lanes_of(emitter, node);
-    if (value->spread.x != STEP_ANY)
-        return value->parts[0];
-    LLVMValueRef vector = node->type == IR_BOOL ? lanes_to_bits(emitter, value->parts[0]) : value->parts[0];
-    return LLVMBuildExtractElement(emitter->builder, vector, emit_int(emitter, 0), "");
 }
 
 void emit_cooperative_block(Emitter *emitter, const IrBlock *block) {

@@ -127,6 +127,9 @@ static Spread spread_of_node(const Analysis *analysis, const IrNode *node) {
     case IR_GET: return spread_of(analysis, node->args[0]);
     case IR_LOAD: return node->memory->space == IR_PRIVATE ? analysis->varying : depending_on_operands(analysis, node);
     case IR_ATOMIC: return analysis->varying;
+    case IR_SHUFFLE:
+        return spread_of(analysis, node->args[0]).x && spread_of(analysis, node->args[1]).x ? analysis->varying
+                                                                                            : uniform;
     case IR_FOR: return spread_of(analysis, node->args[0]);
     case IR_WHILE: return uniform;
     default: return ir_op_class(node->op) == IR_PURE ? spread_of_pure(analysis, node) : uniform;

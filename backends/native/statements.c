@@ -5,7 +5,7 @@
 
 enum {
     MAX_UNTESTED_NODES = 16, /* an arm this short costs less to run than to test for */
-    UNROLL_BUDGET = 256,     /* nodes, times turns, times parts */
+    UNROLL_BUDGET = 160,     /* nodes, times turns, times parts */
     ASKED_UNROLL_BUDGET = 4096,
 };
 
@@ -70,8 +70,8 @@ static bool may_run_idle(const Emitter *emitter, const IrBlock *block) {
     uint32_t first = block->items[0]->id, end = facts[block->items[block->count - 1]->id].end;
     for (uint32_t id = first; id < end; id++) {
         const IrNode *node = facts[id].node;
-        if (node->memory || ir_op_is_loop(node->op) || node->op == IR_CHECK || node->op == IR_DIV ||
-            node->op == IR_SQRT)
+        if (node->memory || ir_op_is_loop(node->op) || ir_op_class(node->op) == IR_SYNC || node->op == IR_CHECK ||
+            node->op == IR_DIV || node->op == IR_SQRT)
             return false;
     }
     return end - first <= MAX_UNTESTED_NODES;
@@ -159,7 +159,7 @@ static void emit_uniform_for(Emitter *emitter, const IrNode *node, LLVMValueRef 
     LLVMValueRef has_turns = LLVMBuildICmp(builder, node->step > 0 ? LLVMIntSLE : LLVMIntSGE, first, last, "");
     LLVMBasicBlockRef after = emit_when(emitter, has_turns), before = LLVMGetInsertBlock(builder),
                       top = begin_loop(emitter);
-    LLVMValueRef counter = LLVMBuildPhi(builder, LLVMTypeOf(first), node->name ? node->name : "");
+    LLVMValueRef counter = LLVMBuildPhi(builder, LLVMTypeOf(first), "");
     emitter->slots[node->id].lanes = lanes_uniform(node->type, counter);
     contents(emitter, &node->body);
     emit_poll(emitter, node);
@@ -239,6 +239,8 @@ static Lanes result_of(Emitter *emitter, const IrNode *node) {
     case IR_BLOCK_ID: return position(emitter, node, (int)node->index);
     case IR_GET: return variable_get(emitter, lanes_of(emitter, node->args[0]));
     case IR_LOAD: return load(emitter, node);
+    case IR_SHUFFLE: return emit_shuffle(emitter, node);
+    case IR_BALLOT: return emit_ballot(emitter, node);
     case IR_ATOMIC: return access_emit(emitter, node);
     default: return compute(emitter, node);
     }
@@ -263,7 +265,13 @@ void emit_statement(Emitter *emitter, const IrNode *node) {
     case IR_CHECK: emit_check(emitter, node); break;
     case IR_IF:
     case IR_WHILE:
-    case IR_FOR: emit_control(emitter, node); break;
+    case IR_FOR: {
+        const IrNode *outer = emitter->loop;
+        emitter->loop = plan_is_long_loop(node) ? node : outer;
+        emit_control(emitter, node);
+        emitter->loop = outer;
+        break;
+    }
     default: {
         Lanes result = result_of(emitter, node);
         slot->lanes = lanes_widen(emitter, &result, spread);
@@ -272,6 +280,10 @@ void emit_statement(Emitter *emitter, const IrNode *node) {
 }
 
 void emit_block(Emitter *emitter, const IrBlock *block) {
-    for (size_t i = 0; i < block->count; i++)
-        emit_statement(emitter, block->items[i]);
+    for (size_t i = 0; i < block->count;) {
+        size_t stored = access_store_records(emitter, block->items + i, block->count - i);
+        if (stored == 0)
+            emit_statement(emitter, block->items[i]);
+        i += MAX(stored, 1);
+    }
 }

@@ -5,6 +5,7 @@
  * them, variables in divergent loops, and values that cross barriers. */
 #include "backends/interpreter/interpreter.h"
 #include "backends/native/crew.h"
+#include "backends/native/plan.h"
 #include "core/kernel/ir/build.h"
 
 #include <setjmp.h>
@@ -291,11 +292,10 @@ static void compare(Compiler *compiler, Crew *crew, uint64_t seed) {
     interpret(&arena, &expected->launch);
     Diag diag = {0};
     Executable executable;
-    if (!compiler_load(compiler,
-                       ir_specialise(&arena, kernel, &native_target, &(IrVariant){.vectors_are_distinct = true}),
-                       &executable, &diag))
+    const IrKernel *special = ir_specialise(&arena, kernel, &native_target, &(IrVariant){.vectors_are_distinct = true});
+    if (!compiler_load(compiler, native_prepare(&arena, special), EFFORT_FULL, &executable, &diag))
         fail_msg("kernel %d: %s", (int)seed, diag.message);
-    assert_int_equal(crew_run(crew, &executable, &found->launch, &(Status){0}, &diag), LAUNCH_DONE);
+    assert_int_equal(crew_run(crew, &executable, &found->launch, NULL, &(Status){0}, &diag), LAUNCH_DONE);
     for (int i = OUTPUT; i < VECTORS; i++)
         if (memcmp(expected->vectors[i].buffer, found->vectors[i].buffer, found->vectors[i].size) != 0)
             fail_msg("kernel %d differs in vector %d", (int)seed, i);
@@ -312,6 +312,7 @@ static void compare_on(int lanes, bool has_mask_registers) {
     Compiler compiler;
     Crew crew;
     assert_true(cpu_describe(&cpu, &diag));
+    cpu.permute = cpu.lanes == lanes ? cpu.permute : NULL;
     cpu.lanes = lanes;
     cpu.has_mask_registers = has_mask_registers;
     assert_true(compiler_open(&compiler, &cpu, &diag));

@@ -1,0 +1,58 @@
+/* Warp operations, for a gang that is exactly one warp. All its lanes are active wherever one is reached. */
+#include "backends/native/emitter.h"
+
+static LLVMValueRef splat(Emitter *emitter, int value) {
+    return llvm_const(emitter->unit, IR_INT32, emitter->plan->lanes, (uint32_t)value);
+}
+
+/* Permutes each part by the low bits of the lane wanted, and chooses among them by the others. */
+static LLVMValueRef pick_from_registers(Emitter *emitter, const Lanes *value, LLVMValueRef wanted) {
+    LLVMBuilderRef builder = emitter->builder;
+    LLVMValueRef candidates[MAX_PARTS] = {NULL};
+    int count = emitter->gang->columns;
+    for (int column = 0; column < count; column++) {
+        LLVMValueRef words = LLVMBuildBitCast(builder, lanes_vector(emitter, value, 0, column), LLVMTypeOf(wanted), "");
+        candidates[column] =
+            llvm_intrinsic(emitter->unit, emitter->plan->cpu->permute, NULL, 0, (LLVMValueRef[]){words, wanted}, 2);
+    }
+    for (int bit = __builtin_ctz(emitter->plan->lanes); count > 1; bit++, count /= 2) {
+        LLVMValueRef raised = LLVMBuildShl(builder, wanted, splat(emitter, 31 - bit), "");
+        LLVMValueRef is_odd = LLVMBuildICmp(builder, LLVMIntSLT, raised, splat(emitter, 0), "");
+        for (int i = 0; i < count; i += 2)
+            candidates[i / 2] = LLVMBuildSelect(builder, is_odd, candidates[i + 1], candidates[i], "");
+    }
+    return LLVMBuildBitCast(builder, candidates[0], llvm_type(emitter->unit, value->type, emitter->plan->lanes), "");
+}
+
+static LLVMValueRef pick_from_memory(Emitter *emitter, const LaneReader *reader, LLVMValueRef wanted) {
+    wanted = LLVMBuildAnd(emitter->builder, wanted, splat(emitter, IR_WARP_SIZE - 1), "");
+    LLVMValueRef part = LLVMGetPoison(llvm_type(emitter->unit, reader->lanes->type, emitter->plan->lanes));
+    for (int lane = 0; lane < emitter->plan->lanes; lane++) {
+        LLVMValueRef source = LLVMBuildExtractElement(emitter->builder, wanted, emit_int(emitter, lane), "");
+        part = LLVMBuildInsertElement(emitter->builder, part, serial_read(emitter, reader, source),
+                                      emit_int(emitter, lane), "");
+    }
+    return part;
+}
+
+Lanes emit_shuffle(Emitter *emitter, const IrNode *node) {
+    const Lanes *value = lanes_of(emitter, node->args[0]), *source = lanes_of(emitter, node->args[1]);
+    if (spread_is_uniform(value->spread))
+        return *value;
+    LaneReader reader = serial_reader(emitter, value, 0);
+    if (spread_is_uniform(source->spread))
+        return lanes_uniform(node->type, serial_read(emitter, &reader, source->parts[0]));
+    bool permutes = emitter->plan->cpu->permute && ir_type_size(node->type) == sizeof(int32_t);
+    Lanes result = {.type = node->type, .spread = gang_varying(emitter->gang)};
+    for (int column = 0; column < emitter->gang->columns; column++) {
+        LLVMValueRef wanted = lanes_vector(emitter, source, 0, column);
+        result.parts[column] =
+            permutes ? pick_from_registers(emitter, value, wanted) : pick_from_memory(emitter, &reader, wanted);
+    }
+    return result;
+}
+
+Lanes emit_ballot(Emitter *emitter, const IrNode *node) {
+    Lanes votes = lanes_widen(emitter, lanes_of(emitter, node->args[0]), gang_varying(emitter->gang));
+    return lanes_uniform(IR_INT32, mask_bits(emitter, &votes));
+}
