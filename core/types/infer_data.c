@@ -94,9 +94,13 @@ static const Path *leading_path(const FieldName *names, size_t count) {
 const TypeDecl *record_in_scope(Infer *infer, const FieldName *names, size_t count, bool is_whole) {
     const Path *path = leading_path(names, count);
     const Field *field = scope_find_path(infer, SPACE_FIELD, path);
-    if (!field || has_fields(field->owner, names, count, is_whole))
-        return field ? field->owner : NULL;
-    for (const Homonym *other = map_get(&infer->checker->homonyms, path->name); other; other = other->older) {
+    const Homonym *newest = map_get(&infer->checker->homonyms, path->name);
+    /* Only types lead to the fields of an inline record, and kernel code has none yet. */
+    if (!field)
+        return infer->in_kernel && newest && is_inline_record(newest->decl) ? newest->decl : NULL;
+    if (has_fields(field->owner, names, count, is_whole))
+        return field->owner;
+    for (const Homonym *other = newest; other; other = other->older) {
         const TypeDecl *decl = other->decl;
         bool is_near =
             strcmp(decl->module, field->owner->module) == 0 || scope_find(infer, SPACE_TYPE, decl->name) == decl;

@@ -95,16 +95,16 @@ static Type *prepare_binding(Infer *infer, Binding *binding, bool is_recursive) 
 
 /* Whether `type`, an instance of `scheme`, still has a generic variable of its own for each of the scheme's. */
 static bool is_as_general(Infer *infer, Type *scheme, Type *type, TypeList *pairs) {
-    scheme = type_resolve(scheme);
-    type = type_resolve(type);
     if (scheme == type)
         return true;
+    scheme = type_resolve(scheme);
     if (scheme->tag != TYPE_VAR) {
         bool holds = true;
         for (size_t i = 0; holds && i < scheme->args.count; i++)
             holds = is_as_general(infer, scheme->args.items[i], type->args.items[i], pairs);
         return holds;
     }
+    type = type_resolve(type);
     for (size_t i = 0; i < pairs->count; i += 2)
         if (pairs->items[i + 1] == type)
             return pairs->items[i] == scheme;

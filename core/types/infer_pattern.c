@@ -132,6 +132,12 @@ static Type *alias_type(Infer *infer, const Pattern *pattern, Type *matched) {
         Type *left = alias_type(infer, pattern->parts.items[0], matched);
         return type_unify(infer, left, alias_type(infer, pattern->parts.items[1], matched), NULL) ? left : matched;
     }
+    if (pattern->kind == PATTERN_TUPLE && !infer->is_too_large) {
+        Type *tuple = type_tuple(infer, pattern->parts.count), *whole = type_expand(infer, matched);
+        for (size_t i = 0; i < pattern->parts.count && i < whole->args.count; i++)
+            tuple->args.items[i] = alias_type(infer, pattern->parts.items[i], whole->args.items[i]);
+        return tuple;
+    }
     if (pattern->kind != PATTERN_CONSTRUCT || pattern->constructor->owner->params.count == 0 || infer->is_too_large)
         return matched;
     const TypeList *args = &pattern->constructor->args;

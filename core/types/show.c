@@ -145,7 +145,7 @@ static void print_arguments(Printer *printer, const TypeList *args) {
 static void print_arrow(Printer *printer, const Type *arrow) {
     Type *param = arrow->args.items[0];
     if (arrow->label.kind == LABEL_OPTIONAL)
-        param = type_resolve(param)->args.items[0];
+        param = type_expand(printer->infer, param)->args.items[0];
     if (arrow->label.kind != LABEL_NONE)
         pretty_printf(printer->pretty, "%s%s:", arrow->label.kind == LABEL_OPTIONAL ? "?" : "", arrow->label.name);
     print_at(printer, param, AT_TUPLE);

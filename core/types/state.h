@@ -58,7 +58,7 @@ typedef struct Shadow {
     void *hidden;
 } Shadow;
 
-/* A variable as it was before it was linked or lowered. */
+/* A type as it was before it was linked or lowered. */
 typedef struct Change {
     Type *variable;
     int level;

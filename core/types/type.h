@@ -27,8 +27,8 @@ struct Type {
     const TypeDecl *decl; /* TYPE_NAMED; abbreviations stay as written */
     Label label;          /* TYPE_ARROW, from args[0] to args[1] */
     TypeList args;
+    Type *link; /* what stands for it since it was unified or made permanent, or NULL */
     /* The rest describes a variable. */
-    Type *link;         /* what it was unified with, or NULL */
     const Span *origin; /* the place in the current phrase that decided the link, or NULL */
     Type *copy;         /* what a generic variable stands for, during one instantiation */
     const char *name;   /* as an annotation wrote it, or NULL */

@@ -101,6 +101,22 @@ static bool outlasts(const Type *a, const Type *b) {
     return a->is_permanent != b->is_permanent ? a->is_permanent : a->name && !b->name;
 }
 
+static bool contains(Infer *infer, Type *type, const Type *part) {
+    type = type_resolve(type);
+    bool is_found = type == part || !type_step(infer);
+    for (size_t i = 0; !is_found && i < type->args.count; i++)
+        is_found = contains(infer, type->args.items[i], part);
+    return is_found;
+}
+
+/* As in OCaml, a type that has met its abbreviation goes by that name from then on. */
+static void abbreviate(Infer *infer, Type *type, Type *abbreviation) {
+    if (type->is_permanent || type->link || contains(infer, abbreviation, type))
+        return;
+    remember(infer, type);
+    type->link = abbreviation;
+}
+
 static bool unify(Infer *infer, Type *a, Type *b, const Span *origin) {
     a = type_resolve(a);
     b = type_resolve(b);
@@ -111,10 +127,14 @@ static bool unify(Infer *infer, Type *a, Type *b, const Span *origin) {
     if (b->tag == TYPE_VAR)
         return bind(infer, b, a, origin);
     Type *full_a = type_expand(infer, a), *full_b = type_expand(infer, b);
-    if (full_a != a || full_b != b)
-        return unify(infer, full_a, full_b, origin);
-    return a->tag == b->tag && a->decl == b->decl && a->args.count == b->args.count &&
-           labels_equal(a->label, b->label) && unify_args(infer, a, b, origin);
+    if (full_a == a && full_b == b)
+        return a->tag == b->tag && a->decl == b->decl && a->args.count == b->args.count &&
+               labels_equal(a->label, b->label) && unify_args(infer, a, b, origin);
+    if (!unify(infer, full_a, full_b, origin))
+        return false;
+    if (full_a == a || full_b == b)
+        abbreviate(infer, full_a == a ? a : b, full_a == a ? b : a);
+    return true;
 }
 
 bool type_unify(Infer *infer, Type *found, Type *expected, const Span *origin) {

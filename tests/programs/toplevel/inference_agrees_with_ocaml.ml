@@ -22,6 +22,8 @@ open Outer;;
 Inner.v;;
 let spread first second third fourth fifth = [(first, second, third, fourth, fifth, [| fifth, first |])];;
 let ( mod ) a _ = a;;
+type 'a stream = unit -> 'a step and 'a step = Done | Next of 'a * 'a stream;;
+let rec mapped f stream () = match stream () with Done -> Done | Next (x, rest) -> Next (f x, mapped f rest);;
 (* stdout {|
 val named : 'key -> 'a -> 'key * 'a = <fun>
 val nested : int -> 'a -> int = <fun>
@@ -58,4 +60,7 @@ val spread :
   'b -> 'c -> 'd -> 'e -> ('a * 'b * 'c * 'd * 'e * ('e * 'a) array) list =
   <fun>
 val ( mod ) : 'a -> 'b -> 'a = <fun>
+type 'a stream = unit -> 'a step
+and 'a step = Done | Next of 'a * 'a stream
+val mapped : ('a -> 'b) -> 'a stream -> 'b stream = <fun>
 |} *)
