@@ -34,7 +34,8 @@ typedef struct Renderer {
     uint32_t last_from; /* the first byte shown of it */
 } Renderer;
 
-static const char RED[] = "\033[1;31m", YELLOW[] = "\033[1;33m", BLUE[] = "\033[1;34m", BOLD[] = "\033[1m";
+/* Not bold: JupyterLab darkens bold colours, which then cannot be read in its dark theme. */
+static const char RED[] = "\033[31m", YELLOW[] = "\033[33m", BLUE[] = "\033[34m", BOLD[] = "\033[1m";
 static const char PLAIN[] = "\033[0m";
 
 static void paint(Renderer *renderer, const char *style) {
