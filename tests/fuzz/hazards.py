@@ -6,6 +6,7 @@ It uses the global id g, the scalars n and m, and the vector `edge`, all of whic
 import random
 
 LARGE = (2**31 - 1, -(2**31), 2**30, 65536, 2**31 - 100, -1)
+PLAIN = ("g", "(g + m)", "(g + m)", "(g * m)", "(g - m)", "(m - g)", "(g * n + m)", "(abs (g + m))", "((g + m) mod 8)")
 UNARY = (
     "(abs {a})",
     "(0 - {a})",
@@ -106,19 +107,20 @@ def index(chance: random.Random, depth: int) -> str:
 
 def statement(chance: random.Random) -> str:
     text = chance.choice(PLACES).format(
-        index=index(chance, 2),
-        guard=chance.choice(GUARDS),
+        index=chance.choice(PLAIN) if chance.random() < 0.4 else index(chance, 2),
+        guard=chance.choice(GUARDS[:5] if chance.random() < 0.4 else GUARDS),
         use=f"({chance.choice(USES)})",
         step=chance.choice(("1", "(-1)", "m", "n", "2147483647l")),
     )
     return f"({text});"
 
 
-def arguments(chance: random.Random, threads: int) -> list[tuple[int, int, int]]:
+def arguments(chance: random.Random, threads: int, count: int) -> list[tuple[int, int, int]]:
     """The length of `edge`, n and m for each launch. The first is the likeliest to succeed."""
-    shorter = chance.choice((threads - 1, threads - 1, threads // 2, 1, 0))
-    return [
-        (threads + 8, threads, chance.randint(0, 2)),
-        (shorter, chance.choice((threads, shorter, shorter)), chance.randint(0, 2)),
-        (threads, chance.choice((threads + 1, threads, 0, *LARGE)), chance.choice((0, -3, threads, *LARGE))),
-    ]
+    launches = [(threads + 8, threads, chance.randint(0, 2))]
+    while len(launches) < count:
+        length = chance.choice((threads, threads, threads + 8, threads - 1, threads // 2, 1, 0))
+        n = chance.choice((length, length, length, threads, length + 1, chance.choice(LARGE)))
+        m = chance.choice((0, 1, -3, threads, 2**31 - 1 - threads // 2, *LARGE))
+        launches.append((length, n, m))
+    return launches

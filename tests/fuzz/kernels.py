@@ -103,13 +103,15 @@ class Generator:
         self.numbers = INTEGERS if integers_only else INTEGERS + FLOATS
         self.real = "int32" if integers_only else "float32"
         self.e = Expressions(chance, self.numbers)
-        self.budget = chance.choice((2, 4, 8, 14, 24))
+        # Statements still to write. A kernel that starts with none is only a hazard, and is launched more often.
+        self.budget = chance.choice((0, 0, 0, 2, 4, 8, 14, 24))
         self.names = 0
         self.cooperates = chance.random() < 0.55
         self.block = self.choose_block()
         self.block_size = math.prod(self.block)
         self.grid = [chance.randint(1, 5 if self.block_size > 16 else 23), *chance.choices((1, 1, 1, 2), k=2)]
-        self.may_fault = chance.random() < 0.4
+        self.may_fault = self.budget == 0 or chance.random() < 0.35
+        self.launches = 10 if self.budget == 0 else 3 if self.may_fault else 2
         self.has_hazard = False
 
     def choose_block(self) -> list[int]:
@@ -371,7 +373,7 @@ class Generator:
             made["twin"] = f"if is_aliased then out32 else {made['twin']}"
         written = [name for name in vectors if name not in (*INPUTS.values(), "ramp")]
         parameters = " ".join(f"({name} : {type} vector)" for name, (type, _) in vectors.items())
-        launches = hazards.arguments(self.random, threads)[: 3 if self.may_fault else 2]
+        launches = hazards.arguments(self.random, threads, self.launches)
         listed = [f"({length}, {n}, {m}, {str(i == 1).lower()})" for i, (length, n, m) in enumerate(launches)]
         lines = [
             f'let () = Printf.printf "case {self.seed}\\n%!"',
