@@ -119,6 +119,12 @@ static void number_threads(Machine *machine) {
     }
 }
 
+/* The system would promise more than it has, and end the process once the pages were touched. */
+static bool is_affordable(const Supply *supply) {
+    enum { SURELY_THERE = 64 << 20 };
+    return !supply->has_failed && (supply->bytes < SURELY_THERE || supply->bytes < memory_of_machine() / 2);
+}
+
 static bool set_up(Machine *machine, Supply *supply) {
     const Plan *plan = machine->plan;
     size_t threads = machine->thread_count = ir_block_threads(plan->ir);
@@ -132,9 +138,10 @@ static bool set_up(Machine *machine, Supply *supply) {
     machine->regions = supply_zeros(supply, plan->ir->memories.count, sizeof(Region));
     for (size_t id = 0; machine->regions && id < plan->ir->memories.count; id++)
         set_up_region(machine, plan->ir->memories.items[id], supply);
-    if (!supply->has_failed)
-        number_threads(machine);
-    return !supply->has_failed;
+    if (!is_affordable(supply))
+        return false;
+    number_threads(machine);
+    return true;
 }
 
 static void run_grid(Machine *machine) {
@@ -169,6 +176,7 @@ static LaunchResult run(Device *device, Program *program, const Launch *launch, 
         diag_error(diag, NO_SPAN,
                    "there is not enough memory to run %s on %s, which takes %zu bytes to watch for races",
                    launch->ir->name, device->name, supply.bytes);
+        diag_hint(diag, "look for races with smaller vectors, or use another device");
         machine.result = LAUNCH_FAILED;
     }
     if (machine.result == LAUNCH_REPORTED || (machine.result == LAUNCH_DONE && launch->profile))

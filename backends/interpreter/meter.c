@@ -10,7 +10,10 @@ static Threads take_warp(Threads *rest) {
     return warp;
 }
 
+/* Constants and inputs are no work, and may stand far from the line that uses them. */
 void meter_step(Machine *machine, const IrNode *node, Threads threads) {
+    if (node->op == IR_CONST || ir_op_class(node->op) == IR_INPUT)
+        return;
     Costs *costs = &machine->costs[node->id];
     costs->of[COST_THREAD_STEPS] += threads.count;
     for (; threads.count > 0; take_warp(&threads))

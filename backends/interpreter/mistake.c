@@ -45,8 +45,9 @@ static void report_race(const Machine *machine, const IrNode *node, const IrNode
     diag_error(diag, node->span, "data race on %s.(%d)", node->memory->name, mistake->index);
     diag_label(diag, node->span, "%s %s it", thread, verb_of(node));
     diag_label(diag, earlier->span, "%s %s it", rival, verb_of(earlier));
-    diag_note(diag, "in kernel %s, nothing orders line %d and line %d%s", machine->launch->ir->name,
-              span_line(earlier->span), span_line(node->span), both_write ? ", and the values written differ" : "");
+    diag_note(diag, "in kernel %s, nothing orders the access on line %d and the one on line %d%s",
+              machine->launch->ir->name, span_line(earlier->span), span_line(node->span),
+              both_write ? "; the values written differ" : "");
     advise_on_race(machine, node, earlier, diag);
     free(thread);
     free(rival);

@@ -2,9 +2,11 @@
 #include "core/base/memory.h"
 
 #include <stdalign.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { SMALLEST_CHUNK = 1024, LARGEST_CHUNK = 256 * 1024, FIRST_LIST_CAPACITY = 4 };
 
@@ -101,4 +103,19 @@ void *list_grow(Arena *arena, void *items, size_t count, size_t *capacity, size_
         return memory_resize(items, *capacity * item_size);
     void *larger = arena_alloc(arena, *capacity * item_size);
     return count ? memcpy(larger, items, count * item_size) : larger;
+}
+
+static size_t container_memory(void) {
+    char text[32] = "";
+    FILE *file = fopen("/sys/fs/cgroup/memory.max", "r");
+    if (!file)
+        return SIZE_MAX;
+    size_t bytes = fgets(text, sizeof text, file) ? strtoull(text, NULL, 10) : 0;
+    fclose(file);
+    return bytes ? bytes : SIZE_MAX;
+}
+
+size_t memory_of_machine(void) {
+    size_t installed = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE), allowed = container_memory();
+    return MIN(installed, allowed);
 }

@@ -17,6 +17,9 @@ void *memory_alloc(size_t size) __attribute__((returns_nonnull));
 void *memory_resize(void *block, size_t size) __attribute__((returns_nonnull));
 char *memory_strdup(const char *text) __attribute__((returns_nonnull));
 
+/* The bytes that the machine has, or that its container allows if those are fewer. */
+size_t memory_of_machine(void);
+
 /* Memory that is released all at once. {0} is an empty arena. */
 typedef struct Arena {
     struct ArenaChunk *chunks;

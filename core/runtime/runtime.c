@@ -5,13 +5,12 @@
 #include <assert.h>
 #include <stdlib.h>
 #include <strings.h>
-#include <unistd.h>
 
 Runtime *runtime_create(const Backend *const *backends, Sink *sink, Interrupt *interrupt) {
     Runtime *runtime = memory_alloc(sizeof *runtime);
     runtime->sink = sink;
     runtime->interrupt = interrupt;
-    runtime->host_limit = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
+    runtime->host_limit = memory_of_machine();
     for (; *backends; backends++)
         LIST_PUSH(NULL, &runtime->drivers, (Driver){.backend = *backends});
     return runtime;

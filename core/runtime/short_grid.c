@@ -172,7 +172,7 @@ static CheckedLaunch *entry_for(ShortGridMemo *memo, Span site, uint64_t fingerp
 }
 
 void short_grid_check(ShortGridMemo *memo, const LaunchRequest *request, Sink *sink) {
-    if (request->geometry.is_exact)
+    if (request->geometry.is_exact || !span_is_users(request->ir->span))
         return;
     CheckedLaunch *entry = entry_for(memo, request->site, request->ir->fingerprint[0]);
     uint64_t sizes = digest_sizes(request);

@@ -1,12 +1,10 @@
 /* Pages, large objects and the heap's limit. */
 #include "core/vm/heap.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
-#include <unistd.h>
 
 enum {
     PAGES_PER_MAPPING = 64,
@@ -16,24 +14,13 @@ enum {
 
 #define LARGEST_HEAP ((size_t)4 << 30)
 
-static size_t container_memory(void) {
-    char text[32] = "";
-    FILE *file = fopen("/sys/fs/cgroup/memory.max", "r");
-    if (!file)
-        return SIZE_MAX;
-    size_t bytes = fgets(text, sizeof text, file) ? strtoull(text, NULL, 10) : 0;
-    fclose(file);
-    return bytes ? bytes : SIZE_MAX;
-}
-
 /* Half of what the process may have, which leaves room for vectors, drivers and the compiler. */
 static size_t choose_limit(void) {
-    size_t available = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
-    size_t container = container_memory();
+    size_t available = memory_of_machine();
     struct rlimit address_space;
     if (getrlimit(RLIMIT_AS, &address_space) == 0)
         available = MIN(available, address_space.rlim_cur);
-    return MIN(MIN(available, container) / 2, LARGEST_HEAP);
+    return MIN(available / 2, LARGEST_HEAP);
 }
 
 void heap_init(Heap *heap, bool is_stressed) {

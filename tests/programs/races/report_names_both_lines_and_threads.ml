@@ -16,5 +16,5 @@ then flags.(0) <- 1;
 thread (1, 0) of block (0, 0) writes it
 then flags.(1) <- flags.(0)
 thread (0, 1) of block (1, 1) reads it
-in kernel second, nothing orders line 7 and line 8
+in kernel second, nothing orders the access on line 7 and the one on line 8
 |} *)
