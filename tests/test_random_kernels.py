@@ -7,11 +7,13 @@ from pathlib import Path
 COMPARE = Path(__file__).parent / "fuzz" / "compare.py"
 # OpenCL and Vulkan drivers take far longer to compile a kernel.
 COUNTS = {"opencl": 8, "vulkan": 8}
+VARIANTS = {"native": ["native", "ISAREK_DRAFTS=1 native"]}
 
 
 def test_random_kernels_agree_with_the_interpreter(isarek, device):
     count = COUNTS.get(device, 40)
-    command = [sys.executable, COMPARE, isarek.path, device, "--count", str(count)]
+    devices = VARIANTS.get(device, [device])
+    command = [sys.executable, COMPARE, isarek.path, *devices, "--count", str(count)]
     if device == "vulkan":
         command.append("--integers-only")
     result = subprocess.run(command, cwd=isarek.folder, capture_output=True, text=True)

@@ -4,12 +4,16 @@
     tests/fuzz/compare.py build/isarek native cuda --count 5000
     tests/fuzz/compare.py build/isarek vulkan --integers-only
 
+A device may follow settings for its environment, as in "ISAREK_CPU=haswell native". Native runs its optimised code,
+unless "ISAREK_DRAFTS=1 native" asks for the drafts that it would use for launches this small.
+
 A seed always gives the same kernel. Each kernel that disagrees is saved as a program for `isarek run`.
 It needs nothing but Python's standard library.
 """
 
 import argparse
 import itertools
+import os
 import re
 import subprocess
 import sys
@@ -55,12 +59,15 @@ def comparable(line: str) -> str:
 
 def run_once(binary: Path, device: str, text: str) -> tuple[str, str]:
     """What the program printed, and why it stopped early if it did."""
+    settings = dict(word.split("=", 1) for word in device.split() if "=" in word)
+    name = " ".join(word for word in device.split() if "=" not in word)
+    environment = os.environ | {"ISAREK_DRAFTS": "0"} | settings
     with tempfile.NamedTemporaryFile("w", suffix=".ml") as file:
         file.write(text)
         file.flush()
         try:
             done = subprocess.run(
-                [binary, "-d", device, "run", file.name], capture_output=True, timeout=SECONDS_PER_BATCH
+                [binary, "-d", name, "run", file.name], env=environment, capture_output=True, timeout=SECONDS_PER_BATCH
             )
         except subprocess.TimeoutExpired as expired:
             return (expired.stdout or b"").decode(), f"no answer in {SECONDS_PER_BATCH} s"
