@@ -46,6 +46,7 @@ def test_a_full_disk_is_reported(isarek):
         ("String.make (1 lsl 40) 'x'", "Out_of_memory"),
         ("Bytes.create max_int", "Invalid_argument"),
         ("really_input_string stdin (1 lsl 40)", "Out_of_memory"),
+        ("Printf.sprintf \"%S\" (String.make 70_000_000 'x')", "one call prints at most"),
         ('Printf.sprintf "%*d" max_int 1', "at most 1000000"),
         ('Printf.sprintf "%99999999999d" 1', "%99999999999d"),
     ],

@@ -86,6 +86,9 @@ let of_seq : char Seq.t -> bytes = cast String.of_seq
 (** The byte at an index, from 0 to 255. *)
 let get_uint8 bytes i = Char.code (get bytes i)
 
+(** The byte at an index, from -128 to 127. *)
+let get_int8 bytes i = (get_uint8 bytes i lxor 128) - 128
+
 (** Stores the low byte of an int. *)
 let set_uint8 bytes i n = set bytes i (Char.unsafe_chr n)
 

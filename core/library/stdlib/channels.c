@@ -145,6 +145,13 @@ static Value flush_channel(Vm *vm, const Value *args) {
     return channel->file && fflush(channel->file) != 0 ? system_fail(vm, NULL) : VALUE_UNIT;
 }
 
+static Value flush_all(Vm *vm, const Value *args) {
+    (void)args;
+    vm_sink(vm)->flush(vm_sink(vm));
+    (void)fflush(NULL); /* OCaml ignores errors here too */
+    return VALUE_UNIT;
+}
+
 /* Raises whatever made a read come back empty. */
 static Value fail_reading(Vm *vm, FILE *file) {
     return *vm_interrupt(vm) ? vm_interrupted(vm)
@@ -229,6 +236,7 @@ static const Builtin builtins[] = {
     {"output_bytes", "out_channel -> bytes -> unit", "Writes bytes.", .call = output_string},
     {"output_char", "out_channel -> char -> unit", "Writes a character.", .call = output_char},
     {"flush", "out_channel -> unit", "Writes what is waiting.", .call = flush_channel},
+    {"flush_all", "unit -> unit", "Writes what is waiting in every channel.", .call = flush_all},
     {"input_char", "in_channel -> char", "Reads a byte, or raises End_of_file.", .call = input_char},
     {"input_line", "in_channel -> string", "Reads a line without its newline, or raises End_of_file.",
      .call = input_line},

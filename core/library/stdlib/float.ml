@@ -56,6 +56,9 @@ let min x y = if is_nan x || x < y || (x = y && sign_bit x) then x else y
 (** The larger, or NaN if either is. *)
 let max x y = if is_nan x || x > y || (x = y && sign_bit y) then x else y
 
+(** The smaller and the larger. *)
+let min_max x y = (min x y, max x y)
+
 (** The smaller; given one NaN, the other. *)
 let min_num x y = if is_nan x then y else if is_nan y then x else min x y
 

@@ -1,4 +1,4 @@
-(* Lists. No function's depth of recursion grows with a list's length: results are built behind an anchor. *)
+(* Lists. None of these recurses deeply, however long a list is: long results are built behind an anchor. *)
 
 type 'a t = 'a list
 
@@ -75,8 +75,15 @@ let init count f =
 
 let rec map_behind last f = function [] -> () | x :: rest -> map_behind (list_extend last (f x)) f rest [@@private]
 
+(* Plain recursion is quicker, so it takes the first [depth] elements. *)
+let rec map_within depth f = function
+  | [] -> []
+  | x :: rest when depth > 0 -> let y = f x in y :: map_within (depth - 1) f rest
+  | list -> list_build (fun anchor -> map_behind anchor f list)
+[@@private]
+
 (** Applies a function to each element, from first to last. *)
-let map f list = list_build (fun anchor -> map_behind anchor f list)
+let map f list = map_within 100 f list
 
 let numbered f =
   let index = ref (-1) in
@@ -236,6 +243,9 @@ let assq wanted pairs = snd (find (fun (key, _) -> key == wanted) pairs)
 
 (** Whether some pair has this key. *)
 let mem_assoc wanted pairs = exists (fun (key, _) -> compare key wanted = 0) pairs
+
+(** As mem_assoc, comparing with ==. *)
+let mem_assq wanted pairs = exists (fun (key, _) -> key == wanted) pairs
 
 (** Without the first pair that has this key. *)
 let remove_assoc wanted pairs =

@@ -48,3 +48,6 @@ let to_result ~none = function Some x -> Ok x | None -> Error none
 
 (** A list of one element or none. *)
 let to_list = function Some x -> [ x ] | None -> []
+
+(** A sequence of one element or none. *)
+let to_seq = function Some x -> Seq.return x | None -> Seq.empty

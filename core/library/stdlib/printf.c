@@ -7,6 +7,8 @@
 
 extern const char embedded_printf_ml[];
 
+enum { LONGEST_TEXT = 256 * 1024 * 1024 };
+
 typedef struct Printer {
     Vm *vm;
     Value target; /* what %a and %t are given: a channel, a buffer, or unit where they give back a string */
@@ -57,6 +59,15 @@ static bool take_stars(Printer *printer, FormatPiece *piece) {
     return true;
 }
 
+/* Checked before each value, whose own text is short unless it is a string. */
+static bool has_room(Printer *printer, Value value, size_t bytes_per_character) {
+    size_t added = value_is(value, OBJECT_STRING) ? value_length(value) * bytes_per_character : 0;
+    if (printer->text.length + added <= LONGEST_TEXT)
+        return true;
+    vm_fail(printer->vm, "Invalid_argument", "Printf: one call prints at most %d bytes", LONGEST_TEXT);
+    return false;
+}
+
 /* Hands over the text so far, unless the result is to be a string. */
 static bool drain(Printer *printer, bool flushes) {
     if (printer->target == VALUE_UNIT)
@@ -72,9 +83,11 @@ static bool call_printer(Printer *printer, bool has_value) {
     Value function = take_argument(printer);
     Value args[] = {printer->target, has_value ? take_argument(printer) : VALUE_UNIT};
     Value result = drain(printer, false) ? vm_call(printer->vm, function, 1 + has_value, args) : VALUE_RAISED;
-    if (result != VALUE_RAISED && printer->target == VALUE_UNIT)
+    if (result == VALUE_RAISED || !has_room(printer, result, 1))
+        return false;
+    if (printer->target == VALUE_UNIT)
         buffer_append(&printer->text, as_string(result), value_length(result));
-    return result != VALUE_RAISED;
+    return true;
 }
 
 static void print_text(Printer *printer, const FormatPiece *piece, const char *text, size_t length) {
@@ -111,7 +124,10 @@ static bool print_piece(Printer *printer, FormatPiece *piece) {
         return false;
     if (piece->kind == FORMAT_PRINTER || piece->kind == FORMAT_ACTION)
         return call_printer(printer, piece->kind == FORMAT_PRINTER);
-    print_value(printer, piece, take_argument(printer));
+    Value value = take_argument(printer);
+    if (!has_room(printer, value, piece->conversion == 'S' ? LONGEST_ESCAPE : 1))
+        return false;
+    print_value(printer, piece, value);
     return true;
 }
 

@@ -46,3 +46,9 @@ let fold f total stack = List.fold_left f total stack.elements
 
 (** The elements as a sequence, from the top. *)
 let to_seq stack = List.to_seq stack.elements
+
+(** A stack of the elements of a sequence, the last on top. *)
+let of_seq sequence =
+  let stack = create () in
+  Seq.iter (fun x -> push x stack) sequence;
+  stack

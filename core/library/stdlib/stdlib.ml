@@ -72,8 +72,10 @@ let list_build (fill : 'a list -> 'b) : 'a list =
 
 (** Joins two lists, copying the first. *)
 let ( @ ) first second =
-  let rec copy last = function [] -> list_link last second | x :: rest -> copy (list_extend last x) rest in
-  list_build (fun anchor -> copy anchor first)
+  let rec copy last tail = function [] -> list_link last tail | x :: rest -> copy (list_extend last x) tail rest in
+  match first with
+  | [] -> second
+  | x :: rest -> let both = [ x ] in copy both second rest; both
 
 (* Numbers *)
 

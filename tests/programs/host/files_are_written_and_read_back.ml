@@ -4,6 +4,8 @@ let name = Filename.temp_file "notes" ".txt"
 let () =
   let out = open_out name in
   Printf.fprintf out "%s %d\n\n" "first" 1;
+  flush_all ();
+  print_endline (In_channel.with_open_text name input_line);
   output_byte out 0;
   close_out out;
   close_out out;
@@ -38,6 +40,7 @@ let () =
          Filename.(Printf.printf "%S %S %S %S\n" (dirname path) (basename path) (extension path) (concat path "z")))
 
 (* stdout {|
+first 1
 Sys_error("Bad file descriptor")
 "first 1"
 ""

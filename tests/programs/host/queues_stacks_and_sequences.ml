@@ -18,6 +18,7 @@ let () =
   List.iter (fun n -> Stack.push n stack) [1; 2; 3];
   let top = Stack.pop stack in
   ints [top; Stack.top stack; Stack.length stack];
+  seq (Stack.to_seq (Stack.of_seq (Seq.append (Option.to_seq (Some 1)) (Seq.return 2))));
   Stack.clear stack;
   print_endline (try string_of_int (Stack.pop stack) with Stack.Empty -> "empty stack")
 
@@ -51,6 +52,7 @@ let () =
 2 3 4 2 3
 empty queue
 3 2 2
+2 1
 empty stack
 2 3 5 7 11 13 17 19
 2 3 5 8 13 21 34 55
