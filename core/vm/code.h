@@ -10,7 +10,11 @@ typedef enum Opcode {
 #define OPCODE(name) OP_##name,
 #include "core/vm/opcodes.def"
 #undef OPCODE
+    OPCODE_COUNT,
 } Opcode;
+
+/* An instruction may begin by doing the work of the load before it, which saves a dispatch. */
+typedef enum Prefix { PREFIX_NONE, PREFIX_MOVE, PREFIX_CONSTANT, PREFIX_CAPTURED, PREFIX_GET, PREFIX_COUNT } Prefix;
 
 typedef int32_t Register;
 typedef LIST(Value) ValueList;
@@ -24,8 +28,9 @@ enum {
 };
 
 typedef struct Instruction {
-    uint16_t op;
+    uint16_t op; /* an Opcode, plus OPCODE_COUNT times a Prefix */
     bool sense;
+    int8_t prefix_a;
     int32_t a, b, c;
     union {
         Value value;
@@ -35,6 +40,12 @@ typedef struct Instruction {
         const Builtin *builtin;
         const struct Code *code;
         const char *name;
+    };
+    union {
+        Value prefix_value;
+        struct {
+            int32_t prefix_b, prefix_c;
+        };
     };
 } Instruction;
 
@@ -57,7 +68,7 @@ typedef struct Code {
     bool is_library;
     ValueList constants; /* all that it keeps alive: its cell, its literals, its globals and the code inside it */
     CaptureList captures;
-    Value memo; /* see closure_memo */
+    Value memo;        /* see closure_memo */
     const Span *spans; /* one for each instruction */
     Instruction instructions[];
 } Code;

@@ -28,6 +28,14 @@ static inline const Code *running_code(const Value *frame) {
     return as_closure(frame[FRAME_FUNCTION])->code;
 }
 
+static inline Value captured(const Value *frame, int32_t index) {
+    return as_closure(frame[FRAME_FUNCTION])->captures[index];
+}
+
+static inline Value *word_of(Value object, int32_t index) {
+    return (Value *)as_object(object) + index;
+}
+
 static inline void publish(Vm *vm, Value *frame, const Instruction *pc, Value *top) {
     vm->frame = frame;
     vm->pc = pc;
@@ -186,9 +194,16 @@ static Value *split_frame(Vm *vm, Value *frame, size_t arity, size_t count) {
 #define A frame[pc->a]
 #define B frame[pc->b]
 #define C frame[pc->c]
-#define DISPATCH() goto *handlers[pc->op]
-#define NEXT() goto *handlers[(++pc)->op]
-#define JUMP() goto *handlers[(pc += pc->c)->op]
+/* Each use differs, or the C compiler would merge their jumps, which the processor then predicts badly. */
+#define GO_TO(instruction)                                                                                             \
+    do {                                                                                                               \
+        pc = (instruction);                                                                                            \
+        const void *handler = handlers[pc->op];                                                                        \
+        __asm__("" : "+r"(handler) : "i"(__COUNTER__));                                                                \
+        goto *handler;                                                                                                 \
+    } while (0)
+#define NEXT() GO_TO(pc + 1)
+#define JUMP() GO_TO(pc + pc->c)
 #define JUMP_WHEN(condition)                                                                                           \
     do {                                                                                                               \
         if ((condition) == pc->sense)                                                                                  \
@@ -198,8 +213,10 @@ static Value *split_frame(Vm *vm, Value *frame, size_t arity, size_t count) {
 
 /* Applies the function of a new frame to its `count` arguments. Ints are added and compared with their tags on. */
 static Value run(Vm *vm, Value *frame, size_t count) {
-    static const void *const handlers[] = {
-#define OPCODE(name) &&name,
+    static const void *const handlers[PREFIX_COUNT * OPCODE_COUNT] = {
+#define PREFIXED(prefix, name) [PREFIX_##prefix * OPCODE_COUNT + OP_##name] = &&prefix##_THEN_##name
+#define OPCODE(name)                                                                                                   \
+    [OP_##name] = &&name, PREFIXED(MOVE, name), PREFIXED(CONSTANT, name), PREFIXED(CAPTURED, name), PREFIXED(GET, name),
 #include "core/vm/opcodes.def"
 #undef OPCODE
     };
@@ -210,9 +227,17 @@ static Value run(Vm *vm, Value *frame, size_t count) {
     goto apply;
 
     // clang-format off
+#define OPCODE(name) \
+MOVE_THEN_##name:     frame[pc->prefix_a] = frame[pc->prefix_b]; goto name; \
+CONSTANT_THEN_##name: frame[pc->prefix_a] = pc->prefix_value; goto name; \
+CAPTURED_THEN_##name: frame[pc->prefix_a] = captured(frame, pc->prefix_b); goto name; \
+GET_THEN_##name:      frame[pc->prefix_a] = *word_of(frame[pc->prefix_b], pc->prefix_c); goto name;
+#include "core/vm/opcodes.def"
+#undef OPCODE
+
 MOVE:         A = B; NEXT();
 CONSTANT:     A = pc->value; NEXT();
-CAPTURED:     A = as_closure(frame[FRAME_FUNCTION])->captures[pc->b]; NEXT();
+CAPTURED:     A = captured(frame, pc->b); NEXT();
 STORE_GLOBAL: pc->binder->value = A; NEXT();
 
 ADD:                    A = B + C - 1; NEXT();
@@ -244,8 +269,8 @@ IF_LESS_CONSTANT:       JUMP_WHEN((int64_t)A < (int64_t)pc->value);
 IF_LESS_EQUAL_CONSTANT: JUMP_WHEN((int64_t)A <= (int64_t)pc->value);
 IF_SHALLOW:             JUMP_WHEN(frame - vm->stack < SHALLOW_SLOTS);
 
-GET:       A = ((Value *)as_object(B))[pc->c]; NEXT();
-SET:       ((Value *)as_object(A))[pc->c] = B; NEXT();
+GET:       A = *word_of(B, pc->c); NEXT();
+SET:       *word_of(A, pc->c) = B; NEXT();
 INCREMENT: as_fields(A)[0] += pc->value - 1; NEXT();
 OVERWRITE: overwrite(A, B); NEXT();
 LENGTH:    A = value_int(value_length(B)); NEXT();
@@ -390,14 +415,12 @@ call_closure:
 enter:
     if (!make_room(vm, frame, code->arity, code->frame_size))
         goto unwind;
-    pc = code->instructions;
-    DISPATCH();
+    GO_TO(code->instructions);
 TAIL_SELF:
     if (must_poll(vm, frame) && !vm_poll(suspend(vm, frame, pc), frame))
         goto unwind;
     copy_values(frame, &B, pc->c);
-    pc = running_code(frame)->instructions;
-    DISPATCH();
+    GO_TO(running_code(frame)->instructions);
 TAIL_CALL:
     function = frame[pc->callee];
     count = pc->c;
@@ -441,9 +464,6 @@ apply:
                                               : call_builtin(vm, as_builtin(function), frame);
     if (result == VALUE_RAISED)
         goto unwind;
-    goto return_result;
-RETURN_CONSTANT:
-    result = pc->value;
     goto return_result;
 RETURN:
     result = A;

@@ -1,7 +1,35 @@
 /* Emitting instructions, handing out registers, and finding names. */
 #include "core/vm/compile/builder.h"
 
+static Prefix prefix_for(const Instruction *load) {
+    switch (load->a <= INT8_MAX ? load->op : OPCODE_COUNT) {
+    case OP_MOVE: return PREFIX_MOVE;
+    case OP_CONSTANT: return PREFIX_CONSTANT;
+    case OP_CAPTURED: return PREFIX_CAPTURED;
+    case OP_GET: return PREFIX_GET;
+    default: return PREFIX_NONE;
+    }
+}
+
+static void absorb_last_load(Builder *builder, Instruction *instruction) {
+    if (builder->instructions.count == builder->latest_label)
+        return;
+    const Instruction *load = &builder->instructions.items[builder->instructions.count - 1];
+    Prefix prefix = prefix_for(load);
+    if (prefix == PREFIX_NONE)
+        return;
+    instruction->op += prefix * OPCODE_COUNT;
+    instruction->prefix_a = (int8_t)load->a;
+    instruction->prefix_b = load->b;
+    instruction->prefix_c = load->c;
+    if (prefix == PREFIX_CONSTANT)
+        instruction->prefix_value = load->value;
+    builder->instructions.count--;
+    builder->spans.count--;
+}
+
 void emit(Builder *builder, Instruction instruction) {
+    absorb_last_load(builder, &instruction);
     LIST_PUSH(&builder->compiler->scratch, &builder->instructions, instruction);
     LIST_PUSH(&builder->compiler->scratch, &builder->spans, builder->span);
 }
@@ -12,9 +40,14 @@ void emit_jump(Builder *builder, Jumps *jumps, Instruction instruction) {
     jumps->latest = builder->instructions.count;
 }
 
-void emit_jump_back(Builder *builder, size_t position, Instruction instruction) {
-    instruction.c = (int32_t)position - (int32_t)builder->instructions.count;
+size_t place_label(Builder *builder) {
+    return builder->latest_label = builder->instructions.count;
+}
+
+void emit_jump_back(Builder *builder, size_t label, Instruction instruction) {
     emit(builder, instruction);
+    size_t position = builder->instructions.count - 1;
+    builder->instructions.items[position].c = (int32_t)label - (int32_t)position;
 }
 
 void land(Builder *builder, Jumps jumps) {
@@ -22,7 +55,7 @@ void land(Builder *builder, Jumps jumps) {
         int32_t position = jumps.latest - 1;
         Instruction *jump = &builder->instructions.items[position];
         jumps.latest = jump->c;
-        jump->c = (int32_t)builder->instructions.count - position;
+        jump->c = (int32_t)place_label(builder) - position;
     }
 }
 
@@ -60,10 +93,11 @@ void deliver(Builder *builder, Register value, Target target) {
 }
 
 void deliver_constant(Builder *builder, Value value, Target target) {
-    if (target == TARGET_RETURN)
-        EMIT(builder, OP_RETURN_CONSTANT, .value = value);
-    else if (target != TARGET_NONE)
-        EMIT(builder, OP_CONSTANT, .a = target, .value = value);
+    if (target == TARGET_NONE)
+        return;
+    Register result = register_for(builder, target);
+    EMIT(builder, OP_CONSTANT, .a = result, .value = value);
+    deliver(builder, result, target);
 }
 
 void leave_branch(Builder *builder, Jumps *ends, Target target) {

@@ -31,6 +31,7 @@ typedef struct Builder {
     struct Builder *outer;
     Code code; /* all but its instructions */
     LIST(Instruction) instructions;
+    size_t latest_label;
     LIST(Span) spans;
     Span span; /* of the instructions being emitted */
     LIST(Local) locals;
@@ -75,7 +76,9 @@ static inline const Pattern *pattern_essence(const Pattern *pattern) {
 
 void emit(Builder *builder, Instruction instruction);
 void emit_jump(Builder *builder, Jumps *jumps, Instruction instruction);
-void emit_jump_back(Builder *builder, size_t position, Instruction instruction);
+/* Marks the next instruction as one that is jumped to. */
+size_t place_label(Builder *builder);
+void emit_jump_back(Builder *builder, size_t label, Instruction instruction);
 /* Aims the jumps at the next instruction. */
 void land(Builder *builder, Jumps jumps);
 /* Keeps the value alive as long as the code. */

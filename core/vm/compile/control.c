@@ -72,7 +72,7 @@ void compile_if(Builder *builder, const Expr *expr, Target target) {
 
 void compile_while(Builder *builder, const Expr *expr) {
     Jumps exits = {0};
-    size_t start = builder->instructions.count;
+    size_t start = place_label(builder);
     compile_condition(builder, expr->loop.condition, false, &exits);
     compile_expr(builder, expr->loop.body, TARGET_NONE);
     emit_jump_back(builder, start, (Instruction){.op = OP_LOOP});
@@ -86,7 +86,7 @@ void compile_for(Builder *builder, const Expr *expr) {
     Register last = compile_stable_operand(builder, expr->count.last);
     Jumps exits = {0};
     EMIT_JUMP(builder, &exits, OP_IF_LESS, .sense = true, .a = is_down ? counter : last, .b = is_down ? last : counter);
-    size_t start = builder->instructions.count;
+    size_t start = place_label(builder);
     compile_binding_pattern(builder, expr->count.counter, counter);
     compile_expr(builder, expr->count.body, TARGET_NONE);
     emit_jump_back(builder, start,
