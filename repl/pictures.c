@@ -55,7 +55,7 @@ static void set_dot_colour(int layer, const Picture *picture, Extent extent, siz
     size_t left = x * picture->width / extent.width, top = y * picture->height / extent.height;
     size_t right = MAX(left + 1, (x + 1) * picture->width / extent.width);
     size_t bottom = MAX(top + 1, (y + 1) * picture->height / extent.height);
-    size_t sums[3] = {0}, count = (right - left) * (bottom - top);
+    size_t sums[3] = {0}, count = MAX(1, (right - left) * (bottom - top));
     for (size_t row = top; row < bottom; row++)
         for (size_t byte = 3 * left; byte < 3 * right; byte++)
             sums[byte % 3] += picture->rgb[3 * row * picture->width + byte];
