@@ -206,6 +206,13 @@ def test_bad_csv_names_the_file_and_the_cause(isarek, case):
     assert message.startswith("bad.csv: ") and cause in message
 
 
+def test_csv_leaves_out_a_last_row_of_totals_and_says_so(isarek):
+    (isarek.folder / "a.csv").write_text("firm,x\nShell,1\nTotal,2\nEni,3\nTOTAL,6\n\n")
+    result = isarek.run('Vector.iter (Printf.printf "%g ") (Csv.column Float64 "a.csv" "x")')
+    assert result.stdout == "1 2 3 "
+    assert "a.csv: row 5, the last, is labelled as totals" in result.stderr
+
+
 def test_csv_takes_the_decimal_mark_it_is_given(isarek):
     (isarek.folder / "a.csv").write_text('id,x\n1,"1,234"\n')
     code = """List.iter (fun decimal -> Printf.printf "%g " (Csv.column ~decimal Float64 "a.csv" "x").(0)) ['.'; ',']"""

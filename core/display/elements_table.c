@@ -8,7 +8,7 @@
 
 #include <inttypes.h>
 
-enum { TABLE_COLUMNS = 16, SUMMARY_ROWS = 6, SUMMARY_COLUMNS = 10 };
+enum { TABLE_COLUMNS = 16, SUMMARY_ROWS = 6, SUMMARY_COLUMNS = 8 };
 
 /* The places along one side of the table: all of them, or `limit` from the two ends and a gap between. */
 typedef struct Side {

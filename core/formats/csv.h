@@ -15,6 +15,7 @@ typedef struct CsvColumn {
     char decimal_mark; /* '.' or ','; 0 leaves it to the file */
     char *data;        /* the caller frees it, even after a failure */
     size_t length;
+    size_t totals_row; /* the number of a last row that is labelled as totals, and was left out; else 0 */
 } CsvColumn;
 
 /* Given the first three fields, fills in the others. */

@@ -7,6 +7,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 typedef struct Reader {
     File *file;
@@ -83,6 +84,17 @@ static bool check_width(Reader *reader, const CsvRow *row) {
     return true;
 }
 
+static bool is_totals(const CsvRow *row) {
+    static const char *const labels[] = {"total", "total:", "totals", "grand total", "sum"};
+    size_t first = 0;
+    while (first + 1 < row->extent && !*row->cells[first])
+        first++;
+    for (size_t i = 0; i < COUNT_OF(labels); i++)
+        if (strcasecmp(row->cells[first], labels[i]) == 0)
+            return true;
+    return false;
+}
+
 static bool read_row(void *context, const CsvRow *row) {
     Reader *reader = context;
     /* A file of one column tells an empty cell from an empty row by writing it as "". */
@@ -90,6 +102,7 @@ static bool read_row(void *context, const CsvRow *row) {
     if (row->number <= reader->layout.header.number || (row->extent == 0 && !is_lone_cell))
         return true;
     CsvColumn *column = reader->column;
+    column->totals_row = column->length > 0 && is_totals(row) ? row->number : 0;
     return check_width(reader, row) && make_room(reader) &&
            read_cell(reader, row, column->data + column->length++ * column->kind->size);
 }
@@ -101,6 +114,8 @@ bool csv_read_column(File *file, CsvColumn *column) {
     if (column->decimal_mark)
         reader.layout.decimal_mark = column->decimal_mark;
     ok = ok && csv_each_row(file, reader.layout.separator, read_row, &reader);
+    if (ok && column->totals_row)
+        column->length--;
     arena_release(&arena);
     return ok;
 }

@@ -13,6 +13,14 @@ static bool read_decimal_mark(Vm *vm, Value option, char *mark) {
     return *mark == '.' || *mark == ',' || refuse(vm, "Csv.column: ~decimal must be '.' or ','");
 }
 
+static void warn_of_totals(Vm *vm, const char *path, size_t row) {
+    Diag warning = {0};
+    diag_warning(&warning, vm_call_site(vm), "%s: row %zu, the last, is labelled as totals and was left out", path,
+                 row);
+    vm_sink(vm)->warn(vm_sink(vm), &warning);
+    diag_clear(&warning);
+}
+
 static Value csv_column(Vm *vm, const Value *args) {
     CsvColumn column = {.kind = handle_kind(args[1]), .name = as_string(args[3])};
     if (!check_numbers(vm, "Csv.column", column.kind) || !read_decimal_mark(vm, args[0], &column.decimal_mark))
@@ -20,6 +28,8 @@ static Value csv_column(Vm *vm, const Value *args) {
     File file = file_at(vm, args[2]);
     Value result = VALUE_RAISED;
     if (file_open(&file) && csv_read_column(&file, &column)) {
+        if (column.totals_row)
+            warn_of_totals(vm, file.path, column.totals_row);
         int32_t length = (int32_t)column.length;
         result = vector_of_data(vm, column.kind, (Shape){1, {length, 1, 1}, length}, column.data);
     }
