@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+static void spell(Printer *printer, const IrNode *node);
 static void fill_in(Printer *printer, const char *text, const IrNode *node, Binding binding);
 
 void print(Printer *printer, const char *format, ...) {
@@ -58,14 +59,15 @@ static const char *name_of(const Printer *printer, const IrNode *node) {
                                   : printer->names[node->id];
 }
 
-/* Whether the operation is worked out in the unsigned type, and so must be cast back before a sign matters. */
-static bool is_unsigned(const Printer *printer, const IrNode *node) {
+/* Whether the operation is worked out in the unsigned type, and so must be cast back before a sign matters. Signed
+ * overflow is undefined in C; GLSL says that it wraps, but NVIDIA's compiler takes it that an index does not. */
+static bool is_unsigned(const IrNode *node) {
     bool is_arithmetic = node->op == IR_ADD || node->op == IR_SUB || node->op == IR_MUL;
-    return is_arithmetic && ir_type_is_integer(node->type) && !node->is_safe && !printer->dialect->integers_wrap;
+    return is_arithmetic && ir_type_is_integer(node->type) && !node->is_safe;
 }
 
 static bool is_written_unsigned(const Printer *printer, const IrNode *node) {
-    return !name_of(printer, node) && is_unsigned(printer, node);
+    return !name_of(printer, node) && is_unsigned(node);
 }
 
 static Binding binding_of(const Printer *printer, const IrNode *node) {
@@ -76,7 +78,11 @@ static Binding binding_of(const Printer *printer, const IrNode *node) {
 
 static void print_bracketed(Printer *printer, const IrNode *node, bool needs_brackets) {
     print(printer, "%s", needs_brackets ? "(" : "");
-    print_assigned(printer, node);
+    const char *name = name_of(printer, node);
+    if (name)
+        print(printer, "%s", name);
+    else
+        spell(printer, node);
     print(printer, "%s", needs_brackets ? ")" : "");
 }
 
@@ -88,9 +94,8 @@ void print_value(Printer *printer, const IrNode *node, Binding loosest) {
 }
 
 void print_assigned(Printer *printer, const IrNode *node) {
-    const char *name = name_of(printer, node);
-    if (name)
-        print(printer, "%s", name);
+    if (name_of(printer, node))
+        print_bracketed(printer, node, false);
     else
         print_operation(printer, node);
 }
@@ -104,7 +109,7 @@ void print_element(Printer *printer, const IrNode *access) {
         print(printer, "*(%s%s *)(%s + (size_t)(", printer->dialect->global, printer->dialect->types[type], name);
     else
         print(printer, "%s[", name);
-    print_assigned(printer, access->args[0]);
+    print_bracketed(printer, access->args[0], false);
     if (is_record)
         print(printer, ") * %u + %u)", memory->stride, access->offset);
     else
@@ -123,15 +128,15 @@ static Binding room_for(const IrNode *node, int index, Binding binding, char bef
 /* One unsigned operand makes the whole operation unsigned. */
 static void print_operand(Printer *printer, const IrNode *node, int index, Binding loosest) {
     const IrNode *operand = node->args[index];
-    if (!is_unsigned(printer, node)) {
+    if (!is_unsigned(node)) {
         print_value(printer, operand, loosest);
         return;
     }
-    if (index == 0 && !is_written_unsigned(printer, operand) && !is_written_unsigned(printer, node->args[1])) {
-        print(printer, "(%s)", printer->dialect->unsigned_types[node->type]);
-        loosest = BINDS_ATOM;
-    }
-    print_bracketed(printer, operand, binding_of(printer, operand) > loosest);
+    bool needs_cast =
+        index == 0 && !is_written_unsigned(printer, operand) && !is_written_unsigned(printer, node->args[1]);
+    if (needs_cast)
+        print_cast(printer, printer->dialect->unsigned_types[node->type]);
+    print_bracketed(printer, operand, needs_cast || binding_of(printer, operand) > loosest);
 }
 
 static void print_count(Printer *printer, const IrNode *shift) {
@@ -189,7 +194,7 @@ static void define_helper(Printer *printer, const char *helper, const IrNode *no
     buffer_release(&text);
 }
 
-void print_operation(Printer *printer, const IrNode *node) {
+static void spell(Printer *printer, const IrNode *node) {
     if (node->op == IR_CONST) {
         print_constant(printer, node->type, node->bits);
         return;
@@ -206,4 +211,12 @@ void print_operation(Printer *printer, const IrNode *node) {
         print(printer, " : ");
         print_constant(printer, node->type, 0);
     }
+}
+
+void print_operation(Printer *printer, const IrNode *node) {
+    bool needs_cast = printer->dialect->is_strict && is_unsigned(node);
+    if (needs_cast)
+        print(printer, "%s(", printer->dialect->types[node->type]);
+    spell(printer, node);
+    print(printer, "%s", needs_cast ? ")" : "");
 }

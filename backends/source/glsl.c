@@ -99,7 +99,7 @@ static void print_loop_sentinel(Printer *printer) {
     .unsigned_types = {[IR_INT32] = "uint", "uint64_t"}, .suffixes = {[IR_INT32] = "", "L", "", "LF"}, .cast = "%s",   \
     .function_prefix = "", .shared = "shared ", .unroll = "[[unroll]]",                                                \
     .atomics = {"Add", "Exchange", "Min", "Max", "And", "Or", "Xor", "CompSwap"}, .spellings = spellings,              \
-    .integers_wrap = true, .reorders_floats = true, .print_preamble = print_preamble, .print_head = print_head
+    .is_strict = true, .reorders_floats = true, .print_preamble = print_preamble, .print_head = print_head
 
 const Dialect glsl_dialect = {GLSL_DIALECT};
 const Dialect glsl_wary_dialect = {GLSL_DIALECT, .print_tail = print_loop_sentinel};

@@ -48,7 +48,7 @@ struct Dialect {
     const char *unroll;
     const char *atomics[IR_ATOMIC_CAS + 1];
     const Spelling *spellings; /* tried before the common ones */
-    bool integers_wrap;        /* otherwise signed overflow is undefined, and sums are worked out unsigned */
+    bool is_strict;            /* an unsigned value needs a cast even to be assigned to a signed variable */
     bool reorders_floats;      /* except on the way to a `precise` variable */
     /* What comes before the helpers, and from there to the first statement; and what follows the last, or NULL. */
     void (*print_preamble)(Printer *printer);

@@ -29,7 +29,9 @@ static VkResult create_device(VulkanContext *context) {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_INT64_FEATURES,
         .shaderBufferInt64Atomics = true,
         .shaderSharedInt64Atomics = true};
-    VkPhysicalDeviceFeatures features = {.shaderInt64 = adapter->has_int64, .shaderFloat64 = adapter->has_float64};
+    /* Every device has robust access, which keeps a driver's or a foreign shader's bad index from losing it. */
+    VkPhysicalDeviceFeatures features = {
+        .robustBufferAccess = true, .shaderInt64 = adapter->has_int64, .shaderFloat64 = adapter->has_float64};
     VkDeviceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                .pNext = adapter->has_int64_atomics ? &atomics : NULL,
                                .queueCreateInfoCount = 1,
