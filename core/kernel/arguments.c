@@ -85,14 +85,13 @@ static void explain_parameter(Arena *arena, const Checked *checked, size_t index
 /* The parameters of a kernel in the library mean nothing to the user, whose function is what disagrees. */
 static bool refuse_function(Arena *arena, const Checked *checked, size_t index, KType *given, Diag *diag) {
     KType *wanted = scalar_within(checked->params.items[index]->type);
-    const char *found = ktype_show(arena, given, NULL), *own = ktype_with_article(arena, wanted);
-    diag_error(diag, checked->user_span, "this function takes or gives %s, but it is used with %s", own,
-               ktype_with_article(arena, given));
+    const char *own = ktype_with_article(arena, wanted);
+    diag_error(diag, checked->user_span, "the function takes or gives %s, where the data calls for %s", own,
+               ktype_with_article(arena, scalar_within(given)));
     if (span_is_users(wanted->origin))
-        diag_label(diag, wanted->origin, "%s, which does not go with the %s", own, found);
-    diag_hint(
-        diag,
-        "nothing is converted silently: use `float` or `int_of_float`, or name the result's kind with Parallel.map_to");
+        diag_label(diag, wanted->origin, "%s", own);
+    if (ktype_is(wanted, KSET_NUMBER))
+        diag_hint(diag, "convert with `float n` or `int_of_float x`; Parallel.map_to gives a vector of another kind");
     return false;
 }
 
@@ -106,7 +105,7 @@ static bool match_argument(KTypes *types, const Checked *checked, const char *ke
         return true;
     ktype_undo(outer, kept);
     Arena *arena = types->arena;
-    if (given && !span_is_users(param->span) && checked->user_span.source)
+    if (given && !span_is_users(param->span) && checked->takes_function)
         return refuse_function(arena, checked, index, given, diag);
     diag_error(diag, NO_SPAN, "the parameter %s of %s is %s, but argument %zu is %s", param->name, kernel,
                ktype_with_article(arena, param->type), index + 1,

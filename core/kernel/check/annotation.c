@@ -91,6 +91,7 @@ static KType *translate_named(Translator *translator, const TypeDecl *decl, KTyp
                               const Expansion *expansion) {
     while (args.count < decl->params.count)
         LIST_PUSH(translator->types->arena, &args, open_type(translator, KSET_ANY));
+    KType *contents = args.count ? args.items[0] : NULL;
     switch (decl->primitive) {
     case PRIMITIVE_INT:
     case PRIMITIVE_INT32:
@@ -105,10 +106,10 @@ static KType *translate_named(Translator *translator, const TypeDecl *decl, KTyp
     }
     case PRIMITIVE_BOOL: return open_type(translator, KSET(KTYPE_BOOL));
     case PRIMITIVE_UNIT: return open_type(translator, KSET(KTYPE_UNIT));
-    case PRIMITIVE_REF: return args.items[0];
+    case PRIMITIVE_REF: return contents;
     case PRIMITIVE_VECTOR:
     case PRIMITIVE_ARRAY:
-        return translate_memory(translator, args.items[0], storage_of(first), decl->primitive == PRIMITIVE_ARRAY);
+        return translate_memory(translator, contents, storage_of(first), decl->primitive == PRIMITIVE_ARRAY);
     case PRIMITIVE_LIST: return lacking(translator, "a list");
     case PRIMITIVE_EXN: return lacking(translator, "an exception");
     default: break;
@@ -126,7 +127,7 @@ static KType *translate(Translator *translator, Type *type, const Expansion *exp
         return lacking(translator,
                        arena_printf(translator->types->arena, "a type of more than %d parts", KTYPE_MAX_NODES));
     type = type_resolve(type);
-    for (size_t i = 0; expansion && i < expansion->decl->params.count; i++)
+    for (size_t i = 0; expansion && i < MIN(expansion->args.count, expansion->decl->params.count); i++)
         if (type_resolve(expansion->decl->params.items[i]) == type)
             return expansion->args.items[i];
     if (type->tag == TYPE_VAR || type->tag == TYPE_ARROW)

@@ -106,14 +106,15 @@ static void hint_semicolon(KCheck *check, Span before, Span argument) {
         diag_hint(check->diag, "a `;` may be missing at the end of line %d", span_line(end));
 }
 
-static void refuse_extra(KCheck *check, const Callable *callable, Term **slots, Arguments extra) {
+static void refuse_extra(KCheck *check, const Callable *callable, const Term *last, Arguments extra) {
     const Argument *first = &extra.items[0];
     if (first->label.kind != LABEL_NONE) {
         kcheck_fail(check, first->term->span, "%s has no parameter ~%s", callable->name, first->label.name);
     } else if (kcheck_fail(check, first->term->span, "%s takes %zu argument%s, but is given %zu", callable->name,
                            callable->arity, callable->arity == 1 ? "" : "s", callable->arity + extra.count)) {
-        hint_semicolon(check, slots[callable->arity - 1]->span, first->term->span);
-        if (!check->diag->footnotes.count)
+        if (last)
+            hint_semicolon(check, last->span, first->term->span);
+        if (!check->diag->footnotes.count && span_is_users(first->term->span))
             diag_hint(check->diag, "an argument that is itself a call takes brackets, as in `f (g x)`");
     }
 }
@@ -127,7 +128,7 @@ static Term *apply_callable(KCheck *check, const Callable *callable, Arguments a
     for (size_t i = 0; i < callable->arity; i++)
         is_complete &= slots[i] || label_at(callable, i).kind == LABEL_OPTIONAL;
     if (!is_complete && extra.count)
-        refuse_extra(check, callable, slots, extra);
+        refuse_extra(check, callable, slots[callable->arity - 1], extra);
     if (!is_complete)
         return apply_partly(check, callable, slots, span);
     for (size_t i = 0; i < callable->arity; i++)
@@ -136,7 +137,7 @@ static Term *apply_callable(KCheck *check, const Callable *callable, Arguments a
     Term *result = callable->function ? kcheck_call(check, callable, all, span)
                                       : kcheck_intrinsic(check, callable->intrinsic, callable->name, all, span);
     if (extra.count && !(ktype_resolve(result->type)->allowed & KSET(KTYPE_FUNCTION)))
-        refuse_extra(check, callable, slots, extra);
+        refuse_extra(check, callable, slots[callable->arity - 1], extra);
     return extra.count ? kcheck_apply(check, result, extra, span) : result;
 }
 
@@ -163,11 +164,12 @@ static Term *apply_any(KCheck *check, Term *callee, Arguments args, Span span) {
     return term;
 }
 
-static void refuse_callee(KCheck *check, const Term *callee, const Term *argument) {
+static void refuse_callee(KCheck *check, const Term *callee, Arguments args) {
     if (!kcheck_fail(check, callee->span, "this is %s, not a function, so it cannot be given an argument",
                      kcheck_a(check, callee->type)))
         return;
-    hint_semicolon(check, callee->span, argument->span);
+    if (args.count)
+        hint_semicolon(check, callee->span, args.items[0].term->span);
     if (check->diag->footnotes.count)
         return;
     if (callee->kind == TERM_INTRINSIC && callee->parts.count == 0)
@@ -178,7 +180,7 @@ static void refuse_callee(KCheck *check, const Term *callee, const Term *argumen
 
 Term *kcheck_apply(KCheck *check, Term *callee, Arguments args, Span span) {
     if (!ktype_narrow(&check->types, callee->type, KSET(KTYPE_FUNCTION)))
-        refuse_callee(check, callee, args.items[0].term);
+        refuse_callee(check, callee, args);
     const KType *function = ktype_as(callee->type, KTYPE_FUNCTION);
     if (!function || check->has_failed)
         return term_unknown(check, span);

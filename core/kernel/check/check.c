@@ -5,7 +5,7 @@ static KCheck begin(Vm *vm, Captures *captures, const Capture *closure, Diag *di
     Arena *arena = captures->arena;
     return (KCheck){.vm = vm,
                     .arena = arena,
-                    .types = {arena},
+                    .types.arena = arena,
                     .captures = captures,
                     .diag = diag,
                     .checked = ARENA_NEW(arena, Checked),

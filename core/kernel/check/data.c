@@ -18,9 +18,9 @@ static bool select_member(KCheck *check, KType *type, KTag tag, const Path *path
     const char *noun = tag == KTYPE_RECORD ? "field" : "constructor";
     if (check->has_failed)
         return false;
-    if (!ktype_as(type, tag) && !owner)
-        return !kcheck_fail(check, path->span, "unbound %s %s", noun, path_show(check->arena, path));
     if (!ktype_as(type, tag)) {
+        if (!owner)
+            return !kcheck_fail(check, path->span, "unbound %s %s", noun, path_show(check->arena, path));
         KType *declared = kcheck_declared_type(check, owner, path->span);
         if (!ktype_as(declared, tag) || !ktype_unify(&check->types, type, declared))
             kcheck_fail(check, path->span, "%s is a %s of %s, but here there is %s", path->name, noun, owner->name,
@@ -187,7 +187,7 @@ Term *kcheck_assign(KCheck *check, Term *place, Term *value, Span span) {
     else if (root->kind != TERM_ELEMENT)
         refuse_assignment(check, place, root);
     if (ktype_holds(value->type, KSET(KTYPE_FUNCTION)) &&
-        kcheck_fail(check, value->span, "this is a function, which a kernel cannot store") &&
+        kcheck_fail(check, value->span, "here a function would be stored, which a kernel cannot do") &&
         ktype_as(value->type, KTYPE_FUNCTION))
         kcheck_explain_function(check, value->type);
     if (!check->has_failed && !ktype_unify(&check->types, place->type, value->type)) {

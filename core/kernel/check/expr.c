@@ -26,12 +26,10 @@ static Term *check_condition(KCheck *check, const Expr *expr) {
 
 static Term *check_sequence(KCheck *check, const Expr *expr) {
     TermList parts = {0};
-    for (size_t i = 0; i < expr->parts.count; i++) {
-        bool is_last = i + 1 == expr->parts.count;
-        Term *part = is_last ? kcheck_expr(check, expr->parts.items[i]) : check_statement(check, expr->parts.items[i]);
-        LIST_PUSH(check->arena, &parts, part);
-    }
-    const Term *last = parts.items[parts.count - 1];
+    for (size_t i = 0; i + 1 < expr->parts.count; i++)
+        LIST_PUSH(check->arena, &parts, check_statement(check, expr->parts.items[i]));
+    Term *last = kcheck_expr(check, expr->parts.items[expr->parts.count - 1]);
+    LIST_PUSH(check->arena, &parts, last);
     Term *term = term_new(check, TERM_SEQUENCE, last->type, last->span);
     term->parts = parts;
     return term;

@@ -104,6 +104,7 @@ static Term *capture_data(KCheck *check, const Capture *capture, Span span) {
 }
 
 static Term *capture_function(KCheck *check, const Capture *capture, Span span) {
+    check->checked->takes_function |= !capture->is_fixed;
     const char *library_name = function_library_name(capture->value);
     IntrinsicUse use = library_name ? intrinsic_find(library_name) : (IntrinsicUse){0};
     if (use.row)

@@ -74,6 +74,8 @@ void kcheck_explain_function(KCheck *check, KType *type) {
               callable->arity == 1 ? "" : "s", given);
     if (callable->intrinsic.row)
         diag_note(check->diag, "%s : %s", callable->name, callable->intrinsic.row->type);
+    if (!span_is_users(check->diag->span))
+        return;
     if (has_tuple)
         diag_hint(check->diag, "arguments follow the function without commas, as in `%s a b`", callable->name);
     else if (callable->intrinsic.row && strncmp(callable->intrinsic.row->type, "unit", strlen("unit")) == 0)

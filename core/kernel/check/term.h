@@ -126,5 +126,6 @@ typedef struct Checked {
     KVariableList params;
     Term *body;
     LIST(const Capture *) vectors; /* that it captures */
+    bool takes_function;           /* whether it captures a function that may differ from one closure to the next */
     Span user_span;                /* in a kernel of the library's, the first of the user's functions that it calls */
 } Checked;

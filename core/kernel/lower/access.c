@@ -15,7 +15,7 @@ typedef struct Access {
     size_t first_leaf; /* of the element, where a store begins */
     Row value;
     IrAtomic atomic;
-    IrNode *replacement;
+    IrNode *operand, *replacement;
 } Access;
 
 static IrNode *length_of(Lower *lower, const Store *store) {
@@ -121,8 +121,7 @@ static Row perform(Lower *lower, const Store *store, const Access *access) {
     default: break;
     }
     IrAddress address = at_leaf(locate(lower, store, access), store, 0);
-    return row_of(lower,
-                  ir_atomic(&lower->builder, access->atomic, address, access->value.items[0], access->replacement));
+    return row_of(lower, ir_atomic(&lower->builder, access->atomic, address, access->operand, access->replacement));
 }
 
 /* The first store from there on that the memory may be, or their count. */
@@ -216,10 +215,10 @@ Row lower_memory_intrinsic(Lower *lower, const Term *term, const Row *args) {
     access.index = action == ACTION_LENGTH ? (Row){0} : args[1];
     if (action == ACTION_ATOMIC_STEP) {
         access.atomic = IR_ATOMIC_ADD;
-        access.value = row_of(lower, step_of(lower, term, args));
+        access.operand = step_of(lower, term, args);
     } else if (action == ACTION_ATOMIC) {
         access.atomic = term->intrinsic->detail;
-        access.value = args[2];
+        access.operand = args[2].items[0];
         access.replacement = access.atomic == IR_ATOMIC_CAS ? args[3].items[0] : NULL;
     }
     return lower_access(lower, &access);

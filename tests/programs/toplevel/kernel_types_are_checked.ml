@@ -51,7 +51,7 @@ both sides of +. must have one type, but here are a float32 and an int64
 the field x is not mutable
 this record lacks the field weight
 the type point has no field wieght
-this is a function, which a kernel cannot store
+here a function would be stored, which a kernel cannot do
 this array is made inside a loop, so it cannot be kept for the next turn
 write it as a float: 2.0
 write it as a float: 1.0
