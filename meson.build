@@ -36,7 +36,9 @@ subdir('jupyter')
 subdir('repl')
 executable('isarek', repl_sources, jupyter_sources, dependencies: [engine, repl_deps, jupyter_deps], install: true)
 configure_file(input: 'repl/sarek-device-info', output: '@PLAINNAME@', copy: true, install_dir: get_option('bindir'))
-install_man('docs/isarek.1')
+# In a wheel, the data folder stands for the environment's prefix.
+share = get_option('wheel') ? get_option('datadir') / 'share' : get_option('datadir')
+install_data('docs/isarek.1', install_dir: share / 'man/man1')
 subdir('kernelspec')
 
 subdir('tests/unit')
