@@ -29,13 +29,13 @@ typedef struct Local {
 typedef struct Builder {
     Compiler *compiler;
     struct Builder *outer;
-    Code code; /* all but its instructions */
     LIST(Instruction) instructions;
     size_t latest_label;
     LIST(Span) spans;
     Span span; /* of the instructions being emitted */
     LIST(Local) locals;
     Register free_register;
+    Code code; /* all but its instructions; last, since it ends in an open array */
 } Builder;
 
 /* Where an expression's value goes: a register, or one of these. */
