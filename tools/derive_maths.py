@@ -20,8 +20,9 @@ Function = Callable[[Real], Real]
 mp.prec = 192
 GRID_POINTS = 400
 PRECISION = {32: 24, 64: 53}
-# The 64-bit words of 2/pi that the largest float of each width needs.
-TWO_OVER_PI_WORDS = {32: 4, 64: 19}
+# The bits of 2/pi that reduce the largest float: its exponent, those lost at the float nearest to a multiple of pi/2,
+# and those of the result.
+TWO_OVER_PI_BITS = {32: 128 + 30 + 26, 64: 1024 + 62 + 55}
 
 
 @dataclass
@@ -48,7 +49,7 @@ def odd_tail(name: str, limit: Real, function: Function, terms: dict[int, int]) 
 
 def polynomials() -> list[Polynomial]:
     # A reduced argument may pass its limit a little, since the quotient that chose it was rounded.
-    half_ln2, quarter_pi = mp.ln2 / 2 * mpf("1.0001"), mp.pi / 4 * mpf("1.006")
+    half_ln2, quarter_pi = mp.ln2 / 2 * mpf("1.0001"), mp.pi / 4 * mpf("1.056")
     root2 = mp.sqrt(2)
     return [
         Polynomial(
@@ -84,7 +85,7 @@ def polynomials() -> list[Polynomial]:
             lambda z: z / mp.cos(mp.sqrt(z)),
             {32: 4, 64: 7},
         ),
-        odd_tail("tan", quarter_pi, mp.tan, {32: 6, 64: 14}),
+        odd_tail("tan", quarter_pi, mp.tan, {32: 7, 64: 15}),
         odd_tail("asin", mpf(1) / 2, mp.asin, {32: 5, 64: 12}),
         odd_tail("atan", mpf(1), mp.atan, {32: 8, 64: 19}),
         odd_tail("sinh", mpf(1), mp.sinh, {32: 4, 64: 7}),
@@ -183,13 +184,16 @@ def constants(width: int) -> Iterator[str]:
         head = f"{name}_parts{width} () : " + " * ".join([f"float{width}"] * len(bits))
         yield definition(f"Floats whose sum is {doc}", head, [split(value, width, bits)])
 
-    count = TWO_OVER_PI_WORDS[width]
-    with mp.workprec(64 * count + 64):
-        digits = int(mp.floor(mp.ldexp(2 / mp.pi, 64 * count - 32)))
-    words = [digits >> 64 * (count - 1 - i) & (2**64 - 1) for i in range(count)]
-    cases = [f"| {i if i < count - 1 else '_'} -> 0x{word:016x}L" for i, word in enumerate(words)]
-    doc = "Word i of the binary digits of 2 / pi, after 32 zeros"
-    yield definition(doc, f"two_over_pi{width} (i : int32)", ["match i with", *cases])
+    size = precision - 2
+    count = -(-TWO_OVER_PI_BITS[width] // size)
+    with mp.workprec(size * count + 64):
+        digits = int(mp.floor(mp.ldexp(2 / mp.pi, size * count)))
+    pieces = [mp.ldexp((digits >> size * (count - 1 - i)) % 2**size, -size) for i in range(count)]
+    cases = [f"| {i if i < count - 1 else '_'} -> {literal(piece, width)}" for i, piece in enumerate(pieces)]
+    doc = f"Piece i of the binary digits of 2 / pi, which is the sum of each piece times 2^(-{size} i)"
+    yield definition(doc, f"two_over_pi{width} (i : int32) : float{width}", ["match i with", *cases])
+    doc = f"How many pieces two_over_pi{width} has, and the ratio of each one's weight to that of the one before"
+    yield definition(doc, f"two_over_pi_layout{width} () : int32 * float{width}", [f"({count}, 0x1p-{size})"])
 
 
 def horner(polynomial: Polynomial, width: int) -> str:

@@ -12,10 +12,14 @@ let[@sarek.module] log10_2_parts32 () : float32 * float32 =
 let[@sarek.module] half_pi_parts32 () : float32 * float32 * float32 =
   (0x1.921fb6p0, -0x1.777a5cp-25, -0x1.ee59dap-50)
 
-(** Word i of the binary digits of 2 / pi, after 32 zeros. *)
-let[@sarek.module] two_over_pi32 (i : int32) =
-  match i with | 0 -> 0x00000000a2f9836eL | 1 -> 0x4e441529fc2757d1L | 2 -> 0xf534ddc0db629599L
-  | _ -> 0x3c439041fe5163abL
+(** Piece i of the binary digits of 2 / pi, which is the sum of each piece times 2^(-22 i). *)
+let[@sarek.module] two_over_pi32 (i : int32) : float32 =
+  match i with | 0 -> 0x1.45f3p-1 | 1 -> 0x1.b7272p-1 | 2 -> 0x1.054a7p-2 | 3 -> 0x1.e13ab8p-1 | 4 -> 0x1.a3ea68p-1
+  | 5 -> 0x1.bb81ap-3 | 6 -> 0x1.6c52bp-1 | 7 -> 0x1.93c43p-2 | _ -> 0x1.2083f8p-1
+
+(** How many pieces two_over_pi32 has, and the ratio of each one's weight to that of the one before. *)
+let[@sarek.module] two_over_pi_layout32 () : int32 * float32 =
+  (9, 0x1p-22)
 
 (** (exp z - 1 - z) / z^2, for z in [-0.347, 0.347]. It adds an error of 2^-26.2. *)
 let[@sarek.module] exp_tail32 (z : float32) =
@@ -30,18 +34,18 @@ let[@sarek.module] log_tail32 (z : float32) =
 let[@sarek.module] atanh_tail32 (z : float32) =
   0x1.999ap-2 +. z *. (0x1.24529ap-2 +. z *. (0x1.df9cbcp-3))
 
-(** (sin x - x) / x^3, given z = x^2, for z in [0, 0.624]. It adds an error of 2^-27.9. *)
+(** (sin x - x) / x^3, given z = x^2, for z in [0, 0.688]. It adds an error of 2^-27.3. *)
 let[@sarek.module] sin_tail32 (z : float32) =
-  -0x1.555544p-3 +. z *. (0x1.1106fep-7 +. z *. (-0x1.992ed6p-13))
+  -0x1.55553ep-3 +. z *. (0x1.1104d4p-7 +. z *. (-0x1.987abcp-13))
 
-(** (cos x - 1) / x^2, given z = x^2, for z in [0, 0.624]. It adds an error of 2^-33.8. *)
+(** (cos x - 1) / x^2, given z = x^2, for z in [0, 0.688]. It adds an error of 2^-33.1. *)
 let[@sarek.module] cos_tail32 (z : float32) =
-  -0x1p-1 +. z *. (0x1.55553cp-5 +. z *. (-0x1.6c0794p-10 +. z *. (0x1.9900dp-16)))
+  -0x1p-1 +. z *. (0x1.555532p-5 +. z *. (-0x1.6c0444p-10 +. z *. (0x1.984558p-16)))
 
-(** (tan x - x) / x^3, given z = x^2, for z in [0, 0.624]. It adds an error of 2^-25.6. *)
+(** (tan x - x) / x^3, given z = x^2, for z in [0, 0.688]. It adds an error of 2^-28.1. *)
 let[@sarek.module] tan_tail32 (z : float32) =
-  0x1.5554d4p-2 +. z *. (0x1.112fe4p-3 +. z *. (0x1.b5429ap-5 +. z *. (0x1.9253b2p-6 +. z *. (0x1.7e1c7ap-9 +. z *.
-  (0x1.378e9cp-7)))))
+  0x1.55557p-2 +. z *. (0x1.110944p-3 +. z *. (0x1.bb997ap-5 +. z *. (0x1.553dp-6 +. z *. (0x1.88a09p-7 +. z *.
+  (-0x1.5aa098p-10 +. z *. (0x1.4b1d4p-8))))))
 
 (** (asin x - x) / x^3, given z = x^2, for z in [0, 0.25]. It adds an error of 2^-27.6. *)
 let[@sarek.module] asin_tail32 (z : float32) =
@@ -78,13 +82,18 @@ let[@sarek.module] log10_2_parts64 () : float64 * float64 =
 let[@sarek.module] half_pi_parts64 () : float64 * float64 * float64 =
   (0x1.921fb54442d18p0, 0x1.1a62633145c07p-54, -0x1.f1976b7ed8fbcp-110)
 
-(** Word i of the binary digits of 2 / pi, after 32 zeros. *)
-let[@sarek.module] two_over_pi64 (i : int32) =
-  match i with | 0 -> 0x00000000a2f9836eL | 1 -> 0x4e441529fc2757d1L | 2 -> 0xf534ddc0db629599L
-  | 3 -> 0x3c439041fe5163abL | 4 -> 0xdebbc561b7246e3aL | 5 -> 0x424dd2e006492eeaL | 6 -> 0x09d1921cfe1deb1cL
-  | 7 -> 0xb129a73ee88235f5L | 8 -> 0x2ebb4484e99c7026L | 9 -> 0xb45f7e413991d639L | 10 -> 0x835339f49c845f8bL
-  | 11 -> 0xbdf9283b1ff897ffL | 12 -> 0xde05980fef2f118bL | 13 -> 0x5a0a6d1f6d367ecfL | 14 -> 0x27cb09b74f463f66L
-  | 15 -> 0x9e5fea2d7527bac7L | 16 -> 0xebe5f17b3d0739f7L | 17 -> 0x8a5292ea6bfb5fb1L | _ -> 0x1f8d5d0856033046L
+(** Piece i of the binary digits of 2 / pi, which is the sum of each piece times 2^(-51 i). *)
+let[@sarek.module] two_over_pi64 (i : int32) : float64 =
+  match i with | 0 -> 0x1.45f306dc9c88p-1 | 1 -> 0x1.529fc2757d1f4p-1 | 2 -> 0x1.34ddc0db62958p-2
+  | 3 -> 0x1.93c439041fe5p-3 | 4 -> 0x1.63abdebbc56p-4 | 5 -> 0x1.b7246e3a424dcp-1 | 6 -> 0x1.2e006492eea08p-2
+  | 7 -> 0x1.d1921cfe1debp-3 | 8 -> 0x1.cb129a73ee88p-4 | 9 -> 0x1.1afa975da242p-4 | 10 -> 0x1.d338e04d68bep-3
+  | 11 -> 0x1.f904e64758e6p-1 | 12 -> 0x1.a99cfa4e422fp-3 | 13 -> 0x1.8bbdf9283b1fcp-1 | 14 -> 0x1.c4bffef02cc04p-1
+  | 15 -> 0x1.fbcbc462d6828p-1 | 16 -> 0x1.b47db4d9fb3c8p-2 | 17 -> 0x1.f2c26dd3d18fp-3 | 18 -> 0x1.b34f2ff516ba8p-1
+  | 19 -> 0x1.3dd63f5f2f8b8p-2 | 20 -> 0x1.67a0e73ef14a4p-1 | 21 -> 0x1.25d4d7f6bf62p-2 | _ -> 0x1.f8d5d0856033p-2
+
+(** How many pieces two_over_pi64 has, and the ratio of each one's weight to that of the one before. *)
+let[@sarek.module] two_over_pi_layout64 () : int32 * float64 =
+  (23, 0x1p-51)
 
 (** (exp z - 1 - z) / z^2, for z in [-0.347, 0.347]. It adds an error of 2^-55.6. *)
 let[@sarek.module] exp_tail64 (z : float64) =
@@ -107,23 +116,23 @@ let[@sarek.module] atanh_tail64 (z : float64) =
   0x1.9999999999b3p-2 +. z *. (0x1.2492492457da7p-2 +. z *. (0x1.c71c722d5f0fdp-3 +. z *. (0x1.745ce9e60de4p-3 +. z *.
   (0x1.3b1eeb87e2bb6p-3 +. z *. (0x1.0f7ff607d9dcep-3 +. z *. (0x1.0e42351dcea8dp-3))))))
 
-(** (sin x - x) / x^3, given z = x^2, for z in [0, 0.624]. It adds an error of 2^-57.8. *)
+(** (sin x - x) / x^3, given z = x^2, for z in [0, 0.688]. It adds an error of 2^-56.8. *)
 let[@sarek.module] sin_tail64 (z : float64) =
-  -0x1.5555555555547p-3 +. z *. (0x1.111111110f64p-7 +. z *. (-0x1.a01a019bca3bep-13 +. z *.
-  (0x1.71de3539a8e0fp-19 +. z *. (-0x1.ae5e3577f2d61p-26 +. z *. (0x1.5d84cf148b172p-33)))))
+  -0x1.555555555553cp-3 +. z *. (0x1.111111110e56bp-7 +. z *. (-0x1.a01a0199bcdf6p-13 +. z *.
+  (0x1.71de337ec01a1p-19 +. z *. (-0x1.ae5ce5281b153p-26 +. z *. (0x1.5d266d6a25e7dp-33)))))
 
-(** (cos x - 1) / x^2, given z = x^2, for z in [0, 0.624]. It adds an error of 2^-64.3. *)
+(** (cos x - 1) / x^2, given z = x^2, for z in [0, 0.688]. It adds an error of 2^-63.2. *)
 let[@sarek.module] cos_tail64 (z : float64) =
-  -0x1p-1 +. z *. (0x1.5555555555537p-5 +. z *. (-0x1.6c16c16c1389dp-10 +. z *. (0x1.a01a019aeed5fp-16 +. z *.
-  (-0x1.27e4f702c0bc4p-22 +. z *. (0x1.1ee952e35905cp-29 +. z *. (-0x1.8f686fc8d8ff5p-37))))))
+  -0x1p-1 +. z *. (0x1.555555555551ep-5 +. z *. (-0x1.6c16c16c117d9p-10 +. z *. (0x1.a01a019871116p-16 +. z *.
+  (-0x1.27e4f57c04261p-22 +. z *. (0x1.1ee868278575dp-29 +. z *. (-0x1.8efa7b1c4c495p-37))))))
 
-(** (tan x - x) / x^3, given z = x^2, for z in [0, 0.624]. It adds an error of 2^-55.9. *)
+(** (tan x - x) / x^3, given z = x^2, for z in [0, 0.688]. It adds an error of 2^-57.1. *)
 let[@sarek.module] tan_tail64 (z : float64) =
-  0x1.55555555554dcp-2 +. z *. (0x1.11111111199f3p-3 +. z *. (0x1.ba1ba1b35953bp-5 +. z *. (0x1.664f49db6c5cfp-6 +. z *.
-  (0x1.226e0cc6422afp-7 +. z *. (0x1.d6d9fbe727566p-9 +. z *. (0x1.7d51e9648442bp-10 +. z *.
-  (0x1.3849abe79f883p-11 +. z *. (0x1.cecf87fc65f0bp-13 +. z *. (0x1.259c4f81a22ddp-13 +. z *.
-  (-0x1.065b536c0b056p-15 +. z *. (0x1.89fc5b5c88217p-14 +. z *. (-0x1.8cb13a3cea75ep-15 +. z *.
-  (0x1.67bd092555a22p-16)))))))))))))
+  0x1.555555555558dp-2 +. z *. (0x1.111111110d011p-3 +. z *. (0x1.ba1ba1bd6e05dp-5 +. z *. (0x1.664f47d2eadb5p-6 +. z *.
+  (0x1.226e4af5faacfp-7 +. z *. (0x1.d6d05fdba1c2ap-9 +. z *. (0x1.7dd37a3b1669ap-10 +. z *.
+  (0x1.337c815f9b2e2p-11 +. z *. (0x1.08009f129763dp-12 +. z *. (0x1.0d0b0d714653cp-14 +. z *.
+  (0x1.a6625b97bc1d6p-14 +. z *. (-0x1.13e8079c597e5p-14 +. z *. (0x1.515fa14b70a15p-14 +. z *.
+  (-0x1.4918cfd876345p-15 +. z *. (0x1.b2f254cbe9d83p-17))))))))))))))
 
 (** (asin x - x) / x^3, given z = x^2, for z in [0, 0.25]. It adds an error of 2^-55.9. *)
 let[@sarek.module] asin_tail64 (z : float64) =

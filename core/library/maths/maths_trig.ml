@@ -5,54 +5,51 @@
 (** pi / 2. *)
 let half_pi = 1.5707963267948966
 
-(** Payne and Hanek's reduction of m 2^e, as k and a signed fraction of 128 bits. Digits of 2/pi that add only
-    multiples of 4 are skipped, and the next `limbs` times 32 of them are multiplied by m, from the lowest up. *)
-let[@sarek.module] quarter_turns two_over_pi (limbs : int32) (m : int64) (e : int32) =
-  let mask = 0xffffffffL in
-  let start = e + 30 in
-  let high = ref 0L and low = ref 0L and carry = ref 0L and below = ref 0L in
-  for step = 0 to limbs do
-    let place = (start lsr 5) + limbs - step in
-    let digits = (two_over_pi (place lsr 1) lsr (32 - 32 * (place land 1))) land mask in
-    let limb = (((digits lsl 32) lor !below) lsr (32 - (start land 31))) land mask in
-    let sum = (m land mask) * limb + (!carry land mask) in
-    carry := (m lsr 32) * limb + (!carry lsr 32) + (sum lsr 32);
-    low := (!low lsr 32) lor (!high lsl 32);
-    high := (!high lsr 32) lor (sum lsl 32);
-    below := digits
+(** The rounded sum and its exact error, whichever operand is the larger. *)
+let[@sarek.module] exact_sum_unordered a b =
+  let sum = a +. b in
+  let from_b = sum -. a in
+  (sum, (a -. (sum -. from_b)) +. (b -. from_b))
+
+(** Takes whole turns from a number of quarter turns, exactly. *)
+let[@sarek.module] within_a_turn q = q -. 4.0 *. floor (0.25 *. q +. 0.5)
+
+(** Payne and Hanek's reduction, for any angle: x times each piece of 2/pi, exactly and without its whole turns, adds up
+    to k and a fraction in two floats. Every thread takes every piece, so the table is read at one place at a time. *)
+let[@sarek.module] multiply_out two_over_pi (pieces, ratio) (pi_1, pi_2, _) x =
+  let scaled = ref x and k = ref 0.0 and high = ref 0.0 and low = ref 0.0 in
+  for i = 0 to pieces - 1 do
+    let (product, product_low) = exact_product !scaled (two_over_pi i) in
+    let (first, first_low) = exact_sum_unordered !high (within_a_turn product) in
+    let (second, second_low) = exact_sum_unordered first (within_a_turn product_low) in
+    let whole = floor (second +. 0.5) in
+    let (fraction, fraction_low) = exact_sum (second -. whole) (!low +. first_low +. second_low) in
+    k := !k +. whole;
+    high := fraction;
+    low := fraction_low;
+    scaled := !scaled *. ratio
   done;
-  (Int64.to_int32 ((!high + 0x2000000000000000L) lsr 62), (!high lsl 2) lor (!low lsr 62), !low lsl 2)
+  (!k, !high *. pi_1 +. (!high *. pi_2 +. !low *. pi_1))
 
-(** Gives k and r for x, given the quarter turns of |x|. *)
-let[@sarek.module] angle_of_turns (pi_1, pi_2, _) x ((k : int32), (high : int64), (low : int64)) =
-  let lead = float high in
-  let rest = float (low lsr 11) *. 0x1p-53 +. float (high - Int64.of_float lead) in
-  let r = (lead *. pi_1 +. (lead *. pi_2 +. rest *. pi_1)) *. 0x1p-64 in
-  ((if x < 0.0 then -k else k), r *. copysign 1.0 x +. x *. 0.0)
-
-(** Cody and Waite's reduction, for moderate angles. The first number that it gives has k in its low bits. *)
-let[@sarek.module] subtract_turns shifter (pi_1, pi_2, pi_3) x =
+(** Gives k + shifter, which has k in its low bits, and r. Up to the limit, Cody and Waite's reduction is enough. *)
+let[@sarek.module] reduce_angle two_over_pi layout (pi_1, pi_2, pi_3) shifter limit x =
   let t = x *. 0.6366197723675814 +. shifter in
   let k = t -. shifter in
-  (t, ((x -. k *. pi_1) -. k *. pi_2) -. k *. pi_3)
+  let r = ((x -. k *. pi_1) -. k *. pi_2) -. k *. pi_3 in
+  if abs x > limit then
+    let (k, r) = multiply_out two_over_pi layout (pi_1, pi_2, pi_3) x in
+    (k +. shifter, r)
+  else (t, r)
 
 (** Gives k and r. *)
-let[@sarek.module] reduce_angle32 (x : float32) : int32 * float32 =
-  let (t, r) = subtract_turns 0x1.8p23 (half_pi_parts32 ()) x in
-  if abs x > 0x1p16 then
-    let bits = Int32.bits_of_float (abs x) in
-    let m = Int64.of_int32 ((bits land 0x7fffff) lor 0x800000) in
-    angle_of_turns (half_pi_parts32 ()) x (quarter_turns two_over_pi32 3 m ((bits lsr 23) - 150))
-  else (Int32.bits_of_float t, r)
+let[@sarek.module] reduce_angle32 (x : float32) =
+  let (t, r) = reduce_angle two_over_pi32 (two_over_pi_layout32 ()) (half_pi_parts32 ()) 0x1.8p23 0x1p20 x in
+  (Int32.bits_of_float t, r)
 
 (** As reduce_angle32. *)
-let[@sarek.module] reduce_angle64 (x : float64) : int32 * float64 =
-  let (t, r) = subtract_turns 0x1.8p52 (half_pi_parts64 ()) x in
-  if abs x > 0x1p40 then
-    let bits = Int64.bits_of_float (abs x) in
-    let m = (bits land 0xfffffffffffffL) lor 0x10000000000000L in
-    angle_of_turns (half_pi_parts64 ()) x (quarter_turns two_over_pi64 6 m (Int64.to_int32 (bits lsr 52) - 1075))
-  else (Int64.to_int32 (Int64.bits_of_float t), r)
+let[@sarek.module] reduce_angle64 (x : float64) =
+  let (t, r) = reduce_angle two_over_pi64 (two_over_pi_layout64 ()) (half_pi_parts64 ()) 0x1.8p52 0x1p40 x in
+  (Int64.to_int32 (Int64.bits_of_float t), r)
 
 (** x + x^3 tail, the form of an odd function near 0. *)
 let[@sarek.module] odd_series tail x =

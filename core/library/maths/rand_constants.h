@@ -14,14 +14,14 @@ static const float LOG_TAIL[] = {
 };
 
 static const float SIN_TAIL[] = {
-    -0x1.555544p-3f,
-    0x1.1106fep-7f,
-    -0x1.992ed6p-13f,
+    -0x1.55553ep-3f,
+    0x1.1104d4p-7f,
+    -0x1.987abcp-13f,
 };
 
 static const float COS_TAIL[] = {
     -0x1p-1f,
-    0x1.55553cp-5f,
-    -0x1.6c0794p-10f,
-    0x1.9900dp-16f,
+    0x1.555532p-5f,
+    -0x1.6c0444p-10f,
+    0x1.984558p-16f,
 };
