@@ -23,6 +23,9 @@ void checker_open_answer(Checker *checker, const Answer *answer, Pretty *pretty)
     Infer infer;
     infer_begin(&infer, checker, &scratch, NULL);
     Printer printer = {.infer = &infer, .pretty = pretty, .is_scheme = true};
+    /* A declaration names types as its author just did, so none of them counts as hidden. */
+    if (!answer->is_result && answer->member->space == SPACE_TYPE)
+        printer.inside = "";
     pretty_open(pretty, BOX_PLAIN, answer->binder ? 2 : 0);
     if (answer->is_result) {
         pretty_text(pretty, "- : ");

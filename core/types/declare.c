@@ -318,15 +318,15 @@ bool declare_types(Infer *infer, Item *item) {
         if (!make_group(&group))
             return false;
     }
-    bool is_continued = false;
-    for (size_t i = 0; i < item->types.count; i++) {
+    const char *keyword = item->is_nonrec ? "type nonrec" : "type";
+    for (size_t i = 0; i < group.decls.count; i++) {
         TypeDef *definition = &item->types.items[i];
         TypeDecl *decl = group.decls.items[i];
         definition->decl = decl;
         if (is_inline_record(decl))
             continue;
-        scope_define(infer, (Member){SPACE_TYPE, decl->name, decl, .is_continued = is_continued});
-        is_continued = true;
+        scope_define(infer, (Member){SPACE_TYPE, decl->name, decl, .keyword = keyword});
+        keyword = "and";
         define_parts(infer, definition, decl);
         if (decl->kind && !infer->in_kernel)
             define_kind(infer, definition);

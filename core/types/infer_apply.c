@@ -85,8 +85,10 @@ static bool pass_argument(Call *call, Arg *arg, const Type *arrow) {
     size_t index = arg - call->expr->apply.args.items;
     bool is_wrapped = arrow->label.kind == LABEL_OPTIONAL && arg->label.kind != LABEL_OPTIONAL;
     Type *param = arrow->args.items[0];
-    if (!check_argument(infer, arg->value, is_wrapped ? type_expand(infer, param)->args.items[0] : param))
-        return explain_argument(infer, call->expr, arg, call->function_type);
+    if (!check_argument(infer, arg->value, is_wrapped ? type_expand(infer, param)->args.items[0] : param)) {
+        explain_argument(infer, call->expr, arg, call->function_type);
+        return false;
+    }
     call->is_as_written &= !is_wrapped && index == call->ordered.count;
     LIST_PUSH(infer->arena, &call->ordered,
               is_wrapped ? elaborate_option(infer, arg->value, arg->value->span) : arg->value);
@@ -178,7 +180,7 @@ static Type *apply(Call *call) {
     }
     if (!call->is_as_written)
         expr->elaborated = elaborate_call(infer, expr->apply.function, call->function_type, &call->ordered, expr->span);
-    expr->apply.is_deferred = !call->ordered.items[0];
+    expr->apply.is_deferred = call->ordered.count > 0 && !call->ordered.items[0];
     for (size_t i = call->omitted.count; i-- > 0;)
         type = type_arrow(infer, call->omitted.items[i]->label, call->omitted.items[i]->args.items[0], type);
     return type;

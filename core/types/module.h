@@ -11,14 +11,14 @@ typedef struct Member {
     Space space;
     const char *name;
     void *meaning;
-    bool is_alias;     /* a module that was defined as another */
-    bool is_continued; /* a type that was declared after `and` */
-    bool is_silent;    /* the toplevel does not echo it */
+    const char *keyword; /* that a type was declared with, such as "and" */
+    bool is_alias;       /* a module that was defined as another */
+    bool is_silent;      /* the toplevel does not echo it */
 } Member;
 typedef LIST(Member) MemberList;
 
 static inline Member member_of(Space space, const char *name, void *meaning) {
-    return (Member){.space = space, .name = name, .meaning = meaning};
+    return (Member){.space = space, .name = name, .meaning = meaning, .keyword = "type"};
 }
 
 typedef struct Module {

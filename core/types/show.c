@@ -26,10 +26,10 @@ const char *value_name_text(Arena *arena, const char *name) {
     return is_operator ? arena_printf(arena, "( %s )", name) : name;
 }
 
-static const char *name_given(const Printer *printer, const Type *variable) {
+static const Naming *naming_of(const Printer *printer, const Type *variable) {
     for (size_t i = 0; i < printer->names.count; i++)
         if (printer->names.items[i].variable == variable)
-            return printer->names.items[i].name;
+            return &printer->names.items[i];
     return NULL;
 }
 
@@ -84,17 +84,16 @@ static void print_overload(Printer *printer, const Type *variable) {
 
 static void print_variable(Printer *printer, Type *variable) {
     bool is_weak = variable->level != LEVEL_GENERIC && (printer->is_scheme || variable->is_permanent);
-    const char *name = name_given(printer, variable);
-    if (!name && is_weak) {
+    const Naming *naming = naming_of(printer, variable);
+    if (!naming && is_weak) {
         if (!variable->weak_number)
             variable->weak_number = ++printer->infer->checker->weak_count;
         pretty_printf(printer->pretty, "'_weak%d", variable->weak_number);
         return;
     }
-    if (!name) {
-        name = next_letter(printer);
+    const char *name = naming ? naming->name : next_letter(printer);
+    if (!naming)
         LIST_PUSH(printer->infer->arena, &printer->names, (Naming){variable, name});
-    }
     pretty_printf(printer->pretty, "'%s%s", is_weak ? "_" : "", name);
 }
 
@@ -271,11 +270,11 @@ static void print_definition(Printer *printer, const TypeDecl *decl) {
     }
 }
 
-static void print_decl(Printer *printer, const TypeDecl *decl, bool is_continued) {
+static void print_decl(Printer *printer, const TypeDecl *decl, const char *keyword) {
     bool is_included = strcmp(decl->module, printer->inside ? printer->inside : "") != 0;
     print_reserve_names(printer, decl->self);
     pretty_open(printer->pretty, BOX_WHOLE, 2);
-    pretty_text(printer->pretty, is_continued ? "and " : "type ");
+    pretty_printf(printer->pretty, "%s ", keyword);
     pretty_open(printer->pretty, BOX_PLAIN, 0);
     print_arguments(printer, &decl->params);
     pretty_text(printer->pretty, decl->name);
@@ -336,7 +335,7 @@ void print_member(Printer *printer, Member member) {
         else
             print_signature(printer, member.meaning);
         break;
-    case SPACE_TYPE: print_decl(printer, member.meaning, member.is_continued); return;
+    case SPACE_TYPE: print_decl(printer, member.meaning, member.keyword); return;
     default: return;
     }
     pretty_close(printer->pretty);

@@ -15,6 +15,7 @@ let ramp n = Vector.init Int32 n Int32.of_int;;
 let refill v = Vector.init Int32 v (fun _ -> 5); Vector.get v 0;;
 refill (ramp 2);;
 let count n = Int n;;
+let on_device f v = Parallel.map f (v : float vector);;
 
 Int32.add plain 1;;
 let huge : int32 = 3000000000;;
@@ -36,6 +37,7 @@ val ramp : int -> int32 vector = <fun>
 val refill : int32 vector -> int32 = <fun>
 - : int32 = 5l
 val count : int -> argument = <fun>
+val on_device : ('a -> 'b) -> float vector -> float vector = <fun>
 |} *)
 (* error {|
 convert it with Int32.of_int plain
