@@ -1,6 +1,7 @@
 /* Checking a launch's sizes, and choosing the block for ~threads. */
 #include "core/runtime/geometry.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -76,6 +77,7 @@ static bool take_threads(const int64_t threads[3], Geometry *geometry, Diag *dia
                               "~threads cannot be negative and must be below %" PRId64 ", but is %" PRId64 " along %c",
                               AXIS_LIMIT, threads[axis], axis_names[axis]);
         int32_t block = geometry->block[axis];
+        assert(block > 0);
         int64_t blocks = (threads[axis] + block - 1) / block;
         /* The idle threads' ids must not wrap either. */
         if (blocks * block > AXIS_LIMIT)

@@ -35,12 +35,12 @@ static void destroy_copy(Storage *storage, Copy *copy) {
     *copy = storage->copies.items[--storage->copies.count];
 }
 
-/* `holder` is the one copy that stays current, or NULL for the host's. */
-static void mark_written(Storage *storage, const Copy *holder) {
+/* `writer` is NULL for the host. A device that has no copy wrote the host's elements in place. */
+static void mark_written(Storage *storage, const Device *writer) {
     storage->is_untouched = false;
-    storage->host_is_current = !holder;
+    storage->host_is_current = !copy_on(storage, writer);
     for (size_t i = 0; i < storage->copies.count; i++)
-        storage->copies.items[i].is_current = &storage->copies.items[i] == holder;
+        storage->copies.items[i].is_current = storage->copies.items[i].device == writer;
 }
 
 static bool bring_home(Storage *storage, Diag *diag) {
@@ -174,7 +174,7 @@ bool residence_acquire(Runtime *runtime, Device *device, Vector *const *vectors,
 }
 
 void residence_mark_written(Vector *vector, const Device *device) {
-    mark_written(vector->storage, copy_on(vector->storage, device));
+    mark_written(vector->storage, device);
 }
 
 void residence_release(Storage *storage) {

@@ -48,7 +48,7 @@ static int64_t check_flat_index(Vm *vm, const Shape *shape, int64_t index) {
 
 static int64_t check_axes(Vm *vm, const Shape *shape, const int64_t indices[3]) {
     int64_t flat = 0;
-    for (int axis = 0; axis < shape->rank; axis++) {
+    for (int axis = 0; axis < MIN(shape->rank, SHAPE_MAX_RANK); axis++) {
         if (indices[axis] < 0 || indices[axis] >= shape->axes[axis]) {
             vm_fail(vm, "Invalid_argument", "index %" PRId64 " is out of bounds for axis %d of a vector, of length %d",
                     indices[axis], axis, shape->axes[axis]);
