@@ -153,7 +153,8 @@ static void draw_series(const Drawing *drawing, size_t series) {
 
 /* Each character stands for the point in its stretch that is farthest from the series' mean, so peaks show. */
 static void append_sparkline(const Elements *series, Range range, Buffer *out) {
-    static const char *const bars[] = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
+    enum { HIGHEST_BAR = 7 };
+    static const char *const bars[HIGHEST_BAR + 1] = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
     size_t length = (size_t)series->shape.length, width = MIN(length, SPARKLINE_WIDTH), finite = 0;
     Range stretches[SPARKLINE_WIDTH];
     double sum = 0;
@@ -171,7 +172,7 @@ static void append_sparkline(const Elements *series, Range range, Buffer *out) {
     for (size_t at = 0; at < width; at++) {
         Range stretch = stretches[at];
         double peak = (stretch.low + stretch.high) * (double)finite > 2 * sum ? stretch.high : stretch.low;
-        buffer_puts(out, range_is_empty(stretch) ? " " : bars[lround(peak * (COUNT_OF(bars) - 1))]);
+        buffer_puts(out, range_is_empty(stretch) ? " " : bars[lround(peak * HIGHEST_BAR)]);
     }
 }
 
