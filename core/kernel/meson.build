@@ -7,7 +7,6 @@ engine_sources += files(
   'check/builtin.c',
   'check/call.c',
   'check/check.c',
-  'check/cover.c',
   'check/data.c',
   'check/expr.c',
   'check/forms.c',

@@ -1,6 +1,8 @@
 /* Exhaustiveness and unused cases, after Maranget, "Warnings for pattern matching" (2007).
  *
  * The problem is NP-hard, so past a budget a match simply gets no warning. */
+#include "core/types/coverage.h"
+
 #include "core/types/infer.h"
 
 #include <ctype.h>
@@ -283,6 +285,22 @@ static void show_form(const Form *form, bool is_argument, Buffer *out) {
     case FORM_DATA: show_data(form, is_argument, out); break;
     case FORM_LITERAL: show_literal(form->literal->kind, form->key, out); break;
     }
+}
+
+bool coverage_find_gap(Arena *arena, const Case *cases, size_t count, const char **gap) {
+    Coverage coverage = {0};
+    Matrix rows = {0};
+    const Row *example = NULL;
+    for (size_t i = 0; i < count; i++)
+        if (!cases[i].guard)
+            LIST_PUSH(&coverage.arena, &rows, prepend(&coverage, form_of(&coverage, cases[i].pattern), NULL));
+    Buffer text = {0};
+    if (is_useful(&coverage, &rows, prepend(&coverage, &any, NULL), &example))
+        show_form(example->form, false, &text);
+    *gap = text.length ? arena_strdup(arena, buffer_text(&text)) : NULL;
+    buffer_release(&text);
+    arena_release(&coverage.arena);
+    return !coverage.has_given_up;
 }
 
 /* The first line alone is marked, since the cases themselves are not at fault. */

@@ -99,7 +99,7 @@ static Term *check_match(KCheck *check, const Expr *expr) {
         type = type ? kcheck_join(check, type, cases.items[0].body, checked.body) : checked.body->type;
         LIST_PUSH(check->arena, &cases, checked);
     }
-    const char *missed = kcheck_missed_value(check, &cases, expr->span);
+    const char *missed = kcheck_missed_value(check, expr->match.cases.items, cases.count, expr->span);
     if (missed && kcheck_fail(check, subject->span, "this match is not exhaustive: no case matches %s", missed))
         diag_hint(check->diag, "a kernel cannot raise Match_failure, so add that case, or end with `| _ -> ...`");
     Term *term = term_of(check, TERM_MATCH, type, expr->span, subject, NULL, NULL);

@@ -35,7 +35,7 @@ static Term *check_initial_value(KCheck *check, const Expr *expr) {
     return term;
 }
 
-static void add_definition(KCheck *check, Definitions *definitions, const Pattern *pattern, Term *value) {
+static void add_definition(KCheck *check, Definitions *definitions, Pattern *pattern, Term *value) {
     KPattern *checked = kcheck_sure_pattern(check, pattern, value);
     if (value->kind == TERM_ARRAY && checked->kind == KPATTERN_BIND)
         value->text = checked->variable->name;
@@ -55,7 +55,7 @@ static void define_value(KCheck *check, Definitions *definitions, const Binding 
 
 /* An annotation gives the type of the elements, or of the array. */
 static void define_shared(KCheck *check, Definitions *definitions, const Binding *binding) {
-    const Pattern *pattern = binding->pattern;
+    Pattern *pattern = binding->pattern;
     KType *element = kcheck_open(check, KSET_DATA);
     if (pattern->kind == PATTERN_TYPED) {
         KType *written = kcheck_annotation(check, pattern->type);

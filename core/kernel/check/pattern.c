@@ -1,5 +1,6 @@
-/* Checking patterns. */
+/* Checking patterns. Their fields and constructors are resolved again by type, for the test of exhaustiveness. */
 #include "core/kernel/check/state.h"
+#include "core/types/coverage.h"
 
 typedef struct PatternCheck {
     KCheck *check;
@@ -7,14 +8,14 @@ typedef struct PatternCheck {
     const KScope *outer; /* the scope before the pattern */
 } PatternCheck;
 
-static KPattern *check_pattern(PatternCheck *state, const Pattern *pattern, KType *type);
+static KPattern *check_pattern(PatternCheck *state, Pattern *pattern, KType *type);
 
 static void add_part(KCheck *check, KPattern *whole, KPattern *part) {
     LIST_PUSH(check->arena, &whole->parts, part);
     whole->binds |= part->binds;
 }
 
-static void expect_type(PatternCheck *state, const Pattern *pattern, KType *own, KType *type) {
+static void expect_type(PatternCheck *state, Pattern *pattern, KType *own, KType *type) {
     KCheck *check = state->check;
     if (check->has_failed || ktype_unify(&check->types, own, type))
         return;
@@ -32,7 +33,7 @@ static void expect_type(PatternCheck *state, const Pattern *pattern, KType *own,
 }
 
 /* The two sides of an or-pattern share their binders, and so their variables. */
-static KPattern *check_binding(PatternCheck *state, const Pattern *pattern, KType *type) {
+static KPattern *check_binding(PatternCheck *state, Pattern *pattern, KType *type) {
     KCheck *check = state->check;
     const KScope *earlier = check->scope;
     while (earlier != state->outer && earlier->binder != pattern->binder)
@@ -47,7 +48,7 @@ static KPattern *check_binding(PatternCheck *state, const Pattern *pattern, KTyp
     return checked;
 }
 
-static KPattern *check_tuple(PatternCheck *state, const Pattern *pattern, KType *type) {
+static KPattern *check_tuple(PatternCheck *state, Pattern *pattern, KType *type) {
     KCheck *check = state->check;
     KTypeList parts = {0};
     for (size_t i = 0; i < pattern->parts.count; i++)
@@ -59,7 +60,7 @@ static KPattern *check_tuple(PatternCheck *state, const Pattern *pattern, KType 
     return checked;
 }
 
-static KPattern *check_record(PatternCheck *state, const Pattern *pattern, KType *type) {
+static KPattern *check_record(PatternCheck *state, Pattern *pattern, KType *type) {
     KCheck *check = state->check;
     KPattern *checked = kpattern_new(check, KPATTERN_TUPLE, type, pattern->span);
     size_t index = 0;
@@ -71,16 +72,21 @@ static KPattern *check_record(PatternCheck *state, const Pattern *pattern, KType
                      kpattern_new(check, KPATTERN_ANY, parts.items[checked->parts.count], pattern->span));
         checked->parts.items[index] = check_pattern(state, pattern->parts.items[i], parts.items[index]);
         checked->binds |= checked->parts.items[index]->binds;
+        pattern->fields.items[i].field = ktype_resolve(type)->decl->fields.items[index];
     }
     return checked;
 }
 
-static KPattern *check_construct(PatternCheck *state, const Pattern *pattern, KType *type) {
+static KPattern *check_construct(PatternCheck *state, Pattern *pattern, KType *type) {
     KCheck *check = state->check;
     KPattern *checked = kpattern_new(check, KPATTERN_CONSTRUCT, type, pattern->span);
     bool has_argument = pattern->parts.count > 0;
     if (!kcheck_select_constructor(check, type, &pattern->path, pattern->constructor, has_argument, &checked->index))
         return checked;
+    pattern->constructor = ktype_resolve(type)->decl->constructors.items[checked->index];
+    size_t arity = pattern->constructor->args.count;
+    if (arity > 1 && pattern->parts.items[0]->kind != PATTERN_TUPLE && pattern->parts.items[0]->kind != PATTERN_ANY)
+        kcheck_fail(check, pattern->span, "the constructor %s takes %zu arguments", pattern->path.name, arity);
     KType *payload = ktype_resolve(type)->parts.items[checked->index];
     add_part(check, checked,
              has_argument ? check_pattern(state, pattern->parts.items[0], payload)
@@ -88,7 +94,7 @@ static KPattern *check_construct(PatternCheck *state, const Pattern *pattern, KT
     return checked;
 }
 
-static KPattern *check_pattern(PatternCheck *state, const Pattern *pattern, KType *type) {
+static KPattern *check_pattern(PatternCheck *state, Pattern *pattern, KType *type) {
     KCheck *check = state->check;
     KPattern *checked = NULL;
     switch (pattern->kind) {
@@ -119,15 +125,23 @@ static KPattern *check_pattern(PatternCheck *state, const Pattern *pattern, KTyp
     return kpattern_new(check, KPATTERN_ANY, type, pattern->span);
 }
 
-KPattern *kcheck_pattern(KCheck *check, const Pattern *pattern, const Term *subject) {
+KPattern *kcheck_pattern(KCheck *check, Pattern *pattern, const Term *subject) {
     PatternCheck state = {check, subject, check->scope};
     return check_pattern(&state, pattern, subject->type);
 }
 
-KPattern *kcheck_sure_pattern(KCheck *check, const Pattern *pattern, const Term *subject) {
-    KCase only = {.pattern = kcheck_pattern(check, pattern, subject)};
-    const char *missed = kcheck_missed_value(check, &(KCaseList){&only, 1, 1}, pattern->span);
+const char *kcheck_missed_value(KCheck *check, const Case *cases, size_t count, Span span) {
+    const char *gap = NULL;
+    bool is_name = cases[0].pattern->kind == PATTERN_VAR && !cases[0].guard;
+    if (!check->has_failed && !is_name && !coverage_find_gap(check->arena, cases, count, &gap))
+        kcheck_fail(check, span, "this match is too intricate to be shown exhaustive; split it into several");
+    return gap;
+}
+
+KPattern *kcheck_sure_pattern(KCheck *check, Pattern *pattern, const Term *subject) {
+    KPattern *checked = kcheck_pattern(check, pattern, subject);
+    const char *missed = kcheck_missed_value(check, &(Case){.pattern = pattern}, 1, pattern->span);
     if (missed && kcheck_fail(check, pattern->span, "this pattern is not exhaustive: it does not match %s", missed))
         diag_hint(check->diag, "a kernel cannot raise Match_failure, so use a `match` with a case for every value");
-    return only.pattern;
+    return checked;
 }

@@ -147,13 +147,13 @@ bool kcheck_select_field(KCheck *check, KType *type, const FieldName *name, size
 bool kcheck_select_constructor(KCheck *check, KType *type, const Path *path, const Constructor *resolved,
                                bool has_argument, size_t *index);
 
-/* pattern.c and cover.c */
+/* pattern.c */
 /* Brings its variables into scope. */
-KPattern *kcheck_pattern(KCheck *check, const Pattern *pattern, const Term *subject);
+KPattern *kcheck_pattern(KCheck *check, Pattern *pattern, const Term *subject);
 /* Likewise, for a pattern that must match every value. */
-KPattern *kcheck_sure_pattern(KCheck *check, const Pattern *pattern, const Term *subject);
-/* A value that no case matches, as a pattern; NULL if there is none. */
-const char *kcheck_missed_value(KCheck *check, const KCaseList *cases, Span span);
+KPattern *kcheck_sure_pattern(KCheck *check, Pattern *pattern, const Term *subject);
+/* A value that no checked case matches, as a pattern; NULL if there is none. */
+const char *kcheck_missed_value(KCheck *check, const Case *cases, size_t count, Span span);
 
 /* call.c */
 KFunction *kfunction_new(KCheck *check, const Expr *syntax, const Capture *closure, const KScope *scope);

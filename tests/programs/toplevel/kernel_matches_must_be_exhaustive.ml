@@ -11,7 +11,7 @@ type shape = Dot | Line of bool | Box of int32 * bool
 (* error {|
 this match is not exhaustive: no case matches 2
 this match is not exhaustive: no case matches Line false
-this match is not exhaustive: no case matches (false, Some (Box _))
+this match is not exhaustive: no case matches (false, Some (Box (_, _)))
 this match is not exhaustive: no case matches _
 this pattern is not exhaustive: it does not match None
 |} *)
