@@ -4,8 +4,10 @@
 #include "core/kernel/ir/eval.h"
 
 enum {
-    MAX_UNTESTED_NODES = 16, /* an arm this short costs less to run than to test for */
-    UNROLL_BUDGET = 160,     /* nodes, times turns, times parts */
+    SLOW_NODE = 12,
+    MAX_UNTESTED_BODY = 48, /* of a loop, which then runs once too often */
+    MAX_UNTESTED_ARM = 12,  /* an arm this short costs less to run than to test for */
+    UNROLL_BUDGET = 160,    /* nodes, times turns, times parts */
     ASKED_UNROLL_BUDGET = 4096,
 };
 
@@ -63,24 +65,26 @@ static void assign(Emitter *emitter, const IrNode *node) {
     variable_set(emitter, variable, &value);
 }
 
-static bool may_run_idle(const Emitter *emitter, const IrBlock *block) {
+/* Whether a block is safe to run with no lane active, and has at most that many nodes' worth of work. */
+static bool may_run_idle(const Emitter *emitter, const IrBlock *block, int most) {
     if (block->count == 0)
         return true;
     const Facts *facts = emitter->plan->facts;
-    uint32_t first = block->items[0]->id, end = facts[block->items[block->count - 1]->id].end;
-    for (uint32_t id = first; id < end; id++) {
+    for (uint32_t id = block->items[0]->id; id < facts[block->items[block->count - 1]->id].end; id++) {
         const IrNode *node = facts[id].node;
-        if (node->memory || ir_op_is_loop(node->op) || ir_op_class(node->op) == IR_SYNC || node->op == IR_CHECK ||
-            node->op == IR_DIV || node->op == IR_SQRT)
+        if (node->memory || ir_op_is_loop(node->op) || ir_op_class(node->op) == IR_SYNC || node->op == IR_CHECK)
             return false;
+        bool is_slow = (node->op == IR_DIV && node->args[1]->op != IR_CONST) || node->op == IR_SQRT;
+        most -= is_slow ? SLOW_NODE : node->op != IR_CONST && node->op != IR_GET;
     }
-    return end - first <= MAX_UNTESTED_NODES;
+    return most >= 0;
 }
 
 static void emit_arm(Emitter *emitter, const IrBlock *arm, const Lanes *condition, bool wanted) {
     const Lanes *outer = emitter->mask;
     Lanes mask = mask_narrow(emitter, condition, wanted);
-    LLVMBasicBlockRef after = may_run_idle(emitter, arm) ? NULL : emit_when(emitter, mask_any(emitter, &mask));
+    LLVMBasicBlockRef after =
+        may_run_idle(emitter, arm, MAX_UNTESTED_ARM) ? NULL : emit_when(emitter, mask_any(emitter, &mask));
     emitter->mask = &mask;
     emit_block(emitter, arm);
     emitter->mask = outer;
@@ -94,6 +98,26 @@ static LLVMBasicBlockRef begin_loop(Emitter *emitter) {
     return top;
 }
 
+static void leave_unless(Emitter *emitter, LLVMValueRef condition, LLVMBasicBlockRef after) {
+    LLVMBasicBlockRef next = llvm_add_block(emitter->unit, "turn");
+    LLVMBuildCondBr(emitter->builder, condition, next, after);
+    LLVMPositionBuilderAtEnd(emitter->builder, next);
+}
+
+/* Returns the uniform parts of a loop's condition, and narrows the current mask, if given it, by the others. */
+static LLVMValueRef for_conjuncts(Emitter *emitter, const IrNode *test, const IrNode *loop, Lanes *mask) {
+    const Lanes *value = lanes_of(emitter, test);
+    if (spread_is_uniform(value->spread))
+        return value->parts[0];
+    if (test->op == IR_AND && test->id > loop->id) {
+        LLVMValueRef left = for_conjuncts(emitter, test->args[0], loop, mask);
+        return LLVMBuildAnd(emitter->builder, left, for_conjuncts(emitter, test->args[1], loop, mask), "");
+    }
+    if (mask)
+        *mask = mask_narrow(emitter, value, true);
+    return llvm_const(emitter->unit, IR_BOOL, 1, true);
+}
+
 static void emit_divergent_while(Emitter *emitter, const IrNode *node) {
     const Lanes *outer = emitter->mask;
     Lanes looping = variable_create(emitter, IR_BOOL, gang_varying(emitter->gang));
@@ -103,10 +127,16 @@ static void emit_divergent_while(Emitter *emitter, const IrNode *node) {
     Lanes mask = variable_get(emitter, &looping);
     emitter->mask = &mask;
     emit_block(emitter, &node->other);
-    mask = mask_narrow(emitter, lanes_of(emitter, node->args[0]), true);
-    LLVMBasicBlockRef after = emit_when(emitter, mask_any(emitter, &mask));
+    LLVMBasicBlockRef after = emit_when(emitter, for_conjuncts(emitter, node->args[0], node, NULL));
+    for_conjuncts(emitter, node->args[0], node, &mask);
+    /* With the test last, the head and body are one block, and the head's values need not outlive it. */
+    bool tests_last = may_run_idle(emitter, &node->body, MAX_UNTESTED_BODY);
+    if (!tests_last)
+        leave_unless(emitter, mask_any(emitter, &mask), after);
     variable_set(emitter, &looping, &mask);
     emit_block(emitter, &node->body);
+    if (tests_last)
+        leave_unless(emitter, mask_any(emitter, &mask), after);
     emit_poll(emitter, node);
     emit_jump(emitter, top, after);
     emitter->mask = outer;
