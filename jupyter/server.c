@@ -164,6 +164,7 @@ bool server_run(const char *connection_file, const char *device, int *exit_statu
     bool has_started =
         select_device(server.session, device, diag) && connection_open(&server.connection, connection_file, diag);
     if (has_started) {
+        runtime_warm(session_runtime(server.session));
         serve(&server);
         connection_close(&server.connection);
     }

@@ -10,6 +10,7 @@ int command_interactive(const Options *options) {
     Console console;
     if (!console_open(&console, options->device))
         return EXIT_USAGE;
+    runtime_warm(session_runtime(console.session));
     puts("isarek " ISAREK_VERSION ": OCaml with GPU-style kernels. #help shows more, and Ctrl-D leaves.");
     Editor *editor = editor_create(console.session);
     Buffer cell = {0};

@@ -6,8 +6,6 @@
 
 #include <llvm/Config/llvm-config.h>
 
-enum { CACHE_LINE = 64 };
-
 /* One load or store being emitted. */
 typedef struct Access {
     Emitter *emitter;
@@ -142,27 +140,6 @@ static bool may_overreach(const Access *access) {
     return access->node->memory->space == IR_SHARED && access->emitter->gang->rows == 1;
 }
 
-/* A gang in a long loop jumps through memory, which the processor does not foresee. The next gang will want what lies
- * beside each stop, unless it is the next row that comes next. */
-static bool fetches_ahead(const Access *access, int column) {
-    const Emitter *emitter = access->emitter;
-    const IrNode *node = access->node;
-    return emitter->loop && node->args[0]->id > emitter->loop->id && node->memory->space == IR_VECTOR &&
-           emitter->gang->rows == 1 && plan_is_main_gang(emitter->plan, emitter->gang) &&
-           column * emitter->plan->lanes * access->size % CACHE_LINE == 0;
-}
-
-static void prefetch(const Access *access, int row, int column) {
-    Emitter *emitter = access->emitter;
-    int ahead = MAX(plan_width(emitter->plan, emitter->gang), CACHE_LINE / (int)access->size);
-    LLVMValueRef address = lane_address(access, row, column * emitter->plan->lanes + ahead);
-    LLVMTypeRef type = LLVMTypeOf(address);
-    enum { READ = 0, SECOND_LEVEL = 2, DATA = 1 };
-    LLVMValueRef arguments[] = {address, emit_int(emitter, READ), emit_int(emitter, SECOND_LEVEL),
-                                emit_int(emitter, DATA)};
-    llvm_intrinsic(emitter->unit, "llvm.prefetch", &type, 1, arguments, COUNT_OF(arguments));
-}
-
 static LLVMValueRef load_part(const Access *access, int row, int column) {
     Emitter *emitter = access->emitter;
     int lanes = emitter->plan->lanes;
@@ -172,8 +149,7 @@ static LLVMValueRef load_part(const Access *access, int row, int column) {
     LLVMValueRef mask = mask_part(emitter, emitter->mask, index.y == 0 ? -1 : row, column);
     if (plan_is_contiguous(access->node, index.x)) {
         LLVMValueRef address = lane_address(access, row, column * lanes);
-        if (fetches_ahead(access, column))
-            prefetch(access, row, column);
+
         return emitter->mask && !may_overreach(access) ? masked(access, "llvm.masked.load", NULL, address, mask)
                                                        : fetch(access, address, lanes);
     }
@@ -246,6 +222,7 @@ static Lanes load(const Access *access) {
     Emitter *emitter = access->emitter;
     if (is_turned(access))
         return load_turned(access);
+    prefetch_beside(emitter, access->node, access->index);
     Lanes result = {.type = access->type, .spread = spread_of_load(access)};
     LLVMTypeRef type = lanes_part_type(emitter, result.type, result.spread);
     FOR_EACH_PART (emitter, result.spread, row, column)
@@ -310,7 +287,7 @@ static void store(const Access *access) {
     else if (!emitter->mask && is_small_step(index.x) && plan_is_main_gang(emitter->plan, emitter->gang))
         store_strided(access);
     else
-        serial_store(emitter, access->node, access->index, access->value);
+        serial_store(emitter, access->node, access->index);
 }
 
 static Lanes load_or_store(const Access *access) {

@@ -16,7 +16,7 @@ const IrTarget native_target = {
 
 /* The emitter has done what a vectoriser would, so what is left is to remove its repetitions. */
 static const char *const passes[] = {
-    [EFFORT_DRAFT] = "mem2reg,dce", [EFFORT_FULL] = "mem2reg,adce,early-cse,simplifycfg,loop-mssa(licm),sink"};
+    [EFFORT_DRAFT] = "mem2reg,dce", [EFFORT_FULL] = "mem2reg,adce,early-cse,simplifycfg,loop-mssa(licm)"};
 
 bool compiler_open(Compiler *compiler, const Cpu *cpu, Diag *diag) {
     *compiler = (Compiler){.cpu = cpu};

@@ -20,6 +20,8 @@ typedef struct Slot {
     unsigned epoch; /* when that was made */
     /* For what is carried once for the whole block: as the region found it, and as its gangs leave it. */
     LLVMValueRef committed, pending;
+    /* For a load that prefetches: its latest index, that at the end of the block before, and how far ahead it looks. */
+    LLVMValueRef latest, earlier, distance;
 } Slot;
 
 enum { SCRATCH_COUNT = 4, TURNS_PER_POLL = 1024 };
@@ -39,7 +41,7 @@ typedef struct Emitter {
     LLVMValueRef block[3];  /* the block's id, where threads cooperate */
     LLVMValueRef origin[3]; /* of the first lane: within that block, or else within the grid */
     const Lanes *mask;      /* NULL while every lane is active */
-    const IrNode *loop;     /* the innermost long one within the region, or NULL */
+
     LLVMValueRef assumptions_hold;
 } Emitter;
 
@@ -84,7 +86,7 @@ typedef struct LaneReader {
 } LaneReader;
 LaneReader serial_reader(Emitter *emitter, const Lanes *lanes, int scratch);
 LLVMValueRef serial_read(Emitter *emitter, const LaneReader *reader, LLVMValueRef lane);
-void serial_store(Emitter *emitter, const IrNode *node, const Lanes *index, const Lanes *value);
+void serial_store(Emitter *emitter, const IrNode *node, const Lanes *index);
 Lanes serial_atomic(Emitter *emitter, const IrNode *node, const Lanes *index);
 
 /* access.c: memory. */
@@ -107,6 +109,12 @@ void emit_block(Emitter *emitter, const IrBlock *block);
 /* A branch or loop that the whole gang takes together. `contents` emits its blocks, and `operand` gives its scalars. */
 void emit_uniform_control(Emitter *emitter, const IrNode *node, void (*contents)(Emitter *, const IrBlock *),
                           LLVMValueRef (*operand)(Emitter *, const IrNode *));
+
+/* prefetch.c: hints for loads that the processor would not foresee. */
+void prefetch_beside(Emitter *emitter, const IrNode *load, const Lanes *index);
+/* Where threads cooperate: before the first block, and as each one starts. */
+void prefetch_begin(Emitter *emitter);
+void prefetch_next_block(Emitter *emitter);
 
 /* warps.c */
 Lanes emit_shuffle(Emitter *emitter, const IrNode *node);
@@ -161,6 +169,9 @@ static inline LLVMValueRef emit_offset(const Emitter *emitter, LLVMValueRef valu
         return value;
     return LLVMBuildAdd(emitter->builder, value,
                         llvm_const(emitter->unit, IR_INT32, llvm_lanes(value), (uint32_t)offset), "");
+}
+static inline LLVMValueRef emit_read(const Emitter *emitter, LLVMValueRef variable) {
+    return LLVMBuildLoad2(emitter->builder, LLVMGetAllocatedType(variable), variable, "");
 }
 /* Ends the current block with a jump, and goes on in another. */
 static inline void emit_jump(const Emitter *emitter, LLVMBasicBlockRef to, LLVMBasicBlockRef next) {

@@ -114,8 +114,19 @@ static bool is_early(const Finder *finder, const Region *region, const IrNode *n
     return is_computed(node);
 }
 
+static void find_jumps(Plan *plan, const Region *region) {
+    const IrNode *loop = NULL;
+    for (uint32_t id = region->first; id < region->end; id++) {
+        const IrNode *node = plan->facts[id].node;
+        loop = plan_is_long_loop(node) ? node : loop && id < plan->facts[loop->id].end ? loop : NULL;
+        plan->facts[id].jumps =
+            loop && node->op == IR_LOAD && node->memory->space == IR_VECTOR && node->args[0]->id >= loop->id;
+    }
+}
+
 static void study_region(Finder *finder, const Region *region) {
     Plan *plan = finder->plan;
+    find_jumps(plan, region);
     for (uint32_t id = region->first; id < region->end; id++)
         if (plan->facts[id].node->op == IR_SET)
             finder->assigned[plan->facts[id].node->args[0]->id] = region->end;

@@ -91,12 +91,14 @@ static void sweep_rectangle(Emitter *emitter) {
         place[axis] = frame_element(emitter, offsetof(Frame, from), axis);
     for (int axis = 0; axis < 2; axis++)
         to[axis] = frame_element(emitter, offsetof(Frame, to), axis);
+    prefetch_begin(emitter);
     Sweep along = sweep_begin(emitter, place[0], to[0], (int)plan->tiling.width);
     bool is_banded = (int)plan->tiling.height > plan->wide.rows;
     Sweep down = is_banded ? sweep_begin(emitter, place[1], to[1], plan->wide.rows) : (Sweep){.counter = place[1]};
     place[0] = along.counter;
     place[1] = down.counter;
     if (plan->cooperates) {
+        prefetch_next_block(emitter);
         emit_cooperative_block(emitter, body);
     } else if (body->count > 0) {
         Region whole = plan_region_at(plan, body, 0);

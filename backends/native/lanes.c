@@ -138,7 +138,7 @@ Lanes variable_get(Emitter *emitter, const Lanes *variable) {
     Lanes value = *variable;
     FOR_EACH_PART (emitter, variable->spread, row, column) {
         LLVMValueRef *part = &value.parts[part_at(emitter, row, column)];
-        *part = LLVMBuildLoad2(emitter->builder, LLVMGetAllocatedType(*part), *part, "");
+        *part = emit_read(emitter, *part);
     }
     return value;
 }

@@ -11,6 +11,7 @@ engine_sources += files(
   'native.c',
   'plan.c',
   'pool.c',
+  'prefetch.c',
   'prepare.c',
   'program.c',
   'regions.c',

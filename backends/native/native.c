@@ -3,6 +3,7 @@
 
 #include "backends/native/plan.h"
 #include "backends/native/program.h"
+#include "core/kernel/ir/build.h"
 
 #include <llvm/Config/llvm-config.h>
 #include <stdio.h>
@@ -52,6 +53,11 @@ static bool open_compiler(Native *native, Diag *diag) {
     return is_open;
 }
 
+static void close_compiler(Native *native) {
+    compiler_close(&native->compiler);
+    cpu_release(&native->cpu);
+}
+
 static bool open_device(Device *device, Diag *diag) {
     int threads = cpu_count_threads(diag);
     Native *native = memory_alloc(sizeof *native);
@@ -69,8 +75,7 @@ static bool open_device(Device *device, Diag *diag) {
 static void close_device(Device *device) {
     Native *native = device->state;
     crew_close(&native->crew);
-    compiler_close(&native->compiler);
-    cpu_release(&native->cpu);
+    close_compiler(native);
     free(native);
 }
 
@@ -107,10 +112,40 @@ static bool show(const IrKernel *ir, const char *language, Buffer *out, Diag *di
     return is_shown;
 }
 
+/* v.(thread_idx_x) <- sqrt v.(thread_idx_x) */
+static IrKernel *sample_kernel(Arena *arena) {
+    IrKernel *kernel = ARENA_NEW(arena, IrKernel);
+    *kernel = (IrKernel){.name = "sample", .block = {IR_WARP_SIZE, 1, 1}};
+    IrBuilder builder = {.arena = arena, .kernel = kernel, .block = &kernel->body};
+    IrMemory vector = {.space = IR_VECTOR, .type = IR_FLOAT32, .stride = sizeof(float)};
+    IrAddress element = {.memory = ir_add_memory(&builder, vector), .index = ir_input(&builder, IR_THREAD_ID, 0)};
+    ir_store(&builder, element, ir_unary(&builder, IR_SQRT, ir_load(&builder, IR_FLOAT32, element)));
+    ir_finish(kernel);
+    return kernel;
+}
+
+/* Most of the cost of a first compilation is in reading LLVM from disk and in its setting itself up. */
+static void warm(void) {
+    Native native;
+    Diag diag = {0};
+    if (open_compiler(&native, &diag)) {
+        Arena arena = {0};
+        const IrKernel *sample = sample_kernel(&arena);
+        Executable executable;
+        for (Effort effort = EFFORT_DRAFT; effort <= EFFORT_FULL; effort++)
+            if (compiler_load(&native.compiler, sample, effort, &executable, &diag))
+                executable_release(&executable);
+        arena_release(&arena);
+        close_compiler(&native);
+    }
+    diag_clear(&diag);
+}
+
 const Backend native_backend = {
     .name = "native",
     .framework = "Native",
     .probe = probe,
+    .warm = warm,
     .open = open_device,
     .close = close_device,
     .compile = compile,

@@ -55,6 +55,7 @@ typedef struct Facts {
     int global_axis;    /* the kernel's axis that this node is the global id along, or -1 */
     bool is_used;       /* by anything but a global id */
     bool has_barrier;
+    bool jumps;         /* a load from a vector, at an index that a long loop within its region changes */
     bool is_recomputed; /* cheap enough to compute again in any region that needs it */
     bool is_carried;    /* kept from its region for later ones */
     bool is_early;      /* can be computed as its region starts */

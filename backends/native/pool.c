@@ -2,8 +2,8 @@
  * those who joined. One atomic word holds the job's number, whether it is open, and how many helpers are in it. */
 #include "backends/native/pool.h"
 
-#include "backends/native/thread.h"
 #include "core/base/memory.h"
+#include "core/base/thread.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>

@@ -15,14 +15,10 @@ static void begin_gang(Emitter *emitter, const Gang *gang) {
     emitter->assumptions_hold = NULL;
 }
 
-static LLVMValueRef read_cell(Emitter *emitter, LLVMValueRef cell) {
-    return LLVMBuildLoad2(emitter->builder, LLVMGetAllocatedType(cell), cell, "");
-}
-
 static void restore(Emitter *emitter, const IrNode *node) {
     Slot *slot = &emitter->slots[node->id];
     Lanes value = plan_is_block_wide(emitter->plan, node)
-                      ? lanes_uniform(node->type, read_cell(emitter, slot->committed))
+                      ? lanes_uniform(node->type, emit_read(emitter, slot->committed))
                       : access_restore(emitter, node);
     slot->lanes = node->op == IR_LOCAL ? variable_create(emitter, node->type, value.spread) : value;
     if (node->op == IR_LOCAL)
@@ -84,7 +80,7 @@ static void commit_region(Emitter *emitter, const Region *region) {
     for (uint32_t id = region->first; id < region->end; id++) {
         const IrNode *node = carried_by(emitter, emitter->plan->facts[id].node);
         if (node && plan_is_block_wide(emitter->plan, node))
-            LLVMBuildStore(emitter->builder, read_cell(emitter, emitter->slots[node->id].pending),
+            LLVMBuildStore(emitter->builder, emit_read(emitter, emitter->slots[node->id].pending),
                            emitter->slots[node->id].committed);
     }
 }

@@ -4,40 +4,18 @@
 
 #include "backends/llvm/pure.h"
 
-typedef struct LaneLoop {
-    LLVMValueRef lane;
-    LLVMValueRef remaining; /* the bits of the lanes still to do, or NULL where all lanes are active */
-    LLVMBasicBlockRef top;
-    Sweep sweep;
-} LaneLoop;
+enum { UNROLLED_LANES = 4, RESULT_SCRATCH = SCRATCH_COUNT - 1 };
 
-static LaneLoop lane_loop_begin(Emitter *emitter) {
-    if (!emitter->mask) {
-        int count = plan_width(emitter->plan, emitter->gang) * emitter->gang->rows;
-        Sweep sweep = sweep_begin(emitter, emit_int(emitter, 0), emit_int(emitter, count), 1);
-        return (LaneLoop){.lane = sweep.counter, .sweep = sweep};
-    }
-    LLVMValueRef bits = mask_bits(emitter, emitter->mask);
-    LLVMBasicBlockRef before = LLVMGetInsertBlock(emitter->builder), top = llvm_add_block(emitter->unit, "lane");
-    emit_jump(emitter, top, top);
-    LLVMValueRef remaining = LLVMBuildPhi(emitter->builder, LLVMTypeOf(bits), "");
-    LLVMAddIncoming(remaining, &bits, &before, 1);
-    return (LaneLoop){.lane = mask_first_lane(emitter, remaining), .remaining = remaining, .top = top};
-}
+/* Gives the old value, if the node has a result. */
+typedef LLVMValueRef Update(Emitter *, const IrNode *, LLVMValueRef address, LLVMValueRef b, LLVMValueRef c);
 
-static void lane_loop_end(Emitter *emitter, const LaneLoop *loop) {
-    LLVMBuilderRef builder = emitter->builder;
-    if (!loop->remaining) {
-        sweep_end(emitter, &loop->sweep);
-        return;
-    }
-    LLVMValueRef less = LLVMBuildAdd(builder, loop->remaining, LLVMConstAllOnes(LLVMTypeOf(loop->remaining)), "");
-    LLVMValueRef rest = LLVMBuildAnd(builder, loop->remaining, less, "");
-    LLVMBasicBlockRef bottom = LLVMGetInsertBlock(builder), after = llvm_add_block(emitter->unit, "lanes_done");
-    LLVMAddIncoming(loop->remaining, &rest, &bottom, 1);
-    LLVMBuildCondBr(builder, LLVMBuildIsNotNull(builder, rest, ""), loop->top, after);
-    LLVMPositionBuilderAtEnd(builder, after);
-}
+/* A store or an atomic, for each lane in turn. */
+typedef struct Turns {
+    const IrNode *node;
+    LaneReader operands[3];
+    LLVMValueRef place; /* of every update, or NULL to go by the index */
+    Update *update;
+} Turns;
 
 static LLVMValueRef lane_place(Emitter *emitter, LLVMValueRef copy, IrType type, LLVMValueRef lane) {
     LLVMValueRef index = LLVMBuildZExt(emitter->builder, lane, llvm_type(emitter->unit, IR_INT64, 1), "");
@@ -75,32 +53,39 @@ LLVMValueRef serial_read(Emitter *emitter, const LaneReader *reader, LLVMValueRe
     return LLVMBuildAdd(builder, lanes->parts[0], LLVMBuildAdd(builder, along, down, ""), "");
 }
 
-void serial_store(Emitter *emitter, const IrNode *node, const Lanes *index, const Lanes *value) {
-    LaneReader indices = serial_reader(emitter, index, 0), values = serial_reader(emitter, value, 1);
-    LaneLoop loop = lane_loop_begin(emitter);
-    access_put(emitter, node, access_address(emitter, node, serial_read(emitter, &indices, loop.lane)),
-               serial_read(emitter, &values, loop.lane));
-    lane_loop_end(emitter, &loop);
+static void take_turn(Emitter *emitter, const Turns *turns, LLVMValueRef lane) {
+    const IrNode *node = turns->node;
+    LLVMValueRef operands[3] = {NULL};
+    for (int i = 0; i < ir_operand_count(node); i++)
+        operands[i] = serial_read(emitter, &turns->operands[i], lane);
+    LLVMValueRef address = turns->place ? turns->place : access_address(emitter, node, operands[0]);
+    LLVMValueRef old = turns->update(emitter, node, address, operands[1], operands[2]);
+    if (emitter->plan->facts[node->id].is_used)
+        LLVMBuildStore(emitter->builder, old, lane_place(emitter, emitter->scratch[RESULT_SCRATCH], node->type, lane));
 }
 
-static LLVMValueRef combine(Emitter *emitter, const IrNode *atomic, LLVMValueRef a, LLVMValueRef b) {
-    IrNode operation = {
-        .op = ir_atomic_op(atomic->atomic), .type = atomic->type, .args = {atomic->args[1], atomic->args[1]}};
-    return llvm_pure(emitter->unit, &operation, (LLVMValueRef[]){a, b}, llvm_lanes(a));
+static void take_all_turns(Emitter *emitter, const Turns *turns, int unrolled) {
+    int count = plan_width(emitter->plan, emitter->gang) * emitter->gang->rows;
+    Sweep sweep = sweep_begin(emitter, emit_int(emitter, 0), emit_int(emitter, count), unrolled);
+    for (int i = 0; i < unrolled; i++)
+        take_turn(emitter, turns, LLVMBuildNUWAdd(emitter->builder, sweep.counter, emit_int(emitter, i), ""));
+    sweep_end(emitter, &sweep);
 }
 
-/* For memory that no other worker sees. */
-static LLVMValueRef update_plainly(Emitter *emitter, const IrNode *node, LLVMValueRef address, LLVMValueRef b,
-                                   LLVMValueRef c) {
+static void take_active_turns(Emitter *emitter, const Turns *turns) {
     LLVMBuilderRef builder = emitter->builder;
-    LLVMValueRef old = LLVMBuildLoad2(builder, LLVMTypeOf(b), address, ""), updated = b;
-    if (node->atomic == IR_ATOMIC_CAS) {
-        updated = LLVMBuildSelect(builder, LLVMBuildICmp(builder, LLVMIntEQ, old, b, ""), c, old, "");
-    } else if (node->atomic != IR_ATOMIC_EXCHANGE) {
-        updated = combine(emitter, node, old, b);
-    }
-    LLVMBuildStore(builder, updated, address);
-    return old;
+    LLVMValueRef bits = mask_bits(emitter, emitter->mask);
+    LLVMBasicBlockRef before = LLVMGetInsertBlock(builder), top = llvm_add_block(emitter->unit, "lane");
+    emit_jump(emitter, top, top);
+    LLVMValueRef remaining = LLVMBuildPhi(builder, LLVMTypeOf(bits), "");
+    take_turn(emitter, turns, mask_first_lane(emitter, remaining));
+    LLVMValueRef less = LLVMBuildAdd(builder, remaining, LLVMConstAllOnes(LLVMTypeOf(bits)), "");
+    LLVMValueRef rest = LLVMBuildAnd(builder, remaining, less, "");
+    LLVMAddIncoming(remaining, (LLVMValueRef[]){bits, rest}, (LLVMBasicBlockRef[]){before, LLVMGetInsertBlock(builder)},
+                    2);
+    LLVMBasicBlockRef after = llvm_add_block(emitter->unit, "lanes_done");
+    LLVMBuildCondBr(builder, LLVMBuildIsNotNull(builder, rest, ""), top, after);
+    LLVMPositionBuilderAtEnd(builder, after);
 }
 
 static LLVMValueRef update_atomically(Emitter *emitter, const IrNode *node, LLVMValueRef address, LLVMValueRef b,
@@ -121,25 +106,56 @@ static LLVMValueRef update_atomically(Emitter *emitter, const IrNode *node, LLVM
     return LLVMBuildAtomicRMW(builder, operation, address, b, order, false);
 }
 
-typedef LLVMValueRef Update(Emitter *, const IrNode *, LLVMValueRef address, LLVMValueRef b, LLVMValueRef c);
-
-enum { RESULT_SCRATCH = SCRATCH_COUNT - 1 };
-
-/* Each lane updates its element, or else `place`, and leaves the old value in the scratch for results. */
+/* Each lane updates its element, or else `place`, and leaves any result in the scratch for results. */
 static void update_each(Emitter *emitter, const IrNode *node, const Lanes *index, LLVMValueRef place, Update *update) {
-    LaneReader readers[3] = {serial_reader(emitter, index, 0)};
+    Turns turns = {node, {serial_reader(emitter, index, 0)}, place, update};
     for (int i = 1; i < ir_operand_count(node); i++)
-        readers[i] = serial_reader(emitter, lanes_of(emitter, node->args[i]), i);
-    LaneLoop loop = lane_loop_begin(emitter);
-    LLVMValueRef operands[3] = {NULL};
-    for (int i = 0; i < ir_operand_count(node); i++)
-        operands[i] = serial_read(emitter, &readers[i], loop.lane);
-    LLVMValueRef address = place ? place : access_address(emitter, node, operands[0]);
-    LLVMValueRef old = update(emitter, node, address, operands[1], operands[2]);
-    if (emitter->plan->facts[node->id].is_used)
-        LLVMBuildStore(emitter->builder, old,
-                       lane_place(emitter, emitter->scratch[RESULT_SCRATCH], node->type, loop.lane));
-    lane_loop_end(emitter, &loop);
+        turns.operands[i] = serial_reader(emitter, lanes_of(emitter, node->args[i]), i);
+    bool is_hot = plan_is_main_gang(emitter->plan, emitter->gang) && update != update_atomically;
+    int unrolled = is_hot ? MIN(UNROLLED_LANES, emitter->plan->lanes) : 1;
+    if (!emitter->mask) {
+        take_all_turns(emitter, &turns, unrolled);
+        return;
+    }
+    LLVMBasicBlockRef done = llvm_add_block(emitter->unit, "turns_taken");
+    if (is_hot) {
+        LLVMBasicBlockRef partly = emit_when(emitter, mask_all(emitter, emitter->mask));
+        take_all_turns(emitter, &turns, unrolled);
+        emit_jump(emitter, done, partly);
+    }
+    take_active_turns(emitter, &turns);
+    emit_jump(emitter, done, done);
+}
+
+static LLVMValueRef overwrite(Emitter *emitter, const IrNode *node, LLVMValueRef address, LLVMValueRef b,
+                              LLVMValueRef c) {
+    (void)c;
+    access_put(emitter, node, address, b);
+    return NULL;
+}
+
+void serial_store(Emitter *emitter, const IrNode *node, const Lanes *index) {
+    update_each(emitter, node, index, NULL, overwrite);
+}
+
+static LLVMValueRef combine(Emitter *emitter, const IrNode *atomic, LLVMValueRef a, LLVMValueRef b) {
+    IrNode operation = {
+        .op = ir_atomic_op(atomic->atomic), .type = atomic->type, .args = {atomic->args[1], atomic->args[1]}};
+    return llvm_pure(emitter->unit, &operation, (LLVMValueRef[]){a, b}, llvm_lanes(a));
+}
+
+/* For memory that no other worker sees. */
+static LLVMValueRef update_plainly(Emitter *emitter, const IrNode *node, LLVMValueRef address, LLVMValueRef b,
+                                   LLVMValueRef c) {
+    LLVMBuilderRef builder = emitter->builder;
+    LLVMValueRef old = LLVMBuildLoad2(builder, LLVMTypeOf(b), address, ""), updated = b;
+    if (node->atomic == IR_ATOMIC_CAS) {
+        updated = LLVMBuildSelect(builder, LLVMBuildICmp(builder, LLVMIntEQ, old, b, ""), c, old, "");
+    } else if (node->atomic != IR_ATOMIC_EXCHANGE) {
+        updated = combine(emitter, node, old, b);
+    }
+    LLVMBuildStore(builder, updated, address);
+    return old;
 }
 
 /* The lanes all update one element: they take their turns on a copy, which replaces it unless it has changed. */

@@ -6,6 +6,8 @@
 
 #include "core/kernel/ir/eval.h"
 
+#include <stdlib.h>
+
 /* A constant period this many times a gang's width leaves few gangs astride its ends. */
 enum { RARE_PERIODS = 8 };
 
@@ -105,8 +107,8 @@ static bool guess(const Analysis *analysis, const IrNode *node, Spread *spread) 
         spread->x = a.x + b.x;
         return true;
     }
-    int64_t period = period_of(node), span = a.x * plan_width(analysis->plan, analysis->gang);
-    if (a.x <= 0 || b.x != 0 || period == 0 || (period > 0 && period % span != 0 && period < RARE_PERIODS * span))
+    int64_t period = period_of(node), span = llabs(a.x) * plan_width(analysis->plan, analysis->gang);
+    if (a.x == 0 || b.x != 0 || period == 0 || (period > 0 && period % span != 0 && period < RARE_PERIODS * span))
         return false;
     bool keeps_low_bits = node->op == IR_REM || (node->op == IR_AND && (int32_t)node->args[1]->bits >= 0);
     spread->x = keeps_low_bits ? a.x : 0;

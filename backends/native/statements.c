@@ -98,12 +98,6 @@ static LLVMBasicBlockRef begin_loop(Emitter *emitter) {
     return top;
 }
 
-static void leave_unless(Emitter *emitter, LLVMValueRef condition, LLVMBasicBlockRef after) {
-    LLVMBasicBlockRef next = llvm_add_block(emitter->unit, "turn");
-    LLVMBuildCondBr(emitter->builder, condition, next, after);
-    LLVMPositionBuilderAtEnd(emitter->builder, next);
-}
-
 /* Returns the uniform parts of a loop's condition, and narrows the current mask, if given it, by the others. */
 static LLVMValueRef for_conjuncts(Emitter *emitter, const IrNode *test, const IrNode *loop, Lanes *mask) {
     const Lanes *value = lanes_of(emitter, test);
@@ -124,21 +118,25 @@ static void emit_divergent_while(Emitter *emitter, const IrNode *node) {
     Lanes everyone = lanes_uniform(IR_BOOL, llvm_const(emitter->unit, IR_BOOL, 1, true));
     variable_set(emitter, &looping, outer ? outer : &everyone);
     LLVMBasicBlockRef top = begin_loop(emitter);
+    emit_poll(emitter, node);
     Lanes mask = variable_get(emitter, &looping);
     emitter->mask = &mask;
     emit_block(emitter, &node->other);
     LLVMBasicBlockRef after = emit_when(emitter, for_conjuncts(emitter, node->args[0], node, NULL));
     for_conjuncts(emitter, node->args[0], node, &mask);
-    /* With the test last, the head and body are one block, and the head's values need not outlive it. */
-    bool tests_last = may_run_idle(emitter, &node->body, MAX_UNTESTED_BODY);
-    if (!tests_last)
-        leave_unless(emitter, mask_any(emitter, &mask), after);
     variable_set(emitter, &looping, &mask);
-    emit_block(emitter, &node->body);
-    if (tests_last)
-        leave_unless(emitter, mask_any(emitter, &mask), after);
-    emit_poll(emitter, node);
-    emit_jump(emitter, top, after);
+    if (may_run_idle(emitter, &node->body, MAX_UNTESTED_BODY)) {
+        /* With the test last, the head and body are one block, and the head's values need not outlive it. */
+        emit_block(emitter, &node->body);
+        LLVMBuildCondBr(emitter->builder, mask_any(emitter, &mask), top, after);
+    } else {
+        LLVMBasicBlockRef body = llvm_add_block(emitter->unit, "turn");
+        LLVMBuildCondBr(emitter->builder, mask_any(emitter, &mask), body, after);
+        LLVMPositionBuilderAtEnd(emitter->builder, body);
+        emit_block(emitter, &node->body);
+        LLVMBuildBr(emitter->builder, top);
+    }
+    LLVMPositionBuilderAtEnd(emitter->builder, after);
     emitter->mask = outer;
 }
 
@@ -295,13 +293,7 @@ void emit_statement(Emitter *emitter, const IrNode *node) {
     case IR_CHECK: emit_check(emitter, node); break;
     case IR_IF:
     case IR_WHILE:
-    case IR_FOR: {
-        const IrNode *outer = emitter->loop;
-        emitter->loop = plan_is_long_loop(node) ? node : outer;
-        emit_control(emitter, node);
-        emitter->loop = outer;
-        break;
-    }
+    case IR_FOR: emit_control(emitter, node); break;
     default: {
         Lanes result = result_of(emitter, node);
         slot->lanes = lanes_widen(emitter, &result, spread);

@@ -62,6 +62,9 @@ struct Backend {
 
     /* Appends this back end's devices, on the heap. A missing driver adds none and explains itself in `absence`. */
     void (*probe)(DeviceList *devices, Buffer *absence);
+    /* Gets the process ready for a first compilation. It runs on a thread of its own, beside any other call, and may be
+     * NULL. */
+    void (*warm)(void);
     /* Before the first use of a device, and again after it was lost and closed. Either may be NULL. */
     bool (*open)(Device *device, Diag *diag);
     void (*close)(Device *device);

@@ -35,7 +35,21 @@ static void release_driver(Driver *driver) {
     buffer_release(&driver->absence);
 }
 
+static void *warm_backends(void *argument) {
+    const Runtime *runtime = argument;
+    for (size_t i = 0; i < runtime->drivers.count; i++)
+        if (runtime->drivers.items[i].backend->warm)
+            runtime->drivers.items[i].backend->warm();
+    return NULL;
+}
+
+void runtime_warm(Runtime *runtime) {
+    runtime->is_warming = thread_start(&runtime->warmer, warm_backends, runtime);
+}
+
 void runtime_destroy(Runtime *runtime) {
+    if (runtime->is_warming)
+        pthread_join(runtime->warmer, NULL);
     if (runtime->print_log)
         vector_destroy(runtime->print_log);
     assert(!runtime->storages);

@@ -10,6 +10,8 @@ typedef struct Runtime Runtime;
 Runtime *runtime_create(const Backend *const *backends, Sink *sink, Interrupt *interrupt);
 /* After every vector is gone. */
 void runtime_destroy(Runtime *runtime);
+/* For a session that waits for its user: starts the compilers in the background. At most once. */
+void runtime_warm(Runtime *runtime);
 /* Called when memory runs out, to free the vectors that nothing reaches. */
 void runtime_set_collector(Runtime *runtime, void (*collect)(void *context), void *context);
 

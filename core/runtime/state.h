@@ -1,6 +1,7 @@
 /* The runtime's state, shared by the files of this folder alone. */
 #pragma once
 
+#include "core/base/thread.h"
 #include "core/runtime/buffers.h"
 #include "core/runtime/programs.h"
 #include "core/runtime/proofs.h"
@@ -44,6 +45,8 @@ typedef struct Driver {
 struct Runtime {
     Sink *sink;
     Interrupt *interrupt;
+    pthread_t warmer;
+    bool is_warming;
     void (*collect)(void *context);
     void *collect_context;
 
