@@ -4,6 +4,7 @@
 #include "core/runtime/state.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* So that a kernel may read whole words at a vector's end. The host's memory is padded at least as far. */
 enum { BUFFER_PADDING = 16 };
@@ -64,6 +65,14 @@ void *vector_host_data(Vector *vector, Access access, Diag *diag) {
     if (access != ACCESS_READ)
         mark_written(storage, NULL);
     return storage->host;
+}
+
+void vector_clear(Vector *vector) {
+    Storage *storage = vector->storage;
+    memset(storage->host, 0, storage->size);
+    mark_written(storage, NULL);
+    storage->is_untouched = true;
+    storage->needs_no_zeros = false;
 }
 
 void vector_forgo_zeros(Vector *vector) {

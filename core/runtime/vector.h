@@ -27,6 +27,8 @@ void vector_forgo_zeros(Vector *vector);
 
 /* The current elements, aligned to 64 bytes and good until the next launch. NULL means diag says why. */
 void *vector_host_data(Vector *vector, Access access, Diag *diag);
+/* Zeroes the elements, so that a device can do the same instead of being sent them. */
+void vector_clear(Vector *vector);
 /* Appends where the current elements are: "host", or devices by name. */
 void vector_describe_location(const Vector *vector, Buffer *out);
 /* Whether its only current copy was on a device that was lost. It refuses every access but ACCESS_REPLACE. */

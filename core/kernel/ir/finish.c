@@ -93,6 +93,8 @@ void ir_finish(IrKernel *kernel) {
     number_nodes(kernel);
     ir_validate(kernel);
     summarise(kernel);
+    if (kernel->has_loops)
+        ir_count_turns(kernel);
     ir_find_variance(kernel, NULL);
     take_fingerprint(kernel);
 }

@@ -7,6 +7,8 @@
 void ir_prune(IrKernel *kernel);
 /* Asserts that operands are visible and well typed. */
 void ir_validate(const IrKernel *kernel);
+/* Sets each while loop's max_turns. */
+void ir_count_turns(IrKernel *kernel);
 /* Sets each node's variance. `least`, unless NULL, gives a lower bound for each node. */
 typedef IrVariance IrVarianceBound(const IrKernel *kernel, const IrNode *node);
 void ir_find_variance(IrKernel *kernel, IrVarianceBound *least);

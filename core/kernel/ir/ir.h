@@ -89,6 +89,7 @@ struct IrNode {
     IrBlock body, other;
     IrBlock values;      /* the operands of IR_PRINT */
     bool unroll;         /* the user asked to unroll this loop */
+    uint8_t max_turns;   /* of a while loop, if ir_finish can count them; else 0 */
     const char *name;    /* the user's name for the result, or NULL */
     Span span;           /* in the user's code wherever there is such a place; of a branch or loop, its condition */
     IrVariance variance; /* set by ir_finish */

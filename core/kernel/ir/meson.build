@@ -12,4 +12,4 @@ engine_sources += files(
   'passes/specialise.c',
   'passes/warps.c',
 )
-engine_sources += files('proofs/prove.c', 'proofs/range.c', 'proofs/terms.c')
+engine_sources += files('proofs/prove.c', 'proofs/range.c', 'proofs/terms.c', 'turns.c')

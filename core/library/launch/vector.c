@@ -140,10 +140,13 @@ static void repeat_element(char *data, size_t size, const void *element, size_t 
 }
 
 static Value fill(Vm *vm, const Value *args) {
-    const Vector *vector = handle_vector(args[0]);
-    void *element = memory_alloc(vector->kind->size);
+    Vector *vector = handle_vector(args[0]);
+    char *element = memory_alloc(vector->kind->size);
     Value result = handle_store_element(vm, vector->kind, element, args[1]);
-    if (result != VALUE_RAISED)
+    bool is_zero = element[0] == 0 && memcmp(element, element + 1, vector->kind->size - 1) == 0;
+    if (result != VALUE_RAISED && is_zero)
+        vector_clear(vector);
+    else if (result != VALUE_RAISED)
         repeat_element(handle_host_data(vm, args[0], ACCESS_REPLACE), vector_size(vector), element, vector->kind->size);
     free(element);
     return result;
