@@ -26,8 +26,8 @@ static void gather(Builder *builder, const Expr *expr, Application *application)
 
 static void emit_call(Builder *builder, Instruction call, Target target) {
     call.a = target == TARGET_NONE || target == TARGET_RETURN ? call.b + FRAME_CALLER : target;
-    emit(builder, call);
-    deliver(builder, call.a, target);
+    builder_emit(builder, call);
+    builder_deliver(builder, call.a, target);
 }
 
 static bool is_self(const Builder *builder, const Expr *function) {
@@ -38,7 +38,7 @@ static bool is_self(const Builder *builder, const Expr *function) {
 static void compile_self_call(Builder *builder, Instruction call, Target target) {
     call.op = target == TARGET_RETURN ? OP_TAIL_SELF : OP_CALL_SELF;
     if (target == TARGET_RETURN)
-        emit(builder, call);
+        builder_emit(builder, call);
     else
         emit_call(builder, call, target);
 }
@@ -51,8 +51,8 @@ static void compile_tail_call(Builder *builder, Instruction call, Value known) {
     if (enters_library)
         EMIT_JUMP(builder, &shallow, OP_IF_SHALLOW, .sense = true);
     call.op = OP_TAIL_CALL;
-    emit(builder, call);
-    land(builder, shallow);
+    builder_emit(builder, call);
+    builder_land(builder, shallow);
     call.op = OP_CALL;
     if (enters_library)
         emit_call(builder, call, TARGET_RETURN);
@@ -72,7 +72,7 @@ static void compile_known_call(Builder *builder, Instruction call, Value functio
         call.value = function;
     } else {
         call.callee = call.b + FRAME_FUNCTION;
-        deliver_constant(builder, function, call.callee);
+        builder_deliver_constant(builder, function, call.callee);
     }
     if (call.op == OP_CALL && target == TARGET_RETURN)
         compile_tail_call(builder, call, function);
@@ -82,13 +82,13 @@ static void compile_known_call(Builder *builder, Instruction call, Value functio
 
 static void compile_call(Builder *builder, const Application *application, Target target) {
     size_t count = application->args.count;
-    reserve(builder, FRAME_HEADER_SIZE);
+    builder_reserve(builder, FRAME_HEADER_SIZE);
     Instruction call = {OP_CALL, .b = compile_row(builder, count, application->args.items), .c = count};
     if (is_self(builder, application->function) && count == (size_t)builder->code.arity) {
         compile_self_call(builder, call, target);
         return;
     }
-    Value known = constant_of(builder, application->function);
+    Value known = compile_time_value(builder, application->function);
     if (known) {
         compile_known_call(builder, call, known, target);
         return;
@@ -120,8 +120,8 @@ void compile_library_call(Builder *builder, const char *name, Register argument,
         return;
     }
     Scope scope = builder_scope(builder);
-    Register first = reserve(builder, FRAME_HEADER_SIZE + 1) + FRAME_HEADER_SIZE;
-    deliver(builder, argument, first);
+    Register first = builder_reserve(builder, FRAME_HEADER_SIZE + 1) + FRAME_HEADER_SIZE;
+    builder_deliver(builder, argument, first);
     compile_known_call(builder, (Instruction){OP_CALL, .b = first, .c = 1}, function, result);
     builder_restore(builder, scope);
 }

@@ -13,12 +13,12 @@ static void compile_binding(Builder *builder, const Binding *binding, const Expr
     }
     Binder *binder = pattern->binder;
     InlineCall call = inline_call_of(binding->value);
-    if (call.form == INLINE_REF && body && !binder->is_global && !escapes(body, binder)) {
-        Register contents = reserve(builder, 1);
+    if (call.form == INLINE_REF && body && !binder->is_global && !expr_escapes(body, binder)) {
+        Register contents = builder_reserve(builder, 1);
         compile_expr(builder, call.args[0], contents);
-        declare(builder, binder, contents, LOCAL_VARIABLE);
+        builder_declare(builder, binder, contents, LOCAL_VARIABLE);
     } else if (essence(binding->value)->kind == EXPR_FUN) {
-        Register closure = reserve(builder, 1);
+        Register closure = builder_reserve(builder, 1);
         compile_closure(builder, essence(binding->value), binder, false, closure);
         bind_value(builder, binder, closure);
     } else {
@@ -32,8 +32,8 @@ static void check_kernel_helper(Builder *builder, const Binding *binding) {
         pattern->kind != PATTERN_VAR || essence(binding->value)->kind != EXPR_FUN)
         return;
     Scope scope = builder_scope(builder);
-    compile_library_call(builder, "Kernel.check_helper", find_local(builder, pattern->binder)->place,
-                         reserve(builder, 1));
+    compile_library_call(builder, "Kernel.check_helper", builder_find_local(builder, pattern->binder)->place,
+                         builder_reserve(builder, 1));
     builder_restore(builder, scope);
 }
 
@@ -47,8 +47,8 @@ void compile_definitions(Builder *builder, const Let *let, const Expr *body) {
 }
 
 static void compile_custom_kind(Builder *builder, const TypeDef *type) {
-    Register kind = reserve(builder, 1);
-    deliver_constant(builder, value_int((intptr_t)type->decl->kind), kind);
+    Register kind = builder_reserve(builder, 1);
+    builder_deliver_constant(builder, value_int((intptr_t)type->decl->kind), kind);
     compile_library_call(builder, "Vector.kind_at", kind, kind);
     bind_value(builder, type->kind_binder, kind);
 }

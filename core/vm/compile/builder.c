@@ -28,44 +28,44 @@ static void absorb_last_load(Builder *builder, Instruction *instruction) {
     builder->spans.count--;
 }
 
-void emit(Builder *builder, Instruction instruction) {
+void builder_emit(Builder *builder, Instruction instruction) {
     absorb_last_load(builder, &instruction);
     LIST_PUSH(&builder->compiler->scratch, &builder->instructions, instruction);
     LIST_PUSH(&builder->compiler->scratch, &builder->spans, builder->span);
 }
 
-void emit_jump(Builder *builder, Jumps *jumps, Instruction instruction) {
+void builder_emit_jump(Builder *builder, Jumps *jumps, Instruction instruction) {
     instruction.c = jumps->latest;
-    emit(builder, instruction);
+    builder_emit(builder, instruction);
     jumps->latest = builder->instructions.count;
 }
 
-size_t place_label(Builder *builder) {
+size_t builder_place_label(Builder *builder) {
     return builder->latest_label = builder->instructions.count;
 }
 
-void emit_jump_back(Builder *builder, size_t label, Instruction instruction) {
-    emit(builder, instruction);
+void builder_emit_jump_back(Builder *builder, size_t label, Instruction instruction) {
+    builder_emit(builder, instruction);
     size_t position = builder->instructions.count - 1;
     builder->instructions.items[position].c = (int32_t)label - (int32_t)position;
 }
 
-void land(Builder *builder, Jumps jumps) {
+void builder_land(Builder *builder, Jumps jumps) {
     while (jumps.latest) {
         int32_t position = jumps.latest - 1;
         Instruction *jump = &builder->instructions.items[position];
         jumps.latest = jump->c;
-        jump->c = (int32_t)place_label(builder) - position;
+        jump->c = (int32_t)builder_place_label(builder) - position;
     }
 }
 
-Value keep(Builder *builder, Value value) {
+Value builder_keep(Builder *builder, Value value) {
     if (value_is_object(value) && value != VALUE_RAISED)
         LIST_PUSH(&builder->compiler->scratch, &builder->code.constants, vm_root(builder->compiler->vm, value));
     return value;
 }
 
-Register reserve(Builder *builder, size_t count) {
+Register builder_reserve(Builder *builder, size_t count) {
     Register first = builder->free_register;
     builder->free_register += (Register)count;
     builder->code.frame_size = MAX(builder->code.frame_size, builder->free_register);
@@ -81,35 +81,35 @@ void builder_restore(Builder *builder, Scope scope) {
     builder->free_register = scope.free_register;
 }
 
-Register register_for(Builder *builder, Target target) {
-    return target == TARGET_NONE || target == TARGET_RETURN ? reserve(builder, 1) : target;
+Register builder_register_for(Builder *builder, Target target) {
+    return target == TARGET_NONE || target == TARGET_RETURN ? builder_reserve(builder, 1) : target;
 }
 
-void deliver(Builder *builder, Register value, Target target) {
+void builder_deliver(Builder *builder, Register value, Target target) {
     if (target == TARGET_RETURN)
         EMIT(builder, OP_RETURN, .a = value);
     else if (target != TARGET_NONE && target != value)
         EMIT(builder, OP_MOVE, .a = target, .b = value);
 }
 
-void deliver_constant(Builder *builder, Value value, Target target) {
+void builder_deliver_constant(Builder *builder, Value value, Target target) {
     if (target == TARGET_NONE)
         return;
-    Register result = register_for(builder, target);
+    Register result = builder_register_for(builder, target);
     EMIT(builder, OP_CONSTANT, .a = result, .value = value);
-    deliver(builder, result, target);
+    builder_deliver(builder, result, target);
 }
 
-void leave_branch(Builder *builder, Jumps *ends, Target target) {
+void builder_leave_branch(Builder *builder, Jumps *ends, Target target) {
     if (target != TARGET_RETURN)
         EMIT_JUMP(builder, ends, OP_JUMP);
 }
 
-void declare(Builder *builder, Binder *binder, Register place, LocalForm form) {
+void builder_declare(Builder *builder, Binder *binder, Register place, LocalForm form) {
     LIST_PUSH(&builder->compiler->scratch, &builder->locals, (Local){binder, place, form});
 }
 
-Local *find_local(const Builder *builder, const Binder *binder) {
+Local *builder_find_local(const Builder *builder, const Binder *binder) {
     for (size_t i = builder->locals.count; i-- > 0;)
         if (builder->locals.items[i].binder == binder)
             return &builder->locals.items[i];
@@ -121,16 +121,16 @@ static int32_t add_capture(Builder *builder, Capture capture) {
     return (int32_t)builder->code.captures.count - 1;
 }
 
-int32_t find_capture(Builder *builder, const Binder *binder) {
+int32_t builder_find_capture(Builder *builder, const Binder *binder) {
     for (size_t i = 0; i < builder->code.captures.count; i++)
         if (builder->code.captures.items[i].binder == binder)
             return (int32_t)i;
     if (!builder->outer)
         return -1;
-    const Local *local = find_local(builder->outer, binder);
+    const Local *local = builder_find_local(builder->outer, binder);
     if (local)
         return add_capture(builder, (Capture){binder, true, local->form == LOCAL_BOXED, local->place});
-    int32_t index = find_capture(builder->outer, binder);
+    int32_t index = builder_find_capture(builder->outer, binder);
     if (index < 0)
         return -1;
     return add_capture(builder, (Capture){binder, false, builder->outer->code.captures.items[index].is_boxed, index});

@@ -71,41 +71,41 @@ static inline const Pattern *pattern_essence(const Pattern *pattern) {
 
 /* builder.c */
 
-#define EMIT(builder, ...) emit(builder, (Instruction){.op = __VA_ARGS__})
-#define EMIT_JUMP(builder, jumps, ...) emit_jump(builder, jumps, (Instruction){.op = __VA_ARGS__})
+#define EMIT(builder, ...) builder_emit(builder, (Instruction){.op = __VA_ARGS__})
+#define EMIT_JUMP(builder, jumps, ...) builder_emit_jump(builder, jumps, (Instruction){.op = __VA_ARGS__})
 
-void emit(Builder *builder, Instruction instruction);
-void emit_jump(Builder *builder, Jumps *jumps, Instruction instruction);
+void builder_emit(Builder *builder, Instruction instruction);
+void builder_emit_jump(Builder *builder, Jumps *jumps, Instruction instruction);
 /* Marks the next instruction as one that is jumped to. */
-size_t place_label(Builder *builder);
-void emit_jump_back(Builder *builder, size_t label, Instruction instruction);
+size_t builder_place_label(Builder *builder);
+void builder_emit_jump_back(Builder *builder, size_t label, Instruction instruction);
 /* Aims the jumps at the next instruction. */
-void land(Builder *builder, Jumps jumps);
+void builder_land(Builder *builder, Jumps jumps);
 /* Keeps the value alive as long as the code. */
-Value keep(Builder *builder, Value value);
+Value builder_keep(Builder *builder, Value value);
 
-Register reserve(Builder *builder, size_t count);
+Register builder_reserve(Builder *builder, size_t count);
 Scope builder_scope(const Builder *builder);
 void builder_restore(Builder *builder, Scope scope);
-/* The target if it is a register, else a new one: for deliver to finish with. */
-Register register_for(Builder *builder, Target target);
-void deliver(Builder *builder, Register value, Target target);
-void deliver_constant(Builder *builder, Value value, Target target);
+/* The target if it is a register, else a new one: for builder_deliver to finish with. */
+Register builder_register_for(Builder *builder, Target target);
+void builder_deliver(Builder *builder, Register value, Target target);
+void builder_deliver_constant(Builder *builder, Value value, Target target);
 /* Ends one of several branches, unless it has returned. */
-void leave_branch(Builder *builder, Jumps *ends, Target target);
+void builder_leave_branch(Builder *builder, Jumps *ends, Target target);
 
-void declare(Builder *builder, Binder *binder, Register place, LocalForm form);
+void builder_declare(Builder *builder, Binder *binder, Register place, LocalForm form);
 /* In this function alone; NULL if it has none. */
-Local *find_local(const Builder *builder, const Binder *binder);
+Local *builder_find_local(const Builder *builder, const Binder *binder);
 /* Its place among the function's captures, where it is added if need be; -1 if no enclosing function binds it. */
-int32_t find_capture(Builder *builder, const Binder *binder);
+int32_t builder_find_capture(Builder *builder, const Binder *binder);
 
 /* expr.c */
 
 void compile_expr(Builder *builder, const Expr *expr, Target target);
 /* The value of a literal, a constant constructor or a global; else 0. */
-Value constant_of(Builder *builder, const Expr *expr);
-Value literal_value(Builder *builder, const Literal *literal);
+Value compile_time_value(Builder *builder, const Expr *expr);
+Value compile_literal(Builder *builder, const Literal *literal);
 /* The register that holds the value: a local's own, else a new one. A variable's is good until it is assigned. */
 Register compile_operand(Builder *builder, const Expr *expr);
 /* Likewise, but nothing assigns to it. */
@@ -118,7 +118,7 @@ Register compile_row(Builder *builder, size_t count, const Expr *const *exprs);
 
 void compile_construction(Builder *builder, const Expr *expr, Register result);
 /* What makes a constructor application, list or record; NULL for a tuple. */
-const Constructor *constructor_of(Builder *builder, const Expr *expr);
+const Constructor *expr_constructor(Builder *builder, const Expr *expr);
 void compile_set_field(Builder *builder, const Expr *expr);
 
 /* control.c */
@@ -197,7 +197,7 @@ void compile_comparison(Builder *builder, const InlineCall *call, bool sense, Ju
 
 /* uses.c: questions about the elaborated tree. */
 
-bool mentions(const Expr *expr, const Binder *binder);
-bool assigns(const Expr *expr, const Binder *binder);
+bool expr_mentions(const Expr *expr, const Binder *binder);
+bool expr_assigns(const Expr *expr, const Binder *binder);
 /* Whether the ref is used other than by !, :=, incr and decr, or from inside a function. */
-bool escapes(const Expr *expr, const Binder *binder);
+bool expr_escapes(const Expr *expr, const Binder *binder);

@@ -5,7 +5,7 @@
 static Builder start_function(Compiler *compiler, Builder *outer, Span span) {
     Builder builder = {.compiler = compiler, .outer = outer, .span = span};
     builder.code.is_library = outer ? outer->code.is_library : span.source->is_library;
-    keep(&builder, compiler->owner);
+    builder_keep(&builder, compiler->owner);
     return builder;
 }
 
@@ -47,9 +47,9 @@ static void compile_param(Builder *builder, const Param *param, Register argumen
                   .value = vm_none(builder->compiler->vm));
         compile_expr(builder, param->fallback, argument);
         EMIT_JUMP(builder, &ready, OP_JUMP);
-        land(builder, given);
+        builder_land(builder, given);
         EMIT(builder, OP_GET, .a = argument, .b = argument, .c = FIRST_FIELD_WORD);
-        land(builder, ready);
+        builder_land(builder, ready);
     }
     compile_binding_pattern(builder, param->pattern, argument);
 }
@@ -57,7 +57,7 @@ static void compile_param(Builder *builder, const Param *param, Register argumen
 static void compile_host_function(Builder *builder, const Expr *function) {
     for (const Expr *layer = function; layer; layer = curried_body(layer))
         builder->code.arity += (int32_t)layer->fun.params.count;
-    Register argument = reserve(builder, builder->code.arity);
+    Register argument = builder_reserve(builder, builder->code.arity);
     const Expr *body = NULL;
     for (const Expr *layer = function; layer; layer = curried_body(layer)) {
         for (size_t i = 0; i < layer->fun.params.count; i++)
@@ -71,16 +71,16 @@ static void capture_free_names(void *context, Expr *expr) {
     Builder *builder = context;
     const Binder *binder = expr->kind == EXPR_VAR ? expr->var.binder : NULL;
     if (binder && binder->value)
-        keep(builder, binder->value);
+        builder_keep(builder, binder->value);
     else if (binder && binder != builder->code.self)
-        find_capture(builder, binder);
+        builder_find_capture(builder, binder);
     expr_each_child(expr, capture_free_names, builder);
 }
 
 /* All that the kernel compiler needs of it is its syntax and its captures. */
 static void compile_kernel_code(Builder *builder, const Expr *expr) {
     builder->code.arity = expr->kind == EXPR_FUN ? (int32_t)expr->fun.params.count : 1;
-    reserve(builder, builder->code.arity);
+    builder_reserve(builder, builder->code.arity);
     capture_free_names(builder, (Expr *)expr);
     EMIT(builder, OP_KERNEL_ONLY);
 }
@@ -91,7 +91,7 @@ void compile_closure(Builder *builder, const Expr *expr, Binder *name, bool is_r
     inner.code.library_name = name ? name->library_name : NULL;
     if (is_recursive) {
         inner.code.self = name;
-        declare(&inner, name, FRAME_FUNCTION, LOCAL_VALUE);
+        builder_declare(&inner, name, FRAME_FUNCTION, LOCAL_VALUE);
     }
     if (expr->kind == EXPR_KERNEL || expr->fun.is_kernel_only)
         compile_kernel_code(&inner, expr);
@@ -99,9 +99,9 @@ void compile_closure(Builder *builder, const Expr *expr, Binder *name, bool is_r
         compile_host_function(&inner, expr);
     const Code *code = finish_function(&inner);
     if (code->captures.count == 0) {
-        deliver_constant(builder, keep(builder, vm_closure(builder->compiler->vm, code)), result);
+        builder_deliver_constant(builder, builder_keep(builder, vm_closure(builder->compiler->vm, code)), result);
     } else {
-        keep(builder, value_of_object(code));
+        builder_keep(builder, value_of_object(code));
         EMIT(builder, OP_CLOSURE, .a = result, .code = code);
     }
     if (expr->kind == EXPR_KERNEL)
@@ -124,12 +124,12 @@ Value compile_phrase(Vm *vm, Value owner, Arena *arena, Item *item, Diag *diag) 
     Compiler compiler = {.vm = vm, .owner = owner, .arena = arena, .diag = diag};
     Builder builder = start_function(&compiler, NULL, item->span);
     builder.code.arity = 1;
-    Register result = reserve(&builder, 1);
+    Register result = builder_reserve(&builder, 1);
     if (result_of(item))
         compile_expr(&builder, result_of(item), result);
     else
         compile_item(&builder, item);
-    deliver(&builder, result, TARGET_RETURN);
+    builder_deliver(&builder, result, TARGET_RETURN);
     Value phrase = diag->message ? VALUE_RAISED : vm_closure(vm, finish_function(&builder));
     arena_release(&compiler.scratch);
     vm_unroot(vm, roots);

@@ -6,7 +6,7 @@ static void compile_logic(Builder *builder, const Expr *expr, bool decisive, boo
     Jumps past = {0};
     compile_condition(builder, expr->logic.left, decisive, decisive == sense ? jumps : &past);
     compile_condition(builder, expr->logic.right, sense, jumps);
-    land(builder, past);
+    builder_land(builder, past);
 }
 
 void compile_condition(Builder *builder, const Expr *expr, bool sense, Jumps *jumps) {
@@ -40,7 +40,7 @@ static void compile_branch(Builder *builder, Branch branch, Target target) {
     if (branch.expr)
         compile_expr(builder, branch.expr, target);
     else
-        deliver_constant(builder, branch.constant, target);
+        builder_deliver_constant(builder, branch.constant, target);
 }
 
 static void compile_choice(Builder *builder, const Expr *condition, Branch then, Branch otherwise, Target target) {
@@ -48,10 +48,10 @@ static void compile_choice(Builder *builder, const Expr *condition, Branch then,
     compile_condition(builder, condition, false, &to_otherwise);
     compile_branch(builder, then, target);
     if (otherwise.expr || target != TARGET_NONE)
-        leave_branch(builder, &ends, target);
-    land(builder, to_otherwise);
+        builder_leave_branch(builder, &ends, target);
+    builder_land(builder, to_otherwise);
     compile_branch(builder, otherwise, target);
-    land(builder, ends);
+    builder_land(builder, ends);
 }
 
 void compile_truth_value(Builder *builder, const Expr *expr, Target target) {
@@ -72,31 +72,31 @@ void compile_if(Builder *builder, const Expr *expr, Target target) {
 
 void compile_while(Builder *builder, const Expr *expr) {
     Jumps exits = {0};
-    size_t start = place_label(builder);
+    size_t start = builder_place_label(builder);
     compile_condition(builder, expr->loop.condition, false, &exits);
     compile_expr(builder, expr->loop.body, TARGET_NONE);
-    emit_jump_back(builder, start, (Instruction){.op = OP_LOOP});
-    land(builder, exits);
+    builder_emit_jump_back(builder, start, (Instruction){.op = OP_LOOP});
+    builder_land(builder, exits);
 }
 
 void compile_for(Builder *builder, const Expr *expr) {
     bool is_down = expr->count.downwards;
-    Register counter = reserve(builder, 1);
+    Register counter = builder_reserve(builder, 1);
     compile_expr(builder, expr->count.first, counter);
     Register last = compile_stable_operand(builder, expr->count.last);
     Jumps exits = {0};
     EMIT_JUMP(builder, &exits, OP_IF_LESS, .sense = true, .a = is_down ? counter : last, .b = is_down ? last : counter);
-    size_t start = place_label(builder);
+    size_t start = builder_place_label(builder);
     compile_binding_pattern(builder, expr->count.counter, counter);
     compile_expr(builder, expr->count.body, TARGET_NONE);
-    emit_jump_back(builder, start,
-                   (Instruction){OP_FOR, .a = counter, .b = last, .value = value_int(is_down ? -1 : 1)});
-    land(builder, exits);
+    builder_emit_jump_back(builder, start,
+                           (Instruction){OP_FOR, .a = counter, .b = last, .value = value_int(is_down ? -1 : 1)});
+    builder_land(builder, exits);
 }
 
 void compile_assert(Builder *builder, const Expr *expr) {
     Jumps holds = {0};
     compile_condition(builder, expr->operand, true, &holds);
     EMIT(builder, OP_FAIL, .name = "Assert_failure");
-    land(builder, holds);
+    builder_land(builder, holds);
 }

@@ -6,7 +6,7 @@ static const Expr *const *items_of(const ExprList *list) {
     return (const Expr *const *)list->items;
 }
 
-const Constructor *constructor_of(Builder *builder, const Expr *expr) {
+const Constructor *expr_constructor(Builder *builder, const Expr *expr) {
     switch (expr->kind) {
     case EXPR_CONSTRUCT: return expr->construct.constructor;
     case EXPR_RECORD: return expr->record.fields.items[0].field->owner->constructors.items[0];
@@ -38,9 +38,9 @@ static void compile_construct(Builder *builder, const Expr *expr, Register resul
 }
 
 static void compile_list(Builder *builder, const Expr *expr, Register result) {
-    const Constructor *cons = constructor_of(builder, expr);
-    Register tail = reserve(builder, 1);
-    deliver_constant(builder, vm_nil(builder->compiler->vm), tail);
+    const Constructor *cons = expr_constructor(builder, expr);
+    Register tail = builder_reserve(builder, 1);
+    builder_deliver_constant(builder, vm_nil(builder->compiler->vm), tail);
     for (size_t i = expr->parts.count; i-- > 0;) {
         Scope scope = builder_scope(builder);
         Register head = compile_operand(builder, expr->parts.items[i]);
@@ -50,7 +50,7 @@ static void compile_list(Builder *builder, const Expr *expr, Register result) {
 }
 
 static void compile_array(Builder *builder, const ExprList *items, Register result) {
-    Register array = reserve(builder, 1);
+    Register array = builder_reserve(builder, 1);
     EMIT(builder, OP_ARRAY, .a = array, .c = items->count);
     for (size_t i = items->count; i-- > 0;) {
         Scope scope = builder_scope(builder);
@@ -58,12 +58,12 @@ static void compile_array(Builder *builder, const ExprList *items, Register resu
         EMIT(builder, OP_SET, .a = array, .b = item, .c = FIRST_ITEM_WORD + i);
         builder_restore(builder, scope);
     }
-    deliver(builder, array, result);
+    builder_deliver(builder, array, result);
 }
 
 /* The base comes first, then the fields from the last declared to the first. */
 static void compile_record(Builder *builder, const Expr *expr, Register result) {
-    const Constructor *constructor = constructor_of(builder, expr);
+    const Constructor *constructor = expr_constructor(builder, expr);
     size_t count = constructor->args.count;
     const Expr **values = ARENA_ARRAY(&builder->compiler->scratch, const Expr *, count);
     for (size_t i = 0; i < expr->record.fields.count; i++)
@@ -73,7 +73,7 @@ static void compile_record(Builder *builder, const Expr *expr, Register result) 
         return;
     }
     Register base = compile_stable_operand(builder, expr->record.base);
-    Register first = reserve(builder, count);
+    Register first = builder_reserve(builder, count);
     for (int32_t i = count; i-- > 0;) {
         if (values[i])
             compile_expr(builder, values[i], first + i);
@@ -109,7 +109,7 @@ static Register compile_path_from(Builder *builder, Register element, const Expr
     record = essence(record);
     if (record->kind == EXPR_INDEX)
         return element;
-    Register outer = compile_path_from(builder, element, record->field.record), inner = reserve(builder, 1);
+    Register outer = compile_path_from(builder, element, record->field.record), inner = builder_reserve(builder, 1);
     EMIT(builder, OP_GET, .a = inner, .b = outer, .c = word_of_field(record));
     return inner;
 }
@@ -119,7 +119,7 @@ static void compile_write_through(Builder *builder, const Expr *expr, const Expr
     Register operands[3];
     compile_operands(builder, 3, (const Expr *[]){place->index.container, place->index.index, expr->field.value},
                      operands);
-    Register element = reserve(builder, 1);
+    Register element = builder_reserve(builder, 1);
     EMIT(builder, OP_INDEX, .a = element, .b = operands[0], .c = operands[1]);
     Register record = compile_path_from(builder, element, expr->field.record);
     EMIT(builder, OP_SET, .a = record, .b = operands[2], .c = word_of_field(expr));

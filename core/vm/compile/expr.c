@@ -3,14 +3,14 @@
 
 #include <assert.h>
 
-Value literal_value(Builder *builder, const Literal *literal) {
+Value compile_literal(Builder *builder, const Literal *literal) {
     Vm *vm = builder->compiler->vm;
     switch (literal->host_kind) {
     case LITERAL_INT: return value_int(literal->integer);
     case LITERAL_INT32: return value_int32((int32_t)literal->integer);
-    case LITERAL_INT64: return keep(builder, vm_int64(vm, literal->integer));
+    case LITERAL_INT64: return builder_keep(builder, vm_int64(vm, literal->integer));
     case LITERAL_FLOAT:
-    case LITERAL_FLOAT64: return keep(builder, vm_float(vm, literal->real));
+    case LITERAL_FLOAT64: return builder_keep(builder, vm_float(vm, literal->real));
     case LITERAL_CHAR: return value_char((uint8_t)literal->integer);
     case LITERAL_BOOL: return value_bool(literal->integer);
     case LITERAL_UNIT: return VALUE_UNIT;
@@ -18,18 +18,18 @@ Value literal_value(Builder *builder, const Literal *literal) {
     }
     Value string = vm_string(vm, literal->text, literal->length);
     if (string != VALUE_RAISED)
-        return keep(builder, string);
+        return builder_keep(builder, string);
     diag_error(builder->compiler->diag, builder->span, "the heap is too full to hold this string");
     return VALUE_UNIT;
 }
 
-Value constant_of(Builder *builder, const Expr *expr) {
+Value compile_time_value(Builder *builder, const Expr *expr) {
     expr = essence(expr);
     if (expr->kind == EXPR_LITERAL)
-        return literal_value(builder, &expr->literal);
+        return compile_literal(builder, &expr->literal);
     if (expr->kind == EXPR_CONSTRUCT && expr->construct.constructor->args.count == 0)
         return value_constant(expr->construct.constructor);
-    return expr->kind == EXPR_VAR ? keep(builder, expr->var.binder->value) : 0;
+    return expr->kind == EXPR_VAR ? builder_keep(builder, expr->var.binder->value) : 0;
 }
 
 /* The local whose register holds the expression's value as it stands, or NULL. */
@@ -39,12 +39,12 @@ static const Local *local_of(const Builder *builder, const Expr *expr) {
     const Expr *name = essence(is_read ? call.args[0] : expr);
     if (name->kind != EXPR_VAR || name->var.binder->value)
         return NULL;
-    const Local *local = find_local(builder, name->var.binder);
+    const Local *local = builder_find_local(builder, name->var.binder);
     return local && local->form == (is_read ? LOCAL_VARIABLE : LOCAL_VALUE) ? local : NULL;
 }
 
 static Register compile_into_new(Builder *builder, const Expr *expr) {
-    Register result = reserve(builder, 1);
+    Register result = builder_reserve(builder, 1);
     compile_expr(builder, expr, result);
     return result;
 }
@@ -61,7 +61,7 @@ Register compile_stable_operand(Builder *builder, const Expr *expr) {
 
 static bool any_assigns(size_t count, const Expr *const *exprs, const Local *local) {
     for (size_t i = 0; local->form == LOCAL_VARIABLE && i < count; i++)
-        if (assigns(exprs[i], local->binder))
+        if (expr_assigns(exprs[i], local->binder))
             return true;
     return false;
 }
@@ -74,7 +74,7 @@ void compile_operands(Builder *builder, size_t count, const Expr *const *exprs, 
 }
 
 Register compile_row(Builder *builder, size_t count, const Expr *const *exprs) {
-    Register first = reserve(builder, count);
+    Register first = builder_reserve(builder, count);
     for (size_t i = count; i-- > 0;)
         compile_expr(builder, exprs[i], first + (Register)i);
     return first;
@@ -82,12 +82,12 @@ Register compile_row(Builder *builder, size_t count, const Expr *const *exprs) {
 
 /* For a name that local_of does not find. */
 static void compile_name(Builder *builder, const Binder *binder, Register result) {
-    const Local *local = find_local(builder, binder);
+    const Local *local = builder_find_local(builder, binder);
     if (local) {
         EMIT(builder, OP_GET, .a = result, .b = local->place, .c = FIRST_ITEM_WORD);
         return;
     }
-    int32_t index = find_capture(builder, binder);
+    int32_t index = builder_find_capture(builder, binder);
     assert(index >= 0);
     EMIT(builder, OP_CAPTURED, .a = result, .b = index);
     if (builder->code.captures.items[index].is_boxed)
@@ -114,7 +114,7 @@ static void compile_field(Builder *builder, const Expr *expr, Register result) {
 
 /* The forms that end in one instruction with a result. */
 static void compile_value(Builder *builder, const Expr *expr, Target target) {
-    Register result = register_for(builder, target);
+    Register result = builder_register_for(builder, target);
     switch (expr->kind) {
     case EXPR_VAR: compile_name(builder, expr->var.binder, result); break;
     case EXPR_FIELD: compile_field(builder, expr, result); break;
@@ -123,7 +123,7 @@ static void compile_value(Builder *builder, const Expr *expr, Target target) {
     case EXPR_KERNEL: compile_closure(builder, expr, NULL, false, result); break;
     default: compile_construction(builder, expr, result); break;
     }
-    deliver(builder, result, target);
+    builder_deliver(builder, result, target);
 }
 
 static void compile_sequence(Builder *builder, const ExprList *parts, Target target) {
@@ -155,7 +155,7 @@ static void compile_form(Builder *builder, const Expr *expr, Target target) {
     case EXPR_ASSERT: compile_assert(builder, expr); break;
     default: compile_value(builder, expr, target); return;
     }
-    deliver_constant(builder, VALUE_UNIT, target);
+    builder_deliver_constant(builder, VALUE_UNIT, target);
 }
 
 void compile_expr(Builder *builder, const Expr *expr, Target target) {
@@ -163,12 +163,12 @@ void compile_expr(Builder *builder, const Expr *expr, Target target) {
     Scope scope = builder_scope(builder);
     if (expr->span.source)
         builder->span = expr->span;
-    Value constant = constant_of(builder, expr);
+    Value constant = compile_time_value(builder, expr);
     const Local *local = constant ? NULL : local_of(builder, expr);
     if (constant)
-        deliver_constant(builder, constant, target);
+        builder_deliver_constant(builder, constant, target);
     else if (local)
-        deliver(builder, local->place, target);
+        builder_deliver(builder, local->place, target);
     else
         compile_form(builder, essence(expr), target);
     builder_restore(builder, scope);

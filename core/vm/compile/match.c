@@ -23,9 +23,9 @@ static void match_value(Matcher matcher, const Pattern *pattern, Register value)
 static Register whole_value(Builder *builder, Subject subject) {
     if (!subject.items)
         return subject.value;
-    Register first = reserve(builder, subject.count);
+    Register first = builder_reserve(builder, subject.count);
     for (size_t i = 0; i < subject.count; i++)
-        deliver(builder, subject.items[i], first + (Register)i);
+        builder_deliver(builder, subject.items[i], first + (Register)i);
     EMIT(builder, OP_TUPLE, .a = first, .b = first, .c = subject.count);
     return first;
 }
@@ -34,9 +34,9 @@ static void bind_name(Matcher matcher, Binder *binder, Subject subject) {
     Builder *builder = matcher.builder;
     Register value = whole_value(builder, subject);
     if (matcher.is_in_alternative)
-        deliver(builder, value, find_local(builder, binder)->place);
+        builder_deliver(builder, value, builder_find_local(builder, binder)->place);
     else
-        declare(builder, binder, value, LOCAL_VALUE);
+        builder_declare(builder, binder, value, LOCAL_VALUE);
     if (binder->is_global)
         EMIT(builder, OP_STORE_GLOBAL, .a = value, .binder = binder);
 }
@@ -44,7 +44,7 @@ static void bind_name(Matcher matcher, Binder *binder, Subject subject) {
 static void match_word(Matcher matcher, const Pattern *pattern, Register object, size_t word) {
     if (pattern_essence(pattern)->kind == PATTERN_ANY)
         return;
-    Register part = reserve(matcher.builder, 1);
+    Register part = builder_reserve(matcher.builder, 1);
     EMIT(matcher.builder, OP_GET, .a = part, .b = object, .c = word);
     match_value(matcher, pattern, part);
 }
@@ -55,8 +55,8 @@ static void match_constant(Matcher matcher, Value constant, Register value) {
         EMIT_JUMP(builder, matcher.mismatches, OP_IF_CONSTANT, .sense = false, .a = value, .value = constant);
         return;
     }
-    Register other = reserve(builder, 1);
-    deliver_constant(builder, constant, other);
+    Register other = builder_reserve(builder, 1);
+    builder_deliver_constant(builder, constant, other);
     EMIT_JUMP(builder, matcher.mismatches, OP_IF_EQUAL, .sense = false, .a = value, .b = other);
 }
 
@@ -65,10 +65,10 @@ static void match_range(Matcher matcher, const Pattern *pattern, Register value)
     Literal low = pattern->literal, high = low;
     low.integer = MIN(pattern->literal.integer, pattern->range_end);
     high.integer = MAX(pattern->literal.integer, pattern->range_end);
-    Register bounds = reserve(builder, 2);
-    deliver_constant(builder, literal_value(builder, &low), bounds);
+    Register bounds = builder_reserve(builder, 2);
+    builder_deliver_constant(builder, compile_literal(builder, &low), bounds);
     EMIT_JUMP(builder, matcher.mismatches, OP_IF_LESS, .sense = true, .a = value, .b = bounds);
-    deliver_constant(builder, literal_value(builder, &high), bounds + 1);
+    builder_deliver_constant(builder, compile_literal(builder, &high), bounds + 1);
     EMIT_JUMP(builder, matcher.mismatches, OP_IF_LESS, .sense = true, .a = bounds + 1, .b = value);
 }
 
@@ -82,7 +82,7 @@ static void match_items(Matcher matcher, const PatternList *parts, Subject subje
 }
 
 static void match_array(Matcher matcher, const PatternList *parts, Subject subject) {
-    Register length = reserve(matcher.builder, 1);
+    Register length = builder_reserve(matcher.builder, 1);
     EMIT(matcher.builder, OP_LENGTH, .a = length, .b = subject.value);
     match_constant(matcher, value_int((int64_t)parts->count), length);
     match_items(matcher, parts, subject);
@@ -95,7 +95,7 @@ static void match_construct(Matcher matcher, const Pattern *pattern, Register va
         match_constant(matcher, value_constant(constructor), value);
         return;
     }
-    Register first = reserve(matcher.builder, count);
+    Register first = builder_reserve(matcher.builder, count);
     Opcode op = count == 1 ? OP_UNPACK_1 : count == 2 ? OP_UNPACK_2 : OP_UNPACK;
     EMIT_JUMP(matcher.builder, matcher.mismatches, op, .a = value, .b = first, .constructor = constructor);
     const Pattern *argument = pattern_essence(pattern->parts.items[0]);
@@ -107,7 +107,7 @@ static void match_construct(Matcher matcher, const Pattern *pattern, Register va
 
 static void reserve_names(Builder *builder, const Pattern *pattern) {
     if (pattern->kind == PATTERN_VAR || pattern->kind == PATTERN_ALIAS)
-        declare(builder, pattern->binder, reserve(builder, 1), LOCAL_VALUE);
+        builder_declare(builder, pattern->binder, builder_reserve(builder, 1), LOCAL_VALUE);
     for (size_t i = 0; i < (pattern->kind == PATTERN_OR ? 1 : pattern->parts.count); i++)
         reserve_names(builder, pattern->parts.items[i]);
 }
@@ -119,9 +119,9 @@ static void match_alternatives(Matcher matcher, const Pattern *pattern, Subject 
     Jumps to_right = {0}, matched = {0};
     match_pattern((Matcher){builder, &to_right, true}, pattern->parts.items[0], subject);
     EMIT_JUMP(builder, &matched, OP_JUMP);
-    land(builder, to_right);
+    builder_land(builder, to_right);
     match_pattern((Matcher){builder, matcher.mismatches, true}, pattern->parts.items[1], subject);
-    land(builder, matched);
+    builder_land(builder, matched);
 }
 
 static void match_pattern(Matcher matcher, const Pattern *pattern, Subject subject) {
@@ -134,7 +134,7 @@ static void match_pattern(Matcher matcher, const Pattern *pattern, Subject subje
     case PATTERN_VAR: bind_name(matcher, pattern->binder, subject); break;
     case PATTERN_LITERAL:
         if (pattern->literal.kind != LITERAL_UNIT)
-            match_constant(matcher, literal_value(matcher.builder, &pattern->literal), subject.value);
+            match_constant(matcher, compile_literal(matcher.builder, &pattern->literal), subject.value);
         break;
     case PATTERN_RANGE: match_range(matcher, pattern, subject.value); break;
     case PATTERN_TUPLE: match_items(matcher, &pattern->parts, subject); break;
@@ -157,10 +157,10 @@ static void match_or_fail(Builder *builder, const Pattern *pattern, Subject subj
     if (!mismatches.latest)
         return;
     EMIT_JUMP(builder, &matched, OP_JUMP);
-    land(builder, mismatches);
+    builder_land(builder, mismatches);
     EMIT(builder, OP_FAIL, .name = "Match_failure");
     builder->spans.items[builder->spans.count - 1] = pattern->span;
-    land(builder, matched);
+    builder_land(builder, matched);
 }
 
 void compile_binding_pattern(Builder *builder, const Pattern *pattern, Register subject) {
@@ -215,15 +215,15 @@ static void compile_cases(Builder *builder, const CaseList *cases, bool are_exce
         if (option->guard)
             compile_condition(builder, option->guard, false, &mismatches);
         compile_expr(builder, option->body, target);
-        leave_branch(builder, ends, target);
-        land(builder, mismatches);
+        builder_leave_branch(builder, ends, target);
+        builder_land(builder, mismatches);
         builder_restore(builder, scope);
     }
 }
 
 /* Evaluates under a handler. The value is left in the register returned, as is an exception that goes to `raised`. */
 static Register compile_guarded(Builder *builder, const Expr *expr, Jumps *raised) {
-    Register result = reserve(builder, 1), handler = reserve(builder, 2);
+    Register result = builder_reserve(builder, 1), handler = builder_reserve(builder, 2);
     EMIT_JUMP(builder, raised, OP_TRY, .a = handler, .b = result);
     compile_expr(builder, expr, result);
     EMIT(builder, OP_END_TRY, .a = handler);
@@ -246,20 +246,20 @@ void compile_match(Builder *builder, const Expr *expr, Target target) {
     compile_cases(builder, cases, false, subject, target, &ends);
     EMIT(builder, OP_FAIL, .name = "Match_failure");
     if (raised.latest) {
-        land(builder, raised);
+        builder_land(builder, raised);
         compile_cases(builder, cases, true, subject, target, &ends);
         EMIT(builder, OP_RERAISE, .a = subject.value);
     }
-    land(builder, ends);
+    builder_land(builder, ends);
 }
 
 void compile_try(Builder *builder, const Expr *expr, Target target) {
     Jumps raised = {0}, ends = {0};
     Register outcome = compile_guarded(builder, expr->match.subject, &raised);
-    deliver(builder, outcome, target);
-    leave_branch(builder, &ends, target);
-    land(builder, raised);
+    builder_deliver(builder, outcome, target);
+    builder_leave_branch(builder, &ends, target);
+    builder_land(builder, raised);
     compile_cases(builder, &expr->match.cases, false, (Subject){.value = outcome}, target, &ends);
     EMIT(builder, OP_RERAISE, .a = outcome);
-    land(builder, ends);
+    builder_land(builder, ends);
 }

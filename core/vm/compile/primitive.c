@@ -98,7 +98,7 @@ InlineCall inline_call_of(const Expr *expr) {
 
 /* A constant that needs no object, or 0. */
 static Value immediate_of(Builder *builder, const Expr *expr) {
-    Value constant = constant_of(builder, expr);
+    Value constant = compile_time_value(builder, expr);
     return value_is_object(constant) ? 0 : constant;
 }
 
@@ -147,7 +147,7 @@ void compile_comparison(Builder *builder, const InlineCall *call, bool sense, Ju
 
 static const Local *variable_of(const Builder *builder, const Expr *ref) {
     ref = essence(ref);
-    const Local *local = ref->kind == EXPR_VAR ? find_local(builder, ref->var.binder) : NULL;
+    const Local *local = ref->kind == EXPR_VAR ? builder_find_local(builder, ref->var.binder) : NULL;
     return local && local->form == LOCAL_VARIABLE ? local : NULL;
 }
 
@@ -199,7 +199,7 @@ static void compile_word(Builder *builder, const Expr *object, int32_t word, Reg
 }
 
 void compile_inline_call(Builder *builder, const InlineCall *call, Target target) {
-    Register result = register_for(builder, target);
+    Register result = builder_register_for(builder, target);
     switch (call->form) {
     case INLINE_OPERATION: compile_operation(builder, call, result); break;
     case INLINE_STEP: compile_step(builder, call->args[0], call->row->number, result); break;
@@ -208,8 +208,8 @@ void compile_inline_call(Builder *builder, const InlineCall *call, Target target
     case INLINE_REF: compile_ref(builder, call->args[0], result); break;
     default:
         compile_statement(builder, call);
-        deliver_constant(builder, VALUE_UNIT, target);
+        builder_deliver_constant(builder, VALUE_UNIT, target);
         return;
     }
-    deliver(builder, result, target);
+    builder_deliver(builder, result, target);
 }

@@ -36,7 +36,7 @@ static MemberForm form_of(const Expr *value) {
         return MEMBER_FUNCTION;
     const Expr *outcome = outcome_of(value);
     bool is_data = outcome->kind == EXPR_TUPLE || outcome->kind == EXPR_LIST || outcome->kind == EXPR_RECORD ||
-                   (outcome->kind == EXPR_CONSTRUCT && outcome->construct.argument);
+                   outcome->kind == EXPR_ARRAY || (outcome->kind == EXPR_CONSTRUCT && outcome->construct.argument);
     return is_data ? MEMBER_DATA : MEMBER_BOXED;
 }
 
@@ -54,7 +54,8 @@ typedef struct Inspection {
 
 static void forbid_mention(void *context, Expr *child) {
     Inspection *inspection = context;
-    inspection->is_safe = inspection->is_safe && (child == inspection->exempt || !mentions(child, inspection->member));
+    inspection->is_safe =
+        inspection->is_safe && (child == inspection->exempt || !expr_mentions(child, inspection->member));
 }
 
 static bool is_unread(const Expr *expr, const Binder *member, bool is_stored);
@@ -80,15 +81,17 @@ static bool is_unread(const Expr *expr, const Binder *member, bool is_stored) {
     case EXPR_VAR: return is_stored || expr->var.binder != member;
     case EXPR_CONSTRUCT: return !expr->construct.argument || is_unread(expr->construct.argument, member, true);
     case EXPR_TUPLE:
+    case EXPR_ARRAY:
     case EXPR_LIST: return are_unread(&expr->parts, member);
     case EXPR_RECORD:
-        return are_unread(&expr->record.values, member) && !(expr->record.base && mentions(expr->record.base, member));
+        return are_unread(&expr->record.values, member) &&
+               !(expr->record.base && expr_mentions(expr->record.base, member));
     case EXPR_LET: return is_unread_but_in(expr, expr->let.body, member, is_stored);
     case EXPR_LET_ITEM: return is_unread_but_in(expr, expr->let_item.body, member, is_stored);
     case EXPR_SEQUENCE: return is_unread_but_in(expr, expr->parts.items[expr->parts.count - 1], member, is_stored);
     case EXPR_APPLY:
-        return is_lazy(expr) ? is_unread(expr->apply.args.items[0].value, member, false) : !mentions(expr, member);
-    default: return !mentions(expr, member);
+        return is_lazy(expr) ? is_unread(expr->apply.args.items[0].value, member, false) : !expr_mentions(expr, member);
+    default: return !expr_mentions(expr, member);
     }
 }
 
@@ -106,12 +109,16 @@ static void check_member(Builder *builder, const Group *group, const Member *mem
 
 static void make_stand_in(Builder *builder, const Member *member) {
     const Expr *outcome = outcome_of(member->value);
-    const Constructor *constructor = member->form == MEMBER_DATA ? constructor_of(builder, outcome) : NULL;
+    if (outcome->kind == EXPR_ARRAY) {
+        EMIT(builder, OP_ARRAY, .a = member->place, .c = outcome->parts.count);
+        return;
+    }
+    const Constructor *constructor = member->form == MEMBER_DATA ? expr_constructor(builder, outcome) : NULL;
     size_t count = member->form == MEMBER_BOXED ? 1 : constructor ? constructor->args.count : outcome->parts.count;
     Scope scope = builder_scope(builder);
-    Register first = reserve(builder, count);
+    Register first = builder_reserve(builder, count);
     for (size_t i = 0; i < count; i++)
-        deliver_constant(builder, VALUE_UNIT, first + (Register)i);
+        builder_deliver_constant(builder, VALUE_UNIT, first + (Register)i);
     EMIT(builder, constructor ? OP_DATA : OP_TUPLE, .a = member->place, .b = first, .c = count,
          .constructor = constructor);
     builder_restore(builder, scope);
@@ -124,7 +131,7 @@ static void fill_stand_in(Builder *builder, const Member *member) {
         return;
     }
     EMIT(builder, OP_SET, .a = member->place, .b = value, .c = FIRST_ITEM_WORD);
-    declare(builder, member->binder, value, LOCAL_VALUE);
+    builder_declare(builder, member->binder, value, LOCAL_VALUE);
 }
 
 static Group declare_group(Builder *builder, const Let *let) {
@@ -132,8 +139,8 @@ static Group declare_group(Builder *builder, const Let *let) {
     for (size_t i = 0; i < let->bindings.count; i++) {
         const Binding *binding = &let->bindings.items[i];
         Member member = {pattern_essence(binding->pattern)->binder, binding->value, form_of(binding->value),
-                         reserve(builder, 1)};
-        declare(builder, member.binder, member.place, member.form == MEMBER_BOXED ? LOCAL_BOXED : LOCAL_VALUE);
+                         builder_reserve(builder, 1)};
+        builder_declare(builder, member.binder, member.place, member.form == MEMBER_BOXED ? LOCAL_BOXED : LOCAL_VALUE);
         LIST_PUSH(&builder->compiler->scratch, &group, member);
     }
     return group;
@@ -164,5 +171,6 @@ void compile_recursive_definitions(Builder *builder, const Let *let) {
                 fill_stand_in(builder, member);
     for (const Member *member = first; member < end; member++)
         if (member->binder->is_global)
-            EMIT(builder, OP_STORE_GLOBAL, .a = find_local(builder, member->binder)->place, .binder = member->binder);
+            EMIT(builder, OP_STORE_GLOBAL, .a = builder_find_local(builder, member->binder)->place,
+                 .binder = member->binder);
 }

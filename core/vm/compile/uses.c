@@ -23,8 +23,8 @@ static bool is_name(const Expr *expr, const Binder *binder) {
     return expr->kind == EXPR_VAR && expr->var.binder == binder;
 }
 
-bool mentions(const Expr *expr, const Binder *binder) {
-    return is_name(expr, binder) || any_child(expr, mentions, binder);
+bool expr_mentions(const Expr *expr, const Binder *binder) {
+    return is_name(expr, binder) || any_child(expr, expr_mentions, binder);
 }
 
 /* What the expression does to the ref, if it applies a function to it by name. */
@@ -34,17 +34,17 @@ static InlineCall operation_on(const Expr *expr, const Binder *binder) {
     return is_applied ? inline_call_of(expr) : (InlineCall){0};
 }
 
-bool assigns(const Expr *expr, const Binder *binder) {
+bool expr_assigns(const Expr *expr, const Binder *binder) {
     InlineForm form = operation_on(expr, binder).form;
-    return form == INLINE_ASSIGN || form == INLINE_INCREMENT || any_child(expr, assigns, binder);
+    return form == INLINE_ASSIGN || form == INLINE_INCREMENT || any_child(expr, expr_assigns, binder);
 }
 
-bool escapes(const Expr *expr, const Binder *binder) {
+bool expr_escapes(const Expr *expr, const Binder *binder) {
     ExprKind kind = elaborated(expr)->kind;
     if (kind == EXPR_VAR || kind == EXPR_FUN || kind == EXPR_KERNEL)
-        return mentions(expr, binder);
+        return expr_mentions(expr, binder);
     InlineCall call = operation_on(expr, binder);
     if (call.form == INLINE_DEREFERENCE || call.form == INLINE_INCREMENT)
         return false;
-    return call.form == INLINE_ASSIGN ? escapes(call.args[1], binder) : any_child(expr, escapes, binder);
+    return call.form == INLINE_ASSIGN ? expr_escapes(call.args[1], binder) : any_child(expr, expr_escapes, binder);
 }

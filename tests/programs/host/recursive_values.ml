@@ -18,7 +18,14 @@ let local k = let rec limit = k * 2 and count n = if n = limit then n else count
 let () = Printf.printf "%d %d %d %d\n" (List.nth cycle 101) a.next.next.next.id (b.skip ()).id (a.skip ()).id
 let () = Printf.printf "%d %d %d\n" (fib 80) (nth 5 sevens) (local 4)
 
+type graph = Vertex of graph array
+
+let rec loop = Vertex edges and edges = [| loop |]
+let () = match loop with Vertex out -> Printf.printf "%b\n" (out.(0) == loop)
+
+
 (* stdout {|
 2 2 1 1
 23416728348467685 7 8
+true
 |} *)
