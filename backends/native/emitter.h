@@ -97,11 +97,14 @@ LLVMValueRef access_address(Emitter *emitter, const IrNode *node, LLVMValueRef i
 void access_put(Emitter *emitter, const IrNode *node, LLVMValueRef address, LLVMValueRef value);
 /* Does an IR_LOAD, IR_STORE, IR_ATOMIC or IR_CLEAR. */
 Lanes access_emit(Emitter *emitter, const IrNode *node);
-/* If the statements begin by storing every field of consecutive records, does that at once, and says how many did. */
-size_t access_store_records(Emitter *emitter, IrNode *const *statements, size_t count);
-/* For a node that is carried for each thread. */
-Lanes access_restore(Emitter *emitter, const IrNode *node);
-void access_save(Emitter *emitter, const IrNode *node, const Lanes *value);
+
+/* rearrange.c: if the statements begin by storing every field of consecutive records, does that at once, and says how
+ * many did. */
+size_t rearrange_store_records(Emitter *emitter, IrNode *const *statements, size_t count);
+
+/* storage.c: for a node that is carried for each thread. */
+Lanes storage_restore(Emitter *emitter, const IrNode *node);
+void storage_save(Emitter *emitter, const IrNode *node, const Lanes *value);
 
 /* statements.c: the code of one gang. */
 void emit_statement(Emitter *emitter, const IrNode *node);

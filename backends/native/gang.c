@@ -9,7 +9,8 @@ enum {
     MAX_DIVERGENT_PARTS = 4, /* a gang stays in a loop until its last lane leaves */
     MAX_STRAIGHT_PARTS = 4,  /* without loops, the processor overlaps one gang with the next */
     STRAIGHT_BUDGET = 128,   /* operations on whole vectors, in all parts */
-    LOOP_BUDGET = 1200,
+    REGISTERS_PER_PART = 8,
+    CODE_BUDGET = 1200,
     PRIVATE_BUDGET = 32 * 1024, /* bytes for a gang's private arrays */
     BAND_ROWS = 64,
     TURNS_GUESSED = 16,
@@ -147,13 +148,15 @@ static bool fits_block(const Plan *plan, const Gang *gang, bool may_span_blocks)
 static bool fits_budgets(const Survey *survey) {
     const Plan *plan = survey->plan;
     size_t threads = (size_t)plan_width(plan, survey->gang) * survey->gang->rows;
-    return threads * plan->kernel->private_bytes <= PRIVATE_BUDGET && survey->operations <= LOOP_BUDGET &&
+    return threads * plan->kernel->private_bytes <= PRIVATE_BUDGET && survey->operations <= CODE_BUDGET &&
            survey->loop_registers <= plan->cpu->registers;
 }
 
 static bool is_affordable(const Survey *survey) {
     int parts = survey->gang->columns * survey->gang->rows;
-    if (!survey->has_loops && survey->operations > (parts > 2 ? STRAIGHT_BUDGET : LOOP_BUDGET / 2))
+    /* Long straight code gains from parts that overlap, so long as each has registers to work in. */
+    if (!survey->has_loops && survey->operations > STRAIGHT_BUDGET &&
+        parts * REGISTERS_PER_PART > survey->plan->cpu->registers)
         return false;
     /* Each lane may be following a cache line of its own. */
     if (survey->gathers_in_loops && survey->gang->columns > 1)

@@ -14,10 +14,12 @@ engine_sources += files(
   'prefetch.c',
   'prepare.c',
   'program.c',
+  'rearrange.c',
   'regions.c',
   'serial.c',
   'spread.c',
   'statements.c',
+  'storage.c',
   'tally.c',
   'warps.c',
 )

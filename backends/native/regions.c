@@ -19,7 +19,7 @@ static void restore(Emitter *emitter, const IrNode *node) {
     Slot *slot = &emitter->slots[node->id];
     Lanes value = plan_is_block_wide(emitter->plan, node)
                       ? lanes_uniform(node->type, emit_read(emitter, slot->committed))
-                      : access_restore(emitter, node);
+                      : storage_restore(emitter, node);
     slot->lanes = node->op == IR_LOCAL ? variable_create(emitter, node->type, value.spread) : value;
     if (node->op == IR_LOCAL)
         variable_set(emitter, &slot->lanes, &value);
@@ -72,7 +72,7 @@ static void leave_region(Emitter *emitter, const Region *region) {
         if (plan_is_block_wide(emitter->plan, node))
             LLVMBuildStore(emitter->builder, value.parts[0], slot->pending);
         else
-            access_save(emitter, node, &value);
+            storage_save(emitter, node, &value);
     }
 }
 

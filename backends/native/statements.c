@@ -303,7 +303,7 @@ void emit_statement(Emitter *emitter, const IrNode *node) {
 
 void emit_block(Emitter *emitter, const IrBlock *block) {
     for (size_t i = 0; i < block->count;) {
-        size_t stored = access_store_records(emitter, block->items + i, block->count - i);
+        size_t stored = rearrange_store_records(emitter, block->items + i, block->count - i);
         if (stored == 0)
             emit_statement(emitter, block->items[i]);
         i += MAX(stored, 1);
