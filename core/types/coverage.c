@@ -202,7 +202,7 @@ static bool is_useful_under(Coverage *coverage, const Matrix *rows, const Row *r
     if (!found || test == &any)
         return found;
     Form *form = new_form(coverage, *test);
-    for (size_t i = 0; i < form->count; i++, *example = (*example)->rest)
+    for (size_t i = 0; i < form->count && *example; i++, *example = (*example)->rest)
         form->parts[i] = (*example)->form;
     *example = prepend(coverage, form, *example);
     return true;
