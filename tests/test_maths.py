@@ -7,6 +7,7 @@ import functools
 import itertools
 import math
 import os
+import platform
 import subprocess
 import sys
 import tempfile
@@ -93,21 +94,23 @@ def arguments(name, dtype):
 
 
 @functools.cache
-def results(kind, device):
-    """For each function, what the device computes from its arguments."""
+def results(kind, device, **env):
+    """For each function, what the device computes from its arguments. One kernel has them all, to compile once."""
+    cases = (f"| {i} -> {name} x.(i) {'y.(i)' * (name in BINARY)}" for i, name in enumerate(FUNCTIONS))
+    code = f"""
+        let%kernel apply (which : int32) x y =
+          let i = get_global_id 0 in y.(i) <- match which with {" ".join(cases)} | _ -> nan
+        let evaluate which name =
+          let x = Npy.load {kind} (name ^ "_x.npy") and y = Npy.load {kind} (name ^ "_y.npy") in
+          apply ~threads:(Vector.length x) which x y;
+          Npy.save (name ^ ".npy") y
+        let () = List.iteri evaluate (String.split_on_char ' ' "{" ".join(FUNCTIONS)}")"""
     with tempfile.TemporaryDirectory() as scratch:
-        folder, code = Path(scratch), ""
+        folder = Path(scratch)
         for name in FUNCTIONS:
             for axis, values in zip("xy", arguments(name, TYPES[kind]), strict=True):
                 np.save(folder / f"{name}_{axis}.npy", values)
-            code += f"""
-                let%kernel apply x y =
-                  let i = get_global_id 0 in y.(i) <- {name} x.(i) {"y.(i)" * (name in BINARY)}
-                let () =
-                  let x = Npy.load {kind} "{name}_x.npy" and y = Npy.load {kind} "{name}_y.npy" in
-                  apply ~threads:(Vector.length x) x y;
-                  Npy.save "{name}.npy" y"""
-        Isarek(folder).output(code, device, timeout=600)
+        Isarek(folder).output(code, device, env=env, timeout=600)
         return {name: np.load(folder / f"{name}.npy") for name in FUNCTIONS}
 
 
@@ -155,10 +158,22 @@ def canonical_bytes(values):
     return np.where(np.isnan(values), np.nan, values).tobytes()
 
 
-@pytest.mark.parametrize("device", ["native", "cuda", "opencl"], indirect=True)
+TARGETS = {
+    "native": ("native", {}),
+    "native-optimised": ("native", {"ISAREK_DRAFTS": "0"}),
+    "cuda": ("cuda", {}),
+    "opencl": ("opencl", {}),
+}
+if platform.machine() == "x86_64":  # the oldest of them has no fused multiply-add
+    TARGETS["native-x86-64"] = ("native", {"ISAREK_DRAFTS": "0", "ISAREK_CPU": "x86-64"})
+
+
+@pytest.mark.parametrize("target", TARGETS)
 @pytest.mark.parametrize("kind", TYPES)
-def test_device_gives_the_interpreters_bits(kind, device):
-    oracle, found = results(kind, "interpreter"), results(kind, device)
+def test_device_gives_the_interpreters_bits(isarek, kind, target):
+    device, env = TARGETS[target]
+    isarek.require(device)
+    oracle, found = results(kind, "interpreter"), results(kind, device, **env)
     assert [name for name in FUNCTIONS if canonical_bytes(found[name]) != canonical_bytes(oracle[name])] == []
 
 
@@ -169,6 +184,7 @@ def test_vulkan_is_close_at_usual_arguments(isarek, kind):
     for name, (_, _, (low, high)) in FUNCTIONS.items():
         x, y = arguments(name, TYPES[kind])
         usual = (np.minimum(x, y) > low) & (np.maximum(x, y) < high) & (np.minimum(abs(x), abs(y)) > 1e-3)
+        usual &= ~(abs(oracle[name]) > 100)  # near a pole of tan, an unfused reduction is not enough
         tolerance = 2000 * np.finfo(TYPES[kind]).eps
         np.testing.assert_allclose(found[name][usual], oracle[name][usual], tolerance, tolerance, err_msg=name)
 
