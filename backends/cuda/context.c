@@ -2,6 +2,7 @@
 #include "backends/cuda/context.h"
 
 #include "backends/cuda/ptx.h"
+#include "backends/gpu/queue.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -38,12 +39,23 @@ static bool start(CudaContext *context, int ordinal, Diag *diag) {
     if (!is_loaded || !cuda_check(driver, driver->device_get(&device, ordinal), "find the device", diag) ||
         !cuda_check(driver, create_objects(context, device), "open the device", diag))
         return false;
+    context->device = device;
     *context->mailbox = (CudaMailbox){.stop = 1};
     context->machine = ptx_machine_create(cuda_capability(driver, device), diag);
     return context->machine != NULL;
 }
 
+/* The threads that are waiting to destroy a hung context. They are the process's, as the driver is. */
+static atomic_int reapers;
+
+static bool no_reaper_waits(void *unused) {
+    (void)unused;
+    return atomic_load(&reapers) == 0;
+}
+
 bool cuda_open(Device *device, Diag *diag) {
+    if (device->was_lost && !queue_await_recovery(device, no_reaper_waits, NULL, diag))
+        return false;
     device->state = memory_alloc(sizeof(CudaContext));
     if (start(device->state, device->ordinal, diag))
         return true;
@@ -52,12 +64,16 @@ bool cuda_open(Device *device, Diag *diag) {
 }
 
 /* The driver frees all that the context owns. */
-static void *destroy_context(void *state) {
-    CudaContext *context = state;
+static void destroy_context(CudaContext *context) {
     if (context->handle)
         context->driver.context_destroy(context->handle);
     free(context->parameters.items);
     free(context);
+}
+
+static void *reap(void *context) {
+    destroy_context(context);
+    atomic_fetch_sub(&reapers, 1);
     return NULL;
 }
 
@@ -68,9 +84,10 @@ void cuda_close(Device *device) {
         LLVMDisposeTargetMachine(context->machine);
     /* A driver may wait for ever to destroy the context of a kernel that ignores the stop flag. */
     pthread_t reaper;
+    atomic_fetch_add(&reapers, context->is_hung);
     if (!context->is_hung)
         destroy_context(context);
-    else if (pthread_create(&reaper, NULL, destroy_context, context) == 0)
+    else if (pthread_create(&reaper, NULL, reap, context) == 0)
         pthread_detach(reaper);
 }
 

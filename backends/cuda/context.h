@@ -16,6 +16,7 @@ typedef struct CudaMailbox {
 
 typedef struct CudaContext {
     CudaDriver driver;
+    CuDevice device;
     CuContext *handle;
     CuStream *work;
     CuStream *signals; /* carries the stop flag past a running kernel */

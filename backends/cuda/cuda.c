@@ -2,12 +2,12 @@
 #include "backends/cuda/cuda.h"
 
 #include "backends/cuda/emit.h"
+#include "backends/cuda/foreign.h"
 #include "backends/cuda/launch.h"
 #include "backends/cuda/ptx.h"
 #include "backends/source/source.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 static Device describe_device(const CudaDriver *driver, int ordinal, CuDevice handle) {
@@ -45,19 +45,9 @@ static void probe(DeviceList *devices, Buffer *absence) {
         buffer_printf(absence, "the NVIDIA driver has no device of compute capability %d.0 or more", PTX_OLDEST / 10);
 }
 
-static void program_destroy(Device *device, Program *handle) {
-    CudaProgram *program = handle;
-    CudaContext *context = cuda_settle(device);
-    if (context && program->module)
-        context->driver.module_unload(program->module);
-    free(program);
-}
-
 static bool load(const CudaDriver *driver, CudaProgram *program, const char *ptx, const char *entry, Diag *diag) {
-    char log[4096] = "";
-    int options[] = {CU_JIT_ERROR_LOG, CU_JIT_ERROR_LOG_SIZE};
-    void *values[] = {log, (void *)sizeof log};
-    CuResult result = driver->module_load(&program->module, ptx, COUNT_OF(options), options, values);
+    char log[CUDA_LOG_BYTES];
+    CuResult result = cuda_module_load(driver, program, ptx, log);
     result = result ? result : driver->module_function(&program->function, program->module, entry);
     if (result == CU_SUCCESS && program->dynamic_shared_bytes)
         result = driver->function_set(program->function, CU_FUNCTION_MAX_DYNAMIC_SHARED, program->dynamic_shared_bytes);
@@ -78,7 +68,7 @@ static Program *compile(Device *device, const IrKernel *ir, Diag *diag) {
     Buffer entry = {0}, ptx = {0};
     if (!ptx_compile(context->machine, ir, &entry, &ptx, diag) ||
         !load(&context->driver, program, ptx.data, entry.data, diag)) {
-        program_destroy(device, program);
+        cuda_program_destroy(device, program);
         program = NULL;
     }
     buffer_release(&entry);
@@ -101,9 +91,12 @@ const Backend cuda_backend = {
     .open = cuda_open,
     .close = cuda_close,
     .compile = compile,
-    .program_destroy = program_destroy,
+    .program_destroy = cuda_program_destroy,
     .launch = cuda_launch,
     .finish = cuda_finish,
+    .foreign_languages = 1 << FOREIGN_CUDA | 1 << FOREIGN_PTX,
+    .load_foreign = cuda_load_foreign,
+    .launch_foreign = cuda_launch_foreign,
     .buffer_create = cuda_buffer_create,
     .buffer_destroy = cuda_buffer_destroy,
     .buffer_zero = cuda_buffer_zero,

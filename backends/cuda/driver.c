@@ -4,10 +4,17 @@
 #include <dlfcn.h>
 #include <string.h>
 
-static const struct {
-    const char *name;
-    size_t offset;
-} symbols[] = {
+const char *library_bind(void *library, const LibrarySymbol *symbols, size_t count, void *table) {
+    for (size_t i = 0; i < count; i++) {
+        void *function = dlsym(library, symbols[i].name);
+        if (!function)
+            return symbols[i].name;
+        memcpy((char *)table + symbols[i].offset, &function, sizeof function);
+    }
+    return NULL;
+}
+
+static const LibrarySymbol driver_symbols[] = {
 #define CUDA_SYMBOL(field, symbol, parameters) {#symbol, offsetof(CudaDriver, field)},
     CUDA_FUNCTIONS(CUDA_SYMBOL)
 #undef CUDA_SYMBOL
@@ -19,13 +26,10 @@ bool cuda_driver_load(CudaDriver *driver, Buffer *absence) {
         buffer_printf(absence, "no NVIDIA driver (%s)", dlerror());
         return false;
     }
-    for (size_t i = 0; i < COUNT_OF(symbols); i++) {
-        void *function = dlsym(library, symbols[i].name);
-        if (!function) {
-            buffer_printf(absence, "the NVIDIA driver is too old or broken: it lacks %s", symbols[i].name);
-            return false;
-        }
-        memcpy((char *)driver + symbols[i].offset, &function, sizeof function);
+    const char *lacking = library_bind(library, driver_symbols, COUNT_OF(driver_symbols), driver);
+    if (lacking) {
+        buffer_printf(absence, "the NVIDIA driver is too old or broken: it lacks %s", lacking);
+        return false;
     }
     CuResult result = driver->init(0);
     if (result != CU_SUCCESS)

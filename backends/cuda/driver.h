@@ -13,9 +13,10 @@ typedef struct CuFunction CuFunction;
 
 /* The driver's own numbers. */
 enum { CU_SUCCESS = 0, CU_ERROR_OUT_OF_MEMORY = 2, CU_ERROR_NOT_FOUND = 500, CU_ERROR_NOT_READY = 600 };
+enum { CU_ATTRIBUTE_MAX_BLOCK_X = 2, CU_ATTRIBUTE_MAX_GRID_X = 5 }; /* y and z follow each */
 enum { CU_ATTRIBUTE_PROCESSORS = 16, CU_ATTRIBUTE_MAJOR = 75, CU_ATTRIBUTE_MINOR = 76 };
 enum { CU_JIT_ERROR_LOG = 5, CU_JIT_ERROR_LOG_SIZE = 6 };
-enum { CU_FUNCTION_MAX_DYNAMIC_SHARED = 8 };
+enum { CU_FUNCTION_MAX_THREADS = 0, CU_FUNCTION_STATIC_SHARED = 1, CU_FUNCTION_MAX_DYNAMIC_SHARED = 8 };
 enum { CU_STREAM_NON_BLOCKING = 1 };
 
 /* X(field, symbol, parameters) */
@@ -44,6 +45,7 @@ enum { CU_STREAM_NON_BLOCKING = 1 };
       (CuModule * *module, const void *image, unsigned option_count, int *options, void **values))                     \
     X(module_unload, cuModuleUnload, (CuModule * module))                                                              \
     X(module_function, cuModuleGetFunction, (CuFunction * *function, CuModule * module, const char *name))             \
+    X(function_get, cuFuncGetAttribute, (int *value, int attribute, CuFunction *function))                             \
     X(function_set, cuFuncSetAttribute, (CuFunction * function, int attribute, int value))                             \
     X(launch, cuLaunchKernel,                                                                                          \
       (CuFunction * function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x, unsigned block_y,   \
@@ -54,6 +56,15 @@ typedef struct CudaDriver {
     CUDA_FUNCTIONS(CUDA_FIELD)
 #undef CUDA_FIELD
 } CudaDriver;
+
+/* A function of a loaded library, and where in a table of pointers it goes. */
+typedef struct LibrarySymbol {
+    const char *name;
+    size_t offset;
+} LibrarySymbol;
+
+/* Fills in the table. Gives the first name that the library lacks, or NULL. */
+const char *library_bind(void *library, const LibrarySymbol *symbols, size_t count, void *table);
 
 /* Loads and starts the driver, which stays loaded. False means `absence` says why not. */
 bool cuda_driver_load(CudaDriver *driver, Buffer *absence);

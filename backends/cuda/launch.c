@@ -8,7 +8,15 @@ typedef struct CudaQueue {
     CudaContext *context;
     const CudaProgram *program;
     const Launch *launch;
+    const ForeignLaunch *foreign; /* in its place */
 } CudaQueue;
+
+/* With the context's parameters. */
+static CuResult start_blocks(const CudaQueue *queue, const int32_t grid[3], const int32_t block[3]) {
+    const CudaContext *context = queue->context;
+    return context->driver.launch(queue->program->function, grid[0], grid[1], grid[2], block[0], block[1], block[2],
+                                  queue->program->dynamic_shared_bytes, context->work, context->parameters.items, NULL);
+}
 
 /* In the order that emit.h gives. */
 static CuResult launch_slice(const CudaQueue *queue, const Slice *slice) {
@@ -25,9 +33,16 @@ static CuResult launch_slice(const CudaQueue *queue, const Slice *slice) {
         LIST_PUSH(NULL, &context->parameters, (void *)&launch->grid[axis]);
     for (int axis = 0; axis < 3; axis++)
         LIST_PUSH(NULL, &context->parameters, (void *)&slice->first[axis]);
-    const int32_t *grid = slice->count, *block = program->block;
-    return context->driver.launch(program->function, grid[0], grid[1], grid[2], block[0], block[1], block[2],
-                                  program->dynamic_shared_bytes, context->work, context->parameters.items, NULL);
+    return start_blocks(queue, slice->count, program->block);
+}
+
+/* An error that has broken the context is given by every later call too. */
+static bool check_launch(CudaQueue *queue, CuResult result, Diag *diag) {
+    const CudaContext *context = queue->context;
+    if (cuda_check(&context->driver, result, "launch the kernel", diag))
+        return true;
+    queue->queue.is_lost = context->driver.stream_query(context->work) == result;
+    return false;
 }
 
 static bool submit(Queue *base, const Slice *slice, Diag *diag) {
@@ -38,14 +53,25 @@ static bool submit(Queue *base, const Slice *slice, Diag *diag) {
         result = context->driver.download(&context->mailbox->status, context->status, sizeof(Status), context->work);
     context->unawaited_threads +=
         (int64_t)slice->count[0] * slice->count[1] * slice->count[2] * ir_block_threads(queue->launch->ir);
-    return cuda_check(&context->driver, result, "launch the kernel", diag);
+    return check_launch(queue, result, diag);
+}
+
+static bool submit_foreign(Queue *base, const Slice *slice, Diag *diag) {
+    CudaQueue *queue = (CudaQueue *)base;
+    CudaContext *context = queue->context;
+    context->parameters.count = 0;
+    for (size_t i = 0; i < queue->foreign->signature->parameters.count; i++) {
+        const ForeignValue *value = &queue->foreign->values[i];
+        LIST_PUSH(NULL, &context->parameters, value->is_vector ? (void *)&value->buffer : (void *)&value->bits);
+    }
+    return check_launch(queue, start_blocks(queue, slice->count, queue->foreign->block), diag);
 }
 
 /* The work left unawaited is bounded, so that whoever waits for it next need not watch for an interrupt. */
 static QueueState poll_stream(Queue *base, Status *status, Diag *diag) {
     CudaQueue *queue = (CudaQueue *)base;
     CudaContext *context = queue->context;
-    if (!queue->program->uses_status && context->unawaited_threads < GPU_SLICE_THREADS)
+    if (!queue->foreign && !queue->program->uses_status && context->unawaited_threads < GPU_SLICE_THREADS)
         return QUEUE_IDLE;
     CuResult result = context->driver.stream_query(context->work);
     context->is_hung = result == CU_ERROR_NOT_READY;
@@ -66,9 +92,12 @@ static void request_stop(Queue *base) {
 }
 
 /* The stop flag may still be on its way, and must not land after the zeros. */
-static void reset_status(CudaContext *context) {
+static LaunchResult conclude(CudaContext *context, LaunchResult result) {
+    if (result == LAUNCH_DONE || result == LAUNCH_LOST)
+        return result;
     context->driver.stream_wait(context->signals);
     context->driver.fill(context->status, 0, sizeof(Status), context->work);
+    return result;
 }
 
 LaunchResult cuda_launch(Device *device, Program *program, const Launch *launch, Status *status, Diag *diag) {
@@ -85,7 +114,15 @@ LaunchResult cuda_launch(Device *device, Program *program, const Launch *launch,
     const int32_t *whole = launch->grid;
     int32_t grid[] = {ir_started_blocks(queue.program->blocks_at_once, whole[0]), whole[1], whole[2]};
     LaunchResult result = queue_run(&queue.queue, grid, ir_block_threads(launch->ir), launch->interrupt, status, diag);
-    if (result != LAUNCH_DONE && result != LAUNCH_LOST)
-        reset_status(queue.context);
-    return result;
+    return conclude(queue.context, result);
+}
+
+LaunchResult cuda_launch_foreign(Device *device, Program *program, const ForeignLaunch *launch, Diag *diag) {
+    CudaQueue queue = {
+        .queue = {.submit = submit_foreign, .poll = poll_stream, .request_stop = request_stop, .device = device},
+        .context = cuda_enter(device),
+        .program = program,
+        .foreign = launch,
+    };
+    return conclude(queue.context, queue_run_whole(&queue.queue, launch->grid, launch->interrupt, diag));
 }

@@ -1,15 +1,7 @@
 /* Launching a loaded CUDA function. */
 #pragma once
 
-#include "backends/cuda/context.h"
-
-typedef struct CudaProgram {
-    CuModule *module;
-    CuFunction *function;
-    int32_t block[3], blocks_at_once;
-    size_t scalar_count, vector_count;
-    unsigned dynamic_shared_bytes;
-    bool uses_status; /* otherwise it can neither fail nor run for long */
-} CudaProgram;
+#include "backends/cuda/program.h"
 
 LaunchResult cuda_launch(Device *device, Program *program, const Launch *launch, Status *status, Diag *diag);
+LaunchResult cuda_launch_foreign(Device *device, Program *program, const ForeignLaunch *launch, Diag *diag);

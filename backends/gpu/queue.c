@@ -8,8 +8,8 @@
 static const double SPIN_SECONDS = 0.05, LONGEST_NAP_SECONDS = 0.002, PATIENCE_SECONDS = 2.0;
 
 /* The host spins for a GPU's short kernels. Otherwise it naps, for a small part of the time waited so far. */
-static void pass_time(const Queue *queue, double waited) {
-    if (!queue->device->is_gpu || waited > SPIN_SECONDS)
+static void pass_time(const Device *device, double waited) {
+    if (!device->is_gpu || waited > SPIN_SECONDS)
         nanosleep(&(struct timespec){.tv_nsec = (long)(1e9 * MIN(waited / 64, LONGEST_NAP_SECONDS)) + 1}, NULL);
 }
 
@@ -35,8 +35,19 @@ static LaunchResult watch(Queue *queue, const Interrupt *interrupt, Status *stat
             queue->request_stop(queue);
             deadline = now + PATIENCE_SECONDS;
         }
-        pass_time(queue, now - start);
+        pass_time(queue->device, now - start);
     }
+}
+
+static LaunchResult run_slice(Queue *queue, const Slice *slice, const Interrupt *interrupt, Status *status,
+                              Diag *diag) {
+    if (queue->submit(queue, slice, diag))
+        return watch(queue, interrupt, status, diag);
+    return queue->is_lost ? LAUNCH_LOST : LAUNCH_FAILED;
+}
+
+LaunchResult queue_run_whole(Queue *queue, const int32_t grid[3], const Interrupt *interrupt, Diag *diag) {
+    return run_slice(queue, &(Slice){.count = {grid[0], grid[1], grid[2]}}, interrupt, &(Status){0}, diag);
 }
 
 /* Whole rows, then whole planes, as far as they fit. */
@@ -67,12 +78,21 @@ LaunchResult queue_run(Queue *queue, const int32_t grid[3], int32_t block_thread
     for (;;) {
         for (int axis = 0; axis < 3; axis++)
             slice.count[axis] = MIN(size[axis], grid[axis] - slice.first[axis]);
-        if (!queue->submit(queue, &slice, diag))
-            return LAUNCH_FAILED;
-        LaunchResult result = watch(queue, interrupt, status, diag);
+        LaunchResult result = run_slice(queue, &slice, interrupt, status, diag);
         if (result != LAUNCH_DONE || !advance(&slice, grid))
             return result;
         if (atomic_load(interrupt))
             return LAUNCH_INTERRUPTED;
     }
+}
+
+bool queue_await_recovery(const Device *device, bool (*is_free)(void *context), void *context, Diag *diag) {
+    for (double start = monotonic_seconds(); !is_free(context); pass_time(device, PATIENCE_SECONDS)) {
+        if (monotonic_seconds() - start > PATIENCE_SECONDS) {
+            diag_error(diag, NO_SPAN, "%s is still running the kernel that it was lost to", device->name);
+            diag_hint(diag, "its driver cannot end a kernel: use another device, or restart isarek");
+            return false;
+        }
+    }
+    return true;
 }

@@ -30,8 +30,15 @@ struct Queue {
 
     const Device *device;
     int32_t max_blocks[3]; /* in one submission */
+    bool is_lost;          /* set by a submit that finds the device gone */
 };
 
 /* The device's status must be zero, and the caller zeroes it again after any result but LAUNCH_DONE. */
 LaunchResult queue_run(Queue *queue, const int32_t grid[3], int32_t block_threads, const Interrupt *interrupt,
                        Status *status, Diag *diag);
+/* The same in one slice, for foreign code, which reads the driver's own block ids. */
+LaunchResult queue_run_whole(Queue *queue, const int32_t grid[3], const Interrupt *interrupt, Diag *diag);
+
+/* Before a lost device is used again, since a call that waits for a kernel that never ends could not be interrupted.
+ * Gives it as long to become free as an interrupt does. False means diag says that it did not. */
+bool queue_await_recovery(const Device *device, bool (*is_free)(void *context), void *context, Diag *diag);

@@ -1,4 +1,5 @@
 /* Opening and closing an OpenCL device, and moving bytes to and from it. */
+#include "backends/gpu/queue.h"
 #include "backends/opencl/state.h"
 
 #include <stdlib.h>
@@ -46,6 +47,27 @@ static cl_int create_objects(OpenclContext *context) {
     return result == CL_SUCCESS ? create_status(context) : result;
 }
 
+static bool has_ended(void *event) {
+    cl_int state = CL_COMPLETE;
+    clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
+    return state <= CL_COMPLETE;
+}
+
+/* PoCL's contexts share their threads, so a new one may be as stuck as the one that was lost. */
+static bool check_recovery(const Device *device, Diag *diag) {
+    static const cl_uint zero = 0;
+    OpenclContext *context = device->state;
+    cl_event event = NULL;
+    cl_int result =
+        clEnqueueFillBuffer(context->work, context->status, &zero, sizeof zero, 0, STATUS_BYTES, 0, NULL, &event);
+    if (!opencl_check(result, "open the device", diag))
+        return false;
+    clFlush(context->work);
+    context->is_hung = !queue_await_recovery(device, has_ended, event, diag);
+    clReleaseEvent(event);
+    return !context->is_hung;
+}
+
 bool opencl_open(Device *device, Diag *diag) {
     OpenclContext *context = device->state = memory_alloc(sizeof *context);
     SignalHandlers handlers = {0};
@@ -53,9 +75,10 @@ bool opencl_open(Device *device, Diag *diag) {
     context->id = opencl_device_id(device);
     cl_int result = create_objects(context);
     signal_handlers_restore(&handlers);
-    if (result != CL_SUCCESS)
-        opencl_close(device);
-    return opencl_check(result, "open the device", diag);
+    if (opencl_check(result, "open the device", diag) && (!device->was_lost || check_recovery(device, diag)))
+        return true;
+    opencl_close(device);
+    return false;
 }
 
 /* OpenCL cannot end a kernel, so all that a hung one may still touch is left alone. */

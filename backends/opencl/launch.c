@@ -6,6 +6,7 @@ typedef struct OpenclQueue {
     Queue queue;
     OpenclContext *context;
     const OpenclProgram *program;
+    const int32_t *block;
     cl_event last; /* ends the slice */
 } OpenclQueue;
 
@@ -34,24 +35,28 @@ static void release_event(OpenclQueue *queue) {
     queue->last = NULL;
 }
 
-static bool submit(Queue *base, const Slice *slice, Diag *diag) {
+static bool enqueue(Queue *base, const Slice *slice, Diag *diag) {
     OpenclQueue *queue = (OpenclQueue *)base;
     OpenclContext *context = queue->context;
     const OpenclProgram *program = queue->program;
     size_t local[3], global[3];
     for (int axis = 0; axis < 3; axis++) {
-        local[axis] = program->block[axis];
+        local[axis] = queue->block[axis];
         global[axis] = local[axis] * slice->count[axis];
     }
     release_event(queue);
-    cl_int result = set_triple(program->kernel, program->scalar_count + program->vector_count + 4, slice->first);
-    if (result == CL_SUCCESS)
-        result = clEnqueueNDRangeKernel(context->work, program->kernel, 3, NULL, global, local, 0, NULL,
-                                        program->uses_status ? NULL : &queue->last);
+    cl_int result = clEnqueueNDRangeKernel(context->work, program->kernel, 3, NULL, global, local, 0, NULL,
+                                           program->uses_status ? NULL : &queue->last);
     if (result == CL_SUCCESS && program->uses_status)
         result = clEnqueueReadBuffer(context->work, context->status, CL_FALSE, 0, sizeof(Status), &context->last_status,
                                      0, NULL, &queue->last);
     return opencl_check(result ? result : clFlush(context->work), "launch the kernel", diag);
+}
+
+static bool submit(Queue *base, const Slice *slice, Diag *diag) {
+    const OpenclProgram *program = ((OpenclQueue *)base)->program;
+    cl_int result = set_triple(program->kernel, program->scalar_count + program->vector_count + 4, slice->first);
+    return opencl_check(result, "pass the kernel's arguments", diag) && enqueue(base, slice, diag);
 }
 
 static QueueState poll_event(Queue *base, Status *status, Diag *diag) {
@@ -83,8 +88,8 @@ static void reset_status(OpenclContext *context) {
     __atomic_store_n(&context->host_status->stop, 0, __ATOMIC_RELEASE);
 }
 
-LaunchResult opencl_launch(Device *device, Program *program, const Launch *launch, Status *status, Diag *diag) {
-    OpenclQueue queue = {
+static OpenclQueue make_queue(Device *device, const OpenclProgram *program, const int32_t block[3]) {
+    return (OpenclQueue){
         .queue = {.submit = submit,
                   .poll = poll_event,
                   .request_stop = request_stop,
@@ -92,13 +97,42 @@ LaunchResult opencl_launch(Device *device, Program *program, const Launch *launc
                   .max_blocks = {INT32_MAX, GPU_MAX_BLOCKS, GPU_MAX_BLOCKS}},
         .context = device->state,
         .program = program,
+        .block = block,
     };
+}
+
+static LaunchResult conclude(OpenclQueue *queue, LaunchResult result) {
+    release_event(queue);
+    if (result != LAUNCH_DONE && result != LAUNCH_LOST)
+        reset_status(queue->context);
+    return result;
+}
+
+LaunchResult opencl_launch(Device *device, Program *program, const Launch *launch, Status *status, Diag *diag) {
+    OpenclQueue queue = make_queue(device, program, ((OpenclProgram *)program)->block);
     if (!opencl_check(set_arguments(queue.context, program, launch), "pass the kernel's arguments", diag))
         return LAUNCH_FAILED;
-    LaunchResult result =
-        queue_run(&queue.queue, launch->grid, ir_block_threads(launch->ir), launch->interrupt, status, diag);
-    release_event(&queue);
-    if (result != LAUNCH_DONE && result != LAUNCH_LOST)
-        reset_status(queue.context);
-    return result;
+    return conclude(
+        &queue, queue_run(&queue.queue, launch->grid, ir_block_threads(launch->ir), launch->interrupt, status, diag));
+}
+
+static bool set_foreign_argument(cl_kernel kernel, const ForeignLaunch *launch, cl_uint index, Diag *diag) {
+    const ForeignValue *value = &launch->values[index];
+    cl_int result = value->is_vector ? clSetKernelArg(kernel, index, sizeof(cl_mem), &value->buffer)
+                                     : clSetKernelArg(kernel, index, value->size, &value->bits);
+    if (opencl_check(result, "pass the kernel's arguments", diag))
+        return true;
+    diag_note(diag, "`%s` was given %zu bytes", launch->signature->parameters.items[index].declaration, value->size);
+    if (!value->is_vector)
+        diag_hint(diag, "give a typedef's width with Int32, Int64, Float32 or Float64");
+    return false;
+}
+
+LaunchResult opencl_launch_foreign(Device *device, Program *program, const ForeignLaunch *launch, Diag *diag) {
+    OpenclQueue queue = make_queue(device, program, launch->block);
+    queue.queue.submit = enqueue;
+    for (cl_uint i = 0; i < launch->signature->parameters.count; i++)
+        if (!set_foreign_argument(queue.program->kernel, launch, i, diag))
+            return LAUNCH_FAILED;
+    return conclude(&queue, queue_run_whole(&queue.queue, launch->grid, launch->interrupt, diag));
 }

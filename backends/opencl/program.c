@@ -11,26 +11,35 @@ static const char *build_options(cl_device_id id) {
     return floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT ? "-w -cl-fp32-correctly-rounded-divide-sqrt" : "-w";
 }
 
-static void note_build_log(const OpenclContext *context, cl_program program, Diag *diag) {
+static void append_build_log(const OpenclContext *context, cl_program program, Buffer *out) {
     size_t size = 0;
     clGetProgramBuildInfo(program, context->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
     char *log = memory_alloc(size + 1);
     clGetProgramBuildInfo(program, context->id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
-    if (*log)
-        diag_note(diag, "%s", log);
+    buffer_puts(out, log);
     free(log);
+}
+
+cl_int opencl_build(const OpenclContext *context, OpenclProgram *program, const char *text, const char *options,
+                    const char *entry, Buffer *log) {
+    cl_int result = CL_SUCCESS;
+    program->handle = clCreateProgramWithSource(context->handle, 1, &text, NULL, &result);
+    if (result == CL_SUCCESS)
+        result = clBuildProgram(program->handle, 1, &context->id, options, NULL, NULL);
+    if (result == CL_SUCCESS)
+        program->kernel = clCreateKernel(program->handle, entry, &result);
+    if (result != CL_SUCCESS && program->handle)
+        append_build_log(context, program->handle, log);
+    return result;
 }
 
 static bool build(const OpenclContext *context, OpenclProgram *program, const char *text, const char *entry,
                   Diag *diag) {
-    cl_int result = CL_SUCCESS;
-    program->handle = clCreateProgramWithSource(context->handle, 1, &text, NULL, &result);
-    if (result == CL_SUCCESS)
-        result = clBuildProgram(program->handle, 1, &context->id, build_options(context->id), NULL, NULL);
-    if (result == CL_SUCCESS)
-        program->kernel = clCreateKernel(program->handle, entry, &result);
-    if (!opencl_check(result, "build the kernel", diag) && program->handle)
-        note_build_log(context, program->handle, diag);
+    Buffer log = {0};
+    cl_int result = opencl_build(context, program, text, build_options(context->id), entry, &log);
+    if (!opencl_check(result, "build the kernel", diag) && log.length > 0)
+        diag_note(diag, "%s", log.data);
+    buffer_release(&log);
     return result == CL_SUCCESS;
 }
 

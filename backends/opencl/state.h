@@ -21,6 +21,7 @@ typedef struct OpenclContext {
 typedef struct OpenclProgram {
     cl_program handle;
     cl_kernel kernel;
+    /* The rest is zero for foreign code. */
     int32_t block[3];
     size_t scalar_count, vector_count;
     bool uses_status;
@@ -49,9 +50,15 @@ bool opencl_buffer_zero(Device *device, DeviceBuffer *buffer, size_t size, Diag 
 bool opencl_upload(Device *device, DeviceBuffer *to, const void *from, size_t size, Diag *diag);
 bool opencl_download(Device *device, void *to, DeviceBuffer *from, size_t size, Diag *diag);
 
-/* program.c */
+/* program.c. Sets the program's handle and kernel, or after a failure appends the compiler's log. */
+cl_int opencl_build(const OpenclContext *context, OpenclProgram *program, const char *text, const char *options,
+                    const char *entry, Buffer *log);
 Program *opencl_compile(Device *device, const IrKernel *ir, Diag *diag);
 void opencl_program_destroy(Device *device, Program *program);
 
+/* foreign.c */
+Program *opencl_load_foreign(Device *device, const ForeignCode *code, Signature *signature, Diag *diag);
+
 /* launch.c */
 LaunchResult opencl_launch(Device *device, Program *program, const Launch *launch, Status *status, Diag *diag);
+LaunchResult opencl_launch_foreign(Device *device, Program *program, const ForeignLaunch *launch, Diag *diag);

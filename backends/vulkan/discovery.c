@@ -37,6 +37,11 @@ static void find_features(VulkanAdapter *adapter) {
     if (adapter->properties.apiVersion >= VK_API_VERSION_1_2)
         features.pNext = &atomics;
     vkGetPhysicalDeviceFeatures2(adapter->handle, &features);
+    VkPhysicalDeviceSubgroupProperties subgroups = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES};
+    VkPhysicalDeviceProperties2 properties = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
+                                              .pNext = &subgroups};
+    vkGetPhysicalDeviceProperties2(adapter->handle, &properties);
+    adapter->subgroup_operations = subgroups.supportedOperations;
     adapter->has_int64 = features.features.shaderInt64;
     adapter->has_float64 = features.features.shaderFloat64;
     adapter->has_int64_atomics = atomics.shaderBufferInt64Atomics && atomics.shaderSharedInt64Atomics;

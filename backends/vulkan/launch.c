@@ -2,6 +2,7 @@
 #include "backends/gpu/queue.h"
 #include "backends/vulkan/state.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct VulkanQueue {
@@ -9,48 +10,56 @@ typedef struct VulkanQueue {
     VulkanContext *context;
     const VulkanProgram *program;
     const int32_t *grid;
+    void *constants; /* as many bytes as the program has */
 } VulkanQueue;
 
-static void bind_buffer(const VulkanQueue *queue, uint32_t binding, const VulkanBuffer *buffer) {
-    VkDescriptorBufferInfo whole = {buffer->handle, 0, VK_WHOLE_SIZE};
+/* An empty vector has no buffer, but its binding must name one. */
+static void bind_buffer(const VulkanQueue *queue, uint32_t binding, const VulkanBuffer *buffer, VkDeviceSize size) {
+    VkDescriptorBufferInfo range = {buffer ? buffer->handle : queue->context->staging.handle, 0, buffer ? size : 1};
     VkWriteDescriptorSet write = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
                                   .dstSet = queue->program->set,
                                   .dstBinding = binding,
                                   .descriptorCount = 1,
-                                  .descriptorType = vulkan_descriptor_type(binding),
-                                  .pBufferInfo = &whole};
+                                  .descriptorType = vulkan_descriptor_type(queue->program, binding),
+                                  .pBufferInfo = &range};
     vkUpdateDescriptorSets(queue->context->handle, 1, &write, 0, NULL);
 }
 
-/* An empty vector is never touched, but its binding must name some buffer. */
 static void pass_arguments(const VulkanQueue *queue, const Launch *launch) {
     VulkanContext *context = queue->context;
     if (queue->program->scalar_count > 0)
         memcpy(context->scalars.mapped, launch->scalars, queue->program->scalar_count * sizeof(IrBits));
-    bind_buffer(queue, GLSL_SCALARS_BINDING, &context->scalars);
-    bind_buffer(queue, GLSL_STATUS_BINDING, &context->status);
-    for (uint32_t i = 0; i < queue->program->vector_count; i++) {
-        const VulkanBuffer *buffer = launch->vectors[i].buffer;
-        bind_buffer(queue, GLSL_FIRST_VECTOR_BINDING + i, buffer ? buffer : &context->staging);
-    }
+    bind_buffer(queue, GLSL_SCALARS_BINDING, &context->scalars, VK_WHOLE_SIZE);
+    bind_buffer(queue, GLSL_STATUS_BINDING, &context->status, VK_WHOLE_SIZE);
+    for (uint32_t i = 0; i < queue->program->vector_count; i++)
+        bind_buffer(queue, GLSL_FIRST_VECTOR_BINDING + i, launch->vectors[i].buffer, VK_WHOLE_SIZE);
 }
 
-static bool submit(Queue *base, const Slice *slice, Diag *diag) {
+static bool dispatch(Queue *base, const Slice *slice, Diag *diag) {
     VulkanQueue *queue = (VulkanQueue *)base;
     const VulkanProgram *program = queue->program;
     VkCommandBuffer commands = queue->context->commands;
     VkResult result = vulkan_begin_commands(queue->context);
     if (result == VK_SUCCESS) {
-        const int32_t *grid = queue->grid, *first = slice->first;
-        int32_t constants[] = {grid[0], grid[1], grid[2], first[0], first[1], first[2]};
         vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, program->pipeline);
         vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, program->layout, 0, 1, &program->set, 0,
                                 NULL);
-        vkCmdPushConstants(commands, program->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof constants, constants);
+        if (program->constant_bytes > 0)
+            vkCmdPushConstants(commands, program->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, program->constant_bytes,
+                               queue->constants);
         vkCmdDispatch(commands, slice->count[0], slice->count[1], slice->count[2]);
         result = vulkan_submit_commands(queue->context);
     }
+    base->is_lost = result == VK_ERROR_DEVICE_LOST;
     return vulkan_check(result, "launch the kernel", diag);
+}
+
+static bool submit(Queue *base, const Slice *slice, Diag *diag) {
+    VulkanQueue *queue = (VulkanQueue *)base;
+    int32_t *constants = queue->constants;
+    memcpy(constants, queue->grid, sizeof slice->first);
+    memcpy(constants + 3, slice->first, sizeof slice->first);
+    return dispatch(base, slice, diag);
 }
 
 static bool was_cut_short(const VulkanContext *context) {
@@ -91,6 +100,12 @@ static LaunchResult report_cut_short(const Device *device, const IrKernel *ir, D
     return LAUNCH_REPORTED;
 }
 
+static LaunchResult conclude(const VulkanContext *context, LaunchResult result) {
+    if (result != LAUNCH_DONE && result != LAUNCH_LOST)
+        memset(context->status.mapped, 0, VULKAN_STATUS_BYTES);
+    return result;
+}
+
 LaunchResult vulkan_launch(Device *device, Program *program, const Launch *launch, Status *status, Diag *diag) {
     VulkanContext *context = device->state;
     VulkanQueue queue = {
@@ -98,6 +113,7 @@ LaunchResult vulkan_launch(Device *device, Program *program, const Launch *launc
         .context = context,
         .program = program,
         .grid = launch->grid,
+        .constants = (int32_t[VULKAN_GRID_BYTES / sizeof(int32_t)]){0},
     };
     for (int axis = 0; axis < 3; axis++)
         queue.queue.max_blocks[axis] =
@@ -107,7 +123,29 @@ LaunchResult vulkan_launch(Device *device, Program *program, const Launch *launc
         queue_run(&queue.queue, launch->grid, ir_block_threads(launch->ir), launch->interrupt, status, diag);
     if (result == LAUNCH_FAULTED && was_cut_short(context))
         result = report_cut_short(device, launch->ir, diag);
-    if (result != LAUNCH_DONE && result != LAUNCH_LOST)
-        memset(context->status.mapped, 0, VULKAN_STATUS_BYTES);
-    return result;
+    return conclude(context, result);
+}
+
+/* A vector is bound without its padding, so that length() gives its own. The parameters' order is the bindings'. */
+static void pass_foreign_arguments(const VulkanQueue *queue, const ForeignLaunch *launch) {
+    for (uint32_t i = 0; i < launch->signature->parameters.count; i++) {
+        const ForeignValue *value = &launch->values[i];
+        if (value->is_vector)
+            bind_buffer(queue, i, value->buffer, (value->size + 3) / 4 * 4);
+        else
+            memcpy((char *)queue->constants + launch->signature->parameters.items[i].offset, &value->bits, value->size);
+    }
+}
+
+LaunchResult vulkan_launch_foreign(Device *device, Program *program, const ForeignLaunch *launch, Diag *diag) {
+    VulkanQueue queue = {
+        .queue = {.submit = dispatch, .poll = poll_fence, .request_stop = request_stop, .device = device},
+        .context = device->state,
+        .program = program,
+        .constants = memory_alloc(((VulkanProgram *)program)->constant_bytes + 1),
+    };
+    pass_foreign_arguments(&queue, launch);
+    LaunchResult result = queue_run_whole(&queue.queue, launch->grid, launch->interrupt, diag);
+    free(queue.constants);
+    return conclude(queue.context, result);
 }

@@ -4,6 +4,7 @@
 #include "backends/vulkan/state.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static bool check_limits(const Device *device, const IrKernel *ir, Diag *diag) {
     const VulkanAdapter *adapter = &((VulkanContext *)device->state)->adapter;
@@ -21,17 +22,18 @@ static bool check_limits(const Device *device, const IrKernel *ir, Diag *diag) {
 }
 
 static VkResult create_descriptors(VkDevice device, VulkanProgram *program) {
-    uint32_t count = GLSL_FIRST_VECTOR_BINDING + program->vector_count;
-    VkDescriptorSetLayoutBinding *bindings = memory_alloc(count * sizeof *bindings);
+    uint32_t count = program->first_vector_binding + program->vector_count;
+    VkDescriptorSetLayoutBinding *bindings = memory_alloc((count + 1) * sizeof *bindings);
     for (uint32_t i = 0; i < count; i++)
         bindings[i] =
-            (VkDescriptorSetLayoutBinding){i, vulkan_descriptor_type(i), 1, VK_SHADER_STAGE_COMPUTE_BIT, NULL};
+            (VkDescriptorSetLayoutBinding){i, vulkan_descriptor_type(program, i), 1, VK_SHADER_STAGE_COMPUTE_BIT, NULL};
     VkDescriptorSetLayoutCreateInfo layout = {
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, .bindingCount = count, .pBindings = bindings};
     VkResult result = vkCreateDescriptorSetLayout(device, &layout, NULL, &program->set_layout);
     free(bindings);
 
-    VkDescriptorPoolSize sizes[] = {{VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1}, {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, count}};
+    VkDescriptorPoolSize sizes[] = {{VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1},
+                                    {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, count + 1}};
     VkDescriptorPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
                                        .maxSets = 1,
                                        .poolSizeCount = COUNT_OF(sizes),
@@ -44,12 +46,13 @@ static VkResult create_descriptors(VkDevice device, VulkanProgram *program) {
     return result ? result : vkAllocateDescriptorSets(device, &set, &program->set);
 }
 
-static VkResult create_pipeline(VkDevice device, VulkanProgram *program, const void *code, size_t size) {
-    VkPushConstantRange constants = {VK_SHADER_STAGE_COMPUTE_BIT, 0, VULKAN_GRID_BYTES};
+static VkResult create_pipeline(VkDevice device, VulkanProgram *program, const void *code, size_t size,
+                                const char *entry) {
+    VkPushConstantRange constants = {VK_SHADER_STAGE_COMPUTE_BIT, 0, program->constant_bytes};
     VkPipelineLayoutCreateInfo layout = {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
                                          .setLayoutCount = 1,
                                          .pSetLayouts = &program->set_layout,
-                                         .pushConstantRangeCount = 1,
+                                         .pushConstantRangeCount = program->constant_bytes > 0,
                                          .pPushConstantRanges = &constants};
     VkResult result = vkCreatePipelineLayout(device, &layout, NULL, &program->layout);
     VkShaderModuleCreateInfo shader = {
@@ -60,45 +63,58 @@ static VkResult create_pipeline(VkDevice device, VulkanProgram *program, const v
                                             .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
                                                       .stage = VK_SHADER_STAGE_COMPUTE_BIT,
                                                       .module = module,
-                                                      .pName = "main"},
+                                                      .pName = entry},
                                             .layout = program->layout};
     result = result ? result : vkCreateComputePipelines(device, VK_NULL_HANDLE, 1, &pipeline, NULL, &program->pipeline);
     vkDestroyShaderModule(device, module, NULL);
     return result;
 }
 
-static bool build(VulkanContext *context, VulkanProgram *program, const Buffer *glsl, Diag *diag) {
+Program *vulkan_program_create(Device *device, VulkanProgram layout, const void *spirv, size_t size, const char *entry,
+                               Diag *diag) {
+    VkDevice handle = ((VulkanContext *)device->state)->handle;
+    VulkanProgram *program = memory_alloc(sizeof *program);
+    *program = layout;
+    VkResult result = create_descriptors(handle, program);
+    if (vulkan_check(result ? result : create_pipeline(handle, program, spirv, size, entry), "build the kernel", diag))
+        return program;
+    vulkan_program_destroy(device, program);
+    return NULL;
+}
+
+bool vulkan_compile_glsl(VulkanContext *context, const char *glsl, shaderc_env_version version, Buffer *out) {
     if (!context->compiler)
         context->compiler = shaderc_compiler_initialize();
-    shaderc_compilation_result_t spirv = shaderc_compile_into_spv(context->compiler, glsl->data, glsl->length,
-                                                                  shaderc_compute_shader, "kernel", "main", NULL);
-    bool is_built = false;
-    if (!spirv || shaderc_result_get_compilation_status(spirv) != shaderc_compilation_status_success) {
-        diag_error(diag, NO_SPAN, "shaderc could not compile the kernel: %s",
-                   spirv ? shaderc_result_get_error_message(spirv) : "it did not start");
-    } else {
-        VkResult result = create_descriptors(context->handle, program);
-        if (result == VK_SUCCESS)
-            result = create_pipeline(context->handle, program, shaderc_result_get_bytes(spirv),
-                                     shaderc_result_get_length(spirv));
-        is_built = vulkan_check(result, "build the kernel", diag);
-    }
-    shaderc_result_release(spirv);
-    return is_built;
+    shaderc_compile_options_t options = shaderc_compile_options_initialize();
+    shaderc_compile_options_set_target_env(options, shaderc_target_env_vulkan, version);
+    shaderc_compilation_result_t result = shaderc_compile_into_spv(
+        context->compiler, glsl, strlen(glsl), shaderc_compute_shader, FOREIGN_FILE_NAME, "main", options);
+    bool is_compiled = result && shaderc_result_get_compilation_status(result) == shaderc_compilation_status_success;
+    if (is_compiled)
+        buffer_append(out, shaderc_result_get_bytes(result), shaderc_result_get_length(result));
+    else
+        buffer_puts(out, result ? shaderc_result_get_error_message(result) : "the compiler did not start");
+    shaderc_result_release(result);
+    shaderc_compile_options_release(options);
+    return is_compiled;
 }
 
 Program *vulkan_compile(Device *device, const IrKernel *ir, Diag *diag) {
     if (!check_limits(device, ir, diag))
         return NULL;
-    VulkanProgram *program = memory_alloc(sizeof *program);
-    *program = (VulkanProgram){.scalar_count = ir->params.count, .vector_count = ir->vector_count};
-    Buffer glsl = {0};
+    VulkanProgram layout = {.first_vector_binding = GLSL_FIRST_VECTOR_BINDING,
+                            .constant_bytes = VULKAN_GRID_BYTES,
+                            .scalar_count = ir->params.count,
+                            .vector_count = ir->vector_count};
+    Buffer glsl = {0}, output = {0};
     source_print(device->is_gpu ? &glsl_dialect : &glsl_wary_dialect, ir, NULL, &glsl);
-    if (!build(device->state, program, &glsl, diag)) {
-        vulkan_program_destroy(device, program);
-        program = NULL;
-    }
+    Program *program = NULL;
+    if (vulkan_compile_glsl(device->state, glsl.data, shaderc_env_version_vulkan_1_0, &output))
+        program = vulkan_program_create(device, layout, output.data, output.length, "main", diag);
+    else
+        diag_error(diag, NO_SPAN, "shaderc could not compile the kernel: %s", buffer_text(&output));
     buffer_release(&glsl);
+    buffer_release(&output);
     return program;
 }
 

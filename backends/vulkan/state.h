@@ -22,6 +22,7 @@ typedef struct VulkanAdapter {
     VkPhysicalDeviceProperties properties;
     VkPhysicalDeviceMemoryProperties memory;
     uint32_t queue_family;
+    VkSubgroupFeatureFlags subgroup_operations;
     bool has_int64, has_float64, has_int64_atomics;
 } VulkanAdapter;
 
@@ -45,6 +46,8 @@ typedef struct VulkanProgram {
     VkDescriptorSet set;
     VkPipelineLayout layout;
     VkPipeline pipeline;
+    uint32_t first_vector_binding; /* the scalars and the status come before it; 0 for foreign code */
+    uint32_t constant_bytes;
     size_t scalar_count, vector_count;
 } VulkanProgram;
 
@@ -53,8 +56,9 @@ enum { VULKAN_STATUS_BYTES = 64, VULKAN_SCALAR_BYTES = 16384, VULKAN_STAGING_BYT
 /* The push constants: the grid's size, and the slice's first block. */
 enum { VULKAN_GRID_BYTES = 6 * sizeof(int32_t) };
 
-static inline VkDescriptorType vulkan_descriptor_type(uint32_t binding) {
-    return binding == GLSL_SCALARS_BINDING ? VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+static inline VkDescriptorType vulkan_descriptor_type(const VulkanProgram *program, uint32_t binding) {
+    bool holds_scalars = binding == GLSL_SCALARS_BINDING && binding < program->first_vector_binding;
+    return holds_scalars ? VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
 }
 
 /* discovery.c */
@@ -81,9 +85,17 @@ bool vulkan_buffer_zero(Device *device, DeviceBuffer *buffer, size_t size, Diag 
 bool vulkan_upload(Device *device, DeviceBuffer *to, const void *from, size_t size, Diag *diag);
 bool vulkan_download(Device *device, void *to, DeviceBuffer *from, size_t size, Diag *diag);
 
-/* program.c */
+/* program.c. Appends SPIR-V, or after a failure the compiler's log. */
+bool vulkan_compile_glsl(VulkanContext *context, const char *glsl, shaderc_env_version version, Buffer *out);
+/* The layout has its counts and no objects yet. NULL means diag says why. */
+Program *vulkan_program_create(Device *device, VulkanProgram layout, const void *spirv, size_t size, const char *entry,
+                               Diag *diag);
 Program *vulkan_compile(Device *device, const IrKernel *ir, Diag *diag);
 void vulkan_program_destroy(Device *device, Program *program);
 
+/* foreign.c */
+Program *vulkan_load_foreign(Device *device, const ForeignCode *code, Signature *signature, Diag *diag);
+
 /* launch.c */
 LaunchResult vulkan_launch(Device *device, Program *program, const Launch *launch, Status *status, Diag *diag);
+LaunchResult vulkan_launch_foreign(Device *device, Program *program, const ForeignLaunch *launch, Diag *diag);

@@ -14,7 +14,7 @@ extern const LibraryModule operator_primitives, maths_primitives, integer_primit
     string_module, sys_module, unix_module;
 extern const LibraryModule vector_module;
 extern const LibraryModule device_module;
-extern const LibraryModule execute_module;
+extern const LibraryModule execute_module, foreign_module;
 extern const LibraryModule kernel_module;
 extern const LibraryModule display_module;
 extern const LibraryModule pictures_module;
@@ -72,6 +72,7 @@ static const LibraryModule *const modules[] = {
     &vector_module,
     &device_module,
     &execute_module,
+    &foreign_module,
     &kernel_module,
     &display_module,
     &pictures_module,

@@ -4,6 +4,7 @@
 #include "core/base/sink.h"
 #include "core/kernel/ir/passes.h"
 #include "core/kernel/ir/status.h"
+#include "core/runtime/foreign_code.h"
 #include "core/runtime/profile.h"
 
 typedef struct Backend Backend;
@@ -26,6 +27,7 @@ typedef struct Device {
     size_t memory_bytes;     /* 0 where vectors are used in place */
     int ordinal;             /* for the back end: which of its devices this is */
     void *state;             /* for the back end, from open until close */
+    bool was_lost;           /* and has not been opened since, so a kernel may still be running on it */
     struct DeviceUse *use;   /* for the runtime: what it holds on this device; NULL while the device is closed */
 } Device;
 typedef LIST(Device) DeviceList;
@@ -44,6 +46,14 @@ typedef struct Launch {
     const Interrupt *interrupt;
     Profile *profile; /* for a back end that can profile: where to add the costs, or NULL */
 } Launch;
+
+/* It fits the signature, and no size is 0. */
+typedef struct ForeignLaunch {
+    const Signature *signature;
+    const ForeignValue *values; /* one for each parameter */
+    const int32_t *grid, *block;
+    const Interrupt *interrupt;
+} ForeignLaunch;
 
 typedef enum LaunchResult {
     LAUNCH_DONE,
@@ -77,6 +87,13 @@ struct Backend {
     LaunchResult (*launch)(Device *device, Program *program, const Launch *launch, Status *status, Diag *diag);
     /* Waits for all such kernels. It may be NULL. */
     void (*finish)(Device *device);
+
+    /* A bit for each ForeignLanguage that it runs. Without any, the two functions are NULL. */
+    unsigned foreign_languages;
+    /* As compile, and fills in the signature. */
+    Program *(*load_foreign)(Device *device, const ForeignCode *code, Signature *signature, Diag *diag);
+    /* Returns when the kernel has ended. It reports no fault. */
+    LaunchResult (*launch_foreign)(Device *device, Program *program, const ForeignLaunch *launch, Diag *diag);
 
     /* All NULL for a device that uses the host's elements in place. Sizes are never 0.
      * buffer_create gives undefined contents, or NULL when the device is full. */

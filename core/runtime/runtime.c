@@ -18,6 +18,7 @@ Runtime *runtime_create(const Backend *const *backends, Sink *sink, Interrupt *i
 
 static void close_device(Device *device) {
     program_cache_destroy(&device->use->programs, device);
+    foreign_cache_destroy(&device->use->foreign, device);
     buffer_pool_drain(&device->use->buffers, device);
     if (device->backend->close)
         device->backend->close(device);
@@ -89,17 +90,18 @@ bool runtime_open_device(Device *device, Diag *diag) {
     if (device->backend->open && !device->backend->open(device, diag))
         return false;
     device->use = memory_alloc(sizeof *device->use);
+    device->was_lost = false;
     return true;
 }
 
 void runtime_lose_device(Runtime *runtime, Device *device, Diag *diag) {
     size_t lost = residence_forget_device(runtime, device);
     close_device(device);
+    device->was_lost = true;
     if (lost == 0)
         diag_note(diag, "%s is lost, but no vector was only there", device->name);
     else
         diag_note(diag, "%s is lost, with %zu vector%s that only it held", device->name, lost, lost == 1 ? "" : "s");
-    diag_hint(diag, "the next launch opens the device again, where its driver allows");
 }
 
 bool runtime_show_kernel(Runtime *runtime, const IrKernel *ir, const char *language, Buffer *out, Diag *diag) {

@@ -3,6 +3,7 @@
 
 #include "core/base/thread.h"
 #include "core/runtime/buffers.h"
+#include "core/runtime/foreign_programs.h"
 #include "core/runtime/programs.h"
 #include "core/runtime/proofs.h"
 #include "core/runtime/short_grid.h"
@@ -31,6 +32,7 @@ typedef struct Storage {
 /* What the runtime holds on an open device. */
 typedef struct DeviceUse {
     ProgramCache programs;
+    ForeignCache foreign;
     BufferPool buffers;
 } DeviceUse;
 

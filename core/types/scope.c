@@ -105,7 +105,7 @@ static void *visible_member(const Infer *infer, const Module *module, Space spac
     return meaning && !is_hidden(infer, space, meaning) ? meaning : NULL;
 }
 
-/* Sarek writes kinds and launch arguments under these, as in Vector.Float32 and Execute.Vec. */
+/* Sarek writes kinds, launch arguments and languages under these, as in Vector.Float32 and Execute.Vec. */
 static bool lends_arguments(const Module *module) {
     return module->is_library && (strcmp(module->path, "Vector") == 0 || strcmp(module->path, "Execute") == 0);
 }
@@ -119,7 +119,8 @@ void *scope_member(Infer *infer, Module *module, Space space, const char *name) 
         return outermost_module(checker, name);
     if (!meaning && space == SPACE_CONSTRUCTOR && lends_arguments(module)) {
         Constructor *constructor = module_get(checker->stdlib, space, name);
-        return constructor && constructor->owner->primitive == PRIMITIVE_ARGUMENT ? constructor : NULL;
+        Primitive owner = constructor ? constructor->owner->primitive : PRIMITIVE_NONE;
+        return owner == PRIMITIVE_ARGUMENT || owner == PRIMITIVE_LANGUAGE ? constructor : NULL;
     }
     return meaning;
 }

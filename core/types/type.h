@@ -64,6 +64,7 @@ typedef enum Primitive {
     PRIMITIVE_KERNEL,
     PRIMITIVE_DEVICE,
     PRIMITIVE_ARGUMENT, /* a variant: Vec, Int, Int32, Int64, Float, Float32, Float64 */
+    PRIMITIVE_LANGUAGE, /* source_language: a variant, for Execute.run_source */
     PRIMITIVE_CODE,     /* kernel_code: a let[@sarek.module] function that the host cannot run */
     PRIMITIVE_COUNT,
 } Primitive;

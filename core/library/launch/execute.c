@@ -17,15 +17,19 @@ typedef struct Arguments {
     IrType widths[MAX_LAUNCH_ARGUMENTS];
 } Arguments;
 
+IrType execute_argument_width(Value argument) {
+    static const IrType widths[] = {IR_VOID, IR_VOID, IR_INT32, IR_INT64, IR_VOID, IR_FLOAT32, IR_FLOAT64};
+    return widths[value_constructor(argument)->index];
+}
+
 /* Takes a plain value, or one inside Vec, Int, Int32, Int64, Float, Float32 or Float64. */
 static void add_argument(Arguments *arguments, Value value) {
-    static const IrType widths[] = {IR_VOID, IR_VOID, IR_INT32, IR_INT64, IR_VOID, IR_FLOAT32, IR_FLOAT64};
     size_t place = arguments->count++;
     if (place >= MAX_LAUNCH_ARGUMENTS)
         return;
     bool is_wrapped = value_is(value, OBJECT_DATA) && value_constructor(value)->owner->primitive == PRIMITIVE_ARGUMENT;
     arguments->values[place] = is_wrapped ? as_fields(value)[0] : value;
-    arguments->widths[place] = is_wrapped ? widths[value_constructor(value)->index] : IR_VOID;
+    arguments->widths[place] = is_wrapped ? execute_argument_width(value) : IR_VOID;
 }
 
 LaunchSize execute_size(Value option) {
@@ -69,8 +73,19 @@ static LaunchResult attempt(Vm *vm, const Value *args, const Arguments *argument
     return runtime_launch(runtime, &request, diag);
 }
 
+static void name_if_lost(void *names, const char *name, Value value) {
+    if (value_vector_methods(value) && vector_is_lost(handle_vector(value)))
+        buffer_printf(names, "%s%s", ((Buffer *)names)->length ? ", " : "", name);
+}
+
 /* The interrupt that a lost device ignored is still pending, and would hide the exception. */
 static Value report_loss(Vm *vm, Diag *diag) {
+    Buffer names = {0};
+    vm_each_global(vm, name_if_lost, &names);
+    if (names.length > 0)
+        diag_note(diag, "these vectors have lost their elements: %s", names.data);
+    buffer_release(&names);
+    diag_hint(diag, "the next launch opens the device again, where its driver allows");
     if (!atomic_load(vm_interrupt(vm)))
         return vm_fail_with(vm, "Kernel_error", diag);
     diag->title = "Device lost";
@@ -79,15 +94,19 @@ static Value report_loss(Vm *vm, Diag *diag) {
     return vm_interrupted(vm);
 }
 
+Value execute_conclude(Vm *vm, LaunchResult result, Diag *diag) {
+    switch (result) {
+    case LAUNCH_DONE: return VALUE_UNIT;
+    case LAUNCH_INTERRUPTED: diag_clear(diag); return vm_interrupted(vm);
+    case LAUNCH_LOST: return report_loss(vm, diag);
+    case LAUNCH_FAILED: return vm_fail_with(vm, "Kernel_error", diag);
+    default: diag->title = "Kernel_fault"; return vm_fail_with(vm, "Kernel_fault", diag);
+    }
+}
+
 static Value launch_with(Vm *vm, const Value *args, const Arguments *arguments) {
     Diag diag = {.title = "Kernel_error"};
-    switch (attempt(vm, args, arguments, &diag)) {
-    case LAUNCH_DONE: return VALUE_UNIT;
-    case LAUNCH_INTERRUPTED: diag_clear(&diag); return vm_interrupted(vm);
-    case LAUNCH_LOST: return report_loss(vm, &diag);
-    case LAUNCH_FAILED: return vm_fail_with(vm, "Kernel_error", &diag);
-    default: diag.title = "Kernel_fault"; return vm_fail_with(vm, "Kernel_fault", &diag);
-    }
+    return execute_conclude(vm, attempt(vm, args, arguments, &diag), &diag);
 }
 
 static Value run(Vm *vm, const Value *args) {

@@ -1,0 +1,132 @@
+/* Loading a user's own GLSL or SPIR-V.
+ *
+ * A driver may do anything at all with a module that is invalid or asks for more than the device has, so each one is
+ * validated and held against the device's limits first. */
+#include "backends/gpu/limits.h"
+#include "backends/vulkan/spirv.h"
+#include "backends/vulkan/state.h"
+
+#include <spirv-tools/libspirv.h>
+#include <spirv/unified1/spirv.h>
+#include <string.h>
+
+typedef struct Loader {
+    Arena arena;
+    Device *device;
+    const VulkanAdapter *adapter;
+    const ForeignCode *code;
+    spv_context tools;
+    Spirv module;
+    SpirvNeeds needs;
+    Diag *diag;
+} Loader;
+
+static bool compile(Loader *loader) {
+    const ForeignCode *code = loader->code;
+    Buffer output = {0};
+    bool is_compiled = true;
+    if (code->language == FOREIGN_GLSL)
+        is_compiled = vulkan_compile_glsl(loader->device->state, code->text, shaderc_env_version_vulkan_1_1, &output) ||
+                      foreign_refuse_code(code, buffer_text(&output), loader->diag);
+    else
+        buffer_append(&output, code->text, code->length);
+    loader->module = (Spirv){arena_copy(&loader->arena, buffer_text(&output), output.length + 1), output.length / 4};
+    bool is_whole = output.length % 4 == 0 && output.length > 0 && loader->module.words[0] == SpvMagicNumber;
+    buffer_release(&output);
+    return is_compiled &&
+           (is_whole || foreign_refuse_code(code, "a module is whole 32-bit words, of which the first is 0x07230203",
+                                            loader->diag));
+}
+
+static bool validate(Loader *loader) {
+    spv_diagnostic problem = NULL;
+    bool is_valid =
+        spvValidateBinary(loader->tools, loader->module.words, loader->module.count, &problem) == SPV_SUCCESS;
+    if (!is_valid)
+        foreign_refuse_code(loader->code, problem ? problem->error : "", loader->diag);
+    spvDiagnosticDestroy(problem);
+    return is_valid;
+}
+
+/* Those that vulkan_open turns on. The subgroup capabilities are numbered in the order of their feature bits. */
+static bool has_capability(const VulkanAdapter *adapter, SpvCapability capability) {
+    if (capability >= SpvCapabilityGroupNonUniform && capability <= SpvCapabilityGroupNonUniformQuad)
+        return adapter->subgroup_operations >> (capability - SpvCapabilityGroupNonUniform) & 1;
+    switch (capability) {
+    case SpvCapabilityMatrix:
+    case SpvCapabilityShader: return true;
+    case SpvCapabilityInt64: return adapter->has_int64;
+    case SpvCapabilityFloat64: return adapter->has_float64;
+    case SpvCapabilityInt64Atomics: return adapter->has_int64_atomics;
+    default: return false;
+    }
+}
+
+/* The disassembly begins with the capabilities, one a line, and so gives the name of the one at that place. */
+static bool refuse_capability(Loader *loader, size_t place) {
+    spv_text text = NULL;
+    spvBinaryToText(loader->tools, loader->module.words, loader->module.count, SPV_BINARY_TO_TEXT_OPTION_NO_HEADER,
+                    &text, NULL);
+    const char *line = text ? text->str : "";
+    for (; place > 0 && strchr(line, '\n'); place--)
+        line = strchr(line, '\n') + 1;
+    diag_error(loader->diag, NO_SPAN, "%s needs `%.*s`, which a shader cannot have on %s", loader->code->origin,
+               (int)strcspn(line, "\n"), line, loader->device->name);
+    spvTextDestroy(text);
+    return false;
+}
+
+static bool check_needs(Loader *loader) {
+    const SpirvNeeds *needs = &loader->needs;
+    const VkPhysicalDeviceLimits *limits = &loader->adapter->properties.limits;
+    const char *origin = loader->code->origin, *device = loader->device->name;
+    for (size_t i = 0; i < needs->capabilities.count; i++)
+        if (!has_capability(loader->adapter, needs->capabilities.items[i]))
+            return refuse_capability(loader, i);
+    if (needs->vector_count > limits->maxPerStageDescriptorStorageBuffers)
+        return diag_error(loader->diag, NO_SPAN, "%s takes %u vectors, but a shader has at most %u on %s", origin,
+                          needs->vector_count, limits->maxPerStageDescriptorStorageBuffers, device);
+    if (needs->constant_bytes > limits->maxPushConstantsSize)
+        return diag_error(loader->diag, NO_SPAN, "%s has %u bytes of push constants, but a shader has at most %u on %s",
+                          origin, needs->constant_bytes, limits->maxPushConstantsSize, device);
+    return gpu_check_shared_bytes(loader->device, origin, needs->shared_bytes, loader->diag);
+}
+
+static bool check_block(const Loader *loader, Signature *signature) {
+    const VkPhysicalDeviceLimits *limits = &loader->adapter->properties.limits;
+    const int32_t *block = signature->block;
+    bool fits = true;
+    for (int axis = 0; axis < 3; axis++) {
+        signature->max_block[axis] = (int32_t)MIN(limits->maxComputeWorkGroupSize[axis], MAX_BLOCK_THREADS);
+        signature->max_grid[axis] = (int32_t)MIN(limits->maxComputeWorkGroupCount[axis], INT32_MAX);
+        fits = fits && block[axis] > 0 && block[axis] <= signature->max_block[axis];
+    }
+    signature->max_block_threads = loader->device->max_block_threads;
+    return (fits && block[0] * block[1] * block[2] <= signature->max_block_threads) ||
+           diag_error(loader->diag, NO_SPAN,
+                      "%s has a local size of %d by %d by %d, but a block has 1 to %d threads on %s, and at most %d "
+                      "along z",
+                      loader->code->origin, block[0], block[1], block[2], signature->max_block_threads,
+                      loader->device->name, signature->max_block[2]);
+}
+
+static Program *create_program(const Loader *loader) {
+    VulkanProgram layout = {.vector_count = loader->needs.vector_count,
+                            .constant_bytes = (loader->needs.constant_bytes + 3) / 4 * 4};
+    return vulkan_program_create(loader->device, layout, loader->module.words, loader->module.count * 4,
+                                 loader->code->kernel_name, loader->diag);
+}
+
+Program *vulkan_load_foreign(Device *device, const ForeignCode *code, Signature *signature, Diag *diag) {
+    Loader loader = {
+        .device = device, .adapter = &((VulkanContext *)device->state)->adapter, .code = code, .diag = diag};
+    bool is_recent = loader.adapter->properties.apiVersion >= VK_API_VERSION_1_2;
+    loader.tools = spvContextCreate(is_recent ? SPV_ENV_VULKAN_1_2 : SPV_ENV_VULKAN_1_1);
+    bool is_fit = compile(&loader) && validate(&loader) &&
+                  spirv_read(code, loader.module, signature, &loader.needs, diag) && check_needs(&loader) &&
+                  check_block(&loader, signature);
+    Program *program = is_fit ? create_program(&loader) : NULL;
+    spvContextDestroy(loader.tools);
+    arena_release(&loader.arena);
+    return program;
+}

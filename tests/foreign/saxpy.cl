@@ -1,0 +1,13 @@
+__kernel void saxpy(float a, __global const float *x, int x_length, __global float *y, int y_length) {
+    int i = get_global_id(0);
+    if (i < y_length)
+        y[i] = a * x[i] + y[i];
+}
+
+__kernel __attribute__((reqd_work_group_size(32, 2, 1))) void fixed(void) {}
+__kernel void scratch(__local float *tile) {}
+
+typedef float real;
+__kernel void widths(__global long *out, uchar small, uint natural, long wide, real half_of) {
+    out[get_group_id(1) % 4] = get_num_groups(1) + small + natural + wide + (long)(2 * half_of);
+}
