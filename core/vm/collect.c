@@ -6,7 +6,7 @@
 
 enum {
     LEAST_BUDGET = 2 * 1024 * 1024,        /* small enough that short-lived objects stay in the cache */
-    STRESS_WORK_LIMIT = 256 * 1024 * 1024, /* bytes marked in a phrase, after which stress allows a budget */
+    STRESS_WORK_LIMIT = 256 * 1024 * 1024, /* bytes marked in a phrase, after which stress lets up */
 };
 
 static inline void visit_later(Vm *vm, const Value *slots, size_t count) {
@@ -83,11 +83,11 @@ static void mark_roots(Vm *vm) {
 
 /* In proportion to the work of a collection, and shrinking as the limit comes near. */
 static size_t next_budget(Vm *vm, size_t work) {
-    const Heap *heap = &vm->heap;
-    if (heap->is_stressed) {
-        vm->stress_work += work;
-        return vm->stress_work < STRESS_WORK_LIMIT ? 0 : work / 4;
-    }
+    Heap *heap = &vm->heap;
+    vm->stress_work += work;
+    heap->is_stressed = heap->is_stressed && vm->stress_work < STRESS_WORK_LIMIT;
+    if (heap->is_stressed)
+        return 0;
     size_t room = heap->limit - MIN(heap->footprint, heap->limit);
     return MIN(MAX(work + work / 2, LEAST_BUDGET), room + heap->limit / 16);
 }

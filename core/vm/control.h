@@ -4,7 +4,7 @@
 #include "core/types/checker.h"
 #include "core/vm/vm.h"
 
-/* A stressed VM collects at every allocation, until a phrase has spent so long on that that it must space them out. */
+/* A stressed VM collects at every allocation, but for the rest of a phrase that has spent too long on it. */
 Vm *vm_create(struct Checker *checker, struct Runtime *runtime, Sink *sink, Interrupt *interrupt, bool is_stressed);
 /* Destroys every foreign object. */
 void vm_destroy(Vm *vm);

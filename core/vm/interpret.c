@@ -214,11 +214,13 @@ static Value *split_frame(Vm *vm, Value *frame, size_t arity, size_t count) {
 /* Applies the function of a new frame to its `count` arguments. Ints are added and compared with their tags on. */
 static Value run(Vm *vm, Value *frame, size_t count) {
     static const void *const handlers[PREFIX_COUNT * OPCODE_COUNT] = {
+// NOLINTBEGIN(bugprone-macro-parentheses): the names are labels
 #define PREFIXED(prefix, name) [PREFIX_##prefix * OPCODE_COUNT + OP_##name] = &&prefix##_THEN_##name
 #define OPCODE(name)                                                                                                   \
     [OP_##name] = &&name, PREFIXED(MOVE, name), PREFIXED(CONSTANT, name), PREFIXED(CAPTURED, name), PREFIXED(GET, name),
 #include "core/vm/opcodes.def"
 #undef OPCODE
+        // NOLINTEND(bugprone-macro-parentheses)
     };
     const Instruction *pc;
     const Code *code;

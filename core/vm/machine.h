@@ -49,7 +49,8 @@ struct Vm {
     ValueList roots;
     LIST(SlotRange) unmarked;
     LIST(PairRange) uncompared;
-    size_t stress_work; /* bytes that stressed collections have marked in this phrase */
+    bool is_stressed;   /* at the start of each phrase */
+    size_t stress_work; /* bytes marked in this phrase */
 
     Failure failure;
     Interrupt *interrupt;

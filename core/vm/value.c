@@ -66,10 +66,7 @@ Value vm_tuple(Vm *vm, size_t length, const Value *items) {
     return value_of_object(tuple);
 }
 
-Value vm_data(Vm *vm, const Constructor *constructor, const Value *fields) {
-    size_t length = constructor->args.count;
-    if (length == 0)
-        return value_constant(constructor);
+static Value make_data(Vm *vm, const Constructor *constructor, size_t length, const Value *fields) {
     size_t size = sizeof(DataObject) + length * sizeof(Value);
     DataObject *data = allocate(vm, OBJECT_DATA, length, size, fields, fields ? length : 0);
     data->constructor = constructor;
@@ -77,12 +74,17 @@ Value vm_data(Vm *vm, const Constructor *constructor, const Value *fields) {
     return value_of_object(data);
 }
 
+Value vm_data(Vm *vm, const Constructor *constructor, const Value *fields) {
+    size_t length = constructor->args.count;
+    return length == 0 ? value_constant(constructor) : make_data(vm, constructor, length, fields);
+}
+
 Value vm_none(Vm *vm) {
     return value_constant(vm->none);
 }
 
 Value vm_some(Vm *vm, Value value) {
-    return vm_data(vm, vm->some, (Value[]){value});
+    return make_data(vm, vm->some, 1, (Value[]){value});
 }
 
 Value vm_nil(Vm *vm) {
@@ -90,7 +92,7 @@ Value vm_nil(Vm *vm) {
 }
 
 Value vm_cons(Vm *vm, Value head, Value tail) {
-    return vm_data(vm, vm->cons, (Value[]){head, tail});
+    return make_data(vm, vm->cons, 2, (Value[]){head, tail});
 }
 
 /* The object exists before any collection, since it may be all that holds the values that its class traces. */

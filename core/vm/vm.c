@@ -16,6 +16,7 @@ Vm *vm_create(Checker *checker, struct Runtime *runtime, Sink *sink, Interrupt *
     vm->nil = checker_library_constructor(checker, "[]");
     vm->cons = checker_library_constructor(checker, "::");
     vm->out_of_memory = checker_library_constructor(checker, "Out_of_memory");
+    vm->is_stressed = is_stressed;
     heap_init(&vm->heap, is_stressed);
     stack_create(vm);
     return vm;
@@ -103,6 +104,8 @@ void vm_rest(Vm *vm) {
     diag_clear(&vm->failure.diag);
     vm->failure = (Failure){.exit_status = vm->failure.exit_status};
     vm->stress_work = 0;
-    if (vm->heap.is_stressed)
-        vm->heap.budget = 0;
+    if (vm->is_stressed && !vm->heap.is_stressed) {
+        vm->heap.is_stressed = true;
+        vm_collect(vm);
+    }
 }

@@ -7,10 +7,10 @@
 
 typedef struct InlineRow {
     const char *name;
-    uint8_t arity;
+    uint32_t arity;
     InlineForm form;
     Opcode op;
-    int number;                  /* the step, or which part */
+    int8_t number;               /* the step, or which part */
     bool is_swapped, is_negated; /* of a comparison */
 } InlineRow;
 
