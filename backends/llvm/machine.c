@@ -4,6 +4,7 @@
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/ErrorHandling.h>
+#include <llvm-c/Support.h>
 #include <llvm-c/Target.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <pthread.h>
@@ -51,6 +52,9 @@ static bool survive(bool (*step)(Attempt *), Attempt *attempt) {
 }
 
 static void initialise(void) {
+    /* Otherwise CodeGenPrepare starts again after each change, which takes time quadratic in a kernel's length. */
+    static const char *const options[] = {"isarek", "-cgpp-huge-func=0"};
+    LLVMParseCommandLineOptions(COUNT_OF(options), options, "");
     LLVMInstallFatalErrorHandler(escape_fatal_error);
     LLVMInitializeAllTargetInfos();
     LLVMInitializeNativeTarget();

@@ -50,6 +50,9 @@ static bool link_object(Compiler *compiler, const Buffer *object, const char *sy
                         Diag *diag) {
     if (!compiler->jit && !llvm_check(LLVMOrcCreateLLJIT(&compiler->jit, NULL), diag))
         return false;
+    /* Otherwise the names of released code pile up. */
+    LLVMOrcSymbolStringPoolClearDeadEntries(
+        LLVMOrcExecutionSessionGetSymbolStringPool(LLVMOrcLLJITGetExecutionSession(compiler->jit)));
     executable->tracker = LLVMOrcJITDylibCreateResourceTracker(LLVMOrcLLJITGetMainJITDylib(compiler->jit));
     LLVMMemoryBufferRef copy = LLVMCreateMemoryBufferWithMemoryRangeCopy(object->data, object->length, symbol);
     LLVMOrcExecutorAddress address;

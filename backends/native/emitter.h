@@ -43,6 +43,7 @@ typedef struct Emitter {
     const Lanes *mask;      /* NULL while every lane is active */
 
     LLVMValueRef assumptions_hold;
+    LLVMBasicBlockRef faulted; /* made by its first check */
 } Emitter;
 
 /* lanes.c: values and masks. Operations on the mask hold for NULL too. */

@@ -16,7 +16,7 @@ typedef struct Frame {
                            /* The part to run: a rectangle that is never empty, in one plane. */
     uint32_t from[3], to[2];
     /* Filled in by a failed check. The position is the thread's global id. */
-    uint32_t site, position[3];
+    uint32_t site, lane, position[3];
     int32_t values[2];
 } Frame;
 

@@ -47,25 +47,40 @@ static void record(Emitter *emitter, size_t offset, int element, LLVMValueRef va
                    access_bytes(emitter, emitter->frame, (int64_t)(offset + element * sizeof(int32_t))));
 }
 
-static void report(Emitter *emitter, const IrNode *node) {
+/* The end of every report in this gang: from the lane's number to the thread's position. */
+static LLVMBasicBlockRef faulted_block(Emitter *emitter) {
+    if (emitter->faulted)
+        return emitter->faulted;
     const Plan *plan = emitter->plan;
+    LLVMBuilderRef builder = emitter->builder;
+    LLVMBasicBlockRef current = LLVMGetInsertBlock(builder);
+    emitter->faulted = llvm_add_block(emitter->unit, "faulted");
+    LLVMPositionBuilderAtEnd(builder, emitter->faulted);
+    LLVMValueRef lane = emit_frame_field(emitter, llvm_type(emitter->unit, IR_INT32, 1), offsetof(Frame, lane));
+    for (int axis = 0; axis < 3; axis++) {
+        Lanes position = {IR_INT32, {axis == 0, axis == 1}, {emitter->origin[axis]}};
+        LLVMValueRef id = serial_read(emitter, &(LaneReader){.lanes = &position}, lane);
+        if (plan->cooperates) {
+            LLVMValueRef start = LLVMBuildMul(builder, emitter->block[axis], emit_int(emitter, plan->block[axis]), "");
+            id = LLVMBuildAdd(builder, start, id, "");
+        }
+        record(emitter, offsetof(Frame, position), plan->tiling.axes[axis], id);
+    }
+    LLVMBuildRet(builder, emit_int(emitter, OUTCOME_FAULTED));
+    LLVMPositionBuilderAtEnd(builder, current);
+    return emitter->faulted;
+}
+
+static void report(Emitter *emitter, const IrNode *node) {
     Lanes failing = mask_narrow(emitter, lanes_of(emitter, node->args[0]), false);
     LLVMValueRef lane = mask_first_lane(emitter, mask_bits(emitter, &failing));
+    record(emitter, offsetof(Frame, lane), 0, lane);
     record(emitter, offsetof(Frame, site), 0, emit_int(emitter, node->index));
     for (int i = 0; i < 2; i++) {
         LaneReader reader = serial_reader(emitter, lanes_of(emitter, node->args[i + 1]), i);
         record(emitter, offsetof(Frame, values), i, serial_read(emitter, &reader, lane));
     }
-    for (int axis = 0; axis < 3; axis++) {
-        Lanes position = {IR_INT32, {axis == 0, axis == 1}, {emitter->origin[axis]}};
-        LLVMValueRef id = serial_read(emitter, &(LaneReader){.lanes = &position}, lane);
-        if (plan->cooperates)
-            id = LLVMBuildAdd(
-                emitter->builder, id,
-                LLVMBuildMul(emitter->builder, emitter->block[axis], emit_int(emitter, plan->block[axis]), ""), "");
-        record(emitter, offsetof(Frame, position), plan->tiling.axes[axis], id);
-    }
-    LLVMBuildRet(emitter->builder, emit_int(emitter, OUTCOME_FAULTED));
+    LLVMBuildBr(emitter->builder, faulted_block(emitter));
 }
 
 void emit_check(Emitter *emitter, const IrNode *node) {

@@ -13,6 +13,7 @@ static void begin_gang(Emitter *emitter, const Gang *gang) {
     emitter->epoch++;
     emitter->mask = NULL;
     emitter->assumptions_hold = NULL;
+    emitter->faulted = NULL;
 }
 
 static void restore(Emitter *emitter, const IrNode *node) {

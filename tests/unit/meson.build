@@ -2,6 +2,7 @@
 unit_tests = [
   'checker',
   'native',
+  'pool',
   'proofs',
   'queue',
   'runtime',

@@ -14,7 +14,7 @@
 
 #include <cmocka.h>
 
-enum { KERNELS_PER_CPU = 40, OUTPUTS = 4, TABLE = 4096, TALLIES = 16, PRIVATES = 5, DEEPEST = 3 };
+enum { KERNELS_PER_CPU = 33, OUTPUTS = 4, TABLE = 4096, TALLIES = 16, PRIVATES = 5, DEEPEST = 3 };
 enum { INPUT, BYTES, OUTPUT, TALLY, VECTORS };
 
 typedef struct Writer {
