@@ -75,7 +75,8 @@ Region plan_region_at(const Plan *plan, const IrBlock *block, size_t start) {
     size_t stop = start;
     while (stop < block->count && !plan->facts[block->items[stop]->id].has_barrier)
         stop++;
-    Region region = {.statements = {block->items + start, stop - start}, .first = block->items[start]->id};
+    Region region = {.statements = {.items = block->items + start, .count = stop - start},
+                     .first = block->items[start]->id};
     region.end = end_of(plan, &region.statements, region.first);
     return region;
 }
