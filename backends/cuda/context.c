@@ -92,12 +92,12 @@ void cuda_close(Device *device) {
 }
 
 static CuResult await(CudaContext *context) {
-    context->unawaited_threads = 0;
+    context->unawaited_work = 0;
     return context->driver.stream_wait(context->work);
 }
 
 void cuda_finish(Device *device) {
-    if (((CudaContext *)device->state)->unawaited_threads > 0)
+    if (((CudaContext *)device->state)->unawaited_work > 0)
         await(cuda_enter(device));
 }
 

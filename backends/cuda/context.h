@@ -23,7 +23,7 @@ typedef struct CudaContext {
     CuPointer status;
     CudaMailbox *mailbox;
     LLVMTargetMachineRef machine;
-    int64_t unawaited_threads; /* launched since the host last waited */
+    double unawaited_work; /* launched since the host last waited */
     bool is_hung;
     LIST(void *) parameters; /* kept from launch to launch */
 } CudaContext;

@@ -1,6 +1,7 @@
 /* IR to NVIDIA's LLVM IR, a node at a time. Variables are allocas, which LLVM promotes. */
 #include "backends/cuda/emit.h"
 
+#include "backends/cuda/unroll.h"
 #include "backends/llvm/pure.h"
 
 #include <assert.h>
@@ -191,10 +192,11 @@ static LLVMValueRef emit_local(Emitter *emitter, LLVMValueRef initial) {
     return variable;
 }
 
-static void emit_arm(Emitter *emitter, LLVMBasicBlockRef start, const IrBlock *block, LLVMBasicBlockRef next) {
+/* Returns the branch that ends it. */
+static LLVMValueRef emit_arm(Emitter *emitter, LLVMBasicBlockRef start, const IrBlock *block, LLVMBasicBlockRef next) {
     move_to(emitter, start);
     emit_block(emitter, block);
-    LLVMBuildBr(emitter->builder, next);
+    return LLVMBuildBr(emitter->builder, next);
 }
 
 static LLVMValueRef emit_if(Emitter *emitter, const IrNode *node) {
@@ -214,20 +216,9 @@ static LLVMValueRef emit_while(Emitter *emitter, const IrNode *node) {
     move_to(emitter, head);
     emit_block(emitter, &node->other);
     LLVMBuildCondBr(emitter->builder, operand(emitter, node, 0), body, after);
-    emit_arm(emitter, body, &node->body, head);
+    cuda_ask_to_unroll(emitter->unit, node, emit_arm(emitter, body, &node->body, head));
     move_to(emitter, after);
     return NULL;
-}
-
-/* A loop's metadata is a node that begins with itself. */
-static void ask_to_unroll(Emitter *emitter, LLVMValueRef latch) {
-    static const char hint[] = "llvm.loop.unroll.enable";
-    LLVMContextRef context = emitter->unit->context;
-    LLVMMetadataRef name = LLVMMDStringInContext2(context, hint, strlen(hint));
-    LLVMMetadataRef parts[] = {NULL, LLVMMDNodeInContext2(context, &name, 1)};
-    LLVMMetadataRef loop = LLVMMDNodeInContext2(context, parts, COUNT_OF(parts));
-    LLVMReplaceMDNodeOperandWith(LLVMMetadataAsValue(context, loop), 0, loop);
-    set_metadata(emitter, latch, "llvm.loop", loop);
 }
 
 /* The test comes before the step, so the counter never passes its last value. */
@@ -244,8 +235,7 @@ static LLVMValueRef emit_for(Emitter *emitter, const IrNode *node) {
     LLVMValueRef step = LLVMConstInt(LLVMTypeOf(first), node->step, true);
     LLVMBuildStore(builder, LLVMBuildNSWAdd(builder, current, step, ""), counter);
     LLVMValueRef latch = LLVMBuildCondBr(builder, LLVMBuildICmp(builder, LLVMIntNE, current, last, ""), body, after);
-    if (node->unroll)
-        ask_to_unroll(emitter, latch);
+    cuda_ask_to_unroll(emitter->unit, node, latch);
     move_to(emitter, after);
     return NULL;
 }

@@ -51,8 +51,7 @@ static bool submit(Queue *base, const Slice *slice, Diag *diag) {
     CuResult result = launch_slice(queue, slice);
     if (result == CU_SUCCESS && queue->program->uses_status)
         result = context->driver.download(&context->mailbox->status, context->status, sizeof(Status), context->work);
-    context->unawaited_threads +=
-        (int64_t)slice->count[0] * slice->count[1] * slice->count[2] * ir_block_threads(queue->launch->ir);
+    context->unawaited_work += queue->launch->work;
     return check_launch(queue, result, diag);
 }
 
@@ -71,7 +70,7 @@ static bool submit_foreign(Queue *base, const Slice *slice, Diag *diag) {
 static QueueState poll_stream(Queue *base, Status *status, Diag *diag) {
     CudaQueue *queue = (CudaQueue *)base;
     CudaContext *context = queue->context;
-    if (!queue->foreign && !queue->program->uses_status && context->unawaited_threads < GPU_SLICE_THREADS)
+    if (!queue->foreign && !queue->program->uses_status && context->unawaited_work < GPU_BRIEF_WORK)
         return QUEUE_IDLE;
     CuResult result = context->driver.stream_query(context->work);
     context->is_hung = result == CU_ERROR_NOT_READY;
@@ -79,7 +78,7 @@ static QueueState poll_stream(Queue *base, Status *status, Diag *diag) {
         return QUEUE_BUSY;
     if (!cuda_check(&context->driver, result, "finish the kernel", diag))
         return QUEUE_BROKEN;
-    context->unawaited_threads = 0;
+    context->unawaited_work = 0;
     if (queue->program->uses_status)
         *status = context->mailbox->status;
     return QUEUE_IDLE;

@@ -8,10 +8,12 @@
 
 enum { FIRST_WITH_FLOAT64_ATOMICS = 60 };
 
-static const char straight_passes[] = "function(sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg)";
+static const char straight_passes[] =
+    "function(sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg,infer-alignment)";
 static const char loop_passes[] =
     "function(sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(loop-rotate,licm),loop(indvars),"
-    "loop-unroll<O2;partial;runtime;no-peeling>,sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg)";
+    "loop-unroll<O2;partial;runtime;no-peeling>,sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg,infer-"
+    "alignment)";
 
 IrTarget ptx_target(int capability) {
     return (IrTarget){.has_warp_ops = true,

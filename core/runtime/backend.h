@@ -14,6 +14,9 @@ typedef void DeviceBuffer;
 
 enum { MAX_BLOCK_THREADS = 1024, MAX_SHARED_BYTES = 48 * 1024 };
 
+/* Operations that even a laptop's GPU gets through in about a second, so that they need not heed an interrupt. */
+#define GPU_BRIEF_WORK 0x1p38
+
 typedef struct Device {
     const Backend *backend;
     char name[256];   /* "CPU Native (Parallel, 32 cores)" */
@@ -44,6 +47,7 @@ typedef struct Launch {
     const IrBits *scalars;
     const LaunchVector *vectors;
     const Interrupt *interrupt;
+    double work;      /* a bound on its operations, which may be infinite */
     Profile *profile; /* for a back end that can profile: where to add the costs, or NULL */
 } Launch;
 

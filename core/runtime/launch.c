@@ -8,6 +8,8 @@
 #include "core/runtime/residence.h"
 #include "core/runtime/state.h"
 
+#include <math.h>
+
 static void find_first_sync(void *found, IrNode *node) {
     const IrNode **first = found;
     if (!*first && (ir_op_class(node->op) == IR_SYNC || (node->memory && node->memory->space == IR_SHARED)))
@@ -87,14 +89,6 @@ static bool vectors_are_distinct(const LaunchRequest *request) {
     return true;
 }
 
-/* What this launch's arguments let the compiler assume. */
-static IrVariant choose_variant(Runtime *runtime, const LaunchRequest *request) {
-    IrVariant variant = {.vectors_are_distinct = vectors_are_distinct(request)};
-    if (!request->device->target.wants_plain_code)
-        variant.proved = proof_memo_get(&runtime->proofs, request->ir, request->scalars, request->geometry.grid);
-    return variant;
-}
-
 /* Fills the runtime's lists with the request's scalars and vectors, and the print log's after them. */
 static bool gather_arguments(Runtime *runtime, const LaunchRequest *request, Diag *diag) {
     const IrKernel *ir = request->ir;
@@ -127,7 +121,7 @@ static void take_results(Runtime *runtime, const LaunchRequest *request) {
     }
 }
 
-static LaunchResult run(Runtime *runtime, const LaunchRequest *request, Program *program, Diag *diag) {
+static LaunchResult run(Runtime *runtime, const LaunchRequest *request, Program *program, double work, Diag *diag) {
     Device *device = request->device;
     const int32_t *grid = request->geometry.grid;
     Launch launch = {.ir = request->ir,
@@ -135,6 +129,7 @@ static LaunchResult run(Runtime *runtime, const LaunchRequest *request, Program 
                      .scalars = runtime->scalars.items,
                      .vectors = runtime->buffers.items,
                      .interrupt = runtime->interrupt,
+                     .work = work,
                      .profile = runtime->profile};
     Status status = {0};
     LaunchResult result = device->backend->launch(device, program, &launch, &status, diag);
@@ -157,9 +152,11 @@ LaunchResult runtime_launch(Runtime *runtime, const LaunchRequest *request, Diag
         return LAUNCH_DONE;
     if (!runtime_open_device(device, diag))
         return LAUNCH_FAILED;
-    IrVariant variant = choose_variant(runtime, request);
+    static const Proofs no_proofs = {.work = INFINITY};
+    const Proofs *proofs = device->target.wants_plain_code ? &no_proofs : proof_memo_get(&runtime->proofs, request);
+    IrVariant variant = {.vectors_are_distinct = vectors_are_distinct(request), .proved = proofs->proved};
     Program *program = program_cache_get(&device->use->programs, device, request->ir, &variant, diag);
     if (!program || !gather_arguments(runtime, request, diag))
         return LAUNCH_FAILED;
-    return run(runtime, request, program, diag);
+    return run(runtime, request, program, proofs->work, diag);
 }

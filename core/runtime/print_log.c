@@ -18,8 +18,10 @@ bool print_log_reset(Runtime *runtime, Vector **log, Diag *diag) {
     Shape shape = {.rank = 1, .axes = {PRINT_LOG_WORDS, 1, 1}, .length = PRINT_LOG_WORDS};
     if (!*log && !(*log = vector_create(runtime, kind_scalar(KIND_INT32), shape, diag)))
         return false;
-    *(PrintHeader *)vector_host_data(*log, ACCESS_REPLACE, diag) = (PrintHeader){0};
-    return true;
+    PrintHeader *header = vector_host_data(*log, ACCESS_REPLACE, diag);
+    if (header)
+        *header = (PrintHeader){0};
+    return header != NULL;
 }
 
 /* A thread's own records stay in the order of their places in the log. */

@@ -4,15 +4,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void make_key(ProofKey *key, const IrKernel *ir, const IrBits *scalars, const int32_t grid[3]) {
+static void make_key(ProofKey *key, const LaunchRequest *request) {
+    const IrKernel *ir = request->ir;
     key->count = 0;
+    LIST_PUSH(NULL, key, request->device->is_gpu);
     for (size_t i = 0; i < COUNT_OF(ir->fingerprint); i++)
         LIST_PUSH(NULL, key, ir->fingerprint[i]);
     for (int axis = 0; axis < 3; axis++)
-        LIST_PUSH(NULL, key, grid[axis]);
+        LIST_PUSH(NULL, key, request->geometry.grid[axis]);
     for (size_t i = 0; i < ir->params.count; i++)
         if (ir_type_is_integer(ir->params.items[i].type))
-            LIST_PUSH(NULL, key, scalars[i]);
+            LIST_PUSH(NULL, key, request->scalars[i]);
 }
 
 static size_t place_of(const ProofKey *key) {
@@ -22,17 +24,18 @@ static size_t place_of(const ProofKey *key) {
     return (hash >> 40) % PROOF_MEMO_SIZE;
 }
 
-const bool *proof_memo_get(ProofMemo *memo, const IrKernel *ir, const IrBits *scalars, const int32_t grid[3]) {
-    make_key(&memo->wanted, ir, scalars, grid);
+const Proofs *proof_memo_get(ProofMemo *memo, const LaunchRequest *request) {
+    make_key(&memo->wanted, request);
     ProofKey wanted = memo->wanted;
     Proofs *proofs = &memo->places[place_of(&wanted)];
     if (proofs->key.count == wanted.count && !memcmp(proofs->key.items, wanted.items, wanted.count * sizeof(uint64_t)))
-        return proofs->proved;
+        return proofs;
     memo->wanted = proofs->key;
     proofs->key = wanted;
-    proofs->proved = memory_resize(proofs->proved, ir->node_count + 1);
-    ir_prove(ir, scalars, grid, proofs->proved);
-    return proofs->proved;
+    proofs->proved = memory_resize(proofs->proved, request->ir->node_count + 1);
+    double brief_work = request->device->is_gpu ? GPU_BRIEF_WORK : 0;
+    proofs->work = ir_prove(request->ir, request->scalars, request->geometry.grid, brief_work, proofs->proved);
+    return proofs;
 }
 
 void proof_memo_release(ProofMemo *memo) {

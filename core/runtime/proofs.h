@@ -1,15 +1,17 @@
 /* What recent launches have proved, so that a repeated launch does not read its kernel again. */
 #pragma once
 
-#include "core/kernel/ir/passes.h"
+#include "core/runtime/launch.h"
 
 enum { PROOF_MEMO_SIZE = 64 };
 
 typedef LIST(uint64_t) ProofKey;
 
 typedef struct Proofs {
-    ProofKey key; /* the kernel's fingerprint, the grid, and the integer scalars, lengths among them */
+    ProofKey
+        key; /* the kernel's fingerprint, the sort of device, the grid, and the integer scalars, lengths among them */
     bool *proved;
+    double work;
 } Proofs;
 
 /* {0} is empty. A launch has one place, by its hash. */
@@ -19,5 +21,5 @@ typedef struct ProofMemo {
 } ProofMemo;
 
 /* What ir_prove gives, good until the next call. */
-const bool *proof_memo_get(ProofMemo *memo, const IrKernel *ir, const IrBits *scalars, const int32_t grid[3]);
+const Proofs *proof_memo_get(ProofMemo *memo, const LaunchRequest *request);
 void proof_memo_release(ProofMemo *memo);

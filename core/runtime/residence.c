@@ -45,6 +45,8 @@ static void mark_written(Storage *storage, const Device *writer) {
 }
 
 static bool bring_home(Storage *storage, Diag *diag) {
+    if (!storage_provide_host(storage, diag))
+        return false;
     if (storage->host_is_current)
         return true;
     const Copy *copy = current_copy(storage);
@@ -60,7 +62,7 @@ static bool bring_home(Storage *storage, Diag *diag) {
 
 void *vector_host_data(Vector *vector, Access access, Diag *diag) {
     Storage *storage = vector->storage;
-    if (access != ACCESS_REPLACE && !bring_home(storage, diag))
+    if (!(access == ACCESS_REPLACE ? storage_provide_host(storage, diag) : bring_home(storage, diag)))
         return NULL;
     if (access != ACCESS_READ)
         mark_written(storage, NULL);
@@ -69,7 +71,8 @@ void *vector_host_data(Vector *vector, Access access, Diag *diag) {
 
 void vector_clear(Vector *vector) {
     Storage *storage = vector->storage;
-    memset(storage->host, 0, storage->size);
+    if (storage->host)
+        memset(storage->host, 0, storage->size);
     mark_written(storage, NULL);
     storage->is_untouched = true;
     storage->needs_no_zeros = false;
@@ -160,8 +163,9 @@ static bool acquire(Storage *storage, Device *device, LaunchVector *buffer, Diag
         return true;
     }
     if (!device->backend->buffer_create) {
+        bool is_home = bring_home(storage, diag);
         *buffer = (LaunchVector){storage->host, storage->size};
-        return bring_home(storage, diag);
+        return is_home;
     }
     Copy *copy = copy_on(storage, device);
     if (!copy && !(copy = add_copy(storage, device, diag)))
@@ -189,7 +193,10 @@ void residence_mark_written(Vector *vector, const Device *device) {
 void residence_release(Storage *storage) {
     while (storage->copies.count > 0)
         destroy_copy(storage, storage->copies.items);
-    free(storage->copies.items);
+}
+
+void vector_discard(Vector *vector) {
+    residence_release(vector->storage);
 }
 
 size_t residence_forget_device(Runtime *runtime, const Device *device) {

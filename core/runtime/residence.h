@@ -12,5 +12,5 @@ void residence_mark_written(Vector *vector, const Device *device);
 
 /* Frees the copies on every device. */
 void residence_release(struct Storage *storage);
-/* Drops the copies on a lost device without calling it, and counts the vectors that only it held. */
+/* Drops the copies on a lost device, and counts the vectors that only it held. */
 size_t residence_forget_device(Runtime *runtime, const Device *device);

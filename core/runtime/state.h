@@ -21,7 +21,7 @@ typedef struct Storage {
     struct Storage *previous, *next;
     size_t views;
     size_t size; /* in bytes */
-    void *host;
+    void *host;  /* NULL until it is needed */
     bool host_is_current;
     bool is_untouched; /* still all zeros, so a device need not be sent them */
     bool needs_no_zeros;
@@ -69,6 +69,8 @@ struct Runtime {
     LIST(LaunchVector) buffers;
 };
 
+/* Gives it host memory, of zeros, unless it has some. */
+bool storage_provide_host(Storage *storage, Diag *diag);
 /* Frees the vectors that nothing reaches, which unlinks their storage. */
 void runtime_collect(Runtime *runtime);
 /* Does nothing to a device that is open. */

@@ -1,4 +1,4 @@
-/* Vectors and their memory on the host, whose address never changes. */
+/* Vectors and their memory on the host, whose address never changes once it is there. */
 #include "core/runtime/residence.h"
 #include "core/runtime/state.h"
 
@@ -26,10 +26,7 @@ static void *map_zeros(size_t size) {
     return mapped + before;
 }
 
-/* The system would promise more than it has, and end the process once the pages were touched. */
-static void *host_alloc(const Runtime *runtime, size_t size) {
-    if (runtime->host_bytes + size > runtime->host_limit)
-        return NULL;
+static void *host_alloc(size_t size) {
     if (size >= HUGE_PAGE)
         return map_zeros(size);
     size_t padded = round_up(MAX(size, 1), HOST_ALIGNMENT);
@@ -38,20 +35,36 @@ static void *host_alloc(const Runtime *runtime, size_t size) {
 }
 
 static void host_free(void *memory, size_t size) {
-    if (size >= HUGE_PAGE)
+    if (memory && size >= HUGE_PAGE)
         munmap(memory, round_up(size, HUGE_PAGE));
     else
         free(memory);
 }
 
+bool storage_provide_host(Storage *storage, Diag *diag) {
+    if (!storage->host)
+        storage->host = host_alloc(storage->size);
+    return storage->host ||
+           diag_error(diag, NO_SPAN, "there is not enough memory on the host for a vector of %zu bytes", storage->size);
+}
+
+/* The system would promise more than it has, and end the process once the pages were touched, so the runtime keeps
+ * its own account. While a GPU is selected, many vectors never need the host's memory. */
+static bool reserve(const Runtime *runtime, size_t size, void **host) {
+    if (runtime->host_bytes + size > runtime->host_limit)
+        return false;
+    bool can_wait = runtime->selected && runtime->selected->is_gpu;
+    *host = can_wait ? NULL : host_alloc(size);
+    return can_wait || *host;
+}
+
 static Storage *storage_create(Runtime *runtime, size_t size) {
-    void *host = host_alloc(runtime, size);
-    if (!host) {
+    void *host = NULL;
+    if (!reserve(runtime, size, &host)) {
         runtime_collect(runtime);
-        host = host_alloc(runtime, size);
+        if (!reserve(runtime, size, &host))
+            return NULL;
     }
-    if (!host)
-        return NULL;
     Storage *storage = memory_alloc(sizeof *storage);
     *storage = (Storage){.runtime = runtime, .size = size, .host = host, .host_is_current = true, .is_untouched = true};
     storage->next = runtime->storages;
@@ -64,6 +77,7 @@ static Storage *storage_create(Runtime *runtime, size_t size) {
 
 static void storage_destroy(Storage *storage) {
     residence_release(storage);
+    free(storage->copies.items);
     if (storage->next)
         storage->next->previous = storage->previous;
     if (storage->previous)

@@ -24,6 +24,8 @@ Vector *vector_reshape(const Vector *vector, Shape shape);
 void vector_destroy(Vector *vector);
 /* For a new vector whose first launch will write every element, so that no device need clear it. */
 void vector_forgo_zeros(Vector *vector);
+/* For a vector that will not be used again, so that devices need not wait for a collection to reuse its memory. */
+void vector_discard(Vector *vector);
 
 /* The current elements, aligned to 64 bytes and good until the next launch. NULL means diag says why. */
 void *vector_host_data(Vector *vector, Access access, Diag *diag);

@@ -87,7 +87,7 @@ static IrNode *load(Sample *sample, IrNode *index) {
 static bool is_proved(Sample *sample, int32_t n, int32_t length) {
     ir_finish(&sample->kernel);
     bool *proved = ARENA_ARRAY(&sample->arena, bool, sample->kernel.node_count);
-    ir_prove(&sample->kernel, (IrBits[]){(uint32_t)n, (uint32_t)length}, (int32_t[]){4, 1, 1}, proved);
+    ir_prove(&sample->kernel, (IrBits[]){(uint32_t)n, (uint32_t)length}, (int32_t[]){4, 1, 1}, 0, proved);
     return proved[sample->check->id];
 }
 
@@ -147,6 +147,21 @@ static void a_loop_is_proved_only_if_its_step_cannot_go_negative(void **state) {
     assert_false(is_proved(sample, INT32_MAX, 100000));
 }
 
+static double work_of(Sample *sample, int32_t n, int32_t length) {
+    ir_finish(&sample->kernel);
+    bool *proved = ARENA_ARRAY(&sample->arena, bool, sample->kernel.node_count);
+    return ir_prove(&sample->kernel, (IrBits[]){(uint32_t)n, (uint32_t)length}, (int32_t[]){4, 1, 1}, 0, proved);
+}
+
+static void work_is_bounded_only_for_a_loop_that_must_end(void **state) {
+    Sample *sample = *state;
+    IrNode *counter;
+    build_striding_loop(sample, &counter);
+    assert_in_range(work_of(sample, 10, 1000000) / work_of(sample, 1000, 1000000), 90, 100);
+    assert_true(isinf(work_of(sample, 0, 100)));
+    assert_true(isinf(work_of(sample, 1 << 30, INT32_MAX)));
+}
+
 static void nothing_is_learnt_from_the_end_of_a_loop(void **state) {
     Sample *sample = *state;
     IrNode *counter;
@@ -165,6 +180,7 @@ int main(void) {
         SAMPLE_TEST(an_index_from_memory_keeps_its_check),
         SAMPLE_TEST(a_difference_is_bounded_by_a_test_of_its_operands),
         SAMPLE_TEST(a_loop_is_proved_only_if_its_step_cannot_go_negative),
+        SAMPLE_TEST(work_is_bounded_only_for_a_loop_that_must_end),
         SAMPLE_TEST(nothing_is_learnt_from_the_end_of_a_loop),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

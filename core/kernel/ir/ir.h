@@ -89,6 +89,7 @@ struct IrNode {
     IrBlock body, other;
     IrBlock values;      /* the operands of IR_PRINT */
     bool unroll;         /* the user asked to unroll this loop */
+    bool is_brief;       /* this loop was proved to end soon in this launch */
     uint8_t max_turns;   /* of a while loop, if ir_finish can count them; else 0 */
     const char *name;    /* the user's name for the result, or NULL */
     Span span;           /* in the user's code wherever there is such a place; of a branch or loop, its condition */
@@ -185,6 +186,8 @@ static inline int32_t ir_started_blocks(int32_t blocks_at_once, int32_t blocks) 
 
 /* Visits each node of a block, a branch or loop before its contents, and a while's head before its body. */
 void ir_walk(const IrBlock *block, void (*visit)(void *context, IrNode *node), void *context);
+/* At most how many turns a loop of a finished kernel has, or 0 if constants alone do not say. */
+double ir_known_turns(const IrNode *loop);
 /* Whether the node is, or contains, an operation of that class. */
 bool ir_contains_class(const IrNode *node, IrClass class);
 

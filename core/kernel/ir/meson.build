@@ -4,6 +4,7 @@ engine_sources += files(
   'passes/flatten_block.c',
   'passes/interleave.c',
   'passes/memory.c',
+  'passes/negations.c',
   'passes/pieces.c',
   'passes/polls.c',
   'passes/prints.c',

@@ -25,8 +25,10 @@ typedef struct IrVariant {
     const bool *proved; /* from ir_prove, or NULL for nothing */
 } IrVariant;
 
-/* Says for each node, by id, whether it is a check that cannot fail in this launch or an operation that `is_safe`. */
-void ir_prove(const IrKernel *kernel, const IrBits *scalars, const int32_t grid[3], bool *proved);
+/* Says for each node, by id, whether it is a check that cannot fail in this launch, an operation that `is_safe`, or a
+ * loop that `is_brief`, as all are if the launch does no more than `brief_work` operations. Returns a bound on how many
+ * it does, which may be infinite. */
+double ir_prove(const IrKernel *kernel, const IrBits *scalars, const int32_t grid[3], double brief_work, bool *proved);
 
 /* A finished copy in the arena. It has the same sites, and the same vectors and parameters before any new ones. */
 IrKernel *ir_specialise(Arena *arena, const IrKernel *kernel, const IrTarget *target, const IrVariant *variant);

@@ -67,6 +67,7 @@ static IrNode *copy_node(IrRewriter *rewriter, const IrNode *old) {
                            rewritten(rewriter, old->args[1]), rewritten(rewriter, old->args[2]));
     node->bits = old->bits;
     node->unroll = old->unroll;
+    node->is_brief = old->is_brief;
     if (old->memory) {
         IrAddress address = rewritten_address(rewriter, old);
         bool always_holds = address.guard && address.guard->op == IR_CONST && address.guard->bits;

@@ -84,3 +84,11 @@ void ir_count_turns(IrKernel *kernel) {
     search_block(known, &kernel->body);
     free(known);
 }
+
+double ir_known_turns(const IrNode *loop) {
+    if (loop->op == IR_WHILE || loop->args[0]->op != IR_CONST || loop->args[1]->op != IR_CONST)
+        return loop->max_turns;
+    double distance =
+        (double)ir_bits_int(loop->type, loop->args[1]->bits) - (double)ir_bits_int(loop->type, loop->args[0]->bits);
+    return MAX(distance * loop->step + 1, 1);
+}

@@ -139,6 +139,13 @@ static void repeat_element(char *data, size_t size, const void *element, size_t 
     }
 }
 
+static Value fill_with(Vm *vm, Value vector, const void *element) {
+    char *data = handle_host_data(vm, vector, ACCESS_REPLACE);
+    if (data)
+        repeat_element(data, vector_size(handle_vector(vector)), element, handle_vector(vector)->kind->size);
+    return data ? VALUE_UNIT : VALUE_RAISED;
+}
+
 static Value fill(Vm *vm, const Value *args) {
     Vector *vector = handle_vector(args[0]);
     char *element = memory_alloc(vector->kind->size);
@@ -147,7 +154,7 @@ static Value fill(Vm *vm, const Value *args) {
     if (result != VALUE_RAISED && is_zero)
         vector_clear(vector);
     else if (result != VALUE_RAISED)
-        repeat_element(handle_host_data(vm, args[0], ACCESS_REPLACE), vector_size(vector), element, vector->kind->size);
+        result = fill_with(vm, args[0], element);
     free(element);
     return result;
 }

@@ -15,6 +15,12 @@ static Value unfilled(Vm *vm, const Value *args) {
     return args[0];
 }
 
+static Value discard(Vm *vm, const Value *args) {
+    (void)vm;
+    vector_discard(handle_vector(args[0]));
+    return VALUE_UNIT;
+}
+
 static Value holds_numbers(Vm *vm, const Value *args) {
     (void)vm;
     return value_bool(kind_holds_numbers(handle_vector(args[0])->kind));
@@ -25,6 +31,8 @@ static const Builtin builtins[] = {
      .is_private = true},
     {"Parallel.unfilled", "'a vector -> 'a vector", "A new vector, of which the next launch writes every element.",
      .call = unfilled, .is_private = true},
+    {"Parallel.discard", "'a vector -> unit", "Frees the devices' copies of a vector that will not be used again.",
+     .call = discard, .is_private = true},
     {"Parallel.holds_numbers", "'a vector -> bool", "Whether the elements are no records or variants.",
      .call = holds_numbers, .is_private = true},
 };

@@ -8,6 +8,13 @@ let[@sarek.module] each_in_chunk n visit =
   else for i = start to n - 1 do visit i done
 [@@private]
 
+(* For partial results, whose memory the next ones can then have. *)
+let consume f v =
+  let result = f v in
+  discard v;
+  result
+[@@private]
+
 let is_bytes (v : 'a vector) = Vector.kind v = cast Vector.uint8 [@@private]
 
 (* Totals of bytes need more than a byte. *)
@@ -28,7 +35,8 @@ let fold_chunks (fold : kernel) v =
   totals
 [@@private]
 
-let rec fold_all fold (v : 'a vector) : 'a = if Vector.length v = 1 then v.(0) else fold_all fold (fold_chunks fold v)
+let rec fold_all fold (v : 'a vector) : 'a =
+  if Vector.length v = 1 then v.(0) else consume (fold_all fold) (fold_chunks fold v)
 [@@private]
 
 (** Folds the elements in order with an associative f, whose identity is zero. *)
@@ -36,11 +44,11 @@ let reduce (f : 'code) (zero : 'a) (v : 'a vector) : 'a =
   if Vector.length v = 0 then zero
   else
     let fold = folder f zero in
-    let total = fold_all fold (fold_chunks fold v) in
+    let total = consume (fold_all fold) (fold_chunks fold v) in
     if is_bytes v then cast (Int32.to_int (cast total)) else total
 
-(* A function that scans any vector, defining its kernels only once. *)
-let scanner f zero =
+(** The running totals under an associative f whose identity is zero: element i folds v.(0) to v.(i), inclusive. *)
+let scan (f : 'code) (zero : 'a) (v : 'a vector) : 'a vector =
   let fold = folder f zero in
   let%kernel scan v carries result =
     let chunk = get_global_id 0 in
@@ -49,16 +57,12 @@ let scanner f zero =
   in
   let rec run v =
     let threads = chunks (Vector.length v) 16 in
-    let carries = if threads > 1 then run (fold_chunks fold v) else fresh (total_kind v) 1 in
+    let carries = if threads > 1 then consume run (fold_chunks fold v) else fresh (total_kind v) 1 in
     let result = like (Vector.kind v) v in
-    scan ~threads v carries result;
+    consume (fun carries -> scan ~threads v carries result) carries;
     result
   in
-  run
-[@@private]
-
-(** The running totals under an associative f whose identity is zero: element i folds v.(0) to v.(i), inclusive. *)
-let scan (f : 'code) (zero : 'a) (v : 'a vector) : 'a vector = scanner f zero v
+  run v
 
 (* Addition commutes, so neighbouring threads can read neighbouring elements: 64 threads add up 64 rows of 64. *)
 let[@sarek.module] add_columns n zero add_term sums =
@@ -86,11 +90,12 @@ let launch_columns kind n (launch : int -> 'a vector -> unit) =
 let rec add_up (zero : 'a) (v : 'a vector) : 'a =
   let n = Vector.length v and kind = Vector.kind v in
   if n <= 1 then if n = 0 then zero else v.(0)
-  else if n > 256 then add_up zero (launch_columns kind n (fun grid sums -> add_elements ~grid ~block:64 v zero sums))
+  else if n > 256 then
+    consume (add_up zero) (launch_columns kind n (fun grid sums -> add_elements ~grid ~block:64 v zero sums))
   else begin
     let sums = fresh kind (chunks n 16) in
     add_chunks ~threads:(Vector.length sums) v zero sums;
-    add_up zero sums
+    consume (add_up zero) sums
   end
 [@@private]
 
@@ -99,7 +104,7 @@ let sum_terms name (v : 'a vector) add_term add_byte_term : 'a =
   let n = Vector.length v in
   let total kind zero add_term =
     let%kernel sum sums = add_columns n zero add_term sums in
-    add_up zero (launch_columns kind n (fun grid sums -> sum ~grid ~block:64 sums))
+    consume (add_up zero) (launch_columns kind n (fun grid sums -> sum ~grid ~block:64 sums))
   in
   if is_bytes v then cast (Int64.to_int (total Vector.int64 0L add_byte_term))
   else total (Vector.kind v) (zero_of name v) add_term
@@ -141,8 +146,6 @@ let argmin (v : 'a vector) : int = best "argmin" (code (fun a b -> a < b)) v
 (** The flat index of the first greatest element. NaNs are passed over. *)
 let argmax (v : 'a vector) : int = best "argmax" (code (fun a b -> a > b)) v
 
-let running_counts () : int32 vector -> int32 vector = scanner Int32.add 0l [@@private]
-
 (** The elements of which p holds, in order. *)
 let filter (p : 'code) (v : 'a vector) : 'a vector =
   let threads = chunks (Vector.length v) 16 in
@@ -162,7 +165,7 @@ let filter (p : 'code) (v : 'a vector) : 'a vector =
   let chosen = fresh Vector.int32 threads and counts = fresh Vector.int32 threads in
   choose ~threads v chosen counts;
   let result = fresh (Vector.kind v) (Int32.to_int (add_up 0l counts)) in
-  compact ~threads v chosen (running_counts () counts) result;
+  compact ~threads v chosen (scan Int32.add 0l counts) result;
   result
 
 (* A block counts 16384 elements in shared memory, unless there are too many bins for that. *)

@@ -9,7 +9,8 @@ let[@sarek.module] each_in_tile n visit =
   let start = 1664 * get_group_id 0 in
   for k = 0 to 12 do
     let place = 128 * k + get_local_id 0 in
-    if place < n - start then visit place (start + place)
+    let i = start + place in
+    if i >= 0 && i < n then visit place i
   done
 [@@private]
 
@@ -29,10 +30,11 @@ let digit_counter digit_of =
 (* Where a thread's counter of a digit lies. The gaps keep the scan's threads on different banks. *)
 let[@sarek.module] counter digit t = let k = 128 * digit + t in k + k lsr 4 [@@private]
 
-(* Replaces each of the block's counters with the sum of those before it. *)
-let[@sarek.module] scan_counters counters sums =
+(* Replaces each of the block's counts with the sum of those before it. A thread owns those from first to last. *)
+let[@sarek.module] scan_counts counts first last =
+  let%shared sums = Array.create Int32 256 in
   let t = get_local_id 0 and own = ref 0 in
-  for k = 0 to 15 do own := !own + counters.(17 * t + k) done;
+  for k = first to last do own := !own + counts.(k) done;
   let through = ref !own in
   for step = 0 to 6 do
     let side = 128 * (step land 1) and distance = 1 lsl step in
@@ -41,20 +43,28 @@ let[@sarek.module] scan_counters counters sums =
     if t >= distance then through := !through + sums.(side + (t - distance))
   done;
   let before = ref (!through - !own) in
-  for k = 0 to 15 do
-    let count = counters.(17 * t + k) in
-    counters.(17 * t + k) <- !before;
+  for k = first to last do
+    let count = counts.(k) in
+    counts.(k) <- !before;
     before := !before + count
-  done
+  done;
+  !through
+[@@private]
+
+(* A block for each digit. *)
+let%kernel place_runs (tiles : int32) (counts : int32 vector) (totals : int32 vector) =
+  let share = (tiles + 127) / 128 and row = tiles * get_group_id 0 in
+  let first = share * get_local_id 0 in
+  let total = scan_counts counts (row + first) (row + min (first + share) tiles - 1) in
+  if get_local_id 0 = 127 then totals.(get_group_id 0) <- total
 [@@private]
 
 (* `origins` says where each key began, and is empty if nobody asks. *)
 let digit_mover digit_of =
-  let%kernel move_digits keys origins (shift : int32) (ends : int32 vector) moved_keys moved_origins =
+  let%kernel move_digits keys origins (shift : int32) starts totals moved_keys moved_origins =
     let%shared tile = create_array 1664 Shared in
     let%shared order = Array.create Int32 1664 in
     let%shared counters = Array.create Int32 2176 in
-    let%shared sums = Array.create Int32 256 in
     let%shared offsets = Array.create Int32 16 in
     let n = Vector.length keys and t = get_local_id 0 and start = 1664 * get_group_id 0 in
     let field packed digit = Int64.to_int32 (packed lsr (4 * digit)) land 15 in
@@ -72,12 +82,13 @@ let digit_mover digit_of =
     let packed = rank_keys (fun _ _ _ -> ()) in
     for digit = 0 to 15 do counters.(counter digit t) <- field packed digit done;
     barrier ();
-    scan_counters counters sums;
+    ignore (scan_counts counters (17 * t) (17 * t + 15));
     barrier ();
     ignore (rank_keys (fun place digit rank -> order.(counters.(counter digit t) + rank) <- place));
     if t < 16 then begin
-      let run = t * grid_dim_x + get_group_id 0 in
-      offsets.(t) <- (if run > 0 then ends.(run - 1) else 0) - counters.(counter t 0)
+      let run = ref starts.(t * grid_dim_x + get_group_id 0) in
+      for digit = 0 to 14 do if digit < t then run := !run + totals.(digit) done;
+      offsets.(t) <- !run - counters.(counter t 0)
     end;
     barrier ();
     each_in_tile n (fun place _ ->
@@ -113,17 +124,22 @@ let radix_of name (keys : 'a vector) =
 
 let radix_sort name (keys : 'a vector) (origins : int32 vector) =
   let bits, digit_of = radix_of name keys and n = Vector.length keys in
-  let count_digits = digit_counter digit_of and move_digits = digit_mover digit_of and ends_of = running_counts () in
+  let count_digits = digit_counter digit_of and move_digits = digit_mover digit_of in
   let grid = chunks n 1664 in
-  let counts = fresh Vector.int32 (16 * grid) in
+  let counts = fresh Vector.int32 (16 * grid) and totals = fresh Vector.int32 16 in
   let spare () = (fresh (Vector.kind keys) n, fresh Vector.int32 (Vector.length origins)) in
   let rec pass shift (keys, origins) (moved_keys, moved_origins) other =
     count_digits ~grid ~block:128 keys shift counts;
-    move_digits ~grid ~block:128 keys origins shift (ends_of counts) moved_keys moved_origins;
+    place_runs ~grid:16 ~block:128 grid counts totals;
+    move_digits ~grid ~block:128 keys origins shift counts totals moved_keys moved_origins;
     if shift + 4 = bits then (moved_keys, moved_origins)
     else pass (shift + 4) (moved_keys, moved_origins) other (moved_keys, moved_origins)
   in
-  pass 0 (keys, origins) (spare ()) (spare ())
+  (* The passes are an even number, so the result is in the second pair. *)
+  let first = spare () in
+  let sorted = pass 0 (keys, origins) first (spare ()) in
+  discard (fst first); discard (snd first); discard counts;
+  sorted
 [@@private]
 
 (** The numbers in ascending order, with any NaNs last. *)

@@ -29,18 +29,9 @@ static uint64_t work_of_turn(const IrNode *node) {
     return MIN(work, FULL_TANK);
 }
 
-/* 0 where they are not known beforehand. */
-static double turns_of(const IrNode *loop) {
-    if (loop->op == IR_WHILE || loop->args[0]->op != IR_CONST || loop->args[1]->op != IR_CONST)
-        return loop->max_turns;
-    double distance =
-        (double)ir_bits_int(loop->type, loop->args[1]->bits) - (double)ir_bits_int(loop->type, loop->args[0]->bits);
-    return MAX(distance * loop->step + 1, 1);
-}
-
 /* All the work of a short loop, or 0 for a long one. */
 static uint64_t work_if_short(const IrNode *loop) {
-    double turns = turns_of(loop), work = turns > 0 ? turns * (double)work_of_turn(loop) : 0;
+    double turns = ir_known_turns(loop), work = turns > 0 ? turns * (double)work_of_turn(loop) : 0;
     return work <= SHORT_WORK ? (uint64_t)work : 0;
 }
 
@@ -52,7 +43,7 @@ static uint64_t work_of_node(const IrNode *node) {
 }
 
 bool loop_is_short(const IrNode *loop) {
-    return work_if_short(loop) > 0;
+    return loop->is_brief || work_if_short(loop) > 0;
 }
 
 static IrNode *refuelled(IrBuilder *builder, Team team) {

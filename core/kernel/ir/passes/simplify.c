@@ -42,6 +42,8 @@ static IrNode *simplify_control(Simplifier *simplifier, const IrNode *old) {
     } else {
         node = rewrite_keep(rewriter, old);
     }
+    if (simplifier->proved && simplifier->proved[old->id])
+        node->is_brief = true;
     forget_facts(simplifier, known);
     return node;
 }

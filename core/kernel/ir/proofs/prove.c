@@ -11,6 +11,8 @@
 
 /* Past either, nothing is proved. */
 enum { MAX_ROUNDS = 16, MAX_STEPS = 1 << 22 };
+/* However few threads a launch has, it takes about as long as if it had this many. */
+enum { LEAST_THREADS = 1 << 16 };
 
 /* A variable that a branch or loop assigns. */
 typedef struct Carried {
@@ -39,6 +41,7 @@ typedef struct Prover {
 
     const IrNode *listing;
     bool needs_another_round;
+    double work; /* a bound on one thread's operations so far */
 } Prover;
 
 static void walk_block(Prover *prover, const IrBlock *block);
@@ -143,6 +146,28 @@ static bool enter_while(Prover *prover, const IrNode *node) {
     return prover->terms.steps < MAX_STEPS && terms_assume(&prover->terms, result_of(prover, node->args[0]), true);
 }
 
+/* At the end of a turn: how many there can be, if each moves the variable one way through the range that it has here.
+ */
+static double turns_counted_by(Prover *prover, const Carried *carried) {
+    Term *term = result_of(prover, carried->local), *before = carried->before;
+    bool is_first = term->args[0] == before;
+    if (!(term->op == IR_ADD && (is_first || term->args[1] == before)) && !(term->op == IR_SUB && is_first))
+        return INFINITY;
+    Range span = before->range, step = term_range(&prover->terms, term->args[is_first]);
+    if (range_has(step, 0) || range_may_wrap(term->op, term->type, span, step))
+        return INFINITY;
+    return (double)((uint64_t)span.high - span.low) / fmin(fabs((double)step.low), fabs((double)step.high)) + 1;
+}
+
+static double count_turns(Prover *prover, const IrNode *loop, const Control *control) {
+    if (loop->op == IR_FOR)
+        return (double)((uint64_t)result_of(prover, loop)->range.high - result_of(prover, loop)->range.low) + 1;
+    double turns = loop->max_turns ? loop->max_turns : INFINITY;
+    for (size_t i = 0; i < control->carried.count; i++)
+        turns = fmin(turns, turns_counted_by(prover, &control->carried.items[i]));
+    return turns;
+}
+
 static void walk_loop(Prover *prover, const IrNode *node) {
     Terms *terms = &prover->terms;
     Control *control = control_of(prover, node);
@@ -153,6 +178,8 @@ static void walk_loop(Prover *prover, const IrNode *node) {
         prover->results[carried[i].local->id] = carried[i].before;
     }
     Checkpoint checkpoint = terms_checkpoint(terms);
+    double earlier_work = prover->work, turns = 0;
+    prover->work = 1;
     walk_block(prover, &node->other);
     for (size_t i = 0; i < control->carried.count; i++) {
         Range at_exit = range_union(carried[i].at_head, range_of(prover, carried[i].local));
@@ -160,9 +187,11 @@ static void walk_loop(Prover *prover, const IrNode *node) {
     }
     if (node->op == IR_FOR ? enter_for(prover, node) : enter_while(prover, node)) {
         walk_block(prover, &node->body);
+        turns = count_turns(prover, node, control);
         for (size_t i = 0; i < control->carried.count; i++)
             grow(prover, &carried[i], range_of(prover, carried[i].local));
     }
+    prover->work = earlier_work + (turns + 1) * prover->work;
     terms_restore(terms, checkpoint);
     for (size_t i = 0; i < control->carried.count; i++)
         prover->results[carried[i].local->id] = carried[i].after;
@@ -208,6 +237,7 @@ static Term *evaluate(Prover *prover, const IrNode *node) {
 }
 
 static void walk_node(Prover *prover, const IrNode *node) {
+    prover->work += node->op == IR_CLEAR ? node->memory->length : node->op != IR_CONST && node->op != IR_GET;
     if (node->op == IR_CHECK || is_division(node) || may_wrap(node))
         prover->is_refuted[node->id] = !holds(prover, node);
     if (node->op == IR_IF)
@@ -240,6 +270,7 @@ static bool reach_fixed_point(Prover *prover) {
     Checkpoint start = terms_checkpoint(&prover->terms);
     for (int round = 0; round < MAX_ROUNDS; round++) {
         prover->needs_another_round = false;
+        prover->work = 0;
         memset(prover->is_refuted, 0, prover->kernel->node_count);
         walk_block(prover, &prover->kernel->body);
         terms_restore(&prover->terms, start);
@@ -262,7 +293,11 @@ static void mark_wanted(bool *is_wanted, bool *is_in_index, const IrBlock *block
     }
 }
 
-void ir_prove(const IrKernel *kernel, const IrBits *scalars, const int32_t grid[3], bool *proved) {
+static void mark_loop(void *proved, IrNode *node) {
+    ((bool *)proved)[node->id] |= ir_op_is_loop(node->op);
+}
+
+double ir_prove(const IrKernel *kernel, const IrBits *scalars, const int32_t grid[3], double brief_work, bool *proved) {
     size_t count = kernel->node_count;
     Prover prover = {.kernel = kernel, .scalars = scalars};
     Arena *arena = &prover.arena;
@@ -277,4 +312,9 @@ void ir_prove(const IrKernel *kernel, const IrBits *scalars, const int32_t grid[
     for (size_t i = 0; i < count; i++)
         proved[i] &= is_settled && !prover.is_refuted[i];
     arena_release(arena);
+    double threads = (double)ir_block_threads(kernel) * grid[0] * grid[1] * grid[2];
+    double work = is_settled ? prover.work * fmax(threads, LEAST_THREADS) : INFINITY;
+    if (work < brief_work)
+        ir_walk(&kernel->body, mark_loop, proved);
+    return work;
 }
