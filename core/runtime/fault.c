@@ -50,12 +50,14 @@ static bool is_same_place(Span a, Span b) {
     return a.source == b.source && a.start == b.start && a.end == b.end;
 }
 
-/* The innermost place in the user's own code, if the fault has one. */
-static Span users_place(const IrSite *site) {
-    for (size_t i = 0; !span_is_users(site->span) && i < site->calls.count; i++)
+/* The innermost place in the user's own code. */
+static Span users_place(const IrSite *site, Span launch) {
+    if (span_is_users(site->span))
+        return site->span;
+    for (size_t i = 0; i < site->calls.count; i++)
         if (span_is_users(site->calls.items[i]))
             return site->calls.items[i];
-    return site->span;
+    return launch;
 }
 
 /* A recursive helper passes the same calls many times; each is marked once. */
@@ -82,13 +84,13 @@ static void note_thread(const Launch *launch, const Status *status, Diag *diag) 
     buffer_release(&text);
 }
 
-void fault_report(const Launch *launch, const Status *status, Diag *diag) {
+void fault_report(const Launch *launch, const Status *status, Span call, Diag *diag) {
     if (status->site >= launch->ir->sites.count) {
         diag_error(diag, launch->ir->span, "%s faulted, and the device does not say where", launch->ir->name);
         return;
     }
     const IrSite *site = &launch->ir->sites.items[status->site];
-    Span place = users_place(site);
+    Span place = users_place(site, call);
     state_facts(site, status->values, place, diag);
     mark_calls(site, place, diag);
     note_thread(launch, status, diag);

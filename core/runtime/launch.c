@@ -137,9 +137,11 @@ static LaunchResult run(Runtime *runtime, const LaunchRequest *request, Program 
         runtime_lose_device(runtime, device, diag);
     else if (result != LAUNCH_FAILED)
         take_results(runtime, request);
+    if (result == LAUNCH_REPORTED && !span_is_users(diag->span))
+        diag_label(diag, request->site, "called from here");
     if (result != LAUNCH_FAULTED)
         return result;
-    fault_report(&launch, &status, diag);
+    fault_report(&launch, &status, request->site, diag);
     return LAUNCH_REPORTED;
 }
 

@@ -86,7 +86,8 @@ static const char *text_from(Lexer *lexer, size_t start) {
     return arena_strndup(lexer->arena, lexer->source->text + start, lexer->position - start);
 }
 
-/* The text of a comment that opens with exactly two stars, trimmed; NULL for any other comment. */
+/* The text of a comment that opens with exactly two stars, trimmed and without indentation; NULL for any other comment.
+ */
 static const char *documentation(Lexer *lexer, size_t start) {
     const char *first = lexer->source->text + start + 3, *end = lexer->source->text + lexer->position - 2;
     if (first >= end || first[-1] != '*' || first[0] == '*')
@@ -95,7 +96,12 @@ static const char *documentation(Lexer *lexer, size_t start) {
         first++;
     while (first < end && isspace((unsigned char)end[-1]))
         end--;
-    return arena_strndup(lexer->arena, first, (size_t)(end - first));
+    char *text = arena_strndup(lexer->arena, first, (size_t)(end - first)), *kept = text;
+    for (; first < end; first++)
+        if (*first != ' ' || kept[-1] != '\n')
+            *kept++ = *first;
+    *kept = '\0';
+    return text;
 }
 
 static void fail_unclosed_comment(Lexer *lexer, size_t start) {

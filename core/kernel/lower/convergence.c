@@ -38,12 +38,16 @@ static void note_cause(Lower *lower, const IrNode *control) {
         diag_note(lower->diag, "%s depends on the thread's position", name);
 }
 
-static void refuse(Lower *lower, const IrNode *node, const IrNode *control) {
-    bool is_barrier = node->op == IR_BARRIER;
-    const char *team = is_barrier ? "block" : "warp", *what = is_barrier ? "barrier" : "warp operation";
+static void recall_calls(Lower *lower, const IrNode *node) {
     for (size_t i = 0; i < lower->meetings.count; i++)
         if (lower->meetings.items[i].node == node)
             lower->calls = lower->meetings.items[i].calls;
+}
+
+static void refuse(Lower *lower, const IrNode *node, const IrNode *control) {
+    bool is_barrier = node->op == IR_BARRIER;
+    const char *team = is_barrier ? "block" : "warp", *what = is_barrier ? "barrier" : "warp operation";
+    recall_calls(lower, node);
     if (!lower_fail(lower, node->span,
                     "divergent %s: only some threads of a %s may reach it, and they would wait for the others for ever",
                     what, team))
@@ -74,6 +78,23 @@ static void check_block(Lower *lower, const IrBlock *block, Splits splits) {
         check_block(lower, &node->other, inner);
         check_block(lower, &node->body, inner);
     }
+}
+
+static void refuse_users_cooperation(void *context, IrNode *node) {
+    Lower *lower = context;
+    const char *what = node->op == IR_BARRIER                             ? "a barrier"
+                       : ir_op_class(node->op) == IR_SYNC                 ? "a warp operation"
+                       : node->memory && node->memory->space == IR_SHARED ? "shared memory"
+                                                                          : NULL;
+    if (!what || !span_is_users(node->span))
+        return;
+    recall_calls(lower, node);
+    if (lower_fail(lower, node->span, "the function runs for each element on its own, so it cannot use %s", what))
+        diag_hint(lower->diag, "threads work together in a `let%%kernel` of your own, launched with ~grid and ~block");
+}
+
+void check_independence(Lower *lower) {
+    ir_walk(&lower->lowered->ir->body, refuse_users_cooperation, lower);
 }
 
 void check_convergence(Lower *lower) {

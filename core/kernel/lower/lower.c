@@ -214,6 +214,8 @@ bool lower_kernel(Vm *vm, const Checked *checked, const LowerRequest *request, L
     lower_body(&lower, checked);
     if (!lower.has_failed && (!request->is_trial || lower.meetings.count))
         ir_finish(ir);
+    if (!lower.has_failed && !span_is_users(request->span))
+        check_independence(&lower);
     /* With ~threads, a kernel whose threads meet is refused by the launch, which can say so better. */
     if (!lower.has_failed && lower.meetings.count && !request->has_threads)
         check_convergence(&lower);

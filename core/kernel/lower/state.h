@@ -171,3 +171,5 @@ Row lower_team_intrinsic(Lower *lower, const Term *term, const Row *args);
 
 /* convergence.c: on finished IR */
 void check_convergence(Lower *lower);
+/* The library lays out its kernels' threads as it likes, so a user's function in one has no block to work with. */
+void check_independence(Lower *lower);

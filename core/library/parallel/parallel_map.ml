@@ -11,6 +11,11 @@ let check_lengths name first_name first second_name second =
          second_name (Vector.length second))
 [@@private]
 
+let check_kinds name first second =
+  if Vector.kind first <> Vector.kind second then
+    invalid_arg (Printf.sprintf "Parallel.%s: the two vectors must be of one kind; Parallel.map_to converts" name)
+[@@private]
+
 (** A new vector of that kind and size, whose element at the flat index i is f i. *)
 let init (kind : 'a kind) (size : 'size) (f : 'code) : 'a vector =
   let result = unfilled (Vector.create kind size) in
@@ -46,7 +51,7 @@ let map2 (f : 'code) (x : 'a vector) (y : 'b vector) : 'a vector =
 (** v.(indices.(i)) for each i, in a new vector of the shape of indices. *)
 let gather (v : 'a vector) (indices : int32 vector) : 'a vector =
   let result = like (Vector.kind v) indices in
-  let%kernel gather v indices result = let i = get_global_id 0 in result.(i) <- v.(indices.(i)) in
+  let%kernel gather source indices result = let i = get_global_id 0 in result.(i) <- source.(indices.(i)) in
   gather ~threads:(Vector.length indices) v indices result;
   result
 
@@ -67,6 +72,7 @@ let zero_of name (v : 'a vector) : 'a =
 
 (** The product of a matrix of shape (m, k) and one of shape (k, n). Each element is summed in order. *)
 let matmul (a : 'a vector) (b : 'a vector) : 'a vector =
+  check_kinds "matmul" a b;
   match (Vector.shape a, Vector.shape b) with
   | [rows; depth], [inner; cols] when depth = inner ->
     let zero = zero_of "matmul" a and result = unfilled (Vector.create (Vector.kind a) (rows, cols)) in

@@ -118,6 +118,7 @@ let sum (v : 'a vector) : 'a =
 (** The sum of x.(i) * y.(i), by one tree on every device. *)
 let dot (x : 'a vector) (y : 'a vector) : 'a =
   check_lengths "dot" "the first vector" x "the second" y;
+  check_kinds "dot" x y;
   sum_terms "dot" x
     (code (fun sum i -> sum + x.(i) * y.(i)))
     (code (fun sum i -> sum + Int64.of_int32 (x.(i) * y.(i))))
@@ -193,7 +194,8 @@ let count_bins bins bin_of v =
 let finite_range (v : float vector) =
   let low = reduce (fun a b -> if Float.is_finite b && not (a <= b) then b else a) nan v
   and high = reduce (fun a b -> if Float.is_finite b && not (a >= b) then b else a) nan v in
-  if low < high then (low, high) else if low = high then (low -. 0.5, high +. 0.5) else (0., 1.)
+  let margin = max 0.5 (1e-6 *. abs_float low) in
+  if low < high then (low, high) else if low = high then (low -. margin, high +. margin) else (0., 1.)
 [@@private]
 
 (** Counts the integer k in bin k, or any numbers in equal bins over range, whose last bin includes its upper end.
@@ -208,10 +210,14 @@ let histogram ?range ~bins (v : 'a vector) : int32 vector =
   | None when not holds_floats -> count_bins bins (code (fun k -> k)) v
   | _ ->
     let low, high = match range with Some range -> range | None -> finite_range (cast v) in
-    if not (low < high && high -. low < infinity) then
+    if not (low < high && Float.is_finite low && Float.is_finite high) then
       invalid_arg (Printf.sprintf "Parallel.histogram: ~range must rise and be finite, but is (%g, %g)" low high);
+    (* A power of two keeps the widest ranges from overflowing, and changes no rounding. *)
+    let scale = if high -. low > 1e28 then 0x1p-40 else 1.0 in
+    let start = low *. scale and stop = high *. scale in
     let bin_of =
       code (fun x ->
-          if x >= low && x <= high then min (int_of_float ((x - low) * float bins / (high - low))) (bins - 1) else -1)
+          let place = (x * scale - start) * float bins / (stop - start) in
+          if x >= low && x <= high then min (int_of_float place) (bins - 1) else -1)
     in
-    if holds_floats then count_bins bins bin_of v else count_bins bins (code (fun k -> bin_of (float k))) v
+    if holds_floats then count_bins bins bin_of v else count_bins bins (code (fun k -> bin_of (float64_of_int k))) v
