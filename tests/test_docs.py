@@ -8,12 +8,17 @@ The blocks that follow an example say what it does:
 
 White space compares loosely, `...` stands for any text, and cell numbers are ignored. An example with no error or
 warning block must report nothing. A fence with a second word, such as ```ocaml fragment, is not run.
+
+It also checks the links, the generated page and the picture.
 """
 
 import re
+import subprocess
+import sys
 
 import pytest
 from conftest import ROOT
+from PIL import Image
 
 FENCE = re.compile(r"^```([^\n]*)\n(.*?)^```$", re.DOTALL | re.MULTILINE)
 MARK = "<end of example>"
@@ -42,10 +47,11 @@ def pattern_of(expected):
     return ".*".join(re.escape(part.strip()) for part in normalised(expected).split("..."))
 
 
-PAGES = [page for page in [*ROOT.glob("README.md"), *sorted(ROOT.glob("docs/*.md"))] if examples_of(page)]
+README = ROOT / "README.md"
+PAGES = [README, *sorted(ROOT.glob("docs/*.md"))]
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [page for page in PAGES if examples_of(page)], ids=lambda page: page.name)
 def test_examples_do_what_the_page_says(isarek, page):
     examples = examples_of(page)
     result = isarek("--native", input="".join(map(as_cells, examples)), timeout=300)
@@ -61,3 +67,41 @@ def test_examples_do_what_the_page_says(isarek, page):
         if "output" in example:
             assert re.fullmatch(pattern_of(example["output"]), normalised(output)), context
     assert result.returncode == (1 if any("error" in example for example in examples) else 0)
+
+
+def links_of(page):
+    """Each relative link, as a path and an anchor that may be empty."""
+    prose = re.sub(r"`[^`\n]*`", "", FENCE.sub("", page.read_text()))
+    links = [link.partition("#") for link in re.findall(r"\]\(([^)]+)\)", prose) if "://" not in link]
+    return [((page.parent / path).resolve() if path else page, anchor) for path, _, anchor in links]
+
+
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.*)", FENCE.sub("", page.read_text()), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def test_links_resolve():
+    broken = [
+        f"{page.name}: {path.name} {anchor}"
+        for page in PAGES
+        for path, anchor in links_of(page)
+        if not path.exists() or (anchor and anchor not in anchors_of(path))
+    ]
+    assert not broken
+
+
+def test_readme_lists_every_page():
+    assert {page.resolve() for page in PAGES[1:]} <= {path for path, _ in links_of(README)}
+
+
+def test_readme_shows_the_picture_that_its_cell_draws(isarek):
+    drawn = isarek.folder / isarek.output(examples_of(README)[0]["code"]).strip()
+    with Image.open(drawn) as picture, Image.open(ROOT / "docs" / "mandelbrot.png") as shown:
+        assert picture.convert("RGB").tobytes() == shown.convert("RGB").tobytes()
+
+
+def test_library_page_is_current(isarek):
+    written = subprocess.check_output([sys.executable, ROOT / "tools" / "library_page.py", isarek.path], timeout=60)
+    page = (ROOT / "docs" / "library.md").read_text()
+    assert page == written.decode(), "run: tools/library_page.py build/isarek > docs/library.md"
