@@ -54,7 +54,7 @@ bool opencl_download(Device *device, void *to, DeviceBuffer *from, size_t size, 
 cl_int opencl_build(const OpenclContext *context, OpenclProgram *program, const char *text, const char *options,
                     const char *entry, Buffer *log);
 Program *opencl_compile(Device *device, const IrKernel *ir, Diag *diag);
-void opencl_program_destroy(Device *device, Program *program);
+void opencl_program_destroy(Device *device, Program *handle);
 
 /* foreign.c */
 Program *opencl_load_foreign(Device *device, const ForeignCode *code, Signature *signature, Diag *diag);

@@ -91,7 +91,7 @@ bool vulkan_compile_glsl(VulkanContext *context, const char *glsl, shaderc_env_v
 Program *vulkan_program_create(Device *device, VulkanProgram layout, const void *spirv, size_t size, const char *entry,
                                Diag *diag);
 Program *vulkan_compile(Device *device, const IrKernel *ir, Diag *diag);
-void vulkan_program_destroy(Device *device, Program *program);
+void vulkan_program_destroy(Device *device, Program *handle);
 
 /* foreign.c */
 Program *vulkan_load_foreign(Device *device, const ForeignCode *code, Signature *signature, Diag *diag);

@@ -31,7 +31,7 @@ typedef struct IrVariant {
 double ir_prove(const IrKernel *kernel, const IrBits *scalars, const int32_t grid[3], double brief_work, bool *proved);
 
 /* A finished copy in the arena. It has the same sites, and the same vectors and parameters before any new ones. */
-IrKernel *ir_specialise(Arena *arena, const IrKernel *kernel, const IrTarget *target, const IrVariant *variant);
+IrKernel *ir_specialise(Arena *arena, const IrKernel *original, const IrTarget *target, const IrVariant *variant);
 
 /* Whether a kernel for a target without checks touches the status. If not, it can neither fail nor run for long. */
 bool ir_uses_status(const IrKernel *kernel);

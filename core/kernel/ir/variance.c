@@ -4,6 +4,7 @@
  * declaration and a store. Variances only rise, so passes over the tree reach a fixed point. */
 #include "core/kernel/ir/finish.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 typedef struct Variable {
@@ -73,7 +74,10 @@ static IrVariance variance_of(Analysis *analysis, const IrNode *node) {
         analysis->locals[node->id].depth = analysis->controls.count;
         return MAX(operands, analysis->locals[node->id].variance);
     case IR_SET: store_into(analysis, &analysis->locals[node->args[0]->id], operands); return operands;
-    case IR_CLEAR: analysis->arrays[node->memory->id].depth = analysis->controls.count; return IR_UNIFORM;
+    case IR_CLEAR:
+        assert(node->memory);
+        analysis->arrays[node->memory->id].depth = analysis->controls.count;
+        return IR_UNIFORM;
     case IR_LOAD: return array ? MAX(operands, array->variance) : operands;
     case IR_STORE:
     case IR_ATOMIC:
