@@ -5,9 +5,9 @@
 
 #include <string.h>
 
+/* A plain integer may yet stand for an int64, so it loses its top bit only when the VM makes an int of it. */
 int64_t literal_wrap(LiteralKind kind, uint64_t bits) {
-    int unused = kind == LITERAL_INT32 ? 32 : kind == LITERAL_INT ? 1 : 0;
-    return (int64_t)(bits << unused) >> unused;
+    return kind == LITERAL_INT32 ? (int32_t)bits : (int64_t)bits;
 }
 
 const Attribute *attribute_find(const AttributeList *attributes, const char *name) {

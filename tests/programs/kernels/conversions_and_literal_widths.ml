@@ -11,6 +11,10 @@ let%kernel convert (big : int32) (x : float32) (open_width : float) =
 
 let () = convert ~threads:1 16777217 0.1 0.1
 
+(* A plain literal of 63 bits would be negative as an int, but not where it stands for an int64. *)
+let%kernel multiplier () = Printf.printf "%Lx " 0x5851F42D4C957F2D
+let () = multiplier ~threads:1 (); Printf.printf "%Lx %d\n" 0x5851F42D4C957F2D 0x7FFFFFFFFFFFFFFF
+
 (* stdout {|
 16777216.0 16777217.0 16777216.0 16777217.0
 0.1000000015 0.1000000000 0.1000000000
@@ -19,4 +23,5 @@ let () = convert ~threads:1 16777217 0.1 0.1
 16777217000 256
 3dcccccd 2
 -3 -1 -3 0.1
+5851f42d4c957f2d 5851f42d4c957f2d -1
 |} *)
