@@ -91,7 +91,13 @@ Value vm_fail(Vm *vm, const char *exception, const char *format, ...) {
 
 Value vm_fail_with(Vm *vm, const char *exception, Diag *diag) {
     const Constructor *constructor = find_exception(vm, exception);
-    diag_locate(diag, vm_call_site(vm));
+    Span call = vm_call_site(vm);
+    /* A line of one of the library's kernels would not show the user which call failed. */
+    if (call.source && !span_is_users(diag->span)) {
+        source_release(diag->span.source);
+        diag->span = NO_SPAN;
+    }
+    diag_locate(diag, call);
     Buffer message = {0};
     diag_render(diag, false, &message);
     buffer_truncate(&message, message.length - 1); /* the last newline */
