@@ -1,10 +1,12 @@
 /* Host type checking: the session's names, and inference over one phrase at a time.
  *
- * In a signature, a few variable names stand for the host's overloads, each settled when its `let` generalises:
+ * In a signature, a few variable names stand for the host's overloads:
  *   'size      an int, a pair of ints or a triple
  *   'integer   int, int32 or int64
  *   'extent    a 'size, and then 'filled is the 'a vector that is made; or an 'a vector, and then 'filled is unit
  *   'code      kernel code: a `fun` written there is not checked on the host; any other function is accepted
+ * Each is settled when its `let` generalises, except that a user's function stays generic in the first two, and in
+ * whether it indexes an array or a vector.
  * A direct launch is elaborated to `Execute.launch k device grid block threads [| arguments |]`, whose labels are
  * options and whose arguments are plain values of any type. */
 #pragma once

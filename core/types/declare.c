@@ -208,11 +208,19 @@ static bool same_decl(const TypeDecl *draft, const TypeDecl *old) {
     return is_same;
 }
 
+/* Sarek programs open with `type float32 = float`, which repeats a predefined type and must not lose its width. */
+static TypeDecl *last_declaration(Infer *infer, const char *name) {
+    TypeDecl *predefined = module_get(infer->checker->stdlib, SPACE_TYPE, name);
+    if (predefined && predefined->primitive && predefined->manifest)
+        return predefined;
+    return map_get(&infer->checker->declarations, scope_qualify(infer, infer->arena, name));
+}
+
 static bool find_unchanged(const Group *draft, DeclList *old) {
     Infer *infer = draft->infer;
     for (size_t i = 0; i < draft->decls.count; i++) {
         const TypeDecl *decl = draft->decls.items[i];
-        TypeDecl *last = map_get(&infer->checker->declarations, scope_qualify(infer, infer->arena, decl->name));
+        TypeDecl *last = last_declaration(infer, decl->name);
         if (!last || last->params.count != decl->params.count || (last->kind != NULL) != is_for_vectors(draft, i))
             return false;
         LIST_PUSH(infer->arena, old, last);

@@ -87,6 +87,20 @@ Expr *elaborate_call(Infer *infer, Expr *function, Type *type, const ExprList *a
     return let;
 }
 
+Expr *elaborate_forwarder(Infer *infer, Expr *callee, Type *type) {
+    Span span = callee->span;
+    Expr *fun = new_expr(infer, EXPR_FUN, span), *call = fun->fun.body = new_expr(infer, EXPR_APPLY, span);
+    call->apply.function = callee;
+    for (type = type_expand(infer, type); type->tag == TYPE_ARROW; type = type_expand(infer, type->args.items[1])) {
+        Pattern *param = new_name(infer, span);
+        param->name = param->binder->name = arena_printf(infer->arena, "argument %zu", fun->fun.params.count + 1);
+        LIST_PUSH(infer->arena, &fun->fun.params, (Param){.label = type->label, .pattern = param});
+        LIST_PUSH(infer->arena, &call->apply.args,
+                  (Arg){.label = type->label, .value = new_variable(infer, param->binder, span)});
+    }
+    return fun;
+}
+
 Expr *elaborate_library_value(Infer *infer, const char *name, Span span) {
     Binder *binder = checker_library_value(infer->checker, name);
     if (!binder)

@@ -33,6 +33,8 @@ bool check_local_item(Infer *infer, Item *item);
 
 /* Appends the binders, which are not yet in scope. */
 bool check_definitions(Infer *infer, Let *let, bool is_global, BinderList *binders);
+/* For a `match`, once its patterns are checked. Overloads stay open, since its cases may still settle them. */
+void generalise_subject(Infer *infer, const Expr *subject, Type *type, size_t first_overload);
 /* The generalised type of an expression that is a phrase. */
 Type *infer_phrase(Infer *infer, Expr *expr);
 
@@ -71,6 +73,11 @@ bool check_index(Infer *infer, Expr *expr, Type *expected);
 
 /* Those of a function or a kernel. */
 NameList labels_of(Infer *infer, Type *type);
+/* Whether it is what inference makes of a parameter that is called as a kernel is: a function with a launch's labels.
+ */
+bool is_launcher(Infer *infer, Type *type);
+/* The name of a kernel, where such a function is expected. */
+bool check_as_launcher(Infer *infer, Expr *kernel, Type *expected);
 bool check_apply(Infer *infer, Expr *expr, Type *expected);
 /* Like check_expr, but a function loses its leading optional parameters where none is expected. */
 bool check_argument(Infer *infer, Expr *expr, Type *expected);
@@ -83,7 +90,7 @@ bool check_pattern(Infer *infer, Pattern *pattern, Type *expected);
 /* Both of those for local names, which it brings into scope. */
 bool enter_pattern(Infer *infer, Pattern *pattern, Type *expected);
 /* The pattern of a case of `match`, which may be for an exception. */
-bool enter_case_pattern(Infer *infer, Pattern *pattern, Type *expected);
+bool check_case_pattern(Infer *infer, Pattern *pattern, Type *expected);
 
 /* coverage.c */
 

@@ -148,6 +148,20 @@ static Type *launch(Call *call, Expr *kernel) {
     return type_primitive(infer, PRIMITIVE_UNIT);
 }
 
+bool is_launcher(Infer *infer, Type *type) {
+    NameList labels = labels_of(infer, type);
+    for (size_t i = 0; type_expand(infer, type)->tag == TYPE_ARROW && i < labels.count; i++)
+        if (strcmp(labels.items[i], "threads") == 0 || strcmp(labels.items[i], "grid") == 0)
+            return true;
+    return false;
+}
+
+bool check_as_launcher(Infer *infer, Expr *kernel, Type *expected) {
+    Expr *function = elaborate_forwarder(infer, arena_copy(infer->arena, kernel, sizeof *kernel), expected);
+    kernel->elaborated = function;
+    return check_expr(infer, function, expected);
+}
+
 /* A function of unknown type takes its arguments as they are written. */
 static Type *assume_arrow(Call *call, Type *type) {
     Infer *infer = call->infer;

@@ -173,6 +173,14 @@ bool check_record(Infer *infer, Expr *expr, Type *expected) {
     return fits || expect(infer, expr, type, expected);
 }
 
+/* A vector holds its elements by value, so a store to any field of one just replaces the element. */
+static bool is_in_vector(Infer *infer, const Expr *record) {
+    while (record->kind == EXPR_FIELD)
+        record = record->field.record;
+    Type *vector = type_applied(infer, PRIMITIVE_VECTOR, type_variable(infer));
+    return record->kind == EXPR_INDEX && type_unify(infer, infer->last_container, vector, &record->span);
+}
+
 bool check_field(Infer *infer, Expr *expr, Type *expected) {
     Type *found = infer_expr(infer, expr->field.record);
     if (!found)
@@ -187,7 +195,7 @@ bool check_field(Infer *infer, Expr *expr, Type *expected) {
     Type *field_type = type_within(infer, type, field->type, NULL);
     if (expr->kind == EXPR_FIELD)
         return expect(infer, expr, field_type, expected);
-    if (!field->is_mutable)
+    if (!field->is_mutable && !is_in_vector(infer, expr->field.record))
         return explain_immutable(infer, expr);
     return check_argument(infer, expr->field.value, field_type) &&
            expect(infer, expr, type_primitive(infer, PRIMITIVE_UNIT), expected);
@@ -207,6 +215,7 @@ bool check_index(Infer *infer, Expr *expr, Type *expected) {
                                                              : type_primitive(infer, PRIMITIVE_INT);
     if (!check_expr(infer, index, position))
         return false;
+    infer->last_container = found;
     if (expr->kind == EXPR_INDEX)
         return expect(infer, expr, element, expected);
     return check_argument(infer, expr->index.value, element) &&

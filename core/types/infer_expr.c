@@ -22,6 +22,8 @@ static bool check_variable(Infer *infer, Expr *expr, Type *expected) {
     Binder *binder = expr->var.binder = scope_find_value(infer, &expr->var.path);
     if (!binder)
         return explain_unbound(infer, SPACE_VALUE, &expr->var.path);
+    if (type_is(infer, binder->type, PRIMITIVE_KERNEL) && is_launcher(infer, expected))
+        return check_as_launcher(infer, expr, expected);
     return expect(infer, expr, type_instantiate(infer, binder->type, &expr->span), expected);
 }
 
@@ -127,21 +129,48 @@ static bool check_if(Infer *infer, Expr *expr, Type *expected) {
     return expect_primitive(infer, expr, PRIMITIVE_UNIT, expected);
 }
 
-static bool check_case(Infer *infer, const Expr *expr, Case *arm, Type *subject, Type *expected) {
+static bool check_case(Infer *infer, Case *arm, const BinderList *names, Type *expected) {
     size_t scope = infer->shadows.count;
-    bool ok = (expr->kind == EXPR_TRY ? enter_pattern : enter_case_pattern)(infer, arm->pattern, subject) &&
-              (!arm->guard || check_condition(infer, arm->guard)) && check_expr(infer, arm->body, expected);
+    scope_bind_all(infer, names);
+    bool ok = (!arm->guard || check_condition(infer, arm->guard)) && check_expr(infer, arm->body, expected);
     scope_leave(infer, scope);
+    return ok;
+}
+
+/* Fills in the names of each case. As in OCaml, they are as generic as a `let` would make them. */
+static bool check_subject_and_patterns(Infer *infer, Expr *expr, BinderList *names) {
+    size_t overloads = infer->overloads.count;
+    infer->level++;
+    Type *subject = infer_expr(infer, expr->match.subject);
+    bool ok = subject != NULL;
+    for (size_t i = 0; ok && i < expr->match.cases.count; i++) {
+        Pattern *pattern = expr->match.cases.items[i].pattern;
+        ok = bind_pattern(infer, pattern, false, &names[i]) && check_case_pattern(infer, pattern, subject);
+    }
+    infer->level--;
+    if (ok)
+        generalise_subject(infer, expr->match.subject, subject, overloads);
+    return ok;
+}
+
+static bool check_body_and_handlers(Infer *infer, Expr *expr, BinderList *names, Type *expected) {
+    bool ok = check_expr(infer, expr->match.subject, expected);
+    for (size_t i = 0; ok && i < expr->match.cases.count; i++) {
+        Pattern *pattern = expr->match.cases.items[i].pattern;
+        ok = bind_pattern(infer, pattern, false, &names[i]) &&
+             check_pattern(infer, pattern, type_primitive(infer, PRIMITIVE_EXN));
+    }
     return ok;
 }
 
 static bool check_match(Infer *infer, Expr *expr, Type *expected) {
     bool is_try = expr->kind == EXPR_TRY;
-    Type *subject = is_try ? type_primitive(infer, PRIMITIVE_EXN) : type_variable(infer);
-    if (!check_expr(infer, expr->match.subject, is_try ? expected : subject))
+    BinderList *names = ARENA_ARRAY(infer->arena, BinderList, expr->match.cases.count);
+    if (!(is_try ? check_body_and_handlers(infer, expr, names, expected)
+                 : check_subject_and_patterns(infer, expr, names)))
         return false;
     for (size_t i = 0; i < expr->match.cases.count; i++)
-        if (!check_case(infer, expr, &expr->match.cases.items[i], subject, expected))
+        if (!check_case(infer, &expr->match.cases.items[i], &names[i], expected))
             return false;
     check_coverage(infer, expr->match.cases.items, expr->match.cases.count, expr->span, is_try);
     return true;

@@ -3,11 +3,27 @@
 
 #include <string.h>
 
+/* `let _ = e` and `let _ : t = e` are answered as an expression is. */
+static bool define_nothing(Infer *infer, Item *item, Binding *binding) {
+    if (binding->pattern->kind == PATTERN_TYPED) {
+        Expr typed = {.kind = EXPR_TYPED, .span = binding->value->span};
+        typed.typed.value = binding->value;
+        typed.typed.type = binding->pattern->type;
+        binding->value = arena_copy(infer->arena, &typed, sizeof typed);
+        binding->pattern = binding->pattern->parts.items[0];
+    }
+    return (item->type = infer_phrase(infer, binding->value)) != NULL;
+}
+
+static bool is_wildcard(const Pattern *pattern) {
+    return (pattern->kind == PATTERN_TYPED ? pattern->parts.items[0] : pattern)->kind == PATTERN_ANY;
+}
+
 static bool define_values(Infer *infer, Item *item) {
     Let *let = &item->definitions;
-    if (let->kind == LET_PLAIN && let->bindings.count == 1 && let->bindings.items[0].pattern->kind == PATTERN_ANY &&
+    if (let->kind == LET_PLAIN && let->bindings.count == 1 && is_wildcard(let->bindings.items[0].pattern) &&
         !infer->in_kernel)
-        return (item->type = infer_phrase(infer, let->bindings.items[0].value)) != NULL;
+        return define_nothing(infer, item, &let->bindings.items[0]);
     BinderList binders = {0};
     if (!(infer->in_kernel ? resolve_definitions : check_definitions)(infer, let, !infer->is_local, &binders))
         return false;

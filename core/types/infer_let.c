@@ -110,7 +110,7 @@ static bool is_as_general(Infer *infer, Type *scheme, Type *type, TypeList *pair
             return pairs->items[i] == scheme;
     LIST_PUSH(infer->arena, pairs, scheme);
     LIST_PUSH(infer->arena, pairs, type);
-    return type->tag == TYPE_VAR && type->level == LEVEL_GENERIC;
+    return type->tag == TYPE_VAR && !type->overload && type->level == LEVEL_GENERIC;
 }
 
 static bool finish_binding(Infer *infer, Binding *binding, Type *type) {
@@ -126,8 +126,18 @@ static bool finish_binding(Infer *infer, Binding *binding, Type *type) {
     return true;
 }
 
+static bool defines_functions(const Let *let) {
+    for (size_t i = 0; i < let->bindings.count; i++) {
+        const Binding *binding = &let->bindings.items[i];
+        if (!sole_binder(binding->pattern) || without_annotations(binding->value)->kind != EXPR_FUN)
+            return false;
+    }
+    return true;
+}
+
 static bool check_bindings(Infer *infer, Let *let, const BinderList *binders) {
     size_t count = let->bindings.count, overloads = infer->overloads.count, scope = infer->shadows.count;
+    size_t literals = infer->literals.count;
     Binding *bindings = let->bindings.items;
     Type **types = ARENA_ARRAY(infer->arena, Type *, count);
     Defining defining = {let, infer->defining};
@@ -144,6 +154,8 @@ static bool check_bindings(Infer *infer, Let *let, const BinderList *binders) {
     scope_leave(infer, scope);
     infer->level--;
 
+    if (ok && !in_library(infer) && defines_functions(let))
+        overload_keep_generic(infer, overloads, literals);
     ok = ok && overload_settle(infer, overloads);
     for (size_t i = 0; ok && i < count; i++)
         if (is_expansive(bindings[i].value))
@@ -191,13 +203,9 @@ static bool check_helpers(Infer *infer, Let *let, const BinderList *binders) {
 
 static bool defines_helpers(const Let *let) {
     bool is_marked = false;
-    for (size_t i = 0; i < let->bindings.count; i++) {
-        const Binding *binding = &let->bindings.items[i];
-        if (!sole_binder(binding->pattern) || without_annotations(binding->value)->kind != EXPR_FUN)
-            return false;
-        is_marked |= attribute_find(&binding->attributes, "sarek.module") != NULL;
-    }
-    return is_marked;
+    for (size_t i = 0; i < let->bindings.count; i++)
+        is_marked |= attribute_find(&let->bindings.items[i].attributes, "sarek.module") != NULL;
+    return is_marked && defines_functions(let);
 }
 
 static void annotate(Infer *infer, const Binding *binding, Binder *binder) {
@@ -217,6 +225,14 @@ bool check_definitions(Infer *infer, Let *let, bool is_global, BinderList *binde
             annotate(infer, &let->bindings.items[i], binders->items[j]);
     }
     return (defines_helpers(let) ? check_helpers : check_bindings)(infer, let, binders);
+}
+
+void generalise_subject(Infer *infer, const Expr *subject, Type *type, size_t first_overload) {
+    for (size_t i = first_overload; i < infer->overloads.count; i++)
+        type_restrict(infer, infer->overloads.items[i].type, true);
+    if (is_expansive(subject))
+        type_restrict(infer, type, false);
+    type_generalise(infer, type);
 }
 
 Type *infer_phrase(Infer *infer, Expr *expr) {

@@ -184,7 +184,7 @@ bool check_pattern(Infer *infer, Pattern *pattern, Type *expected) {
     return diag_error(infer->diag, pattern->span, "an exception pattern must be a whole case of a `match`");
 }
 
-static bool check_case_pattern(Infer *infer, Pattern *pattern, Type *expected) {
+bool check_case_pattern(Infer *infer, Pattern *pattern, Type *expected) {
     if (pattern->kind == PATTERN_EXCEPTION)
         return check_parts(infer, pattern, type_primitive(infer, PRIMITIVE_EXN));
     if (pattern->kind != PATTERN_OR)
@@ -193,17 +193,9 @@ static bool check_case_pattern(Infer *infer, Pattern *pattern, Type *expected) {
            check_case_pattern(infer, pattern->parts.items[1], expected);
 }
 
-static bool enter_names(Infer *infer, Pattern *pattern) {
+bool enter_pattern(Infer *infer, Pattern *pattern, Type *expected) {
     BinderList binders = {0};
     bool ok = bind_pattern(infer, pattern, false, &binders);
     scope_bind_all(infer, &binders);
-    return ok;
-}
-
-bool enter_pattern(Infer *infer, Pattern *pattern, Type *expected) {
-    return enter_names(infer, pattern) && check_pattern(infer, pattern, expected);
-}
-
-bool enter_case_pattern(Infer *infer, Pattern *pattern, Type *expected) {
-    return enter_names(infer, pattern) && check_case_pattern(infer, pattern, expected);
+    return ok && check_pattern(infer, pattern, expected);
 }

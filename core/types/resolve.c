@@ -89,9 +89,30 @@ static void resolve_cases(Resolver *resolver, Expr *expr) {
     }
 }
 
+/* Sarek code uses the members of a kernel's own module without naming it. They hide nothing that is in scope. */
+static void expose_members(Infer *infer, const Module *module) {
+    for (size_t i = module->members.count; i-- > 0;) {
+        Member member = module->members.items[i];
+        if (!scope_find(infer, member.space, member.name))
+            scope_bind(infer, member.space, member.name, member.meaning);
+    }
+}
+
+static void resolve_let_item(Resolver *resolver, Expr *expr) {
+    Infer *infer = resolver->infer;
+    Item *item = expr->let_item.item;
+    resolver->ok = check_local_item(infer, item);
+    const Module *module =
+        resolver->ok && item->kind == ITEM_MODULE ? scope_find(infer, SPACE_MODULE, item->name) : NULL;
+    if (module)
+        expose_members(infer, module);
+    infer->local_opens += item->kind == ITEM_OPEN;
+    resolve(resolver, expr->let_item.body);
+    infer->local_opens -= item->kind == ITEM_OPEN;
+}
+
 /* Resolves the parts of an expression that binds names. False if it is not one. */
 static bool resolve_binding_form(Resolver *resolver, Expr *expr) {
-    Infer *infer = resolver->infer;
     switch (expr->kind) {
     case EXPR_FUN:
         for (size_t i = 0; i < expr->fun.params.count; i++) {
@@ -101,12 +122,7 @@ static bool resolve_binding_form(Resolver *resolver, Expr *expr) {
         resolve(resolver, expr->fun.body);
         return true;
     case EXPR_LET: resolve_let(resolver, expr); return true;
-    case EXPR_LET_ITEM:
-        resolver->ok = check_local_item(infer, expr->let_item.item);
-        infer->local_opens += expr->let_item.item->kind == ITEM_OPEN;
-        resolve(resolver, expr->let_item.body);
-        infer->local_opens -= expr->let_item.item->kind == ITEM_OPEN;
-        return true;
+    case EXPR_LET_ITEM: resolve_let_item(resolver, expr); return true;
     case EXPR_MATCH:
     case EXPR_TRY: resolve_cases(resolver, expr); return true;
     case EXPR_FOR:

@@ -1,6 +1,8 @@
 /* Name resolution. A phrase's bindings lie in one table with an undo log, so a look-up never walks a chain. */
 #include "core/types/scope.h"
 
+#include "core/types/show.h"
+
 #include <string.h>
 
 /* Paths that Sarek programs write, and that all lead to the one library here. */
@@ -153,9 +155,10 @@ static void warn_of_hidden_fallback(Infer *infer, const Path *path, Binder *fall
         return;
     module_set(&infer->warned, SPACE_VALUE, path->name, fallback);
     Diag *warning = infer_warning(infer);
-    diag_warning(warning, path->span, "this is the older %s, not the fallback left by the later `let %s = … in`",
-                 path->name, path->name);
-    diag_hint(warning, "to replace it, define it without `in`: let %s = …;;", path->name);
+    const char *name = value_name_text(infer->arena, path->name);
+    diag_warning(warning, path->span, "this is the older %s, not the fallback left by the later `let %s = … in`", name,
+                 name);
+    diag_hint(warning, "to replace it, define it without `in`: let %s = …;;", name);
 }
 
 Binder *scope_find_value(Infer *infer, const Path *path) {

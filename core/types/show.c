@@ -44,7 +44,7 @@ static void reserve_names(Printer *printer, Type *type, size_t *budget) {
     type = type_resolve(type);
     if (type->name && !type->overload && !is_taken(printer, type->name))
         LIST_PUSH(printer->infer->arena, &printer->names, (Naming){type, type->name});
-    for (size_t i = 0; i<type->args.count && * budget> 0; i++) {
+    for (size_t i = 0; *budget != 0 && i < type->args.count; i++) {
         --*budget;
         reserve_names(printer, type->args.items[i], budget);
     }
@@ -65,15 +65,10 @@ static const char *next_letter(Printer *printer) {
 
 static void print_at(Printer *printer, Type *type, Precedence precedence);
 
-/* An overload that is not settled is shown as its default, and one in a signature by its name. */
+/* An overload that the library's signatures name is shown by that name, and any other as its default. */
 static void print_overload(Printer *printer, const Type *variable) {
-    if (variable->level == LEVEL_GENERIC) {
-        static const char *const names[] = {[OVERLOAD_INTEGER] = "'integer",
-                                            [OVERLOAD_SIZE] = "'size",
-                                            [OVERLOAD_CONTAINER] = "'container",
-                                            [OVERLOAD_EXTENT] = "'extent",
-                                            [OVERLOAD_CODE] = "'code"};
-        pretty_text(printer->pretty, names[variable->overload]);
+    if (variable->level == LEVEL_GENERIC && variable->name) {
+        pretty_printf(printer->pretty, "'%s", variable->name);
     } else if (variable->overload == OVERLOAD_CONTAINER) {
         print_at(printer, variable->args.items[0], AT_ATOM);
         pretty_text(printer->pretty, " array");
@@ -271,7 +266,7 @@ static void print_definition(Printer *printer, const TypeDecl *decl) {
 }
 
 static void print_decl(Printer *printer, const TypeDecl *decl, const char *keyword) {
-    bool is_included = strcmp(decl->module, printer->inside ? printer->inside : "") != 0;
+    bool is_included = !decl->primitive && strcmp(decl->module, printer->inside ? printer->inside : "") != 0;
     print_reserve_names(printer, decl->self);
     pretty_open(printer->pretty, BOX_WHOLE, 2);
     pretty_printf(printer->pretty, "%s ", keyword);

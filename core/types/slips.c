@@ -117,10 +117,6 @@ static void hint_call_form(Infer *infer, const Expr *call, const Arg *arg, Type 
              index + 1 < count)
         diag_hint(rehint(infer), "a call that is an argument needs brackets: %s (%s …)", name,
                   quoted_source(infer, arg->value->span, "f"));
-    else if (binder && !binder->library_name && type_is(infer, infer->clash.found, PRIMITIVE_VECTOR) &&
-             type_is(infer, infer->clash.expected, PRIMITIVE_ARRAY))
-        diag_hint(rehint(infer), "v.(i) alone makes v an array; annotate that parameter of %s, as in (v : _ vector)",
-                  name);
     if (binder && !is_infix(call) && !strstr(called(call), "printf") && *name != '(')
         diag_note(infer->diag, "%s has type %s", name, type_text(infer, binder->type));
 }

@@ -112,6 +112,7 @@ typedef struct Infer {
 
     const Defining *defining;
     const Expr *leading_let; /* the next `let … in` whose names become fallbacks */
+    Type *last_container;    /* of the `v.(i)` whose checking ended last */
     Clash clash;
     bool in_kernel;    /* names are read as kernels read them */
     bool is_tentative; /* a kernel helper is being tried as host code, so an error will be discarded */

@@ -35,7 +35,7 @@ struct Type {
     int level;
     int weak_number; /* the N of '_weakN, once it has been shown */
     Overload overload;
-    bool is_declared;  /* an overload that the library wrote, which generalises instead of settling */
+    bool is_declared;  /* an overload that generalises instead of settling */
     bool is_invariant; /* a declaration's parameter that the value restriction does not let generalise */
 };
 

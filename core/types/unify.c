@@ -177,6 +177,21 @@ static Type *default_of(Infer *infer, const Type *variable) {
     return type_arrow(infer, (Label){0}, from, to);
 }
 
+void overload_keep_generic(Infer *infer, size_t mark, size_t first_literal) {
+    for (size_t i = first_literal; i < infer->literals.count; i++) {
+        Type *variable = type_resolve(infer->literals.items[i].type);
+        if (variable->overload && !variable->is_declared && variable->level > infer->level)
+            type_unify(infer, variable, default_of(infer, variable), NULL);
+    }
+    for (size_t i = mark; i < infer->overloads.count; i++) {
+        Type *variable = type_resolve(infer->overloads.items[i].type);
+        Overload overload = variable->overload;
+        if (variable->level > infer->level)
+            variable->is_declared |=
+                overload == OVERLOAD_INTEGER || overload == OVERLOAD_SIZE || overload == OVERLOAD_CONTAINER;
+    }
+}
+
 bool overload_settle(Infer *infer, size_t mark) {
     size_t kept = mark;
     for (size_t i = mark; i < infer->overloads.count; i++) {

@@ -64,5 +64,8 @@ void type_undo(Infer *infer, size_t mark);
 
 /* A variable that the enclosing `let` will settle. */
 Type *overload_new(Infer *infer, Overload overload, const Span *span);
+/* Spares from overload_settle those that the VM tells apart by the value alone, so that a function stays generic in
+ * them. The literals numbered `first_literal` and up need a width now, and become ints. */
+void overload_keep_generic(Infer *infer, size_t mark, size_t first_literal);
 /* Gives their defaults to the overloads numbered `mark` and up that belong to the level just left. */
 bool overload_settle(Infer *infer, size_t mark);

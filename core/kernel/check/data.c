@@ -104,8 +104,21 @@ Term *kcheck_record(KCheck *check, const Expr *expr) {
     return base ? term_let_variable(check, original, base, term) : term;
 }
 
+static bool is_contents_of_ref(const Expr *expr) {
+    return expr->field.name.field && expr->field.name.field->owner->primitive == PRIMITIVE_REF;
+}
+
+/* The variable, element or other value that a chain of fields starts from. */
+static const Term *root_of(const Term *place) {
+    while (place->kind == TERM_PART)
+        place = place->parts.items[0];
+    return place;
+}
+
 static Term *select_field(KCheck *check, const Expr *expr, Span span) {
     Term *record = kcheck_expr(check, expr->field.record);
+    if (is_contents_of_ref(expr))
+        return record;
     size_t index = 0;
     kcheck_select_field(check, record->type, &expr->field.name, &index);
     return term_part(check, record, index, span);
@@ -123,14 +136,20 @@ Term *kcheck_field(KCheck *check, const Expr *expr) {
     return term;
 }
 
-Term *kcheck_set_field(KCheck *check, const Expr *expr) {
-    Term *place = select_field(check, expr, span_join(expr->span, expr->field.name.path.span));
-    if (check->has_failed)
-        return place;
+static void require_mutable_field(KCheck *check, const Term *place) {
     const Field *field = ktype_resolve(place->parts.items[0]->type)->decl->fields.items[place->index];
     if (!field->is_mutable && kcheck_fail(check, place->span, "the field %s is not mutable", field->name))
         diag_hint(check->diag, "declare it as `mutable %s`, or store a whole `{ ... with %s = ... }`", field->name,
                   field->name);
+}
+
+/* Elements are held by value, so a store to any field of one just replaces the element. */
+Term *kcheck_set_field(KCheck *check, const Expr *expr) {
+    Term *place = select_field(check, expr, span_join(expr->span, expr->field.name.path.span));
+    if (check->has_failed)
+        return place;
+    if (!is_contents_of_ref(expr) && root_of(place)->kind != TERM_ELEMENT)
+        require_mutable_field(check, place);
     return kcheck_assign(check, place, kcheck_expr(check, expr->field.value), expr->span);
 }
 
@@ -178,9 +197,7 @@ static void refuse_assignment(KCheck *check, const Term *place, const Term *root
 }
 
 Term *kcheck_assign(KCheck *check, Term *place, Term *value, Span span) {
-    const Term *root = place;
-    while (root->kind == TERM_PART)
-        root = root->parts.items[0];
+    const Term *root = root_of(place);
     KVariable *variable = root->kind == TERM_VARIABLE ? root->variable : NULL;
     if (variable && (root == place ? variable->is_mutable : !variable->is_parameter))
         variable->is_assigned = true;

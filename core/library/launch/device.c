@@ -96,4 +96,4 @@ static const Builtin builtins[] = {
      .call = is_gpu},
 };
 
-const LibraryModule device_module = {"Device", LIBRARY_BUILTINS(builtins)};
+const LibraryModule device_module = {"Device", LIBRARY_BUILTINS(builtins), .source = "type t = device"};

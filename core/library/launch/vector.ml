@@ -1,5 +1,7 @@
 (* The functions of Vector that run the user's functions on the host, or meet lists and arrays. *)
 
+type 'a t = 'a vector
+
 let tabulate (v : 'a vector) f =
   for i = 0 to length v - 1 do v.(i) <- f i done
 [@@private]

@@ -24,6 +24,9 @@ let spread first second third fourth fifth = [(first, second, third, fourth, fif
 let ( mod ) a _ = a;;
 type 'a stream = unit -> 'a step and 'a step = Done | Next of 'a * 'a stream;;
 let rec mapped f stream () = match stream () with Done -> Done | Next (x, rest) -> Next (f x, mapped f rest);;
+match [] with nothing -> (1 :: nothing, "a" :: nothing);;
+match ref [] with cell -> cell := [1]; !cell;;
+let _ : int list = [];;
 (* stdout {|
 val named : 'key -> 'a -> 'key * 'a = <fun>
 val nested : int -> 'a -> int = <fun>
@@ -63,4 +66,7 @@ val ( mod ) : 'a -> 'b -> 'a = <fun>
 type 'a stream = unit -> 'a step
 and 'a step = Done | Next of 'a * 'a stream
 val mapped : ('a -> 'b) -> 'a stream -> 'b stream = <fun>
+- : int list * string list = ([1], ["a"])
+- : int list = [1]
+- : int list = []
 |} *)

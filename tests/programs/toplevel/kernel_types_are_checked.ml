@@ -17,7 +17,7 @@ let%kernel p (x : int32 vector) size = let own = create_array size Local in x.(0
 let%kernel q (x : int32 vector) = let never y = y + true in x.(0) <- 1;;
 let[@sarek.module] r (x : float32) = x +. 1L;;
 type point = { x : int32; weight : float32 } [@@sarek.type];;
-let%kernel s (v : point vector) = v.(0).x <- 1;;
+let%kernel s (v : point vector) = let p = v.(0) in p.x <- 1;;
 let%kernel t (v : point vector) = v.(0) <- { x = 1 };;
 let%kernel u (v : point vector) = ignore v.(0).wieght;;
 let%kernel fine (v : point vector) scale out = out.(0) <- scale * scale;;

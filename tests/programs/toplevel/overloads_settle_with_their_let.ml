@@ -17,9 +17,16 @@ refill (ramp 2);;
 let count n = Int n;;
 let on_device f v = Parallel.map f (v : float vector);;
 
+(* A function stays generic in sizes, integers and containers, but not in the width of its own literals. *)
+(first (zeros (1, 2)), first [| 'a' |], count 5L);;
+let or_one n = ignore (Int n); if true then 1 else n;;
+let alias = first;;
+match 2 with n -> Int32.add n 1;;
+
 Int32.add plain 1;;
 let huge : int32 = 3000000000;;
-first (zeros 1);;
+alias (zeros 1);;
+first [1];;
 (* stdout {|
 val small : int32 = 7l
 - : int64 = 3L
@@ -38,9 +45,14 @@ val refill : int32 vector -> int32 = <fun>
 - : int32 = 5l
 val count : int -> argument = <fun>
 val on_device : ('a -> 'b) -> float vector -> float vector = <fun>
+- : float * char * argument = (0., 'a', Int 5L)
+val or_one : int -> int = <fun>
+val alias : 'a array -> 'a = <fun>
+- : int32 = 3l
 |} *)
 (* error {|
 convert it with Int32.of_int plain
 3000000000 does not fit
-annotate that parameter of first
+float vector, but 'a array was expected
+int list, but 'a array was expected
 |} *)
