@@ -12,6 +12,7 @@ import pytest
 from conftest import ROOT
 
 FOREIGN = ROOT / "tests" / "foreign"
+VALIDATION = {"VK_INSTANCE_LAYERS": "VK_LAYER_KHRONOS_validation"}
 
 
 def tool(name):

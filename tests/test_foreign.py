@@ -1,11 +1,13 @@
 """Execute.run_source and run_source_file. Code that hangs or crashes runs only on PoCL and on a mock."""
 
 import ctypes.util
+import re
 import shutil
 import subprocess
 
 import pytest
-from drivers import FOREIGN, build_library, device_named, interrupt, mock_cuda, repl, tool
+from conftest import ROOT
+from drivers import FOREIGN, VALIDATION, build_library, device_named, interrupt, mock_cuda, repl, tool
 
 PRELUDE = """
 let x = Vector.init Float32 100 float and y = Vector.init Float32 100 (fun _ -> 1.0)
@@ -19,7 +21,6 @@ let read path = In_channel.with_open_bin path In_channel.input_all
 let show_y () = Printf.printf "y: %g %g" y.(0) y.(99)
 let attempt f = (try f () with Kernel_error e | Failure e | Sys_error e -> print_string e); print_string "<end>";;
 """
-VALIDATION = {"VK_INSTANCE_LAYERS": "VK_LAYER_KHRONOS_validation"}
 
 
 @pytest.fixture(autouse=True)
@@ -60,6 +61,7 @@ def test_opencl(isarek):
     (isarek.folder / "WINDOWS.CL").write_bytes(
         b"\xef\xbb\xbf" + (FOREIGN / "saxpy.cl").read_bytes().replace(b"\n", b"\r\n")
     )
+    divide = "kernel void f(global int *v, int n) { v[1] = n / v[0]; v[2] = n; }"
     widths = 'file "saxpy.cl" "widths" ~inject_lengths:false ~grid:(1, 70000, 1) ~block:(1, 1, 1)'
     cases = [
         *misfits("saxpy.cl", "saxpy", "float a"),
@@ -67,12 +69,15 @@ def test_opencl(isarek):
         ('file "WINDOWS.CL" "saxpy" saxpy; show_y ()', "y: 1 397"),
         ('file "saxpy.cl" "saxpy" [Float 2.0; Vec ints; Vec y]', "`float* x`", "a vector of int32"),
         ('file "saxpy.cl" "fixed" []', "blocks of 32 by 2 by 1, but ~block is 64 by 1 by 1"),
+        ('file "saxpy.cl" "by_value" [Vec x]', "`point origin`", "cannot be passed"),
+        (f"{widths} [Vec (Vector.create Int64 4); Int 1; Int 1; Int 1; Int 1]", "`real half_of`", "the integer 1"),
         ('file "saxpy.cl" "scratch" [Vec x]', "`__local float* tile`", "cannot be passed"),
         (
             f"""let out = Vector.create Int64 4 in
             {widths} [Vec out; Int 255; Int 4000000000; Int (1 lsl 40); Float 2.5]; Printf.printf "%Ld" out.(3)""",
             str(70000 + 255 + 4000000000 + 2**40 + 5),
         ),
+        (f'text OpenCL_Source "{divide}" "f" [Vec ints]; Printf.printf "got %ld" ints.(2)', "got 8"),
         ('text OpenCL_Source "kernel void f() {\\n\\n  int i = oops;\\n}" "f" []', "3 |   int i = oops;", "source:3"),
     ]
     check(isarek, "opencl", cases)
@@ -102,6 +107,7 @@ def test_glsl(isarek):
         (f"{lengths} [{numbers}; Vec (Vector.create Float32 7); Vec x; Vec ints]; {show}", "7 and 230."),
         (f"{lengths} [Vec (Vector.create Float32 0); Vec x; Vec ints; {numbers}]; {show}", "0 and 230."),
         (shader("") + ' []; print_string "ran"', "ran"),
+        ('text GLSL_Source "void main() {}" "main" []', "such as `#version 450`"),
         (shader("", "oops = 1;") + " []", "4 | void main() { oops = 1; }", "undeclared"),
         (shader("layout(binding = 1) uniform U { int n; };") + " []", "set 0, binding 1", "push_constant"),
         (shader("layout(push_constant) uniform P { int n[2]; };") + " [Int 1]", "cannot be passed"),
@@ -201,3 +207,10 @@ def test_a_hang_loses_the_device_and_the_session_goes_on(isarek, driver):
     assert "after the interrupt" in errors and "have lost their elements: y\n" in errors, errors
     assert "is still running the kernel" in errors, errors
     assert (out, process.returncode) == ("- : float * int32 = (99., 0l)\n", 1)
+
+
+@pytest.mark.parametrize(("backend", "example"), [("opencl", 0), ("vulkan", 1)])
+def test_the_manuals_examples_run(isarek, backend, example):
+    isarek.require(backend)
+    code = re.findall(r"```ocaml fragment\n(.*?)```", (ROOT / "docs" / "foreign.md").read_text(), re.DOTALL)[example]
+    assert isarek.output(code + ";; print_float y.(1)") == "2."

@@ -20,6 +20,18 @@ CudaContext *cuda_enter(Device *device) {
     return context;
 }
 
+/* An error that has broken the context is given by every later call too. */
+static void note_failure(Device *device, CuResult result) {
+    const CudaContext *context = device->state;
+    if (result != CU_SUCCESS && context->driver.stream_query(context->work) == result)
+        device->is_broken = true;
+}
+
+bool cuda_check_work(Device *device, CuResult result, const char *what, Diag *diag) {
+    note_failure(device, result);
+    return cuda_check(&((CudaContext *)device->state)->driver, result, what, diag);
+}
+
 static CuResult create_objects(CudaContext *context, CuDevice device) {
     const CudaDriver *driver = &context->driver;
     CuResult result = driver->context_create(&context->handle, 0, device);
@@ -98,7 +110,7 @@ static CuResult await(CudaContext *context) {
 
 void cuda_finish(Device *device) {
     if (((CudaContext *)device->state)->unawaited_work > 0)
-        await(cuda_enter(device));
+        note_failure(device, await(cuda_enter(device)));
 }
 
 CudaContext *cuda_settle(Device *device) {
@@ -121,18 +133,18 @@ void cuda_buffer_destroy(Device *device, DeviceBuffer *buffer) {
 
 bool cuda_buffer_zero(Device *device, DeviceBuffer *buffer, size_t size, Diag *diag) {
     CudaContext *context = cuda_enter(device);
-    const CudaDriver *driver = &context->driver;
-    return cuda_check(driver, driver->fill((CuPointer)buffer, 0, size, context->work), "clear a vector", diag);
+    return cuda_check_work(device, context->driver.fill((CuPointer)buffer, 0, size, context->work), "clear a vector",
+                           diag);
 }
 
 bool cuda_upload(Device *device, DeviceBuffer *to, const void *from, size_t size, Diag *diag) {
     CudaContext *context = cuda_enter(device);
     CuResult result = context->driver.upload((CuPointer)to, from, size, context->work);
-    return cuda_check(&context->driver, result ? result : await(context), "copy a vector to the device", diag);
+    return cuda_check_work(device, result ? result : await(context), "copy a vector to the device", diag);
 }
 
 bool cuda_download(Device *device, void *to, DeviceBuffer *from, size_t size, Diag *diag) {
     CudaContext *context = cuda_enter(device);
     CuResult result = context->driver.download(to, (CuPointer)from, size, context->work);
-    return cuda_check(&context->driver, result ? result : await(context), "copy a vector from the device", diag);
+    return cuda_check_work(device, result ? result : await(context), "copy a vector from the device", diag);
 }

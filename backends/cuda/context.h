@@ -36,6 +36,9 @@ CudaContext *cuda_enter(Device *device);
 /* The same, once no kernel is running, so that its objects may be freed. NULL if a kernel will never end. */
 CudaContext *cuda_settle(Device *device);
 
+/* As cuda_check, and notes if the error has broken the device. */
+bool cuda_check_work(Device *device, CuResult result, const char *what, Diag *diag);
+
 /* The Backend's functions of the same names. */
 bool cuda_open(Device *device, Diag *diag);
 void cuda_close(Device *device);

@@ -36,15 +36,6 @@ static CuResult launch_slice(const CudaQueue *queue, const Slice *slice) {
     return start_blocks(queue, slice->count, program->block);
 }
 
-/* An error that has broken the context is given by every later call too. */
-static bool check_launch(CudaQueue *queue, CuResult result, Diag *diag) {
-    const CudaContext *context = queue->context;
-    if (cuda_check(&context->driver, result, "launch the kernel", diag))
-        return true;
-    queue->queue.is_lost = context->driver.stream_query(context->work) == result;
-    return false;
-}
-
 static bool submit(Queue *base, const Slice *slice, Diag *diag) {
     CudaQueue *queue = (CudaQueue *)base;
     CudaContext *context = queue->context;
@@ -52,7 +43,7 @@ static bool submit(Queue *base, const Slice *slice, Diag *diag) {
     if (result == CU_SUCCESS && queue->program->uses_status)
         result = context->driver.download(&context->mailbox->status, context->status, sizeof(Status), context->work);
     context->unawaited_work += queue->launch->work;
-    return check_launch(queue, result, diag);
+    return cuda_check_work(base->device, result, "launch the kernel", diag);
 }
 
 static bool submit_foreign(Queue *base, const Slice *slice, Diag *diag) {
@@ -63,7 +54,8 @@ static bool submit_foreign(Queue *base, const Slice *slice, Diag *diag) {
         const ForeignValue *value = &queue->foreign->values[i];
         LIST_PUSH(NULL, &context->parameters, value->is_vector ? (void *)&value->buffer : (void *)&value->bits);
     }
-    return check_launch(queue, start_blocks(queue, slice->count, queue->foreign->block), diag);
+    CuResult result = start_blocks(queue, slice->count, queue->foreign->block);
+    return cuda_check_work(base->device, result, "launch the kernel", diag);
 }
 
 /* The work left unawaited is bounded, so that whoever waits for it next need not watch for an interrupt. */

@@ -41,9 +41,7 @@ static LaunchResult watch(Queue *queue, const Interrupt *interrupt, Status *stat
 
 static LaunchResult run_slice(Queue *queue, const Slice *slice, const Interrupt *interrupt, Status *status,
                               Diag *diag) {
-    if (queue->submit(queue, slice, diag))
-        return watch(queue, interrupt, status, diag);
-    return queue->is_lost ? LAUNCH_LOST : LAUNCH_FAILED;
+    return queue->submit(queue, slice, diag) ? watch(queue, interrupt, status, diag) : LAUNCH_FAILED;
 }
 
 LaunchResult queue_run_whole(Queue *queue, const int32_t grid[3], const Interrupt *interrupt, Diag *diag) {

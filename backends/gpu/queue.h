@@ -28,9 +28,8 @@ struct Queue {
     /* Sets the stop flag under a running kernel. */
     void (*request_stop)(Queue *queue);
 
-    const Device *device;
+    Device *device;
     int32_t max_blocks[3]; /* in one submission */
-    bool is_lost;          /* set by a submit that finds the device gone */
 };
 
 /* The device's status must be zero, and the caller zeroes it again after any result but LAUNCH_DONE. */

@@ -38,8 +38,11 @@ static cl_int create_status(OpenclContext *context) {
 
 static cl_int create_objects(OpenclContext *context) {
     cl_int result = CL_DEVICE_NOT_AVAILABLE;
+    cl_context_properties platform[] = {CL_CONTEXT_PLATFORM, 0, 0};
     if (context->id)
-        context->handle = clCreateContext(NULL, 1, &context->id, NULL, NULL, &result);
+        result = clGetDeviceInfo(context->id, CL_DEVICE_PLATFORM, sizeof platform[1], &platform[1], NULL);
+    if (result == CL_SUCCESS)
+        context->handle = clCreateContext(platform, 1, &context->id, NULL, NULL, &result);
     if (result == CL_SUCCESS)
         context->work = clCreateCommandQueue(context->handle, context->id, 0, &result);
     if (result == CL_SUCCESS)

@@ -1,17 +1,19 @@
 /* Building a user's own OpenCL C, and asking the driver what its kernel declares. */
 #include "backends/gpu/limits.h"
 #include "backends/opencl/state.h"
+#include "core/base/map.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-static const struct {
+typedef struct ScalarType {
     const char *name;
     unsigned takes;
     uint32_t size;
     bool is_signed;
     KindTag element; /* for a pointer to 4 or 8 bytes */
-} scalar_types[] = {
+} ScalarType;
+
+static const ScalarType scalar_types[] = {
     {"char", TAKES_INTEGER, 1, true, KIND_UINT8},   {"uchar", TAKES_INTEGER, 1, false, KIND_UINT8},
     {"short", TAKES_INTEGER, 2, true, KIND_UINT8},  {"ushort", TAKES_INTEGER, 2, false, KIND_UINT8},
     {"int", TAKES_INTEGER, 4, true, KIND_INT32},    {"uint", TAKES_INTEGER, 4, false, KIND_INT32},
@@ -19,6 +21,16 @@ static const struct {
     {"half", TAKES_FLOAT, 2, true, KIND_UINT8},     {"float", TAKES_FLOAT, 4, true, KIND_FLOAT32},
     {"double", TAKES_FLOAT, 8, true, KIND_FLOAT64},
 };
+
+/* A struct or an image, and a type of which the compiler would not tell. */
+static const ScalarType no_scalar = {.takes = 0}, unknown_scalar = {.takes = TAKES_NUMBER};
+
+typedef struct Loader {
+    Arena arena;
+    Device *device;
+    const ForeignCode *code;
+    Map typedefs; /* to the ScalarType of each */
+} Loader;
 
 static char *argument_text(Arena *arena, cl_kernel kernel, cl_uint index, cl_kernel_arg_info what) {
     size_t size = 0;
@@ -28,36 +40,65 @@ static char *argument_text(Arena *arena, cl_kernel kernel, cl_uint index, cl_ker
     return text;
 }
 
-/* The driver names a typedef and not what it stands for, so a name that is not known here is left open. */
-static void apply_type(const char *type, ForeignParameter *parameter) {
-    size_t letters = strspn(type, "abcdefghijklmnopqrstuvwxyz"), digits = strspn(type + letters, "0123456789");
-    bool is_plain = strchr("* ", type[letters + digits]) != NULL;
-    if (strncmp(type, "image", 5) == 0 || strcmp(type, "sampler_t") == 0 ||
-        (strncmp(type, "struct ", 7) == 0 && parameter->takes != TAKES_VECTOR))
-        parameter->takes = 0;
-    for (size_t i = 0; is_plain && i < COUNT_OF(scalar_types); i++) {
-        if (strlen(scalar_types[i].name) != letters || strncmp(scalar_types[i].name, type, letters) != 0)
-            continue;
-        parameter->size = scalar_types[i].size;
-        parameter->is_signed = scalar_types[i].is_signed;
-        parameter->element = parameter->size >= 4 ? kind_scalar(scalar_types[i].element) : NULL;
-        if (parameter->takes == TAKES_NUMBER)
-            parameter->takes = digits ? 0 : scalar_types[i].takes;
-    }
+/* The driver names a typedef and not what it stands for. So the code is built again with a kernel whose required block
+ * is the type's size and whether it is an integer (clang's classes 1 to 4), a float (8) or neither. */
+static const ScalarType *probe_typedef(Loader *loader, const char *name) {
+    const char *text =
+        arena_printf(&loader->arena,
+                     "%s\n\nenum { isarek_class = __builtin_classify_type(*(%s *)0) };\n"
+                     "__kernel __attribute__((reqd_work_group_size(sizeof(%s) > 8 ? 9 : sizeof(%s),\n"
+                     "    isarek_class == 8 ? %d : isarek_class >= 1 && isarek_class <= 4 ? %d : 1, 1)))\n"
+                     "void isarek_probe(void) {}\n",
+                     loader->code->text, name, name, name, TAKES_FLOAT, TAKES_INTEGER);
+    const OpenclContext *context = loader->device->state;
+    OpenclProgram *probe = memory_alloc(sizeof *probe);
+    Buffer log = {0};
+    size_t block[3] = {0};
+    if (opencl_build(context, probe, text, "-w", "isarek_probe", &log) == CL_SUCCESS)
+        clGetKernelWorkGroupInfo(probe->kernel, context->id, CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof block, block,
+                                 NULL);
+    opencl_program_destroy(loader->device, probe);
+    buffer_release(&log);
+    /* From the end, so that an integer is taken for an unsigned one. */
+    for (size_t i = COUNT_OF(scalar_types); i-- > 0;)
+        if (scalar_types[i].size == block[0] && scalar_types[i].takes == block[1])
+            return &scalar_types[i];
+    return block[0] ? &no_scalar : &unknown_scalar;
 }
 
-static ForeignParameter read_parameter(Arena *arena, cl_kernel kernel, cl_uint index) {
+/* Also says whether the name is that of several, as float4 is. */
+static const ScalarType *find_scalar(Loader *loader, const char *name, bool *is_several) {
+    for (size_t i = 0; i < COUNT_OF(scalar_types); i++) {
+        size_t length = strlen(scalar_types[i].name);
+        if (strncmp(name, scalar_types[i].name, length) == 0 && !name[length + strspn(name + length, "123468")]) {
+            *is_several = name[length] != '\0';
+            return &scalar_types[i];
+        }
+    }
+    if (strcmp(name, "void") == 0 || strcmp(name, "sampler_t") == 0)
+        return &no_scalar;
+    if (!map_get(&loader->typedefs, name))
+        map_put(&loader->typedefs, name, (void *)probe_typedef(loader, name));
+    return map_get(&loader->typedefs, name);
+}
+
+static ForeignParameter read_parameter(Loader *loader, Arena *arena, cl_kernel kernel, cl_uint index) {
     cl_kernel_arg_address_qualifier space = 0;
     if (clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space, &space, NULL) != CL_SUCCESS)
         return (ForeignParameter){.declaration = arena_printf(arena, "parameter %u", index + 1),
                                   .takes = TAKES_VECTOR | TAKES_NUMBER};
     const char *type = argument_text(arena, kernel, index, CL_KERNEL_ARG_TYPE_NAME);
-    bool is_local = space == CL_KERNEL_ARG_ADDRESS_LOCAL;
+    bool is_local = space == CL_KERNEL_ARG_ADDRESS_LOCAL, is_pointer = strchr(type, '*'), is_several = false;
     ForeignParameter parameter = {.declaration = arena_printf(arena, "%s%s %s", is_local ? "__local " : "", type,
                                                               argument_text(arena, kernel, index, CL_KERNEL_ARG_NAME))};
-    if (!is_local)
-        parameter.takes = space == CL_KERNEL_ARG_ADDRESS_PRIVATE ? TAKES_NUMBER : TAKES_VECTOR;
-    apply_type(type, &parameter);
+    /* An image is global, and yet no pointer. */
+    if (is_local || (space != CL_KERNEL_ARG_ADDRESS_PRIVATE && !is_pointer))
+        return parameter;
+    const ScalarType *scalar = find_scalar(loader, arena_strndup(arena, type, strcspn(type, "*")), &is_several);
+    parameter.takes = is_pointer ? TAKES_VECTOR : is_several ? 0 : scalar->takes;
+    parameter.size = scalar->size;
+    parameter.is_signed = scalar->is_signed;
+    parameter.element = scalar->size >= 4 ? kind_scalar(scalar->element) : NULL;
     return parameter;
 }
 
@@ -74,19 +115,18 @@ static void read_sizes(cl_device_id id, cl_kernel kernel, Signature *signature) 
     }
 }
 
-static bool read_signature(const Device *device, const ForeignCode *code, cl_kernel kernel, Signature *signature,
-                           Diag *diag) {
-    cl_device_id id = ((OpenclContext *)device->state)->id;
+static bool read_signature(Loader *loader, cl_kernel kernel, Signature *signature, Diag *diag) {
+    cl_device_id id = ((OpenclContext *)loader->device->state)->id;
     cl_uint count = 0;
     cl_ulong shared = 0;
     clGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL);
     for (cl_uint i = 0; i < count; i++) {
-        ForeignParameter parameter = read_parameter(&signature->arena, kernel, i);
+        ForeignParameter parameter = read_parameter(loader, &signature->arena, kernel, i);
         LIST_PUSH(&signature->arena, &signature->parameters, parameter);
     }
     read_sizes(id, kernel, signature);
     clGetKernelWorkGroupInfo(kernel, id, CL_KERNEL_LOCAL_MEM_SIZE, sizeof shared, &shared, NULL);
-    return gpu_check_shared_bytes(device, code->kernel_name, shared, diag);
+    return gpu_check_shared_bytes(loader->device, loader->code->kernel_name, shared, diag);
 }
 
 static bool refuse_name(Arena *arena, const ForeignCode *code, cl_program program, Diag *diag) {
@@ -113,10 +153,11 @@ static bool build(Arena *arena, const Device *device, OpenclProgram *program, co
 
 Program *opencl_load_foreign(Device *device, const ForeignCode *code, Signature *signature, Diag *diag) {
     OpenclProgram *program = memory_alloc(sizeof *program);
-    Arena scratch = {0};
+    Loader loader = {.device = device, .code = code};
     bool is_loaded =
-        build(&scratch, device, program, code, diag) && read_signature(device, code, program->kernel, signature, diag);
-    arena_release(&scratch);
+        build(&loader.arena, device, program, code, diag) && read_signature(&loader, program->kernel, signature, diag);
+    map_release(&loader.typedefs);
+    arena_release(&loader.arena);
     if (is_loaded)
         return program;
     opencl_program_destroy(device, program);

@@ -47,10 +47,15 @@ static bool enqueue(Queue *base, const Slice *slice, Diag *diag) {
     release_event(queue);
     cl_int result = clEnqueueNDRangeKernel(context->work, program->kernel, 3, NULL, global, local, 0, NULL,
                                            program->uses_status ? NULL : &queue->last);
-    if (result == CL_SUCCESS && program->uses_status)
+    if (!opencl_check(result, "launch the kernel", diag))
+        return false;
+    if (program->uses_status)
         result = clEnqueueReadBuffer(context->work, context->status, CL_FALSE, 0, sizeof(Status), &context->last_status,
                                      0, NULL, &queue->last);
-    return opencl_check(result ? result : clFlush(context->work), "launch the kernel", diag);
+    result = result ? result : clFlush(context->work);
+    /* The kernel may be running, and there is now no way to watch it. */
+    base->device->is_broken = context->is_hung = result != CL_SUCCESS;
+    return opencl_check(result, "launch the kernel", diag);
 }
 
 static bool submit(Queue *base, const Slice *slice, Diag *diag) {
@@ -66,6 +71,9 @@ static QueueState poll_event(Queue *base, Status *status, Diag *diag) {
     queue->context->is_hung = state > CL_COMPLETE;
     if (queue->context->is_hung)
         return QUEUE_BUSY;
+    /* Asking for an event's state does not make its results visible; waiting for it does. */
+    if (result == CL_SUCCESS && state == CL_COMPLETE)
+        result = clWaitForEvents(1, &queue->last);
     if (queue->program->uses_status)
         *status = queue->context->last_status;
     return opencl_check(result ? result : state, "finish the kernel", diag) ? QUEUE_IDLE : QUEUE_BROKEN;
@@ -103,7 +111,7 @@ static OpenclQueue make_queue(Device *device, const OpenclProgram *program, cons
 
 static LaunchResult conclude(OpenclQueue *queue, LaunchResult result) {
     release_event(queue);
-    if (result != LAUNCH_DONE && result != LAUNCH_LOST)
+    if (result != LAUNCH_DONE && result != LAUNCH_LOST && !queue->context->is_hung)
         reset_status(queue->context);
     return result;
 }
@@ -120,12 +128,7 @@ static bool set_foreign_argument(cl_kernel kernel, const ForeignLaunch *launch, 
     const ForeignValue *value = &launch->values[index];
     cl_int result = value->is_vector ? clSetKernelArg(kernel, index, sizeof(cl_mem), &value->buffer)
                                      : clSetKernelArg(kernel, index, value->size, &value->bits);
-    if (opencl_check(result, "pass the kernel's arguments", diag))
-        return true;
-    diag_note(diag, "`%s` was given %zu bytes", launch->signature->parameters.items[index].declaration, value->size);
-    if (!value->is_vector)
-        diag_hint(diag, "give a typedef's width with Int32, Int64, Float32 or Float64");
-    return false;
+    return opencl_check(result, "pass the kernel's arguments", diag);
 }
 
 LaunchResult opencl_launch_foreign(Device *device, Program *program, const ForeignLaunch *launch, Diag *diag) {
@@ -134,5 +137,9 @@ LaunchResult opencl_launch_foreign(Device *device, Program *program, const Forei
     for (cl_uint i = 0; i < launch->signature->parameters.count; i++)
         if (!set_foreign_argument(queue.program->kernel, launch, i, diag))
             return LAUNCH_FAILED;
-    return conclude(&queue, queue_run_whole(&queue.queue, launch->grid, launch->interrupt, diag));
+    struct sigaction ours = signal_handlers_excuse_division();
+    LaunchResult result = queue_run_whole(&queue.queue, launch->grid, launch->interrupt, diag);
+    if (!queue.context->is_hung)
+        sigaction(SIGFPE, &ours, NULL);
+    return conclude(&queue, result);
 }

@@ -36,6 +36,9 @@ typedef struct SignalHandlers {
 /* discovery.c */
 void signal_handlers_save(SignalHandlers *handlers);
 void signal_handlers_restore(const SignalHandlers *handlers);
+/* Puts back the driver's handler of SIGFPE, and gives the one that it replaces. OpenCL C may divide by zero, and PoCL
+ * relies on that handler to step over the instruction. */
+struct sigaction signal_handlers_excuse_division(void);
 void opencl_probe(DeviceList *devices, Buffer *absence);
 /* NULL if it has gone since the probe. */
 cl_device_id opencl_device_id(const Device *device);

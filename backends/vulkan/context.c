@@ -19,6 +19,11 @@ bool vulkan_check(VkResult result, const char *what, Diag *diag) {
            diag_error(diag, NO_SPAN, "Vulkan could not %s: %s (error %d)", what, vulkan_error_text(result), result);
 }
 
+bool vulkan_check_work(Device *device, VkResult result, const char *what, Diag *diag) {
+    device->is_broken |= result == VK_ERROR_DEVICE_LOST;
+    return vulkan_check(result, what, diag);
+}
+
 static VkResult create_device(VulkanContext *context) {
     const VulkanAdapter *adapter = &context->adapter;
     VkDeviceQueueCreateInfo queue = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,

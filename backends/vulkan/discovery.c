@@ -37,14 +37,23 @@ static void find_features(VulkanAdapter *adapter) {
     if (adapter->properties.apiVersion >= VK_API_VERSION_1_2)
         features.pNext = &atomics;
     vkGetPhysicalDeviceFeatures2(adapter->handle, &features);
-    VkPhysicalDeviceSubgroupProperties subgroups = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES};
-    VkPhysicalDeviceProperties2 properties = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
-                                              .pNext = &subgroups};
-    vkGetPhysicalDeviceProperties2(adapter->handle, &properties);
-    adapter->subgroup_operations = subgroups.supportedOperations;
     adapter->has_int64 = features.features.shaderInt64;
     adapter->has_float64 = features.features.shaderFloat64;
     adapter->has_int64_atomics = atomics.shaderBufferInt64Atomics && atomics.shaderSharedInt64Atomics;
+}
+
+static void find_limits(VulkanAdapter *adapter) {
+    VkPhysicalDeviceMaintenance3Properties sizes = {.sType =
+                                                        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES};
+    VkPhysicalDeviceSubgroupProperties subgroups = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES,
+                                                    .pNext = &sizes};
+    VkPhysicalDeviceProperties2 all = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &subgroups};
+    vkGetPhysicalDeviceProperties2(adapter->handle, &all);
+    const VkPhysicalDeviceLimits *limits = &all.properties.limits;
+    uint32_t buffers = MIN(limits->maxPerStageDescriptorStorageBuffers, limits->maxDescriptorSetStorageBuffers);
+    adapter->max_storage_buffers = MIN(buffers, limits->maxPerStageResources - 1); /* the scalars are a resource too */
+    adapter->max_allocation_bytes = sizes.maxMemoryAllocationSize;
+    adapter->subgroup_operations = subgroups.supportedOperations;
 }
 
 static int list_devices(VkInstance instance, VkPhysicalDevice handles[MAX_DEVICES]) {
@@ -59,6 +68,7 @@ static bool examine(VkPhysicalDevice handle, VulkanAdapter *adapter) {
         return false;
     vkGetPhysicalDeviceMemoryProperties(handle, &adapter->memory);
     find_features(adapter);
+    find_limits(adapter);
     return find_queue_family(adapter);
 }
 
@@ -88,7 +98,7 @@ static Device describe_device(const VulkanAdapter *adapter, int ordinal) {
         .target = source_target(&glsl_dialect),
         .max_block_threads = (int32_t)MIN(MIN(limits->maxComputeWorkGroupInvocations, row), MAX_BLOCK_THREADS),
         .max_shared_bytes = limits->maxComputeSharedMemorySize,
-        .max_buffer_bytes = limits->maxStorageBufferRange / 16 * 16,
+        .max_buffer_bytes = MIN(limits->maxStorageBufferRange, adapter->max_allocation_bytes) / 16 * 16,
         .memory_bytes = largest_heap(adapter),
         .ordinal = ordinal,
     };

@@ -8,6 +8,7 @@
 
 #include <spirv-tools/libspirv.h>
 #include <spirv/unified1/spirv.h>
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct Loader {
@@ -21,8 +22,22 @@ typedef struct Loader {
     Diag *diag;
 } Loader;
 
+/* Given no version, or one from before profiles, glslang prints thousands of lines to the standard output. */
+static bool check_version(const ForeignCode *code, Diag *diag) {
+    enum { FIRST_WITH_PROFILES = 150 };
+    for (const char *at = code->text; (at = strchr(at, '#'));) {
+        at += 1 + strspn(at + 1, " \t");
+        if (strncmp(at, "version", strlen("version")) == 0 &&
+            strtol(at + strlen("version"), NULL, 10) >= FIRST_WITH_PROFILES)
+            return true;
+    }
+    return foreign_refuse_code(code, "a compute shader begins with a line such as `#version 450`", diag);
+}
+
 static bool compile(Loader *loader) {
     const ForeignCode *code = loader->code;
+    if (code->language == FOREIGN_GLSL && !check_version(code, loader->diag))
+        return false;
     Buffer output = {0};
     bool is_compiled = true;
     if (code->language == FOREIGN_GLSL)
@@ -83,9 +98,9 @@ static bool check_needs(Loader *loader) {
     for (size_t i = 0; i < needs->capabilities.count; i++)
         if (!has_capability(loader->adapter, needs->capabilities.items[i]))
             return refuse_capability(loader, i);
-    if (needs->vector_count > limits->maxPerStageDescriptorStorageBuffers)
+    if (needs->vector_count > loader->adapter->max_storage_buffers)
         return diag_error(loader->diag, NO_SPAN, "%s takes %u vectors, but a shader has at most %u on %s", origin,
-                          needs->vector_count, limits->maxPerStageDescriptorStorageBuffers, device);
+                          needs->vector_count, loader->adapter->max_storage_buffers, device);
     if (needs->constant_bytes > limits->maxPushConstantsSize)
         return diag_error(loader->diag, NO_SPAN, "%s has %u bytes of push constants, but a shader has at most %u on %s",
                           origin, needs->constant_bytes, limits->maxPushConstantsSize, device);

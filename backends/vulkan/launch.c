@@ -50,8 +50,7 @@ static bool dispatch(Queue *base, const Slice *slice, Diag *diag) {
         vkCmdDispatch(commands, slice->count[0], slice->count[1], slice->count[2]);
         result = vulkan_submit_commands(queue->context);
     }
-    base->is_lost = result == VK_ERROR_DEVICE_LOST;
-    return vulkan_check(result, "launch the kernel", diag);
+    return vulkan_check_work(base->device, result, "launch the kernel", diag);
 }
 
 static bool submit(Queue *base, const Slice *slice, Diag *diag) {

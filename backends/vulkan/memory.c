@@ -14,7 +14,9 @@ static VkResult allocate(VulkanContext *context, VulkanBuffer *buffer, VkMemoryP
     if (context->allocation_count == adapter->properties.limits.maxMemoryAllocationCount)
         return VK_ERROR_TOO_MANY_OBJECTS;
     for (uint32_t i = 0; i < adapter->memory.memoryTypeCount; i++) {
-        if (!(needs.memoryTypeBits >> i & 1) || (adapter->memory.memoryTypes[i].propertyFlags & flags) != flags)
+        const VkMemoryType *type = &adapter->memory.memoryTypes[i];
+        if (!(needs.memoryTypeBits >> i & 1) || (type->propertyFlags & flags) != flags ||
+            needs.size > adapter->memory.memoryHeaps[type->heapIndex].size)
             continue;
         VkMemoryAllocateInfo info = {
             .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, .allocationSize = needs.size, .memoryTypeIndex = i};
@@ -33,7 +35,9 @@ static VkResult create_buffer(VulkanContext *context, VulkanBuffer *buffer, size
                                .size = size,
                                .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
                                         VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT};
-    VkResult result = vkCreateBuffer(context->handle, &info, NULL, &buffer->handle);
+    VkBuffer handle;
+    VkResult result = vkCreateBuffer(context->handle, &info, NULL, &handle);
+    buffer->handle = result == VK_SUCCESS ? handle : VK_NULL_HANDLE;
     if (result == VK_SUCCESS && (!preferred || allocate(context, buffer, required | preferred) != VK_SUCCESS))
         result = allocate(context, buffer, required);
     result = result ? result : vkBindBufferMemory(context->handle, buffer->handle, buffer->memory, 0);
@@ -85,7 +89,7 @@ bool vulkan_buffer_zero(Device *device, DeviceBuffer *buffer, size_t size, Diag 
     VkResult result = vulkan_begin_commands(context);
     if (result == VK_SUCCESS)
         vkCmdFillBuffer(context->commands, ((VulkanBuffer *)buffer)->handle, 0, size, 0);
-    return vulkan_check(result ? result : run_commands(context), "clear a vector", diag);
+    return vulkan_check_work(device, result ? result : run_commands(context), "clear a vector", diag);
 }
 
 static VkResult copy(VulkanContext *context, const VulkanBuffer *from, const VulkanBuffer *to, VkBufferCopy piece) {
@@ -103,14 +107,15 @@ bool vulkan_upload(Device *device, DeviceBuffer *to, const void *from, size_t si
         memcpy(context->staging.mapped, (const char *)from + at, piece.size);
         result = copy(context, &context->staging, to, piece);
     }
-    return vulkan_check(result, "copy a vector to the device", diag);
+    return vulkan_check_work(device, result, "copy a vector to the device", diag);
 }
 
 bool vulkan_download(Device *device, void *to, DeviceBuffer *from, size_t size, Diag *diag) {
     VulkanContext *context = device->state;
     for (size_t at = 0; at < size; at += VULKAN_STAGING_BYTES) {
         VkBufferCopy piece = {.srcOffset = at, .size = MIN(size - at, VULKAN_STAGING_BYTES)};
-        if (!vulkan_check(copy(context, from, &context->staging, piece), "copy a vector from the device", diag))
+        if (!vulkan_check_work(device, copy(context, from, &context->staging, piece), "copy a vector from the device",
+                               diag))
             return false;
         memcpy((char *)to + at, context->staging.mapped, piece.size);
     }

@@ -21,6 +21,8 @@ typedef struct VulkanAdapter {
     VkPhysicalDevice handle;
     VkPhysicalDeviceProperties properties;
     VkPhysicalDeviceMemoryProperties memory;
+    VkDeviceSize max_allocation_bytes;
+    uint32_t max_storage_buffers; /* in one shader */
     uint32_t queue_family;
     VkSubgroupFeatureFlags subgroup_operations;
     bool has_int64, has_float64, has_int64_atomics;
@@ -69,6 +71,8 @@ bool vulkan_find_adapter(VkInstance instance, int ordinal, VulkanAdapter *adapte
 
 /* context.c. False means diag says that the driver could not do `what`, and why. */
 bool vulkan_check(VkResult result, const char *what, Diag *diag);
+/* The same, and notes if the device is gone. */
+bool vulkan_check_work(Device *device, VkResult result, const char *what, Diag *diag);
 const char *vulkan_error_text(VkResult result);
 bool vulkan_open(Device *device, Diag *diag);
 void vulkan_close(Device *device);

@@ -30,6 +30,7 @@ typedef struct Device {
     size_t memory_bytes;     /* 0 where vectors are used in place */
     int ordinal;             /* for the back end: which of its devices this is */
     void *state;             /* for the back end, from open until close */
+    bool is_broken;          /* set by the back end when a call fails because the device is gone */
     bool was_lost;           /* and has not been opened since, so a kernel may still be running on it */
     struct DeviceUse *use;   /* for the runtime: what it holds on this device; NULL while the device is closed */
 } Device;

@@ -93,9 +93,7 @@ static LaunchResult run(Runtime *runtime, const ForeignRequest *request, const F
         return LAUNCH_FAILED;
     ForeignLaunch launch = {&program->signature, values, geometry->grid, geometry->block, runtime->interrupt};
     LaunchResult result = device->backend->launch_foreign(device, program->program, &launch, diag);
-    if (result == LAUNCH_LOST)
-        runtime_lose_device(runtime, device, diag);
-    else if (result != LAUNCH_FAILED)
+    if (result != LAUNCH_LOST && result != LAUNCH_FAILED)
         for (size_t i = 0; i < runtime->vectors.count; i++)
             residence_mark_written(runtime->vectors.items[i], device);
     return result;
@@ -109,10 +107,10 @@ LaunchResult runtime_launch_foreign(Runtime *runtime, const ForeignRequest *requ
         return LAUNCH_FAILED;
     const ForeignProgram *program = foreign_cache_get(&device->use->foreign, device, &request->code, diag);
     if (!program || !check_geometry(request, &program->signature, &geometry, diag))
-        return LAUNCH_FAILED;
+        return runtime_end_launch(runtime, device, LAUNCH_FAILED, diag);
     Arena scratch = {0};
     ForeignValue *values = foreign_arguments_fit(&scratch, request, &program->signature, diag);
     LaunchResult result = values ? run(runtime, request, program, &geometry, values, diag) : LAUNCH_FAILED;
     arena_release(&scratch);
-    return result;
+    return runtime_end_launch(runtime, device, result, diag);
 }

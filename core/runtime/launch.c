@@ -133,9 +133,7 @@ static LaunchResult run(Runtime *runtime, const LaunchRequest *request, Program 
                      .profile = runtime->profile};
     Status status = {0};
     LaunchResult result = device->backend->launch(device, program, &launch, &status, diag);
-    if (result == LAUNCH_LOST)
-        runtime_lose_device(runtime, device, diag);
-    else if (result != LAUNCH_FAILED)
+    if (result != LAUNCH_LOST && result != LAUNCH_FAILED)
         take_results(runtime, request);
     if (result == LAUNCH_REPORTED && !span_is_users(diag->span))
         diag_label(diag, request->site, "called from here");
@@ -158,7 +156,7 @@ LaunchResult runtime_launch(Runtime *runtime, const LaunchRequest *request, Diag
     const Proofs *proofs = device->target.wants_plain_code ? &no_proofs : proof_memo_get(&runtime->proofs, request);
     IrVariant variant = {.vectors_are_distinct = vectors_are_distinct(request), .proved = proofs->proved};
     Program *program = program_cache_get(&device->use->programs, device, request->ir, &variant, diag);
-    if (!program || !gather_arguments(runtime, request, diag))
-        return LAUNCH_FAILED;
-    return run(runtime, request, program, proofs->work, diag);
+    bool is_ready = program && gather_arguments(runtime, request, diag);
+    LaunchResult result = is_ready ? run(runtime, request, program, proofs->work, diag) : LAUNCH_FAILED;
+    return runtime_end_launch(runtime, device, result, diag);
 }

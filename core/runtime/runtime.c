@@ -90,11 +90,13 @@ bool runtime_open_device(Device *device, Diag *diag) {
     if (device->backend->open && !device->backend->open(device, diag))
         return false;
     device->use = memory_alloc(sizeof *device->use);
-    device->was_lost = false;
+    device->is_broken = device->was_lost = false;
     return true;
 }
 
-void runtime_lose_device(Runtime *runtime, Device *device, Diag *diag) {
+LaunchResult runtime_end_launch(Runtime *runtime, Device *device, LaunchResult result, Diag *diag) {
+    if (result != LAUNCH_LOST && !(result == LAUNCH_FAILED && device->is_broken))
+        return result;
     size_t lost = residence_forget_device(runtime, device);
     close_device(device);
     device->was_lost = true;
@@ -102,6 +104,7 @@ void runtime_lose_device(Runtime *runtime, Device *device, Diag *diag) {
         diag_note(diag, "%s is lost, but no vector was only there", device->name);
     else
         diag_note(diag, "%s is lost, with %zu vector%s that only it held", device->name, lost, lost == 1 ? "" : "s");
+    return LAUNCH_LOST;
 }
 
 bool runtime_show_kernel(Runtime *runtime, const IrKernel *ir, const char *language, Buffer *out, Diag *diag) {

@@ -75,5 +75,6 @@ bool storage_provide_host(Storage *storage, Diag *diag);
 void runtime_collect(Runtime *runtime);
 /* Does nothing to a device that is open. */
 bool runtime_open_device(Device *device, Diag *diag);
-/* After LAUNCH_LOST. Closes the device, and adds to diag what went with it. */
-void runtime_lose_device(Runtime *runtime, Device *device, Diag *diag);
+/* Gives the result of a launch, which is LAUNCH_LOST also if it failed on a broken device. It then closes the device,
+ * and adds to diag what went with it. */
+LaunchResult runtime_end_launch(Runtime *runtime, Device *device, LaunchResult result, Diag *diag);

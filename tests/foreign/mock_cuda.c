@@ -36,13 +36,16 @@ static int attribute_of(int attribute) {
 
 static CuFunction *function_called(const char *name) {
     static CuFunction hang = {CU_ERROR_NOT_READY}, crash = {ILLEGAL_ADDRESS}, saxpy = {CU_SUCCESS};
-    return strcmp(name, "hang") == 0 ? &hang : strcmp(name, "crash") == 0 ? &crash : &saxpy;
+    return strcmp(name, "hang") == 0 ? &hang : strstr(name, "crash") ? &crash : &saxpy;
 }
 
-static void run(const CuFunction *function, unsigned threads, void **parameters) {
+static CuResult run(const CuFunction *function, unsigned threads, void **parameters) {
+    if (current->state == ILLEGAL_ADDRESS)
+        return ILLEGAL_ADDRESS;
     current->state = function->outcome;
     for (int i = 0; current->state == CU_SUCCESS && i < (int)threads && i < *(int *)parameters[4]; i++)
         (*(float **)parameters[3])[i] += *(float *)parameters[0] * (*(float **)parameters[1])[i];
+    return CU_SUCCESS;
 }
 
 static void destroy(CuContext *context) {
@@ -85,5 +88,5 @@ ANSWER(cuFuncSetAttribute, (CuFunction * function, int attribute, int value), )
 ANSWER(cuLaunchKernel,
        (CuFunction * function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x, unsigned block_y,
         unsigned block_z, unsigned shared_bytes, CuStream *stream, void **parameters, void **extra),
-       run(function, (grid_x * block_x), parameters))
+       return run(function, (grid_x * block_x), parameters))
 /* NOLINTEND(misc-unused-parameters,readability-non-const-parameter) */

@@ -7,7 +7,11 @@ __kernel void saxpy(float a, __global const float *x, int x_length, __global flo
 __kernel __attribute__((reqd_work_group_size(32, 2, 1))) void fixed(void) {}
 __kernel void scratch(__local float *tile) {}
 
+typedef struct { int x, y; } point;
+__kernel void by_value(__global point *points, point origin) {}
+
 typedef float real;
-__kernel void widths(__global long *out, uchar small, uint natural, long wide, real half_of) {
+typedef long big;
+__kernel void widths(__global long *out, uchar small, uint natural, big wide, real half_of) {
     out[get_group_id(1) % 4] = get_num_groups(1) + small + natural + wide + (long)(2 * half_of);
 }

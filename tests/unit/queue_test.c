@@ -41,8 +41,8 @@ static void request_stop(Queue *base) {
 }
 
 static LaunchResult run(MockQueue *mock, Diag *diag) {
-    static const Device device = {.name = "Mock"};
-    mock->queue = (Queue){submit, poll_mock, request_stop, &device, {3, 2, 2}, false};
+    static Device device = {.name = "Mock"};
+    mock->queue = (Queue){submit, poll_mock, request_stop, &device, {3, 2, 2}};
     return queue_run(&mock->queue, (int32_t[]){WIDTH, HEIGHT, DEPTH}, 32, &mock->interrupt, &(Status){0}, diag);
 }
 
