@@ -164,6 +164,10 @@ const TypeDecl *kcheck_option_decl(KCheck *check) {
     return checker_primitive(vm_checker(check->vm), PRIMITIVE_OPTION);
 }
 
+const TypeDecl *annotated_decl(const Pattern *pattern) {
+    return pattern->kind == PATTERN_TYPED ? pattern->type->decl : NULL;
+}
+
 KType *ktype_of_vector(KTypes *types, const Kind *kind) {
     static const KTag tags[] = {[KIND_FLOAT32] = KTYPE_FLOAT32,
                                 [KIND_FLOAT64] = KTYPE_FLOAT64,

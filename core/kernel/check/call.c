@@ -192,6 +192,17 @@ Term *kcheck_apply(KCheck *check, Term *callee, Arguments args, Span span) {
     return term_of(check, TERM_SEQUENCE, call->type, span, callee, call, NULL);
 }
 
+/* The type for the next argument: its parameter's annotation, or for an operator that of the operand before it. */
+static const TypeDecl *wanted_argument(const Term *callee, Arguments before) {
+    const KType *type = ktype_as(callee->type, KTYPE_FUNCTION);
+    const Callable *callable = type && type->callables.count > 0 ? type->callables.items[0] : NULL;
+    if (!callable || before.count >= callable->arity)
+        return NULL;
+    if (callable->function)
+        return callable->given[0] ? NULL : annotated_decl(callable->function->params.items[before.count]->pattern);
+    return before.count > 0 ? ktype_resolve(before.items[before.count - 1].term->type)->decl : NULL;
+}
+
 Term *kcheck_application(KCheck *check, const Expr *expr) {
     const Expr *function = expr->apply.function;
     IntrinsicUse use = kcheck_intrinsic_named(check, function);
@@ -203,7 +214,9 @@ Term *kcheck_application(KCheck *check, const Expr *expr) {
     Arguments args = {0};
     for (size_t i = 0; i < expr->apply.args.count; i++) {
         const Arg *arg = &expr->apply.args.items[i];
-        Term *term = is_callable ? kcheck_expr(check, arg->value) : term_unknown(check, arg->value->span);
+        Term *term = is_callable ? kcheck_expr_as(check, arg->value,
+                                                  arg->label.kind == LABEL_NONE ? wanted_argument(callee, args) : NULL)
+                                 : term_unknown(check, arg->value->span);
         LIST_PUSH(check->arena, &args, (Argument){arg->label, term});
     }
     return kcheck_apply(check, callee, args, expr->span);

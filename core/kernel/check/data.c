@@ -1,6 +1,7 @@
 /* Checking records, constructors, elements and assignments.
  *
- * A field or constructor belongs to the type that is known at that point, else to the one that the host found. */
+ * A field or constructor belongs to the type that is known or wanted at that point, else to the one that the host
+ * found. */
 #include "core/kernel/check/state.h"
 
 #include <string.h>
@@ -60,17 +61,32 @@ bool kcheck_select_constructor(KCheck *check, KType *type, const Path *path, con
     return !check->has_failed;
 }
 
+/* The type that is wanted here if it has this member, else one that the member alone will decide. */
+static KType *wanted_type(KCheck *check, DeclForm form, const Path *member) {
+    const TypeDecl *decl = member->modules.count == 0 ? check->wanted : NULL;
+    for (size_t i = 0; decl && decl->form == form && i < member_count(decl); i++)
+        if (strcmp(member_name(decl, i), member->name) == 0)
+            return kcheck_declared_type(check, decl, member->span);
+    return kcheck_open(check, KSET_ANY);
+}
+
+static Term *check_part(KCheck *check, KType *whole, size_t index, const Expr *expr) {
+    if (check->has_failed)
+        return term_unknown(check, expr->span);
+    return kcheck_expr_as(check, expr, ktype_resolve(ktype_resolve(whole)->parts.items[index])->decl);
+}
+
 Term *kcheck_construct(KCheck *check, const Expr *expr) {
     const Expr *argument = expr->construct.argument;
-    KType *type = kcheck_open(check, KSET_ANY);
+    KType *type = wanted_type(check, DECL_VARIANT, &expr->construct.path);
     size_t index = 0;
     kcheck_select_constructor(check, type, &expr->construct.path, expr->construct.constructor, argument != NULL,
                               &index);
-    return term_construct(check, type, index, argument ? kcheck_expr(check, argument) : NULL, expr->span);
+    return term_construct(check, type, index, argument ? check_part(check, type, index, argument) : NULL, expr->span);
 }
 
-static Term *check_field_value(KCheck *check, const KType *record, size_t index, const Expr *expr) {
-    Term *value = kcheck_expr(check, expr);
+static Term *check_field_value(KCheck *check, KType *record, size_t index, const Expr *expr) {
+    Term *value = check_part(check, record, index, expr);
     const char *role = arena_printf(check->arena, "the field %s", member_name(record->decl, index));
     kcheck_expect(check, value, record->parts.items[index], role);
     return value;
@@ -78,7 +94,7 @@ static Term *check_field_value(KCheck *check, const KType *record, size_t index,
 
 Term *kcheck_record(KCheck *check, const Expr *expr) {
     Term *base = expr->record.base ? kcheck_expr(check, expr->record.base) : NULL;
-    KType *type = base ? base->type : kcheck_open(check, KSET_ANY);
+    KType *type = base ? base->type : wanted_type(check, DECL_RECORD, &expr->record.fields.items[0].path);
     size_t index = 0;
     if (!kcheck_select_field(check, type, &expr->record.fields.items[0], &index))
         return term_unknown(check, expr->span);
@@ -150,7 +166,8 @@ Term *kcheck_set_field(KCheck *check, const Expr *expr) {
         return place;
     if (!is_contents_of_ref(expr) && root_of(place)->kind != TERM_ELEMENT)
         require_mutable_field(check, place);
-    return kcheck_assign(check, place, kcheck_expr(check, expr->field.value), expr->span);
+    Term *value = kcheck_expr_as(check, expr->field.value, ktype_resolve(place->type)->decl);
+    return kcheck_assign(check, place, value, expr->span);
 }
 
 static void check_subscript(KCheck *check, const Term *index) {

@@ -28,7 +28,7 @@ static Term *check_sequence(KCheck *check, const Expr *expr) {
     TermList parts = {0};
     for (size_t i = 0; i + 1 < expr->parts.count; i++)
         LIST_PUSH(check->arena, &parts, check_statement(check, expr->parts.items[i]));
-    Term *last = kcheck_expr(check, expr->parts.items[expr->parts.count - 1]);
+    Term *last = kcheck_expr_as(check, expr->parts.items[expr->parts.count - 1], check->wanted);
     LIST_PUSH(check->arena, &parts, last);
     Term *term = term_new(check, TERM_SEQUENCE, last->type, last->span);
     term->parts = parts;
@@ -66,7 +66,8 @@ KType *kcheck_join(KCheck *check, KType *so_far, const Term *first, const Term *
 static Term *check_if(KCheck *check, const Expr *expr) {
     Term *condition = check_condition(check, expr->branch.condition);
     if (expr->branch.otherwise) {
-        Term *then = kcheck_expr(check, expr->branch.then), *otherwise = kcheck_expr(check, expr->branch.otherwise);
+        Term *then = kcheck_expr_as(check, expr->branch.then, check->wanted);
+        Term *otherwise = kcheck_expr_as(check, expr->branch.otherwise, ktype_resolve(then->type)->decl);
         KType *type = kcheck_join(check, then->type, then, otherwise);
         return term_of(check, TERM_IF, type, expr->span, condition, then, otherwise);
     }
@@ -94,7 +95,7 @@ static Term *check_match(KCheck *check, const Expr *expr) {
         const Case *written = &expr->match.cases.items[i];
         KCase checked = {.pattern = kcheck_pattern(check, written->pattern, subject)};
         checked.guard = written->guard ? check_condition(check, written->guard) : NULL;
-        checked.body = kcheck_expr(check, written->body);
+        checked.body = kcheck_expr_as(check, written->body, type ? ktype_resolve(type)->decl : check->wanted);
         check->scope = outer;
         type = type ? kcheck_join(check, type, cases.items[0].body, checked.body) : checked.body->type;
         LIST_PUSH(check->arena, &cases, checked);
@@ -134,7 +135,7 @@ static Term *check_assert(KCheck *check, const Expr *expr) {
 }
 
 static Term *check_typed(KCheck *check, const Expr *expr) {
-    Term *term = kcheck_expr(check, expr->typed.value);
+    Term *term = kcheck_expr_as(check, expr->typed.value, expr->typed.type->decl);
     kcheck_expect(check, term, kcheck_annotation(check, expr->typed.type), NULL);
     return term;
 }
@@ -146,7 +147,8 @@ static Term *check_index(KCheck *check, const Expr *expr) {
     Span place = span_join(expr->span, expr->index.index->span);
     place.end += place.end < expr->index.value->span.start;
     Term *element = kcheck_element(check, memory, index, place);
-    return kcheck_assign(check, element, kcheck_expr(check, expr->index.value), expr->span);
+    Term *value = kcheck_expr_as(check, expr->index.value, ktype_resolve(element->type)->decl);
+    return kcheck_assign(check, element, value, expr->span);
 }
 
 static Term *refuse(KCheck *check, const Expr *expr, const char *what, const char *hint) {
@@ -189,13 +191,20 @@ static Term *dispatch(KCheck *check, const Expr *expr) {
     }
 }
 
-Term *kcheck_expr(KCheck *check, const Expr *expr) {
+Term *kcheck_expr_as(KCheck *check, const Expr *expr, const TypeDecl *wanted) {
     if (check->nesting >= KERNEL_MAX_NESTING)
         kcheck_fail(check, expr->span, KERNEL_TOO_DEEP, KERNEL_MAX_NESTING);
     if (check->has_failed)
         return term_unknown(check, expr->span);
+    const TypeDecl *outer = check->wanted;
+    check->wanted = wanted;
     check->nesting++;
     Term *term = dispatch(check, expr);
     check->nesting--;
+    check->wanted = outer;
     return term;
+}
+
+Term *kcheck_expr(KCheck *check, const Expr *expr) {
+    return kcheck_expr_as(check, expr, NULL);
 }

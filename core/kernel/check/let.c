@@ -45,7 +45,8 @@ static void add_definition(KCheck *check, Definitions *definitions, Pattern *pat
 static void define_value(KCheck *check, Definitions *definitions, const Binding *binding, bool is_mutable) {
     bool makes_ref =
         without_annotation(binding->pattern)->kind == PATTERN_VAR && is_ref(check, without_type(binding->value));
-    Term *value = makes_ref ? check_initial_value(check, binding->value) : kcheck_expr(check, binding->value);
+    Term *value = makes_ref ? check_initial_value(check, binding->value)
+                            : kcheck_expr_as(check, binding->value, annotated_decl(binding->pattern));
     add_definition(check, definitions, binding->pattern, value);
     if (value->kind == TERM_FUNCTION && without_type(binding->value)->kind == EXPR_FUN)
         LIST_PUSH(check->arena, &definitions->functions, value);
@@ -135,7 +136,7 @@ static void check_unused(KCheck *check, const Definitions *definitions, const Te
 }
 
 static Term *check_body(KCheck *check, const Definitions *definitions, const Expr *expr, const KScope *outer) {
-    Term *body = kcheck_expr(check, expr);
+    Term *body = kcheck_expr_as(check, expr, check->wanted);
     check_unused(check, definitions, body);
     check->scope = outer;
     for (size_t i = definitions->values.count; i-- > 0;)

@@ -59,6 +59,7 @@ typedef struct KCheck {
     const KScope *scope;
     const Capture *closure; /* whose free names those outside the scope are */
     Instance *instance;
+    const TypeDecl *wanted; /* the type that the place of the current expression calls for, or NULL */
     TermList terms;
     size_t size, callable_count;
     int nesting;
@@ -117,9 +118,13 @@ KType *kcheck_annotation(KCheck *check, const TypeExpr *annotation);
 KType *kcheck_declared_type(KCheck *check, const TypeDecl *decl, Span span);
 KType *kcheck_host_type(KCheck *check, Type *type, Span span);
 const TypeDecl *kcheck_option_decl(KCheck *check);
+/* The declaration that a pattern's annotation names, or NULL. */
+const TypeDecl *annotated_decl(const Pattern *pattern);
 
 /* expr.c */
 Term *kcheck_expr(KCheck *check, const Expr *expr);
+/* Where several types share a field or a constructor, `wanted` is preferred, as on the host. It may be NULL. */
+Term *kcheck_expr_as(KCheck *check, const Expr *expr, const TypeDecl *wanted);
 /* The type of a branch that gives `next` where those before it gave `so_far`, as `first` does. */
 KType *kcheck_join(KCheck *check, KType *so_far, const Term *first, const Term *next);
 

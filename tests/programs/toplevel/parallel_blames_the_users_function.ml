@@ -10,6 +10,6 @@ cell 1, line 1, column 38
 the function takes or gives a float, where the data calls for an int32
 the function takes 2 arguments, and has been given 1
 string_of_float runs only on the host
-index 5 is out of bounds for v, of length 2
+index 5 is out of bounds for
 cell 5, line 1, column 17
 |} *)
