@@ -114,6 +114,21 @@ static bool may_overreach(const Access *access) {
     return access->node->memory->space == IR_SHARED && access->emitter->gang->rows == 1;
 }
 
+/* At known offsets, separate loads beat a gather. */
+static LLVMValueRef load_strided(const Access *access, int row, int column) {
+    Emitter *emitter = access->emitter;
+    int lanes = emitter->plan->lanes;
+    LLVMValueRef first = access_lane_address(access, row, column * lanes);
+    LLVMValueRef part = LLVMGetPoison(stored_type(emitter, access->node, access->type, lanes));
+    for (int lane = 0; lane < lanes; lane++) {
+        LLVMValueRef address =
+            access_bytes(emitter, first, lane * access->index->spread.x * access->node->memory->stride);
+        part = LLVMBuildInsertElement(access->builder, part, access_fetch(access, address, 1), emit_int(emitter, lane),
+                                      "");
+    }
+    return part;
+}
+
 static LLVMValueRef load_part(const Access *access, int row, int column) {
     Emitter *emitter = access->emitter;
     int lanes = emitter->plan->lanes;
@@ -129,6 +144,8 @@ static LLVMValueRef load_part(const Access *access, int row, int column) {
     int64_t bytes = access_is_small_step(index.x) ? index.x * access->node->memory->stride : 0;
     if (!emitter->mask && bytes && bytes % access->size == 0 && bytes / access->size <= MAX_PICKED_STRIDE)
         return rearrange_pick(access, row, column, (int)(bytes / access->size));
+    if (!emitter->mask && bytes && plan_is_main_gang(emitter->plan, emitter->gang))
+        return load_strided(access, row, column);
     return masked(access, "llvm.masked.gather", NULL, scattered_addresses(access, row, column), mask);
 }
 

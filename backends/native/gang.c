@@ -62,6 +62,22 @@ static int cost_of(const IrNode *node, Spread spread) {
     return node->op == IR_LOAD ? (is_vector ? 6 : 2) : is_vector ? 2 : 1;
 }
 
+static void survey_access(Survey *survey, const IrNode *node, int64_t weight) {
+    const Gang *gang = survey->gang;
+    const Behaviour *behaviour = &gang->behaviours[node->args[0]->id];
+    Spread index = behaviour->spread;
+    bool runs_along = plan_is_contiguous(node, index.x), runs_down = plan_is_contiguous(node, index.y) && !runs_along;
+    survey->along[0] += runs_along ? weight : 0;
+    survey->along[1] += runs_down ? weight : 0;
+    survey->has_columns |= runs_down && index.x != 0;
+    if (index.x == 0 || runs_along || runs_down)
+        return;
+    /* Its code is a run of shuffles, or an instruction for each lane. */
+    survey->operations += (int64_t)gang->columns * gang->rows * survey->plan->lanes;
+    survey->gathers_in_loops |=
+        weight > 1 && node->op == IR_LOAD && node->memory->space == IR_VECTOR && !behaviour->may_run;
+}
+
 static void survey_block(Survey *survey, const IrBlock *block, int64_t weight) {
     const Gang *gang = survey->gang;
     for (size_t i = 0; i < block->count; i++) {
@@ -71,14 +87,8 @@ static void survey_block(Survey *survey, const IrBlock *block, int64_t weight) {
         int operations = node->op == IR_STORE ? gang->columns * gang->rows : is_free ? 0 : stored_parts(gang, spread);
         survey->operations += operations;
         survey->cost += weight * operations * cost_of(node, spread);
-        if (node->memory && node->op != IR_CLEAR) {
-            Spread index = gang->behaviours[node->args[0]->id].spread;
-            survey->along[0] += plan_is_contiguous(node, index.x) ? weight : 0;
-            survey->along[1] += plan_is_contiguous(node, index.y) && index.x != 1 ? weight : 0;
-            survey->gathers_in_loops |= weight > 1 && node->op == IR_LOAD && node->memory->space == IR_VECTOR &&
-                                        index.x == STEP_ANY && !gang->behaviours[node->args[0]->id].may_run;
-            survey->has_columns |= plan_is_contiguous(node, index.y) && index.x != 1 && index.x != 0;
-        }
+        if (node->memory && node->op != IR_CLEAR)
+            survey_access(survey, node, weight);
         bool repeats = ir_op_is_loop(node->op);
         if (repeats && !survey->plan->facts[node->id].has_barrier) {
             int registers = registers_of_loop(survey, node);
