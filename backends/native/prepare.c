@@ -20,23 +20,6 @@ static IrNode *lower_guard(IrRewriter *rewriter, const IrNode *old) {
     return result ? ir_get(builder, result) : NULL;
 }
 
-typedef struct Assignments {
-    const IrNode *local;
-    int count;
-} Assignments;
-
-static void count_assignment(void *context, IrNode *node) {
-    Assignments *assignments = context;
-    assignments->count += node->op == IR_SET && node->args[0] == assignments->local;
-}
-
-static int count_assignments(const IrNode *control, const IrNode *local) {
-    Assignments assignments = {.local = local};
-    ir_walk(&control->other, count_assignment, &assignments);
-    ir_walk(&control->body, count_assignment, &assignments);
-    return assignments.count;
-}
-
 /* Whether the statement is the loop's only assignment to a variable from outside it, and adds a constant. */
 static bool is_increment(const IrNode *node, const IrNode *loop) {
     const IrNode *local = node->args[0], *sum = node->args[1];
@@ -45,7 +28,7 @@ static bool is_increment(const IrNode *node, const IrNode *loop) {
     const IrNode *before = sum->args[0];
     if (before->op != IR_GET || before->args[0] != local || before->id < loop->id || sum->args[1]->op != IR_CONST)
         return false;
-    return count_assignments(loop, local) == 1;
+    return ir_count_assignments(loop, local) == 1;
 }
 
 /* A variable varies as much as anything that it ever holds, so the value last given to it says more. */
@@ -54,7 +37,7 @@ static IrNode *current_value(IrBuilder *builder, IrNode *local) {
         IrNode *node = builder->block->items[i];
         if (node == local || (node->op == IR_SET && node->args[0] == local))
             return node->args[node != local];
-        if (count_assignments(node, local) > 0)
+        if (ir_count_assignments(node, local) > 0)
             break;
     }
     return ir_get(builder, local);

@@ -67,3 +67,12 @@ bool ir_contains_class(const IrNode *node, IrClass class) {
     return ir_op_class(node->op) == class || block_contains_class(&node->body, class) ||
            block_contains_class(&node->other, class);
 }
+
+int ir_count_assignments(const IrNode *node, const IrNode *local) {
+    int count = node->op == IR_SET && node->args[0] == local;
+    for (size_t i = 0; i < node->body.count; i++)
+        count += ir_count_assignments(node->body.items[i], local);
+    for (size_t i = 0; i < node->other.count; i++)
+        count += ir_count_assignments(node->other.items[i], local);
+    return count;
+}

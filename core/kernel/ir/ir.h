@@ -188,6 +188,8 @@ static inline int32_t ir_started_blocks(int32_t blocks_at_once, int32_t blocks) 
 void ir_walk(const IrBlock *block, void (*visit)(void *context, IrNode *node), void *context);
 /* At most how many turns a loop of a finished kernel has, or 0 if constants alone do not say. */
 double ir_known_turns(const IrNode *loop);
+/* How many assignments to the variable the node is or contains. */
+int ir_count_assignments(const IrNode *node, const IrNode *local);
 /* Whether the node is, or contains, an operation of that class. */
 bool ir_contains_class(const IrNode *node, IrClass class);
 

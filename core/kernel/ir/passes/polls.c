@@ -114,21 +114,11 @@ static bool is_read_in(const IrNode *node, const IrNode *local, const IrNode *lo
     return node->op == IR_GET && node->args[0] == local && node->id > loop->id;
 }
 
-typedef struct Assignments {
-    const IrNode *local;
-    int count;
-} Assignments;
-
-static void count_assignment(void *context, IrNode *node) {
-    Assignments *assignments = context;
-    assignments->count += node->op == IR_SET && node->args[0] == assignments->local;
-}
-
 /* Whether each turn adds one to the variable, and does nothing else to it. */
 static bool counts_turns(const IrNode *local, const IrNode *loop) {
-    Assignments assignments = {.local = local};
-    ir_walk(&loop->body, count_assignment, &assignments);
-    for (size_t i = 0; i < loop->body.count && assignments.count == 1; i++) {
+    if (ir_count_assignments(loop, local) != 1)
+        return false;
+    for (size_t i = 0; i < loop->body.count; i++) {
         const IrNode *node = loop->body.items[i], *sum = node->args[1];
         if (node->op == IR_SET && node->args[0] == local)
             return sum->op == IR_ADD && is_read_in(sum->args[0], local, loop) && sum->args[1]->op == IR_CONST &&
