@@ -62,7 +62,7 @@ static bool submit_foreign(Queue *base, const Slice *slice, Diag *diag) {
 static QueueState poll_stream(Queue *base, Status *status, Diag *diag) {
     CudaQueue *queue = (CudaQueue *)base;
     CudaContext *context = queue->context;
-    if (!queue->foreign && !queue->program->uses_status && context->unawaited_work < GPU_BRIEF_WORK)
+    if (!queue->foreign && !queue->program->uses_status && context->unawaited_work < base->device->brief_work)
         return QUEUE_IDLE;
     CuResult result = context->driver.stream_query(context->work);
     context->is_hung = result == CU_ERROR_NOT_READY;

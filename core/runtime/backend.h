@@ -14,9 +14,6 @@ typedef void DeviceBuffer;
 
 enum { MAX_BLOCK_THREADS = 1024, MAX_SHARED_BYTES = 48 * 1024 };
 
-/* Operations that even a laptop's GPU gets through in about a second, so that they need not heed an interrupt. */
-#define GPU_BRIEF_WORK 0x1p38
-
 typedef struct Device {
     const Backend *backend;
     char name[256];   /* "CPU Native (Parallel, 32 cores)" */
@@ -26,6 +23,7 @@ typedef struct Device {
     IrTarget target;
     int32_t max_block_threads;
     size_t max_shared_bytes;
+    double brief_work;       /* operations that take it about half a second, and so need not heed an interrupt; or 0 */
     size_t max_buffer_bytes; /* 0 for no limit */
     size_t memory_bytes;     /* 0 where vectors are used in place */
     int ordinal;             /* for the back end: which of its devices this is */

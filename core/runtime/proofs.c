@@ -7,7 +7,7 @@
 static void make_key(ProofKey *key, const LaunchRequest *request) {
     const IrKernel *ir = request->ir;
     key->count = 0;
-    LIST_PUSH(NULL, key, request->device->is_gpu);
+    LIST_PUSH(NULL, key, (uint64_t)request->device->brief_work);
     for (size_t i = 0; i < COUNT_OF(ir->fingerprint); i++)
         LIST_PUSH(NULL, key, ir->fingerprint[i]);
     for (int axis = 0; axis < 3; axis++)
@@ -33,7 +33,7 @@ const Proofs *proof_memo_get(ProofMemo *memo, const LaunchRequest *request) {
     memo->wanted = proofs->key;
     proofs->key = wanted;
     proofs->proved = memory_resize(proofs->proved, request->ir->node_count + 1);
-    double brief_work = request->device->is_gpu ? GPU_BRIEF_WORK : 0;
+    double brief_work = request->device->brief_work;
     proofs->work = ir_prove(request->ir, request->scalars, request->geometry.grid, brief_work, proofs->proved);
     return proofs;
 }

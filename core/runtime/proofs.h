@@ -8,8 +8,8 @@ enum { PROOF_MEMO_SIZE = 64 };
 typedef LIST(uint64_t) ProofKey;
 
 typedef struct Proofs {
-    ProofKey
-        key; /* the kernel's fingerprint, the sort of device, the grid, and the integer scalars, lengths among them */
+    ProofKey key; /* the kernel's fingerprint, the device's brief_work, the grid, and the integer scalars, lengths among
+                     them */
     bool *proved;
     double work;
 } Proofs;

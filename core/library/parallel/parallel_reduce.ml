@@ -64,47 +64,47 @@ let scan (f : 'code) (zero : 'a) (v : 'a vector) : 'a vector =
   in
   run v
 
-(* Addition commutes, so neighbouring threads can read neighbouring elements: 64 threads add up 64 rows of 64. *)
-let[@sarek.module] add_columns n zero add_term sums =
-  let start = 4096 * get_group_id 0 + get_local_id 0 and sum = ref zero in
+(* Addition commutes, so neighbouring threads can read neighbouring elements. A block of 64 threads adds up 64 rows of
+   64 terms; then 8 threads add up those sums, and one the rest. *)
+let[@sarek.module] add_block n zero add_term sums =
+  let%shared parts = create_array 64 Shared in
+  let t = get_local_id 0 and sum = ref zero in
+  let start = 4096 * get_group_id 0 + t in
   if get_group_id 0 < n / 4096 then for row = 0 to 63 do sum := add_term !sum (start + 64 * row) done
   else for row = 0 to (n - 1 - start) asr 6 do sum := add_term !sum (start + 64 * row) done;
-  sums.(get_global_id 0) <- !sum
+  parts.(t) <- !sum;
+  barrier ();
+  if t < 8 then begin
+    for row = 1 to 7 do sum := !sum + parts.(t + 8 * row) done;
+    parts.(t) <- !sum
+  end;
+  barrier ();
+  if t = 0 then begin
+    for k = 1 to 7 do sum := !sum + parts.(k) done;
+    sums.(get_group_id 0) <- !sum
+  end
 [@@private]
 
-let%kernel add_elements v zero sums = add_columns (Vector.length v) zero (fun sum i -> sum + v.(i)) sums [@@private]
-
-let%kernel add_chunks v zero sums =
-  let sum = ref zero in
-  each_in_chunk (Vector.length v) (fun i -> sum := !sum + v.(i));
-  sums.(get_global_id 0) <- !sum
-[@@private]
-
-let launch_columns kind n (launch : int -> 'a vector -> unit) =
-  let blocks = chunks n 4096 in
-  let sums = fresh kind (64 * blocks) in
-  launch blocks sums;
+let launch_blocks kind n (launch : int -> 'a vector -> unit) =
+  let sums = fresh kind (chunks n 4096) in
+  launch (Vector.length sums) sums;
   sums
 [@@private]
 
 let rec add_up (zero : 'a) (v : 'a vector) : 'a =
-  let n = Vector.length v and kind = Vector.kind v in
+  let n = Vector.length v in
   if n <= 1 then if n = 0 then zero else v.(0)
-  else if n > 256 then
-    consume (add_up zero) (launch_columns kind n (fun grid sums -> add_elements ~grid ~block:64 v zero sums))
-  else begin
-    let sums = fresh kind (chunks n 16) in
-    add_chunks ~threads:(Vector.length sums) v zero sums;
-    consume (add_up zero) sums
-  end
+  else
+    let%kernel sum v zero sums = add_block (Vector.length v) zero (fun sum i -> sum + v.(i)) sums in
+    consume (add_up zero) (launch_blocks (Vector.kind v) n (fun grid sums -> sum ~grid ~block:64 v zero sums))
 [@@private]
 
 (* The sum of the terms that `add_term sum i` adds, as a value of v's host type. Bytes are added up as int64s. *)
 let sum_terms name (v : 'a vector) add_term add_byte_term : 'a =
   let n = Vector.length v in
   let total kind zero add_term =
-    let%kernel sum sums = add_columns n zero add_term sums in
-    consume (add_up zero) (launch_columns kind n (fun grid sums -> sum ~grid ~block:64 sums))
+    let%kernel sum sums = add_block n zero add_term sums in
+    consume (add_up zero) (launch_blocks kind n (fun grid sums -> sum ~grid ~block:64 sums))
   in
   if is_bytes v then cast (Int64.to_int (total Vector.int64 0L add_byte_term))
   else total (Vector.kind v) (zero_of name v) add_term

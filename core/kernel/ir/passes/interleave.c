@@ -4,15 +4,15 @@
  * several. A branch that holds a load is flattened, so that the loads of all the copies can be issued together. */
 #include "core/kernel/ir/passes/pass.h"
 
-/* A kernel that is not short gets half the copies, for the sake of its registers and its compile time. */
-enum { MAX_COPIES = 4, SHORT_NODES = 160, MAX_NODES = 640 };
+/* A longer kernel is bound by its arithmetic, to which flattening only adds. */
+enum { COPIES = 4, MAX_NODES = 160 };
 
 typedef struct InterleavePass {
     IrRewriter rewriter;
     IrNode *active; /* for the copy being built */
-    int copy, copies;
-    IrNode **results[MAX_COPIES];
-    IrNode *block_ids[MAX_COPIES];
+    int copy;
+    IrNode **results[COPIES];
+    IrNode *block_ids[COPIES];
 } InterleavePass;
 
 static void find_vector_load(void *found, IrNode *node) {
@@ -33,12 +33,12 @@ static IrNode *copy_node(IrRewriter *rewriter, const IrNode *old) {
     return rewrite_when_active(rewriter, old, &pass->active);
 }
 
-static void interleave_block(InterleavePass *pass, const IrBlock *block, IrNode *const active[MAX_COPIES]);
+static void interleave_block(InterleavePass *pass, const IrBlock *block, IrNode *const active[COPIES]);
 
-static void flatten_if(InterleavePass *pass, const IrNode *old, IrNode *const active[MAX_COPIES]) {
+static void flatten_if(InterleavePass *pass, const IrNode *old, IrNode *const active[COPIES]) {
     IrBuilder *builder = &pass->rewriter.builder;
-    IrNode *then[MAX_COPIES] = {NULL}, *otherwise[MAX_COPIES] = {NULL};
-    for (int copy = 0; copy < pass->copies; copy++) {
+    IrNode *then[COPIES] = {NULL}, *otherwise[COPIES] = {NULL};
+    for (int copy = 0; copy < COPIES; copy++) {
         IrNode *condition = pass->results[copy][old->args[0]->id];
         then[copy] = both_hold(builder, active[copy], condition);
         otherwise[copy] = both_hold(builder, active[copy], ir_unary(builder, IR_NOT, condition));
@@ -47,14 +47,14 @@ static void flatten_if(InterleavePass *pass, const IrNode *old, IrNode *const ac
     interleave_block(pass, &old->other, otherwise);
 }
 
-static void interleave_block(InterleavePass *pass, const IrBlock *block, IrNode *const active[MAX_COPIES]) {
+static void interleave_block(InterleavePass *pass, const IrBlock *block, IrNode *const active[COPIES]) {
     for (size_t i = 0; i < block->count; i++) {
         const IrNode *old = block->items[i];
         if (old->op == IR_IF && loads_from_vector(old)) {
             flatten_if(pass, old, active);
             continue;
         }
-        for (pass->copy = 0; pass->copy < pass->copies; pass->copy++) {
+        for (pass->copy = 0; pass->copy < COPIES; pass->copy++) {
             pass->rewriter.results = pass->results[pass->copy];
             pass->active = active[pass->copy];
             rewrite_node(&pass->rewriter, old);
@@ -95,19 +95,19 @@ bool interleaving_pays(const IrKernel *kernel) {
 }
 
 IrKernel *pass_interleave(Arena *arena, const IrKernel *kernel) {
-    InterleavePass pass = {.copies = kernel->node_count <= SHORT_NODES ? MAX_COPIES : MAX_COPIES / 2};
+    InterleavePass pass = {0};
     rewrite_begin(&pass.rewriter, arena, kernel, copy_node);
     IrBuilder *builder = &pass.rewriter.builder;
-    IrNode *first = ir_binary(builder, IR_MUL, ir_input(builder, IR_BLOCK_ID, 0), ir_int32(builder, pass.copies));
-    IrNode *active[MAX_COPIES] = {NULL};
-    for (int copy = 0; copy < pass.copies; copy++) {
+    IrNode *first = ir_binary(builder, IR_MUL, ir_input(builder, IR_BLOCK_ID, 0), ir_int32(builder, COPIES));
+    IrNode *active[COPIES] = {NULL};
+    for (int copy = 0; copy < COPIES; copy++) {
         pass.results[copy] = ARENA_ARRAY(arena, IrNode *, kernel->node_count);
         pass.block_ids[copy] = ir_binary(builder, IR_ADD, first, ir_int32(builder, copy));
         if (copy > 0)
             active[copy] = ir_binary(builder, IR_LT, pass.block_ids[copy], ir_input(builder, IR_GRID_SIZE, 0));
     }
     interleave_block(&pass, &kernel->body, active);
-    builder->kernel->blocks_at_once = pass.copies;
+    builder->kernel->blocks_at_once = COPIES;
     ir_finish(builder->kernel);
     return builder->kernel;
 }

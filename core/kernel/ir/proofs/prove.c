@@ -12,7 +12,9 @@
 /* Past either, nothing is proved. */
 enum { MAX_ROUNDS = 16, MAX_STEPS = 1 << 22 };
 /* However few threads a launch has, it takes about as long as if it had this many. */
-enum { LEAST_THREADS = 1 << 16 };
+enum { LEAST_THREADS = 1 << 18 };
+/* What a GPU could compute in the time of a scattered access, and of an atomic that every thread aims at one place. */
+enum { ACCESS_WORK = 64, ATOMIC_WORK = 1 << 13, SHARED_ATOMIC_WORK = 128 };
 
 /* A variable that a branch or loop assigns. */
 typedef struct Carried {
@@ -236,8 +238,18 @@ static Term *evaluate(Prover *prover, const IrNode *node) {
     }
 }
 
+static double work_of(const IrNode *node) {
+    if (!node->memory)
+        return node->op != IR_CONST && node->op != IR_GET;
+    if (node->op == IR_CLEAR)
+        return (double)node->memory->length * ACCESS_WORK;
+    if (node->memory->space == IR_SHARED)
+        return node->op == IR_ATOMIC ? SHARED_ATOMIC_WORK : 4;
+    return node->op == IR_ATOMIC ? ATOMIC_WORK : ACCESS_WORK;
+}
+
 static void walk_node(Prover *prover, const IrNode *node) {
-    prover->work += node->op == IR_CLEAR ? node->memory->length : node->op != IR_CONST && node->op != IR_GET;
+    prover->work += work_of(node);
     if (node->op == IR_CHECK || is_division(node) || may_wrap(node))
         prover->is_refuted[node->id] = !holds(prover, node);
     if (node->op == IR_IF)
