@@ -41,4 +41,5 @@ share = get_option('wheel') ? get_option('datadir') / 'share' : get_option('data
 install_data('docs/isarek.1', install_dir: share / 'man/man1')
 subdir('kernelspec')
 
+subdir('tests/foreign')
 subdir('tests/unit')

@@ -210,13 +210,15 @@ def test_vulkan_is_clean_under_its_validation_layers(isarek):
         ("cuda", "rich.cu", "nvcc -arch=sm_90 --cubin"),
         ("opencl", "rich.cl", "clang -cl-std=CL1.2 -Xclang -finclude-default-header -fsyntax-only"),
         ("glsl", "rich.comp", "glslangValidator -V"),
+        ("llvm", "rich.ll", "llvm-as-19"),
+        ("asm", "rich.s", "cc -c"),
     ],
 )
 def test_a_kernels_source_compiles_with_the_real_compiler(isarek, language, file, command):
     compiler, *options = command.split()
     command = [tool(compiler), *options, file]
     (isarek.folder / file).write_text(isarek.output(f'{RICH} print_string (Kernel.source "{language}" rich)'))
-    assert "points" in (isarek.folder / file).read_text()
+    assert language in ("llvm", "asm") or "points" in (isarek.folder / file).read_text()
     result = subprocess.run(command, cwd=isarek.folder, capture_output=True, text=True, timeout=300)
     assert result.returncode == 0, result.stdout + result.stderr
 

@@ -17,4 +17,4 @@ enum { CUDA_LOG_BYTES = 4096 };
 
 /* The image is PTX or machine code. The log is left empty unless the driver's compiler complains. */
 CuResult cuda_module_load(const CudaDriver *driver, CudaProgram *program, const void *image, char log[CUDA_LOG_BYTES]);
-void cuda_program_destroy(Device *device, Program *program);
+void cuda_program_destroy(Device *device, Program *handle);

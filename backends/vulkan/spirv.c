@@ -108,7 +108,7 @@ static ForeignParameter describe_buffer(const Reader *reader, Instruction block,
     Arena *arena = &reader->signature->arena;
     const char *place = arena_printf(arena, "at binding %u", binding);
     Instruction array = block && length_of(block) == 3 ? definition_of(reader, block[2]) : NULL;
-    if (op_of(array) != SpvOpTypeRuntimeArray && op_of(array) != SpvOpTypeArray)
+    if (!array || (op_of(array) != SpvOpTypeRuntimeArray && op_of(array) != SpvOpTypeArray))
         return (ForeignParameter){.declaration = arena_printf(arena, "buffer %s", place), .takes = TAKES_VECTOR};
     Instruction element = definition_of(reader, array[2]);
     return (ForeignParameter){.declaration = arena_printf(arena, "%s %s[] %s", type_name(reader, element),

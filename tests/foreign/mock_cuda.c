@@ -54,7 +54,7 @@ static void destroy(CuContext *context) {
     free(context);
 }
 
-/* NOLINTBEGIN(misc-unused-parameters,readability-non-const-parameter) */
+/* NOLINTBEGIN(misc-unused-parameters) */
 ANSWER(cuInit, (unsigned flags), )
 ANSWER(cuGetExportTable, (const void **table, const void *id), return CU_ERROR_NOT_FOUND)
 ANSWER(cuDriverGetVersion, (int *version), *version = 13000)
@@ -89,4 +89,4 @@ ANSWER(cuLaunchKernel,
        (CuFunction * function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x, unsigned block_y,
         unsigned block_z, unsigned shared_bytes, CuStream *stream, void **parameters, void **extra),
        return run(function, (grid_x * block_x), parameters))
-/* NOLINTEND(misc-unused-parameters,readability-non-const-parameter) */
+/* NOLINTEND(misc-unused-parameters) */
