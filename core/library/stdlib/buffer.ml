@@ -39,6 +39,32 @@ let add_buffer buffer other = add_string buffer (contents other)
 (** Appends the low byte of an int. *)
 let add_uint8 buffer n = add_char buffer (char_of_low_byte n)
 
+let add_low_first count buffer (n : 'integer) =
+  for i = 0 to count - 1 do add_char buffer (byte_of_integer n i) done
+[@@private]
+
+let add_high_first count buffer (n : 'integer) =
+  for i = count - 1 downto 0 do add_char buffer (byte_of_integer n i) done
+[@@private]
+
+(** Appends the low two bytes of an int, low byte first. *)
+let add_uint16_le buffer (n : int) = add_low_first 2 buffer n
+
+(** Appends the low two bytes of an int, high byte first. *)
+let add_uint16_be buffer (n : int) = add_high_first 2 buffer n
+
+(** Appends an int32, low byte first. *)
+let add_int32_le buffer (n : int32) = add_low_first 4 buffer n
+
+(** Appends an int32, high byte first. *)
+let add_int32_be buffer (n : int32) = add_high_first 4 buffer n
+
+(** Appends an int64, low byte first. *)
+let add_int64_le buffer (n : int64) = add_low_first 8 buffer n
+
+(** Appends an int64, high byte first. *)
+let add_int64_be buffer (n : int64) = add_high_first 8 buffer n
+
 (** Appends so many bytes from a channel, or raises End_of_file. *)
 let add_channel buffer channel count = for _ = 1 to count do add_char buffer (input_char channel) done
 

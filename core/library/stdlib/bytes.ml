@@ -109,3 +109,13 @@ let set_int32_le bytes i n =
   ignore (get_int32_le bytes i);
   set_uint16_le bytes i (Int32.to_int n);
   set_uint16_le bytes (i + 2) (Int32.to_int n lsr 16)
+
+(** The eight bytes at an index, low byte first. *)
+let get_int64_le bytes i =
+  let low = Int64.logand (Int64.of_int32 (get_int32_le bytes i)) 0xFFFF_FFFFL in
+  Int64.logor low (Int64.shift_left (Int64.of_int32 (get_int32_le bytes (i + 4))) 32)
+
+(** Stores an int64, low byte first. *)
+let set_int64_le bytes i (n : int64) =
+  ignore (get_int64_le bytes i);
+  for k = 0 to 7 do set bytes (i + k) (byte_of_integer n k) done

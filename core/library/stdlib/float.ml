@@ -38,6 +38,9 @@ let is_nan (x : float) = x <> x
 (** Whether it is neither infinite nor NaN. *)
 let is_finite x = x -. x = 0.
 
+(** Whether it is infinity or neg_infinity. *)
+let is_infinite x = abs_float x = infinity
+
 (** Whether it is a whole number. *)
 let is_integer x = is_finite x && trunc x = x
 

@@ -57,6 +57,11 @@ static Value count_ones(Vm *vm, const Value *args) {
     return value_int(__builtin_popcountll(as_unsigned(args[0])));
 }
 
+static Value byte_of_integer(Vm *vm, const Value *args) {
+    (void)vm;
+    return value_char((uint8_t)(as_unsigned(args[0]) >> 8 * as_int(args[1])));
+}
+
 static Value count_leading_zeros(Vm *vm, const Value *args) {
     (void)vm;
     uint64_t bits = as_unsigned(args[0]);
@@ -153,6 +158,8 @@ static const Builtin stdlib_builtins[] = {
     {"int32_of_float", "float -> int32", "Rounds towards zero.", .call = int32_of_float, .is_private = true},
     {"string_of_int", "int -> string", "In decimal.", .call = integer_to_string},
     {"int_of_string", "string -> int", "Reads an int such as -12 or 0x1F, or raises Failure.", .call = int_of_string},
+    {"byte_of_integer", "'integer -> int -> char", "One of its bytes, counting from the lowest, 0, up to 7.",
+     .call = byte_of_integer, .is_private = true},
     {"popcount", "'integer -> int", "The number of bits that are set.", .call = count_ones},
     {"clz", "'integer -> int", "The leading zeros among an int's 63 bits, or an int32's or int64's.",
      .call = count_leading_zeros},
