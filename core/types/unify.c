@@ -177,6 +177,15 @@ static Type *default_of(Infer *infer, const Type *variable) {
     return type_arrow(infer, (Label){0}, from, to);
 }
 
+/* An extent that is not known to be a vector is a size, of whatever rank. */
+static void narrow_to_size(Infer *infer, Type *extent, const Span *span) {
+    if (type_is(infer, extent->args.items[1], PRIMITIVE_UNIT))
+        return;
+    Type *size = overload_new(infer, OVERLOAD_SIZE, span);
+    size->level = extent->level;
+    type_unify(infer, extent, size, NULL);
+}
+
 void overload_keep_generic(Infer *infer, size_t mark, size_t first_literal) {
     for (size_t i = first_literal; i < infer->literals.count; i++) {
         Type *variable = type_resolve(infer->literals.items[i].type);
@@ -186,9 +195,12 @@ void overload_keep_generic(Infer *infer, size_t mark, size_t first_literal) {
     for (size_t i = mark; i < infer->overloads.count; i++) {
         Type *variable = type_resolve(infer->overloads.items[i].type);
         Overload overload = variable->overload;
-        if (variable->level > infer->level)
-            variable->is_declared |=
-                overload == OVERLOAD_INTEGER || overload == OVERLOAD_SIZE || overload == OVERLOAD_CONTAINER;
+        if (!overload || variable->level <= infer->level)
+            continue;
+        if (overload == OVERLOAD_EXTENT)
+            narrow_to_size(infer, variable, infer->overloads.items[i].span);
+        else
+            variable->is_declared |= overload != OVERLOAD_CODE;
     }
 }
 

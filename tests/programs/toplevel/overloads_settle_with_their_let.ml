@@ -19,6 +19,7 @@ let on_device f v = Parallel.map f (v : float vector);;
 
 (* A function stays generic in sizes, integers and containers, but not in the width of its own literals. *)
 (first (zeros (1, 2)), first [| 'a' |], count 5L);;
+Vector.shape (ramp (2, 3));;
 let or_one n = ignore (Int n); if true then 1 else n;;
 let alias = first;;
 match 2 with n -> Int32.add n 1;;
@@ -46,6 +47,7 @@ val refill : int32 vector -> int32 = <fun>
 val count : int -> argument = <fun>
 val on_device : ('a -> 'b) -> float vector -> float vector = <fun>
 - : float * char * argument = (0., 'a', Int 5L)
+- : int list = [2; 3]
 val or_one : int -> int = <fun>
 val alias : 'a array -> 'a = <fun>
 - : int32 = 3l
