@@ -5,11 +5,29 @@
 
 #include <stdlib.h>
 
+enum { BYTES_PER_MARK = 1024, SHORTEST_MARKED = 32 * BYTES_PER_MARK };
+
+static int count_newlines(const char *text, size_t length) {
+    int count = 0;
+    for (size_t i = 0; i < length; i++)
+        count += text[i] == '\n';
+    return count;
+}
+
+static int *mark_lines(const char *text, size_t length) {
+    int *marks = memory_alloc((length / BYTES_PER_MARK + 1) * sizeof *marks);
+    marks[0] = 1;
+    for (size_t i = 0; i < length / BYTES_PER_MARK; i++)
+        marks[i + 1] = marks[i] + count_newlines(text + i * BYTES_PER_MARK, BYTES_PER_MARK);
+    return marks;
+}
+
 Source *source_create(const char *name, const char *text, size_t length) {
     Source *source = memory_alloc(sizeof *source);
     Buffer copy = {0};
     buffer_append(&copy, text, length);
     *source = (Source){.name = memory_strdup(name), .text = buffer_take(&copy), .length = length, .references = 1};
+    source->line_marks = length >= SHORTEST_MARKED ? mark_lines(text, length) : NULL;
     return source;
 }
 
@@ -24,6 +42,7 @@ void source_release(Source *source) {
         return;
     free(source->name);
     free(source->text);
+    free(source->line_marks);
     free(source);
 }
 
@@ -32,10 +51,11 @@ Span span_join(Span first, Span last) {
 }
 
 int span_line(Span span) {
-    int line = 1;
-    for (uint32_t i = 0; i < span.start; i++)
-        line += span.source->text[i] == '\n';
-    return line;
+    if (span.start == 0)
+        return 1;
+    const int *marks = span.source->line_marks;
+    size_t mark = marks ? span.start / BYTES_PER_MARK : 0, from = mark * BYTES_PER_MARK;
+    return (marks ? marks[mark] : 1) + count_newlines(span.source->text + from, span.start - from);
 }
 
 int span_column(Span span) {

@@ -12,6 +12,7 @@ typedef struct Source {
     size_t length;
     bool is_library; /* ships with isarek: a report prefers the place in the user's own code */
     int references;
+    int *line_marks; /* the line of every so many bytes, in a long text; else NULL */
 } Source;
 
 /* Copies both strings. The caller holds the one reference. */
