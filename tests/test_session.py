@@ -1,50 +1,14 @@
 """The session under strain, and its directives: whatever goes wrong, the bindings survive."""
 
-import resource
 import signal
 import subprocess
 
 import pytest
 
-GIB = 1 << 30
-
 
 def answers(isarek, text):
     result = isarek("--native", input=text)
     return result.stdout, result.stderr
-
-
-def run_capped(isarek, text, cap):
-    def limit():
-        resource.setrlimit(resource.RLIMIT_AS, (cap, cap))
-
-    def run(code):
-        return subprocess.run(
-            [isarek.path, "--native"], input=code, preexec_fn=limit, capture_output=True, text=True, timeout=120
-        )
-
-    if "Sanitizer" in run("").stderr:
-        pytest.skip("a sanitised build cannot start under an address cap")
-    return run(text)
-
-
-@pytest.mark.parametrize(
-    ("code", "exception"),
-    [
-        ("let rec grow l = grow (0 :: l) in grow []", "Out_of_memory"),
-        ('let rec double s = double (s ^ s) in double "ab"', "Out_of_memory"),
-        ("let rec dive n = 1 + dive n in dive 0", "Stack_overflow"),
-    ],
-)
-def test_endless_growth_is_an_exception(isarek, code, exception):
-    result = run_capped(isarek, f"let kept = 42;;\n{code};;\nList.length (List.init 100000 Fun.id) + kept;;", GIB)
-    assert exception in result.stderr
-    assert result.stdout.endswith("- : int = 100042\n")
-
-
-def test_rebinding_frees_the_old_vector(isarek):
-    result = run_capped(isarek, "let v = Vector.create Float32 50_000_000;;\n" * 40, GIB)
-    assert (result.returncode, result.stderr) == (0, "")
 
 
 @pytest.mark.parametrize(

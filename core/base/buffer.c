@@ -51,6 +51,14 @@ void buffer_vprintf(Buffer *buffer, const char *format, va_list arguments) {
     free(text);
 }
 
+void buffer_message(Buffer *buffer, const char *format, va_list arguments) {
+    va_list again;
+    va_copy(again, arguments);
+    size_t whole = (size_t)vsnprintf(NULL, 0, format, again), kept = MIN(whole, MAX_MESSAGE_BYTES);
+    va_end(again);
+    vsnprintf(buffer_extend(buffer, kept), kept + 1, format, arguments);
+}
+
 const char *buffer_text(const Buffer *buffer) {
     return buffer->data ? buffer->data : "";
 }

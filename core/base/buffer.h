@@ -3,6 +3,8 @@
 
 #include "core/base/memory.h"
 
+enum { MAX_MESSAGE_BYTES = 1 << 20 };
+
 typedef struct Buffer {
     char *data;
     size_t length, capacity;
@@ -14,6 +16,8 @@ void buffer_putc(Buffer *buffer, char byte);
 void buffer_repeat(Buffer *buffer, char byte, size_t count);
 void buffer_printf(Buffer *buffer, const char *format, ...) PRINTF_LIKE(2);
 void buffer_vprintf(Buffer *buffer, const char *format, va_list arguments);
+/* For a message, whose arguments may be a user's strings of any length: it is cut at MAX_MESSAGE_BYTES. */
+void buffer_message(Buffer *buffer, const char *format, va_list arguments);
 /* The contents, which are "" for a buffer never written to. */
 const char *buffer_text(const Buffer *buffer);
 void buffer_truncate(Buffer *buffer, size_t length);

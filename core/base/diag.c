@@ -8,7 +8,7 @@
 static char *format_text(const char *prefix, const char *format, va_list arguments) {
     Buffer text = {0};
     buffer_puts(&text, prefix);
-    buffer_vprintf(&text, format, arguments);
+    buffer_message(&text, format, arguments);
     return buffer_take(&text);
 }
 

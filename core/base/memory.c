@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 enum { SMALLEST_CHUNK = 1024, LARGEST_CHUNK = 256 * 1024, FIRST_LIST_CAPACITY = 4 };
@@ -118,4 +119,11 @@ static size_t container_memory(void) {
 size_t memory_of_machine(void) {
     size_t installed = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE), allowed = container_memory();
     return MIN(installed, allowed);
+}
+
+bool memory_can_spare(size_t held, size_t size, size_t spare) {
+    if (held >> 20 == (held + size) >> 20)
+        return true;
+    void *trial = mmap(NULL, size + spare, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return trial != MAP_FAILED && munmap(trial, size + spare) == 0;
 }

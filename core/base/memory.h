@@ -5,6 +5,7 @@
 #pragma once
 
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stddef.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
@@ -19,6 +20,9 @@ char *memory_strdup(const char *text) __attribute__((returns_nonnull));
 
 /* The bytes that the machine has, or that its container allows if those are fewer. */
 size_t memory_of_machine(void);
+/* Whether something that holds `held` bytes may take `size` more, and leave `spare` for the calls above. It asks the
+ * system only when the total passes a whole MiB. */
+bool memory_can_spare(size_t held, size_t size, size_t spare);
 
 /* Memory that is released all at once. {0} is an empty arena. */
 typedef struct Arena {

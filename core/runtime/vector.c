@@ -6,7 +6,11 @@
 #include <string.h>
 #include <sys/mman.h>
 
-enum { HOST_ALIGNMENT = 64, HUGE_PAGE = 2 << 20 };
+enum {
+    HOST_ALIGNMENT = 64,
+    HUGE_PAGE = 2 << 20,
+    SPARE_BYTES = 128 << 20, /* of a capped address space, left for host values and the compilers */
+};
 
 static size_t round_up(size_t size, size_t multiple) {
     return (size + multiple - 1) / multiple * multiple;
@@ -26,7 +30,9 @@ static void *map_zeros(size_t size) {
     return mapped + before;
 }
 
-static void *host_alloc(size_t size) {
+static void *host_alloc(const Runtime *runtime, size_t size) {
+    if (!memory_can_spare(runtime->host_bytes, size, SPARE_BYTES))
+        return NULL;
     if (size >= HUGE_PAGE)
         return map_zeros(size);
     size_t padded = round_up(MAX(size, 1), HOST_ALIGNMENT);
@@ -43,7 +49,7 @@ static void host_free(void *memory, size_t size) {
 
 bool storage_provide_host(Storage *storage, Diag *diag) {
     if (!storage->host)
-        storage->host = host_alloc(storage->size);
+        storage->host = host_alloc(storage->runtime, storage->size);
     return storage->host ||
            diag_error(diag, NO_SPAN, "there is not enough memory on the host for a vector of %zu bytes", storage->size);
 }
@@ -54,7 +60,7 @@ static bool reserve(const Runtime *runtime, size_t size, void **host) {
     if (runtime->host_bytes + size > runtime->host_limit)
         return false;
     bool can_wait = runtime->selected && runtime->selected->is_gpu;
-    *host = can_wait ? NULL : host_alloc(size);
+    *host = can_wait ? NULL : host_alloc(runtime, size);
     return can_wait || *host;
 }
 

@@ -132,15 +132,11 @@ Object *vm_allocate(Vm *vm, ObjectKind kind, size_t length, size_t size, const V
     return object;
 }
 
-static bool has_room(const Heap *heap, size_t size) {
-    return heap->footprint + size <= heap->limit;
-}
-
 Object *vm_try_allocate(Vm *vm, ObjectKind kind, size_t length, size_t size, const Value *kept, size_t count) {
     Heap *heap = &vm->heap;
     if (size <= HEAP_SMALL_LIMIT)
         return vm_allocate(vm, kind, length, size, kept, count);
-    if (heap->allocated + size >= heap->budget || !has_room(heap, size))
+    if (heap->allocated + size >= heap->budget || !heap_has_room(heap, size))
         collect_keeping(vm, kept, count);
-    return has_room(heap, size) ? heap_allocate(heap, kind, length, size) : NULL;
+    return heap_has_room(heap, size) ? heap_allocate(heap, kind, length, size) : NULL;
 }

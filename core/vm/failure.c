@@ -84,7 +84,7 @@ Value vm_fail(Vm *vm, const char *exception, const char *format, ...) {
     Buffer message = {0};
     va_list arguments;
     va_start(arguments, format);
-    buffer_vprintf(&message, format, arguments);
+    buffer_message(&message, format, arguments);
     va_end(arguments);
     return raise_with_message(vm, find_exception(vm, exception), &message);
 }

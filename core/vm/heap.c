@@ -8,8 +8,10 @@
 
 enum {
     PAGES_PER_MAPPING = 64,
-    RESERVE_PAGES = 32, /* enough to get from a refusal by the system to the place where Out_of_memory is raised */
-    POISON = 0xd8,      /* reads as the address of an object, at which nothing is mapped */
+    MAPPING_SIZE = PAGES_PER_MAPPING * HEAP_PAGE_SIZE,
+    RESERVE_PAGES = 32,     /* enough to get from a refusal by the system to the place where Out_of_memory is raised */
+    SPARE_BYTES = 64 << 20, /* of a capped address space, left for the compilers */
+    POISON = 0xd8,          /* reads as the address of an object, at which nothing is mapped */
 };
 
 #define LARGEST_HEAP ((size_t)4 << 30)
@@ -27,6 +29,10 @@ void heap_init(Heap *heap, bool is_stressed) {
     *heap = (Heap){.limit = choose_limit(), .is_stressed = is_stressed};
 }
 
+bool heap_has_room(const Heap *heap, size_t size) {
+    return heap->footprint + size <= heap->limit && memory_can_spare(heap->footprint, size, SPARE_BYTES);
+}
+
 static void add_spare_page(Heap *heap, Page *page) {
     page->next = heap->spare_pages;
     heap->spare_pages = page;
@@ -42,7 +48,7 @@ static Page *take_spare_page(Heap *heap) {
 
 /* Maps one page too many, to cut aligned ones out of the middle. */
 static bool map_pages(Heap *heap) {
-    size_t size = (size_t)PAGES_PER_MAPPING * HEAP_PAGE_SIZE;
+    size_t size = MAPPING_SIZE;
     char *mapping = mmap(NULL, size + HEAP_PAGE_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (mapping == MAP_FAILED)
         return false;
@@ -56,9 +62,9 @@ static bool map_pages(Heap *heap) {
 }
 
 static Page *add_page(Heap *heap, SizeClass *class, size_t cell_size) {
-    if (heap->spare_count <= RESERVE_PAGES && !map_pages(heap))
+    if (heap->spare_count <= RESERVE_PAGES && !(memory_can_spare(0, MAPPING_SIZE, SPARE_BYTES) && map_pages(heap)))
         heap->is_starved = true;
-    if (heap->spare_count == 0)
+    if (heap->spare_count == 0 && !map_pages(heap))
         return NULL;
     Page *page = take_spare_page(heap);
     *page = (Page){.next = class->pages, .cell_size = cell_size};

@@ -64,6 +64,9 @@ static inline Object *heap_take(Heap *heap, ObjectKind kind, size_t length, size
 /* NULL if the system has no memory for it. */
 Object *heap_allocate(Heap *heap, ObjectKind kind, size_t length, size_t size);
 
+/* Within the limit, and with memory to spare. */
+bool heap_has_room(const Heap *heap, size_t size);
+
 /* A collection is heap_clear_marks, then heap_mark on all that is reachable, then heap_sweep. */
 void heap_clear_marks(Heap *heap);
 

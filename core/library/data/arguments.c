@@ -2,8 +2,11 @@
 #include "core/library/data/arguments.h"
 
 #include <inttypes.h>
+#include <limits.h>
 #include <math.h>
 #include <string.h>
+
+enum { MAX_LABEL_BYTES = 4096 };
 
 bool read_elements(Vm *vm, Value vector, Elements *elements) {
     const Vector *view = handle_vector(vector);
@@ -17,6 +20,11 @@ bool check_numbers(Vm *vm, const char *who, const Kind *kind) {
 
 bool read_numbers(Vm *vm, const char *who, Value vector, Elements *elements) {
     return check_numbers(vm, who, handle_vector(vector)->kind) && read_elements(vm, vector, elements);
+}
+
+bool check_label(Vm *vm, const char *who, Value text) {
+    return value_length(text) <= MAX_LABEL_BYTES || refuse(vm, "%s: a title or name has %zu bytes; the limit is %d",
+                                                           who, (size_t)value_length(text), MAX_LABEL_BYTES);
 }
 
 /* 0 if the shape does not tell. A flat vector may be a square. */
@@ -69,8 +77,8 @@ Value file_finish(Vm *vm, File *file, Value result) {
     if (file->failure == FILE_INTERRUPTED)
         result = vm_interrupted(vm);
     else if (file->failure != FILE_OK)
-        result = vm_fail(vm, file->failure == FILE_SYSTEM_ERROR ? "Sys_error" : "Failure", "%s: %s", file->path,
-                         buffer_text(&file->cause));
+        result = vm_fail(vm, file->failure == FILE_SYSTEM_ERROR ? "Sys_error" : "Failure", "%.*s: %s", PATH_MAX,
+                         file->path, buffer_text(&file->cause));
     file_close(file);
     return result;
 }

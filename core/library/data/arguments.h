@@ -23,6 +23,8 @@ static inline Value list_tail(Value cons) {
 bool read_elements(Vm *vm, Value vector, Elements *elements);
 bool read_numbers(Vm *vm, const char *who, Value vector, Elements *elements);
 bool check_numbers(Vm *vm, const char *who, const Kind *kind);
+/* A string that serves as a title or a name, and so will be copied. */
+bool check_label(Vm *vm, const char *who, Value text);
 
 /* The size of a picture whose pixels have `channels` elements each: from an optional ~width, else from the shape.
  * It has from 1 to `limit` pixels. */

@@ -23,7 +23,8 @@ static void warn_of_totals(Vm *vm, const char *path, size_t row) {
 
 static Value csv_column(Vm *vm, const Value *args) {
     CsvColumn column = {.kind = handle_kind(args[1]), .name = as_string(args[3])};
-    if (!check_numbers(vm, "Csv.column", column.kind) || !read_decimal_mark(vm, args[0], &column.decimal_mark))
+    if (!check_label(vm, "Csv.column", args[3]) || !check_numbers(vm, "Csv.column", column.kind) ||
+        !read_decimal_mark(vm, args[0], &column.decimal_mark))
         return VALUE_RAISED;
     File file = file_at(vm, args[2]);
     Value result = VALUE_RAISED;
@@ -58,6 +59,8 @@ static Value csv_names(Vm *vm, const Value *args) {
     return file_finish(vm, &file, result);
 }
 
+enum { MAX_SAVED_COLUMNS = 16384 }; /* as in spreadsheets */
+
 typedef struct Columns {
     Arena arena;
     CsvNames names;
@@ -68,7 +71,9 @@ static bool read_columns(Vm *vm, const char *path, Value list, Columns *columns)
     for (; value_is_cons(list); list = list_tail(list)) {
         const Value *pair = as_items(list_head(list));
         Elements elements;
-        if (!read_numbers(vm, "Csv.save", pair[1], &elements))
+        if (columns->names.count == MAX_SAVED_COLUMNS)
+            return refuse(vm, "Csv.save: %s: there are more than the limit of %d columns", path, MAX_SAVED_COLUMNS);
+        if (!check_label(vm, "Csv.save", pair[0]) || !read_numbers(vm, "Csv.save", pair[1], &elements))
             return false;
         LIST_PUSH(&columns->arena, &columns->names, as_string(pair[0]));
         LIST_PUSH(&columns->arena, &columns->elements, elements);

@@ -3,6 +3,7 @@
 #include "core/library/data/arguments.h"
 #include "core/library/library.h"
 
+#include <limits.h>
 #include <stdlib.h>
 
 static Value picture_value(Vm *vm, const Picture *picture) {
@@ -22,7 +23,7 @@ static Value png_load(Vm *vm, const Value *args) {
 
 static Value png_save(Vm *vm, const Value *args) {
     Buffer who = {0};
-    buffer_printf(&who, "Png.save: %s", as_string(args[1]));
+    buffer_printf(&who, "Png.save: %.*s", PATH_MAX, as_string(args[1]));
     Picture picture;
     bool is_picture = read_rgb(vm, who.data, args[0], args[2], PNG_MAX_PIXELS, &picture);
     buffer_release(&who);

@@ -10,7 +10,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-enum { USUAL_TABLE_ROWS = 30, MAX_TABLE_ROWS = 10000, MAX_TABLE_CELLS = 200000 };
+enum { USUAL_TABLE_ROWS = 30, MAX_TABLE_ROWS = 10000, MAX_TABLE_CELLS = 200000, MAX_TABLE_BYTES = 1 << 25 };
 
 bool read_range(Vm *vm, const char *who, Value option, Range *range) {
     *range = EMPTY_RANGE;
@@ -32,8 +32,9 @@ Value show_bundle(Vm *vm, Bundle *bundle, ShowMode mode) {
     return VALUE_UNIT;
 }
 
-static const char *optional_text(Value option) {
-    return value_is_some(option) ? as_string(option_value(option)) : NULL;
+static bool read_title(Vm *vm, const char *who, Value option, const char **title) {
+    *title = value_is_some(option) ? as_string(option_value(option)) : NULL;
+    return !*title || check_label(vm, who, option_value(option));
 }
 
 /* Leaves the count as it is if the option is None. */
@@ -57,34 +58,43 @@ static Value display_table(Vm *vm, const Value *args) {
     return show_bundle(vm, &bundle, SHOW_NEW);
 }
 
-/* Returns how many cells the row has. */
-static size_t add_cells(Arena *arena, Table *table, Value row) {
-    size_t count = 0;
-    for (; value_is_cons(row); row = list_tail(row), count++)
+/* Any cell may be padded to the length of the longest. */
+static bool add_cells(Vm *vm, Arena *arena, Table *table, Value row, size_t *longest) {
+    for (; value_is_cons(row); row = list_tail(row)) {
         LIST_PUSH(arena, &table->cells, as_string(list_head(row)));
-    return count;
+        *longest = MAX(*longest, value_length(list_head(row)));
+        if (table->cells.count > MAX_TABLE_CELLS)
+            return refuse(vm, "Display.rows: the table has more than the limit of %d cells", MAX_TABLE_CELLS);
+        if (table->cells.count * *longest > MAX_TABLE_BYTES)
+            return refuse(vm, "Display.rows: with a cell of %zu bytes, the table passes the limit of %d bytes",
+                          *longest, MAX_TABLE_BYTES);
+    }
+    return true;
 }
 
 static bool read_table(Vm *vm, Arena *arena, Value header, Value rows, Table *table) {
-    table->column_count = add_cells(arena, table, header);
+    size_t longest = 0;
+    if (!add_cells(vm, arena, table, header, &longest))
+        return false;
+    table->column_count = table->cells.count;
     if (table->column_count == 0)
         return refuse(vm, "Display.rows: the header is empty");
     for (size_t number = 1; value_is_cons(rows); rows = list_tail(rows), number++) {
-        size_t count = add_cells(arena, table, list_head(rows));
+        if (!add_cells(vm, arena, table, list_head(rows), &longest))
+            return false;
+        size_t count = table->cells.count - number * table->column_count;
         if (count != table->column_count)
             return refuse(vm, "Display.rows: row %zu has %zu cells, but the header has %zu", number, count,
                           table->column_count);
-        if (table->cells.count > MAX_TABLE_CELLS)
-            return refuse(vm, "Display.rows: the table has more than the limit of %d cells", MAX_TABLE_CELLS);
     }
     return true;
 }
 
 static Value display_rows(Vm *vm, const Value *args) {
     Arena arena = {0};
-    Table table = {.caption = optional_text(args[0])};
+    Table table = {0};
     Value result = VALUE_RAISED;
-    if (read_table(vm, &arena, args[1], args[2], &table)) {
+    if (read_title(vm, "Display.rows", args[0], &table.caption) && read_table(vm, &arena, args[1], args[2], &table)) {
         Bundle bundle = {0};
         table_text(&table, &bundle.text);
         table_html(&table, &bundle.html);
@@ -127,17 +137,20 @@ static const Value *optional_vector(Value option) {
 }
 
 static Value display_plot(Vm *vm, const Value *args) {
-    Plot plot = {.title = optional_text(args[1])};
-    if (!add_series(vm, "Display.plot", &plot, NULL, args[2]))
+    Plot plot = {0};
+    if (!read_title(vm, "Display.plot", args[1], &plot.title) || !add_series(vm, "Display.plot", &plot, NULL, args[2]))
         return VALUE_RAISED;
     return show_plot(vm, "Display.plot", plot, optional_vector(args[0]));
 }
 
 static Value display_lines(Vm *vm, const Value *args) {
-    Plot plot = {.title = optional_text(args[1])};
+    Plot plot = {0};
+    if (!read_title(vm, "Display.lines", args[1], &plot.title))
+        return VALUE_RAISED;
     for (Value list = args[2]; value_is_cons(list); list = list_tail(list)) {
         const Value *pair = as_items(list_head(list));
-        if (!add_series(vm, "Display.lines", &plot, as_string(pair[0]), pair[1]))
+        if (!check_label(vm, "Display.lines", pair[0]) ||
+            !add_series(vm, "Display.lines", &plot, as_string(pair[0]), pair[1]))
             return VALUE_RAISED;
     }
     if (plot.series_count == 0)
@@ -146,15 +159,17 @@ static Value display_lines(Vm *vm, const Value *args) {
 }
 
 static Value display_scatter(Vm *vm, const Value *args) {
-    Plot plot = {.title = optional_text(args[0]), .is_scatter = true};
-    if (!add_series(vm, "Display.scatter", &plot, NULL, args[2]))
+    Plot plot = {.is_scatter = true};
+    if (!read_title(vm, "Display.scatter", args[0], &plot.title) ||
+        !add_series(vm, "Display.scatter", &plot, NULL, args[2]))
         return VALUE_RAISED;
     return show_plot(vm, "Display.scatter", plot, &args[1]);
 }
 
 static Value display_histogram(Vm *vm, const Value *args) {
-    Histogram histogram = {.title = optional_text(args[2])};
-    if (!read_count(vm, "Display.histogram: ~bins", args[0], HISTOGRAM_MAX_BINS, &histogram.bin_count) ||
+    Histogram histogram = {0};
+    if (!read_title(vm, "Display.histogram", args[2], &histogram.title) ||
+        !read_count(vm, "Display.histogram: ~bins", args[0], HISTOGRAM_MAX_BINS, &histogram.bin_count) ||
         !read_range(vm, "Display.histogram", args[1], &histogram.range) ||
         !read_numbers(vm, "Display.histogram", args[3], &histogram.elements))
         return VALUE_RAISED;

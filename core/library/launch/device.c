@@ -1,5 +1,5 @@
 /* The module Device, and devices as host values. */
-#include "core/library/handles.h"
+#include "core/library/data/arguments.h"
 #include "core/library/library.h"
 
 #include <inttypes.h>
@@ -45,7 +45,7 @@ static Value get_by_id(Vm *vm, const Value *args) {
 }
 
 static Value get_by_words(Vm *vm, const Value *args) {
-    return find(vm, as_string(args[0]));
+    return check_label(vm, "Device", args[0]) ? find(vm, as_string(args[0])) : VALUE_RAISED;
 }
 
 static Value list_devices(Vm *vm, const Value *args) {

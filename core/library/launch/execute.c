@@ -5,9 +5,6 @@
 #include "core/library/library.h"
 #include "core/runtime/launch.h"
 
-/* A kernel's arguments, and also its vectors once captured ones are counted. */
-enum { MAX_LAUNCH_ARGUMENTS = 512 };
-
 /* What Execute.run and Execute.launch are given, in order. */
 enum { AT_KERNEL, AT_DEVICE, AT_GRID, AT_BLOCK, AT_THREADS, AT_ARGUMENTS };
 
@@ -39,9 +36,9 @@ LaunchSize execute_size(Value option) {
     return size;
 }
 
-static bool check_count(size_t count, const char *what, Diag *diag) {
+bool execute_check_count(size_t count, const char *what, Diag *diag) {
     return count <= MAX_LAUNCH_ARGUMENTS ||
-           diag_error(diag, NO_SPAN, "a launch has at most %d %s, not %zu", MAX_LAUNCH_ARGUMENTS, what, count);
+           diag_error(diag, NO_SPAN, "a launch has at most %d %s", MAX_LAUNCH_ARGUMENTS, what);
 }
 
 static bool bind(Vm *vm, Kernel *kernel, const Arguments *arguments, const Geometry *geometry, KernelCall *call,
@@ -51,8 +48,8 @@ static bool bind(Vm *vm, Kernel *kernel, const Arguments *arguments, const Geome
                              .widths = arguments->widths,
                              .block = {geometry->block[0], geometry->block[1], geometry->block[2]},
                              .threads = geometry->is_exact ? geometry->threads : NULL};
-    return check_count(arguments->count, "arguments", diag) && kernel_bind(vm, kernel, &request, call, diag) &&
-           check_count(call->ir->vector_count, "vectors", diag);
+    return execute_check_count(arguments->count, "arguments", diag) && kernel_bind(vm, kernel, &request, call, diag) &&
+           execute_check_count(call->ir->vector_count, "vectors", diag);
 }
 
 static LaunchResult attempt(Vm *vm, const Value *args, const Arguments *arguments, Diag *diag) {
@@ -112,7 +109,8 @@ static Value launch_with(Vm *vm, const Value *args, const Arguments *arguments) 
 static Value run(Vm *vm, const Value *args) {
     Arguments arguments;
     arguments.count = 0;
-    for (Value rest = args[AT_ARGUMENTS]; value_is_cons(rest); rest = as_fields(rest)[1])
+    for (Value rest = args[AT_ARGUMENTS]; value_is_cons(rest) && arguments.count <= MAX_LAUNCH_ARGUMENTS;
+         rest = as_fields(rest)[1])
         add_argument(&arguments, as_fields(rest)[0]);
     return launch_with(vm, args, &arguments);
 }

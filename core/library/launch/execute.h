@@ -4,6 +4,10 @@
 #include "core/runtime/geometry.h"
 #include "core/vm/vm.h"
 
+/* A kernel's arguments, and also its vectors once captured ones are counted. */
+enum { MAX_LAUNCH_ARGUMENTS = 512 };
+
+bool execute_check_count(size_t count, const char *what, Diag *diag);
 /* From the option that ?grid, ?block or ?threads gives. */
 LaunchSize execute_size(Value option);
 /* The type that an argument's constructor names; IR_VOID for Vec, Int and Float. */

@@ -41,7 +41,8 @@ static void skip_byte_order_mark(ForeignCode *code) {
 static Value run(Vm *vm, Value device, ForeignCode code, const Value *args) {
     Runtime *runtime = vm_runtime(vm);
     LIST(ForeignArgument) arguments = {0};
-    for (Value rest = args[AT_ARGUMENTS]; value_is_cons(rest); rest = list_tail(rest))
+    for (Value rest = args[AT_ARGUMENTS]; value_is_cons(rest) && arguments.count <= MAX_LAUNCH_ARGUMENTS;
+         rest = list_tail(rest))
         LIST_PUSH(NULL, &arguments, read_argument(list_head(rest)));
     code.kernel_name = as_string(args[AT_KERNEL_NAME]);
     skip_byte_order_mark(&code);
@@ -54,7 +55,9 @@ static Value run(Vm *vm, Value device, ForeignCode code, const Value *args) {
         .injects_lengths = !value_is_some(args[AT_INJECT_LENGTHS]) || as_bool(option_value(args[AT_INJECT_LENGTHS])),
     };
     Diag diag = {.title = "Kernel_error"};
-    LaunchResult result = runtime_launch_foreign(runtime, &request, &diag);
+    LaunchResult result = execute_check_count(arguments.count, "arguments", &diag)
+                              ? runtime_launch_foreign(runtime, &request, &diag)
+                              : LAUNCH_FAILED;
     free(arguments.items);
     return execute_conclude(vm, result, &diag);
 }

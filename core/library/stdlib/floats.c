@@ -101,14 +101,16 @@ static Value float_to_string(Vm *vm, const Value *args) {
 }
 
 static Value float_of_string(Vm *vm, const Value *args) {
-    Buffer digits = {0};
+    Value copy = vm_string(vm, NULL, value_length(args[0]));
+    if (copy == VALUE_RAISED)
+        return copy;
+    char *digits = as_string(copy), *end = NULL;
+    size_t length = 0;
     for (size_t i = 0; i < value_length(args[0]); i++)
         if (as_string(args[0])[i] != '_')
-            buffer_putc(&digits, as_string(args[0])[i]);
-    char *end = NULL;
-    double number = strtod(buffer_text(&digits), &end);
-    bool is_number = digits.length > 0 && end == digits.data + digits.length;
-    buffer_release(&digits);
+            digits[length++] = as_string(args[0])[i];
+    double number = strtod(digits, &end);
+    bool is_number = length > 0 && end == digits + length;
     return is_number ? vm_float(vm, number) : vm_fail(vm, "Failure", "float_of_string");
 }
 

@@ -17,8 +17,8 @@ static const struct {
 
 static void put_place(Buffer *out, Value exception, int marked_columns) {
     const Value *place = value_length(exception) == 1 ? as_items(as_fields(exception)[0]) : as_fields(exception);
-    buffer_printf(out, "File \"%s\", line %" PRId64 ", characters %" PRId64 "-%" PRId64 ": ", as_string(place[0]),
-                  as_int(place[1]), as_int(place[2]), as_int(place[2]) + marked_columns);
+    buffer_printf(out, "File \"%.*s\", line %" PRId64 ", characters %" PRId64 "-%" PRId64 ": ", MAX_MESSAGE_BYTES,
+                  as_string(place[0]), as_int(place[1]), as_int(place[2]), as_int(place[2]) + marked_columns);
 }
 
 static bool put_special(Vm *vm, Buffer *out, Value exception) {
@@ -35,7 +35,7 @@ static bool put_special(Vm *vm, Buffer *out, Value exception) {
 
 static void put_argument(Vm *vm, Buffer *out, Value value) {
     if (value_is(value, OBJECT_STRING))
-        string_quote(out, as_string(value), value_length(value), '"');
+        string_quote(out, as_string(value), MIN(value_length(value), MAX_MESSAGE_BYTES), '"');
     else if (value_is_int(value) || value_is(value, OBJECT_FLOAT))
         vm_show_value(vm, value, out);
     else if (value_has_tag(value, TAG_BOOL) || value_has_tag(value, TAG_CHAR) || value == VALUE_UNIT)

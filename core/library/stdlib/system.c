@@ -7,6 +7,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <limits.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -24,7 +25,7 @@ const char *system_path(Value string) {
 }
 
 Value system_fail(Vm *vm, const char *path) {
-    return vm_fail(vm, "Sys_error", "%s%s%s", path ? path : "", path ? ": " : "", strerror(errno));
+    return vm_fail(vm, "Sys_error", "%.*s%s%s", PATH_MAX, path ? path : "", path ? ": " : "", strerror(errno));
 }
 
 static Value unit_or_failure(Vm *vm, int status, Value path) {
