@@ -20,8 +20,9 @@ message)
     link=('-Wl,--wrap=session_evaluate')
     ;;
 threads)
-    sources=(backends/native/{pool,crew,compiler,program,native}.c core/session/{session,evaluate}.c core/vm/vm.c
-        core/runtime/runtime.c jupyter/{execute,history,message,output,publisher,requests,server}.c)
+    sources=(backends/native/{pool,crew,compiler,program,native}.c core/session/{session,evaluate}.c
+        core/vm/{interpret,stack,vm}.c core/runtime/runtime.c
+        jupyter/{execute,history,message,output,publisher,requests,server}.c)
     flags=(-fsanitize=thread)
     ;;
 *)
@@ -34,7 +35,7 @@ compile() {
     local source options
     mkdir -p "$out/objects"
     # The definitions and the system headers are those of the ordinary build.
-    mapfile -t options < <(ninja -C build -t commands libengine.a | grep -oE -- ' (-D|-isystem)[^ ]+' | sort -u | cut -c2-)
+    mapfile -t options < <(ninja -C build -t commands libengine.a | tr ' ' '\n' | grep -E '^-(D|isystem)' | sort -u)
     for source in "${sources[@]}"; do
         ${CLANG:-clang} -std=c17 -O1 -gline-tables-only -I. "${options[@]}" -DISAREK_VERSION='"0"' "${flags[@]}" \
             -c "$source" -o "$out/objects/${source//\//_}.o"
@@ -54,11 +55,14 @@ link_program() {
 compile
 link_program
 if [[ $target == threads ]]; then
-    (($#)) || set -- tests/jupyter/test_{messages,transport}.py tests/test_programs.py -k 'jupyter or native'
+    # The sanitizer holds a signal back until the thread reaches code that it instruments, which a kernel never does.
+    (($#)) || set -- tests/jupyter/test_{messages,transport}.py tests/test_programs.py \
+        -k '(jupyter or native and not host and not toplevel) and not kernel-signal'
     # ZeroMQ and LLVM are not instrumented, so the sanitizer cannot see how they order their own threads.
-    export TSAN_OPTIONS=halt_on_error=1:ignore_noninstrumented_modules=1:log_path=$out/race
+    export TSAN_OPTIONS=halt_on_error=1:log_path=$out/race
     printf 'called_from_lib:%s\n' libzmq.so libLLVM >"$out/suppressions"
-    TSAN_OPTIONS+=:suppressions=$out/suppressions SPOC_DISABLE_GPU=1 ISAREK=$out/program exec "$python" -m pytest -q "$@"
+    TSAN_OPTIONS+=:suppressions=$out/suppressions
+    SPOC_DISABLE_GPU=1 ISAREK=$out/program exec "$python" -m pytest -q "$@"
 fi
 mkdir -p "$out/corpus"
 "$python" tests/fuzz/seeds.py "$target" "$out/corpus"
