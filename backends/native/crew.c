@@ -24,7 +24,7 @@ typedef struct Job {
     bool is_alone, copies_tallies;
     pthread_mutex_t merging;
     atomic_uint stop, is_claimed;
-    _Alignas(WORKSPACE_ALIGNMENT) _Atomic uint64_t next;
+    _Atomic uint64_t next;
 } Job;
 
 void crew_open(Crew *crew, int size) {
