@@ -4,6 +4,8 @@
  * rows share whatever depends on x alone, as a hand-written matrix product does. Every part costs time to compile. */
 #include "backends/native/plan.h"
 
+#include <assert.h>
+
 enum {
     MAX_LOOP_PARTS = 8,
     MAX_DIVERGENT_PARTS = 4, /* a gang stays in a loop until its last lane leaves */
@@ -104,6 +106,7 @@ static void survey_block(Survey *survey, const IrBlock *block, int64_t weight) {
 
 static Survey survey_gang(const Plan *plan, Gang *gang) {
     plan_find_spreads(plan, gang);
+    assert(gang->behaviours);
     Survey survey = {.plan = plan, .gang = gang};
     survey.counted = ARENA_ARRAY(plan->arena, uint32_t, plan->kernel->node_count);
     survey_block(&survey, &plan->kernel->body, 1);

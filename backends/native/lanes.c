@@ -6,6 +6,8 @@
 
 #include "backends/llvm/pure.h"
 
+#include <assert.h>
+
 static bool has_wide_bools(const Emitter *emitter) {
     return !emitter->plan->cpu->has_mask_registers;
 }
@@ -58,6 +60,7 @@ LLVMValueRef lanes_vector(Emitter *emitter, const Lanes *lanes, int row, int col
 }
 
 static LLVMValueRef part_as(Emitter *emitter, const Lanes *lanes, Spread spread, int row, int column) {
+    assert(lanes);
     return spread.x == STEP_ANY ? lanes_vector(emitter, lanes, row, column) : lanes_scalar(emitter, lanes, row);
 }
 

@@ -44,7 +44,9 @@ static uint64_t work_of_block(Workload *workload, const IrBlock *block) {
         bool is_long = plan_is_long_loop(node);
         int64_t turns = is_long ? 1 : plan_constant_turns(node);
         workload->has_long_loops |= is_long;
-        work += 1 + MAX(turns, 1) * (work_of_block(workload, &node->other) + work_of_block(workload, &node->body));
+        uint64_t turn = work_of_block(workload, &node->other) + work_of_block(workload, &node->body);
+        workload->looping += is_long ? turn : 0;
+        work += 1 + MAX(turns, 1) * turn;
     }
     return work;
 }

@@ -84,6 +84,7 @@ IrKernel *native_prepare(Arena *arena, const IrKernel *kernel);
 /* For one thread, counting one turn of each long loop. */
 typedef struct Workload {
     uint64_t operations;
+    uint64_t looping; /* those of them in long loops, counted again for each loop around them */
     bool has_long_loops;
 } Workload;
 

@@ -69,8 +69,8 @@ static void copy_written(const IrKernel *ir, const Launch *launch, char *saved, 
     }
 }
 
-static bool draft_suffices(const NativeProgram *program, const Launch *launch, double work) {
-    double likely = program->workload.has_long_loops ? work * TURNS_GUESSED : work;
+static bool draft_suffices(const NativeProgram *program, const Launch *launch, double parts) {
+    double likely = parts * (double)(program->workload.operations + program->workload.looping * TURNS_GUESSED);
     return likely < program->allowance && bytes_to_save(program, launch) <= MAX_SAVED_BYTES;
 }
 
@@ -106,12 +106,12 @@ LaunchResult native_program_run(NativeProgram *program, Compiler *compiler, Crew
                                 Status *status, Diag *diag) {
     if (program->ir) {
         double threads = (double)ir_block_threads(program->ir) * launch->grid[0] * launch->grid[1] * launch->grid[2];
-        double work = threads * (double)program->workload.operations / compiler->cpu->lanes;
-        if (draft_suffices(program, launch, work)) {
+        double parts = threads / compiler->cpu->lanes;
+        if (draft_suffices(program, launch, parts)) {
             if (!program->is_loaded && !compiler_load(compiler, program->ir, EFFORT_DRAFT, &program->executable, diag))
                 return LAUNCH_FAILED;
             program->is_loaded = true;
-            program->allowance -= work + LAUNCH_COST;
+            program->allowance -= parts * (double)program->workload.operations + LAUNCH_COST;
             LaunchResult result;
             if (try_draft(program, crew, launch, status, diag, &result))
                 return result;

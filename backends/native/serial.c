@@ -56,7 +56,7 @@ LLVMValueRef serial_read(Emitter *emitter, const LaneReader *reader, LLVMValueRe
 static void take_turn(Emitter *emitter, const Turns *turns, LLVMValueRef lane) {
     const IrNode *node = turns->node;
     LLVMValueRef operands[3] = {NULL};
-    for (int i = 0; i < ir_operand_count(node); i++)
+    for (size_t i = 0; i < COUNT_OF(operands) && turns->operands[i].lanes; i++)
         operands[i] = serial_read(emitter, &turns->operands[i], lane);
     LLVMValueRef address = turns->place ? turns->place : access_address(emitter, node, operands[0]);
     LLVMValueRef old = turns->update(emitter, node, address, operands[1], operands[2]);

@@ -41,7 +41,7 @@ static int64_t linear_step(const IrNode *node, int64_t a, int64_t b) {
     const IrNode *left = node->args[0], *right = node->args[1];
     if (a == STEP_ANY || b == STEP_ANY)
         return STEP_ANY;
-    bool by_constant = (node->op == IR_MUL || node->op == IR_SHL) && right->op == IR_CONST;
+    bool by_constant = (node->op == IR_MUL || node->op == IR_SHL) && right && right->op == IR_CONST;
     if (node->op == IR_ADD || node->op == IR_SUB || node->op == IR_NEG || by_constant)
         return (int32_t)ir_eval_integer(node->op, IR_INT32, (uint32_t)a, by_constant ? right->bits : (uint32_t)b);
     if (node->op == IR_MUL && left->op == IR_CONST)
