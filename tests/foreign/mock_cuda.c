@@ -30,7 +30,8 @@ static CuContext *current;
 
 static int attribute_of(int attribute) {
     static const int values[CU_ATTRIBUTE_MINOR + 1] = {
-        [CU_ATTRIBUTE_MAX_BLOCK_X] = 1024, 1024, 64, 2147483647, 65535, 65535, [CU_ATTRIBUTE_MAJOR] = 9};
+        [CU_ATTRIBUTE_MAX_BLOCK_X] = 1024, 1024, 64, 2147483647, 65535, 65535, [CU_ATTRIBUTE_PROCESSORS] = 8,
+        [CU_ATTRIBUTE_MAJOR] = 9};
     return values[attribute];
 }
 

@@ -86,7 +86,7 @@ IrNode *lower_unsigned_less(Lower *lower, IrNode *left, IrNode *right) {
     return ir_binary(builder, IR_LT, shifted, ir_binary(builder, IR_XOR, right, sign));
 }
 
-/* 1 or 0. For `compare`, NaN is below every other float. */
+/* For `compare`, NaN is below every other float. */
 static IrNode *precedes(Lower *lower, bool is_unsigned, IrNode *left, IrNode *right) {
     IrBuilder *builder = &lower->builder;
     IrNode *is_less = is_unsigned ? lower_unsigned_less(lower, left, right) : ir_binary(builder, IR_LT, left, right);
@@ -94,10 +94,12 @@ static IrNode *precedes(Lower *lower, bool is_unsigned, IrNode *left, IrNode *ri
         IrNode *is_nan = ir_binary(builder, IR_NE, left, left);
         is_less = either(lower, is_less, both(lower, is_nan, ir_binary(builder, IR_EQ, right, right)));
     }
-    return lower_pack(lower, is_less);
+    return is_less;
 }
 
+/* Not the difference of the two tests, which beside an int64 division makes NVIDIA's Vulkan compiler fail. */
 IrNode *lower_compare(Lower *lower, bool is_unsigned, IrNode *left, IrNode *right) {
-    IrNode *above = precedes(lower, is_unsigned, right, left);
-    return ir_binary(&lower->builder, IR_SUB, above, precedes(lower, is_unsigned, left, right));
+    IrNode *above = lower_pack(lower, precedes(lower, is_unsigned, right, left));
+    IrNode *is_below = precedes(lower, is_unsigned, left, right);
+    return ir_ternary(&lower->builder, IR_SELECT, is_below, ir_int(&lower->builder, IR_INT32, -1), above);
 }
