@@ -11,7 +11,7 @@ LIBRARY = Path(__file__).resolve().parent.parent / "core" / "library"
 # Each of isarek's own modules, and the page that explains it.
 GUIDES = {
     "Vector": "launches.md",
-    "Device": "commands.md#choosing-a-device",
+    "Device": "devices.md",
     "Execute": "launches.md#launching",
     "Kernel": "checking.md#profiles",
     "Parallel": "parallel.md",
