@@ -15,6 +15,7 @@ def test_unit(name):
     build = BINARY.parent
     if not (build / "build.ninja").exists():
         pytest.skip("the binary under test is not in a build folder")
-    for command in (["ninja", "-C", build, f"tests/unit/{name}"], [build / "tests" / "unit" / name]):
+    # Tests run in parallel, and a build folder allows only one ninja at a time.
+    for command in (["flock", build, "ninja", "-C", build, f"tests/unit/{name}"], [build / "tests" / "unit" / name]):
         result = subprocess.run(command, capture_output=True, text=True, errors="replace", timeout=600)
         assert result.returncode == 0, result.stdout + result.stderr
