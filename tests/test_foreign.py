@@ -62,21 +62,23 @@ def test_opencl(isarek):
         b"\xef\xbb\xbf" + (FOREIGN / "saxpy.cl").read_bytes().replace(b"\n", b"\r\n")
     )
     divide = "kernel void f(global int *v, int n) { v[1] = n / v[0]; v[2] = n; }"
-    widths = 'file "saxpy.cl" "widths" ~inject_lengths:false ~grid:(1, 70000, 1) ~block:(1, 1, 1)'
+    widths = 'file "saxpy.cl" "widths" ~inject_lengths:false ~grid:(1, 60000, 1) ~block:(1, 1, 1)'
     cases = [
         *misfits("saxpy.cl", "saxpy", "float a"),
         ('text OpenCL_Source (read "saxpy.cl") "saxpy" saxpy; show_y ()', "y: 1 199"),
         ('file "WINDOWS.CL" "saxpy" saxpy; show_y ()', "y: 1 397"),
         ('file "saxpy.cl" "saxpy" [Float 2.0; Vec ints; Vec y]', "`float* x`", "a vector of int32"),
-        ('file "saxpy.cl" "fixed" []', "blocks of 32 by 2 by 1, but ~block is 64 by 1 by 1"),
+        ('file "saxpy.cl" "fixed" [Int 0]', "blocks of 32 by 2 by 1, but ~block is 64 by 1 by 1"),
         ('file "saxpy.cl" "by_value" [Vec x]', "`point origin`", "cannot be passed"),
         (f"{widths} [Vec (Vector.create Int64 4); Int 1; Int 1; Int 1; Int 1]", "`real half_of`", "the integer 1"),
         ('file "saxpy.cl" "scratch" [Vec x]', "`__local float* tile`", "cannot be passed"),
         (
             f"""let out = Vector.create Int64 4 in
             {widths} [Vec out; Int 255; Int 4000000000; Int (1 lsl 40); Float 2.5]; Printf.printf "%Ld" out.(3)""",
-            str(70000 + 255 + 4000000000 + 2**40 + 5),
+            str(60000 + 255 + 4000000000 + 2**40 + 5),
         ),
+        ('text OpenCL_Source "kernel void f(void) {}" "f" []; print_string "ran."', "ran."),
+        ('text OpenCL_Source "void g(void); kernel void f(int n) { g(); }" "f" [Int 1]', "does not compile"),
         (f'text OpenCL_Source "{divide}" "f" [Vec ints]; Printf.printf "got %ld" ints.(2)', "got 8"),
         ('text OpenCL_Source "kernel void f() {\\n\\n  int i = oops;\\n}" "f" []', "3 |   int i = oops;", "source:3"),
     ]

@@ -4,7 +4,7 @@ __kernel void saxpy(float a, __global const float *x, int x_length, __global flo
         y[i] = a * x[i] + y[i];
 }
 
-__kernel __attribute__((reqd_work_group_size(32, 2, 1))) void fixed(void) {}
+__kernel __attribute__((reqd_work_group_size(32, 2, 1))) void fixed(int unused) {}
 __kernel void scratch(__local float *tile) {}
 
 typedef struct { int x, y; } point;
