@@ -16,12 +16,6 @@ enum { BUSY_TICK_MS = 50, IDLE_TICK_MS = 1000 };
 /* How long a shutdown waits for a cell that does not stop. Clients lose patience after 2.5 s. */
 static const double SHUTDOWN_SECONDS = 2.0;
 
-/* The process that started the kernel, which the kernel must not outlive. */
-typedef struct Launcher {
-    pid_t pid; /* 0 if none was named */
-    bool is_parent;
-} Launcher;
-
 /* A signal handler has no other way to its server. */
 static Server *_Atomic interruptible_server;
 
@@ -79,14 +73,13 @@ static void await_control(Server *server) {
 
 static void *serve_control(void *argument) {
     Server *server = argument;
-    Launcher launcher = find_launcher();
     double deadline = INFINITY;
     while (!server->has_stopped) {
         await_control(server);
         serve_request(server, CHANNEL_CONTROL);
         echo_heartbeat(server->connection.sockets[CHANNEL_HEARTBEAT]);
         publisher_tick(&server->publisher);
-        if (has_died(launcher))
+        if (has_died(server->launcher))
             server->is_stopping = true;
         /* Repeated, because a session forgets an interrupt that comes just before its cell begins. */
         if (server->is_stopping || server->activity == ACTIVITY_INTERRUPTED)
@@ -158,7 +151,7 @@ static bool select_device(Session *session, const char *query, Diag *diag) {
 
 bool server_run(const char *connection_file, const char *device, int *exit_status, Diag *diag) {
     sigaction(SIGINT, &(struct sigaction){.sa_handler = on_interrupt, .sa_flags = SA_RESTART}, NULL);
-    Server server = {0};
+    Server server = {.launcher = find_launcher()};
     output_init(&server.output, &server.publisher);
     server.session = server.output.session = session_create(backend_registry, &server.output.sink);
     bool has_started =

@@ -8,7 +8,14 @@
 
 typedef enum Activity { ACTIVITY_IDLE, ACTIVITY_BUSY, ACTIVITY_INTERRUPTED } Activity;
 
+/* The process that started the kernel, which the kernel must not outlive. */
+typedef struct Launcher {
+    pid_t pid; /* 0 if none was named */
+    bool is_parent;
+} Launcher;
+
 typedef struct Server {
+    Launcher launcher;
     Connection connection;
     Publisher publisher;
     Session *session;
