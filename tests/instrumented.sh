@@ -58,9 +58,9 @@ if [[ $target == threads ]]; then
     # The sanitizer holds a signal back until the thread reaches code that it instruments, which a kernel never does.
     (($#)) || set -- tests/jupyter/test_{messages,transport}.py tests/test_programs.py \
         -k '(jupyter or native and not host and not toplevel) and not kernel-signal'
-    # ZeroMQ and LLVM are not instrumented, so the sanitizer cannot see how they order their own threads.
+    # ZeroMQ is not instrumented, so the sanitizer cannot see how it orders its own threads, which also decrypt.
     export TSAN_OPTIONS=halt_on_error=1:log_path=$out/race
-    printf 'called_from_lib:%s\n' libzmq.so libLLVM >"$out/suppressions"
+    printf '%s\n' called_from_lib:libzmq.so race:crypto_secretbox_open_detached >"$out/suppressions"
     TSAN_OPTIONS+=:suppressions=$out/suppressions
     SPOC_DISABLE_GPU=1 ISAREK=$out/program exec "$python" -m pytest -q "$@"
 fi

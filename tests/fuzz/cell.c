@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum { INPUTS_PER_SESSION = 256 };
+enum { INPUTS_PER_SESSION = 4096 };
 
 static Session *session;
 
