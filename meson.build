@@ -43,3 +43,4 @@ subdir('kernelspec')
 
 subdir('tests/foreign')
 subdir('tests/unit')
+subdir('tests/fuzz')
