@@ -201,7 +201,6 @@ static void update_all(Emitter *emitter, const IrNode *node, const Lanes *index,
         update(emitter, node, access_address(emitter, node, index->parts[0]), combined_operand(emitter, node), NULL);
     else if (is_one_element && update == update_atomically)
         update_together(emitter, node, index);
-
     else
         update_each(emitter, node, index, NULL, update);
 }
