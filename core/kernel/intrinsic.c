@@ -198,6 +198,10 @@ static void show_type(IntrinsicUse use, Buffer *out) {
     }
 }
 
+bool vocabulary_has(const char *name) {
+    return intrinsic_find(name).row != NULL;
+}
+
 bool vocabulary_describe(const char *name, Buffer *out) {
     IntrinsicUse use = intrinsic_find(name);
     if (!use.row)

@@ -2,6 +2,7 @@
  *
  * That may be in the middle of checking or running a phrase. A mistake in the library is shown as a warning, and the
  * rest of the module is still defined. */
+#include "core/kernel/vocabulary.h"
 #include "core/library/library.h"
 #include "core/session/state.h"
 
@@ -106,7 +107,7 @@ static const char *name_at(void *context, size_t wanted) {
 }
 
 ModuleLoader loader_of(Session *session) {
-    return (ModuleLoader){session, load, name_at};
+    return (ModuleLoader){session, load, name_at, vocabulary_has};
 }
 
 void loader_release(Session *session) {

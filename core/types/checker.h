@@ -24,6 +24,8 @@ typedef struct ModuleLoader {
     bool (*load)(void *context, const char *name);
     /* The name of each library module in turn, then NULL. */
     const char *(*name_at)(void *context, size_t index);
+    /* Whether kernel code has the name built in, for the message when host code uses it. */
+    bool (*is_kernel_name)(const char *name);
 } ModuleLoader;
 
 /* Knows the primitive types and the predefined exceptions. Warnings go to the sink. */

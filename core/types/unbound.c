@@ -1,6 +1,5 @@
 /* Reports a name that means nothing, with the likeliest reason: a slip of the finger, a missing `rec` or module,
  * a word of another language, or one that only kernels have. */
-#include "core/kernel/vocabulary.h"
 #include "core/types/infer.h"
 
 #include <string.h>
@@ -45,10 +44,7 @@ static const struct {
 };
 
 static bool is_kernel_word(Infer *infer, const Path *path) {
-    Buffer description = {0};
-    bool is_known = vocabulary_describe(path_show(infer->arena, path), &description);
-    buffer_release(&description);
-    return is_known;
+    return infer->checker->loader.is_kernel_name(path_show(infer->arena, path));
 }
 
 static void offer_member(void *suggestion, Member member) {
