@@ -1,6 +1,7 @@
 """The GPU back ends over their drivers: finding them, interrupts, limits, and the quirks that are worked around."""
 
 import json
+import os
 import subprocess
 
 import pytest
@@ -111,6 +112,33 @@ def test_a_crash_that_shows_only_at_a_later_call_loses_the_device(isarek):
       Vector.fill v 0l done"""
     out = isarek.output(code, "cuda", env=mock_cuda(isarek.folder))
     assert out.startswith("ran.") and "Mock GPU is lost" in out and out.endswith("ran.")
+
+
+def test_an_opencl_device_that_dies_during_a_copy_is_opened_again(isarek):
+    device = device_named(isarek, "opencl", "pocl")
+    source = """
+    #include <dlfcn.h>
+    #include <stddef.h>
+    static int contexts_released;
+    int clReleaseContext(void *context) {
+        contexts_released++;
+        return ((int (*)(void *))dlsym(RTLD_NEXT, __func__))(context);
+    }
+    #define COPY(name) int name(void *q, void *b, int wait, size_t at, size_t n, void *p, int k, void *w, void *e) { \\
+        return contexts_released ? ((__typeof__(&name))dlsym(RTLD_NEXT, #name))(q, b, wait, at, n, p, k, w, e) : -5; }
+    COPY(clEnqueueReadBuffer)
+    COPY(clEnqueueWriteBuffer)"""
+    (isarek.folder / "dying.c").write_text(source)
+    build_library(isarek.folder / "dying.c", isarek.folder / "dying.so")
+    code = """
+    let%kernel double (v : int32 vector) = v.(global_idx_x) <- 2 * v.(global_idx_x)
+    let v = Vector.init Int32 8 Int32.of_int
+    let () = for _ = 1 to 2 do
+      try double ~threads:8 v; Printf.printf "%ld" v.(7) with Kernel_error e -> print_endline e done"""
+    sanitizer = os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"
+    env = {"LD_PRELOAD": str(isarek.folder / "dying.so"), "ASAN_OPTIONS": sanitizer}
+    out = isarek("-d", device, "-e", code, env=env).stdout
+    assert "could not copy a vector to the device" in out and "is lost" in out and out.endswith("\n14"), out
 
 
 def test_one_vector_is_current_on_every_device_in_turn(isarek):

@@ -71,6 +71,9 @@ bool cuda_open(Device *device, Diag *diag) {
     device->state = memory_alloc(sizeof(CudaContext));
     if (start(device->state, device->ordinal, diag))
         return true;
+    if (device->was_lost)
+        diag_hint(diag,
+                  "after a crash, CUDA may refuse all work from this process: use another device, or restart isarek");
     cuda_close(device);
     return false;
 }
@@ -122,7 +125,9 @@ CudaContext *cuda_settle(Device *device) {
 
 DeviceBuffer *cuda_buffer_create(Device *device, size_t size) {
     CuPointer pointer;
-    return cuda_enter(device)->driver.allocate(&pointer, size) == CU_SUCCESS ? (DeviceBuffer *)pointer : NULL;
+    CuResult result = cuda_enter(device)->driver.allocate(&pointer, size);
+    note_failure(device, result);
+    return result == CU_SUCCESS ? (DeviceBuffer *)pointer : NULL;
 }
 
 void cuda_buffer_destroy(Device *device, DeviceBuffer *buffer) {

@@ -82,12 +82,13 @@ static void request_stop(Queue *base) {
                            context->signals);
 }
 
-/* The stop flag may still be on its way, and must not land after the zeros. */
+/* The stop flag may still be on its way, and must not land after the zeros, nor the next one before them. */
 static LaunchResult conclude(CudaContext *context, LaunchResult result) {
     if (result == LAUNCH_DONE || result == LAUNCH_LOST)
         return result;
     context->driver.stream_wait(context->signals);
     context->driver.fill(context->status, 0, sizeof(Status), context->work);
+    context->driver.stream_wait(context->work);
     return result;
 }
 

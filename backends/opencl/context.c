@@ -26,6 +26,15 @@ bool opencl_check(cl_int result, const char *what, Diag *diag) {
            diag_error(diag, NO_SPAN, "OpenCL could not %s: %s (error %d)", what, error_text(result), result);
 }
 
+/* No error code means that a context has died, so it is asked for a few bytes, which a living one can always give. */
+bool opencl_check_work(Device *device, cl_int result, const char *what, Diag *diag) {
+    OpenclContext *context = device->state;
+    if (result != CL_SUCCESS && clEnqueueReadBuffer(context->work, context->status, CL_TRUE, 0, sizeof(Status),
+                                                    &context->last_status, 0, NULL, NULL) != CL_SUCCESS)
+        device->is_broken = true;
+    return opencl_check(result, what, diag);
+}
+
 static cl_int create_status(OpenclContext *context) {
     cl_int result = CL_SUCCESS;
     context->host_status = aligned_alloc(STATUS_BYTES, STATUS_BYTES);
@@ -122,18 +131,19 @@ void opencl_buffer_destroy(Device *device, DeviceBuffer *buffer) {
 bool opencl_buffer_zero(Device *device, DeviceBuffer *buffer, size_t size, Diag *diag) {
     static const cl_uint4 zeros = {0};
     OpenclContext *context = device->state;
-    return opencl_check(clEnqueueFillBuffer(context->work, buffer, &zeros, sizeof zeros, 0, size, 0, NULL, NULL),
-                        "clear a vector", diag);
+    return opencl_check_work(device,
+                             clEnqueueFillBuffer(context->work, buffer, &zeros, sizeof zeros, 0, size, 0, NULL, NULL),
+                             "clear a vector", diag);
 }
 
 bool opencl_upload(Device *device, DeviceBuffer *to, const void *from, size_t size, Diag *diag) {
     OpenclContext *context = device->state;
-    return opencl_check(clEnqueueWriteBuffer(context->work, to, CL_TRUE, 0, size, from, 0, NULL, NULL),
-                        "copy a vector to the device", diag);
+    return opencl_check_work(device, clEnqueueWriteBuffer(context->work, to, CL_TRUE, 0, size, from, 0, NULL, NULL),
+                             "copy a vector to the device", diag);
 }
 
 bool opencl_download(Device *device, void *to, DeviceBuffer *from, size_t size, Diag *diag) {
     OpenclContext *context = device->state;
-    return opencl_check(clEnqueueReadBuffer(context->work, from, CL_TRUE, 0, size, to, 0, NULL, NULL),
-                        "copy a vector from the device", diag);
+    return opencl_check_work(device, clEnqueueReadBuffer(context->work, from, CL_TRUE, 0, size, to, 0, NULL, NULL),
+                             "copy a vector from the device", diag);
 }

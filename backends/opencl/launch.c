@@ -47,7 +47,7 @@ static bool enqueue(Queue *base, const Slice *slice, Diag *diag) {
     release_event(queue);
     cl_int result = clEnqueueNDRangeKernel(context->work, program->kernel, 3, NULL, global, local, 0, NULL,
                                            program->uses_status ? NULL : &queue->last);
-    if (!opencl_check(result, "launch the kernel", diag))
+    if (!opencl_check_work(base->device, result, "launch the kernel", diag))
         return false;
     if (program->uses_status)
         result = clEnqueueReadBuffer(context->work, context->status, CL_FALSE, 0, sizeof(Status), &context->last_status,

@@ -45,6 +45,8 @@ cl_device_id opencl_device_id(const Device *device);
 
 /* context.c. False means diag says that the driver could not do `what`, and why. */
 bool opencl_check(cl_int result, const char *what, Diag *diag);
+/* The same, and notes if the device is gone. */
+bool opencl_check_work(Device *device, cl_int result, const char *what, Diag *diag);
 bool opencl_open(Device *device, Diag *diag);
 void opencl_close(Device *device);
 DeviceBuffer *opencl_buffer_create(Device *device, size_t size);

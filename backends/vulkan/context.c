@@ -42,7 +42,7 @@ static VkResult create_device(VulkanContext *context) {
                                .queueCreateInfoCount = 1,
                                .pQueueCreateInfos = &queue,
                                .pEnabledFeatures = &features};
-    return vkCreateDevice(adapter->handle, &info, NULL, &context->handle);
+    return vulkan_made(vkCreateDevice(adapter->handle, &info, NULL, &context->handle), &context->handle);
 }
 
 static VkResult create_commands(VulkanContext *context) {
@@ -51,12 +51,12 @@ static VkResult create_commands(VulkanContext *context) {
     VkCommandPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
                                     .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
                                     .queueFamilyIndex = context->adapter.queue_family};
-    VkResult result = vkCreateCommandPool(device, &pool, NULL, &context->pool);
+    VkResult result = vulkan_made(vkCreateCommandPool(device, &pool, NULL, &context->pool), &context->pool);
     VkCommandBufferAllocateInfo commands = {
         .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, .commandPool = context->pool, .commandBufferCount = 1};
     result = result ? result : vkAllocateCommandBuffers(device, &commands, &context->commands);
     VkFenceCreateInfo fence = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
-    return result ? result : vkCreateFence(device, &fence, NULL, &context->done);
+    return result ? result : vulkan_made(vkCreateFence(device, &fence, NULL, &context->done), &context->done);
 }
 
 bool vulkan_open(Device *device, Diag *diag) {

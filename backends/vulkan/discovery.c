@@ -11,7 +11,7 @@ VkResult vulkan_create_instance(VkInstance *instance) {
     VkApplicationInfo application = {
         .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pApplicationName = "isarek", .apiVersion = VK_API_VERSION_1_2};
     VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application};
-    return vkCreateInstance(&info, NULL, instance);
+    return vulkan_made(vkCreateInstance(&info, NULL, instance), instance);
 }
 
 /* A family that only computes is preferred, since its work need not stall the desktop. */

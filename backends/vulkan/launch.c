@@ -68,8 +68,9 @@ static bool was_cut_short(const VulkanContext *context) {
 static QueueState poll_fence(Queue *base, Status *status, Diag *diag) {
     VulkanContext *context = ((VulkanQueue *)base)->context;
     VkResult result = vkGetFenceStatus(context->handle, context->done);
-    context->is_hung = result == VK_NOT_READY;
-    if (context->is_hung)
+    /* After any other error, the shader may still be running. */
+    context->is_hung = result != VK_SUCCESS && result != VK_ERROR_DEVICE_LOST;
+    if (result == VK_NOT_READY)
         return QUEUE_BUSY;
     if (!vulkan_check(result, "finish the kernel", diag))
         return QUEUE_BROKEN;

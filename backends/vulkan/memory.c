@@ -20,9 +20,7 @@ static VkResult allocate(VulkanContext *context, VulkanBuffer *buffer, VkMemoryP
             continue;
         VkMemoryAllocateInfo info = {
             .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, .allocationSize = needs.size, .memoryTypeIndex = i};
-        VkDeviceMemory memory;
-        VkResult result = vkAllocateMemory(context->handle, &info, NULL, &memory);
-        buffer->memory = result == VK_SUCCESS ? memory : VK_NULL_HANDLE;
+        VkResult result = vulkan_made(vkAllocateMemory(context->handle, &info, NULL, &buffer->memory), &buffer->memory);
         context->allocation_count += result == VK_SUCCESS;
         return result;
     }
@@ -35,9 +33,7 @@ static VkResult create_buffer(VulkanContext *context, VulkanBuffer *buffer, size
                                .size = size,
                                .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
                                         VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT};
-    VkBuffer handle;
-    VkResult result = vkCreateBuffer(context->handle, &info, NULL, &handle);
-    buffer->handle = result == VK_SUCCESS ? handle : VK_NULL_HANDLE;
+    VkResult result = vulkan_made(vkCreateBuffer(context->handle, &info, NULL, &buffer->handle), &buffer->handle);
     if (result == VK_SUCCESS && (!preferred || allocate(context, buffer, required | preferred) != VK_SUCCESS))
         result = allocate(context, buffer, required);
     result = result ? result : vkBindBufferMemory(context->handle, buffer->handle, buffer->memory, 0);

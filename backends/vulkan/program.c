@@ -29,7 +29,8 @@ static VkResult create_descriptors(VkDevice device, VulkanProgram *program) {
             (VkDescriptorSetLayoutBinding){i, vulkan_descriptor_type(program, i), 1, VK_SHADER_STAGE_COMPUTE_BIT, NULL};
     VkDescriptorSetLayoutCreateInfo layout = {
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, .bindingCount = count, .pBindings = bindings};
-    VkResult result = vkCreateDescriptorSetLayout(device, &layout, NULL, &program->set_layout);
+    VkResult result =
+        vulkan_made(vkCreateDescriptorSetLayout(device, &layout, NULL, &program->set_layout), &program->set_layout);
     free(bindings);
 
     VkDescriptorPoolSize sizes[] = {{VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1},
@@ -38,7 +39,7 @@ static VkResult create_descriptors(VkDevice device, VulkanProgram *program) {
                                        .maxSets = 1,
                                        .poolSizeCount = COUNT_OF(sizes),
                                        .pPoolSizes = sizes};
-    result = result ? result : vkCreateDescriptorPool(device, &pool, NULL, &program->pool);
+    result = result ? result : vulkan_made(vkCreateDescriptorPool(device, &pool, NULL, &program->pool), &program->pool);
     VkDescriptorSetAllocateInfo set = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
                                        .descriptorPool = program->pool,
                                        .descriptorSetCount = 1,
@@ -54,11 +55,11 @@ static VkResult create_pipeline(VkDevice device, VulkanProgram *program, const v
                                          .pSetLayouts = &program->set_layout,
                                          .pushConstantRangeCount = program->constant_bytes > 0,
                                          .pPushConstantRanges = &constants};
-    VkResult result = vkCreatePipelineLayout(device, &layout, NULL, &program->layout);
+    VkResult result = vulkan_made(vkCreatePipelineLayout(device, &layout, NULL, &program->layout), &program->layout);
     VkShaderModuleCreateInfo shader = {
         .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = size, .pCode = code};
     VkShaderModule module = VK_NULL_HANDLE;
-    result = result ? result : vkCreateShaderModule(device, &shader, NULL, &module);
+    result = result ? result : vulkan_made(vkCreateShaderModule(device, &shader, NULL, &module), &module);
     VkComputePipelineCreateInfo pipeline = {.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
                                             .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
                                                       .stage = VK_SHADER_STAGE_COMPUTE_BIT,

@@ -7,6 +7,7 @@
 #include "core/runtime/backend.h"
 
 #include <shaderc/shaderc.h>
+#include <string.h>
 #include <vulkan/vulkan.h>
 
 /* What a DeviceBuffer is. */
@@ -61,6 +62,13 @@ enum { VULKAN_GRID_BYTES = 6 * sizeof(int32_t) };
 static inline VkDescriptorType vulkan_descriptor_type(const VulkanProgram *program, uint32_t binding) {
     bool holds_scalars = binding == GLSL_SCALARS_BINDING && binding < program->first_vector_binding;
     return holds_scalars ? VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+}
+
+/* Passes on the result of making a handle. A failure leaves that undefined, so it is then made null. */
+static inline VkResult vulkan_made(VkResult result, void *handle) {
+    if (result != VK_SUCCESS)
+        memset(handle, 0, sizeof(void *));
+    return result;
 }
 
 /* discovery.c */
