@@ -80,7 +80,7 @@ def test_opencl(isarek):
         ('text OpenCL_Source "kernel void f(void) {}" "f" []; print_string "ran."', "ran."),
         ('text OpenCL_Source "void g(void); kernel void f(int n) { g(); }" "f" [Int 1]', "does not compile"),
         (f'text OpenCL_Source "{divide}" "f" [Vec ints]; Printf.printf "got %ld" ints.(2)', "got 8"),
-        ('text OpenCL_Source "kernel void f() {\\n\\n  int i = oops;\\n}" "f" []', "3 |   int i = oops;", "source:3"),
+        ('text OpenCL_Source "kernel void f() {\\n\\n  int i = oops;\\n}" "f" []', "3 |   int i = oops;", ":3:11"),
     ]
     check(isarek, "opencl", cases)
 

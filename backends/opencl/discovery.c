@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_PLATFORMS = 16, MAX_DEVICES = 64 };
+enum { MAX_PLATFORMS = 16, MAX_DEVICES = 64, NVIDIA_VENDOR_ID = 0x10de };
 
 typedef struct DeviceIds {
     cl_device_id items[MAX_DEVICES];
@@ -90,6 +90,7 @@ static Device describe_device(Arena *arena, cl_device_id id, int ordinal) {
         .memory_bytes = number_of(id, CL_DEVICE_GLOBAL_MEM_SIZE),
         .ordinal = ordinal,
     };
+    device.target.splits_indices = number_of(id, CL_DEVICE_VENDOR_ID) == NVIDIA_VENDOR_ID;
     snprintf(device.name, sizeof device.name, "%s", text_of(arena, id, CL_DEVICE_NAME));
     snprintf(device.detail, sizeof device.detail, "%s, driver %s", text_of(arena, id, CL_DEVICE_VERSION),
              text_of(arena, id, CL_DRIVER_VERSION));

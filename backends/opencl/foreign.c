@@ -144,11 +144,12 @@ static bool build(Arena *arena, const Device *device, OpenclProgram *program, co
     const char *text = arena_printf(arena, "#line 1 \"" FOREIGN_FILE_NAME "\"\n%s", code->text);
     Buffer log = {0};
     cl_int result = opencl_build(device->state, program, text, "-cl-kernel-arg-info", code->kernel_name, &log);
-    /* NVIDIA's driver fails on some sound programs when asked for their parameters, and then blames no line. */
+    /* NVIDIA's driver fails on some sound programs when asked for their parameters, and then blames no line. It
+     * also ignores #line in its log, which is then right only for the text as it was given. */
     if (result == CL_BUILD_PROGRAM_FAILURE && !strstr(buffer_text(&log), FOREIGN_FILE_NAME ":")) {
         clReleaseProgram(program->handle);
         buffer_release(&log);
-        result = opencl_build(device->state, program, text, "", code->kernel_name, &log);
+        result = opencl_build(device->state, program, code->text, "", code->kernel_name, &log);
     }
     bool is_built = result == CL_BUILD_PROGRAM_FAILURE ? foreign_refuse_code(code, buffer_text(&log), diag)
                     : result == CL_INVALID_KERNEL_NAME ? refuse_name(arena, code, program->handle, diag)

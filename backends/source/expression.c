@@ -60,7 +60,7 @@ static const char *name_of(const Printer *printer, const IrNode *node) {
 }
 
 /* Whether the operation is worked out in the unsigned type, and so must be cast back before a sign matters. Signed
- * overflow is undefined in C; GLSL says that it wraps, but NVIDIA's compiler takes it that an index does not. */
+ * overflow is undefined in C, and GLSL shares the spelling. */
 static bool is_unsigned(const IrNode *node) {
     bool is_arithmetic = node->op == IR_ADD || node->op == IR_SUB || node->op == IR_MUL;
     return is_arithmetic && ir_type_is_integer(node->type) && !node->is_safe;

@@ -41,9 +41,9 @@ bool foreign_language_of_path(const char *path, ForeignLanguage *language, Diag 
 }
 
 /* The line of the code that a line of a log reports an error in, or 0. The forms are those of clang and glslang, of
- * NVRTC, and of ptxas. */
+ * NVRTC, of ptxas, and of NVIDIA's OpenCL. */
 static long line_in_error(const char *entry) {
-    static const char *const leads[] = {FOREIGN_FILE_NAME ":", FOREIGN_FILE_NAME "(", ", line "};
+    static const char *const leads[] = {FOREIGN_FILE_NAME ":", FOREIGN_FILE_NAME "(", ", line ", "<kernel>:"};
     for (size_t i = 0; i < COUNT_OF(leads) && (strcasestr(entry, "error") || strstr(entry, "fatal")); i++) {
         const char *lead = strstr(entry, leads[i]);
         if (lead)

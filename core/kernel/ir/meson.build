@@ -1,10 +1,10 @@
 engine_sources += files('build.c', 'finish.c', 'ir.c', 'print.c', 'prune.c', 'rewrite.c', 'validate.c', 'variance.c')
 engine_sources += files(
   'passes/agree.c',
+  'passes/disguise.c',
   'passes/flatten_block.c',
   'passes/interleave.c',
   'passes/memory.c',
-  'passes/negations.c',
   'passes/pieces.c',
   'passes/polls.c',
   'passes/prints.c',

@@ -13,6 +13,8 @@ typedef struct IrTarget {
     bool has_float32_atomics, has_float64_atomics;
     /* Otherwise a vector of bytes or records is addressed as int32s, so its buffer must be padded to a whole one. */
     bool has_bytes;
+    /* Its compiler takes it that the sum which makes an index does not wrap. */
+    bool splits_indices;
     /* It is a GPU, and heeds a kernel's blocks_at_once. */
     bool wants_coarse_blocks;
     /* It looks for mistakes, so it gets every check and every access as written. */

@@ -21,8 +21,8 @@ IrKernel *pass_reports(Arena *arena, const IrKernel *kernel);
 /* Float atomics, and vectors of bytes or records, where the target lacks them. */
 IrKernel *pass_memory(Arena *arena, const IrKernel *kernel, const IrTarget *target);
 
-/* Integer negations become subtractions that a driver cannot see through. */
-IrKernel *pass_negations(Arena *arena, IrKernel *kernel);
+/* Negations, and on some targets indices, take a form that a driver cannot see through. */
+IrKernel *pass_disguise(Arena *arena, IrKernel *kernel, const IrTarget *target);
 /* The block becomes one row of threads. */
 IrKernel *pass_flatten_block(Arena *arena, const IrKernel *kernel);
 /* One block does the work of several. */

@@ -16,7 +16,7 @@ IrKernel *ir_specialise(Arena *arena, const IrKernel *original, const IrTarget *
     if (!target->has_checks) {
         if (kernel->has_barriers || kernel->has_warp_ops)
             kernel = pass_agree(arena, kernel);
-        kernel = pass_negations(arena, pass_polls(arena, kernel));
+        kernel = pass_disguise(arena, pass_polls(arena, kernel), target);
         if (kernel->has_checks)
             kernel = pass_reports(arena, kernel);
         if (kernel->block[2] > GPU_MAX_BLOCK_DEPTH)
