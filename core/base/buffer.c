@@ -1,7 +1,6 @@
 /* A growable byte string. */
 #include "core/base/buffer.h"
 
-#include <assert.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -53,7 +52,6 @@ void buffer_vprintf(Buffer *buffer, const char *format, va_list arguments) {
 }
 
 void buffer_message(Buffer *buffer, const char *format, va_list arguments) {
-    assert(format); /* or GCC, under UBSan, warns that it may be null */
     va_list again;
     va_copy(again, arguments);
     size_t whole = (size_t)vsnprintf(NULL, 0, format, again), kept = MIN(whole, MAX_MESSAGE_BYTES);
