@@ -30,11 +30,13 @@ let digit_counter digit_of =
 (* Where a thread's counter of a digit lies. The gaps keep the scan's threads on different banks. *)
 let[@sarek.module] counter digit t = let k = 128 * digit + t in k + k lsr 4 [@@private]
 
-(* Replaces each of the block's counts with the sum of those before it. A thread owns those from first to last. *)
-let[@sarek.module] scan_counts counts first last =
+(* Replaces each of the block's counts with the sum of those before it. A thread owns `share` of them from
+   `first`, as far as they lie below `limit`. *)
+let[@sarek.module] scan_counts counts first share limit =
   let%shared sums = Array.create Int32 256 in
   let t = get_local_id 0 and own = ref 0 in
-  for k = first to last do own := !own + counts.(k) done;
+  let each_own visit = for k = 0 to share - 1 do if first + k < limit then visit (first + k) done in
+  each_own (fun i -> own := !own + counts.(i));
   let through = ref !own in
   for step = 0 to 6 do
     let side = 128 * (step land 1) and distance = 1 lsl step in
@@ -43,19 +45,17 @@ let[@sarek.module] scan_counts counts first last =
     if t >= distance then through := !through + sums.(side + (t - distance))
   done;
   let before = ref (!through - !own) in
-  for k = first to last do
-    let count = counts.(k) in
-    counts.(k) <- !before;
-    before := !before + count
-  done;
+  each_own (fun i ->
+      let count = counts.(i) in
+      counts.(i) <- !before;
+      before := !before + count);
   !through
 [@@private]
 
 (* A block for each digit. *)
 let%kernel place_runs (tiles : int32) (counts : int32 vector) (totals : int32 vector) =
   let share = (tiles + 127) / 128 and row = tiles * get_group_id 0 in
-  let first = share * get_local_id 0 in
-  let total = scan_counts counts (row + first) (row + min (first + share) tiles - 1) in
+  let total = scan_counts counts (row + share * get_local_id 0) share (row + tiles) in
   if get_local_id 0 = 127 then totals.(get_group_id 0) <- total
 [@@private]
 
@@ -70,10 +70,13 @@ let digit_mover digit_of =
     let field packed digit = Int64.to_int32 (packed lsr (4 * digit)) land 15 in
     let rank_keys visit =
       let packed = ref 0L in
-      for place = 13 * t to min (13 * t + 12) (n - start - 1) do
-        let digit = digit_of tile.(place) shift in
-        visit place digit (field !packed digit);
-        packed := !packed + (1L lsl (4 * digit))
+      for k = 0 to 12 do
+        let place = 13 * t + k in
+        if place < n - start then begin
+          let digit = digit_of tile.(place) shift in
+          visit place digit (field !packed digit);
+          packed := !packed + (1L lsl (4 * digit))
+        end
       done;
       !packed
     in
@@ -82,7 +85,7 @@ let digit_mover digit_of =
     let packed = rank_keys (fun _ _ _ -> ()) in
     for digit = 0 to 15 do counters.(counter digit t) <- field packed digit done;
     barrier ();
-    ignore (scan_counts counters (17 * t) (17 * t + 15));
+    ignore (scan_counts counters (17 * t) 16 2176);
     barrier ();
     ignore (rank_keys (fun place digit rank -> order.(counters.(counter digit t) + rank) <- place));
     if t < 16 then begin
