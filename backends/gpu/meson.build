@@ -1,1 +1,1 @@
-engine_sources += files('limits.c', 'queue.c')
+engine_sources += files('limits.c', 'presence.c', 'queue.c')

@@ -1,6 +1,7 @@
 /* The OpenCL back end's table. A build without the loader can still show a kernel's source. */
 #include "backends/opencl/opencl.h"
 
+#include "backends/gpu/presence.h"
 #include "backends/source/source.h"
 
 #ifdef ISAREK_OPENCL
@@ -23,6 +24,7 @@ const Backend opencl_backend = {
     .framework = "OpenCL",
     .disabled_by = "SPOC_DISABLE_OPENCL",
     .probe = opencl_probe,
+    .may_have_gpu = gpu_may_be_present,
 #ifdef ISAREK_OPENCL
     .open = opencl_open,
     .close = opencl_close,

@@ -1,6 +1,7 @@
 /* The Vulkan back end's table. A build without the loader can still show a kernel's source. */
 #include "backends/vulkan/vulkan.h"
 
+#include "backends/gpu/presence.h"
 #include "backends/source/source.h"
 
 #ifdef ISAREK_VULKAN
@@ -23,6 +24,7 @@ const Backend vulkan_backend = {
     .framework = "Vulkan",
     .disabled_by = "SPOC_DISABLE_VULKAN",
     .probe = vulkan_probe,
+    .may_have_gpu = gpu_may_be_present,
 #ifdef ISAREK_VULKAN
     .open = vulkan_open,
     .close = vulkan_close,

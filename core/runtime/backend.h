@@ -75,6 +75,8 @@ struct Backend {
 
     /* Appends this back end's devices, on the heap. A missing driver adds none and explains itself in `absence`. */
     void (*probe)(DeviceList *devices, Buffer *absence);
+    /* False spares the probe where only a real GPU is wanted. It may be NULL. */
+    bool (*may_have_gpu)(void);
     /* Gets the process ready for a first compilation. It runs on a thread of its own, beside any other call, and may be
      * NULL. */
     void (*warm)(void);

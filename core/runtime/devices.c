@@ -82,6 +82,8 @@ static Device *first_gpu(Driver *driver) {
 static Device *default_device(Runtime *runtime) {
     for (size_t i = 0; i < runtime->drivers.count; i++) {
         Driver *driver = &runtime->drivers.items[i];
+        if (driver->backend->may_have_gpu && !driver->backend->may_have_gpu())
+            continue;
         Device *device = needs_driver(driver) ? first_gpu(driver) : devices_of(driver)->items;
         if (device)
             return device;

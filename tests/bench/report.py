@@ -26,13 +26,15 @@ GROUPS = [
 
 
 def with_derived(best):
-    """Adds the time on all cores as a share of the time on one, and saxpy beside the triad."""
+    """Adds the time on all cores as a share of that on one, and puts saxpy and the histogram beside their peers."""
     best = dict(best)
     for name in SCALING:
         alone, together = best.get(f"one_thread_{name}", {}), best.get(name, {})
         best[f"scaling_{name}"] = {
             who: together[who] / alone[f"{who}_one_thread"] for who in together if f"{who}_one_thread" in alone
         }
+    if "histogram" in best and "isarek" in best.get("histogram_blocks", {}):
+        best["histogram"] = best["histogram"] | {"isarek": best["histogram_blocks"]["isarek"]}
     if "triad" in best and "isarek" in best.get("saxpy", {}):
         best["bandwidth"] = best["triad"] | {"isarek": best["saxpy"]["isarek"]}
     return best
