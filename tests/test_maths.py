@@ -166,6 +166,7 @@ TARGETS = {
 }
 if platform.machine() == "x86_64":  # the oldest of them has no fused multiply-add
     TARGETS["native-x86-64"] = ("native", {"ISAREK_DRAFTS": "0", "ISAREK_CPU": "x86-64"})
+    TARGETS["native-haswell"] = ("native", {"ISAREK_DRAFTS": "0", "ISAREK_CPU": "haswell"})
 
 
 @pytest.mark.parametrize("target", TARGETS)
