@@ -13,6 +13,11 @@ typedef struct Session Session;
 Session *session_create(const Backend *const *backends, Sink *sink);
 void session_destroy(Session *session);
 Runtime *session_runtime(Session *session);
+/* Selects the device that runtime_find_device finds; a NULL query leaves the default. False means diag says why. */
+bool session_select_device(Session *session, const char *query, Diag *diag);
+
+/* The most text that a front end or #use reads as one cell. */
+enum { MAX_PROGRAM_BYTES = 64 << 20 };
 
 typedef struct Cell {
     const char *name; /* "main.ml" or "cell 3"; may be empty */

@@ -1,6 +1,7 @@
 /* Runs a cell for a client: its number, its history, its error, and the fate of the cells queued behind it. */
 #include "jupyter/execute.h"
 
+#include "core/base/clock.h"
 #include "jupyter/history.h"
 #include "jupyter/text.h"
 

@@ -4,10 +4,10 @@
  * A cell that would pass either limit is slowed down instead, and one that prints without end is cut off. */
 #include "jupyter/output.h"
 
+#include "core/base/clock.h"
 #include "jupyter/text.h"
 
 #include <poll.h>
-#include <sodium.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -45,9 +45,7 @@ static json_t *plain_data(const char *text, size_t length) {
 }
 
 static json_t *base64_to_json(const Buffer *bytes) {
-    size_t size = sodium_base64_encoded_len(bytes->length, sodium_base64_VARIANT_ORIGINAL);
-    char *text = sodium_bin2base64(memory_alloc(size), size, (const unsigned char *)bytes->data, bytes->length,
-                                   sodium_base64_VARIANT_ORIGINAL);
+    char *text = text_base64(bytes);
     json_t *string = json_string_nocheck(text);
     free(text);
     return string;

@@ -1,7 +1,7 @@
 /* IOPub. The static functions are called with the lock held. */
 #include "jupyter/publisher.h"
 
-#include "core/base/progress.h"
+#include "core/base/clock.h"
 #include "jupyter/text.h"
 
 #include <string.h>

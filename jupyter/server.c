@@ -1,6 +1,7 @@
 /* The kernel's two loops, and its life from start to shutdown. */
 #include "jupyter/server.h"
 
+#include "core/base/clock.h"
 #include "jupyter/requests.h"
 
 #include <errno.h>
@@ -142,20 +143,13 @@ static void serve(Server *server) {
     publisher_release(&server->publisher);
 }
 
-static bool select_device(Session *session, const char *query, Diag *diag) {
-    Device *device = query ? runtime_find_device(session_runtime(session), query, diag) : NULL;
-    if (device)
-        runtime_select_device(session_runtime(session), device);
-    return device || !query;
-}
-
 bool server_run(const char *connection_file, const char *device, int *exit_status, Diag *diag) {
     sigaction(SIGINT, &(struct sigaction){.sa_handler = on_interrupt, .sa_flags = SA_RESTART}, NULL);
     Server server = {.launcher = find_launcher()};
     output_init(&server.output, &server.publisher);
     server.session = server.output.session = session_create(backend_registry, &server.output.sink);
-    bool has_started =
-        select_device(server.session, device, diag) && connection_open(&server.connection, connection_file, diag);
+    bool has_started = session_select_device(server.session, device, diag) &&
+                       connection_open(&server.connection, connection_file, diag);
     if (has_started) {
         runtime_warm(session_runtime(server.session));
         serve(&server);

@@ -3,9 +3,6 @@
 
 #include "repl/options.h"
 
-/* For a file, and for one piped cell. */
-enum { MAX_PROGRAM_BYTES = 64 << 20 };
-
 /* `isarek run` and `isarek -e`, on one device or on all. */
 int command_run(const Options *options);
 /* The REPL, when stdin is a terminal and when it is not. */

@@ -21,7 +21,8 @@ static void on_interrupt(int signal_number) {
         session_interrupt(session);
 }
 
-bool console_has_colour(int descriptor) {
+/* Whether that is a terminal whose user has not turned colour off. */
+static bool has_colour(int descriptor) {
     const char *no_colour = getenv("NO_COLOR");
     const char *terminal = getenv("TERM");
     return isatty(descriptor) && !(no_colour && *no_colour) && !(terminal && strcmp(terminal, "dumb") == 0);
@@ -63,7 +64,7 @@ static void report(Sink *sink, const Diag *diag) {
     if (console->out_is_terminal)
         console_end_line(console);
     Buffer text = {0};
-    diag_render(diag, console_has_colour(STDERR_FILENO), &text);
+    diag_render(diag, has_colour(STDERR_FILENO), &text);
     write_stream(sink, STREAM_ERR, text.data, text.length);
     buffer_release(&text);
 }
@@ -147,24 +148,10 @@ static bool read_line(Sink *sink, Buffer *line) {
 
 void console_complain(Diag *diag) {
     Buffer text = {0};
-    diag_render(diag, console_has_colour(STDERR_FILENO), &text);
+    diag_render(diag, has_colour(STDERR_FILENO), &text);
     fputs(text.data, stderr);
     buffer_release(&text);
     diag_clear(diag);
-}
-
-static bool select_device(Session *session, const char *device) {
-    if (!device)
-        return true;
-    Runtime *runtime = session_runtime(session);
-    Diag diag = {0};
-    Device *found = runtime_find_device(runtime, device, &diag);
-    if (found) {
-        runtime_select_device(runtime, found);
-        return true;
-    }
-    console_complain(&diag);
-    return false;
 }
 
 bool console_open(Console *console, const char *device) {
@@ -177,10 +164,12 @@ bool console_open(Console *console, const char *device) {
                  .read_line = read_line},
         .out_is_terminal = isatty(STDOUT_FILENO),
         .err_is_terminal = isatty(STDERR_FILENO),
-        .pictures = pictures_create(console_has_colour(STDOUT_FILENO)),
+        .pictures = pictures_create(has_colour(STDOUT_FILENO)),
     };
     console->session = session_create(backend_registry, &console->sink);
-    if (!select_device(console->session, device)) {
+    Diag diag = {0};
+    if (!session_select_device(console->session, device, &diag)) {
+        console_complain(&diag);
         console_close(console);
         return false;
     }

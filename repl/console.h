@@ -34,5 +34,3 @@ void console_drop_input(Console *console, size_t length);
 
 /* Reports an error that belongs to no cell on stderr, and clears it. */
 void console_complain(Diag *diag);
-/* Whether that file descriptor is a terminal whose user has not turned colour off. */
-bool console_has_colour(int descriptor);

@@ -10,4 +10,4 @@ repl_sources = files(
   'piped.c',
   'run.c',
 )
-repl_deps = [dependency('jansson'), dependency('libedit'), dependency('libsodium')]
+repl_deps = [dependency('jansson'), dependency('libedit')]

@@ -1,8 +1,9 @@
 /* Draws pictures by kitty's or iTerm's graphics protocol or with half blocks, or saves them. */
 #include "repl/pictures.h"
 
+#include "jupyter/text.h"
+
 #include <errno.h>
-#include <sodium.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -74,16 +75,9 @@ static void draw_half_blocks(const Picture *picture, Extent extent) {
     }
 }
 
-/* The caller frees the result. */
-static char *to_base64(const Buffer *bytes) {
-    size_t size = sodium_base64_encoded_len(bytes->length, sodium_base64_VARIANT_ORIGINAL);
-    return sodium_bin2base64(memory_alloc(size), size, (const unsigned char *)bytes->data, bytes->length,
-                             sodium_base64_VARIANT_ORIGINAL);
-}
-
 /* Sending an id again replaces that image; q=2 keeps the terminal from answering on stdin. */
 static void draw_kitty(const Buffer *png, unsigned id, size_t columns, size_t rows) {
-    char *text = to_base64(png);
+    char *text = text_base64(png);
     size_t length = strlen(text);
     for (size_t at = 0; at < length; at += KITTY_CHUNK) {
         fputs("\033_G", stdout);
@@ -96,7 +90,7 @@ static void draw_kitty(const Buffer *png, unsigned id, size_t columns, size_t ro
 }
 
 static void draw_iterm(const Buffer *png, size_t columns, size_t rows) {
-    char *text = to_base64(png);
+    char *text = text_base64(png);
     printf("\033]1337;File=inline=1;size=%zu;width=%zu;height=%zu:%s\a\n", png->length, columns, rows, text);
     free(text);
 }

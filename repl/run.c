@@ -1,4 +1,5 @@
 /* Runs a whole program: once, or for --benchmark in a fresh session on each device. */
+#include "core/base/clock.h"
 #include "repl/commands.h"
 #include "repl/console.h"
 

@@ -1,7 +1,7 @@
 /* Slicing a grid, and waiting for each slice. */
 #include "backends/gpu/queue.h"
 
-#include "core/base/progress.h"
+#include "core/base/clock.h"
 
 #include <time.h>
 

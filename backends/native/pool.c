@@ -2,6 +2,7 @@
  * those who joined. One atomic word holds the job's number, whether it is open, and how many helpers are in it. */
 #include "backends/native/pool.h"
 
+#include "core/base/clock.h"
 #include "core/base/memory.h"
 #include "core/base/thread.h"
 
@@ -9,7 +10,7 @@
 #include <stdlib.h>
 
 /* Long enough to bridge the gap between the launches of a loop, and short enough not to be noticed. */
-enum { SPIN_NANOSECONDS = 50000 };
+static const double SPIN_SECONDS = 50e-6;
 
 #define INSIDE UINT64_C(0xffff)
 #define OPEN (UINT64_C(1) << 16)
@@ -49,7 +50,7 @@ static bool is_empty(uint64_t state, uint64_t seen) {
 
 /* A sleeper is counted before it looks at the state, and a waker changes the state before it looks at the count. */
 static void wait_until(Pool *pool, Bed *bed, Condition *holds, uint64_t seen) {
-    for (int64_t deadline = thread_clock() + SPIN_NANOSECONDS; thread_clock() < deadline;)
+    for (double deadline = monotonic_seconds() + SPIN_SECONDS; monotonic_seconds() < deadline;)
         if (holds(pool->state, seen))
             return;
     pthread_mutex_lock(&pool->lock);

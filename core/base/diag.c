@@ -1,9 +1,7 @@
-/* Recording diagnostics, and suggesting names. */
+/* Recording diagnostics. */
 #include "core/base/diag.h"
 
-#include <ctype.h>
 #include <stdlib.h>
-#include <string.h>
 
 static char *format_text(const char *prefix, const char *format, va_list arguments) {
     Buffer text = {0};
@@ -84,45 +82,4 @@ void diag_clear(Diag *diag) {
     free(diag->footnotes.items);
     free(diag->message);
     *diag = (Diag){0};
-}
-
-enum { LONGEST_SUGGESTION = 63 };
-
-static bool same_letter(char a, char b) {
-    return tolower((unsigned char)a) == tolower((unsigned char)b);
-}
-
-/* Insertions, deletions, substitutions and swaps of neighbours each count one; letter case counts nothing. */
-static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length) {
-    uint8_t cost[LONGEST_SUGGESTION + 1][LONGEST_SUGGESTION + 1];
-    for (size_t i = 0; i <= a_length; i++)
-        for (size_t j = 0; j <= b_length; j++) {
-            if (i == 0 || j == 0) {
-                cost[i][j] = i + j;
-                continue;
-            }
-            int best =
-                MIN(MIN(cost[i - 1][j], cost[i][j - 1]) + 1, cost[i - 1][j - 1] + !same_letter(a[i - 1], b[j - 1]));
-            if (i > 1 && j > 1 && same_letter(a[i - 1], b[j - 2]) && same_letter(a[i - 2], b[j - 1]))
-                best = MIN(best, cost[i - 2][j - 2] + 1);
-            cost[i][j] = best;
-        }
-    return cost[a_length][b_length];
-}
-
-void suggestion_offer(Suggestion *suggestion, const char *candidate) {
-    size_t wanted_length = strlen(suggestion->wanted), length = strlen(candidate);
-    if (MAX(wanted_length, length) > LONGEST_SUGGESTION || strcmp(candidate, suggestion->wanted) == 0)
-        return;
-    size_t distance = edit_distance(suggestion->wanted, wanted_length, candidate, length);
-    size_t tolerated = wanted_length < 3 ? 0 : wanted_length < 6 ? 1 : wanted_length < 10 ? 2 : 3;
-    if (distance <= tolerated && (!suggestion->best || distance < suggestion->distance)) {
-        suggestion->best = candidate;
-        suggestion->distance = distance;
-    }
-}
-
-void diag_suggest(Diag *diag, const Suggestion *suggestion) {
-    if (suggestion->best)
-        diag_hint(diag, "did you mean %s?", suggestion->best);
 }

@@ -20,8 +20,8 @@ typedef struct Diag {
     LIST(char *) footnotes;
 } Diag;
 
-/* Each replaces all that was recorded but the title. The span may be NO_SPAN. diag_error returns false, for `return
- * diag_error`. */
+/* Each replaces all that was recorded but the title. The span may be NO_SPAN. diag_error always returns false, so that
+ * a failing function can return its result. */
 bool diag_error(Diag *diag, Span span, const char *format, ...) PRINTF_LIKE(3);
 void diag_warning(Diag *diag, Span span, const char *format, ...) PRINTF_LIKE(3);
 /* Marks a further place; given the diagnostic's own span, it writes beside that mark. */

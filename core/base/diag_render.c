@@ -50,17 +50,6 @@ static void render_gutter(Renderer *renderer, int line, const char *rule) {
     paint(renderer, PLAIN);
 }
 
-static uint32_t line_start(const Source *source, uint32_t at) {
-    while (at > 0 && source->text[at - 1] != '\n')
-        at--;
-    return at;
-}
-
-static uint32_t line_end(const Source *source, uint32_t at) {
-    const char *newline = memchr(source->text + at, '\n', source->length - at);
-    return newline ? (size_t)(newline - source->text) : source->length;
-}
-
 static uint32_t character_start(const Source *source, uint32_t at) {
     while (at > 0 && is_continuation_byte(source->text[at]))
         at--;
@@ -88,7 +77,8 @@ static void render_text(Renderer *renderer, const Source *source, uint32_t from,
 /* Shows the line that holds `part`, unless it was the last one shown, and underlines the part. */
 static void render_part(Renderer *renderer, const Mark *mark, Span part, const char *text) {
     const Source *source = part.source;
-    uint32_t start = line_start(source, part.start), end = line_end(source, part.start);
+    Span whole = source_line_around(part.source, part.start);
+    uint32_t start = whole.start, end = whole.end;
     bool is_cut = part.end - start > LINE_BYTES && part.start - start > LEAD_BYTES;
     uint32_t from = is_cut ? character_start(source, part.start - LEAD_BYTES) : start;
     uint32_t to = end - from > LINE_BYTES ? character_start(source, from + LINE_BYTES) : end;
@@ -117,7 +107,7 @@ static void render_part(Renderer *renderer, const Mark *mark, Span part, const c
 static void render_mark(Renderer *renderer, const Mark *mark) {
     Span rest = mark->span;
     for (int shown = 1;; shown++) {
-        uint32_t end = MIN(line_end(rest.source, rest.start), rest.end);
+        uint32_t line_end = source_line_around(rest.source, rest.start).end, end = MIN(line_end, rest.end);
         uint32_t next = end + strspn(rest.source->text + end, " \t\r\n");
         bool is_last = next >= rest.end || shown == SPAN_LINES || !mark->is_primary;
         render_part(renderer, mark, (Span){rest.source, rest.start, end}, is_last ? mark->text : "");

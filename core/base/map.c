@@ -3,20 +3,21 @@
 
 #include "core/base/memory.h"
 
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* FNV-1a, with a last shift that lets the high bits reach a small table. */
-uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t length) {
-    hash ^= 0xcbf29ce484222325;
-    for (size_t i = 0; i < length; i++)
-        hash = (hash ^ ((const uint8_t *)bytes)[i]) * 0x100000001b3;
+static uint64_t hash_key(const char *key) {
+    uint64_t hash = 0xcbf29ce484222325;
+    for (; *key; key++)
+        hash = (hash ^ (uint8_t)*key) * 0x100000001b3;
     return hash ^ hash >> 32;
 }
 
 static MapEntry *map_entry(const Map *map, const char *key) {
     size_t mask = map->capacity - 1;
-    size_t i = hash_bytes(0, key, strlen(key)) & mask;
+    size_t i = hash_key(key) & mask;
     while (map->entries[i].key && strcmp(map->entries[i].key, key) != 0)
         i = (i + 1) & mask;
     return &map->entries[i];

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <stddef.h>
-#include <stdint.h>
 
 typedef struct MapEntry {
     const char *key; /* NULL in an unused entry */
@@ -18,6 +17,3 @@ typedef struct Map {
 void *map_get(const Map *map, const char *key);
 void map_put(Map *map, const char *key, void *value);
 void map_release(Map *map);
-
-/* Folds bytes into a running hash, which may start at any value. */
-uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t length);

@@ -1,15 +1,9 @@
 /* The timing and wording of progress reports, which both front ends share. */
 #include "core/base/progress.h"
 
-#include <time.h>
+#include "core/base/clock.h"
 
 enum { QUIET_SECONDS = 1, BAR_WIDTH = 24 };
-
-double monotonic_seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
 
 bool progress_is_due(Progress *progress, size_t done, size_t total, double interval) {
     if (done >= total) {

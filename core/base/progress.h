@@ -10,8 +10,6 @@ typedef struct Progress {
     double next_report; /* on the clock of monotonic_seconds */
 } Progress;
 
-double monotonic_seconds(void);
-
 /* True once a task has run for a second, and then every `interval` seconds. Never when done >= total. */
 bool progress_is_due(Progress *progress, size_t done, size_t total, double interval);
 /* Appends one line without its newline: the task, a bar and a percentage. */

@@ -16,8 +16,15 @@ typedef struct Picture {
 /* One output in several forms. `text` is always there; any other form may be empty. */
 typedef struct Bundle {
     Buffer text, html, svg, png;
-    Picture picture; /* the pixels of `png`, for terminals */
+    Picture picture; /* the pixels of `png`, for terminals; borrowed */
 } Bundle;
+
+static inline void bundle_release(Bundle *bundle) {
+    buffer_release(&bundle->text);
+    buffer_release(&bundle->html);
+    buffer_release(&bundle->svg);
+    buffer_release(&bundle->png);
+}
 
 typedef enum ShowMode {
     SHOW_ECHO,   /* the answer to a phrase, such as "val n : int = 3" */

@@ -4,6 +4,7 @@
 #include "core/base/buffer.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { BYTES_PER_MARK = 1024, SHORTEST_MARKED = 32 * BYTES_PER_MARK };
 
@@ -63,4 +64,13 @@ int span_column(Span span) {
     for (uint32_t i = span.start; i > 0 && span.source->text[i - 1] != '\n'; i--)
         column += !is_continuation_byte(span.source->text[i - 1]);
     return column;
+}
+
+Span source_line_around(Source *source, uint32_t position) {
+    const char *text = source->text;
+    const char *before = memrchr(text, '\n', position);
+    const char *after = memchr(text + position, '\n', source->length - position);
+    Span line = {source, before ? before + 1 - text : 0, after ? (size_t)(after - text) : source->length};
+    line.end -= line.end > position && text[line.end - 1] == '\r';
+    return line;
 }

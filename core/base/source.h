@@ -34,6 +34,8 @@ Span span_join(Span first, Span last);
 /* Both count from 1; columns count characters. */
 int span_line(Span span);
 int span_column(Span span);
+/* The whole line that holds that byte, without its newline. */
+Span source_line_around(Source *source, uint32_t position);
 
 static inline bool span_is_users(Span span) {
     return span.source && !span.source->is_library;

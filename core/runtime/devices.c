@@ -42,11 +42,6 @@ static DeviceList *devices_of(Driver *driver) {
     return &driver->devices;
 }
 
-const char *runtime_absence(Runtime *runtime, size_t backend_index) {
-    Driver *driver = &runtime->drivers.items[backend_index];
-    return devices_of(driver)->count == 0 ? buffer_text(&driver->absence) : NULL;
-}
-
 size_t runtime_device_count(Runtime *runtime) {
     size_t count = 0;
     for (size_t i = 0; i < runtime->drivers.count; i++)
@@ -251,8 +246,8 @@ void runtime_describe_devices(Runtime *runtime, bool verbose, Buffer *out) {
             describe_capabilities(device, out);
     }
     for (size_t i = 0; verbose && i < runtime->drivers.count; i++) {
-        const char *absence = runtime_absence(runtime, i);
-        if (absence)
-            buffer_printf(out, "No %s device: %s\n", runtime->drivers.items[i].backend->framework, absence);
+        Driver *driver = &runtime->drivers.items[i];
+        if (devices_of(driver)->count == 0)
+            buffer_printf(out, "No %s device: %s\n", driver->backend->framework, buffer_text(&driver->absence));
     }
 }

@@ -117,7 +117,7 @@ ForeignValue *foreign_arguments_fit(Arena *arena, const ForeignRequest *request,
     add_slots(&fitter, signature->vectors_come_first ? TAKES_NUMBER : TAKES_VECTOR | TAKES_NUMBER);
     if (!check_parameters(&fitter))
         return NULL;
-    ForeignValue *values = ARENA_ARRAY(arena, ForeignValue, fitter.slots.count + 1);
+    ForeignValue *values = ARENA_ARRAY(arena, ForeignValue, fitter.slots.count);
     for (size_t i = 0; i < fitter.slots.count; i++) {
         const ForeignParameter *parameter = &signature->parameters.items[i];
         if (!convert(&fitter.slots.items[i].argument, parameter, &values[i])) {

@@ -4,14 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static Span line_around(Source *source, uint32_t position) {
-    Span line = {source, position, position};
-    while (line.start > 0 && source->text[line.start - 1] != '\n')
-        line.start--;
-    line.end += strcspn(source->text + position, "\r\n");
-    return line;
-}
-
 static void insert_line(KernelProfile *kernel, size_t place, Span text) {
     LIST_PUSH(NULL, &kernel->lines, (ProfileLine){0});
     ProfileLine *line = &kernel->lines.items[place];
@@ -34,14 +26,14 @@ static ProfileLine *line_of(KernelProfile *kernel, Span place) {
         if (text.source == place.source && text.start > place.start && !is_inside(text, kernel->span))
             at = i;
     }
-    insert_line(kernel, at, line_around(place.source, place.start));
+    insert_line(kernel, at, source_line_around(place.source, place.start));
     return &kernel->lines.items[at];
 }
 
 static void add_own_lines(KernelProfile *kernel) {
     Source *source = kernel->span.source;
     for (uint32_t position = kernel->span.start; source && position < kernel->span.end;) {
-        insert_line(kernel, kernel->lines.count, line_around(source, position));
+        insert_line(kernel, kernel->lines.count, source_line_around(source, position));
         position += strcspn(source->text + position, "\n") + 1;
     }
 }

@@ -8,10 +8,10 @@ enum { PROOF_MEMO_SIZE = 64 };
 typedef LIST(uint64_t) ProofKey;
 
 typedef struct Proofs {
-    ProofKey key; /* the kernel's fingerprint, the device's brief_work, the grid, and the integer scalars, lengths among
-                     them */
-    bool *proved;
-    double work;
+    /* The kernel's fingerprint, the device's brief_work, the grid, and the integer scalars, lengths among them. */
+    ProofKey key;
+    bool *proved; /* for each node, whether its check can be dropped */
+    double work;  /* a bound on the launch's operations */
 } Proofs;
 
 /* {0} is empty. A launch has one place, by its hash. */

@@ -37,8 +37,6 @@ void runtime_finish(Runtime *runtime);
 
 /* A line for each device; `verbose` adds capabilities, and why a back end is absent. */
 void runtime_describe_devices(Runtime *runtime, bool verbose, Buffer *out);
-/* Why the back end at that place in the registry has no device, or NULL if it has one. */
-const char *runtime_absence(Runtime *runtime, size_t backend_index);
 
 /* Appends the kernel in a language that some back end writes, or in "ir". It loads no driver. */
 bool runtime_show_kernel(Runtime *runtime, const IrKernel *ir, const char *language, Buffer *out, Diag *diag);

@@ -23,8 +23,8 @@ typedef struct Storage {
     size_t size; /* in bytes */
     void *host;  /* NULL until it is needed */
     bool host_is_current;
-    bool is_untouched; /* still all zeros, so a device need not be sent them */
-    bool needs_no_zeros;
+    bool is_untouched;   /* still all zeros, so a device need not be sent them */
+    bool needs_no_zeros; /* see vector_forgo_zeros */
     LIST(Copy) copies;
     uint64_t last_launch; /* the runtime's launch_count when a launch last took it */
 } Storage;

@@ -1,5 +1,5 @@
 /* The directives, from #help to #quit. One table serves running, help, completion and inspection. */
-#include "core/base/progress.h"
+#include "core/base/clock.h"
 #include "core/display/table.h"
 #include "core/formats/file.h"
 #include "core/library/handles.h"
@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DEEPEST_USE = 32, LARGEST_USED_FILE = 64 << 20 };
+enum { DEEPEST_USE = 32 };
 
 typedef enum ArgumentForm { ARGUMENT_NONE, ARGUMENT_OPTIONAL, ARGUMENT_STRING, ARGUMENT_REQUIRED } ArgumentForm;
 
@@ -50,24 +50,21 @@ static CellResult list_devices(const Evaluation *evaluation, Expr *argument) {
 }
 
 static CellResult choose_device(const Evaluation *evaluation, Expr *argument) {
-    Runtime *runtime = evaluation->session->runtime;
-    Device *device = argument ? runtime_find_device(runtime, text_of(evaluation->arena, argument), evaluation->diag)
-                              : runtime_selected_device(runtime);
-    if (!device)
+    Session *session = evaluation->session;
+    if (argument && !session_select_device(session, text_of(evaluation->arena, argument), evaluation->diag))
         return CELL_FAILED;
-    runtime_select_device(runtime, device);
     Buffer text = {0};
     if (evaluation->echo || !argument)
-        buffer_printf(&text, "Kernels run on %s", device->name);
+        buffer_printf(&text, "Kernels run on %s", runtime_selected_device(session->runtime)->name);
     return print(evaluation->session, &text);
 }
 
 /* NULL means the file says why. The caller frees it. */
 static char *read_text(File *file) {
-    if (!file_open(file))
-        return NULL;
-    if (file->size > LARGEST_USED_FILE) {
-        file_fail(file, "a program has at most %d bytes", LARGEST_USED_FILE);
+    if (!file_open(file)) /* An empty file holds no data, but is a program. */
+        return file->size == 0 && file_forgive(file) ? memory_strdup("") : NULL;
+    if (file->size > MAX_PROGRAM_BYTES) {
+        file_fail(file, "a program has at most %d bytes", MAX_PROGRAM_BYTES);
         return NULL;
     }
     char *text = memory_alloc(file->size);
@@ -178,8 +175,7 @@ static CellResult list_vectors(const Evaluation *evaluation, Expr *argument) {
     table_text(&table, &bundle.text);
     table_html(&table, &bundle.html);
     session->sink->show(session->sink, &bundle, SHOW_NEW);
-    buffer_release(&bundle.text);
-    buffer_release(&bundle.html);
+    bundle_release(&bundle);
     free(vectors.items);
     return CELL_DONE;
 }

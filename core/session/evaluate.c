@@ -1,6 +1,7 @@
 /* Evaluation: a cell is parsed whole, and then each phrase is checked, run and answered. */
-#include "core/base/progress.h"
+#include "core/base/clock.h"
 #include "core/session/state.h"
+#include "core/vm/compile/phrase.h"
 
 #include <stdlib.h>
 
@@ -17,14 +18,6 @@ static void destroy_cell_memory(void *data) {
 }
 
 static const ForeignClass cell_memory_class = {.name = "cell", .destroy = destroy_cell_memory};
-
-static void release_bundle(Bundle *bundle) {
-    buffer_release(&bundle->text);
-    buffer_release(&bundle->html);
-    buffer_release(&bundle->svg);
-    buffer_release(&bundle->png);
-    free(bundle->picture.rgb);
-}
 
 static void add_answer(Vm *vm, const Answer *answer, Value result, Bundle *bundle) {
     Value value = answer->is_result ? result : answer->binder ? answer->binder->value : 0;
@@ -45,7 +38,7 @@ static void echo(Session *session, const Item *item, Value result) {
         add_answer(session->vm, &answers.items[i], result, &bundle);
     if (answers.count > 0)
         session->sink->show(session->sink, &bundle, SHOW_ECHO);
-    release_bundle(&bundle);
+    bundle_release(&bundle);
     arena_release(&scratch);
     vm_unroot(session->vm, roots);
 }
@@ -67,7 +60,7 @@ CellResult evaluate_phrase(const Evaluation *evaluation, Item *item) {
         return CELL_FAILED;
     }
     CellResult result = CELL_DONE;
-    Value value = vm_run_phrase(session->vm, evaluation->owner, evaluation->arena, item);
+    Value value = phrase_run(session->vm, evaluation->owner, evaluation->arena, item);
     if (value == VALUE_RAISED) {
         result = take_failure(session, item, evaluation->diag);
         checker_rollback(session->checker);

@@ -5,6 +5,7 @@
 #include "core/kernel/vocabulary.h"
 #include "core/library/library.h"
 #include "core/session/state.h"
+#include "core/vm/compile/phrase.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -17,7 +18,7 @@ static void report_mistake(Session *session, Diag *diag) {
 static void define_item(Session *session, Item *item) {
     Diag diag = {0};
     bool is_checked = checker_check(session->checker, &session->library_arena, item, &diag);
-    if (is_checked && vm_run_phrase(session->vm, VALUE_UNIT, &session->library_arena, item) != VALUE_RAISED) {
+    if (is_checked && phrase_run(session->vm, VALUE_UNIT, &session->library_arena, item) != VALUE_RAISED) {
         checker_commit(session->checker);
         return;
     }

@@ -32,6 +32,13 @@ Runtime *session_runtime(Session *session) {
     return session->runtime;
 }
 
+bool session_select_device(Session *session, const char *query, Diag *diag) {
+    Device *device = query ? runtime_find_device(session->runtime, query, diag) : NULL;
+    if (device)
+        runtime_select_device(session->runtime, device);
+    return device || !query;
+}
+
 int session_exit_status(const Session *session) {
     return session->exit_status;
 }

@@ -1,4 +1,4 @@
-/* The VM as the session drives it: its life, and the running of checked phrases. */
+/* The VM as the session drives it: its life, its interrupts, and how a phrase ended. */
 #pragma once
 
 #include "core/types/checker.h"
@@ -17,11 +17,6 @@ void vm_unshield(Vm *vm);
 
 /* A function value for a builtin of one or more arguments. */
 Value vm_builtin(Vm *vm, const Builtin *builtin, size_t arity);
-
-/* Compiles and runs a checked phrase, storing the values of the globals that it binds. `arena` holds its syntax, and
- * `owner` is a value that holds the arena: each function of the phrase keeps that alive.
- * Returns the value of an expression or of `let _ = e`, else unit; or VALUE_RAISED. */
-Value vm_run_phrase(Vm *vm, Value owner, Arena *arena, Item *item);
 
 typedef enum VmStop { VM_STOP_EXCEPTION, VM_STOP_INTERRUPT, VM_STOP_EXIT } VmStop;
 

@@ -60,7 +60,7 @@ struct Vm {
     Sink *sink;
     struct Runtime *runtime;
     struct Checker *checker;
-    const Constructor *none, *some, *nil, *cons, *out_of_memory;
+    const Constructor *none, *nil, *cons, *out_of_memory;
 };
 
 static inline Value value_of_address(const void *address) {

@@ -9,6 +9,7 @@ engine_sources += files(
   'compile/data.c',
   'compile/expr.c',
   'compile/match.c',
+  'compile/phrase.c',
   'compile/primitive.c',
   'compile/recursive.c',
   'compile/uses.c',

@@ -83,10 +83,6 @@ Value vm_none(Vm *vm) {
     return value_constant(vm->none);
 }
 
-Value vm_some(Vm *vm, Value value) {
-    return make_data(vm, vm->some, 1, (Value[]){value});
-}
-
 Value vm_nil(Vm *vm) {
     return value_constant(vm->nil);
 }

@@ -1,6 +1,5 @@
 /* The VM's life, its roots, and its view of the session around it. */
 #include "core/types/checker.h"
-#include "core/vm/compile/compile.h"
 #include "core/vm/machine.h"
 
 #include <stdlib.h>
@@ -12,7 +11,6 @@ Vm *vm_create(Checker *checker, struct Runtime *runtime, Sink *sink, Interrupt *
     vm->sink = sink;
     vm->interrupt = interrupt;
     vm->none = checker_library_constructor(checker, "None");
-    vm->some = checker_library_constructor(checker, "Some");
     vm->nil = checker_library_constructor(checker, "[]");
     vm->cons = checker_library_constructor(checker, "::");
     vm->out_of_memory = checker_library_constructor(checker, "Out_of_memory");
@@ -79,24 +77,6 @@ void vm_each_global(Vm *vm, void (*visit)(void *context, const char *name, Value
 Value vm_library_value(Vm *vm, const char *name) {
     const Binder *binder = checker_library_value(vm->checker, name);
     return binder && binder->value ? binder->value : vm_fail(vm, "Failure", "the library has no %s", name);
-}
-
-/* Members run one by one, so that each is a constant to those after it. */
-static Value run_module(Vm *vm, Value owner, Arena *arena, const Item *module) {
-    for (size_t i = 0; i < module->items.count; i++)
-        if (vm_run_phrase(vm, owner, arena, module->items.items[i]) == VALUE_RAISED)
-            return VALUE_RAISED;
-    return VALUE_UNIT;
-}
-
-Value vm_run_phrase(Vm *vm, Value owner, Arena *arena, Item *item) {
-    if (item->kind == ITEM_MODULE)
-        return run_module(vm, owner, arena, item);
-    Diag diag = {0};
-    Value phrase = compile_phrase(vm, owner, arena, item, &diag);
-    if (phrase == VALUE_RAISED)
-        return vm_fail_with(vm, "Invalid_argument", &diag);
-    return vm_call(vm, phrase, 1, &(Value){VALUE_UNIT});
 }
 
 void vm_rest(Vm *vm) {

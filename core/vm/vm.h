@@ -31,7 +31,6 @@ Value vm_text(Vm *vm, const char *text);
 Value vm_tuple(Vm *vm, size_t length, const Value *items);
 Value vm_data(Vm *vm, const Constructor *constructor, const Value *fields);
 Value vm_none(Vm *vm);
-Value vm_some(Vm *vm, Value value);
 Value vm_nil(Vm *vm);
 Value vm_cons(Vm *vm, Value head, Value tail);
 /* The heap now owns `data`. */

@@ -1,5 +1,5 @@
 /* The pictures of the module Display: still and animated, from numbers or from red, green and blue bytes. */
-#include "core/base/progress.h"
+#include "core/base/clock.h"
 #include "core/display/colour_map.h"
 #include "core/formats/png.h"
 #include "core/library/data/show.h"

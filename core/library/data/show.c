@@ -25,10 +25,7 @@ bool read_range(Vm *vm, const char *who, Value option, Range *range) {
 Value show_bundle(Vm *vm, Bundle *bundle, ShowMode mode) {
     Sink *sink = vm_sink(vm);
     sink->show(sink, bundle, mode);
-    buffer_release(&bundle->text);
-    buffer_release(&bundle->html);
-    buffer_release(&bundle->svg);
-    buffer_release(&bundle->png);
+    bundle_release(bundle);
     return VALUE_UNIT;
 }
 

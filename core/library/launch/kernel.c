@@ -67,8 +67,7 @@ static void show_profile(Sink *sink, const Profile *launches) {
     Bundle bundle = {0};
     profile_table(launches, &bundle);
     sink->show(sink, &bundle, SHOW_NEW);
-    buffer_release(&bundle.text);
-    buffer_release(&bundle.html);
+    bundle_release(&bundle);
 }
 
 static Value profile(Vm *vm, const Value *args) {

@@ -1,5 +1,5 @@
 /* The module Bench, whose functions are in bench.ml, and the builtins that they need. */
-#include "core/base/progress.h"
+#include "core/base/clock.h"
 #include "core/library/data/arguments.h"
 #include "core/library/library.h"
 

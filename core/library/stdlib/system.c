@@ -1,7 +1,7 @@
 /* Sys, Unix and Gc: files by name, the environment, clocks and the collector. */
 #include "core/library/stdlib/system.h"
 
-#include "core/base/progress.h"
+#include "core/base/clock.h"
 #include "core/library/library.h"
 #include "core/runtime/runtime.h"
 

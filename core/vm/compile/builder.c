@@ -1,6 +1,22 @@
 /* Emitting instructions, handing out registers, and finding names. */
 #include "core/vm/compile/builder.h"
 
+Builder builder_start(Compiler *compiler, Builder *outer, Span span) {
+    Builder builder = {.compiler = compiler, .outer = outer, .span = span};
+    builder.code.is_library = outer ? outer->code.is_library : span.source->is_library;
+    builder_keep(&builder, compiler->owner);
+    return builder;
+}
+
+const Code *builder_finish(Builder *builder) {
+    Compiler *compiler = builder->compiler;
+    Code *code = &builder->code;
+    code->spans = arena_copy(compiler->arena, builder->spans.items, builder->spans.count * sizeof(Span));
+    code->constants.items = arena_copy(compiler->arena, code->constants.items, code->constants.count * sizeof(Value));
+    Value finished = vm_code(compiler->vm, code, builder->instructions.items, builder->instructions.count);
+    return (const Code *)as_object(vm_root(compiler->vm, finished));
+}
+
 static Prefix prefix_for(const Instruction *load) {
     switch (load->a <= INT8_MAX ? load->op : OPCODE_COUNT) {
     case OP_MOVE: return PREFIX_MOVE;

@@ -69,10 +69,20 @@ static inline const Pattern *pattern_essence(const Pattern *pattern) {
     return pattern->kind == PATTERN_TYPED ? pattern_essence(pattern->parts.items[0]) : pattern;
 }
 
+/* The word of a record that e.field or e.field <- v names, for OP_GET and OP_SET. */
+static inline int32_t word_of_field(const Expr *expr) {
+    return FIRST_FIELD_WORD + (int32_t)expr->field.name.field->index;
+}
+
 /* builder.c */
 
 #define EMIT(builder, ...) builder_emit(builder, (Instruction){.op = __VA_ARGS__})
 #define EMIT_JUMP(builder, jumps, ...) builder_emit_jump(builder, jumps, (Instruction){.op = __VA_ARGS__})
+
+/* `outer` builds the enclosing function, and is NULL for a phrase. */
+Builder builder_start(Compiler *compiler, Builder *outer, Span span);
+/* The code is rooted. */
+const Code *builder_finish(Builder *builder);
 
 void builder_emit(Builder *builder, Instruction instruction);
 void builder_emit_jump(Builder *builder, Jumps *jumps, Instruction instruction);

@@ -1,23 +1,5 @@
-/* Compiling functions, kernels and phrases into Code objects. */
+/* Compiling functions and kernels into Code objects. */
 #include "core/vm/compile/builder.h"
-#include "core/vm/compile/compile.h"
-
-static Builder start_function(Compiler *compiler, Builder *outer, Span span) {
-    Builder builder = {.compiler = compiler, .outer = outer, .span = span};
-    builder.code.is_library = outer ? outer->code.is_library : span.source->is_library;
-    builder_keep(&builder, compiler->owner);
-    return builder;
-}
-
-/* The code is rooted. */
-static const Code *finish_function(Builder *builder) {
-    Compiler *compiler = builder->compiler;
-    Code *code = &builder->code;
-    code->spans = arena_copy(compiler->arena, builder->spans.items, builder->spans.count * sizeof(Span));
-    code->constants.items = arena_copy(compiler->arena, code->constants.items, code->constants.count * sizeof(Value));
-    Value finished = vm_code(compiler->vm, code, builder->instructions.items, builder->instructions.count);
-    return (const Code *)as_object(vm_root(compiler->vm, finished));
-}
 
 /* Whether binding it later, with the next function's parameters, would make no difference. */
 static bool is_plain(const Pattern *pattern) {
@@ -86,7 +68,7 @@ static void compile_kernel_code(Builder *builder, const Expr *expr) {
 }
 
 void compile_closure(Builder *builder, const Expr *expr, Binder *name, bool is_recursive, Register result) {
-    Builder inner = start_function(builder->compiler, builder, expr->span);
+    Builder inner = builder_start(builder->compiler, builder, expr->span);
     inner.code.syntax = expr;
     inner.code.library_name = name ? name->library_name : NULL;
     if (is_recursive) {
@@ -97,7 +79,7 @@ void compile_closure(Builder *builder, const Expr *expr, Binder *name, bool is_r
         compile_kernel_code(&inner, expr);
     else
         compile_host_function(&inner, expr);
-    const Code *code = finish_function(&inner);
+    const Code *code = builder_finish(&inner);
     if (code->captures.count == 0) {
         builder_deliver_constant(builder, builder_keep(builder, vm_closure(builder->compiler->vm, code)), result);
     } else {
@@ -106,32 +88,4 @@ void compile_closure(Builder *builder, const Expr *expr, Binder *name, bool is_r
     }
     if (expr->kind == EXPR_KERNEL)
         compile_library_call(builder, "Kernel.define", result, result);
-}
-
-/* The expression whose value the toplevel shows without a name, or NULL. */
-static const Expr *result_of(const Item *item) {
-    if (item->kind == ITEM_EXPR)
-        return item->expr;
-    if (item->kind != ITEM_LET || item->definitions.bindings.count != 1)
-        return NULL;
-    const Binding *binding = &item->definitions.bindings.items[0];
-    return pattern_essence(binding->pattern)->kind == PATTERN_ANY ? binding->value : NULL;
-}
-
-/* A phrase makes no tail call, so that a failure always has a place in it. */
-Value compile_phrase(Vm *vm, Value owner, Arena *arena, Item *item, Diag *diag) {
-    size_t roots = vm_root_depth(vm);
-    Compiler compiler = {.vm = vm, .owner = owner, .arena = arena, .diag = diag};
-    Builder builder = start_function(&compiler, NULL, item->span);
-    builder.code.arity = 1;
-    Register result = builder_reserve(&builder, 1);
-    if (result_of(item))
-        compile_expr(&builder, result_of(item), result);
-    else
-        compile_item(&builder, item);
-    builder_deliver(&builder, result, TARGET_RETURN);
-    Value phrase = diag->message ? VALUE_RAISED : vm_closure(vm, finish_function(&builder));
-    arena_release(&compiler.scratch);
-    vm_unroot(vm, roots);
-    return phrase;
 }

@@ -93,10 +93,6 @@ void compile_construction(Builder *builder, const Expr *expr, Register result) {
     }
 }
 
-static int32_t word_of_field(const Expr *expr) {
-    return FIRST_FIELD_WORD + (int32_t)expr->field.name.field->index;
-}
-
 /* The v.(i) of v.(i).a.b, or NULL. */
 static const Expr *element_under(const Expr *record) {
     record = essence(record);

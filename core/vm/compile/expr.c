@@ -109,7 +109,7 @@ static void compile_set_index(Builder *builder, const Expr *expr) {
 
 static void compile_field(Builder *builder, const Expr *expr, Register result) {
     Register record = compile_operand(builder, expr->field.record);
-    EMIT(builder, OP_GET, .a = result, .b = record, .c = FIRST_FIELD_WORD + (int32_t)expr->field.name.field->index);
+    EMIT(builder, OP_GET, .a = result, .b = record, .c = word_of_field(expr));
 }
 
 /* The forms that end in one instruction with a result. */
