@@ -2,6 +2,7 @@
 #include "backends/interpreter/interpreter.h"
 
 #include "backends/interpreter/machine.h"
+#include "core/base/machine.h"
 
 #include <stdlib.h>
 
@@ -122,7 +123,8 @@ static void number_threads(Machine *machine) {
 /* The system would promise more than it has, and end the process once the pages were touched. */
 static bool is_affordable(const Supply *supply) {
     enum { SURELY_THERE = 64 << 20 };
-    return !supply->has_failed && (supply->bytes < SURELY_THERE || supply->bytes < memory_of_machine() / 2);
+    return !supply->has_failed &&
+           (supply->bytes < SURELY_THERE || supply->bytes + SURELY_THERE < machine_free_memory(MACHINE_ROOT));
 }
 
 static bool set_up(Machine *machine, Supply *supply) {

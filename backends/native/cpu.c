@@ -1,8 +1,9 @@
 /* What the processor offers. This is the only file that knows the name of any instruction set. */
 #include "backends/native/cpu.h"
 
+#include "core/base/machine.h"
+
 #include <sched.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -92,46 +93,6 @@ void cpu_release(Cpu *cpu) {
     free(cpu->features);
 }
 
-/* The first line of a file without its newline, or "" if there is none. */
-static void read_line(const char *folder, const char *name, const char *prefix, char *line, int size) {
-    Buffer path = {0};
-    buffer_printf(&path, "%s/%s", folder, name);
-    FILE *file = fopen(path.data, "re");
-    buffer_release(&path);
-    bool is_found = false;
-    while (file && !is_found && fgets(line, size, file))
-        is_found = strncmp(line, prefix, strlen(prefix)) == 0;
-    line[is_found ? strcspn(line, "\n") : 0] = '\0';
-    if (file)
-        fclose(file);
-}
-
-/* Both are in microseconds. Without a limit the quota is "max" or -1. */
-static long cores_in_quota(const char *quota, const char *period) {
-    long allowed = strtol(quota, NULL, 10), of = strtol(period, NULL, 10);
-    return allowed > 0 && of > 0 ? (allowed + of - 1) / of : MAX_THREADS;
-}
-
-/* A quota may be on any group above ours. A container with version 1 groups sees its own at the top. */
-static long cores_of_control_group(void) {
-    char group[1024], quota[64], period[64];
-    read_line("/sys/fs/cgroup/cpu", "cpu.cfs_quota_us", "", quota, sizeof quota);
-    read_line("/sys/fs/cgroup/cpu", "cpu.cfs_period_us", "", period, sizeof period);
-    long cores = cores_in_quota(quota, period);
-    static const char tag[] = "0::", root[] = "/sys/fs/cgroup";
-    read_line("/proc/self", "cgroup", tag, group, sizeof group);
-    Buffer folder = {0};
-    buffer_printf(&folder, "%s%s", root, *group ? group + strlen(tag) : "");
-    while (folder.length >= strlen(root)) {
-        read_line(folder.data, "cpu.max", "", quota, sizeof quota);
-        long allowed = cores_in_quota(quota, quota + strcspn(quota, " "));
-        cores = MIN(cores, allowed);
-        buffer_truncate(&folder, strrchr(folder.data, '/') - folder.data);
-    }
-    buffer_release(&folder);
-    return cores;
-}
-
 int cpu_count_threads(Diag *diag) {
     const char *wanted = setting("ISAREK_THREADS");
     if (wanted) {
@@ -145,6 +106,6 @@ int cpu_count_threads(Diag *diag) {
     }
     cpu_set_t set;
     long cores = sched_getaffinity(0, sizeof set, &set) == 0 ? CPU_COUNT(&set) : sysconf(_SC_NPROCESSORS_ONLN);
-    long allowed = cores_of_control_group();
-    return (int)MIN(cores, allowed);
+    size_t allowed = machine_core_quota(MACHINE_ROOT);
+    return (int)MIN(MIN((size_t)cores, allowed), MAX_THREADS);
 }

@@ -7,6 +7,7 @@
 #include "core/base/thread.h"
 
 #include <stdatomic.h>
+#include <stdint.h>
 #include <stdlib.h>
 
 /* Long enough to bridge the gap between the launches of a loop, and short enough not to be noticed. */

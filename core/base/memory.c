@@ -2,12 +2,9 @@
 #include "core/base/memory.h"
 
 #include <stdalign.h>
-#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 enum { SMALLEST_CHUNK = 1024, LARGEST_CHUNK = 256 * 1024, FIRST_LIST_CAPACITY = 4 };
 
@@ -104,26 +101,4 @@ void *list_grow(Arena *arena, void *items, size_t count, size_t *capacity, size_
         return memory_resize(items, *capacity * item_size);
     void *larger = arena_alloc(arena, *capacity * item_size);
     return count ? memcpy(larger, items, count * item_size) : larger;
-}
-
-static size_t container_memory(void) {
-    char text[32] = "";
-    FILE *file = fopen("/sys/fs/cgroup/memory.max", "r");
-    if (!file)
-        return SIZE_MAX;
-    size_t bytes = fgets(text, sizeof text, file) ? strtoull(text, NULL, 10) : 0;
-    fclose(file);
-    return bytes ? bytes : SIZE_MAX;
-}
-
-size_t memory_of_machine(void) {
-    size_t installed = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE), allowed = container_memory();
-    return MIN(installed, allowed);
-}
-
-bool memory_can_spare(size_t held, size_t size, size_t spare) {
-    if (held >> 20 == (held + size) >> 20)
-        return true;
-    void *trial = mmap(NULL, size + spare, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    return trial != MAP_FAILED && munmap(trial, size + spare) == 0;
 }

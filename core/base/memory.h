@@ -18,12 +18,6 @@ void *memory_alloc(size_t size) __attribute__((returns_nonnull));
 void *memory_resize(void *block, size_t size) __attribute__((returns_nonnull));
 char *memory_strdup(const char *text) __attribute__((returns_nonnull));
 
-/* The bytes that the machine has, or that its container allows if those are fewer. */
-size_t memory_of_machine(void);
-/* Whether something that holds `held` bytes may take `size` more, and leave `spare` for the calls above. It asks the
- * system only when the total passes a whole MiB. */
-bool memory_can_spare(size_t held, size_t size, size_t spare);
-
 /* Memory that is released all at once. {0} is an empty arena. */
 typedef struct Arena {
     struct ArenaChunk *chunks;

@@ -17,7 +17,18 @@ static DeviceBuffer *remove_spare(BufferPool *pool, size_t index) {
 static DeviceBuffer *create(const BufferPool *pool, Device *device, size_t size) {
     if (device->memory_bytes && pool->used_bytes + pool->spare_bytes + size > device->memory_bytes)
         return NULL;
-    return device->backend->buffer_create(device, size);
+    if (pool->host && !account_has_memory(pool->host, size, MARGIN_OF_VECTORS))
+        return NULL;
+    DeviceBuffer *buffer = device->backend->buffer_create(device, size);
+    if (buffer && pool->host)
+        pool->host->held += size;
+    return buffer;
+}
+
+static void destroy_spare(BufferPool *pool, Device *device, size_t index) {
+    if (pool->host)
+        pool->host->held -= pool->spares[index].size;
+    device->backend->buffer_destroy(device, remove_spare(pool, index));
 }
 
 DeviceBuffer *buffer_pool_take(BufferPool *pool, Device *device, size_t size) {
@@ -39,10 +50,10 @@ void buffer_pool_give(BufferPool *pool, Device *device, DeviceBuffer *buffer, si
     pool->spares[pool->spare_count++] = (SpareBuffer){buffer, size};
     pool->spare_bytes += size;
     while (pool->spare_count == MAX_SPARE_BUFFERS || pool->spare_bytes > device->memory_bytes / SPARE_SHARE)
-        device->backend->buffer_destroy(device, remove_spare(pool, 0));
+        destroy_spare(pool, device, 0);
 }
 
 void buffer_pool_drain(BufferPool *pool, Device *device) {
     while (pool->spare_count > 0)
-        device->backend->buffer_destroy(device, remove_spare(pool, pool->spare_count - 1));
+        destroy_spare(pool, device, pool->spare_count - 1);
 }

@@ -4,6 +4,7 @@
  * for the next vectors of the same size. */
 #pragma once
 
+#include "core/base/account.h"
 #include "core/runtime/backend.h"
 
 enum { MAX_SPARE_BUFFERS = 64 };
@@ -15,6 +16,7 @@ typedef struct SpareBuffer {
 
 /* {0} is empty. */
 typedef struct BufferPool {
+    Account *host; /* charged too, for a driver that runs on the CPU; else NULL */
     size_t used_bytes, spare_bytes;
     SpareBuffer spares[MAX_SPARE_BUFFERS]; /* the oldest first */
     size_t spare_count;

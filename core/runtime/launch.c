@@ -150,7 +150,7 @@ LaunchResult runtime_launch(Runtime *runtime, const LaunchRequest *request, Diag
     short_grid_check(&runtime->short_grids, request, runtime->sink);
     if (geometry_is_empty(&request->geometry))
         return LAUNCH_DONE;
-    if (!runtime_open_device(device, diag))
+    if (!runtime_open_device(runtime, device, diag))
         return LAUNCH_FAILED;
     static const Proofs no_proofs = {.work = INFINITY};
     const Proofs *proofs = device->target.wants_plain_code ? &no_proofs : proof_memo_get(&runtime->proofs, request);

@@ -131,6 +131,8 @@ static DeviceBuffer *allocate(Runtime *runtime, Device *device, size_t size, Dia
             diag_error(diag, NO_SPAN, "%s is out of memory: a vector of %zu bytes does not fit", device->name, size);
             diag_note(diag, "the launch's other vectors take %zu bytes there, and the device has %zu", pool->used_bytes,
                       device->memory_bytes);
+            if (pool->host)
+                diag_note(diag, "it runs on the CPU, so its copies of vectors also need the host's free memory");
             return NULL;
         }
         if (!evict(victim, device, diag))

@@ -1,4 +1,5 @@
 /* The lives of the runtime and of its open devices. */
+#include "core/base/machine.h"
 #include "core/runtime/residence.h"
 #include "core/runtime/state.h"
 
@@ -10,7 +11,7 @@ Runtime *runtime_create(const Backend *const *backends, Sink *sink, Interrupt *i
     Runtime *runtime = memory_alloc(sizeof *runtime);
     runtime->sink = sink;
     runtime->interrupt = interrupt;
-    runtime->host_limit = memory_of_machine();
+    runtime->vector_limit = machine_memory(MACHINE_ROOT);
     for (; *backends; backends++)
         LIST_PUSH(NULL, &runtime->drivers, (Driver){.backend = *backends});
     return runtime;
@@ -65,6 +66,10 @@ void runtime_destroy(Runtime *runtime) {
     free(runtime);
 }
 
+Account *runtime_account(Runtime *runtime) {
+    return &runtime->account;
+}
+
 void runtime_set_collector(Runtime *runtime, void (*collect)(void *context), void *context) {
     runtime->collect = collect;
     runtime->collect_context = context;
@@ -84,12 +89,13 @@ void runtime_finish(Runtime *runtime) {
     }
 }
 
-bool runtime_open_device(Device *device, Diag *diag) {
+bool runtime_open_device(Runtime *runtime, Device *device, Diag *diag) {
     if (device->use)
         return true;
     if (device->backend->open && !device->backend->open(device, diag))
         return false;
     device->use = memory_alloc(sizeof *device->use);
+    device->use->buffers.host = device->is_gpu ? NULL : &runtime->account;
     device->is_broken = device->was_lost = false;
     return true;
 }

@@ -3,6 +3,7 @@
  * A back end's driver is loaded only when a question needs it. */
 #pragma once
 
+#include "core/base/account.h"
 #include "core/runtime/backend.h"
 
 typedef struct Runtime Runtime;
@@ -12,6 +13,8 @@ Runtime *runtime_create(const Backend *const *backends, Sink *sink, Interrupt *i
 void runtime_destroy(Runtime *runtime);
 /* For a session that waits for its user: starts the compilers in the background. At most once. */
 void runtime_warm(Runtime *runtime);
+/* Vectors are charged to it, and so should be whatever else competes with them for memory. */
+Account *runtime_account(Runtime *runtime);
 /* Called when memory runs out, to free the vectors that nothing reaches. */
 void runtime_set_collector(Runtime *runtime, void (*collect)(void *context), void *context);
 

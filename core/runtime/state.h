@@ -57,7 +57,8 @@ struct Runtime {
     Profile *profile; /* NULL unless launches are being profiled */
 
     Storage *storages;
-    size_t host_bytes, host_limit;
+    size_t vector_bytes, vector_limit; /* of all storages, wherever their elements are */
+    Account account;
 
     uint64_t launch_count;
     ShortGridMemo short_grids;
@@ -74,7 +75,7 @@ bool storage_provide_host(Storage *storage, Diag *diag);
 /* Frees the vectors that nothing reaches, which unlinks their storage. */
 void runtime_collect(Runtime *runtime);
 /* Does nothing to a device that is open. */
-bool runtime_open_device(Device *device, Diag *diag);
+bool runtime_open_device(Runtime *runtime, Device *device, Diag *diag);
 /* Gives the result of a launch, which is LAUNCH_LOST also if it failed on a broken device. It then closes the device,
  * and adds to diag what went with it. */
 LaunchResult runtime_end_launch(Runtime *runtime, Device *device, LaunchResult result, Diag *diag);

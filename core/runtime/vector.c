@@ -6,11 +6,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-enum {
-    HOST_ALIGNMENT = 64,
-    HUGE_PAGE = 2 << 20,
-    SPARE_BYTES = 128 << 20, /* of a capped address space, left for host values and the compilers */
-};
+enum { HOST_ALIGNMENT = 64, HUGE_PAGE = 2 << 20 };
 
 static size_t round_up(size_t size, size_t multiple) {
     return (size + multiple - 1) / multiple * multiple;
@@ -18,7 +14,6 @@ static size_t round_up(size_t size, size_t multiple) {
 
 /* Fresh pages are zeroed by the system when first touched, and can be huge ones only at their own alignment. */
 static void *map_zeros(size_t size) {
-    size = round_up(size, HUGE_PAGE);
     char *mapped = mmap(NULL, size + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (mapped == MAP_FAILED)
         return NULL;
@@ -30,19 +25,31 @@ static void *map_zeros(size_t size) {
     return mapped + before;
 }
 
-static void *host_alloc(const Runtime *runtime, size_t size) {
-    if (!memory_can_spare(runtime->host_bytes, size, SPARE_BYTES))
-        return NULL;
-    if (size >= HUGE_PAGE)
-        return map_zeros(size);
-    size_t padded = round_up(MAX(size, 1), HOST_ALIGNMENT);
-    void *memory = aligned_alloc(HOST_ALIGNMENT, padded);
-    return memory ? memset(memory, 0, padded) : NULL;
+static void *allocate_zeros(size_t size) {
+    void *memory = aligned_alloc(HOST_ALIGNMENT, size);
+    return memory ? memset(memory, 0, size) : NULL;
 }
 
-static void host_free(void *memory, size_t size) {
-    if (memory && size >= HUGE_PAGE)
-        munmap(memory, round_up(size, HUGE_PAGE));
+static size_t padded_size(size_t size) {
+    return round_up(MAX(size, 1), size >= HUGE_PAGE ? HUGE_PAGE : HOST_ALIGNMENT);
+}
+
+static void *host_alloc(Runtime *runtime, size_t size) {
+    size = padded_size(size);
+    if (!account_can_map(&runtime->account, size, MARGIN_OF_VECTORS))
+        return NULL;
+    void *memory = size >= HUGE_PAGE ? map_zeros(size) : allocate_zeros(size);
+    runtime->account.held += memory ? size : 0;
+    return memory;
+}
+
+static void host_free(Runtime *runtime, void *memory, size_t size) {
+    if (!memory)
+        return;
+    size = padded_size(size);
+    runtime->account.held -= size;
+    if (size >= HUGE_PAGE)
+        munmap(memory, size);
     else
         free(memory);
 }
@@ -54,10 +61,10 @@ bool storage_provide_host(Storage *storage, Diag *diag) {
            diag_error(diag, NO_SPAN, "there is not enough memory on the host for a vector of %zu bytes", storage->size);
 }
 
-/* The system would promise more than it has, and end the process once the pages were touched, so the runtime keeps
- * its own account. While a GPU is selected, many vectors never need the host's memory. */
-static bool reserve(const Runtime *runtime, size_t size, void **host) {
-    if (runtime->host_bytes + size > runtime->host_limit)
+/* While a GPU is selected, many vectors never need the host's memory, so theirs waits. They still have a limit, since
+ * the GPU may have to give them back. */
+static bool reserve(Runtime *runtime, size_t size, void **host) {
+    if (runtime->vector_bytes + size > runtime->vector_limit)
         return false;
     bool can_wait = runtime->selected && runtime->selected->is_gpu;
     *host = can_wait ? NULL : host_alloc(runtime, size);
@@ -77,7 +84,7 @@ static Storage *storage_create(Runtime *runtime, size_t size) {
     if (storage->next)
         storage->next->previous = storage;
     runtime->storages = storage;
-    runtime->host_bytes += size;
+    runtime->vector_bytes += size;
     return storage;
 }
 
@@ -90,8 +97,8 @@ static void storage_destroy(Storage *storage) {
         storage->previous->next = storage->next;
     else
         storage->runtime->storages = storage->next;
-    storage->runtime->host_bytes -= storage->size;
-    host_free(storage->host, storage->size);
+    storage->runtime->vector_bytes -= storage->size;
+    host_free(storage->runtime, storage->host, storage->size);
     free(storage);
 }
 
@@ -109,7 +116,7 @@ Vector *vector_create(Runtime *runtime, const Kind *kind, Shape shape, Diag *dia
         return view_create(storage, kind, shape);
     diag_error(diag, NO_SPAN, "there is not enough memory for %d elements of %s, which take %zu bytes", shape.length,
                kind->name, size);
-    diag_note(diag, "other vectors hold %zu bytes", runtime->host_bytes);
+    diag_note(diag, "other vectors hold %zu bytes", runtime->vector_bytes);
     return NULL;
 }
 

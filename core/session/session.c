@@ -14,8 +14,8 @@ Session *session_create(const Backend *const *backends, Sink *sink) {
     session->sink = sink;
     session->runtime = runtime_create(backends, sink, &session->interrupt);
     session->checker = checker_create(loader_of(session), sink);
-    session->vm =
-        vm_create(session->checker, session->runtime, sink, &session->interrupt, stress && strcmp(stress, "1") == 0);
+    session->vm = vm_create(session->checker, session->runtime, runtime_account(session->runtime), sink,
+                            &session->interrupt, stress && strcmp(stress, "1") == 0);
     runtime_set_collector(session->runtime, collect, session->vm);
     return session;
 }

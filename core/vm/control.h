@@ -1,11 +1,13 @@
 /* The VM as the session drives it: its life, its interrupts, and how a phrase ended. */
 #pragma once
 
+#include "core/base/account.h"
 #include "core/types/checker.h"
 #include "core/vm/vm.h"
 
 /* A stressed VM collects at every allocation, but for the rest of a phrase that has spent too long on it. */
-Vm *vm_create(struct Checker *checker, struct Runtime *runtime, Sink *sink, Interrupt *interrupt, bool is_stressed);
+Vm *vm_create(struct Checker *checker, struct Runtime *runtime, Account *account, Sink *sink, Interrupt *interrupt,
+              bool is_stressed);
 /* Destroys every foreign object. */
 void vm_destroy(Vm *vm);
 

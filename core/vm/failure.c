@@ -132,7 +132,8 @@ static void describe_exception(Vm *vm, Value exception, Span span, Diag *diag) {
     diag->title = constructor->name;
     buffer_release(&shown);
     if (constructor == vm->out_of_memory)
-        diag_note(diag, "the host's values, other than vectors, may take %zu MiB in all", vm->heap.limit >> 20);
+        diag_note(diag, "the host's values, other than vectors, may take %zu MiB in all, while that much is free",
+                  vm->heap.limit >> 20);
     for (size_t i = 0; i < COUNT_OF(hints); i++)
         if (strcmp(constructor->name, hints[i].exception) == 0)
             diag_hint(diag, "%s", hints[i].hint);

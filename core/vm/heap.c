@@ -1,6 +1,8 @@
 /* Pages, large objects and the heap's limit. */
 #include "core/vm/heap.h"
 
+#include "core/base/machine.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -9,28 +11,27 @@
 enum {
     PAGES_PER_MAPPING = 64,
     MAPPING_SIZE = PAGES_PER_MAPPING * HEAP_PAGE_SIZE,
-    RESERVE_PAGES = 32,     /* enough to get from a refusal by the system to the place where Out_of_memory is raised */
-    SPARE_BYTES = 64 << 20, /* of a capped address space, left for the compilers */
-    POISON = 0xd8,          /* reads as the address of an object, at which nothing is mapped */
+    RESERVE_PAGES = 32, /* enough to get from a refusal by the system to the place where Out_of_memory is raised */
+    POISON = 0xd8,      /* reads as the address of an object, at which nothing is mapped */
 };
 
 #define LARGEST_HEAP ((size_t)4 << 30)
 
 /* Half of what the process may have, which leaves room for vectors, drivers and the compiler. */
 static size_t choose_limit(void) {
-    size_t available = memory_of_machine();
+    size_t available = machine_memory(MACHINE_ROOT);
     struct rlimit address_space;
     if (getrlimit(RLIMIT_AS, &address_space) == 0)
         available = MIN(available, address_space.rlim_cur);
     return MIN(available / 2, LARGEST_HEAP);
 }
 
-void heap_init(Heap *heap, bool is_stressed) {
-    *heap = (Heap){.limit = choose_limit(), .is_stressed = is_stressed};
+void heap_init(Heap *heap, Account *account, bool is_stressed) {
+    *heap = (Heap){.account = account, .limit = choose_limit(), .is_stressed = is_stressed};
 }
 
 bool heap_has_room(const Heap *heap, size_t size) {
-    return heap->footprint + size <= heap->limit && memory_can_spare(heap->footprint, size, SPARE_BYTES);
+    return heap->footprint + size <= heap->limit && account_can_map(heap->account, size, MARGIN_OF_VALUES);
 }
 
 static void add_spare_page(Heap *heap, Page *page) {
@@ -58,11 +59,13 @@ static bool map_pages(Heap *heap) {
     munmap(first + size, mapping + HEAP_PAGE_SIZE - first);
     for (char *page = first + size; page > first; page -= HEAP_PAGE_SIZE)
         add_spare_page(heap, (Page *)(page - HEAP_PAGE_SIZE));
+    heap->account->held += size;
     return true;
 }
 
 static Page *add_page(Heap *heap, SizeClass *class, size_t cell_size) {
-    if (heap->spare_count <= RESERVE_PAGES && !(memory_can_spare(0, MAPPING_SIZE, SPARE_BYTES) && map_pages(heap)))
+    if (heap->spare_count <= RESERVE_PAGES &&
+        !(account_can_map(heap->account, MAPPING_SIZE, MARGIN_OF_VALUES) && map_pages(heap)))
         heap->is_starved = true;
     if (heap->spare_count == 0 && !map_pages(heap))
         return NULL;
@@ -121,6 +124,7 @@ static Object *allocate_large(Heap *heap, ObjectKind kind, size_t length, size_t
     *object = (Object){.kind = kind, .mark = MARK_LARGE_UNSEEN, .length = length};
     LIST_PUSH(NULL, &heap->large, (LargeObject){object, size});
     heap->footprint += size;
+    heap->account->held += size;
     heap->allocated += size;
     return object;
 }
@@ -172,6 +176,7 @@ static size_t sweep_large(Heap *heap) {
         }
         free(large.object);
         heap->footprint -= large.size;
+        heap->account->held -= large.size;
     }
     heap->large.count = kept;
     return live;
@@ -205,8 +210,10 @@ size_t heap_sweep(Heap *heap) {
 }
 
 static void unmap_spare_pages(Heap *heap, size_t kept) {
-    while (heap->spare_count > kept)
+    while (heap->spare_count > kept) {
         munmap(take_spare_page(heap), HEAP_PAGE_SIZE);
+        heap->account->held -= HEAP_PAGE_SIZE;
+    }
 }
 
 void heap_trim(Heap *heap) {

@@ -4,6 +4,7 @@
  * objects are never swept. What is reachable is for collect.c to say. */
 #pragma once
 
+#include "core/base/account.h"
 #include "core/vm/value.h"
 
 enum { HEAP_PAGE_SIZE = 32 * 1024, HEAP_WORD = sizeof(Value), HEAP_SMALL_LIMIT = 256 };
@@ -35,6 +36,7 @@ typedef struct Heap {
     size_t spare_count;
     LIST(LargeObject) large;
     LIST(ForeignObject *) foreign;
+    Account *account; /* is charged for the footprint and the spare pages */
     size_t footprint; /* bytes of the pages in use and of the large objects */
     size_t limit;     /* on the footprint */
     size_t allocated; /* bytes since the last collection, foreign weights included */
@@ -43,7 +45,7 @@ typedef struct Heap {
     bool is_stressed; /* every object is a large one, so that sanitisers see it freed */
 } Heap;
 
-void heap_init(Heap *heap, bool is_stressed);
+void heap_init(Heap *heap, Account *account, bool is_stressed);
 void heap_release(Heap *heap);
 
 /* Sizes are multiples of HEAP_WORD. Neither call collects, and both leave the object's contents undefined. */

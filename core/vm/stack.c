@@ -59,12 +59,27 @@ void stack_clear_from(Vm *vm, Value *first) {
     stack_update_limit(vm);
 }
 
+static void set_deepest(Vm *vm, Value *deepest) {
+    vm->heap.account->held += (deepest - vm->stack_deepest) * (ptrdiff_t)sizeof(Value);
+    vm->stack_deepest = deepest;
+}
+
 void stack_reset(Vm *vm) {
     vm->is_out_of_memory = false;
     stack_clear_from(vm, vm->stack);
     if (vm->stack_deepest - vm->stack > STACK_LEAST_SLOTS)
         madvise(vm->stack, (vm->stack_deepest - vm->stack) * sizeof(Value), MADV_DONTNEED);
-    vm->stack_deepest = vm->stack_used;
+    set_deepest(vm, vm->stack_used);
+}
+
+/* A shallow stack is never refused, or a full session could not run the cell that frees it. */
+static bool can_reach(Vm *vm, const Value *needed) {
+    if (vm->stack_end - needed < STACK_STEP)
+        return false;
+    if (needed <= vm->stack_deepest || needed - vm->stack < STACK_LEAST_SLOTS)
+        return true;
+    size_t growth = (needed + STACK_STEP - vm->stack_deepest) * sizeof(Value);
+    return account_has_memory(vm->heap.account, growth, MARGIN_OF_VALUES);
 }
 
 static Value attend(Vm *vm, const Value *needed) {
@@ -74,11 +89,11 @@ static Value attend(Vm *vm, const Value *needed) {
         vm->is_out_of_memory = false;
         return vm_raise(vm, value_constant(vm->out_of_memory));
     }
-    if (vm->stack_end - needed < STACK_STEP)
+    if (!can_reach(vm, needed))
         return vm_raise_constant(vm, "Stack_overflow");
     if (needed > vm->stack_used)
         vm->stack_used += needed - vm->stack_used + STACK_STEP;
-    vm->stack_deepest = MAX(vm->stack_deepest, vm->stack_used);
+    set_deepest(vm, MAX(vm->stack_deepest, vm->stack_used));
     return VALUE_UNIT;
 }
 

@@ -4,7 +4,8 @@
 
 #include <stdlib.h>
 
-Vm *vm_create(Checker *checker, struct Runtime *runtime, Sink *sink, Interrupt *interrupt, bool is_stressed) {
+Vm *vm_create(Checker *checker, struct Runtime *runtime, Account *account, Sink *sink, Interrupt *interrupt,
+              bool is_stressed) {
     Vm *vm = memory_alloc(sizeof *vm);
     vm->checker = checker;
     vm->runtime = runtime;
@@ -15,7 +16,7 @@ Vm *vm_create(Checker *checker, struct Runtime *runtime, Sink *sink, Interrupt *
     vm->cons = checker_library_constructor(checker, "::");
     vm->out_of_memory = checker_library_constructor(checker, "Out_of_memory");
     vm->is_stressed = is_stressed;
-    heap_init(&vm->heap, is_stressed);
+    heap_init(&vm->heap, account, is_stressed);
     stack_create(vm);
     return vm;
 }

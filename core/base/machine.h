@@ -1,0 +1,18 @@
+/* The share of the machine that this process may use: what Linux has, within the limits of the control groups that a
+ * container, JupyterHub or a batch system has put it in.
+ *
+ * `root` is the folder that holds proc/ and sys/, which for the real machine is MACHINE_ROOT. */
+#pragma once
+
+#include <stddef.h>
+
+#define MACHINE_ROOT ""
+
+/* The CPU quota, rounded up to whole cores; SIZE_MAX if there is none. */
+size_t machine_core_quota(const char *root);
+/* The bytes of memory, whoever is using them. */
+size_t machine_memory(const char *root);
+/* The bytes that could be touched now before Linux had to end a process. Caches of files count as free. */
+size_t machine_free_memory(const char *root);
+/* The bytes of private memory that this process has touched. */
+size_t machine_memory_touched(const char *root);
