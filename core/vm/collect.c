@@ -113,9 +113,10 @@ static void raise_out_of_memory_soon(Vm *vm) {
 
 Object *vm_allocate(Vm *vm, ObjectKind kind, size_t length, size_t size, const Value *kept, size_t count) {
     Heap *heap = &vm->heap;
-    if (heap->allocated >= heap->budget) {
+    if (heap->allocated >= heap->budget || heap->is_starved) {
+        bool was_starved = heap->is_starved;
         collect_keeping(vm, kept, count);
-        if (heap->footprint > heap->limit)
+        if (heap->footprint > heap->limit || (was_starved && !heap_can_grow(heap)))
             raise_out_of_memory_soon(vm);
     }
     Object *object = heap_allocate(heap, kind, length, size);
@@ -125,10 +126,6 @@ Object *vm_allocate(Vm *vm, ObjectKind kind, size_t length, size_t size, const V
     }
     if (!object)
         abort(); /* even the reserve is gone, as in memory_alloc */
-    if (heap->is_starved) {
-        heap->budget = 0;
-        raise_out_of_memory_soon(vm);
-    }
     return object;
 }
 
@@ -136,7 +133,10 @@ Object *vm_try_allocate(Vm *vm, ObjectKind kind, size_t length, size_t size, con
     Heap *heap = &vm->heap;
     if (size <= HEAP_SMALL_LIMIT)
         return vm_allocate(vm, kind, length, size, kept, count);
-    if (heap->allocated + size >= heap->budget || !heap_has_room(heap, size))
+    if (heap->allocated + size >= heap->budget || !heap_has_room(heap, size)) {
         collect_keeping(vm, kept, count);
-    return heap_has_room(heap, size) ? heap_allocate(heap, kind, length, size) : NULL;
+        if (!heap_has_room(heap, size))
+            return NULL;
+    }
+    return heap_allocate(heap, kind, length, size);
 }

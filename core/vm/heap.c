@@ -34,6 +34,14 @@ bool heap_has_room(const Heap *heap, size_t size) {
     return heap->footprint + size <= heap->limit && account_can_map(heap->account, size, MARGIN_OF_VALUES);
 }
 
+static bool can_map_pages(const Heap *heap) {
+    return account_can_map(heap->account, MAPPING_SIZE, MARGIN_OF_VALUES);
+}
+
+bool heap_can_grow(const Heap *heap) {
+    return heap->spare_count >= RESERVE_PAGES + PAGES_PER_MAPPING || can_map_pages(heap);
+}
+
 static void add_spare_page(Heap *heap, Page *page) {
     page->next = heap->spare_pages;
     heap->spare_pages = page;
@@ -64,8 +72,7 @@ static bool map_pages(Heap *heap) {
 }
 
 static Page *add_page(Heap *heap, SizeClass *class, size_t cell_size) {
-    if (heap->spare_count <= RESERVE_PAGES &&
-        !(account_can_map(heap->account, MAPPING_SIZE, MARGIN_OF_VALUES) && map_pages(heap)))
+    if (heap->spare_count <= RESERVE_PAGES && !(can_map_pages(heap) && map_pages(heap)))
         heap->is_starved = true;
     if (heap->spare_count == 0 && !map_pages(heap))
         return NULL;

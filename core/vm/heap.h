@@ -68,6 +68,8 @@ Object *heap_allocate(Heap *heap, ObjectKind kind, size_t length, size_t size);
 
 /* Within the limit, and with memory to spare. */
 bool heap_has_room(const Heap *heap, size_t size);
+/* Whether small objects have pages to go on with, beyond the last reserve. */
+bool heap_can_grow(const Heap *heap);
 
 /* A collection is heap_clear_marks, then heap_mark on all that is reachable, then heap_sweep. */
 void heap_clear_marks(Heap *heap);

@@ -509,18 +509,20 @@ unwind:
     JUMP();
 }
 
-static bool is_c_stack_full(Vm *vm) {
-    uintptr_t here = (uintptr_t)__builtin_frame_address(0);
-    if (!vm->frame)
-        vm->c_stack_limit = here - C_STACK_BYTES;
-    return here < vm->c_stack_limit;
+/* A heap that filled before a phrase began does not stop it, since it may be the one that frees the heap. */
+static void begin_outermost_call(Vm *vm, uintptr_t c_stack) {
+    vm->c_stack_limit = c_stack - C_STACK_BYTES;
+    vm->is_out_of_memory = false;
 }
 
 Value vm_call(Vm *vm, Value function, size_t count, const Value *args) {
     Value *entry = vm->top, *frame = entry + vm_entry_code->b;
     if (count == 0)
         return function;
-    if (is_c_stack_full(vm))
+    uintptr_t c_stack = (uintptr_t)__builtin_frame_address(0);
+    if (!vm->frame)
+        begin_outermost_call(vm, c_stack);
+    if (c_stack < vm->c_stack_limit)
         return vm_raise_constant(vm, "Stack_overflow");
     if (must_poll(vm, frame + count) && !vm_poll(vm, frame + count))
         return VALUE_RAISED;

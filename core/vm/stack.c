@@ -65,7 +65,6 @@ static void set_deepest(Vm *vm, Value *deepest) {
 }
 
 void stack_reset(Vm *vm) {
-    vm->is_out_of_memory = false;
     stack_clear_from(vm, vm->stack);
     if (vm->stack_deepest - vm->stack > STACK_LEAST_SLOTS)
         madvise(vm->stack, (vm->stack_deepest - vm->stack) * sizeof(Value), MADV_DONTNEED);
