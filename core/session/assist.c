@@ -1,5 +1,5 @@
 /* Completion and inspection, over the host's names, those of kernel code, and the directives. */
-#include "core/kernel/vocabulary.h"
+#include "core/kernel/code/vocabulary.h"
 #include "core/session/state.h"
 
 #include <ctype.h>

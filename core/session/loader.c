@@ -2,7 +2,7 @@
  *
  * That may be in the middle of checking or running a phrase. A mistake in the library is shown as a warning, and the
  * rest of the module is still defined. */
-#include "core/kernel/vocabulary.h"
+#include "core/kernel/code/vocabulary.h"
 #include "core/library/library.h"
 #include "core/session/state.h"
 #include "core/vm/compile/phrase.h"

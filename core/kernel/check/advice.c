@@ -1,6 +1,6 @@
 /* What to say about a name that kernels do not have. */
 #include "core/kernel/check/state.h"
-#include "core/kernel/vocabulary.h"
+#include "core/kernel/code/vocabulary.h"
 
 #include <string.h>
 

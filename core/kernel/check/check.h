@@ -4,7 +4,7 @@
  * functions without type schemes. Results live in the arena of `captures`, and NULL means diag says why. */
 #pragma once
 
-#include "core/kernel/check/term.h"
+#include "core/kernel/code/term.h"
 
 /* `closure` is a root of `captures`. */
 Checked *kcheck_kernel(Vm *vm, Captures *captures, const Capture *closure, Diag *diag);
@@ -13,3 +13,5 @@ Checked *kcheck_function(Vm *vm, Captures *captures, Capture *closure, Diag *dia
 
 /* The type of a vector of that kind. */
 KType *ktype_of_vector(KTypes *types, const Kind *kind);
+/* Whether it is a plain integer that no int32 holds. */
+bool literal_needs_int64(const Literal *literal, Span span);

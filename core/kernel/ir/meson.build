@@ -1,5 +1,7 @@
-engine_sources += files('build.c', 'finish.c', 'ir.c', 'print.c', 'prune.c', 'rewrite.c', 'validate.c', 'variance.c')
 engine_sources += files(
+  'build.c',
+  'finish.c',
+  'ir.c',
   'passes/agree.c',
   'passes/disguise.c',
   'passes/flatten_block.c',
@@ -12,5 +14,13 @@ engine_sources += files(
   'passes/simplify.c',
   'passes/specialise.c',
   'passes/warps.c',
+  'print.c',
+  'proofs/prove.c',
+  'proofs/range.c',
+  'proofs/terms.c',
+  'prune.c',
+  'rewrite.c',
+  'turns.c',
+  'validate.c',
+  'variance.c',
 )
-engine_sources += files('proofs/prove.c', 'proofs/range.c', 'proofs/terms.c', 'turns.c')

@@ -1,4 +1,5 @@
 /* Lowering a kernel, and the dispatch over its terms. */
+#include "core/kernel/check/check.h"
 #include "core/kernel/ir/eval.h"
 #include "core/kernel/lower/state.h"
 

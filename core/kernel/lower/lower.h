@@ -1,7 +1,7 @@
 /* Lowering: from checked code, whose types a launch has closed, to IR. */
 #pragma once
 
-#include "core/kernel/check/term.h"
+#include "core/kernel/code/term.h"
 
 enum { KERNEL_MAX_PRIVATE_BYTES = 64 * 1024 };
 

@@ -1,5 +1,5 @@
 /* Finding captures, and reading them again. */
-#include "core/kernel/capture.h"
+#include "core/kernel/code/capture.h"
 
 enum { FORM_INT = 1, FORM_OBJECT = 0x100 };
 

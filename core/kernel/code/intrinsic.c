@@ -1,14 +1,14 @@
 /* The table of intrinsics: finding a row by any of its names, reading its type, and listing the names. */
-#include "core/kernel/intrinsic.h"
+#include "core/kernel/code/intrinsic.h"
 
-#include "core/kernel/vocabulary.h"
+#include "core/kernel/code/vocabulary.h"
 
 #include <assert.h>
 #include <stdio.h>
 #include <string.h>
 
 static const Intrinsic intrinsics[] = {
-#include "core/kernel/intrinsics.def"
+#include "core/kernel/code/intrinsics.def"
 };
 
 /* A module before a name, or a suffix after it, that says which number type is meant. */

@@ -4,7 +4,7 @@
  * Int64.add, Float32.sqrt, atomic_add_float64. 'count is any integer and 'real any float, whatever the name. */
 #pragma once
 
-#include "core/kernel/check/ktype.h"
+#include "core/kernel/code/ktype.h"
 
 typedef enum Action {
     /* Written out by the checker, from their arguments' syntax. */

@@ -3,8 +3,8 @@
  * Types may still be open; a launch closes them for as long as the tree is being lowered. */
 #pragma once
 
-#include "core/kernel/capture.h"
-#include "core/kernel/intrinsic.h"
+#include "core/kernel/code/capture.h"
+#include "core/kernel/code/intrinsic.h"
 
 /* What a kernel may come to once its helpers are inlined. */
 enum { KERNEL_MAX_SIZE = 200000, KERNEL_MAX_NESTING = 4000 };
@@ -117,9 +117,6 @@ struct Term {
         Instance *instance;
     };
 };
-
-/* Whether it is a plain integer that no int32 holds. */
-bool literal_needs_int64(const Literal *literal, Span span);
 
 /* A kernel, helper or library routine, applied to one TERM_ARGUMENT for each parameter. */
 typedef struct Checked {

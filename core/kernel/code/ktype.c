@@ -1,5 +1,5 @@
 /* Making, unifying, flattening and showing the types of kernel code. */
-#include "core/kernel/check/ktype.h"
+#include "core/kernel/code/ktype.h"
 
 #include <string.h>
 
