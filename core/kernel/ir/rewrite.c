@@ -83,6 +83,15 @@ IrNode *rewrite_control(IrRewriter *rewriter, const IrNode *old) {
     return rewriter->results[old->id] = copy_node(rewriter, old);
 }
 
+/* It may fold to a constant or to one of its operands, of which nothing is known. */
+IrNode *rewrite_as_safe(IrRewriter *rewriter, const IrNode *old) {
+    IrNode *a = rewritten(rewriter, old->args[0]), *b = rewritten(rewriter, old->args[1]);
+    IrNode *node = ir_binary(&rewriter->builder, old->op, a, b);
+    if (node->op == old->op && node != a && node != b)
+        node->is_safe = true;
+    return node;
+}
+
 static IrNode *keep_pure(IrRewriter *rewriter, const IrNode *old) {
     IrBuilder *builder = &rewriter->builder;
     IrNode *a = rewritten(rewriter, old->args[0]), *b = rewritten(rewriter, old->args[1]);
@@ -94,10 +103,7 @@ static IrNode *keep_pure(IrRewriter *rewriter, const IrNode *old) {
         return ir_ternary(builder, old->op, a, b, rewritten(rewriter, old->args[2]));
     if (!b)
         return ir_unary(builder, old->op, a);
-    IrNode *node = ir_binary(builder, old->op, a, b);
-    if (old->is_safe && node->args[0] == a)
-        node->is_safe = true;
-    return node;
+    return old->is_safe ? rewrite_as_safe(rewriter, old) : ir_binary(builder, old->op, a, b);
 }
 
 static IrNode *keep_control(IrRewriter *rewriter, const IrNode *old) {

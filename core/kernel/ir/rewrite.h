@@ -29,6 +29,8 @@ void rewrite_block_into(IrRewriter *rewriter, const IrBlock *old, IrBlock *into)
 
 /* The rule that changes nothing, though it folds whatever has become constant. */
 IrNode *rewrite_keep(IrRewriter *rewriter, const IrNode *old);
+/* Likewise, for integer arithmetic that is known to be `is_safe`. */
+IrNode *rewrite_as_safe(IrRewriter *rewriter, const IrNode *old);
 /* A copy of a branch or loop with empty blocks. A while's condition is left for the caller. */
 IrNode *rewrite_control(IrRewriter *rewriter, const IrNode *old);
 

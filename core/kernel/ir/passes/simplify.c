@@ -61,10 +61,7 @@ static IrNode *simplify_node(IrRewriter *rewriter, const IrNode *old) {
         assume(simplifier, old);
         return NULL;
     }
-    IrNode *node = rewrite_keep(rewriter, old);
-    if (is_proved && node->args[0] == rewritten(rewriter, old->args[0]))
-        node->is_safe = true;
-    return node;
+    return is_proved ? rewrite_as_safe(rewriter, old) : rewrite_keep(rewriter, old);
 }
 
 IrKernel *pass_simplify(Arena *arena, const IrKernel *kernel, const IrTarget *target, const IrVariant *variant) {
