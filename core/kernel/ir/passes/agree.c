@@ -63,8 +63,11 @@ static bool agrees(Team team, const IrNode *value) {
 }
 
 static void find_disagreement(void *found, IrNode *node) {
-    if ((node->op == IR_IF || node->op == IR_WHILE) && !agrees(team_of(node), node->args[0]))
-        *(bool *)found = true;
+    if (ir_op_class(node->op) != IR_CONTROL)
+        return;
+    Team team = team_of(node);
+    for (int i = 0; i < ir_operand_count(node); i++)
+        *(bool *)found |= !agrees(team, node->args[i]);
 }
 
 bool threads_may_disagree(IrKernel *kernel) {

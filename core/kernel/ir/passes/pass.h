@@ -12,7 +12,7 @@ IrKernel *pass_prints(Arena *arena, const IrKernel *kernel);
 IrKernel *pass_warps(Arena *arena, const IrKernel *kernel);
 /* Threads that wait for each other take each branch together, even in a launch that has gone wrong. */
 IrKernel *pass_agree(Arena *arena, IrKernel *kernel);
-/* Whether that could take a thread into a branch whose condition is false for it. */
+/* Whether that could take a thread into a branch, or a turn of a loop, that its own values rule out. */
 bool threads_may_disagree(IrKernel *kernel);
 /* Loops end soon after the status says stop. */
 IrKernel *pass_polls(Arena *arena, const IrKernel *kernel);

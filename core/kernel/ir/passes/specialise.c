@@ -5,7 +5,7 @@ enum { GPU_MAX_BLOCK_DEPTH = 64 };
 
 IrKernel *ir_specialise(Arena *arena, const IrKernel *original, const IrTarget *target, const IrVariant *variant) {
     IrKernel *kernel = pass_simplify(arena, original, target, variant);
-    /* Proofs take it that a thread in a branch has met its condition. */
+    /* Proofs take it that a thread in a branch or loop has met its condition. */
     if (variant->proved && threads_may_disagree(kernel))
         kernel =
             pass_simplify(arena, original, target, &(IrVariant){.vectors_are_distinct = variant->vectors_are_distinct});
