@@ -5,7 +5,7 @@
  * since a thread goes on after failing it; nor does a loop's end, since a stopped loop ends early. */
 #include "core/kernel/ir/eval.h"
 #include "core/kernel/ir/passes.h"
-#include "core/kernel/ir/proofs/terms.h"
+#include "core/kernel/ir/proofs/formulas.h"
 
 #include <string.h>
 
@@ -19,9 +19,11 @@ enum { ACCESS_WORK = 64, ATOMIC_WORK = 1 << 13, SHARED_ATOMIC_WORK = 128 };
 /* A variable that a branch or loop assigns. */
 typedef struct Carried {
     const IrNode *local;
-    Range at_head; /* of a loop; it only grows from round to round */
+    Formula *before;    /* its value where the branch, or a turn of the loop, begins */
+    Formula *by_arm[2]; /* of a branch: its value after each arm, by the condition */
+    Formula *at_exit;   /* of a loop */
+    Range at_head;      /* of a loop; it only grows from round to round */
     bool has_grown;
-    Term *before, *after;
 } Carried;
 
 typedef struct Control {
@@ -31,12 +33,12 @@ typedef struct Control {
 
 typedef struct Prover {
     Arena arena;
-    Terms terms;
+    Formulas formulas;
     const IrKernel *kernel;
     const IrBits *scalars;
-    Term *inputs[3][3]; /* IR_THREAD_ID, IR_BLOCK_ID and IR_GRID_SIZE, by axis */
+    Formula *inputs[3][3]; /* IR_THREAD_ID, IR_BLOCK_ID and IR_GRID_SIZE, by axis */
     /* By node id. */
-    Term **results; /* of an IR_LOCAL, its current value; NULL for floats */
+    Formula **results; /* of an IR_LOCAL, its current value; NULL for floats */
     Control *controls;
     const IrNode **listed_by;
     bool *is_refuted;
@@ -48,17 +50,17 @@ typedef struct Prover {
 
 static void walk_block(Prover *prover, const IrBlock *block);
 
-static Term *result_of(const Prover *prover, const IrNode *node) {
+static Formula *result_of(const Prover *prover, const IrNode *node) {
     return node ? prover->results[node->id] : NULL;
 }
 
 static Range range_of(Prover *prover, const IrNode *node) {
-    return term_range(&prover->terms, result_of(prover, node));
+    return formula_range(&prover->formulas, result_of(prover, node));
 }
 
 static void list_assignment(void *context, IrNode *node) {
     Prover *prover = context;
-    prover->terms.steps++;
+    prover->formulas.steps++;
     const IrNode *local = node->args[0], *control = prover->listing;
     if (node->op != IR_SET || local->id > control->id || !result_of(prover, local) ||
         prover->listed_by[local->id] == control)
@@ -80,44 +82,43 @@ static Control *control_of(Prover *prover, const IrNode *node) {
 }
 
 /* The variable's value as it can be known outside the branch. A bool keeps its form, to be assumed later. */
-static Term *outcome(Prover *prover, const IrNode *local) {
-    Term *term = result_of(prover, local);
-    return term->type == IR_BOOL ? term : term_of_unknown(&prover->terms, term->type, range_of(prover, local));
+static Formula *outcome(Prover *prover, const IrNode *local) {
+    Formula *formula = result_of(prover, local);
+    return formula->type == IR_BOOL ? formula
+                                    : formula_of_unknown(&prover->formulas, formula->type, range_of(prover, local));
 }
 
-static Term *merge(Prover *prover, const IrNode *branch, Term *then, Term *otherwise) {
+static Formula *merge(Prover *prover, const IrNode *branch, Formula *then, Formula *otherwise) {
     if (then->type == IR_BOOL)
-        return term_apply(&prover->terms, IR_SELECT, IR_BOOL, result_of(prover, branch->args[0]), then, otherwise);
-    return term_of_unknown(&prover->terms, then->type, range_union(then->range, otherwise->range));
+        return formula_apply(&prover->formulas, IR_SELECT, IR_BOOL, result_of(prover, branch->args[0]), then,
+                             otherwise);
+    return formula_of_unknown(&prover->formulas, then->type, range_union(then->range, otherwise->range));
 }
 
 static void walk_arm(Prover *prover, const IrNode *branch, Control *control, bool is_then) {
-    Checkpoint checkpoint = terms_checkpoint(&prover->terms);
-    if (terms_assume(&prover->terms, result_of(prover, branch->args[0]), is_then)) {
+    Checkpoint checkpoint = formulas_checkpoint(&prover->formulas);
+    if (formulas_assume(&prover->formulas, result_of(prover, branch->args[0]), is_then)) {
         walk_block(prover, is_then ? &branch->body : &branch->other);
         for (size_t i = 0; i < control->carried.count; i++) {
             Carried *carried = &control->carried.items[i];
-            Term *term = outcome(prover, carried->local);
+            carried->by_arm[is_then] = outcome(prover, carried->local);
             prover->results[carried->local->id] = carried->before;
-            carried->before = is_then ? carried->before : term;
-            carried->after = is_then ? term : carried->after;
         }
     }
-    terms_restore(&prover->terms, checkpoint);
+    formulas_restore(&prover->formulas, checkpoint);
 }
 
-/* Once both arms are walked, `after` is a variable's value from the first and `before` from the second. */
 static void walk_if(Prover *prover, const IrNode *node) {
     Control *control = control_of(prover, node);
     for (size_t i = 0; i < control->carried.count; i++) {
         Carried *carried = &control->carried.items[i];
-        carried->before = carried->after = result_of(prover, carried->local);
+        carried->before = carried->by_arm[true] = carried->by_arm[false] = result_of(prover, carried->local);
     }
     walk_arm(prover, node, control, true);
     walk_arm(prover, node, control, false);
     for (size_t i = 0; i < control->carried.count; i++) {
         const Carried *carried = &control->carried.items[i];
-        prover->results[carried->local->id] = merge(prover, node, carried->after, carried->before);
+        prover->results[carried->local->id] = merge(prover, node, carried->by_arm[true], carried->by_arm[false]);
     }
 }
 
@@ -136,27 +137,27 @@ static void grow(Prover *prover, Carried *carried, Range range) {
 
 /* False if the loop has no turn. */
 static bool enter_for(Prover *prover, const IrNode *node) {
-    Terms *terms = &prover->terms;
-    Term *counter = prover->results[node->id] = term_of_unknown(terms, node->type, range_of_type(node->type));
-    Term *first = result_of(prover, node->args[0]), *last = result_of(prover, node->args[1]);
-    return terms_assume_order(terms, node->step > 0 ? first : last, counter, 0) &&
-           terms_assume_order(terms, counter, node->step > 0 ? last : first, 0);
+    Formulas *formulas = &prover->formulas;
+    Formula *counter = prover->results[node->id] = formula_of_unknown(formulas, node->type, range_of_type(node->type));
+    Formula *first = result_of(prover, node->args[0]), *last = result_of(prover, node->args[1]);
+    return formulas_assume_order(formulas, node->step > 0 ? first : last, counter, 0) &&
+           formulas_assume_order(formulas, counter, node->step > 0 ? last : first, 0);
 }
 
 /* A walk that ran out of steps may not have reached the condition. */
 static bool enter_while(Prover *prover, const IrNode *node) {
-    return prover->terms.steps < MAX_STEPS && terms_assume(&prover->terms, result_of(prover, node->args[0]), true);
+    return prover->formulas.steps < MAX_STEPS &&
+           formulas_assume(&prover->formulas, result_of(prover, node->args[0]), true);
 }
 
-/* At the end of a turn: how many there can be, if each moves the variable one way through the range that it has here.
- */
+/* At the end of a turn: how many there can be, if each moves the variable one way through its range here. */
 static double turns_counted_by(Prover *prover, const Carried *carried) {
-    Term *term = result_of(prover, carried->local), *before = carried->before;
-    bool is_first = term->args[0] == before;
-    if (!(term->op == IR_ADD && (is_first || term->args[1] == before)) && !(term->op == IR_SUB && is_first))
+    Formula *formula = result_of(prover, carried->local), *before = carried->before;
+    bool is_first = formula->args[0] == before;
+    if (!(formula->op == IR_ADD && (is_first || formula->args[1] == before)) && !(formula->op == IR_SUB && is_first))
         return INFINITY;
-    Range span = before->range, step = term_range(&prover->terms, term->args[is_first]);
-    if (range_has(step, 0) || range_may_wrap(term->op, term->type, span, step))
+    Range span = before->range, step = formula_range(&prover->formulas, formula->args[is_first]);
+    if (range_has(step, 0) || range_may_wrap(formula->op, formula->type, span, step))
         return INFINITY;
     return (double)((uint64_t)span.high - span.low) / fmin(fabs((double)step.low), fabs((double)step.high)) + 1;
 }
@@ -170,22 +171,26 @@ static double count_turns(Prover *prover, const IrNode *loop, const Control *con
     return turns;
 }
 
+/* At a loop's head a variable is unknown, within all that it has been seen to be there. */
+static void begin_turn(Prover *prover, Carried *carried) {
+    const IrNode *local = carried->local;
+    carried->at_head = range_union(carried->at_head, range_of(prover, local));
+    carried->before = prover->results[local->id] = formula_of_unknown(&prover->formulas, local->type, carried->at_head);
+}
+
 static void walk_loop(Prover *prover, const IrNode *node) {
-    Terms *terms = &prover->terms;
+    Formulas *formulas = &prover->formulas;
     Control *control = control_of(prover, node);
     Carried *carried = control->carried.items;
-    for (size_t i = 0; i < control->carried.count; i++) {
-        carried[i].at_head = range_union(carried[i].at_head, range_of(prover, carried[i].local));
-        carried[i].before = term_of_unknown(terms, result_of(prover, carried[i].local)->type, carried[i].at_head);
-        prover->results[carried[i].local->id] = carried[i].before;
-    }
-    Checkpoint checkpoint = terms_checkpoint(terms);
+    for (size_t i = 0; i < control->carried.count; i++)
+        begin_turn(prover, &carried[i]);
+    Checkpoint checkpoint = formulas_checkpoint(formulas);
     double earlier_work = prover->work, turns = 0;
     prover->work = 1;
     walk_block(prover, &node->other);
     for (size_t i = 0; i < control->carried.count; i++) {
         Range at_exit = range_union(carried[i].at_head, range_of(prover, carried[i].local));
-        carried[i].after = term_of_unknown(terms, carried[i].before->type, at_exit);
+        carried[i].at_exit = formula_of_unknown(formulas, carried[i].before->type, at_exit);
     }
     if (node->op == IR_FOR ? enter_for(prover, node) : enter_while(prover, node)) {
         walk_block(prover, &node->body);
@@ -194,9 +199,9 @@ static void walk_loop(Prover *prover, const IrNode *node) {
             grow(prover, &carried[i], range_of(prover, carried[i].local));
     }
     prover->work = earlier_work + (turns + 1) * prover->work;
-    terms_restore(terms, checkpoint);
+    formulas_restore(formulas, checkpoint);
     for (size_t i = 0; i < control->carried.count; i++)
-        prover->results[carried[i].local->id] = carried[i].after;
+        prover->results[carried[i].local->id] = carried[i].at_exit;
 }
 
 static bool holds(Prover *prover, const IrNode *node) {
@@ -219,22 +224,23 @@ static bool may_wrap(const IrNode *node) {
 }
 
 /* For a node that gives an integer or a bool. */
-static Term *evaluate(Prover *prover, const IrNode *node) {
-    Terms *terms = &prover->terms;
-    Term *a = result_of(prover, node->args[0]);
+static Formula *evaluate(Prover *prover, const IrNode *node) {
+    Formulas *formulas = &prover->formulas;
+    Formula *a = result_of(prover, node->args[0]);
     switch (node->op) {
-    case IR_CONST: return term_of_constant(terms, node->type, ir_bits_int(node->type, node->bits));
-    case IR_PARAM: return term_of_constant(terms, node->type, ir_bits_int(node->type, prover->scalars[node->index]));
+    case IR_CONST: return formula_of_constant(formulas, node->type, ir_bits_int(node->type, node->bits));
+    case IR_PARAM:
+        return formula_of_constant(formulas, node->type, ir_bits_int(node->type, prover->scalars[node->index]));
     case IR_THREAD_ID:
     case IR_BLOCK_ID:
     case IR_GRID_SIZE: return prover->inputs[node->op - IR_THREAD_ID][node->index];
     case IR_GET: return a;
     default:
         if (ir_op_class(node->op) == IR_PURE && a)
-            return term_apply(terms, node->op, node->type, a, result_of(prover, node->args[1]),
-                              result_of(prover, node->args[2]));
+            return formula_apply(formulas, node->op, node->type, a, result_of(prover, node->args[1]),
+                                 result_of(prover, node->args[2]));
         bool is_byte = node->op == IR_LOAD && node->memory->stride == 1;
-        return term_of_unknown(terms, node->type, is_byte ? (Range){0, UINT8_MAX} : range_of_type(node->type));
+        return formula_of_unknown(formulas, node->type, is_byte ? (Range){0, UINT8_MAX} : range_of_type(node->type));
     }
 }
 
@@ -265,29 +271,29 @@ static void walk_node(Prover *prover, const IrNode *node) {
 }
 
 static void walk_block(Prover *prover, const IrBlock *block) {
-    for (size_t i = 0; i < block->count && prover->terms.steps < MAX_STEPS; i++)
+    for (size_t i = 0; i < block->count && prover->formulas.steps < MAX_STEPS; i++)
         walk_node(prover, block->items[i]);
 }
 
 static void create_inputs(Prover *prover, const int32_t grid[3]) {
     for (int axis = 0; axis < 3; axis++) {
         prover->inputs[0][axis] =
-            term_of_unknown(&prover->terms, IR_INT32, (Range){0, prover->kernel->block[axis] - 1});
-        prover->inputs[1][axis] = term_of_unknown(&prover->terms, IR_INT32, (Range){0, grid[axis] - 1});
-        prover->inputs[2][axis] = term_of_constant(&prover->terms, IR_INT32, grid[axis]);
+            formula_of_unknown(&prover->formulas, IR_INT32, (Range){0, prover->kernel->block[axis] - 1});
+        prover->inputs[1][axis] = formula_of_unknown(&prover->formulas, IR_INT32, (Range){0, grid[axis] - 1});
+        prover->inputs[2][axis] = formula_of_constant(&prover->formulas, IR_INT32, grid[axis]);
     }
 }
 
 static bool reach_fixed_point(Prover *prover) {
-    Checkpoint start = terms_checkpoint(&prover->terms);
+    Checkpoint start = formulas_checkpoint(&prover->formulas);
     for (int round = 0; round < MAX_ROUNDS; round++) {
         prover->needs_another_round = false;
         prover->work = 0;
         memset(prover->is_refuted, 0, prover->kernel->node_count);
         walk_block(prover, &prover->kernel->body);
-        terms_restore(&prover->terms, start);
+        formulas_restore(&prover->formulas, start);
         if (!prover->needs_another_round)
-            return prover->terms.steps < MAX_STEPS;
+            return prover->formulas.steps < MAX_STEPS;
     }
     return false;
 }
@@ -299,8 +305,10 @@ static void mark_wanted(bool *is_wanted, bool *is_in_index, const IrBlock *block
         mark_wanted(is_wanted, is_in_index, &node->body);
         mark_wanted(is_wanted, is_in_index, &node->other);
         bool is_index_arithmetic = may_wrap(node) && is_in_index[node->id];
-        for (int k = 0; k < (is_index_arithmetic ? 2 : node->memory && node->args[0] ? 1 : 0); k++)
-            is_in_index[node->args[k]->id] = true;
+        if (is_index_arithmetic || (node->memory && node->op != IR_CLEAR))
+            is_in_index[node->args[0]->id] = true;
+        if (is_index_arithmetic)
+            is_in_index[node->args[1]->id] = true;
         is_wanted[node->id] = node->op == IR_CHECK || is_index_arithmetic || (is_division(node) && !node->is_safe);
     }
 }
@@ -313,8 +321,8 @@ double ir_prove(const IrKernel *kernel, const IrBits *scalars, const int32_t gri
     size_t count = kernel->node_count;
     Prover prover = {.kernel = kernel, .scalars = scalars};
     Arena *arena = &prover.arena;
-    prover.terms = terms_create(arena, 2 * count);
-    prover.results = ARENA_ARRAY(arena, Term *, count);
+    prover.formulas = formulas_create(arena, 2 * count);
+    prover.results = ARENA_ARRAY(arena, Formula *, count);
     prover.controls = ARENA_ARRAY(arena, Control, count);
     prover.listed_by = ARENA_ARRAY(arena, const IrNode *, count);
     prover.is_refuted = ARENA_ARRAY(arena, bool, count);
