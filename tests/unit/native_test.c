@@ -164,9 +164,9 @@ static void write_exchange(Writer *writer) {
         return;
     }
     ir_store(builder, (IrAddress){writer->shared, ir_thread_rank(builder), 0, NULL}, value);
-    ir_emit(builder, IR_BARRIER, IR_VOID, NULL, NULL, NULL);
+    ir_barrier(builder);
     keep(writer, ir_load(builder, IR_INT32, guarded(writer, writer->shared, threads)));
-    ir_emit(builder, IR_BARRIER, IR_VOID, NULL, NULL, NULL);
+    ir_barrier(builder);
 }
 
 static void write_statement(Writer *writer, int depth, bool is_convergent) {

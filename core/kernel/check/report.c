@@ -58,7 +58,6 @@ static const Conversion conversions[] = {
     {KSET_NUMBER, KSET(KTYPE_BOOL), "a number is not a truth value: compare it, as in `x <> 0`"},
     {KSET(KTYPE_BOOL), KSET_NUMBER, "a bool is not a number: write `if b then 1 else 0`"},
     {KSET(KTYPE_MEMORY), KSET_DATA, "operations work on one element, as in `v.(i)`, and not on a whole vector"},
-
     {KSET(KTYPE_UNIT), KSET_NUMBER, "an `if` without `else`, a loop and an assignment give no value"},
 };
 

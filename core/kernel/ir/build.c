@@ -21,6 +21,14 @@ IrBlock *ir_enter_if(IrBuilder *builder, IrNode *condition) {
     return ir_enter(builder, &ir_emit(builder, IR_IF, IR_VOID, condition, NULL, NULL)->body);
 }
 
+IrBlock *ir_enter_while(IrBuilder *builder, IrNode *local) {
+    IrNode *loop = ir_emit(builder, IR_WHILE, IR_VOID, NULL, NULL, NULL);
+    IrBlock *outer = ir_enter(builder, &loop->other);
+    loop->args[0] = ir_get(builder, local);
+    ir_enter(builder, &loop->body);
+    return outer;
+}
+
 void ir_leave(IrBuilder *builder, IrBlock *outer) {
     builder->block = outer;
 }
@@ -39,6 +47,14 @@ IrNode *ir_float(IrBuilder *builder, IrType type, double value) {
     return ir_const(builder, type, ir_eval_convert(type, IR_FLOAT64, ir_float64_bits(value)));
 }
 
+IrNode *ir_int32(IrBuilder *builder, int32_t value) {
+    return ir_int(builder, IR_INT32, value);
+}
+
+IrNode *ir_bool(IrBuilder *builder, bool value) {
+    return ir_const(builder, IR_BOOL, value);
+}
+
 IrNode *ir_input(IrBuilder *builder, IrOp op, uint32_t index) {
     IrType type = op == IR_PARAM ? builder->kernel->params.items[index].type : IR_INT32;
     IrNode *node = ir_emit(builder, op, type, NULL, NULL, NULL);
@@ -53,7 +69,7 @@ IrNode *ir_thread_rank(IrBuilder *builder) {
         if (block[axis] == 1)
             continue;
         IrNode *id = ir_input(builder, IR_THREAD_ID, axis);
-        rank = ir_binary(builder, IR_ADD, rank, ir_binary(builder, IR_MUL, id, ir_int(builder, IR_INT32, stride)));
+        rank = ir_binary(builder, IR_ADD, rank, ir_binary(builder, IR_MUL, id, ir_int32(builder, stride)));
     }
     return rank;
 }
@@ -122,6 +138,17 @@ IrNode *ir_cast(IrBuilder *builder, IrOp op, IrType type, IrNode *a) {
     return a->type == type ? a : emit_pure(builder, op, type, a, NULL, NULL);
 }
 
+IrNode *ir_pack(IrBuilder *builder, IrNode *value) {
+    if (value->type != IR_BOOL)
+        return value;
+    IrNode *one = ir_int32(builder, 1), *zero = ir_int32(builder, 0);
+    return ir_ternary(builder, IR_SELECT, value, one, zero);
+}
+
+IrNode *ir_unpack(IrBuilder *builder, IrNode *packed, IrType type) {
+    return type == IR_BOOL ? ir_binary(builder, IR_NE, packed, ir_int32(builder, 0)) : packed;
+}
+
 IrNode *ir_local(IrBuilder *builder, const char *name, IrNode *initial) {
     IrNode *node = ir_emit(builder, IR_LOCAL, initial->type, initial, NULL, NULL);
     node->name = name;
@@ -158,11 +185,15 @@ IrNode *ir_atomic(IrBuilder *builder, IrAtomic atomic, IrAddress address, IrNode
     return node;
 }
 
+void ir_barrier(IrBuilder *builder) {
+    ir_emit(builder, IR_BARRIER, IR_VOID, NULL, NULL, NULL);
+}
+
 void ir_check(IrBuilder *builder, IrNode *holds, uint32_t site, IrNode *first, IrNode *second) {
     if (has_value(holds, 1))
         return;
-    first = first ? first : ir_int(builder, IR_INT32, 0);
-    second = second ? second : ir_int(builder, IR_INT32, 0);
+    first = first ? first : ir_int32(builder, 0);
+    second = second ? second : ir_int32(builder, 0);
     ir_emit(builder, IR_CHECK, IR_VOID, holds, first, second)->index = site;
 }
 

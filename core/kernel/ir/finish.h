@@ -9,6 +9,8 @@ void ir_prune(IrKernel *kernel);
 void ir_validate(const IrKernel *kernel);
 /* Sets each while loop's max_turns. */
 void ir_count_turns(IrKernel *kernel);
-/* Sets each node's variance. `least`, unless NULL, gives a lower bound for each node. */
+
+/* A lower bound for a node's variance. */
 typedef IrVariance IrVarianceBound(const IrKernel *kernel, const IrNode *node);
+/* Sets each node's variance. `least` may be NULL. */
 void ir_find_variance(IrKernel *kernel, IrVarianceBound *least);

@@ -79,8 +79,8 @@ static Row load(Lower *lower, const Store *store, const Access *access) {
     const IrType *types = leaf_types(lower, access->result, &count);
     Row row = row_new(lower, count);
     for (size_t i = 0; i < count; i++)
-        row.items[i] =
-            lower_unpack(lower, ir_load(&lower->builder, stored_type(types[i]), at_leaf(address, store, i)), types[i]);
+        row.items[i] = ir_unpack(
+            &lower->builder, ir_load(&lower->builder, ir_packed_type(types[i]), at_leaf(address, store, i)), types[i]);
     return row;
 }
 
@@ -89,7 +89,7 @@ static void save(Lower *lower, const Store *store, const Access *access) {
     IrAddress address = locate(lower, store, access);
     bool is_masked = !store->is_vector && ktype_tag(ktype_resolve(store->type)->parts.items[1]) == KTYPE_BYTE;
     for (size_t i = 0; i < access->value.count; i++) {
-        IrNode *value = lower_pack(lower, access->value.items[i]);
+        IrNode *value = ir_pack(&lower->builder, access->value.items[i]);
         value = is_masked ? ir_binary(&lower->builder, IR_AND, value, lower_int(lower, UINT8_MAX)) : value;
         ir_store(&lower->builder, at_leaf(address, store, access->first_leaf + i), value);
     }
@@ -165,7 +165,6 @@ static Row lower_access(Lower *lower, const Access *access) {
         return row_zeros(lower, access->result);
     if (is_known)
         return perform(lower, &lower->stores.items[first], access);
-
     return perform_on_any(lower, access, first);
 }
 

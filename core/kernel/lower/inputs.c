@@ -42,8 +42,8 @@ IrNode *lower_input(Lower *lower, Input input, const char *name) {
 static Row lower_source(Lower *lower, Input source, KType *type, const char *name) {
     if (ktype_as(type, KTYPE_MEMORY))
         return row_of(lower, lower_vector(lower, source, type, name));
-    source.type = stored_type(ktype_ir(type));
-    return row_of(lower, lower_unpack(lower, lower_input(lower, source, name), ktype_ir(type)));
+    source.type = ir_packed_type(ktype_ir(type));
+    return row_of(lower, ir_unpack(&lower->builder, lower_input(lower, source, name), ktype_ir(type)));
 }
 
 Row lower_argument(Lower *lower, const KVariable *param, size_t index) {

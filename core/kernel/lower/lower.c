@@ -46,7 +46,7 @@ bool lower_descend(Lower *lower, Span span) {
     return !lower->has_failed;
 }
 
-uint32_t lower_site(Lower *lower, IrSite site) {
+static uint32_t add_site(Lower *lower, IrSite site) {
     for (const CallChain *call = lower->calls; call && site.calls.count < SITE_CALLS; call = call->outer)
         LIST_PUSH(lower->builder.arena, &site.calls, call->span);
     return ir_add_site(&lower->builder, site);
@@ -54,7 +54,7 @@ uint32_t lower_site(Lower *lower, IrSite site) {
 
 void lower_check(Lower *lower, IrNode *holds, IrSite site, IrNode *first, IrNode *second) {
     if (holds->op != IR_CONST || !holds->bits)
-        ir_check(&lower->builder, holds, lower_site(lower, site), first, second);
+        ir_check(&lower->builder, holds, add_site(lower, site), first, second);
 }
 
 IrNode *lower_literal(Lower *lower, const Literal *literal, KType *type, Span span) {
@@ -62,7 +62,6 @@ IrNode *lower_literal(Lower *lower, const Literal *literal, KType *type, Span sp
     if (ir_type_is_float(scalar))
         return ir_const(&lower->builder, scalar,
                         scalar == IR_FLOAT32 ? ir_float32_bits(literal->real32) : ir_float64_bits(literal->real));
-
     if (scalar == IR_INT32 && literal_needs_int64(literal, span) &&
         lower_fail(lower, span, "%" PRId64 " does not fit in an int32", literal->integer))
         diag_hint(lower->diag, "write %" PRId64 "L for an int64, or 0x%" PRIX32 " for its low 32 bits",
@@ -122,7 +121,7 @@ static void lower_print(Lower *lower, const Term *term) {
         LIST_PUSH(arena, &node->values, args[i].items[0]);
         LIST_PUSH(arena, &site.types, args[i].items[0]->type);
     }
-    node->index = lower_site(lower, site);
+    node->index = add_site(lower, site);
 }
 
 static Row dispatch(Lower *lower, const Term *term) {

@@ -52,8 +52,9 @@ static IrNode *relate(Lower *lower, IrOp op, KType *type, Row left, Row right) {
     if (tag == KTYPE_VARIANT)
         return relate_variants(lower, op, type, left, right);
     if (tag != KTYPE_UNIT && tag != KTYPE_TUPLE && tag != KTYPE_RECORD) {
-        IrNode *a = op == IR_EQ ? left.items[0] : lower_pack(lower, left.items[0]);
-        return ir_binary(&lower->builder, op, a, op == IR_EQ ? right.items[0] : lower_pack(lower, right.items[0]));
+        IrNode *a = op == IR_EQ ? left.items[0] : ir_pack(&lower->builder, left.items[0]);
+        return ir_binary(&lower->builder, op, a,
+                         op == IR_EQ ? right.items[0] : ir_pack(&lower->builder, right.items[0]));
     }
     IrNode *holds = lower_bool(lower, op != IR_LT);
     for (size_t i = type->parts.count; i-- > 0;) {
@@ -99,7 +100,7 @@ static IrNode *precedes(Lower *lower, bool is_unsigned, IrNode *left, IrNode *ri
 
 /* Not the difference of the two tests, which beside an int64 division makes NVIDIA's Vulkan compiler fail. */
 IrNode *lower_compare(Lower *lower, bool is_unsigned, IrNode *left, IrNode *right) {
-    IrNode *above = lower_pack(lower, precedes(lower, is_unsigned, right, left));
+    IrNode *above = ir_pack(&lower->builder, precedes(lower, is_unsigned, right, left));
     IrNode *is_below = precedes(lower, is_unsigned, left, right);
-    return ir_ternary(&lower->builder, IR_SELECT, is_below, ir_int(&lower->builder, IR_INT32, -1), above);
+    return ir_ternary(&lower->builder, IR_SELECT, is_below, lower_int(lower, -1), above);
 }

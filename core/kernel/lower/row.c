@@ -71,30 +71,15 @@ void lower_bind(Lower *lower, KVariable *variable, Row value) {
     variable->leaves = value.items;
 }
 
-Row variable_leaves(const KVariable *variable) {
-    return (Row){variable->leaves, ktype_leaves(variable->type, NULL)};
-}
-
 Row lower_variable(Lower *lower, const KVariable *variable) {
-    Row row = variable_leaves(variable);
+    Row row = {variable->leaves, ktype_leaves(variable->type, NULL)};
     return row.count && row.items[0]->op == IR_LOCAL ? row_get(lower, row) : row;
 }
 
 IrNode *lower_int(Lower *lower, int32_t value) {
-    return ir_int(&lower->builder, IR_INT32, value);
+    return ir_int32(&lower->builder, value);
 }
 
 IrNode *lower_bool(Lower *lower, bool value) {
-    return ir_const(&lower->builder, IR_BOOL, value);
-}
-
-IrNode *lower_pack(Lower *lower, IrNode *value) {
-    if (value->type != IR_BOOL)
-        return value;
-    IrNode *one = lower_int(lower, 1), *zero = lower_int(lower, 0);
-    return ir_ternary(&lower->builder, IR_SELECT, value, one, zero);
-}
-
-IrNode *lower_unpack(Lower *lower, IrNode *stored, IrType type) {
-    return type == IR_BOOL ? ir_binary(&lower->builder, IR_NE, stored, lower_int(lower, 0)) : stored;
+    return ir_bool(&lower->builder, value);
 }

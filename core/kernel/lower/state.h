@@ -83,7 +83,6 @@ IrNode *lower_scalar(Lower *lower, const Term *term);
 /* The rows of its parts, computed from right to left as on the host. */
 Row *lower_parts(Lower *lower, const Term *term);
 IrNode *lower_literal(Lower *lower, const Literal *literal, KType *type, Span span);
-uint32_t lower_site(Lower *lower, IrSite site);
 /* Unless the condition is known to hold. The two values may be NULL. */
 void lower_check(Lower *lower, IrNode *holds, IrSite site, IrNode *first, IrNode *second);
 
@@ -98,18 +97,9 @@ Row row_declare(Lower *lower, const char *name, Row initial);
 Row row_get(Lower *lower, Row locals);
 void row_set(Lower *lower, Row locals, Row value);
 void lower_bind(Lower *lower, KVariable *variable, Row value);
-/* Its value, or its locals if it is assigned. */
-Row variable_leaves(const KVariable *variable);
 Row lower_variable(Lower *lower, const KVariable *variable);
 IrNode *lower_int(Lower *lower, int32_t value);
 IrNode *lower_bool(Lower *lower, bool value);
-/* Bools, to and from the int32s that memory and parameters hold them as. Other types pass through. */
-IrNode *lower_pack(Lower *lower, IrNode *value);
-IrNode *lower_unpack(Lower *lower, IrNode *stored, IrType type);
-
-static inline IrType stored_type(IrType type) {
-    return type == IR_BOOL ? IR_INT32 : type;
-}
 
 /* inputs.c */
 /* The parameter for that input, which is added the first time. */

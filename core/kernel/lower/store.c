@@ -31,7 +31,7 @@ static void lay_out(KType *type, IrMemory *memory, uint32_t *offsets, size_t cou
             offsets[i] = i * sizeof(IrBits);
         memory->stride = count * sizeof(IrBits);
     } else {
-        memory->type = stored_type(ktype_ir(element));
+        memory->type = ir_packed_type(ktype_ir(element));
         memory->stride = ktype_tag(ktype_resolve(type)->parts.items[1]) == KTYPE_BYTE ? 1 : ir_type_size(memory->type);
     }
 }
@@ -96,7 +96,7 @@ IrNode *lower_array(Lower *lower, const Term *term) {
     store.memories = ARENA_ARRAY(&lower->scratch, IrMemory *, count);
     store.offsets = ARENA_ARRAY(&lower->scratch, uint32_t, count);
     for (size_t i = 0; i < count; i++) {
-        IrType type = stored_type(types[i]);
+        IrType type = ir_packed_type(types[i]);
         IrMemory memory = {.name = store.name,
                            .space = term->is_shared ? IR_SHARED : IR_PRIVATE,
                            .type = type,

@@ -39,8 +39,8 @@ static Row lower_shuffle(Lower *lower, Shuffle shuffle, Row value, IrNode *opera
     source = ir_ternary(builder, IR_SELECT, exists, source, lane);
     Row moved = row_new(lower, value.count);
     for (size_t i = 0; i < value.count; i++) {
-        IrNode *own = lower_pack(lower, value.items[i]);
-        moved.items[i] = lower_unpack(lower, meet(lower, IR_SHUFFLE, own->type, own, source), value.items[i]->type);
+        IrNode *own = ir_pack(builder, value.items[i]);
+        moved.items[i] = ir_unpack(builder, meet(lower, IR_SHUFFLE, own->type, own, source), value.items[i]->type);
     }
     return moved;
 }

@@ -56,15 +56,3 @@ IrNode *rewrite_when_active(IrRewriter *rewriter, const IrNode *old, IrNode **ac
 
 /* A field of the Status, by its offset in bytes. */
 IrAddress status_address(IrBuilder *builder, size_t offset);
-
-static inline IrNode *ir_int32(IrBuilder *builder, int32_t value) {
-    return ir_int(builder, IR_INT32, value);
-}
-static inline IrNode *ir_bool(IrBuilder *builder, bool value) {
-    return ir_const(builder, IR_BOOL, value);
-}
-static inline void ir_barrier(IrBuilder *builder) {
-    ir_emit(builder, IR_BARRIER, IR_VOID, NULL, NULL, NULL);
-}
-/* Opens the body of a loop that runs while the bool variable holds. */
-IrBlock *ir_enter_while(IrBuilder *builder, IrNode *local);

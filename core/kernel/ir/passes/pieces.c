@@ -36,8 +36,7 @@ bool ir_uses_status(const IrKernel *kernel) {
 }
 
 int split_into_words(IrBuilder *builder, IrNode *value, IrNode *words[2]) {
-    if (value->type == IR_BOOL)
-        value = ir_ternary(builder, IR_SELECT, value, ir_int32(builder, 1), ir_int32(builder, 0));
+    value = ir_pack(builder, value);
     if (ir_type_size(value->type) == sizeof(int32_t)) {
         words[0] = ir_cast(builder, IR_BITCAST, IR_INT32, value);
         return 1;
@@ -50,7 +49,7 @@ int split_into_words(IrBuilder *builder, IrNode *value, IrNode *words[2]) {
 
 IrNode *join_words(IrBuilder *builder, IrType type, IrNode *const words[2]) {
     if (type == IR_BOOL)
-        return ir_binary(builder, IR_NE, words[0], ir_int32(builder, 0));
+        return ir_unpack(builder, words[0], type);
     if (ir_type_size(type) == sizeof(int32_t))
         return ir_cast(builder, IR_BITCAST, type, words[0]);
     IrNode *low = ir_cast(builder, IR_CONVERT, IR_INT64, words[0]),
@@ -67,14 +66,6 @@ IrNode *move_by_words(IrBuilder *builder, IrNode *value, IrNode *(*move)(IrBuild
     for (int i = 0; i < count; i++)
         words[i] = move(builder, words[i], from);
     return join_words(builder, value->type, words);
-}
-
-IrBlock *ir_enter_while(IrBuilder *builder, IrNode *local) {
-    IrNode *loop = ir_emit(builder, IR_WHILE, IR_VOID, NULL, NULL, NULL);
-    IrBlock *outer = ir_enter(builder, &loop->other);
-    loop->args[0] = ir_get(builder, local);
-    ir_enter(builder, &loop->body);
-    return outer;
 }
 
 IrNode *both_hold(IrBuilder *builder, IrNode *a, IrNode *b) {

@@ -29,9 +29,7 @@ static IrNode *shuffle_word(IrBuilder *builder, IrNode *word, IrNode *lane) {
 }
 
 static IrNode *ballot(IrBuilder *builder, IrNode *vote) {
-    IrNode *words[2];
-    split_into_words(builder, vote, words);
-    IrMemory *scratch = publish(builder, words[0]);
+    IrMemory *scratch = publish(builder, ir_pack(builder, vote));
     IrNode *bits = ir_int32(builder, 0);
     for (int i = 0; i < IR_WARP_SIZE; i++) {
         IrNode *lane = ir_int32(builder, i);
@@ -41,9 +39,7 @@ static IrNode *ballot(IrBuilder *builder, IrNode *vote) {
 }
 
 static IrNode *holds_in_any_warp(IrBuilder *builder, IrNode *condition) {
-    IrNode *words[2];
-    split_into_words(builder, condition, words);
-    IrMemory *scratch = publish(builder, words[0]);
+    IrMemory *scratch = publish(builder, ir_pack(builder, condition));
     IrNode *any = ir_int32(builder, 0);
     for (int first = 0; first < ir_block_threads(builder->kernel); first += IR_WARP_SIZE) {
         IrAddress vote = {.memory = scratch, .index = ir_int32(builder, first)};
