@@ -22,7 +22,7 @@ static Checked *finish(KCheck *check) {
     return NULL;
 }
 
-static void check_signature(KCheck *check, const Term *call) {
+static void check_parameters(KCheck *check) {
     const KVariableList *params = &check->checked->params;
     for (size_t i = 0; i < params->count; i++) {
         const KVariable *param = params->items[i];
@@ -33,6 +33,10 @@ static void check_signature(KCheck *check, const Term *call) {
                                        ? "parameters follow each other without commas, as in `let%%kernel k a b = ...`"
                                        : "a kernel can capture such a value, or take it in a vector");
     }
+}
+
+/* An error marks the last expression of the kernel's own text. */
+static void check_result(KCheck *check, const Term *call) {
     while (call->kind == TERM_SEQUENCE || call->kind == TERM_LET ||
            (call->kind == TERM_CALL && !call->instance->caller->caller))
         call = call->kind == TERM_CALL ? call->instance->body : call->parts.items[call->parts.count - 1];
@@ -54,7 +58,8 @@ Checked *kcheck_kernel(Vm *vm, Captures *captures, const Capture *closure, Diag 
     if (!check.has_failed) {
         check.checked->body =
             kcheck_apply_open(&check, function, KSET_DATA | KSET(KTYPE_MEMORY), &check.checked->params);
-        check_signature(&check, check.checked->body);
+        check_parameters(&check);
+        check_result(&check, check.checked->body);
     }
     return finish(&check);
 }

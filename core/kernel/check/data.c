@@ -92,6 +92,19 @@ static Term *check_field_value(KCheck *check, KType *record, size_t index, const
     return value;
 }
 
+/* Takes the fields that are not written from the base, which may be NULL. */
+static Term *complete_record(KCheck *check, Term *record, KType *type, Term *base) {
+    KVariable *original = kvariable_new(check, NULL, type, record->span);
+    for (size_t i = 0; i < record->parts.count; i++) {
+        if (record->parts.items[i])
+            continue;
+        if (!base)
+            kcheck_fail(check, record->span, "this record lacks the field %s", member_name(type->decl, i));
+        record->parts.items[i] = term_part(check, term_variable(check, original, record->span), i, record->span);
+    }
+    return base ? term_let_variable(check, original, base, record) : record;
+}
+
 Term *kcheck_record(KCheck *check, const Expr *expr) {
     Term *base = expr->record.base ? kcheck_expr(check, expr->record.base) : NULL;
     KType *type = base ? base->type : wanted_type(check, DECL_RECORD, &expr->record.fields.items[0].path);
@@ -110,14 +123,7 @@ Term *kcheck_record(KCheck *check, const Expr *expr) {
             kcheck_fail(check, name->path.span, "the field %s is given twice", name->path.name);
         parts[index] = check_field_value(check, type, index, expr->record.values.items[i]);
     }
-    KVariable *original = kvariable_new(check, NULL, type, expr->span);
-    for (size_t i = 0; i < count; i++) {
-        if (!parts[i] && !base)
-            kcheck_fail(check, expr->span, "this record lacks the field %s", member_name(type->decl, i));
-        if (!parts[i])
-            parts[i] = term_part(check, term_variable(check, original, expr->span), i, expr->span);
-    }
-    return base ? term_let_variable(check, original, base, term) : term;
+    return complete_record(check, term, type, base);
 }
 
 static bool is_contents_of_ref(const Expr *expr) {

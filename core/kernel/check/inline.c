@@ -123,13 +123,10 @@ static Term *check_body(KCheck *check, Instance *instance, TermList args, size_t
     return kcheck_expr(check, instance->function->body);
 }
 
-Term *kcheck_call(KCheck *check, const Callable *callable, TermList args, Span span) {
-    Instance *instance = recursion_target(callable);
-    if (instance)
-        return check_recursion(check, instance, args, span);
+static Instance *instance_new(KCheck *check, const Callable *callable, TermList args, Span span) {
     KFunction *function = callable->function;
     function->was_called = true;
-    instance = ARENA_NEW(check->arena, Instance);
+    Instance *instance = ARENA_NEW(check->arena, Instance);
     *instance = (Instance){.function = function,
                            .name = function->name,
                            .call = span,
@@ -140,11 +137,15 @@ Term *kcheck_call(KCheck *check, const Callable *callable, TermList args, Span s
     for (size_t i = 0; i < args.count; i++)
         LIST_PUSH(check->arena, &instance->params,
                   kvariable_new(check, NULL, args.items[i]->type, args.items[i]->span));
+    return instance;
+}
 
+/* In the scope where the function was written. */
+static void check_instance(KCheck *check, Instance *instance, TermList args) {
     const KScope *scope = check->scope;
     const Capture *closure = check->closure;
-    check->scope = function->scope;
-    check->closure = function->closure;
+    check->scope = instance->function->scope;
+    check->closure = instance->function->closure;
     check->instance = instance;
     Term *body = check_body(check, instance, args, 0);
     kcheck_expect(check, body, instance->result, "as its recursive calls are used, the function's result");
@@ -154,8 +155,15 @@ Term *kcheck_call(KCheck *check, const Callable *callable, TermList args, Span s
     check->instance = instance->caller;
     check->closure = closure;
     check->scope = scope;
+}
 
-    Term *term = term_new(check, TERM_CALL, body->type, span);
+Term *kcheck_call(KCheck *check, const Callable *callable, TermList args, Span span) {
+    Instance *instance = recursion_target(callable);
+    if (instance)
+        return check_recursion(check, instance, args, span);
+    instance = instance_new(check, callable, args, span);
+    check_instance(check, instance, args);
+    Term *term = term_new(check, TERM_CALL, instance->body->type, span);
     term->parts = args;
     term->instance = instance;
     return term;

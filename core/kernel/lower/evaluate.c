@@ -63,26 +63,32 @@ static bool may_go_on(Evaluation *evaluation, uint64_t *control) {
     return !(*control & UNKNOWN);
 }
 
-/* Returns what decided the way through it. */
-static uint64_t run_control(Evaluation *evaluation, const IrNode *node) {
-    const Result *first = result_of(evaluation, node->args[0]);
-    uint64_t control = node->op == IR_WHILE ? 0 : first->depends;
-    if (node->op == IR_IF && !(control & UNKNOWN))
-        run_block(evaluation, first->bits ? &node->body : &node->other);
-    for (; node->op == IR_WHILE; run_block(evaluation, &node->body)) {
+/* Each of these three returns what decided the way through the node. */
+static uint64_t run_if(Evaluation *evaluation, const IrNode *node) {
+    const Result *condition = result_of(evaluation, node->args[0]);
+    if (!(condition->depends & UNKNOWN))
+        run_block(evaluation, condition->bits ? &node->body : &node->other);
+    return condition->depends;
+}
+
+static uint64_t run_while(Evaluation *evaluation, const IrNode *node) {
+    const Result *condition = result_of(evaluation, node->args[0]);
+    uint64_t control = 0;
+    while (true) {
         run_block(evaluation, &node->other);
-        control |= first->depends;
-        if (!may_go_on(evaluation, &control) || !first->bits)
-            break;
+        control |= condition->depends;
+        if (!may_go_on(evaluation, &control) || !condition->bits)
+            return control;
+        run_block(evaluation, &node->body);
     }
-    if (node->op != IR_FOR)
-        return control;
-    const Result *last = result_of(evaluation, node->args[1]);
-    control |= last->depends;
-    for (__int128 n = ir_bits_int(node->type, first->bits);
-         may_go_on(evaluation, &control) && (ir_bits_int(node->type, last->bits) - n) * node->step >= 0;
-         n += node->step) {
-        *result_of(evaluation, node) = (Result){.bits = ir_int_bits(node->type, (uint64_t)n), .depends = control};
+}
+
+static uint64_t run_for(Evaluation *evaluation, const IrNode *node) {
+    const Result *first = result_of(evaluation, node->args[0]), *last = result_of(evaluation, node->args[1]);
+    uint64_t control = first->depends | last->depends;
+    __int128 count = ir_bits_int(node->type, first->bits), end = ir_bits_int(node->type, last->bits);
+    for (; may_go_on(evaluation, &control) && (end - count) * node->step >= 0; count += node->step) {
+        *result_of(evaluation, node) = (Result){.bits = ir_int_bits(node->type, (uint64_t)count), .depends = control};
         run_block(evaluation, &node->body);
     }
     return control;
@@ -102,7 +108,9 @@ static void run_node(Evaluation *evaluation, IrNode *node) {
         *local = *result_of(evaluation, node->args[node->op == IR_SET]);
         local->level = level;
     } else if (ir_op_class(node->op) == IR_CONTROL) {
-        evaluation->control = run_control(evaluation, node);
+        evaluation->control = node->op == IR_IF      ? run_if(evaluation, node)
+                              : node->op == IR_WHILE ? run_while(evaluation, node)
+                                                     : run_for(evaluation, node);
         ir_walk(&(IrBlock){&node, 1, 1}, depend_on_control, evaluation);
     } else {
         *result_of(evaluation, node) = compute(evaluation, node);

@@ -56,9 +56,8 @@ Row lower_capture(Lower *lower, const Term *term) {
     const Capture *capture = term->capture;
     bool is_vector = ktype_as(term->type, KTYPE_MEMORY);
     IrBits bits = 0;
-    if (!is_vector && !scalar_of_value(capture->value, ktype_ir(term->type), &bits) &&
-        lower_fail(lower, term->span, "too wide"))
-        refuse_wide_capture(capture, lower->diag);
+    if (!is_vector && !scalar_of_value(capture->value, ktype_ir(term->type), &bits) && !lower->has_failed)
+        lower->has_failed = !refuse_wide_capture(capture, lower->diag);
     if (capture->is_fixed && !is_vector)
         return row_of(lower, ir_const(&lower->builder, ktype_ir(term->type), bits));
     return lower_source(lower, (Input){.capture = capture}, term->type, capture->name);
