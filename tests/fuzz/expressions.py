@@ -2,15 +2,22 @@
 
 import random
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 INTEGERS = ("int32", "int64")
 FLOATS = ("float32", "float64")
 EDGES = (0, 1, -1, 2, 3, 7, 31, 32, 33, 63, 64, 255, 256, 65535, 65536, 2**31 - 1, -(2**31), 2**30, 0x55555555)
 FLOAT_EDGES = ("0.0", "1.0", "0.5", "0.1", "2.5", "3.0", "100.25", "1e-3", "1e10", "3e38", "1e-40", "16777217.0")
 EXACT_FUNCTIONS = ("sqrt", "floor", "ceil", "abs_float")
-MATHS = ("exp", "expm1", "log", "log1p", "log2", "log10", "sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh")
-MORE_MATHS = ("tanh", "erf", "rsqrt")
+LOGARITHMIC = ("exp", "expm1", "log", "log1p", "log2", "log10")
+MATHS = (*LOGARITHMIC, "sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh", "erf", "rsqrt")
+FROM_INTEGER = {"int32": "Int64.to_int32", "int64": "Int64.of_int32"}
+FROM_FLOAT = {
+    "int32": "int_of_float",
+    "int64": "Int64.of_float",
+    "float32": "Float64.to_float32",
+    "float64": "Float64.of_float32",
+}
 INPUT_LENGTH = 64
 
 
@@ -42,7 +49,7 @@ class Scope:
 class Expressions:
     random: random.Random
     numbers: tuple[str, ...]
-    maths_left: int = field(default=3)
+    maths_left: int = 3  # Each is inlined, so many would make a kernel slow to compile.
 
     def any_type(self) -> str:
         return self.random.choice((*self.numbers, "int32", "int32"))
@@ -123,7 +130,7 @@ class Expressions:
             self.maths_left -= 1
             if roll < 0.02:
                 return f"({pick(('pow', 'atan2', 'hypot'))} {a} {b})"
-            return f"({pick(MATHS + MORE_MATHS)} {a})"
+            return f"({pick(MATHS)} {a})"
         if roll < 0.7:
             return f"({a} {pick(('+.', '-.', '*.', '*.', '/.'))} {b})"
         if roll < 0.76:
@@ -140,10 +147,7 @@ class Expressions:
         value = self.of(scope, source, depth)
         if type in FLOATS and source in INTEGERS:
             return f"(float {value} : {type})"
-        names = {"int32": "int_of_float", "int64": "Int64.of_float"} if source in FLOATS else {}
-        names = {"int32": "Int64.to_int32", "int64": "Int64.of_int32"} | names
-        names |= {"float32": "Float64.to_float32", "float64": "Float64.of_float32"}
-        return f"({names[type]} {value})"
+        return f"({(FROM_FLOAT if source in FLOATS else FROM_INTEGER)[type]} {value})"
 
     def choice(self, scope: Scope, type: str, depth: int) -> str:
         a, b = self.of(scope, type, depth), self.of(scope, type, depth)

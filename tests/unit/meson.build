@@ -1,6 +1,6 @@
 # NAME_test.c is one cmocka program.
 unit_tests = [
-  'checker',
+  'assist',
   'machine',
   'native',
   'pool',

@@ -46,6 +46,7 @@ typedef struct Sample {
     IrBuilder builder;
     IrMemory *vector;
     IrNode *id, *n, *length, *check;
+    bool *proved;
 } Sample;
 
 static IrNode *number(Sample *sample, int64_t value) {
@@ -83,12 +84,18 @@ static IrNode *load(Sample *sample, IrNode *index) {
     return ir_load(builder, IR_INT32, (IrAddress){.memory = sample->vector, .index = index, .guard = holds});
 }
 
-/* Of the last load's check, in a grid of four blocks. */
-static bool is_proved(Sample *sample, int32_t n, int32_t length) {
+/* In a grid of four blocks. Returns the bound on the work. */
+static double prove(Sample *sample, int32_t n, int32_t length) {
     ir_finish(&sample->kernel);
-    bool *proved = ARENA_ARRAY(&sample->arena, bool, sample->kernel.node_count);
-    ir_prove(&sample->kernel, (IrBits[]){(uint32_t)n, (uint32_t)length}, (int32_t[]){4, 1, 1}, 0, proved);
-    return proved[sample->check->id];
+    sample->proved = ARENA_ARRAY(&sample->arena, bool, sample->kernel.node_count);
+    return ir_prove(&sample->kernel, (IrBits[]){(uint32_t)n, (uint32_t)length}, (int32_t[]){4, 1, 1}, 0,
+                    sample->proved);
+}
+
+/* Of the last load's check. */
+static bool is_proved(Sample *sample, int32_t n, int32_t length) {
+    prove(sample, n, length);
+    return sample->proved[sample->check->id];
 }
 
 static void a_guard_bounds_an_index_computed_before_it(void **state) {
@@ -125,47 +132,39 @@ static void a_difference_is_bounded_by_a_test_of_its_operands(void **state) {
     assert_false(is_proved(sample, 0, 1023));
 }
 
-/* i = id; while i < length do v.(i); i += n done */
-static void build_striding_loop(Sample *sample, IrNode **counter) {
+/* i = id; while i < length do v.(i); i += n done. Returns i. */
+static IrNode *build_striding_loop(Sample *sample) {
     IrBuilder *builder = &sample->builder;
-    *counter = ir_local(builder, "i", sample->id);
+    IrNode *counter = ir_local(builder, "i", sample->id);
     IrNode *loop = ir_emit(builder, IR_WHILE, IR_VOID, NULL, NULL, NULL);
     IrBlock *outer = ir_enter(builder, &loop->other);
-    loop->args[0] = apply(sample, IR_LT, ir_get(builder, *counter), sample->length);
+    loop->args[0] = apply(sample, IR_LT, ir_get(builder, counter), sample->length);
     ir_enter(builder, &loop->body);
-    load(sample, ir_get(builder, *counter));
-    ir_set(builder, *counter, apply(sample, IR_ADD, ir_get(builder, *counter), sample->n));
+    load(sample, ir_get(builder, counter));
+    ir_set(builder, counter, apply(sample, IR_ADD, ir_get(builder, counter), sample->n));
     ir_leave(builder, outer);
+    return counter;
 }
 
 static void a_loop_is_proved_only_if_its_step_cannot_go_negative(void **state) {
     Sample *sample = *state;
-    IrNode *counter;
-    build_striding_loop(sample, &counter);
+    build_striding_loop(sample);
     assert_true(is_proved(sample, 1024, 100000));
     assert_false(is_proved(sample, -1, 100000));
     assert_false(is_proved(sample, INT32_MAX, 100000));
 }
 
-static double work_of(Sample *sample, int32_t n, int32_t length) {
-    ir_finish(&sample->kernel);
-    bool *proved = ARENA_ARRAY(&sample->arena, bool, sample->kernel.node_count);
-    return ir_prove(&sample->kernel, (IrBits[]){(uint32_t)n, (uint32_t)length}, (int32_t[]){4, 1, 1}, 0, proved);
-}
-
 static void work_is_bounded_only_for_a_loop_that_must_end(void **state) {
     Sample *sample = *state;
-    IrNode *counter;
-    build_striding_loop(sample, &counter);
-    assert_in_range(work_of(sample, 10, 1000000) / work_of(sample, 1000, 1000000), 90, 100);
-    assert_true(isinf(work_of(sample, 0, 100)));
-    assert_true(isinf(work_of(sample, 1 << 30, INT32_MAX)));
+    build_striding_loop(sample);
+    assert_in_range(prove(sample, 10, 1000000) / prove(sample, 1000, 1000000), 90, 100);
+    assert_true(isinf(prove(sample, 0, 100)));
+    assert_true(isinf(prove(sample, 1 << 30, INT32_MAX)));
 }
 
 static void nothing_is_learnt_from_the_end_of_a_loop(void **state) {
     Sample *sample = *state;
-    IrNode *counter;
-    build_striding_loop(sample, &counter);
+    IrNode *counter = build_striding_loop(sample);
     IrNode *beyond = apply(sample, IR_SUB, ir_get(&sample->builder, counter), sample->length);
     load(sample, apply(sample, IR_MIN, beyond, number(sample, 0)));
     assert_false(is_proved(sample, 1, 100000));
