@@ -1,0 +1,56 @@
+"""Includes point one way: between layers in the order of docs/architecture.md, and between folders in no circle."""
+
+import graphlib
+import re
+from collections import defaultdict
+from pathlib import Path
+
+from conftest import ROOT
+
+# A file may include from its own layer, and from those before it.
+LAYERS = [
+    "core/base",
+    "core/syntax",
+    "core/types",
+    "core/kernel/ir",
+    "core/runtime",
+    "core/vm",
+    "core/kernel",
+    "core/formats",
+    "core/display",
+    "core/library",
+    "core/session",
+    "backends",
+    "jupyter",
+    "repl",
+]
+# The back ends know nothing of syntax trees, host values or the library.
+FOR_BACKENDS = {"core/base", "core/kernel/ir", "core/runtime", "backends"}
+
+
+def includes():
+    for path in (path for top in ("core", "backends", "jupyter", "repl") for path in (ROOT / top).rglob("*.[ch]")):
+        for header in re.findall(r'^#include "(.*)"', path.read_text(), re.MULTILINE):
+            yield path.relative_to(ROOT), Path(header)
+
+
+def layer_of(path):
+    return max((layer for layer in LAYERS if path.with_suffix("").is_relative_to(layer)), key=len)
+
+
+def may_include(user, used):
+    return used in FOR_BACKENDS if user == "backends" else LAYERS.index(used) <= LAYERS.index(user)
+
+
+def test_no_include_points_up_the_layers():
+    assert [
+        f"{path}: {header}" for path, header in includes() if not may_include(layer_of(path), layer_of(header))
+    ] == []
+
+
+def test_folders_include_each_other_in_no_circle():
+    needs = defaultdict(set)
+    for path, header in includes():
+        needs[path.parent] |= {header.parent} - {path.parent}
+    order = list(graphlib.TopologicalSorter(needs).static_order())
+    assert order[0] == Path("core/base")
