@@ -54,10 +54,10 @@ static Term *check_signature(KCheck *check, IntrinsicUse use, const char *name, 
     return term;
 }
 
-/* A parameter may stand for a mutable local, whose value it was given. */
+/* A parameter, or an argument that is kept without a name, may stand for a mutable local whose value it was given. */
 static Term *check_read(KCheck *check, Term *term, Span span) {
     const KVariable *variable = term->kind == TERM_VARIABLE ? term->variable : NULL;
-    if (variable && !variable->is_mutable && !variable->is_parameter &&
+    if (variable && variable->name && !variable->is_mutable && !variable->is_parameter &&
         kcheck_fail(check, span, "`!` reads a mutable local, but %s is not one", variable->name)) {
         diag_label(check->diag, variable->span, "defined here");
         diag_hint(check->diag,

@@ -209,6 +209,9 @@ static void refuse_assignment(KCheck *check, const Term *place, const Term *root
     if (!variable) {
         if (kcheck_fail(check, place->span, "a kernel can assign only its own mutable locals, and elements"))
             diag_hint(check->diag, "the host's values are copied in at the launch; results leave through a vector");
+    } else if (!variable->name) {
+        if (kcheck_fail(check, place->span, "this is passed by value, so it cannot be assigned"))
+            diag_hint(check->diag, "apply `:=`, `incr` or `decr` directly, with all its arguments, as in `x := e`");
     } else if (variable->is_parameter) {
         if (kcheck_fail(check, place->span, "%s is a parameter, which cannot be assigned", variable->name))
             diag_hint(check->diag, "arguments are passed by value, so the caller would see no change: return the new "

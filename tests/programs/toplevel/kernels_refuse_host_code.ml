@@ -18,6 +18,7 @@ let%kernel k (v : int32 vector) = __syncthreads ();;
 let%kernel l (v : int32 vector) = v.(get_globl_id 0) <- 1;;
 let bump r = r := !r + 1;;
 let%kernel m (v : int32 vector) = let count = ref 0 in bump count;;
+let%kernel n (v : int32 vector) = let count = ref 0 in (if v.(0) > 0 then incr else decr) count;;
 
 (* stdout {|
 val noise : unit -> float = <fun>
@@ -44,6 +45,7 @@ unbound value threadIdx
 unbound value __syncthreads
 unbound value get_globl_id
 r is a parameter, which cannot be assigned
+this is passed by value, so it cannot be assigned
 noise is called here
 jitter is called here
 factorial is called here
