@@ -1,9 +1,12 @@
 """Fixtures for every test: `isarek` runs the binary named by $ISAREK, and `device` ranges over the back ends."""
 
+import contextlib
 import functools
 import json
 import os
+import signal
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
@@ -16,8 +19,7 @@ ALWAYS_PRESENT = ("native", "interpreter")
 
 @functools.cache
 def present_backends():
-    listing = subprocess.run([BINARY, "devices", "--json"], capture_output=True, check=True, timeout=120)
-    return {device["backend"] for device in json.loads(listing.stdout)}
+    return {device["backend"] for device in Isarek(ROOT).devices()}
 
 
 def require_device(backend):
@@ -66,6 +68,43 @@ class Isarek:
         result = self.run(code, device, **options)
         assert result.returncode == 1, result.stdout + result.stderr
         return result.stderr
+
+    def refusal(self, code, device="native"):
+        """The stderr of a piped cell that must fail, and after which the session must go on with its bindings."""
+        result = self(f"--{device}", input=f"let kept = 42;;\n{code};;\nkept;;\n")
+        assert result.returncode == 1 and result.stdout.endswith("- : int = 42\n"), result.stdout + result.stderr
+        return result.stderr
+
+    def devices(self, env=None):
+        result = self("devices", "--json", env=env, timeout=120)
+        assert result.returncode == 0, result.stderr
+        return json.loads(result.stdout)
+
+    @contextlib.contextmanager
+    def start(self, *arguments, env=None):
+        """The running process, with three pipes of text. It is killed at the end of the block."""
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        command = [self.path, *arguments]
+        with subprocess.Popen(command, cwd=self.folder, env=os.environ | (env or {}), text=True, **pipes) as process:
+            try:
+                yield process
+            finally:
+                process.kill()
+
+    def interrupt(self, *options, prelude, endless, afterwards, env=None):
+        """Pipes three pieces of code into a session, and interrupts the second.
+
+        The finished process has all the reports, but only what was printed after the prelude.
+        """
+        with self.start(*options, env=env) as process:
+            process.stdin.write(f'{prelude};;\nlet () = print_endline "go"; {endless};;\n')
+            process.stdin.flush()
+            while (line := process.stdout.readline()) != "go\n":
+                assert line, process.stderr.read()
+            time.sleep(0.5)  # so that the signal usually falls inside the work, and not before it
+            process.send_signal(signal.SIGINT)
+            out, errors = process.communicate(afterwards, timeout=120)
+        return subprocess.CompletedProcess(process.args, process.returncode, out, errors)
 
 
 @pytest.fixture(scope="session", autouse=True)

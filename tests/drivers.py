@@ -1,12 +1,8 @@
-"""What the tests of devices and of foreign code share: a mock NVIDIA driver, and a REPL to interrupt."""
+"""What the tests of devices and of foreign code share: finding tools and devices, and a mock NVIDIA driver."""
 
-import contextlib
-import json
 import os
 import shutil
-import signal
 import subprocess
-import time
 
 import pytest
 from conftest import ROOT
@@ -35,29 +31,7 @@ def mock_cuda(folder):
 
 def device_named(isarek, backend, word):
     """The id of a CPU driver's device, for what must never be tried on a real GPU."""
-    for device in json.loads(isarek("devices", "--json").stdout):
+    for device in isarek.devices():
         if device["backend"] == backend and not device["gpu"] and word in (device["name"] + device["detail"]).lower():
             return str(device["id"])
     return pytest.skip(f"no {word} device")
-
-
-@contextlib.contextmanager
-def repl(isarek, *options, env=None):
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    command = [isarek.path, *options]
-    with subprocess.Popen(command, cwd=isarek.folder, env=os.environ | (env or {}), text=True, **pipes) as process:
-        try:
-            yield process
-        finally:
-            process.kill()
-
-
-def interrupt(process, prelude, endless, afterwards):
-    """Runs three pieces of code, interrupting the second, and gives what is printed after that and all reports."""
-    process.stdin.write(f'{prelude};;\nlet () = Printf.printf "go\\n%!"; {endless};;\n')
-    process.stdin.flush()
-    while (line := process.stdout.readline()) != "go\n":
-        assert line, process.stderr.read()
-    time.sleep(0.5)
-    process.send_signal(signal.SIGINT)
-    return process.communicate(afterwards, timeout=120)

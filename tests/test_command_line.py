@@ -1,6 +1,5 @@
 """Commands, options, exit statuses and the REPL with piped input."""
 
-import json
 import re
 import signal
 import subprocess
@@ -9,11 +8,6 @@ import pytest
 
 WHICH_DEVICE = "print_string (Device.backend_name (Device.get_default ()))"
 CPU_ONLY = {"SPOC_DISABLE_GPU": "1", "SPOC_DISABLE_OPENCL": "1", "SPOC_DISABLE_VULKAN": "1"}
-
-
-def start(isarek, *arguments):
-    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    return subprocess.Popen([isarek.path, "--native", *arguments], text=True, **pipes)
 
 
 def test_help_and_version(isarek):
@@ -58,12 +52,8 @@ def test_a_program_does_not_echo_and_sets_the_status(isarek, ending, status):
     assert "\x1b" not in result.stderr
 
 
-def test_a_file_saved_on_windows_runs(isarek):
-    assert isarek.output(b"\xef\xbb\xbflet x = 2\r\nlet () = print_int x (* caf\xe9 *)\r\n") == "2"
-
-
 def test_ctrl_c_ends_a_program_with_130(isarek):
-    with start(isarek, "-e", 'print_endline "started"; while true do () done') as process:
+    with isarek.start("--native", "-e", 'print_endline "started"; while true do () done') as process:
         assert process.stdout.readline() == "started\n"
         process.send_signal(signal.SIGINT)
         assert process.wait(60) == 130
@@ -76,7 +66,7 @@ def test_a_full_disk_is_an_error(isarek):
 
 
 def test_piped_cells_are_answered_as_they_arrive(isarek):
-    with start(isarek) as process:
+    with isarek.start("--native") as process:
         for cell, answer in [
             ("let x =\n 20;;\n", "val x : int = 20\n"),
             ('x, ";;";;', '- : int * string = (20, ";;")\n'),
@@ -112,7 +102,7 @@ def test_piped_pictures_are_saved_without_overwriting(isarek):
 
 
 def test_the_device_lists_agree(isarek):
-    devices = json.loads(isarek("devices", "--json").stdout)
+    devices = isarek.devices()
     lines = isarek("devices").stdout
     assert lines.splitlines() == [f"[{device['id']}] {device['name']} ({device['framework']})" for device in devices]
     assert [device["framework"] for device in devices[-2:]] == ["Native", "Interpreter"]

@@ -5,7 +5,7 @@ import os
 import subprocess
 
 import pytest
-from drivers import VALIDATION, build_library, device_named, interrupt, library_path, mock_cuda, repl, tool
+from drivers import VALIDATION, build_library, device_named, library_path, mock_cuda, tool
 
 # It uses a little of all that the passes rewrite for a GPU.
 RICH = """
@@ -25,12 +25,6 @@ let%kernel rich (points : point vector) (bytes : uint8 vector) (total : float32 
   ignore (atomic_add total 0 0.5);
   if i = 0 then Printf.printf "turns %d\\n" turns;;
 """
-
-
-def backends_of(isarek, env):
-    result = isarek("devices", "--json", env=env)
-    assert result.returncode == 0, result.stderr
-    return {device["backend"] for device in json.loads(result.stdout)}
 
 
 def driver_files(folder, library):
@@ -66,7 +60,7 @@ def test_a_bad_driver_only_removes_its_devices(isarek, trouble):
             env, cause = env | {"SPOC_DISABLE_CUDA": "1"}, "turned off by SPOC_DISABLE_CUDA"
         else:
             (folder / "libcuda.so.1").write_text("not a library")
-    assert backends_of(isarek, env) == {"native", "interpreter"}
+    assert {device["backend"] for device in isarek.devices(env)} == {"native", "interpreter"}
     reasons = dict(line.split(" device: ") for line in isarek("devices", "--verbose", env=env).stdout.splitlines()[-3:])
     assert list(reasons) == ["No CUDA/PTX", "No OpenCL", "No Vulkan"]
     assert cause in reasons["No CUDA/PTX"]
@@ -97,11 +91,11 @@ def test_an_endless_kernel_stops_and_the_next_launch_works(isarek, device):
       v.(global_idx_x) <- !x
     let v = Vector.create Int32 64
     let () = spin ~threads:64 v 1"""
-    with repl(isarek, f"--{device}") as process:
-        out, errors = interrupt(process, prelude, "spin ~threads:64 v 2", "spin ~threads:64 v 5; v.(63);;")
-    assert out == "- : int32 = 6l\n", errors
-    assert ("cut the loops of spin short" if "llvmpipe" in errors else "Interrupted") in errors
-    assert "lost" not in errors
+    endless, afterwards = "spin ~threads:64 v 2", "spin ~threads:64 v 5; v.(63);;"
+    result = isarek.interrupt(f"--{device}", prelude=prelude, endless=endless, afterwards=afterwards)
+    assert result.stdout == "- : int32 = 6l\n", result.stderr
+    assert ("cut the loops of spin short" if "llvmpipe" in result.stderr else "Interrupted") in result.stderr
+    assert "lost" not in result.stderr
 
 
 def test_a_crash_that_shows_only_at_a_later_call_loses_the_device(isarek):

@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 from conftest import ROOT
-from drivers import FOREIGN, VALIDATION, build_library, device_named, interrupt, mock_cuda, repl, tool
+from drivers import FOREIGN, VALIDATION, build_library, device_named, mock_cuda, tool
 
 PRELUDE = """
 let x = Vector.init Float32 100 float and y = Vector.init Float32 100 (fun _ -> 1.0)
@@ -204,11 +204,11 @@ def test_a_hang_loses_the_device_and_the_session_goes_on(isarek, driver):
         hang = 'text PTX ".entry hang(.param .u64 v, .param .u32 n) {}" "hang" [Vec v]'
     launch = f'file "{path}" "saxpy" saxpy'
     prelude = f"{PRELUDE} {launch}; ignore x.(0);; let v = ints"
-    with repl(isarek, *options, env=env) as process:
-        out, errors = interrupt(process, prelude, hang, f"Vector.fill y 5.0; {launch};; (x.(99), v.(0));;")
-    assert "after the interrupt" in errors and "have lost their elements: y\n" in errors, errors
-    assert "is still running the kernel" in errors, errors
-    assert (out, process.returncode) == ("- : float * int32 = (99., 0l)\n", 1)
+    afterwards = f"Vector.fill y 5.0; {launch};; (x.(99), v.(0));;"
+    result = isarek.interrupt(*options, prelude=prelude, endless=hang, afterwards=afterwards, env=env)
+    for part in ("after the interrupt", "have lost their elements: y\n", "is still running the kernel"):
+        assert part in result.stderr, result.stderr
+    assert (result.stdout, result.returncode) == ("- : float * int32 = (99., 0l)\n", 1)
 
 
 @pytest.mark.parametrize(("backend", "example"), [("opencl", 0), ("vulkan", 1)])

@@ -40,9 +40,7 @@ TOO_MUCH = {
 @pytest.mark.parametrize("case", TOO_MUCH)
 def test_a_kernel_past_a_limit_is_refused(isarek, case):
     code, message = TOO_MUCH[case]
-    result = isarek("--interpreter", input=f"let kept = 42;;\n{code};;\nkept;;\n")
-    assert message in result.stderr
-    assert result.stdout.endswith("- : int = 42\n")
+    assert message in isarek.refusal(code, "interpreter")
 
 
 def test_a_long_kernel_runs(isarek):

@@ -1,7 +1,4 @@
-"""What a launch does beside its results: the warning for a short grid, and the memory of dropped vectors."""
-
-import resource
-import subprocess
+"""The warning for a grid that stops short of a vector."""
 
 import pytest
 
@@ -43,17 +40,3 @@ def test_other_grids_get_no_warning(isarek):
         """
     )
     assert (result.returncode, result.stderr) == (0, "")
-
-
-def test_running_a_cell_again_frees_its_vectors(isarek):
-    cell = "let v = Vector.create Float32 250_000_000;;\nv.(249_999_999) <- 1.0;;\n"
-    result = subprocess.run(
-        [isarek.path, "--interpreter"],
-        input=cell * 100,
-        capture_output=True,
-        text=True,
-        timeout=120,
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (8 << 30, 8 << 30)),
-    )
-    assert (result.returncode, result.stderr) == (0, "")
-    assert result.stdout.count("val v") == 100

@@ -58,8 +58,8 @@ def test_endless_growth_is_an_exception(isarek, code, exception):
 
 
 def test_rebinding_frees_the_old_vector(isarek):
-    result = run_capped(isarek, "let v = Vector.create Float32 50_000_000;;\n" * 40, GIB)
-    assert (result.returncode, result.stderr) == (0, "")
+    result = run_capped(isarek, "let v = Vector.create Float32 50_000_000;;\nv.(49_999_999) <- 1.0;;\n" * 40, GIB)
+    assert (result.returncode, result.stderr, result.stdout.count("val v")) == (0, "", 40)
 
 
 def test_a_kernel_compiles_when_vectors_and_values_have_filled_the_memory(isarek):
@@ -132,8 +132,7 @@ def test_lines_are_counted_in_a_long_file(isarek):
 
 
 def test_an_endless_print_on_the_host_stops_at_an_interrupt(isarek):
-    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    with subprocess.Popen([isarek.path, "--native"], text=True, **pipes) as process:
+    with isarek.start("--native") as process:
         process.stdin.write('let kept = 42;;\nwhile true do print_string "again and again\\n" done;;\nkept;;\n')
         process.stdin.close()
         assert len(process.stdout.read(1 << 20)) == 1 << 20

@@ -1,8 +1,6 @@
 """What is particular to the Native device: its settings, drafts, workers, and ways of moving memory."""
 
 import platform
-import signal
-import subprocess
 
 import pytest
 
@@ -158,15 +156,11 @@ def test_a_fault_stops_the_workers_that_would_never_end(isarek):
     ],
 )
 def test_an_interrupt_stops_any_kernel(isarek, body, sizes):
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with subprocess.Popen([isarek.path, "--native"], text=True, **pipes) as process:
-        process.stdin.write(f"let () = let%kernel k (v : int32 vector) = {body} in\n")
-        process.stdin.write(f'  Printf.printf "go\\n%!"; k {sizes} (Vector.create Int32 2);;\n')
-        process.stdin.flush()
-        assert process.stdout.readline() == "go\n"
-        with pytest.raises(subprocess.TimeoutExpired):
-            process.wait(0.3)
-        process.send_signal(signal.SIGINT)
-        out, errors = process.communicate("Parallel.sum (Vector.of_list Int32 [1l; 2l]);;", timeout=60)
-    assert "Interrupted" in errors
-    assert out == "- : int32 = 3l\n"
+    result = isarek.interrupt(
+        "--native",
+        prelude=f"let%kernel k (v : int32 vector) = {body}",
+        endless=f"k {sizes} (Vector.create Int32 2)",
+        afterwards="Parallel.sum (Vector.of_list Int32 [1l; 2l]);;",
+    )
+    assert "Interrupted" in result.stderr
+    assert result.stdout == "- : int32 = 3l\n"

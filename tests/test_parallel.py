@@ -150,10 +150,11 @@ def test_the_interpreter_finds_equal_indices_in_a_scatter(isarek):
 
 
 def test_bench_time_leaves_out_the_first_run(isarek):
+    """A run of over a second is measured once, so the result cannot be a median that hides the first."""
     code = """let runs = ref 0
-        let seconds = Bench.time (fun () -> incr runs; Unix.sleepf (if !runs = 1 then 0. else 0.1))
-        let () = Printf.printf "%b %b" (seconds >= 0.1) (!runs > 3)"""
-    assert isarek.output(code) == "true true"
+        let seconds = Bench.time (fun () -> incr runs; if !runs = 2 then Unix.sleepf 1.01)
+        let () = Printf.printf "%b %d" (seconds > 1.0) !runs"""
+    assert isarek.output(code) == "true 2"
 
 
 def test_bench_devices_compares_with_the_first_and_restores_the_default(isarek):

@@ -16,6 +16,6 @@ def test_random_kernels_agree_with_the_interpreter(isarek, device):
     command = [sys.executable, COMPARE, isarek.path, *devices, "--count", str(count)]
     if device == "vulkan":
         command.append("--integers-only")
-    result = subprocess.run(command, cwd=isarek.folder, capture_output=True, text=True)
+    result = subprocess.run(command, cwd=isarek.folder, capture_output=True, text=True, timeout=600)
     assert result.returncode == 0, result.stdout + result.stderr
     assert result.stdout.startswith(f"{count} kernels")

@@ -1,8 +1,5 @@
 """The session under strain, and its directives: whatever goes wrong, the bindings survive."""
 
-import signal
-import subprocess
-
 import pytest
 
 
@@ -20,18 +17,14 @@ def answers(isarek, text):
         "let rec ping () = pong () and pong () = ping () in ping ()",
         "let rec a = 1 :: a and b = 1 :: b in ignore (a = b)",
         "while true do try while true do () done with _ -> () done",
+        "let rec ring = 1 :: ring in ignore (List.length ring)",
+        "Unix.sleepf infinity",
     ],
 )
 def test_an_interrupt_stops_any_loop(isarek, loop):
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with subprocess.Popen([isarek.path, "--native"], text=True, **pipes) as process:
-        process.stdin.write(f'let kept = 42;;\nlet () = Printf.printf "go\\n%!"; {loop};;\n')
-        process.stdin.flush()
-        assert [process.stdout.readline() for _ in range(2)] == ["val kept : int = 42\n", "go\n"]
-        process.send_signal(signal.SIGINT)
-        out, errors = process.communicate("kept;;", timeout=60)
-    assert "Interrupted" in errors
-    assert out == "- : int = 42\n"
+    result = isarek.interrupt("--native", prelude="let kept = 42", endless=loop, afterwards="kept;;")
+    assert "Interrupted" in result.stderr
+    assert result.stdout == "- : int = 42\n"
 
 
 def test_an_exception_is_placed_in_the_users_code(isarek):

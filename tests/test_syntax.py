@@ -171,7 +171,5 @@ def test_flat_text_may_be_long(isarek):
 
 
 def test_a_file_saved_on_windows_reads_like_a_clean_one(isarek):
-    assert (
-        isarek.output(b'\xef\xbb\xbflet s = "a\r\nb \\\r\n  c"\r\nlet () = print_string (String.escaped s)\r\n')
-        == "a\\nb c"
-    )
+    code = b'\xef\xbb\xbflet s = "a\r\nb \\\r\n  c" (* caf\xe9 *)\r\nlet () = print_string (String.escaped s)\r\n'
+    assert isarek.output(code) == "a\\nb c"

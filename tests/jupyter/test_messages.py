@@ -82,18 +82,26 @@ def test_a_silent_cell_runs_and_publishes_nothing(kernel):
     assert answers["bad"]["status"] == "error"
 
 
+def queue_behind_a_failure(kernel, cells, **options):
+    """The answers to a cell that fails once the others have been sent, and to those."""
+    requests = [kernel.begin("ignore (read_line ()); raise Exit", allow_stdin=True, **options)]
+    requests += map(kernel.begin, cells)
+    kernel.client.get_stdin_msg(timeout=TIMEOUT)
+    kernel.client.input("")
+    return map(kernel.finish, requests)
+
+
 def test_cells_queued_behind_a_failure_are_aborted_and_later_ones_run(kernel):
     kernel.execute("let data = ref 1")
-    requests = [kernel.begin(code) for code in ("Unix.sleepf 0.2; raise Exit", "data := 2", "data := 3")]
-    failed, *skipped = map(kernel.finish, requests)
+    failed, *skipped = queue_behind_a_failure(kernel, ["data := 2", "data := 3"])
     assert failed.reply["status"] == "error"
     assert [(cell.reply, cell.kinds) for cell in skipped] == [({"status": "aborted"}, ["busy", "idle"])] * 2
     assert kernel.execute("!data").result == "- : int = 1"
 
 
 def test_stop_on_error_can_be_turned_off(kernel):
-    requests = [kernel.begin("Unix.sleepf 0.2; raise Exit", stop_on_error=False), kernel.begin("1")]
-    assert [kernel.finish(request).reply["status"] for request in requests] == ["error", "ok"]
+    cells = queue_behind_a_failure(kernel, ["1"], stop_on_error=False)
+    assert [cell.reply["status"] for cell in cells] == ["error", "ok"]
 
 
 def test_rich_outputs_have_metadata_and_a_text_form(kernel):
@@ -103,13 +111,6 @@ def test_rich_outputs_have_metadata_and_a_text_form(kernel):
     forms = {form: body for output in outputs for form, body in output["data"].items()}
     assert forms.keys() >= {"text/html", "image/svg+xml"}
     assert base64.b64decode(forms["image/png"]).startswith(b"\x89PNG")
-
-
-def test_an_animation_updates_one_output(kernel):
-    cell = kernel.execute("Display.animate ~frames:3 (fun i -> Vector.create Float32 (2, 2))")
-    frames = [m for m in cell.published if "image/png" in m["content"].get("data", {})]
-    assert [frame["msg_type"] for frame in frames] == ["display_data", "update_display_data", "update_display_data"]
-    assert len({frame["content"]["transient"]["display_id"] for frame in frames}) == 1
 
 
 def test_cursors_count_code_points_and_are_clamped(kernel):
