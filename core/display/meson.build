@@ -6,7 +6,7 @@ engine_sources += files(
   'escape.c',
   'histogram.c',
   'plot.c',
+  'profile_table.c',
   'range.c',
   'table.c',
 )
-engine_sources += files('profile_table.c')

@@ -151,7 +151,7 @@ bool npy_vector_shape(File *file, const NpyHeader *header, Shape *shape) {
         return file_fail(file, "the file is truncated: it has %" PRId64 " of its %" PRId64 " elements", present,
                          length);
 
-    *shape = (Shape){.rank = 1, .axes = {(int32_t)length, 1, 1}, .length = (int32_t)length};
+    *shape = shape_flat((int32_t)length);
     if (header->shape.rank < 2 || header->shape.rank > SHAPE_MAX_RANK)
         return true;
     shape->rank = header->shape.rank;

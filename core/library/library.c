@@ -7,25 +7,18 @@ extern const char embedded_stdlib_ml[], embedded_bool_ml[], embedded_complex_ml[
     embedded_in_channel_ml[], embedded_lazy_ml[], embedded_list_ml[], embedded_option_ml[], embedded_out_channel_ml[],
     embedded_queue_ml[], embedded_result_ml[], embedded_seq_ml[], embedded_stack_ml[];
 
-/* Each is defined beside its builtins. */
+/* From stdlib/ */
 extern const LibraryModule operator_primitives, maths_primitives, integer_primitives, string_primitives,
     channel_primitives, array_module, buffer_module, bytes_module, char_module, float_module, float32_module,
     float64_module, gc_module, int_module, int32_module, int64_module, printexc_module, printf_module, random_module,
     string_module, sys_module, unix_module;
-extern const LibraryModule vector_module;
-extern const LibraryModule device_module;
-extern const LibraryModule execute_module, foreign_module;
-extern const LibraryModule kernel_module;
-extern const LibraryModule display_module;
-extern const LibraryModule pictures_module;
-extern const LibraryModule npy_module;
-extern const LibraryModule png_module;
-extern const LibraryModule csv_module;
-extern const LibraryModule maths_constants_module;
-extern const LibraryModule maths_exp_module;
-extern const LibraryModule maths_trig_module;
-extern const LibraryModule maths_rand_module;
-extern const LibraryModule rand_module;
+/* From launch/ */
+extern const LibraryModule vector_module, device_module, execute_module, foreign_module, kernel_module;
+/* From data/ */
+extern const LibraryModule display_module, pictures_module, npy_module, png_module, csv_module;
+/* From maths/ */
+extern const LibraryModule maths_constants_module, maths_exp_module, maths_trig_module, maths_rand_module, rand_module;
+/* From parallel/ */
 extern const LibraryModule parallel_map_module, parallel_reduce_module, parallel_sort_module, bench_module;
 
 static const LibraryModule *const modules[] = {

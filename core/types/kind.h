@@ -47,3 +47,7 @@ typedef struct Shape {
     int32_t axes[SHAPE_MAX_RANK];
     int32_t length; /* their product */
 } Shape;
+
+static inline Shape shape_flat(int32_t length) {
+    return (Shape){.rank = 1, .axes = {length, 1, 1}, .length = length};
+}

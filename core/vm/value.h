@@ -173,12 +173,21 @@ static inline const Constructor *value_constructor(Value v) {
     return value_is_constant(v) ? (const Constructor *)(uintptr_t)(v - TAG_CONSTANT)
                                 : ((DataObject *)as_object(v))->constructor;
 }
-/* None and [] are the constants of their types; the fields of the others are (value) and (head, tail). */
+/* None and [] are the constants of their types. */
 static inline bool value_is_some(Value option) {
     return value_is_object(option);
 }
 static inline bool value_is_cons(Value list) {
     return value_is_object(list);
+}
+static inline Value option_value(Value some) {
+    return as_fields(some)[0];
+}
+static inline Value list_head(Value cons) {
+    return as_fields(cons)[0];
+}
+static inline Value list_tail(Value cons) {
+    return as_fields(cons)[1];
 }
 /* The object's data if it is of that class, else NULL. */
 static inline void *value_foreign_data(Value v, const ForeignClass *class) {

@@ -1,6 +1,7 @@
 /* The module Csv. */
 #include "core/formats/csv.h"
-#include "core/library/data/arguments.h"
+#include "core/library/arguments.h"
+#include "core/library/files.h"
 #include "core/library/library.h"
 
 #include <inttypes.h>
@@ -31,8 +32,7 @@ static Value csv_column(Vm *vm, const Value *args) {
     if (file_open(&file) && csv_read_column(&file, &column)) {
         if (column.totals_row)
             warn_of_totals(vm, file.path, column.totals_row);
-        int32_t length = (int32_t)column.length;
-        result = vector_of_data(vm, column.kind, (Shape){1, {length, 1, 1}, length}, column.data);
+        result = handle_copy_to_vector(vm, column.kind, shape_flat((int32_t)column.length), column.data);
     }
     free(column.data);
     return file_finish(vm, &file, result);

@@ -1,6 +1,7 @@
 /* The module Npy. */
 #include "core/formats/npy.h"
-#include "core/library/data/arguments.h"
+#include "core/library/arguments.h"
+#include "core/library/files.h"
 #include "core/library/library.h"
 
 #include <inttypes.h>

@@ -2,7 +2,9 @@
 #include "core/base/clock.h"
 #include "core/display/colour_map.h"
 #include "core/formats/png.h"
+#include "core/library/data/picture_size.h"
 #include "core/library/data/show.h"
+#include "core/library/files.h"
 #include "core/library/library.h"
 
 #include <inttypes.h>
@@ -108,7 +110,7 @@ static Value display_to_rgb(Vm *vm, const Value *args) {
     if (!read_painter(vm, "Display.to_rgb", args, &painter) ||
         !paint(vm, &painter, args[3], PNG_MAX_PIXELS, &picture, &survey))
         return VALUE_RAISED;
-    Value bytes = vector_of_data(vm, kind_scalar(KIND_UINT8), picture_shape(&picture), picture.rgb);
+    Value bytes = handle_copy_to_vector(vm, kind_scalar(KIND_UINT8), picture_shape(&picture), picture.rgb);
     free(picture.rgb);
     return bytes;
 }

@@ -1,13 +1,15 @@
 /* The module Png. */
 #include "core/formats/png.h"
-#include "core/library/data/arguments.h"
+#include "core/library/data/picture_size.h"
+#include "core/library/files.h"
+#include "core/library/handles.h"
 #include "core/library/library.h"
 
 #include <limits.h>
 #include <stdlib.h>
 
 static Value picture_value(Vm *vm, const Picture *picture) {
-    Value bytes = vector_of_data(vm, kind_scalar(KIND_UINT8), picture_shape(picture), picture->rgb);
+    Value bytes = handle_copy_to_vector(vm, kind_scalar(KIND_UINT8), picture_shape(picture), picture->rgb);
     if (bytes == VALUE_RAISED)
         return bytes;
     return vm_tuple(vm, 3, (Value[]){value_int((int64_t)picture->width), value_int((int64_t)picture->height), bytes});

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/display/range.h"
-#include "core/library/data/arguments.h"
+#include "core/library/arguments.h"
 
 /* An optional ~range. Without it the range is empty. */
 bool read_range(Vm *vm, const char *who, Value option, Range *range);

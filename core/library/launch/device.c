@@ -1,5 +1,7 @@
 /* The module Device, and devices as host values. */
-#include "core/library/data/arguments.h"
+#include "core/library/launch/device.h"
+
+#include "core/library/arguments.h"
 #include "core/library/library.h"
 
 #include <inttypes.h>
@@ -14,7 +16,7 @@ static void echo(Vm *vm, void *data, Buffer *out) {
 
 static const ForeignClass device_class = {.name = "device", .echo = echo};
 
-Value handle_of_device(Vm *vm, Device *device) {
+static Value handle_of_device(Vm *vm, Device *device) {
     return vm_foreign(vm, &device_class, device, 0);
 }
 

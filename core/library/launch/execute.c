@@ -2,6 +2,8 @@
 #include "core/library/launch/execute.h"
 
 #include "core/library/handles.h"
+#include "core/library/launch/device.h"
+#include "core/library/launch/kernel.h"
 #include "core/library/library.h"
 #include "core/runtime/launch.h"
 
@@ -29,11 +31,14 @@ static void add_argument(Arguments *arguments, Value value) {
     arguments->widths[place] = is_wrapped ? execute_argument_width(value) : IR_VOID;
 }
 
-LaunchSize execute_size(Value option) {
-    LaunchSize size = {.is_given = value_is_some(option)};
-    if (size.is_given)
-        handle_size(as_fields(option)[0], size.axes);
-    return size;
+LaunchSize execute_size(Value size) {
+    LaunchSize given = {.is_given = true};
+    handle_size(size, given.axes);
+    return given;
+}
+
+LaunchSize execute_optional_size(Value option) {
+    return value_is_some(option) ? execute_size(option_value(option)) : (LaunchSize){0};
 }
 
 bool execute_check_count(size_t count, const char *what, Diag *diag) {
@@ -54,8 +59,9 @@ static bool bind(Vm *vm, Kernel *kernel, const Arguments *arguments, const Geome
 
 static LaunchResult attempt(Vm *vm, const Value *args, const Arguments *arguments, Diag *diag) {
     Runtime *runtime = vm_runtime(vm);
-    Device *wanted = value_is_some(args[AT_DEVICE]) ? handle_device(as_fields(args[AT_DEVICE])[0]) : NULL;
-    LaunchSizes sizes = {execute_size(args[AT_GRID]), execute_size(args[AT_BLOCK]), execute_size(args[AT_THREADS])};
+    Device *wanted = value_is_some(args[AT_DEVICE]) ? handle_device(option_value(args[AT_DEVICE])) : NULL;
+    LaunchSizes sizes = {execute_optional_size(args[AT_GRID]), execute_optional_size(args[AT_BLOCK]),
+                         execute_optional_size(args[AT_THREADS])};
     LaunchRequest request = {.device = runtime_launch_device(runtime, wanted), .site = vm_call_site(vm)};
     KernelCall call;
     if (!geometry_plan(request.device, &sizes, &request.geometry, diag) ||
@@ -110,8 +116,8 @@ static Value run(Vm *vm, const Value *args) {
     Arguments arguments;
     arguments.count = 0;
     for (Value rest = args[AT_ARGUMENTS]; value_is_cons(rest) && arguments.count <= MAX_LAUNCH_ARGUMENTS;
-         rest = as_fields(rest)[1])
-        add_argument(&arguments, as_fields(rest)[0]);
+         rest = list_tail(rest))
+        add_argument(&arguments, list_head(rest));
     return launch_with(vm, args, &arguments);
 }
 

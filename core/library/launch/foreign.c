@@ -1,7 +1,9 @@
 /* Execute.run_source and run_source_file: kernels written in other languages. */
 #include "core/runtime/foreign.h"
 
-#include "core/library/data/arguments.h"
+#include "core/library/files.h"
+#include "core/library/handles.h"
+#include "core/library/launch/device.h"
 #include "core/library/launch/execute.h"
 #include "core/library/library.h"
 
@@ -21,12 +23,6 @@ static ForeignArgument read_argument(Value argument) {
     if (value_is(held, OBJECT_FLOAT))
         return (ForeignArgument){.type = width ? width : IR_FLOAT32, .real = as_float(held)};
     return (ForeignArgument){.type = width ? width : IR_INT32, .integer = as_integer(held)};
-}
-
-static LaunchSize read_size(Value value) {
-    LaunchSize size = {.is_given = true};
-    handle_size(value, size.axes);
-    return size;
 }
 
 /* Editors write one, and most of the compilers choke on it. */
@@ -49,7 +45,7 @@ static Value run(Vm *vm, Value device, ForeignCode code, const Value *args) {
     ForeignRequest request = {
         .device = value_is_some(device) ? handle_device(option_value(device)) : runtime_selected_device(runtime),
         .code = code,
-        .sizes = {.grid = read_size(args[AT_GRID]), .block = read_size(args[AT_BLOCK])},
+        .sizes = {.grid = execute_size(args[AT_GRID]), .block = execute_size(args[AT_BLOCK])},
         .arguments = arguments.items,
         .argument_count = arguments.count,
         .injects_lengths = !value_is_some(args[AT_INJECT_LENGTHS]) || as_bool(option_value(args[AT_INJECT_LENGTHS])),

@@ -1,8 +1,10 @@
 /* The module Kernel, and kernels as host values. */
+#include "core/library/launch/kernel.h"
+
 #include "core/display/profile_table.h"
-#include "core/library/handles.h"
 #include "core/library/launch/execute.h"
 #include "core/library/library.h"
+#include "core/runtime/runtime.h"
 
 /* A guess at what a kernel's checked tree and IR hold, so that redefining kernels leads to a collection. */
 enum { KERNEL_WEIGHT = 64 * 1024 };
@@ -46,7 +48,7 @@ static Value name(Vm *vm, const Value *args) {
 /* Sizes are checked against the limits that every device shares, since this needs none. */
 static const IrKernel *example(Vm *vm, Kernel *kernel, Value block, Diag *diag) {
     static const Device any_device = {.max_block_threads = MAX_BLOCK_THREADS};
-    LaunchSizes sizes = {.threads = {.is_given = true, .axes = {1, 1, 1}}, .block = execute_size(block)};
+    LaunchSizes sizes = {.threads = {.is_given = true, .axes = {1, 1, 1}}, .block = execute_optional_size(block)};
     Geometry geometry;
     return geometry_plan(&any_device, &sizes, &geometry, diag) ? kernel_example(vm, kernel, geometry.block, diag)
                                                                : NULL;

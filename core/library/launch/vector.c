@@ -1,5 +1,6 @@
 /* The module Vector. Its functions that take functions, lists or arrays are in vector.ml. */
-#include "core/library/handles.h"
+#include "core/library/arguments.h"
+#include "core/library/element.h"
 #include "core/library/library.h"
 
 #include <inttypes.h>
@@ -11,19 +12,14 @@ static bool make_shape(Vm *vm, const char *function, int rank, const int64_t axe
     double length = 1;
     *shape = (Shape){.rank = rank, .axes = {1, 1, 1}};
     for (int axis = 0; axis < rank; axis++) {
-        if (axes[axis] < 0) {
-            vm_fail(vm, "Invalid_argument", "%s: a length cannot be negative, but is %" PRId64, function, axes[axis]);
-            return false;
-        }
+        if (axes[axis] < 0)
+            return refuse(vm, "%s: a length cannot be negative, but is %" PRId64, function, axes[axis]);
         length *= (double)axes[axis];
         shape->axes[axis] = (int32_t)axes[axis];
     }
     double largest = MAX(length, (double)MAX(axes[0], MAX(axes[1], axes[2])));
-    if (largest > INT32_MAX) {
-        vm_fail(vm, "Invalid_argument", "%s: a vector has fewer than 2147483648 (2^31) elements, not %.0f", function,
-                largest);
-        return false;
-    }
+    if (largest > INT32_MAX)
+        return refuse(vm, "%s: a vector has fewer than 2147483648 (2^31) elements, not %.0f", function, largest);
     shape->length = (int32_t)length;
     return true;
 }
@@ -108,8 +104,8 @@ static Value reshape(Vm *vm, const Value *args) {
     int64_t axes[3] = {1, 1, 1};
     int rank = 0;
     Value rest = args[1];
-    for (; value_is_cons(rest) && rank < SHAPE_MAX_RANK; rest = as_fields(rest)[1])
-        axes[rank++] = as_int(as_fields(rest)[0]);
+    for (; value_is_cons(rest) && rank < SHAPE_MAX_RANK; rest = list_tail(rest))
+        axes[rank++] = as_int(list_head(rest));
     if (rank == 0 || value_is_cons(rest))
         return vm_fail(vm, "Invalid_argument", "Vector.reshape: a shape has 1 to %d axes", SHAPE_MAX_RANK);
     Shape wanted;
@@ -149,7 +145,7 @@ static Value fill_with(Vm *vm, Value vector, const void *element) {
 static Value fill(Vm *vm, const Value *args) {
     Vector *vector = handle_vector(args[0]);
     char *element = memory_alloc(vector->kind->size);
-    Value result = handle_store_element(vm, vector->kind, element, args[1]);
+    Value result = element_store(vm, vector->kind, element, args[1]);
     bool is_zero = element[0] == 0 && memcmp(element, element + 1, vector->kind->size - 1) == 0;
     if (result != VALUE_RAISED && is_zero)
         vector_clear(vector);
@@ -187,12 +183,9 @@ static Value copy_range(Vm *vm, Value source, int64_t start, Value target, int64
 
 static bool check_range(Vm *vm, const char *function, Value vector, int64_t start, int64_t count) {
     int32_t available = handle_vector(vector)->shape.length;
-    if (start >= 0 && count >= 0 && start + count <= available)
-        return true;
-    vm_fail(vm, "Invalid_argument",
-            "%s: %" PRId64 " elements from index %" PRId64 " are out of bounds for a vector of length %d", function,
-            count, start, available);
-    return false;
+    return (start >= 0 && count >= 0 && start + count <= available) ||
+           refuse(vm, "%s: %" PRId64 " elements from index %" PRId64 " are out of bounds for a vector of length %d",
+                  function, count, start, available);
 }
 
 static Value blit(Vm *vm, const Value *args) {
@@ -205,7 +198,7 @@ static Value blit(Vm *vm, const Value *args) {
 
 static Value extract(Vm *vm, Value source, int64_t start, Shape part) {
     Value target = handle_new_vector(vm, handle_vector(source)->kind, part);
-    return target == VALUE_RAISED ? target : copy_range(vm, source, start, target, 0, part.length);
+    return target == VALUE_RAISED ? target : copy_range(vm, source, start, vm_root(vm, target), 0, part.length);
 }
 
 static Value copy(Vm *vm, const Value *args) {
@@ -216,7 +209,7 @@ static Value sub(Vm *vm, const Value *args) {
     int64_t start = as_int(args[1]), count = as_int(args[2]);
     if (!check_range(vm, "Vector.sub", args[0], start, count))
         return VALUE_RAISED;
-    return extract(vm, args[0], start, (Shape){.rank = 1, .axes = {(int32_t)count, 1, 1}, .length = (int32_t)count});
+    return extract(vm, args[0], start, shape_flat((int32_t)count));
 }
 
 static const Builtin builtins[] = {

@@ -1,6 +1,6 @@
 /* The module Bench, whose functions are in bench.ml, and the builtins that they need. */
 #include "core/base/clock.h"
-#include "core/library/data/arguments.h"
+#include "core/library/arguments.h"
 #include "core/library/library.h"
 
 #include <math.h>

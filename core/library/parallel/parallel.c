@@ -1,5 +1,6 @@
 /* The module Parallel, which is written in the language, and the few builtins that it needs. */
-#include "core/library/data/arguments.h"
+#include "core/formats/elements.h"
+#include "core/library/handles.h"
 #include "core/library/library.h"
 
 extern const char embedded_parallel_map_ml[], embedded_parallel_reduce_ml[], embedded_parallel_sort_ml[];

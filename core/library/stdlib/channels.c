@@ -80,10 +80,10 @@ static const int open_flags[] = {O_RDONLY, O_WRONLY, O_APPEND | O_WRONLY, O_CREA
 
 static Value open_channel(Vm *vm, const Value *args, const char *mode) {
     int flags = O_CLOEXEC;
-    for (Value list = args[0]; value_is_cons(list); list = as_fields(list)[1]) {
+    for (Value list = args[0]; value_is_cons(list); list = list_tail(list)) {
         if (*vm_interrupt(vm))
             return vm_interrupted(vm);
-        flags |= open_flags[value_constructor(as_fields(list)[0])->index];
+        flags |= open_flags[value_constructor(list_head(list))->index];
     }
     int descriptor = open(system_path(args[2]), flags, (mode_t)as_int(args[1]));
     FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, mode);

@@ -29,9 +29,9 @@ static Value count_arguments(Vm *vm, const Value *args) {
 }
 
 static Value take_argument(Printer *printer) {
-    const Value *cell = as_fields(printer->args);
-    printer->args = cell[1];
-    return cell[0];
+    Value argument = list_head(printer->args);
+    printer->args = list_tail(printer->args);
+    return argument;
 }
 
 static bool take_size(Printer *printer, int *size) {

@@ -1,31 +1,10 @@
-/* Checks the arguments of the builtins that show, load and save vectors. */
-#include "core/library/data/arguments.h"
+/* Finds a picture's width, and checks it against the vector's length. */
+#include "core/library/data/picture_size.h"
+
+#include "core/library/arguments.h"
 
 #include <inttypes.h>
-#include <limits.h>
 #include <math.h>
-#include <string.h>
-
-enum { MAX_LABEL_BYTES = 4096 };
-
-bool read_elements(Vm *vm, Value vector, Elements *elements) {
-    const Vector *view = handle_vector(vector);
-    *elements = (Elements){view->kind, view->shape, handle_host_data(vm, vector, ACCESS_READ)};
-    return elements->data != NULL;
-}
-
-bool check_numbers(Vm *vm, const char *who, const Kind *kind) {
-    return kind_holds_numbers(kind) || refuse(vm, "%s: it needs a vector of numbers, not of %s", who, kind->name);
-}
-
-bool read_numbers(Vm *vm, const char *who, Value vector, Elements *elements) {
-    return check_numbers(vm, who, handle_vector(vector)->kind) && read_elements(vm, vector, elements);
-}
-
-bool check_label(Vm *vm, const char *who, Value text) {
-    return value_length(text) <= MAX_LABEL_BYTES || refuse(vm, "%s: a title or name has %zu bytes; the limit is %d",
-                                                           who, (size_t)value_length(text), MAX_LABEL_BYTES);
-}
 
 /* 0 if the shape does not tell. A flat vector may be a square. */
 static int64_t width_of_shape(Shape shape, int channels) {
@@ -64,32 +43,4 @@ bool read_rgb(Vm *vm, const char *who, Value width, Value bytes, size_t limit, P
 Shape picture_shape(const Picture *picture) {
     int32_t height = (int32_t)picture->height, width = (int32_t)picture->width;
     return (Shape){.rank = 3, .axes = {height, width, 3}, .length = 3 * height * width};
-}
-
-File file_at(Vm *vm, Value path) {
-    File file = {.path = as_string(path), .sink = vm_sink(vm), .interrupt = vm_interrupt(vm)};
-    if (strlen(file.path) != value_length(path))
-        file_fail(&file, "the path goes on after a NUL byte");
-    return file;
-}
-
-Value file_finish(Vm *vm, File *file, Value result) {
-    if (file->failure == FILE_INTERRUPTED)
-        result = vm_interrupted(vm);
-    else if (file->failure != FILE_OK)
-        result = vm_fail(vm, file->failure == FILE_SYSTEM_ERROR ? "Sys_error" : "Failure", "%.*s: %s", PATH_MAX,
-                         file->path, buffer_text(&file->cause));
-    file_close(file);
-    return result;
-}
-
-Value vector_of_data(Vm *vm, const Kind *kind, Shape shape, const void *data) {
-    Value vector = handle_new_vector(vm, kind, shape);
-    if (vector == VALUE_RAISED || shape.length == 0)
-        return vector;
-    void *elements = handle_host_data(vm, vm_root(vm, vector), ACCESS_REPLACE);
-    if (!elements)
-        return VALUE_RAISED;
-    memcpy(elements, data, (size_t)shape.length * kind->size);
-    return vector;
 }

@@ -1,7 +1,5 @@
-/* Between host values and the bytes of a vector's element, whose layout is in core/types/kind.h. */
-#include "core/library/launch/element.h"
-
-#include "core/library/handles.h"
+/* Walks a value and an element together. The element's layout is in core/types/kind.h. */
+#include "core/library/element.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -24,7 +22,7 @@ static Value load_parts(Vm *vm, const Kind *kind, const char *element, Value who
     size_t depth = vm_root_depth(vm);
     vm_root(vm, whole);
     for (size_t i = 0; i < kind->parts.count; i++) {
-        Value part = handle_load_element(vm, kind->parts.items[i].kind, element + kind->parts.items[i].offset);
+        Value part = element_load(vm, kind->parts.items[i].kind, element + kind->parts.items[i].offset);
         parts_of(whole)[i] = part;
     }
     vm_unroot(vm, depth);
@@ -38,7 +36,7 @@ static Value load_variant(Vm *vm, const Kind *kind, const char *element) {
                       vm_data(vm, kind->decl->constructors.items[index], NULL));
 }
 
-Value handle_load_element(Vm *vm, const Kind *kind, const void *element) {
+Value element_load(Vm *vm, const Kind *kind, const void *element) {
     switch (kind->tag) {
     case KIND_FLOAT32: return vm_float(vm, *(const float *)element);
     case KIND_FLOAT64: return vm_float(vm, *(const double *)element);
@@ -87,7 +85,7 @@ static void store(const Kind *kind, void *element, Value value) {
     }
 }
 
-Value handle_store_element(Vm *vm, const Kind *kind, void *element, Value value) {
+Value element_store(Vm *vm, const Kind *kind, void *element, Value value) {
     Value misfit = kind->tag < KIND_INT ? VALUE_UNIT : find_misfit(kind, value);
     if (misfit != VALUE_UNIT)
         return vm_fail(vm, "Invalid_argument", "%" PRId64 " does not fit in a vector of %s, where an int has 32 bits",

@@ -1,10 +1,12 @@
 /* Vectors and kinds as host values: indexing, comparison and echo. */
+#include "core/library/handles.h"
+
 #include "core/display/element_text.h"
 #include "core/display/elements_table.h"
-#include "core/library/handles.h"
-#include "core/library/launch/element.h"
+#include "core/library/element.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 static void echo_kind(Vm *vm, void *data, Buffer *out) {
     (void)vm;
@@ -81,13 +83,13 @@ static char *find_element(Vm *vm, Vector *vector, Value index, Access access) {
 static Value get(Vm *vm, void *data, Value index) {
     Vector *vector = data;
     const char *element = find_element(vm, vector, index, ACCESS_READ);
-    return element ? handle_load_element(vm, vector->kind, element) : VALUE_RAISED;
+    return element ? element_load(vm, vector->kind, element) : VALUE_RAISED;
 }
 
 static Value set(Vm *vm, void *data, Value index, Value value) {
     Vector *vector = data;
     char *element = find_element(vm, vector, index, ACCESS_WRITE);
-    return element ? handle_store_element(vm, vector->kind, element, value) : VALUE_RAISED;
+    return element ? element_store(vm, vector->kind, element, value) : VALUE_RAISED;
 }
 
 static const Kind *kind_of(const void *data) {
@@ -171,6 +173,17 @@ Value handle_new_vector(Vm *vm, const Kind *kind, Shape shape) {
     Diag diag = {.title = "Failure"};
     Vector *vector = vector_create(vm_runtime(vm), kind, shape, &diag);
     return vector ? handle_of_vector(vm, vector, vector_size(vector)) : vm_fail_with(vm, "Failure", &diag);
+}
+
+Value handle_copy_to_vector(Vm *vm, const Kind *kind, Shape shape, const void *data) {
+    Value vector = handle_new_vector(vm, kind, shape);
+    if (vector == VALUE_RAISED || shape.length == 0)
+        return vector;
+    void *elements = handle_host_data(vm, vm_root(vm, vector), ACCESS_REPLACE);
+    if (!elements)
+        return VALUE_RAISED;
+    memcpy(elements, data, (size_t)shape.length * kind->size);
+    return vector;
 }
 
 Vector *handle_vector(Value vector) {

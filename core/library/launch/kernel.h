@@ -1,0 +1,6 @@
+/* Kernels as host values. */
+#pragma once
+
+#include "core/kernel/kernel.h"
+
+Kernel *handle_kernel(Value kernel);
