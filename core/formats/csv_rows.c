@@ -8,8 +8,6 @@
 
 enum { CHUNK_SIZE = 1 << 16, MAX_ROW_SIZE = 1 << 24 };
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
 typedef struct Splitter {
     CsvVisitor *visit;
     void *context;
@@ -78,8 +76,7 @@ static bool split_file(File *file, struct csv_parser *parser, Splitter *splitter
         size_t length = MIN(file->size - done, sizeof chunk);
         if (!file_advance(file, done, file->size) || !file_read(file, chunk, length))
             return false;
-        size_t mark = strlen(BYTE_ORDER_MARK);
-        size_t skipped = done == 0 && length >= mark && memcmp(chunk, BYTE_ORDER_MARK, mark) == 0 ? mark : 0;
+        size_t skipped = done == 0 ? byte_order_mark_length(chunk, length) : 0;
         if (!check_text(file, chunk, length) || !split_chunk(file, parser, splitter, chunk + skipped, length - skipped))
             return false;
     }

@@ -55,7 +55,7 @@ static bool check_regular(File *file, const struct stat *status) {
     return record(file, FILE_SYSTEM_ERROR, S_ISDIR(status->st_mode) ? strerror(EISDIR) : "Not a regular file");
 }
 
-bool file_open(File *file) {
+static bool open_stream(File *file) {
     if (file->failure != FILE_OK)
         return false;
     struct stat status;
@@ -64,16 +64,36 @@ bool file_open(File *file) {
     if (!check_regular(file, &status))
         return false;
     file->size = (uint64_t)status.st_size;
-    if (file->size == 0)
-        return file_fail(file, "the file is empty");
     file->stream = fopen(file->path, "rbe");
     return file->stream || file_fail_from_errno(file);
+}
+
+bool file_check_not_empty(File *file) {
+    return file->size > 0 || file_fail(file, "the file is empty");
+}
+
+bool file_open(File *file) {
+    return open_stream(file) && file_check_not_empty(file);
 }
 
 bool file_read(File *file, void *bytes, size_t length) {
     if (fread(bytes, 1, length, file->stream) == length)
         return true;
     return ferror(file->stream) ? file_fail_from_errno(file) : file_fail(file, "the file is truncated");
+}
+
+char *file_read_whole(File *file, const char *what, size_t limit) {
+    if (!open_stream(file))
+        return NULL;
+    if (file->size > limit) {
+        file_fail(file, "%s has at most %zu bytes", what, limit);
+        return NULL;
+    }
+    char *text = memory_alloc(file->size + 1);
+    if (file_read(file, text, file->size))
+        return text;
+    free(text);
+    return NULL;
 }
 
 /* Not mkstemp, whose files only their owner may read: a new file here gets its mode from the umask. */
@@ -139,4 +159,9 @@ void file_close(File *file) {
     free(file->temporary);
     free(file->target);
     buffer_release(&file->cause);
+}
+
+size_t byte_order_mark_length(const char *text, size_t length) {
+    static const char mark[] = "\xef\xbb\xbf";
+    return length >= strlen(mark) && memcmp(text, mark, strlen(mark)) == 0 ? strlen(mark) : 0;
 }

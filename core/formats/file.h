@@ -27,8 +27,12 @@ typedef struct File {
 } File;
 
 /* Each of these gives false once it has recorded a failure. */
-bool file_open(File *file);
+bool file_open(File *file); /* refuses an empty file */
 bool file_read(File *file, void *bytes, size_t length);
+/* Opens the file and reads it all, with a NUL after it, for the caller to free; or gives NULL. `what` names the content
+ * in the message about a file that is past the limit. */
+char *file_read_whole(File *file, const char *what, size_t limit);
+bool file_check_not_empty(File *file);
 
 /* Until file_commit succeeds, whatever is at the path stays as it was. */
 bool file_create(File *file);
@@ -43,3 +47,6 @@ bool file_fail_from_errno(File *file);
 /* Forgets a failure that lies in the content, for another try. False for any other failure. */
 bool file_forgive(File *file);
 void file_close(File *file);
+
+/* Of the mark with which some editors begin UTF-8 text; 0 if the text has none. */
+size_t byte_order_mark_length(const char *text, size_t length);

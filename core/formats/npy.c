@@ -126,8 +126,8 @@ static bool read_converted(File *file, const NpyHeader *header, size_t length, c
 }
 
 static bool needs_conversion(const NpyHeader *header, const Kind *kind) {
-    int class = kind->tag == KIND_UINT8 ? 'u' : kind_holds_floats(kind) ? 'f' : 'i';
-    return header->class != class || header->size != kind->size || header->is_swapped || header->is_fortran_order;
+    return header->class != npy_class(kind) || header->size != kind->size || header->is_swapped ||
+           header->is_fortran_order;
 }
 
 bool npy_read_elements(File *file, const NpyHeader *header, const Kind *kind, void *out) {

@@ -18,6 +18,11 @@ typedef struct NpyHeader {
     NpyShape shape;
 } NpyHeader;
 
+/* For a kind that holds numbers. */
+static inline char npy_class(const Kind *kind) {
+    return kind->tag == KIND_UINT8 ? 'u' : kind_holds_floats(kind) ? 'f' : 'i';
+}
+
 /* The product of the axes, or INT64_MAX if it is that large. */
 int64_t npy_length(const NpyShape *shape);
 

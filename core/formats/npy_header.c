@@ -147,11 +147,9 @@ bool npy_read_header(File *file, NpyHeader *header) {
 }
 
 bool npy_write_header(File *file, const Kind *kind, const NpyShape *shape) {
-    bool is_byte = kind->tag == KIND_UINT8;
-    const char *class = is_byte ? "u" : kind_holds_floats(kind) ? "f" : "i";
+    int order = kind->size == 1 ? '|' : NATIVE_ORDER;
     Buffer text = {0};
-    buffer_printf(&text, "{'descr': '%c%s%u', 'fortran_order': False, 'shape': (", is_byte ? '|' : NATIVE_ORDER, class,
-                  kind->size);
+    buffer_printf(&text, "{'descr': '%c%c%u', 'fortran_order': False, 'shape': (", order, npy_class(kind), kind->size);
     for (int axis = 0; axis < shape->rank; axis++)
         buffer_printf(&text, "%s%" PRId64, axis ? ", " : "", shape->axes[axis]);
     buffer_puts(&text, shape->rank == 1 ? ",), }" : "), }");

@@ -1,4 +1,4 @@
-engine_sources += files('arguments.c', 'element.c', 'files.c', 'handles.c', 'library.c')
+engine_sources += files('arguments.c', 'element.c', 'files.c', 'handles.c', 'library.c', 'wait.c')
 subdir('stdlib')
 subdir('launch')
 subdir('data')

@@ -59,21 +59,6 @@ static CellResult choose_device(const Evaluation *evaluation, Expr *argument) {
     return print(evaluation->session, &text);
 }
 
-/* NULL means the file says why. The caller frees it. */
-static char *read_text(File *file) {
-    if (!file_open(file)) /* An empty file holds no data, but is a program. */
-        return file->size == 0 && file_forgive(file) ? memory_strdup("") : NULL;
-    if (file->size > MAX_PROGRAM_BYTES) {
-        file_fail(file, "a program has at most %d bytes", MAX_PROGRAM_BYTES);
-        return NULL;
-    }
-    char *text = memory_alloc(file->size);
-    if (file_read(file, text, file->size))
-        return text;
-    free(text);
-    return NULL;
-}
-
 static CellResult use_file(const Evaluation *evaluation, Expr *argument) {
     Session *session = evaluation->session;
     const char *path = argument->literal.text;
@@ -85,7 +70,7 @@ static CellResult use_file(const Evaluation *evaluation, Expr *argument) {
         return CELL_FAILED;
     }
     File file = {.path = path};
-    char *text = read_text(&file);
+    char *text = file_read_whole(&file, "a program", MAX_PROGRAM_BYTES);
     Cell cell = {path, text, file.size, evaluation->echo};
     if (!text)
         diag_error(evaluation->diag, argument->span, "cannot read %s: %s", path, buffer_text(&file.cause));

@@ -6,12 +6,12 @@
 #include "core/library/data/show.h"
 #include "core/library/files.h"
 #include "core/library/library.h"
+#include "core/library/wait.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <unistd.h>
 
-enum { MAX_SHOWN_PIXELS = 1 << 25, USUAL_FRAME_RATE = 30, INTERRUPT_POLL_MICROSECONDS = 2000 };
+enum { MAX_SHOWN_PIXELS = 1 << 25, USUAL_FRAME_RATE = 30 };
 
 /* How vectors become pictures, for one call. */
 typedef struct Painter {
@@ -115,26 +115,14 @@ static Value display_to_rgb(Vm *vm, const Value *args) {
     return bytes;
 }
 
-/* False on an interrupt. */
-static bool wait_until(Vm *vm, double time) {
-    while (!atomic_load(vm_interrupt(vm))) {
-        if (monotonic_seconds() >= time)
-            return true;
-        usleep(INTERRUPT_POLL_MICROSECONDS);
-    }
-    return false;
-}
-
 static Value play(Vm *vm, Painter *painter, double period, size_t frames, Value draw) {
     Sink *sink = vm_sink(vm);
     size_t depth = vm_root_depth(vm);
     double due = 0;
     for (size_t frame = 0; frame < frames; frame++) {
         Value vector = vm_call(vm, draw, 1, (Value[]){value_int((int64_t)frame)});
-        if (vector == VALUE_RAISED)
-            return vector;
-        if (!wait_until(vm, due))
-            return vm_interrupted(vm);
+        if (vector == VALUE_RAISED || wait_until(vm, due) == VALUE_RAISED)
+            return VALUE_RAISED;
         due = monotonic_seconds() + period;
         if (show_vector(vm, painter, vm_root(vm, vector), frame == 0 ? SHOW_NEW : SHOW_UPDATE) == VALUE_RAISED)
             return VALUE_RAISED;

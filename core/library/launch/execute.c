@@ -17,11 +17,12 @@ typedef struct Arguments {
 } Arguments;
 
 IrType execute_argument_width(Value argument) {
+    /* For Vec, Int, Int32, Int64, Float, Float32 and Float64. */
     static const IrType widths[] = {IR_VOID, IR_VOID, IR_INT32, IR_INT64, IR_VOID, IR_FLOAT32, IR_FLOAT64};
     return widths[value_constructor(argument)->index];
 }
 
-/* Takes a plain value, or one inside Vec, Int, Int32, Int64, Float, Float32 or Float64. */
+/* Takes a plain value, or one inside a constructor of `argument`. */
 static void add_argument(Arguments *arguments, Value value) {
     size_t place = arguments->count++;
     if (place >= MAX_LAUNCH_ARGUMENTS)

@@ -8,7 +8,6 @@
 #include "core/library/library.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum { MAX_SOURCE_BYTES = 64 << 20 };
 
@@ -27,11 +26,9 @@ static ForeignArgument read_argument(Value argument) {
 
 /* Editors write one, and most of the compilers choke on it. */
 static void skip_byte_order_mark(ForeignCode *code) {
-    static const char mark[] = "\xef\xbb\xbf";
-    if (strncmp(code->text, mark, strlen(mark)) == 0) {
-        code->text += strlen(mark);
-        code->length -= strlen(mark);
-    }
+    size_t mark = byte_order_mark_length(code->text, code->length);
+    code->text += mark;
+    code->length -= mark;
 }
 
 static Value run(Vm *vm, Value device, ForeignCode code, const Value *args) {
@@ -72,14 +69,10 @@ static Value run_source_file(Vm *vm, const Value *args) {
     if (!foreign_language_of_path(code.origin, &code.language, &diag))
         return vm_fail_with(vm, "Kernel_error", &diag);
     File file = file_at(vm, args[1]);
-    if (file_open(&file) && file.size > MAX_SOURCE_BYTES)
-        file_fail(&file, "a kernel's file has at most %d bytes", MAX_SOURCE_BYTES);
-    if (file.failure != FILE_OK)
-        return file_finish(vm, &file, VALUE_UNIT);
-    char *text = memory_alloc(file.size + 1);
+    char *text = file_read_whole(&file, "a kernel's file", MAX_SOURCE_BYTES);
     code.text = text;
     code.length = file.size;
-    Value result = file_read(&file, text, file.size) ? run(vm, args[0], code, args + 2) : VALUE_UNIT;
+    Value result = text && file_check_not_empty(&file) ? run(vm, args[0], code, args + 2) : VALUE_RAISED;
     free(text);
     return file_finish(vm, &file, result);
 }

@@ -76,6 +76,7 @@ static Value make_stdin(Vm *vm, const Value *args) {
 static const char TYPES[] = "type in_channel type out_channel "
                             "type open_flag = Open_rdonly | Open_wronly | Open_append | Open_creat | Open_trunc"
                             " | Open_excl | Open_binary | Open_text | Open_nonblock";
+/* For each constructor of open_flag. */
 static const int open_flags[] = {O_RDONLY, O_WRONLY, O_APPEND | O_WRONLY, O_CREAT, O_TRUNC, O_EXCL, 0, 0, O_NONBLOCK};
 
 static Value open_channel(Vm *vm, const Value *args, const char *mode) {

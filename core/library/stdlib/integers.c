@@ -1,5 +1,4 @@
-/* Int, Int32 and Int64, and Stdlib's conversions of ints. A value says how wide it is, so the three share their code.
- */
+/* Int, Int32 and Int64, and Stdlib's conversions of ints. A value says how wide it is, so the three share code. */
 #include "core/library/library.h"
 
 #include <ctype.h>

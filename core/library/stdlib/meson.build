@@ -39,4 +39,5 @@ engine_sources += embed.process(
   'stdlib.ml',
   'string.ml',
   'sys.ml',
+  'unix.ml',
 )

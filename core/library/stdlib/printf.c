@@ -1,4 +1,5 @@
 /* The builtins of Printf. At run time a format is its string, which the type checker has matched with the arguments. */
+#include "core/library/arguments.h"
 #include "core/library/library.h"
 #include "core/library/stdlib/strings.h"
 #include "core/syntax/format.h"
@@ -36,10 +37,8 @@ static Value take_argument(Printer *printer) {
 
 static bool take_size(Printer *printer, int *size) {
     int64_t value = as_int(take_argument(printer));
-    if (llabs(value) > FORMAT_MAX_WIDTH) {
-        vm_fail(printer->vm, "Invalid_argument", "Printf: a width or precision may be at most %d", FORMAT_MAX_WIDTH);
-        return false;
-    }
+    if (llabs(value) > FORMAT_MAX_WIDTH)
+        return refuse(printer->vm, "Printf: a width or precision may be at most %d", FORMAT_MAX_WIDTH);
     *size = (int)value;
     return true;
 }
@@ -62,10 +61,8 @@ static bool take_stars(Printer *printer, FormatPiece *piece) {
 /* Checked before each value, whose own text is short unless it is a string. */
 static bool has_room(Printer *printer, Value value, size_t bytes_per_character) {
     size_t added = value_is(value, OBJECT_STRING) ? value_length(value) * bytes_per_character : 0;
-    if (printer->text.length + added <= LONGEST_TEXT)
-        return true;
-    vm_fail(printer->vm, "Invalid_argument", "Printf: one call prints at most %d bytes", LONGEST_TEXT);
-    return false;
+    return printer->text.length + added <= LONGEST_TEXT ||
+           refuse(printer->vm, "Printf: one call prints at most %d bytes", LONGEST_TEXT);
 }
 
 /* Hands over the text so far, unless the result is to be a string. */

@@ -115,6 +115,7 @@ static Value char_escaped(Vm *vm, const Value *args) {
     return vm_string(vm, piece, format_escape(as_char(args[0]), '\'', piece));
 }
 
+/* The fields of Buffer.t, which buffer_module declares. */
 enum { BUFFER_STORE, BUFFER_LENGTH };
 
 static Value add_to_buffer(Vm *vm, Value buffer, const char *bytes, size_t count) {

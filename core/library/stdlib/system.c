@@ -3,12 +3,12 @@
 
 #include "core/base/clock.h"
 #include "core/library/library.h"
+#include "core/library/wait.h"
 #include "core/runtime/runtime.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <limits.h>
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,9 +16,7 @@
 #include <time.h>
 #include <unistd.h>
 
-extern const char embedded_sys_ml[];
-
-static const double SECONDS_BETWEEN_POLLS = 0.02;
+extern const char embedded_sys_ml[], embedded_unix_ml[];
 
 const char *system_path(Value string) {
     return strlen(as_string(string)) == value_length(string) ? as_string(string) : "";
@@ -116,12 +114,7 @@ static Value time_of_day(Vm *vm, const Value *args) {
 static Value sleep_for(Vm *vm, const Value *args) {
     double end = monotonic_seconds() + as_float(args[0]);
     vm_sink(vm)->flush(vm_sink(vm));
-    for (double left; (left = end - monotonic_seconds()) > 0;) {
-        if (*vm_interrupt(vm))
-            return vm_interrupted(vm);
-        nanosleep(&(struct timespec){.tv_nsec = (long)(fmin(left, SECONDS_BETWEEN_POLLS) * 1e9)}, NULL);
-    }
-    return VALUE_UNIT;
+    return wait_until(vm, end);
 }
 
 static Value collect(Vm *vm, const Value *args) {
@@ -149,14 +142,11 @@ static const Builtin unix_builtins[] = {
     {"Unix.sleepf", "float -> unit", "Waits for so many seconds.", .call = sleep_for},
 };
 
-static const char UNIX_SOURCE[] = "(** Whole seconds since 1970. *) let time () = floor (gettimeofday ())\n"
-                                  "(** Waits for so many seconds. *) let sleep seconds = sleepf (float seconds)\n";
-
 static const Builtin gc_builtins[] = {
     {"Gc.full_major", "unit -> unit", "Frees every value and vector that can no longer be reached.", .call = collect},
     {"Gc.compact", "unit -> unit", "The same as Gc.full_major.", .call = collect},
 };
 
 const LibraryModule sys_module = {"Sys", LIBRARY_BUILTINS(sys_builtins), embedded_sys_ml};
-const LibraryModule unix_module = {"Unix", LIBRARY_BUILTINS(unix_builtins), UNIX_SOURCE};
+const LibraryModule unix_module = {"Unix", LIBRARY_BUILTINS(unix_builtins), embedded_unix_ml};
 const LibraryModule gc_module = {"Gc", LIBRARY_BUILTINS(gc_builtins)};
