@@ -1,2 +1,8 @@
 engine_sources += files('bench.c', 'parallel.c')
-engine_sources += embed.process('bench.ml', 'parallel_map.ml', 'parallel_reduce.ml', 'parallel_sort.ml')
+engine_sources += embed.process(
+  'bench.ml',
+  'parallel_histogram.ml',
+  'parallel_map.ml',
+  'parallel_reduce.ml',
+  'parallel_sort.ml',
+)

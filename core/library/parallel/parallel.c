@@ -3,12 +3,8 @@
 #include "core/library/handles.h"
 #include "core/library/library.h"
 
-extern const char embedded_parallel_map_ml[], embedded_parallel_reduce_ml[], embedded_parallel_sort_ml[];
-
-static Value code(Vm *vm, const Value *args) {
-    (void)vm;
-    return args[0];
-}
+extern const char embedded_parallel_map_ml[], embedded_parallel_reduce_ml[], embedded_parallel_histogram_ml[],
+    embedded_parallel_sort_ml[];
 
 static Value unfilled(Vm *vm, const Value *args) {
     (void)vm;
@@ -28,8 +24,6 @@ static Value holds_numbers(Vm *vm, const Value *args) {
 }
 
 static const Builtin builtins[] = {
-    {"Parallel.code", "'code -> 'a", "A function that only the kernel's rules apply to.", .call = code,
-     .is_private = true},
     {"Parallel.unfilled", "'a vector -> 'a vector", "A new vector, of which the next launch writes every element.",
      .call = unfilled, .is_private = true},
     {"Parallel.discard", "'a vector -> unit", "Frees the devices' copies of a vector that will not be used again.",
@@ -40,4 +34,5 @@ static const Builtin builtins[] = {
 
 const LibraryModule parallel_map_module = {"Parallel", LIBRARY_BUILTINS(builtins), .source = embedded_parallel_map_ml};
 const LibraryModule parallel_reduce_module = {"Parallel", .source = embedded_parallel_reduce_ml};
+const LibraryModule parallel_histogram_module = {"Parallel", .source = embedded_parallel_histogram_ml};
 const LibraryModule parallel_sort_module = {"Parallel", .source = embedded_parallel_sort_ml};

@@ -1,7 +1,14 @@
-(* The functions of Parallel that give each element a thread. *)
+(* The functions of Parallel that give each element a thread, and what the module's other files share. *)
 
+(* A function that only the kernel's rules apply to. *)
+let code (f : 'code) : 'a = cast f [@@private]
+
+let holds (kind : 'b kind) (v : 'a vector) = Vector.kind v = cast kind [@@private]
+
+(* Two ways to a new vector, of which the next launch writes every element. *)
 let like kind v = unfilled (Vector.reshape (Vector.create kind (Vector.length v)) (Vector.shape v)) [@@private]
 let fresh kind (n : int) = unfilled (Vector.create kind n) [@@private]
+
 let chunks n size = (n + size - 1) / size [@@private]
 
 let check_lengths name first_name first second_name second =
@@ -14,6 +21,16 @@ let check_lengths name first_name first second_name second =
 let check_kinds name first second =
   if Vector.kind first <> Vector.kind second then
     invalid_arg (Printf.sprintf "Parallel.%s: the two vectors must be of one kind; Parallel.map_to converts" name)
+[@@private]
+
+let check_numbers name v =
+  if not (holds_numbers v) then
+    invalid_arg (Printf.sprintf "Parallel.%s needs a vector of numbers, not of records or variants" name)
+[@@private]
+
+let zero_of name (v : 'a vector) : 'a =
+  check_numbers name v;
+  Vector.get (Vector.create (Vector.kind v) 1) 0
 [@@private]
 
 (** A new vector of that kind and size, whose element at the flat index i is f i. *)
@@ -55,20 +72,14 @@ let gather (v : 'a vector) (indices : int32 vector) : 'a vector =
   gather ~threads:(Vector.length indices) v indices result;
   result
 
-(** A new vector like v that has v.(i) at indices.(i), and zeros wherever no index points. No two indices may be equal. *)
+(** A new vector like v that has v.(i) at indices.(i), and zeros wherever no index points. No two indices may be
+    equal. *)
 let scatter (v : 'a vector) (indices : int32 vector) : 'a vector =
   check_lengths "scatter" "the vector" v "indices" indices;
   let result = Vector.reshape (Vector.create (Vector.kind v) (Vector.length v)) (Vector.shape v) in
   let%kernel scatter v indices result = let i = get_global_id 0 in result.(indices.(i)) <- v.(i) in
   scatter ~threads:(Vector.length v) v indices result;
   result
-
-(* The 0 of a vector's kind, and the check that it has one. *)
-let zero_of name (v : 'a vector) : 'a =
-  if not (holds_numbers v) then
-    invalid_arg (Printf.sprintf "Parallel.%s needs a vector of numbers, not of records or variants" name);
-  Vector.get (Vector.create (Vector.kind v) 1) 0
-[@@private]
 
 (** The product of a matrix of shape (m, k) and one of shape (k, n). Each element is summed in order. *)
 let matmul (a : 'a vector) (b : 'a vector) : 'a vector =

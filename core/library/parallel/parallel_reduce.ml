@@ -1,5 +1,5 @@
-(* Reductions and scans. A thread folds 16 consecutive elements from the left, and the totals are folded likewise until
-   one is left. That tree depends on the length alone, so every device gives the same bits. *)
+(* Reductions, scans and filter. A thread folds 16 consecutive elements from the left, and the totals are folded
+   likewise until one is left. That tree depends on the length alone, so every device gives the same bits. *)
 
 (* Calls `visit` on the indices below n of a thread's chunk. A whole chunk has no test between its loads. *)
 let[@sarek.module] each_in_chunk n visit =
@@ -15,10 +15,10 @@ let consume f v =
   result
 [@@private]
 
-let is_bytes (v : 'a vector) = Vector.kind v = cast Vector.uint8 [@@private]
-
 (* Totals of bytes need more than a byte. *)
-let total_kind (v : 'a vector) : 'a kind = if is_bytes v then cast Vector.int32 else Vector.kind v [@@private]
+let total_kind (v : 'a vector) : 'a kind =
+  if holds Vector.uint8 v then cast Vector.int32 else Vector.kind v
+[@@private]
 
 let folder f zero =
   let%kernel fold v totals =
@@ -45,7 +45,7 @@ let reduce (f : 'code) (zero : 'a) (v : 'a vector) : 'a =
   else
     let fold = folder f zero in
     let total = consume (fold_all fold) (fold_chunks fold v) in
-    if is_bytes v then cast (Int32.to_int (cast total)) else total
+    if holds Vector.uint8 v then cast (Int32.to_int (cast total)) else total
 
 (** The running totals under an associative f whose identity is zero: element i folds v.(0) to v.(i), inclusive. *)
 let scan (f : 'code) (zero : 'a) (v : 'a vector) : 'a vector =
@@ -106,13 +106,13 @@ let sum_terms name (v : 'a vector) add_term add_byte_term : 'a =
     let%kernel sum sums = add_block n zero add_term sums in
     consume (add_up zero) (launch_blocks kind n (fun grid sums -> sum ~grid ~block:64 sums))
   in
-  if is_bytes v then cast (Int64.to_int (total Vector.int64 0L add_byte_term))
+  if holds Vector.uint8 v then cast (Int64.to_int (total Vector.int64 0L add_byte_term))
   else total (Vector.kind v) (zero_of name v) add_term
 [@@private]
 
 (** The sum of the elements, by one tree on every device. Bytes do not wrap. *)
 let sum (v : 'a vector) : 'a =
-  if is_bytes v then sum_terms "sum" v () (code (fun sum i -> sum + Int64.of_int32 v.(i)))
+  if holds Vector.uint8 v then sum_terms "sum" v () (code (fun sum i -> sum + Int64.of_int32 v.(i)))
   else add_up (zero_of "sum" v) v
 
 (** The sum of x.(i) * y.(i), by one tree on every device. *)
@@ -168,56 +168,3 @@ let filter (p : 'code) (v : 'a vector) : 'a vector =
   let result = fresh (Vector.kind v) (Int32.to_int (add_up 0l counts)) in
   compact ~threads v chosen (scan Int32.add 0l counts) result;
   result
-
-(* A block counts 16384 elements in shared memory, unless there are too many bins for that. *)
-let count_bins bins bin_of v =
-  let counts = Vector.create Vector.int32 bins and n = Vector.length v in
-  let tally = code (fun into i -> let bin = bin_of v.(i) in if bin >= 0 && bin < bins then ignore (atomic_inc into bin)) in
-  if bins > 4096 then [%kernel fun counts -> tally counts (get_global_id 0)] ~threads:n counts
-  else begin
-    let%kernel histogram counts =
-      let%shared own = Array.create Int32 4096 in
-      let t = get_local_id 0 in
-      let each first last visit = for k = 0 to (last - first - t) asr 8 do visit (first + t + 256 * k) done in
-      each 0 (bins - 1) (fun bin -> own.(bin) <- 0);
-      barrier ();
-      let first = 16384 * get_group_id 0 in
-      each first (first + min 16383 (n - 1 - first)) (tally own);
-      barrier ();
-      each 0 (bins - 1) (fun bin -> if own.(bin) > 0 then ignore (atomic_add counts bin own.(bin)))
-    in
-    histogram ~grid:(chunks n 16384) ~block:256 counts
-  end;
-  counts
-[@@private]
-
-let finite_range (v : float vector) =
-  let low = reduce (fun a b -> if Float.is_finite b && not (a <= b) then b else a) nan v
-  and high = reduce (fun a b -> if Float.is_finite b && not (a >= b) then b else a) nan v in
-  let margin = max 0.5 (1e-6 *. abs_float low) in
-  if low < high then (low, high) else if low = high then (low -. margin, high +. margin) else (0., 1.)
-[@@private]
-
-(** Counts the integer k in bin k, or any numbers in equal bins over range, whose last bin includes its upper end.
-    For floats the range is that of the finite elements unless given. What falls in no bin is not counted. *)
-let histogram ?range ~bins (v : 'a vector) : int32 vector =
-  ignore (zero_of "histogram" v);
-  if bins < 1 then invalid_arg (Printf.sprintf "Parallel.histogram: ~bins must be 1 or more, not %d" bins);
-  let holds_floats = Vector.kind v = cast Vector.float32 || Vector.kind v = cast Vector.float64 in
-  match range with
-  | None when Vector.kind v = cast Vector.int64 ->
-    count_bins bins (code (fun k -> Int64.to_int32 (max (-1) (min k 0x7fffffff)))) v
-  | None when not holds_floats -> count_bins bins (code (fun k -> k)) v
-  | _ ->
-    let low, high = match range with Some range -> range | None -> finite_range (cast v) in
-    if not (low < high && Float.is_finite low && Float.is_finite high) then
-      invalid_arg (Printf.sprintf "Parallel.histogram: ~range must rise and be finite, but is (%g, %g)" low high);
-    (* A power of two keeps the widest ranges from overflowing, and changes no rounding. *)
-    let scale = if high -. low > 1e28 then 0x1p-40 else 1.0 in
-    let start = low *. scale and stop = high *. scale in
-    let bin_of =
-      code (fun x ->
-          let place = (x * scale - start) * float bins / (stop - start) in
-          if x >= low && x <= high then min (int_of_float place) (bins - 1) else -1)
-    in
-    if holds_floats then count_bins bins bin_of v else count_bins bins (code (fun k -> bin_of (float64_of_int k))) v

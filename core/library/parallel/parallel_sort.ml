@@ -106,14 +106,13 @@ let digit_mover digit_of =
 
 (* The bits of a key, and its digits in an order that is the keys' own. NaNs come last. *)
 let radix_of name (keys : 'a vector) =
-  ignore (zero_of name keys);
-  let is kind = Vector.kind keys = cast kind in
+  check_numbers name keys;
   let digit32 = code (fun (key : int32) shift -> ((key lxor Int32.min_int) lsr shift) land 15)
   and digit64 = code (fun (key : int64) shift -> Int64.to_int32 ((key lxor Int64.min_int) lsr shift) land 15) in
-  if is Vector.uint8 then (8, digit32)
-  else if is Vector.int32 then (32, digit32)
-  else if is Vector.int64 then (64, digit64)
-  else if is Vector.float32 then
+  if holds Vector.uint8 keys then (8, digit32)
+  else if holds Vector.int32 keys then (32, digit32)
+  else if holds Vector.int64 keys then (64, digit64)
+  else if holds Vector.float32 keys then
     ( 32,
       code (fun (x : float32) shift ->
           let bits = Int32.bits_of_float x in
