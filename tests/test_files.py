@@ -159,6 +159,13 @@ def test_csv_goes_both_ways_exactly(isarek, kind):
     assert np.load(isarek.folder / "again.npy").tobytes() == values.tobytes()
 
 
+def test_csv_saves_columns_of_different_kinds(isarek):
+    isarek.output("""Csv.save_mixed "a.csv"
+        ["id", Vec (Vector.of_list Int64 [Int64.max_int; -1L]); "x", Vec (Vector.of_list Float32 [0.1; 2.]);
+         "byte", Vec (Vector.of_list UInt8 [0; 255])]""")
+    assert (isarek.folder / "a.csv").read_text() == f"id,x,byte\n{2**63 - 1},0.1,0\n-1,2,255\n"
+
+
 SPREADSHEETS = {
     "bom_crlf": "\ufeffunit price,id\r\n1.5,1\r\n,2\r\n-2000.25,3\r\n",
     "old_mac": "id,unit price\r1,1.5\r2,\r3,-2000.25",
@@ -225,6 +232,7 @@ def test_csv_takes_the_decimal_mark_it_is_given(isarek):
         ('Npy.save ~shape:[2; 2] "old" (Vector.create Int32 5)', "has 4 elements, but the vector has 5"),
         ('Png.save ~width:4 "old" (Vector.create UInt8 30)', "does not divide"),
         ('Csv.save "old" [("a", Vector.create Int32 1); ("b", Vector.create Int32 2)]', 'column "b" has 2 elements'),
+        ('Csv.save_mixed "old" [("a", Vec (Vector.create Int32 1)); ("b", Float 1.)]', 'column "b" must be a Vec'),
         ('Npy.save "old/new" (Vector.create Int32 1)', "Not a directory"),
         ('Npy.save "old\\000er" (Vector.create Int32 1)', "NUL"),
         ('Npy.load Int32 "older"', "No such file"),

@@ -62,34 +62,46 @@ static Value csv_names(Vm *vm, const Value *args) {
 enum { MAX_SAVED_COLUMNS = 16384 }; /* as in spreadsheets */
 
 typedef struct Columns {
+    const char *who, *path; /* for messages */
     Arena arena;
     CsvNames names;
     LIST(Elements) elements;
 } Columns;
 
-static bool read_columns(Vm *vm, const char *path, Value list, Columns *columns) {
-    for (; value_is_cons(list); list = list_tail(list)) {
-        const Value *pair = as_items(list_head(list));
-        Elements elements;
-        if (columns->names.count == MAX_SAVED_COLUMNS)
-            return refuse(vm, "Csv.save: %s: there are more than the limit of %d columns", path, MAX_SAVED_COLUMNS);
-        if (!check_label(vm, "Csv.save", pair[0]) || !read_numbers(vm, "Csv.save", pair[1], &elements))
-            return false;
-        LIST_PUSH(&columns->arena, &columns->names, as_string(pair[0]));
-        LIST_PUSH(&columns->arena, &columns->elements, elements);
-        int32_t rows = columns->elements.items[0].shape.length;
-        if (elements.shape.length != rows)
-            return refuse(vm, "Csv.save: %s: column \"%s\" has %" PRId32 " elements, but \"%s\" has %" PRId32, path,
-                          as_string(pair[0]), elements.shape.length, columns->names.items[0], rows);
-    }
-    return columns->names.count > 0 || refuse(vm, "Csv.save: %s: there are no columns", path);
+static bool add_column(Vm *vm, Columns *columns, Value name, Value vector) {
+    const char *who = columns->who, *path = columns->path;
+    if (columns->names.count == MAX_SAVED_COLUMNS)
+        return refuse(vm, "%s: %s: there are more than the limit of %d columns", who, path, MAX_SAVED_COLUMNS);
+    if (!check_label(vm, who, name))
+        return false;
+    if (!value_vector_methods(vector))
+        return refuse(vm, "%s: %s: column \"%s\" must be a Vec, not one number", who, path, as_string(name));
+    Elements elements;
+    if (!read_numbers(vm, who, vector, &elements))
+        return false;
+    LIST_PUSH(&columns->arena, &columns->names, as_string(name));
+    LIST_PUSH(&columns->arena, &columns->elements, elements);
+    int32_t rows = columns->elements.items[0].shape.length;
+    return elements.shape.length == rows ||
+           refuse(vm, "%s: %s: column \"%s\" has %" PRId32 " elements, but \"%s\" has %" PRId32, who, path,
+                  as_string(name), elements.shape.length, columns->names.items[0], rows);
 }
 
-static Value csv_save(Vm *vm, const Value *args) {
-    Columns columns = {0};
+/* Each pair holds a vector, or a launch argument. */
+static bool read_columns(Vm *vm, Value list, Columns *columns) {
+    for (; value_is_cons(list); list = list_tail(list)) {
+        const Value *pair = as_items(list_head(list));
+        if (!add_column(vm, columns, pair[0], value_is(pair[1], OBJECT_DATA) ? as_fields(pair[1])[0] : pair[1]))
+            return false;
+    }
+    return columns->names.count > 0 || refuse(vm, "%s: %s: there are no columns", columns->who, columns->path);
+}
+
+static Value save(Vm *vm, const char *who, Value path, Value list) {
+    Columns columns = {.who = who, .path = as_string(path)};
     Value result = VALUE_RAISED;
-    if (read_columns(vm, as_string(args[0]), args[1], &columns)) {
-        File file = file_at(vm, args[0]);
+    if (read_columns(vm, list, &columns)) {
+        File file = file_at(vm, path);
         if (file_create(&file) &&
             csv_write_columns(&file, columns.names.items, columns.elements.items, columns.names.count))
             file_commit(&file);
@@ -97,6 +109,14 @@ static Value csv_save(Vm *vm, const Value *args) {
     }
     arena_release(&columns.arena);
     return result;
+}
+
+static Value csv_save(Vm *vm, const Value *args) {
+    return save(vm, "Csv.save", args[0], args[1]);
+}
+
+static Value csv_save_mixed(Vm *vm, const Value *args) {
+    return save(vm, "Csv.save_mixed", args[0], args[1]);
 }
 
 static const Builtin builtins[] = {
@@ -111,8 +131,13 @@ static const Builtin builtins[] = {
      .call = csv_names},
     {.name = "Csv.save",
      .type = "string -> (string * 'a vector) list -> unit",
-     .doc = "Writes named columns of one length, in digits that read back exactly.",
+     .doc = "Writes named columns of one length, in digits that read back exactly. A list holds one type, so integers "
+            "beside floats need Csv.save_mixed.",
      .call = csv_save},
+    {.name = "Csv.save_mixed",
+     .type = "string -> (string * argument) list -> unit",
+     .doc = "As Csv.save, for columns of any kinds, each inside Vec: [(\"id\", Vec ids); (\"price\", Vec prices)].",
+     .call = csv_save_mixed},
 };
 
 const LibraryModule csv_module = {"Csv", LIBRARY_BUILTINS(builtins)};
