@@ -32,7 +32,15 @@ module State = struct
 
   (** As Random.int_in_range. *)
   let int_in_range state ~min ~max =
-    if min > max || max - min + 1 <= 0 then invalid_arg "Random.int_in_range" else min + full_int state (max - min + 1)
+    if min > max then invalid_arg "Random.int_in_range";
+    (* The bounds' width decides how many bits are drawn, as it does in OCaml. *)
+    let fits bits = min asr (bits - 1) >= -1 && max asr (bits - 1) <= 0 in
+    let bits = if fits 31 then 31 else if fits 32 then 32 else 63 and span = max - min + 1 in
+    let rec until_inside () =
+      let n = (Int64.to_int (bits64 state) lsl (63 - bits)) asr (63 - bits) in
+      if min <= n && n <= max then n else until_inside ()
+    in
+    if span > 0 && span lsr (bits - 1) = 0 then min + draw_below state.generator (bits - 1) 0 span else until_inside ()
 
   (** As Random.int32. *)
   let int32 state bound = if bound <= 0l then invalid_arg "Random.int32" else draw_below state.generator 31 1 bound
