@@ -19,5 +19,4 @@ jupyter_deps = [
   dependency('libsodium'),
   dependency('libzmq'),
   dependency('uuid'),
-  cc.find_library('unistring', has_headers: 'unistr.h'),
 ]

@@ -10,3 +10,4 @@ engine_sources += files(
   'range.c',
   'table.c',
 )
+engine_deps += cc.find_library('unistring', has_headers: ['unistr.h', 'uniwidth.h'])
