@@ -21,9 +21,10 @@ let time (f : unit -> 'a) : float =
   ignore (f ());
   median_seconds 0.25 f
 
+(* Each unit ends where three digits would round up to 1e+03. *)
 let show_seconds t =
-  if t >= 1.0 then Printf.sprintf "%.2f s" t
-  else if t >= 1e-3 then Printf.sprintf "%.3g ms" (t *. 1e3)
+  if t >= 0.9995 then Printf.sprintf "%.2f s" t
+  else if t >= 0.9995e-3 then Printf.sprintf "%.3g ms" (t *. 1e3)
   else Printf.sprintf "%.3g µs" (t *. 1e6)
 [@@private]
 
