@@ -9,6 +9,7 @@ const IrTarget native_target = {
     .has_checks = true,
     .leaves_at_fault = true,
     .has_warp_ops = true,
+    .needs_warps_in_rows = true, /* since a gang is then a warp */
     .has_float32_atomics = true,
     .has_float64_atomics = true,
     .has_bytes = true,

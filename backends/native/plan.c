@@ -1,7 +1,7 @@
 /* Making a plan, and laying out the workspace and the tiles that follow from it. */
 #include "backends/native/plan.h"
 
-#include "core/kernel/ir/passes/pass.h"
+#include "core/kernel/ir/passes.h"
 
 /* For each worker. It keeps every offset within an int32. */
 #define MAX_WORKSPACE_BYTES ((size_t)1 << 30)
@@ -34,7 +34,7 @@ static void lay_out_workspace(Plan *plan) {
 }
 
 bool plan_is_long_loop(const IrNode *node) {
-    return ir_op_is_loop(node->op) && (plan_constant_turns(node) < 0 || !loop_is_short(node));
+    return ir_op_is_loop(node->op) && (plan_constant_turns(node) < 0 || !ir_loop_is_short(node));
 }
 
 static uint64_t work_of_block(Workload *workload, const IrBlock *block) {

@@ -1,7 +1,7 @@
 /* The last rewriting of a kernel's IR before it is planned. */
 #include "backends/native/plan.h"
 
-#include "core/kernel/ir/passes/pass.h"
+#include "core/kernel/ir/rewrite.h"
 
 typedef struct Preparer {
     IrRewriter rewriter;
@@ -74,9 +74,6 @@ static IrNode *prepare_node(IrRewriter *rewriter, const IrNode *old) {
 }
 
 IrKernel *native_prepare(Arena *arena, const IrKernel *kernel) {
-    /* A gang can be a warp only if warps lie along rows. */
-    if (kernel->has_warp_ops && kernel->block[0] % IR_WARP_SIZE != 0)
-        kernel = pass_warps(arena, kernel);
     Preparer preparer = {.originals = ARENA_ARRAY(arena, IrNode *, kernel->node_count)};
     rewrite_begin(&preparer.rewriter, arena, kernel, prepare_node);
     return rewrite_finish(&preparer.rewriter);

@@ -10,6 +10,8 @@ typedef struct IrTarget {
     /* A thread that fails a check goes no further, so the accesses after one need no guard. */
     bool leaves_at_fault;
     bool has_warp_ops;
+    /* It has them only in blocks whose rows along x are whole warps. */
+    bool needs_warps_in_rows;
     bool has_float32_atomics, has_float64_atomics;
     /* Otherwise a vector of bytes or records is addressed as int32s, so its buffer must be padded to a whole one. */
     bool has_bytes;
@@ -35,6 +37,8 @@ double ir_prove(const IrKernel *kernel, const IrBits *scalars, const int32_t gri
 /* A finished copy in the arena. It has the same sites, and the same vectors and parameters before any new ones. */
 IrKernel *ir_specialise(Arena *arena, const IrKernel *original, const IrTarget *target, const IrVariant *variant);
 
+/* Whether a loop has so few turns, known beforehand, that it need not poll. */
+bool ir_loop_is_short(const IrNode *loop);
 /* Whether a kernel for a target without checks touches the status. If not, it can neither fail nor run for long. */
 bool ir_uses_status(const IrKernel *kernel);
 

@@ -52,7 +52,7 @@ static IrVariance variance_at_worst(const IrKernel *kernel, const IrNode *node) 
         bool may_change = memory->is_written || (memory->space == IR_VECTOR && !kernel->vectors_are_distinct);
         return may_change && memory->space != IR_PRIVATE ? IR_VARYING : IR_UNIFORM;
     }
-    if (!ir_op_is_loop(node->op) || loop_is_short(node))
+    if (!ir_op_is_loop(node->op) || ir_loop_is_short(node))
         return IR_UNIFORM;
     Team team = team_of(node);
     return team == TEAM_BLOCK ? IR_UNIFORM : team == TEAM_WARP ? IR_PER_WARP : IR_VARYING;

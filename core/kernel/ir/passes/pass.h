@@ -36,9 +36,6 @@ Team team_of(const IrNode *node);
 /* The first thread's value, for the whole team, all of which must be here. */
 IrNode *team_broadcast(IrBuilder *builder, Team team, IrNode *value);
 
-/* Whether a loop has so few turns, known beforehand, that it need not poll. */
-bool loop_is_short(const IrNode *loop);
-
 /* A shared array of int32s for the passes' own use, with at least that length. Its contents last from one barrier to
  * the next but one: a user begins with a barrier, so that the previous user has finished reading. */
 IrMemory *scratch_memory(IrBuilder *builder, uint32_t length);

@@ -42,7 +42,7 @@ static uint64_t work_of_node(const IrNode *node) {
     return MAX(work, 1);
 }
 
-bool loop_is_short(const IrNode *loop) {
+bool ir_loop_is_short(const IrNode *loop) {
     return loop->is_brief || work_if_short(loop) > 0;
 }
 
@@ -186,7 +186,7 @@ static IrNode *poll_node(IrRewriter *rewriter, const IrNode *old) {
     PollPass *pass = (PollPass *)rewriter;
     if (old == pass->capped_test)
         return ir_binary(&rewriter->builder, IR_LT, rewritten(rewriter, old->args[0]), pass->cap);
-    if (!ir_op_is_loop(old->op) || loop_is_short(old))
+    if (!ir_op_is_loop(old->op) || ir_loop_is_short(old))
         return rewrite_keep(rewriter, old);
     Team team = team_of(old);
     bool may_count = old->op == IR_WHILE && team == TEAM_THREAD && head_only_computes(old);

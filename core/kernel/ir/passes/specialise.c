@@ -3,6 +3,10 @@
 
 enum { GPU_MAX_BLOCK_DEPTH = 64 };
 
+static bool runs_warps(const IrTarget *target, const IrKernel *kernel) {
+    return target->has_warp_ops && (!target->needs_warps_in_rows || kernel->block[0] % IR_WARP_SIZE == 0);
+}
+
 IrKernel *ir_specialise(Arena *arena, const IrKernel *original, const IrTarget *target, const IrVariant *variant) {
     IrKernel *kernel = pass_simplify(arena, original, target, variant);
     /* Proofs take it that a thread in a branch or loop has met its condition. */
@@ -11,7 +15,7 @@ IrKernel *ir_specialise(Arena *arena, const IrKernel *original, const IrTarget *
             pass_simplify(arena, original, target, &(IrVariant){.vectors_are_distinct = variant->vectors_are_distinct});
     if (original->has_prints)
         kernel = pass_prints(arena, kernel);
-    if (kernel->has_warp_ops && !target->has_warp_ops)
+    if (kernel->has_warp_ops && !runs_warps(target, kernel))
         kernel = pass_warps(arena, kernel);
     if (!target->has_checks) {
         if (kernel->has_barriers || kernel->has_warp_ops)
