@@ -51,7 +51,7 @@ bool access_memory(Machine *machine, const IrNode *node, Threads threads) {
     IrBits *result = machine_values(machine, node);
     const IrBits *guard = machine_values(machine, node->guard), *index = machine_values(machine, node->args[0]),
                  *operand = machine_values(machine, node->args[1]), *extra = machine_values(machine, node->args[2]);
-    size_t size = machine_access_size(node);
+    size_t size = ir_access_size(node);
     IrBits mask = UINT64_MAX >> (64 - 8 * size);
     if (machine->costs)
         meter_access(machine, node, threads);

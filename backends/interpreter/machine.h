@@ -54,11 +54,7 @@ static inline IrBits *machine_values(const Machine *machine, const IrNode *node)
     return node ? machine->registers + machine->plan->registers[node->id] * machine->thread_count : NULL;
 }
 
-/* The bytes that a load, store or atomic touches, and how far into its memory they are. */
-static inline size_t machine_access_size(const IrNode *node) {
-    return MIN(node->memory->stride, ir_type_size(node->op == IR_STORE ? node->args[1]->type : node->type));
-}
-
+/* How many bytes into its memory a load, store or atomic is. */
 static inline size_t machine_access_offset(const IrNode *node, IrBits index) {
     return index * node->memory->stride + node->offset;
 }

@@ -53,7 +53,7 @@ static void find_units(const Machine *machine, const IrNode *node, Threads warp,
             continue;
         size_t offset = machine_access_offset(node, index[warp.ranks[i]]);
         add_unit(units, offset / unit_bytes);
-        add_unit(units, (offset + machine_access_size(node) - 1) / unit_bytes);
+        add_unit(units, (offset + ir_access_size(node) - 1) / unit_bytes);
     }
 }
 

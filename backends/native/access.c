@@ -40,8 +40,7 @@ static LLVMValueRef as_stored(Emitter *emitter, const IrNode *node, LLVMValueRef
 }
 
 void access_put(Emitter *emitter, const IrNode *node, LLVMValueRef address, LLVMValueRef value) {
-    LLVMSetAlignment(LLVMBuildStore(emitter->builder, as_stored(emitter, node, value), address),
-                     plan_access_size(node));
+    LLVMSetAlignment(LLVMBuildStore(emitter->builder, as_stored(emitter, node, value), address), ir_access_size(node));
 }
 
 LLVMValueRef access_fetch(const Access *access, LLVMValueRef address, unsigned lanes) {
@@ -270,8 +269,8 @@ Access access_describe(Emitter *emitter, const IrNode *node) {
                     .node = node,
                     .index = lanes_of(emitter, node->args[0]),
                     .value = value,
-                    .type = value ? value->type : node->type,
-                    .size = plan_access_size(node)};
+                    .type = ir_access_type(node),
+                    .size = ir_access_size(node)};
 }
 
 Lanes access_emit(Emitter *emitter, const IrNode *node) {

@@ -133,13 +133,7 @@ static inline uint32_t plan_stored_size(IrType type) {
     return type == IR_BOOL ? sizeof(int32_t) : ir_type_size(type);
 }
 
-/* The bytes that an access touches in each lane. */
-static inline uint32_t plan_access_size(const IrNode *access) {
-    return access->memory->stride == 1 ? 1
-                                       : ir_type_size(access->op == IR_STORE ? access->args[1]->type : access->type);
-}
-
 /* Whether threads that are `step` elements apart touch neighbouring bytes. */
 static inline bool plan_is_contiguous(const IrNode *access, int64_t step) {
-    return step == 1 && access->memory->stride == plan_access_size(access);
+    return step == 1 && access->memory->stride == ir_access_size(access);
 }

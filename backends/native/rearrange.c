@@ -19,7 +19,7 @@ LLVMValueRef rearrange_pick(const Access *access, int row, int column, int strid
 
 static bool is_field(const IrNode *node, const IrNode *first, unsigned place) {
     return node->op == IR_STORE && node->memory == first->memory && node->args[0] == first->args[0] &&
-           plan_access_size(node) == plan_access_size(first) && node->offset == place * plan_access_size(first);
+           ir_access_size(node) == ir_access_size(first) && node->offset == place * ir_access_size(first);
 }
 
 /* The vectors end to end. Their number is a power of two. */

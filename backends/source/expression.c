@@ -104,9 +104,9 @@ void print_element(Printer *printer, const IrNode *access) {
     const IrMemory *memory = access->memory;
     const char *name = printer->memory_names[memory->id];
     bool is_record = memory->type == IR_VOID;
-    IrType type = access->op == IR_STORE ? access->args[1]->type : access->type;
+    const char *type = printer->dialect->types[ir_access_type(access)];
     if (is_record)
-        print(printer, "*(%s%s *)(%s + (size_t)(", printer->dialect->global, printer->dialect->types[type], name);
+        print(printer, "*(%s%s *)(%s + (size_t)(", printer->dialect->global, type, name);
     else
         print(printer, "%s[", name);
     print_bracketed(printer, access->args[0], false);

@@ -169,6 +169,14 @@ static inline int32_t ir_block_threads(const IrKernel *kernel) {
     return kernel->block[0] * kernel->block[1] * kernel->block[2];
 }
 
+/* The type of the scalar that a load, store or atomic moves, and the bytes that it touches. */
+static inline IrType ir_access_type(const IrNode *access) {
+    return access->op == IR_STORE ? access->args[1]->type : access->type;
+}
+static inline uint32_t ir_access_size(const IrNode *access) {
+    return access->memory->stride == 1 ? 1 : ir_type_size(ir_access_type(access));
+}
+
 /* Whether a compiler may take it that no other pointer or thread changes the vector. Told so, LLVM and PoCL reuse a
  * load across a barrier, so it never holds for a written vector in a kernel whose threads communicate. */
 static inline bool ir_is_unshared(const IrKernel *kernel, const IrMemory *vector) {
