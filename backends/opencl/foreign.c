@@ -66,11 +66,20 @@ static const ScalarType *probe_typedef(Loader *loader, const char *name) {
     return block[0] ? &no_scalar : &unknown_scalar;
 }
 
+/* What follows a scalar's name in that of a type such as float4. */
+static bool is_component_count(const char *text) {
+    static const char *const counts[] = {"2", "3", "4", "8", "16"};
+    for (size_t i = 0; i < COUNT_OF(counts); i++)
+        if (strcmp(text, counts[i]) == 0)
+            return true;
+    return false;
+}
+
 /* Also says whether the name is that of several, as float4 is. */
 static const ScalarType *find_scalar(Loader *loader, const char *name, bool *is_several) {
     for (size_t i = 0; i < COUNT_OF(scalar_types); i++) {
         size_t length = strlen(scalar_types[i].name);
-        if (strncmp(name, scalar_types[i].name, length) == 0 && !name[length + strspn(name + length, "123468")]) {
+        if (strncmp(name, scalar_types[i].name, length) == 0 && (!name[length] || is_component_count(name + length))) {
             *is_several = name[length] != '\0';
             return &scalar_types[i];
         }

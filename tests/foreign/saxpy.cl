@@ -11,7 +11,7 @@ typedef struct { int x, y; } point;
 __kernel void by_value(__global point *points, point origin) {}
 
 typedef float real;
-typedef long big;
-__kernel void widths(__global long *out, uchar small, uint natural, big wide, real half_of) {
+typedef long int64;
+__kernel void widths(__global int64 *out, uchar small, uint natural, int64 wide, real half_of) {
     out[get_group_id(1) % 4] = get_num_groups(1) + small + natural + wide + (long)(2 * half_of);
 }
