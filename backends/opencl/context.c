@@ -1,5 +1,6 @@
 /* Opening and closing an OpenCL device, and moving bytes to and from it. */
 #include "backends/gpu/queue.h"
+#include "backends/opencl/signals.h"
 #include "backends/opencl/state.h"
 
 #include <stdlib.h>

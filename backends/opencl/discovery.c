@@ -1,5 +1,6 @@
 /* Finding OpenCL devices. A device's ordinal is its place among those of all platforms. */
 #include "backends/opencl/opencl.h"
+#include "backends/opencl/signals.h"
 #include "backends/opencl/state.h"
 #include "backends/source/source.h"
 
@@ -13,29 +14,6 @@ typedef struct DeviceIds {
     cl_device_id items[MAX_DEVICES];
     cl_uint count, platform_count;
 } DeviceIds;
-
-/* The process's, as signal handlers and drivers are. */
-static struct sigaction drivers_division_handler;
-
-void signal_handlers_save(SignalHandlers *handlers) {
-    for (int number = 1; number < SIGRTMIN; number++)
-        sigaction(number, NULL, &handlers->actions[number]);
-}
-
-struct sigaction signal_handlers_excuse_division(void) {
-    struct sigaction ours;
-    sigaction(SIGFPE, drivers_division_handler.sa_handler == SIG_DFL ? NULL : &drivers_division_handler, &ours);
-    return ours;
-}
-
-void signal_handlers_restore(const SignalHandlers *handlers) {
-    struct sigaction division;
-    sigaction(SIGFPE, NULL, &division);
-    if (division.sa_handler != handlers->actions[SIGFPE].sa_handler)
-        drivers_division_handler = division;
-    for (int number = 1; number < SIGRTMIN; number++)
-        sigaction(number, &handlers->actions[number], NULL);
-}
 
 static DeviceIds list_devices(void) {
     DeviceIds ids = {0};

@@ -1,5 +1,6 @@
 /* OpenCL's side of the shared queue. */
 #include "backends/gpu/queue.h"
+#include "backends/opencl/signals.h"
 #include "backends/opencl/state.h"
 
 typedef struct OpenclQueue {
@@ -60,7 +61,8 @@ static bool enqueue(Queue *base, const Slice *slice, Diag *diag) {
 
 static bool submit(Queue *base, const Slice *slice, Diag *diag) {
     const OpenclProgram *program = ((OpenclQueue *)base)->program;
-    cl_int result = set_triple(program->kernel, program->scalar_count + program->vector_count + 4, slice->first);
+    size_t status_position = program->scalar_count + program->vector_count, grid_position = status_position + 1;
+    cl_int result = set_triple(program->kernel, grid_position + 3, slice->first);
     return opencl_check(result, "pass the kernel's arguments", diag) && enqueue(base, slice, diag);
 }
 

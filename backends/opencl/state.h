@@ -5,7 +5,6 @@
 
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
-#include <signal.h>
 
 typedef struct OpenclContext {
     cl_device_id id;
@@ -28,17 +27,7 @@ typedef struct OpenclProgram {
     uint8_t scalar_sizes[];
 } OpenclProgram;
 
-/* PoCL replaces the handlers of SIGINT and a dozen other signals as it starts. */
-typedef struct SignalHandlers {
-    struct sigaction actions[NSIG];
-} SignalHandlers;
-
 /* discovery.c */
-void signal_handlers_save(SignalHandlers *handlers);
-void signal_handlers_restore(const SignalHandlers *handlers);
-/* Puts back the driver's handler of SIGFPE, and gives the one that it replaces. OpenCL C may divide by zero, and PoCL
- * relies on that handler to step over the instruction. */
-struct sigaction signal_handlers_excuse_division(void);
 void opencl_probe(DeviceList *devices, Buffer *absence);
 /* NULL if it has gone since the probe. */
 cl_device_id opencl_device_id(const Device *device);
