@@ -45,18 +45,12 @@ static LLVMValueRef grid_parameter(const Emitter *emitter, unsigned offset, unsi
     return LLVMGetParam(emitter->function, status_position(emitter->ir) + 1 + offset + axis);
 }
 
-static void set_metadata(Emitter *emitter, LLVMValueRef instruction, const char *kind, LLVMMetadataRef node) {
-    LLVMContextRef context = emitter->unit->context;
-    LLVMSetMetadata(instruction, LLVMGetMDKindIDInContext(context, kind, strlen(kind)),
-                    LLVMMetadataAsValue(context, node));
-}
-
 static LLVMValueRef special_register(Emitter *emitter, const char *name, unsigned axis, int32_t limit) {
     LlvmUnit *unit = emitter->unit;
     const char *intrinsic = arena_printf(&emitter->arena, "llvm.nvvm.read.ptx.sreg.%s.%c", name, "xyz"[axis]);
     LLVMValueRef value = llvm_intrinsic(unit, intrinsic, NULL, 0, NULL, 0);
     LLVMMetadataRef range[] = {LLVMValueAsMetadata(llvm_int32(unit, 0)), LLVMValueAsMetadata(llvm_int32(unit, limit))};
-    set_metadata(emitter, value, "range", LLVMMDNodeInContext2(unit->context, range, COUNT_OF(range)));
+    llvm_annotate(unit, value, "range", llvm_tuple(unit, range, COUNT_OF(range)));
     return value;
 }
 
@@ -118,7 +112,7 @@ static LLVMValueRef emit_shuffle(Emitter *emitter, const IrNode *node) {
 }
 
 static LLVMTypeRef bytes_type(const Emitter *emitter, size_t count) {
-    return LLVMArrayType2(LLVMInt8TypeInContext(emitter->unit->context), count);
+    return LLVMArrayType2(llvm_byte_type(emitter->unit), count);
 }
 
 static LLVMValueRef emit_address(Emitter *emitter, const IrNode *node) {
@@ -129,31 +123,13 @@ static LLVMValueRef emit_address(Emitter *emitter, const IrNode *node) {
                                  indices, COUNT_OF(indices), "");
 }
 
-static LLVMValueRef emit_atomic(Emitter *emitter, const IrNode *node, LLVMValueRef address) {
-    static const LLVMAtomicRMWBinOp operations[] = {
-        [IR_ATOMIC_ADD] = LLVMAtomicRMWBinOpAdd, [IR_ATOMIC_EXCHANGE] = LLVMAtomicRMWBinOpXchg,
-        [IR_ATOMIC_MIN] = LLVMAtomicRMWBinOpMin, [IR_ATOMIC_MAX] = LLVMAtomicRMWBinOpMax,
-        [IR_ATOMIC_AND] = LLVMAtomicRMWBinOpAnd, [IR_ATOMIC_OR] = LLVMAtomicRMWBinOpOr,
-        [IR_ATOMIC_XOR] = LLVMAtomicRMWBinOpXor,
-    };
-    LLVMAtomicOrdering relaxed = LLVMAtomicOrderingMonotonic;
-    LLVMValueRef value = operand(emitter, node, 1);
-    if (node->atomic == IR_ATOMIC_CAS) {
-        LLVMValueRef pair = LLVMBuildAtomicCmpXchg(emitter->builder, address, value, operand(emitter, node, 2), relaxed,
-                                                   relaxed, false);
-        return LLVMBuildExtractValue(emitter->builder, pair, 0, "");
-    }
-    LLVMAtomicRMWBinOp operation = ir_type_is_float(node->type) ? LLVMAtomicRMWBinOpFAdd : operations[node->atomic];
-    return LLVMBuildAtomicRMW(emitter->builder, operation, address, value, relaxed, false);
-}
-
 static LLVMValueRef emit_plain_access(Emitter *emitter, const IrNode *node) {
     LLVMBuilderRef builder = emitter->builder;
     LLVMValueRef address = emit_address(emitter, node), value = operand(emitter, node, 1);
     if (node->op == IR_ATOMIC)
-        return emit_atomic(emitter, node, address);
+        return llvm_atomic(emitter->unit, node, address, value, operand(emitter, node, 2), LLVMAtomicOrderingMonotonic);
     LLVMTypeRef type = value ? LLVMTypeOf(value) : type_of(emitter, node->type);
-    LLVMTypeRef stored = node->memory->stride == 1 ? LLVMInt8TypeInContext(emitter->unit->context) : type;
+    LLVMTypeRef stored = node->memory->stride == 1 ? llvm_byte_type(emitter->unit) : type;
     LLVMValueRef access = value ? LLVMBuildStore(builder, LLVMBuildTruncOrBitCast(builder, value, stored, ""), address)
                                 : LLVMBuildLoad2(builder, stored, address, "");
     LLVMSetVolatile(access, ir_needs_volatile(emitter->ir, node->memory));
@@ -180,7 +156,7 @@ static LLVMValueRef emit_access(Emitter *emitter, const IrNode *node) {
 }
 
 static LLVMValueRef emit_clear(Emitter *emitter, const IrMemory *memory) {
-    LLVMValueRef zero = LLVMConstNull(LLVMInt8TypeInContext(emitter->unit->context));
+    LLVMValueRef zero = LLVMConstNull(llvm_byte_type(emitter->unit));
     LLVMBuildMemSet(emitter->builder, emitter->bases[memory->id], zero,
                     llvm_int64(emitter->unit, (int64_t)memory->length * memory->stride), ARRAY_ALIGNMENT);
     return NULL;
@@ -325,11 +301,9 @@ static void declare_block_size(Emitter *emitter) {
     LLVMAddTargetDependentFunctionAttr(emitter->function, "nvvm.maxntid", arena_printf(&emitter->arena, "%d", threads));
     (void)unit;
 #else
-    static const char key[] = "maxntidx";
-    LLVMMetadataRef parts[] = {LLVMValueAsMetadata(emitter->function),
-                               LLVMMDStringInContext2(unit->context, key, strlen(key)),
+    LLVMMetadataRef parts[] = {LLVMValueAsMetadata(emitter->function), llvm_string(unit, "maxntidx"),
                                LLVMValueAsMetadata(llvm_int32(unit, threads))};
-    LLVMMetadataRef annotation = LLVMMDNodeInContext2(unit->context, parts, COUNT_OF(parts));
+    LLVMMetadataRef annotation = llvm_tuple(unit, parts, COUNT_OF(parts));
     LLVMAddNamedMetadataOperand(unit->module, "nvvm.annotations", LLVMMetadataAsValue(unit->context, annotation));
 #endif
 }

@@ -26,7 +26,7 @@ IrTarget ptx_target(int capability) {
 LLVMTargetMachineRef ptx_machine_create(int capability, Diag *diag) {
     char cpu[16];
     snprintf(cpu, sizeof cpu, "sm_%d", MIN(capability, PTX_NEWEST) / 10 * 10);
-    return llvm_machine_create("nvptx64-nvidia-cuda", cpu, "+ptx63", diag);
+    return llvm_machine_create("nvptx64-nvidia-cuda", cpu, "+ptx63", LLVMCodeGenLevelDefault, diag);
 }
 
 bool ptx_compile(LLVMTargetMachineRef machine, const IrKernel *ir, Buffer *entry, Buffer *out, Diag *diag) {

@@ -1,8 +1,6 @@
 /* A small loop of known turns is unrolled whole, and a small innermost count in part. */
 #include "backends/cuda/unroll.h"
 
-#include <string.h>
-
 /* Sizes are in IR nodes. */
 enum { MAX_WHOLE_SIZE = 1024, MAX_PARTIAL_SIZE = 512, MAX_COPIES = 8 };
 
@@ -18,9 +16,8 @@ static void measure(void *context, IrNode *node) {
 }
 
 static LLVMMetadataRef hint(LlvmUnit *unit, const char *name, LLVMValueRef argument) {
-    LLVMMetadataRef parts[] = {LLVMMDStringInContext2(unit->context, name, strlen(name)),
-                               argument ? LLVMValueAsMetadata(argument) : NULL};
-    return LLVMMDNodeInContext2(unit->context, parts, argument ? 2 : 1);
+    LLVMMetadataRef parts[] = {llvm_string(unit, name), argument ? LLVMValueAsMetadata(argument) : NULL};
+    return llvm_tuple(unit, parts, argument ? 2 : 1);
 }
 
 /* NULL leaves it to LLVM. */
@@ -41,12 +38,10 @@ static LLVMMetadataRef choose_hint(LlvmUnit *unit, const IrNode *loop) {
 
 /* A loop's metadata is a node that begins with itself. */
 void cuda_ask_to_unroll(LlvmUnit *unit, const IrNode *loop, LLVMValueRef latch) {
-    static const char kind[] = "llvm.loop";
     LLVMMetadataRef parts[] = {NULL, choose_hint(unit, loop)};
     if (!parts[1])
         return;
-    LLVMMetadataRef node = LLVMMDNodeInContext2(unit->context, parts, COUNT_OF(parts));
-    LLVMValueRef value = LLVMMetadataAsValue(unit->context, node);
-    LLVMReplaceMDNodeOperandWith(value, 0, node);
-    LLVMSetMetadata(latch, LLVMGetMDKindIDInContext(unit->context, kind, strlen(kind)), value);
+    LLVMMetadataRef node = llvm_tuple(unit, parts, COUNT_OF(parts));
+    LLVMReplaceMDNodeOperandWith(LLVMMetadataAsValue(unit->context, node), 0, node);
+    llvm_annotate(unit, latch, "llvm.loop", node);
 }

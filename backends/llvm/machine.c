@@ -64,12 +64,8 @@ static void initialise(void) {
     LLVMInitializeNVPTXAsmPrinter();
 }
 
-LLVMTargetMachineRef llvm_machine_create(const char *triple, const char *cpu, const char *features, Diag *diag) {
-    return llvm_machine_create_at(triple, cpu, features, LLVMCodeGenLevelDefault, diag);
-}
-
-LLVMTargetMachineRef llvm_machine_create_at(const char *triple, const char *cpu, const char *features,
-                                            LLVMCodeGenOptLevel level, Diag *diag) {
+LLVMTargetMachineRef llvm_machine_create(const char *triple, const char *cpu, const char *features,
+                                         LLVMCodeGenOptLevel level, Diag *diag) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, initialise);
     LLVMTargetRef target;

@@ -7,11 +7,8 @@
 
 /* Registers LLVM's targets on first use. The caller owns the result (LLVMDisposeTargetMachine), which one thread may
  * use at a time; NULL means diag says why. */
-LLVMTargetMachineRef llvm_machine_create(const char *triple, const char *cpu, const char *features, Diag *diag);
-
-/* The same, with another level of optimisation than the default. */
-LLVMTargetMachineRef llvm_machine_create_at(const char *triple, const char *cpu, const char *features,
-                                            LLVMCodeGenOptLevel level, Diag *diag);
+LLVMTargetMachineRef llvm_machine_create(const char *triple, const char *cpu, const char *features,
+                                         LLVMCodeGenOptLevel level, Diag *diag);
 
 /* Runs a list of passes as `opt -passes=` spells it. Builds with assertions verify the module first. */
 bool llvm_run_passes(LlvmUnit *unit, const char *passes, Diag *diag);

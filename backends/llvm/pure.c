@@ -49,13 +49,33 @@ static LLVMValueRef compare(const Operation *op, LLVMIntPredicate on_integers, L
 
 /* The divisors 0 and -1 could trap, so 1 stands in for them. That leaves the right remainder, and both quotients
  * are then the product of the operands. */
+static LLVMValueRef safe_divisor(const Operation *op, LLVMValueRef *is_corner) {
+    LLVMValueRef one = integer(op, op->type, 1);
+    *is_corner = LLVMBuildICmp(op->builder, LLVMIntULE, LLVMBuildAdd(op->builder, op->b, one, ""), one, "");
+    return LLVMBuildSelect(op->builder, *is_corner, one, op->b, "");
+}
+
+/* No processor divides vectors of integers, but a quotient of int32s is exact enough in float64 to be truncated. */
+static LLVMValueRef divide_as_floats(const Operation *op, LLVMOpcode opcode) {
+    LLVMBuilderRef builder = op->builder;
+    LLVMTypeRef reals = llvm_type(op->unit, IR_FLOAT64, op->lanes);
+    LLVMValueRef is_corner, divisor = safe_divisor(op, &is_corner);
+    LLVMValueRef ratio = LLVMBuildFDiv(builder, LLVMBuildSIToFP(builder, op->a, reals, ""),
+                                       LLVMBuildSIToFP(builder, divisor, reals, ""), "");
+    LLVMValueRef quotient = LLVMBuildFPToSI(builder, ratio, result_type(op), "");
+    if (opcode == LLVMSRem)
+        return LLVMBuildSub(builder, op->a, LLVMBuildMul(builder, quotient, divisor, ""), "");
+    return LLVMBuildMul(builder, quotient, LLVMBuildSelect(builder, is_corner, op->b, integer(op, IR_INT32, 1), ""),
+                        "");
+}
+
 static LLVMValueRef divide(const Operation *op, LLVMOpcode opcode) {
     LLVMBuilderRef builder = op->builder;
+    if (op->lanes > 1 && op->type == IR_INT32 && op->node->args[1]->op != IR_CONST)
+        return divide_as_floats(op, opcode);
     if (op->node->is_safe)
         return LLVMBuildBinOp(builder, opcode, op->a, op->b, "");
-    LLVMValueRef one = integer(op, op->type, 1);
-    LLVMValueRef is_corner = LLVMBuildICmp(builder, LLVMIntULE, LLVMBuildAdd(builder, op->b, one, ""), one, "");
-    LLVMValueRef divisor = LLVMBuildSelect(builder, is_corner, one, op->b, "");
+    LLVMValueRef is_corner, divisor = safe_divisor(op, &is_corner);
     LLVMValueRef result = LLVMBuildBinOp(builder, opcode, op->a, divisor, "");
     if (opcode == LLVMSRem || divisor == op->b)
         return result;

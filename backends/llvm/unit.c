@@ -60,6 +60,10 @@ LLVMTypeRef llvm_type(LlvmUnit *unit, IrType type, unsigned lanes) {
     return lanes == 1 ? scalar : LLVMVectorType(scalar, lanes);
 }
 
+LLVMTypeRef llvm_byte_type(LlvmUnit *unit) {
+    return LLVMInt8TypeInContext(unit->context);
+}
+
 LLVMTypeRef llvm_pointer_type(LlvmUnit *unit, unsigned address_space) {
     return LLVMPointerTypeInContext(unit->context, address_space);
 }
@@ -121,14 +125,43 @@ void llvm_add_attribute(LlvmUnit *unit, LLVMValueRef function, LLVMAttributeInde
     LLVMAddAttributeAtIndex(function, place, LLVMCreateEnumAttribute(unit->context, kind, 0));
 }
 
+LLVMMetadataRef llvm_string(LlvmUnit *unit, const char *text) {
+    return LLVMMDStringInContext2(unit->context, text, strlen(text));
+}
+
+LLVMMetadataRef llvm_tuple(LlvmUnit *unit, LLVMMetadataRef *parts, size_t count) {
+    return LLVMMDNodeInContext2(unit->context, parts, count);
+}
+
+void llvm_annotate(LlvmUnit *unit, LLVMValueRef instruction, const char *kind, LLVMMetadataRef tuple) {
+    LLVMSetMetadata(instruction, LLVMGetMDKindIDInContext(unit->context, kind, strlen(kind)),
+                    LLVMMetadataAsValue(unit->context, tuple));
+}
+
 void llvm_branch_likely(LlvmUnit *unit, LLVMValueRef condition, LLVMBasicBlockRef likely, LLVMBasicBlockRef unlikely) {
-    static const char kind[] = "prof", tag[] = "branch_weights";
-    LLVMMetadataRef weights[] = {LLVMMDStringInContext2(unit->context, tag, strlen(tag)),
-                                 LLVMValueAsMetadata(llvm_int32(unit, 2000)), LLVMValueAsMetadata(llvm_int32(unit, 1))};
-    LLVMMetadataRef node = LLVMMDNodeInContext2(unit->context, weights, COUNT_OF(weights));
-    LLVMSetMetadata(LLVMBuildCondBr(unit->builder, condition, likely, unlikely),
-                    LLVMGetMDKindIDInContext(unit->context, kind, strlen(kind)),
-                    LLVMMetadataAsValue(unit->context, node));
+    LLVMMetadataRef weights[] = {llvm_string(unit, "branch_weights"), LLVMValueAsMetadata(llvm_int32(unit, 2000)),
+                                 LLVMValueAsMetadata(llvm_int32(unit, 1))};
+    LLVMValueRef branch = LLVMBuildCondBr(unit->builder, condition, likely, unlikely);
+    llvm_annotate(unit, branch, "prof", llvm_tuple(unit, weights, COUNT_OF(weights)));
+}
+
+LLVMValueRef llvm_atomic(LlvmUnit *unit, const IrNode *node, LLVMValueRef address, LLVMValueRef b, LLVMValueRef c,
+                         LLVMAtomicOrdering ordering) {
+    static const LLVMAtomicRMWBinOp operations[] = {
+        [IR_ATOMIC_ADD] = LLVMAtomicRMWBinOpAdd, [IR_ATOMIC_EXCHANGE] = LLVMAtomicRMWBinOpXchg,
+        [IR_ATOMIC_MIN] = LLVMAtomicRMWBinOpMin, [IR_ATOMIC_MAX] = LLVMAtomicRMWBinOpMax,
+        [IR_ATOMIC_AND] = LLVMAtomicRMWBinOpAnd, [IR_ATOMIC_OR] = LLVMAtomicRMWBinOpOr,
+        [IR_ATOMIC_XOR] = LLVMAtomicRMWBinOpXor,
+    };
+    if (node->atomic == IR_ATOMIC_CAS) {
+        /* A comparison that fails stores nothing, so it cannot release. */
+        LLVMAtomicOrdering failing =
+            ordering == LLVMAtomicOrderingAcquireRelease ? LLVMAtomicOrderingAcquire : ordering;
+        LLVMValueRef pair = LLVMBuildAtomicCmpXchg(unit->builder, address, b, c, ordering, failing, false);
+        return LLVMBuildExtractValue(unit->builder, pair, 0, "");
+    }
+    LLVMAtomicRMWBinOp operation = ir_type_is_float(node->type) ? LLVMAtomicRMWBinOpFAdd : operations[node->atomic];
+    return LLVMBuildAtomicRMW(unit->builder, operation, address, b, ordering, false);
 }
 
 LLVMValueRef llvm_intrinsic(LlvmUnit *unit, const char *name, LLVMTypeRef *overloads, size_t overload_count,

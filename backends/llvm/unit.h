@@ -21,6 +21,7 @@ LlvmUnit *llvm_unit_create(LLVMTargetMachineRef machine, const char *name);
 void llvm_unit_destroy(LlvmUnit *unit);
 
 LLVMTypeRef llvm_type(LlvmUnit *unit, IrType type, unsigned lanes);
+LLVMTypeRef llvm_byte_type(LlvmUnit *unit);
 LLVMTypeRef llvm_pointer_type(LlvmUnit *unit, unsigned address_space);
 unsigned llvm_lanes(LLVMValueRef value);
 
@@ -38,9 +39,18 @@ LLVMBasicBlockRef llvm_add_block(LlvmUnit *unit, const char *name);
 LLVMValueRef llvm_add_variable(LlvmUnit *unit, LLVMTypeRef type, const char *name);
 /* `place` is LLVMAttributeFunctionIndex, or a parameter's position counting from 1. */
 void llvm_add_attribute(LlvmUnit *unit, LLVMValueRef function, LLVMAttributeIndex place, const char *name);
+
+/* Metadata: a string, a tuple, and giving an instruction a tuple of some kind, such as "range". */
+LLVMMetadataRef llvm_string(LlvmUnit *unit, const char *text);
+LLVMMetadataRef llvm_tuple(LlvmUnit *unit, LLVMMetadataRef *parts, size_t count);
+void llvm_annotate(LlvmUnit *unit, LLVMValueRef instruction, const char *kind, LLVMMetadataRef tuple);
+
 /* A conditional branch that is laid out for the condition to hold. */
 void llvm_branch_likely(LlvmUnit *unit, LLVMValueRef condition, LLVMBasicBlockRef likely, LLVMBasicBlockRef unlikely);
-
+/* Does an IR_ATOMIC with the values of its operands b and c, and gives the old value. The ordering is monotonic or
+ * acquire-release. */
+LLVMValueRef llvm_atomic(LlvmUnit *unit, const IrNode *node, LLVMValueRef address, LLVMValueRef b, LLVMValueRef c,
+                         LLVMAtomicOrdering ordering);
 /* Calls an intrinsic such as "llvm.fma". `overloads` are the types that its full name lists, and may be NULL. */
 LLVMValueRef llvm_intrinsic(LlvmUnit *unit, const char *name, LLVMTypeRef *overloads, size_t overload_count,
                             LLVMValueRef *arguments, unsigned argument_count);

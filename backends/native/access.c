@@ -3,17 +3,13 @@
 
 #include <llvm/Config/llvm-config.h>
 
-static LLVMTypeRef byte_type(const Emitter *emitter) {
-    return LLVMInt8TypeInContext(emitter->unit->context);
-}
-
 LLVMValueRef access_bytes(Emitter *emitter, LLVMValueRef base, int64_t offset) {
     LLVMValueRef bytes = llvm_int64(emitter->unit, offset);
-    return offset ? LLVMBuildGEP2(emitter->builder, byte_type(emitter), base, &bytes, 1, "") : base;
+    return offset ? LLVMBuildGEP2(emitter->builder, llvm_byte_type(emitter->unit), base, &bytes, 1, "") : base;
 }
 
 LLVMValueRef access_element(Emitter *emitter, LLVMValueRef base, LLVMValueRef index, uint64_t stride) {
-    return LLVMBuildGEP2(emitter->builder, LLVMArrayType2(byte_type(emitter), stride), base, &index, 1, "");
+    return LLVMBuildGEP2(emitter->builder, LLVMArrayType2(llvm_byte_type(emitter->unit), stride), base, &index, 1, "");
 }
 
 static LLVMValueRef signed_address(Emitter *emitter, const IrNode *node, LLVMValueRef index) {
@@ -30,7 +26,7 @@ LLVMValueRef access_address(Emitter *emitter, const IrNode *node, LLVMValueRef i
 static LLVMTypeRef stored_type(const Emitter *emitter, const IrNode *node, IrType type, unsigned lanes) {
     if (node->memory->stride != 1)
         return llvm_type(emitter->unit, type, lanes);
-    return lanes == 1 ? byte_type(emitter) : LLVMVectorType(byte_type(emitter), lanes);
+    return lanes == 1 ? llvm_byte_type(emitter->unit) : LLVMVectorType(llvm_byte_type(emitter->unit), lanes);
 }
 
 static LLVMValueRef as_stored(Emitter *emitter, const IrNode *node, LLVMValueRef value) {

@@ -22,9 +22,10 @@ static const char *const passes[] = {
 bool compiler_open(Compiler *compiler, const Cpu *cpu, Diag *diag) {
     *compiler = (Compiler){.cpu = cpu};
     compiler->machines[EFFORT_DRAFT] =
-        llvm_machine_create_at(cpu->triple, cpu->name, cpu->features, LLVMCodeGenLevelNone, diag);
+        llvm_machine_create(cpu->triple, cpu->name, cpu->features, LLVMCodeGenLevelNone, diag);
     if (compiler->machines[EFFORT_DRAFT])
-        compiler->machines[EFFORT_FULL] = llvm_machine_create(cpu->triple, cpu->name, cpu->features, diag);
+        compiler->machines[EFFORT_FULL] =
+            llvm_machine_create(cpu->triple, cpu->name, cpu->features, LLVMCodeGenLevelDefault, diag);
     return compiler->machines[EFFORT_FULL];
 }
 

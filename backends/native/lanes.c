@@ -71,26 +71,8 @@ Lanes lanes_widen(Emitter *emitter, const Lanes *lanes, Spread spread) {
     return result;
 }
 
-/* No processor divides vectors of integers, but a quotient of int32s is exact enough in float64 to be truncated. */
-static LLVMValueRef divide_vectors(Emitter *emitter, IrOp op, LLVMValueRef a, LLVMValueRef b) {
-    LLVMBuilderRef builder = emitter->builder;
-    LLVMTypeRef integers = LLVMTypeOf(a), reals = llvm_type(emitter->unit, IR_FLOAT64, llvm_lanes(a));
-    LLVMValueRef one = llvm_const(emitter->unit, IR_INT32, llvm_lanes(a), 1);
-    /* As in pure.c, 1 stands in for the divisors 0 and -1. */
-    LLVMValueRef is_corner = LLVMBuildICmp(builder, LLVMIntULE, LLVMBuildAdd(builder, b, one, ""), one, "");
-    LLVMValueRef divisor = LLVMBuildSelect(builder, is_corner, one, b, "");
-    LLVMValueRef ratio = LLVMBuildFDiv(builder, LLVMBuildSIToFP(builder, a, reals, ""),
-                                       LLVMBuildSIToFP(builder, divisor, reals, ""), "");
-    LLVMValueRef quotient = LLVMBuildFPToSI(builder, ratio, integers, "");
-    if (op == IR_REM)
-        return LLVMBuildSub(builder, a, LLVMBuildMul(builder, quotient, divisor, ""), "");
-    return LLVMBuildMul(builder, quotient, LLVMBuildSelect(builder, is_corner, b, one, ""), "");
-}
-
 static LLVMValueRef compute_part(Emitter *emitter, const IrNode *node, LLVMValueRef *operands, unsigned count) {
-    bool divides = node->op == IR_DIV || node->op == IR_REM, by_constant = divides && node->args[1]->op == IR_CONST;
-    if (divides && !by_constant && count > 1 && node->type == IR_INT32)
-        return divide_vectors(emitter, node->op, operands[0], operands[1]);
+    bool by_constant = (node->op == IR_DIV || node->op == IR_REM) && node->args[1]->op == IR_CONST;
     /* What was proved of a node holds only for active lanes, and only at its own place. */
     IrNode unproved = *node;
     if (node->op != IR_CONST && !by_constant)

@@ -90,20 +90,7 @@ static void take_active_turns(Emitter *emitter, const Turns *turns) {
 
 static LLVMValueRef update_atomically(Emitter *emitter, const IrNode *node, LLVMValueRef address, LLVMValueRef b,
                                       LLVMValueRef c) {
-    static const LLVMAtomicRMWBinOp operations[] = {
-        [IR_ATOMIC_ADD] = LLVMAtomicRMWBinOpAdd, [IR_ATOMIC_EXCHANGE] = LLVMAtomicRMWBinOpXchg,
-        [IR_ATOMIC_MIN] = LLVMAtomicRMWBinOpMin, [IR_ATOMIC_MAX] = LLVMAtomicRMWBinOpMax,
-        [IR_ATOMIC_AND] = LLVMAtomicRMWBinOpAnd, [IR_ATOMIC_OR] = LLVMAtomicRMWBinOpOr,
-        [IR_ATOMIC_XOR] = LLVMAtomicRMWBinOpXor,
-    };
-    LLVMBuilderRef builder = emitter->builder;
-    LLVMAtomicOrdering order = LLVMAtomicOrderingAcquireRelease;
-    if (node->atomic == IR_ATOMIC_CAS) {
-        LLVMValueRef pair = LLVMBuildAtomicCmpXchg(builder, address, b, c, order, LLVMAtomicOrderingAcquire, false);
-        return LLVMBuildExtractValue(builder, pair, 0, "");
-    }
-    LLVMAtomicRMWBinOp operation = ir_type_is_float(node->type) ? LLVMAtomicRMWBinOpFAdd : operations[node->atomic];
-    return LLVMBuildAtomicRMW(builder, operation, address, b, order, false);
+    return llvm_atomic(emitter->unit, node, address, b, c, LLVMAtomicOrderingAcquireRelease);
 }
 
 /* Each lane updates its element, or else `place`, and leaves any result in the scratch for results. */

@@ -71,7 +71,7 @@ void storage_clear(Emitter *emitter, const IrMemory *memory) {
     LLVMValueRef bytes = llvm_int64(emitter->unit, (int64_t)memory->length * memory->stride * emitter->plan->lanes);
     FOR_EACH_PART (emitter, gang_varying(emitter->gang), row, column)
         LLVMBuildMemSet(emitter->builder, private_array(emitter, memory, row, column),
-                        LLVMConstNull(LLVMInt8TypeInContext(emitter->unit->context)), bytes, memory->stride);
+                        LLVMConstNull(llvm_byte_type(emitter->unit)), bytes, memory->stride);
 }
 
 static LLVMValueRef carried_place(Emitter *emitter, const IrNode *node, int row, int column) {
