@@ -3,8 +3,8 @@
 
 #include "backends/cuda/ptx.h"
 #include "backends/gpu/queue.h"
+#include "core/base/thread.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 
 int cuda_capability(const CudaDriver *driver, CuDevice device) {
@@ -102,7 +102,7 @@ void cuda_close(Device *device) {
     atomic_fetch_add(&reapers, context->is_hung);
     if (!context->is_hung)
         destroy_context(context);
-    else if (pthread_create(&reaper, NULL, reap, context) == 0)
+    else if (thread_start(&reaper, reap, context))
         pthread_detach(reaper);
 }
 
