@@ -1,7 +1,6 @@
-/* The CUDA back end's table, its devices, and its programs. */
+/* The CUDA back end's table, and the devices that it finds. */
 #include "backends/cuda/cuda.h"
 
-#include "backends/cuda/emit.h"
 #include "backends/cuda/foreign.h"
 #include "backends/cuda/launch.h"
 #include "backends/cuda/ptx.h"
@@ -47,37 +46,6 @@ static void probe(DeviceList *devices, Buffer *absence) {
         buffer_printf(absence, "the NVIDIA driver has no device of compute capability %d.0 or more", PTX_OLDEST / 10);
 }
 
-static bool load(const CudaDriver *driver, CudaProgram *program, const char *ptx, const char *entry, Diag *diag) {
-    char log[CUDA_LOG_BYTES];
-    CuResult result = cuda_module_load(driver, program, ptx, log);
-    result = result ? result : driver->module_function(&program->function, program->module, entry);
-    if (result == CU_SUCCESS && program->dynamic_shared_bytes)
-        result = driver->function_set(program->function, CU_FUNCTION_MAX_DYNAMIC_SHARED, program->dynamic_shared_bytes);
-    if (!cuda_check(driver, result, "load the kernel", diag) && *log)
-        diag_note(diag, "%s", log);
-    return result == CU_SUCCESS;
-}
-
-static Program *compile(Device *device, const IrKernel *ir, Diag *diag) {
-    CudaContext *context = cuda_enter(device);
-    CudaProgram *program = memory_alloc(sizeof *program);
-    *program = (CudaProgram){.block = {ir->block[0], ir->block[1], ir->block[2]},
-                             .blocks_at_once = ir->blocks_at_once,
-                             .scalar_count = ir->params.count,
-                             .vector_count = ir->vector_count,
-                             .dynamic_shared_bytes = cuda_dynamic_shared_bytes(ir),
-                             .uses_status = ir_uses_status(ir)};
-    Buffer entry = {0}, ptx = {0};
-    if (!ptx_compile(context->machine, ir, &entry, &ptx, diag) ||
-        !load(&context->driver, program, ptx.data, entry.data, diag)) {
-        cuda_program_destroy(device, program);
-        program = NULL;
-    }
-    buffer_release(&entry);
-    buffer_release(&ptx);
-    return program;
-}
-
 static bool show(const IrKernel *ir, const char *language, Buffer *out, Diag *diag) {
     if (strcmp(language, "ptx") == 0)
         return ptx_show(ir, out, diag);
@@ -92,7 +60,7 @@ const Backend cuda_backend = {
     .probe = probe,
     .open = cuda_open,
     .close = cuda_close,
-    .compile = compile,
+    .compile = cuda_compile,
     .program_destroy = cuda_program_destroy,
     .launch = cuda_launch,
     .finish = cuda_finish,

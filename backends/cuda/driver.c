@@ -20,6 +20,12 @@ static const LibrarySymbol driver_symbols[] = {
 #undef CUDA_SYMBOL
 };
 
+static const char *error_text(const CudaDriver *driver, CuResult result) {
+    const char *text = NULL;
+    driver->error_string(result, &text);
+    return text ? text : "unknown error";
+}
+
 bool cuda_driver_load(CudaDriver *driver, Buffer *absence) {
     void *library = dlopen("libcuda.so.1", RTLD_NOW);
     if (!library) {
@@ -33,17 +39,10 @@ bool cuda_driver_load(CudaDriver *driver, Buffer *absence) {
     }
     CuResult result = driver->init(0);
     if (result != CU_SUCCESS)
-        buffer_printf(absence, "the NVIDIA driver did not start: %s", cuda_error_text(driver, result));
+        buffer_printf(absence, "the NVIDIA driver did not start: %s", error_text(driver, result));
     return result == CU_SUCCESS;
 }
 
-const char *cuda_error_text(const CudaDriver *driver, CuResult result) {
-    const char *text = NULL;
-    driver->error_string(result, &text);
-    return text ? text : "unknown error";
-}
-
 bool cuda_check(const CudaDriver *driver, CuResult result, const char *what, Diag *diag) {
-    return result == CU_SUCCESS ||
-           diag_error(diag, NO_SPAN, "CUDA could not %s: %s", what, cuda_error_text(driver, result));
+    return result == CU_SUCCESS || diag_error(diag, NO_SPAN, "CUDA could not %s: %s", what, error_text(driver, result));
 }

@@ -68,6 +68,5 @@ const char *library_bind(void *library, const LibrarySymbol *symbols, size_t cou
 
 /* Loads and starts the driver, which stays loaded. False means `absence` says why not. */
 bool cuda_driver_load(CudaDriver *driver, Buffer *absence);
-const char *cuda_error_text(const CudaDriver *driver, CuResult result);
 /* False means diag says that the driver could not do `what`, and why. */
 bool cuda_check(const CudaDriver *driver, CuResult result, const char *what, Diag *diag);

@@ -11,6 +11,8 @@
 #include <string.h>
 
 enum { SPACE_GLOBAL = 1, SPACE_SHARED = 3, ARRAY_ALIGNMENT = 16 };
+/* The last parameters, counted from the status. */
+enum { GRID_SIZE_AT = 1, FIRST_BLOCK_AT = GRID_SIZE_AT + 3, LAST_PARAMETERS = FIRST_BLOCK_AT + 3 };
 
 typedef struct Emitter {
     Arena arena;
@@ -40,9 +42,8 @@ static unsigned status_position(const IrKernel *ir) {
     return ir->params.count + ir->vector_count;
 }
 
-/* The grid's size, or with `offset` 3 the slice's first block. */
-static LLVMValueRef grid_parameter(const Emitter *emitter, unsigned offset, unsigned axis) {
-    return LLVMGetParam(emitter->function, status_position(emitter->ir) + 1 + offset + axis);
+static LLVMValueRef after_status(const Emitter *emitter, unsigned place) {
+    return LLVMGetParam(emitter->function, status_position(emitter->ir) + place);
 }
 
 static LLVMValueRef special_register(Emitter *emitter, const char *name, unsigned axis, int32_t limit) {
@@ -58,22 +59,23 @@ static LLVMValueRef emit_input(Emitter *emitter, const IrNode *node) {
     switch (node->op) {
     case IR_PARAM: return LLVMGetParam(emitter->function, node->index);
     case IR_THREAD_ID: return special_register(emitter, "tid", node->index, emitter->ir->block[node->index]);
-    case IR_GRID_SIZE: return grid_parameter(emitter, 0, node->index);
+    case IR_GRID_SIZE: return after_status(emitter, GRID_SIZE_AT + node->index);
     default:
         return LLVMBuildNSWAdd(emitter->builder, special_register(emitter, "ctaid", node->index, INT32_MAX),
-                               grid_parameter(emitter, 3, node->index), "");
+                               after_status(emitter, FIRST_BLOCK_AT + node->index), "");
     }
 }
 
 /* Knowing that an index does not wrap lets LLVM step a pointer through a loop. */
 static LLVMValueRef emit_pure(Emitter *emitter, const IrNode *node) {
     LLVMValueRef a = operand(emitter, node, 0), b = operand(emitter, node, 1);
-    switch (b && node->is_safe ? node->op : IR_CONST) {
-    case IR_ADD: return LLVMBuildNSWAdd(emitter->builder, a, b, "");
-    case IR_SUB: return LLVMBuildNSWSub(emitter->builder, a, b, "");
-    case IR_MUL: return LLVMBuildNSWMul(emitter->builder, a, b, "");
-    default: return llvm_pure(emitter->unit, node, (LLVMValueRef[]){a, b, operand(emitter, node, 2)}, 1);
-    }
+    if (node->op == IR_ADD && node->is_safe)
+        return LLVMBuildNSWAdd(emitter->builder, a, b, "");
+    if (node->op == IR_SUB && node->is_safe)
+        return LLVMBuildNSWSub(emitter->builder, a, b, "");
+    if (node->op == IR_MUL && node->is_safe)
+        return LLVMBuildNSWMul(emitter->builder, a, b, "");
+    return llvm_pure(emitter->unit, node, (LLVMValueRef[]){a, b, operand(emitter, node, 2)}, 1);
 }
 
 /* LLVM's intrinsics for these have changed names between its versions; the instructions have not. */
@@ -310,7 +312,7 @@ static void declare_block_size(Emitter *emitter) {
 
 static void begin_function(Emitter *emitter, const char *name) {
     const IrKernel *ir = emitter->ir;
-    unsigned count = status_position(ir) + 7;
+    unsigned count = status_position(ir) + LAST_PARAMETERS;
     LLVMTypeRef *types = ARENA_ARRAY(&emitter->arena, LLVMTypeRef, count);
     for (unsigned i = 0; i < count; i++)
         types[i] = i < ir->params.count       ? type_of(emitter, ir->params.items[i].type)

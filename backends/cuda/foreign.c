@@ -1,4 +1,4 @@
-/* CUDA C becomes PTX, and the PTX says what the kernel takes. */
+/* Loading a user's own code: CUDA C becomes PTX, and the PTX says what the kernel takes. */
 #include "backends/cuda/foreign.h"
 
 #include "backends/cuda/nvrtc.h"
@@ -11,9 +11,7 @@ static bool load_module(const CudaDriver *driver, CudaProgram *program, const Fo
     CuResult result = cuda_module_load(driver, program, image, log);
     if (result != CU_SUCCESS && code->language == FOREIGN_PTX && *log)
         return foreign_refuse_code(code, log, diag);
-    if (!cuda_check(driver, result, "load the kernel", diag) && *log)
-        diag_note(diag, "%s", log);
-    return result == CU_SUCCESS;
+    return cuda_check_load(driver, result, log, diag);
 }
 
 /* A launch cannot size an extern shared array, so that gets all that the block has left. */

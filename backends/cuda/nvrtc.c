@@ -29,9 +29,8 @@ enum { NVRTC_SUCCESS = 0 };
     X(cubin, nvrtcGetCUBIN, (NvrtcProgram * program, char *cubin))
 
 typedef struct Nvrtc {
-#define NVRTC_FIELD(field, symbol, parameters)                                                                         \
-    NvrtcResult(*field) parameters; /* NOLINT(bugprone-macro-parentheses)                                              \
-                                     */
+/* NOLINTNEXTLINE(bugprone-macro-parentheses) */
+#define NVRTC_FIELD(field, symbol, parameters) NvrtcResult(*field) parameters;
     NVRTC_FUNCTIONS(NVRTC_FIELD)
 #undef NVRTC_FIELD
 } Nvrtc;

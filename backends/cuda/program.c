@@ -1,5 +1,8 @@
-/* Loading and unloading modules. */
+/* From IR to a loaded module, and unloading it. */
 #include "backends/cuda/program.h"
+
+#include "backends/cuda/emit.h"
+#include "backends/cuda/ptx.h"
 
 #include <stdlib.h>
 
@@ -8,6 +11,41 @@ CuResult cuda_module_load(const CudaDriver *driver, CudaProgram *program, const 
     void *values[] = {log, (void *)CUDA_LOG_BYTES};
     *log = '\0';
     return driver->module_load(&program->module, image, COUNT_OF(options), options, values);
+}
+
+bool cuda_check_load(const CudaDriver *driver, CuResult result, const char *log, Diag *diag) {
+    if (!cuda_check(driver, result, "load the kernel", diag) && *log)
+        diag_note(diag, "%s", log);
+    return result == CU_SUCCESS;
+}
+
+static bool load(const CudaDriver *driver, CudaProgram *program, const char *ptx, const char *entry, Diag *diag) {
+    char log[CUDA_LOG_BYTES];
+    CuResult result = cuda_module_load(driver, program, ptx, log);
+    result = result ? result : driver->module_function(&program->function, program->module, entry);
+    if (result == CU_SUCCESS && program->dynamic_shared_bytes)
+        result = driver->function_set(program->function, CU_FUNCTION_MAX_DYNAMIC_SHARED, program->dynamic_shared_bytes);
+    return cuda_check_load(driver, result, log, diag);
+}
+
+Program *cuda_compile(Device *device, const IrKernel *ir, Diag *diag) {
+    CudaContext *context = cuda_enter(device);
+    CudaProgram *program = memory_alloc(sizeof *program);
+    *program = (CudaProgram){.block = {ir->block[0], ir->block[1], ir->block[2]},
+                             .blocks_at_once = ir->blocks_at_once,
+                             .scalar_count = ir->params.count,
+                             .vector_count = ir->vector_count,
+                             .dynamic_shared_bytes = cuda_dynamic_shared_bytes(ir),
+                             .uses_status = ir_uses_status(ir)};
+    Buffer entry = {0}, ptx = {0};
+    if (!ptx_compile(context->machine, ir, &entry, &ptx, diag) ||
+        !load(&context->driver, program, ptx.data, entry.data, diag)) {
+        cuda_program_destroy(device, program);
+        program = NULL;
+    }
+    buffer_release(&entry);
+    buffer_release(&ptx);
+    return program;
 }
 
 void cuda_program_destroy(Device *device, Program *handle) {

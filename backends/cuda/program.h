@@ -17,4 +17,9 @@ enum { CUDA_LOG_BYTES = 4096 };
 
 /* The image is PTX or machine code. The log is left empty unless the driver's compiler complains. */
 CuResult cuda_module_load(const CudaDriver *driver, CudaProgram *program, const void *image, char log[CUDA_LOG_BYTES]);
+/* As cuda_check, with that log as a note. */
+bool cuda_check_load(const CudaDriver *driver, CuResult result, const char *log, Diag *diag);
+
+/* The Backend's functions of the same names. */
+Program *cuda_compile(Device *device, const IrKernel *ir, Diag *diag);
 void cuda_program_destroy(Device *device, Program *handle);

@@ -3,17 +3,18 @@
 
 #include "backends/cuda/emit.h"
 #include "backends/llvm/machine.h"
+#include "core/kernel/ir/status.h"
 
 #include <stdio.h>
 
 enum { FIRST_WITH_FLOAT64_ATOMICS = 60 };
 
-static const char straight_passes[] =
-    "function(sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg,infer-alignment)";
+#define TIDYING_PASSES "sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg"
+#define UNROLLING_PASSES "loop-mssa(loop-rotate,licm),loop(indvars),loop-unroll<O2;partial;runtime;no-peeling>"
+
+static const char straight_passes[] = "function(" TIDYING_PASSES ",infer-alignment)";
 static const char loop_passes[] =
-    "function(sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(loop-rotate,licm),loop(indvars),"
-    "loop-unroll<O2;partial;runtime;no-peeling>,sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg,infer-"
-    "alignment)";
+    "function(" TIDYING_PASSES "," UNROLLING_PASSES "," TIDYING_PASSES ",infer-alignment)";
 
 IrTarget ptx_target(int capability) {
     return (IrTarget){.has_warp_ops = true,
@@ -47,8 +48,9 @@ static void describe_launch(const IrKernel *ir, Buffer *out) {
     for (size_t i = 0; i < ir->memories.count; i++)
         if (ir->memories.items[i]->space == IR_VECTOR)
             buffer_printf(out, "//   a pointer to %s\n", ir->memories.items[i]->name);
-    buffer_puts(out, "//   a pointer to 11 zeroed int32s, of which a failed check sets the second\n"
-                     "//   the grid's size in blocks, as three int32s\n"
+    buffer_printf(out, "//   a pointer to %zu zeroed int32s, of which a failed check sets the second\n",
+                  sizeof(Status) / sizeof(int32_t));
+    buffer_puts(out, "//   the grid's size in blocks, as three int32s\n"
                      "//   three int32s that are added to the block's ids, usually zeros\n");
 }
 
