@@ -65,18 +65,14 @@ static LLVMValueRef masked(const Access *access, const char *name, LLVMValueRef 
     return llvm_intrinsic(emitter->unit, name, types, COUNT_OF(types), arguments, count);
 }
 
-bool access_is_small_step(int64_t step) {
-    return step >= 0 && step <= UINT16_MAX;
-}
-
 /* Where a row's first lane goes. That lane may be inactive, and then its index may be negative; but by small steps it
  * leads to one that is in bounds without wrapping. */
 static LLVMValueRef row_address(const Access *access, int row) {
     Emitter *emitter = access->emitter;
     int64_t step = access->index->spread.y;
-    LLVMValueRef first = lanes_scalar(emitter, access->index, access_is_small_step(step) ? 0 : row);
+    LLVMValueRef first = lanes_scalar(emitter, access->index, step_is_small(step) ? 0 : row);
     LLVMValueRef address = (emitter->mask ? signed_address : access_address)(emitter, access->node, first);
-    return access_bytes(emitter, address, access_is_small_step(step) ? step * row * access->node->memory->stride : 0);
+    return access_bytes(emitter, address, step_is_small(step) ? step * row * access->node->memory->stride : 0);
 }
 
 LLVMValueRef access_lane_address(const Access *access, int row, int lane) {
@@ -136,7 +132,7 @@ static LLVMValueRef load_part(const Access *access, int row, int column) {
         return emitter->mask && !may_overreach(access) ? masked(access, "llvm.masked.load", NULL, address, mask)
                                                        : access_fetch(access, address, lanes);
     }
-    int64_t bytes = access_is_small_step(index.x) ? index.x * access->node->memory->stride : 0;
+    int64_t bytes = step_is_small(index.x) ? index.x * access->node->memory->stride : 0;
     if (!emitter->mask && bytes && bytes % access->size == 0 && bytes / access->size <= MAX_PICKED_STRIDE)
         return rearrange_pick(access, row, column, (int)(bytes / access->size));
     if (!emitter->mask && bytes && plan_is_main_gang(emitter->plan, emitter->gang))
@@ -214,7 +210,7 @@ static void store(const Access *access) {
         store_contiguous(access);
     else if (rearrange_can_turn(access))
         rearrange_store_turned(access);
-    else if (!emitter->mask && access_is_small_step(index.x) && plan_is_main_gang(emitter->plan, emitter->gang))
+    else if (!emitter->mask && step_is_small(index.x) && plan_is_main_gang(emitter->plan, emitter->gang))
         store_strided(access);
     else
         serial_store(emitter, access->node, access->index);

@@ -20,7 +20,6 @@ typedef struct Access {
 Access access_describe(Emitter *emitter, const IrNode *node);
 /* The index is taken as signed. */
 LLVMValueRef access_element(Emitter *emitter, LLVMValueRef base, LLVMValueRef index, uint64_t stride);
-bool access_is_small_step(int64_t step);
 /* For an index with a small step along x. */
 LLVMValueRef access_lane_address(const Access *access, int row, int lane);
 /* For an index that each row shares. A row with no active lane gets 0, which is in bounds since another row's is. */

@@ -10,8 +10,7 @@ enum {
     MIN_CHUNK_WORK = 1 << 13, /* so that taking a chunk costs little beside it */
     MAX_CHUNK_WORK = 1 << 22, /* between chunks a worker sees whether to stop */
     CHUNKS_PER_WORKER = 32,
-    MAX_TALLY_BYTES = 4 << 20,
-
+    MAX_TALLY_BYTES = 4 << 20, /* for each worker to have a copy */
 };
 
 typedef struct Job {

@@ -32,18 +32,19 @@ typedef struct Emitter {
     const Plan *plan;
     Slot *slots; /* by node id */
     /* For the whole function. */
-    LLVMValueRef frame, workspace, fuel, grid[3], *params, *bases; /* by index, and by memory id */
-    LLVMValueRef scratch[SCRATCH_COUNT];                           /* each has room for a value in every lane */
+    LLVMValueRef frame, workspace, grid[3];
+    LLVMValueRef fuel;            /* points to the turns left: a draft's in all, or else those until the next poll */
+    LLVMValueRef *params, *bases; /* by index, and by memory id */
+    LLVMValueRef scratch[SCRATCH_COUNT]; /* each has room for a value in every lane */
     LLVMBasicBlockRef stopped;
     /* The gang being emitted. */
     const Gang *gang;
-    unsigned epoch;
-    LLVMValueRef block[3];  /* the block's id, where threads cooperate */
-    LLVMValueRef origin[3]; /* of the first lane: within that block, or else within the grid */
-    const Lanes *mask;      /* NULL while every lane is active */
-
-    LLVMValueRef assumptions_hold;
-    LLVMBasicBlockRef faulted; /* made by its first check */
+    unsigned epoch;                /* rises with each gang, so that a slot of an earlier one is known to be stale */
+    LLVMValueRef block[3];         /* the block's id, where threads cooperate */
+    LLVMValueRef origin[3];        /* of the first lane: within that block, or else within the grid */
+    const Lanes *mask;             /* NULL while every lane is active */
+    LLVMValueRef assumptions_hold; /* an i1; NULL while it has made none */
+    LLVMBasicBlockRef faulted;     /* made by its first check */
 } Emitter;
 
 /* lanes.c: values and masks. Operations on the mask hold for NULL too. */
@@ -52,9 +53,8 @@ Lanes lanes_uniform(IrType type, LLVMValueRef scalar);
 /* The first lane of a row, of a value whose step along x is known. */
 LLVMValueRef lanes_scalar(Emitter *emitter, const Lanes *lanes, int row);
 LLVMValueRef lanes_vector(Emitter *emitter, const Lanes *lanes, int row, int column);
-/* A vector of bools between its form in a Lanes and LLVM's i1s. */
+/* A vector of bools, from its form in a Lanes to LLVM's i1s. */
 LLVMValueRef lanes_to_bits(Emitter *emitter, LLVMValueRef vector);
-LLVMValueRef lanes_from_bits(Emitter *emitter, LLVMValueRef bits);
 /* The same value, held with less known about it. */
 Lanes lanes_widen(Emitter *emitter, const Lanes *lanes, Spread spread);
 /* Any pure operation, on operands other than the node's own if need be. */
@@ -120,7 +120,7 @@ void prefetch_beside(Emitter *emitter, const IrNode *load, const Lanes *index);
 void prefetch_begin(Emitter *emitter);
 void prefetch_next_block(Emitter *emitter);
 
-/* warps.c */
+/* warps.c: for a gang that is one warp. */
 Lanes emit_shuffle(Emitter *emitter, const IrNode *node);
 Lanes emit_ballot(Emitter *emitter, const IrNode *node);
 
@@ -138,6 +138,7 @@ void emit_cooperative_block(Emitter *emitter, const IrBlock *block);
 
 /* function.c: the function itself, a KernelCode. */
 void emit_kernel(LlvmUnit *unit, const Plan *plan, const char *symbol);
+/* Reads the Frame at that offset. */
 LLVMValueRef emit_frame_field(Emitter *emitter, LLVMTypeRef type, size_t offset);
 
 /* A loop over unsigned int32s from `from`, by `step`, while below `to`. It has at least one turn. */

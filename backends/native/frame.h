@@ -12,9 +12,11 @@ typedef struct Frame {
     const atomic_uint *interrupt, *stop;
     int32_t grid[3];       /* in blocks, along x, y and z */
     uint32_t owns_tallies; /* no other worker has the same ones, so they need no atomics */
-    uint32_t fuel;         /* turns of long loops */
-                           /* The part to run: a rectangle that is never empty, in one plane. */
+    uint32_t fuel;         /* for a draft: the turns that its long loops may still take */
+
+    /* The part to run: a rectangle that is never empty, in one plane. */
     uint32_t from[3], to[2];
+
     /* Filled in by a failed check. The position is the thread's global id. */
     uint32_t site, lane, position[3];
     int32_t values[2];

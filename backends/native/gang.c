@@ -1,4 +1,4 @@
-/* Choosing the wide gang's shape.
+/* Choosing the axes, the wide gang's shape, and the tile that it sweeps.
  *
  * More parts hide the latency of a loop's chains of operations, until its variables no longer fit in registers. More
  * rows share whatever depends on x alone, as a hand-written matrix product does. Every part costs time to compile. */
@@ -8,14 +8,14 @@
 
 enum {
     MAX_LOOP_PARTS = 8,
-    MAX_DIVERGENT_PARTS = 4, /* a gang stays in a loop until its last lane leaves */
-    MAX_STRAIGHT_PARTS = 4,  /* without loops, the processor overlaps one gang with the next */
-    STRAIGHT_BUDGET = 128,   /* operations on whole vectors, in all parts */
-    REGISTERS_PER_PART = 8,
-    CODE_BUDGET = 1200,
+    MAX_DIVERGENT_PARTS = 4,    /* a gang stays in a loop until its last lane leaves */
+    MAX_STRAIGHT_PARTS = 4,     /* without loops, the processor overlaps one gang with the next */
+    STRAIGHT_BUDGET = 128,      /* operations on whole vectors, in all parts */
+    REGISTERS_PER_PART = 8,     /* that straight code past that budget needs */
+    CODE_BUDGET = 1200,         /* such operations in any gang */
     PRIVATE_BUDGET = 32 * 1024, /* bytes for a gang's private arrays */
     BAND_ROWS = 64,
-    TURNS_GUESSED = 16,
+    TURNS_GUESSED = 16, /* what a loop multiplies the weight of its contents by */
     MAX_WEIGHT = 1 << 20,
 };
 
@@ -45,7 +45,7 @@ static int registers_of(const Gang *gang, const IrNode *node) {
 static int registers_of_loop(Survey *survey, const IrNode *loop) {
     const Gang *gang = survey->gang;
     bool holds_mask = gang->behaviours[loop->id].diverges && !survey->plan->cpu->has_mask_registers;
-    int registers = holds_mask ? gang->columns * gang->rows : 0;
+    int registers = holds_mask ? gang_parts(gang) : 0;
     for (uint32_t id = loop->id + 1; id < survey->plan->facts[loop->id].end; id++) {
         const IrNode *node = survey->plan->facts[id].node, *local = node->args[0];
         if (ir_op_is_loop(node->op))
@@ -75,7 +75,7 @@ static void survey_access(Survey *survey, const IrNode *node, int64_t weight) {
     if (index.x == 0 || runs_along || runs_down)
         return;
     /* Its code is a run of shuffles, or an instruction for each lane. */
-    survey->operations += (int64_t)gang->columns * gang->rows * survey->plan->lanes;
+    survey->operations += (int64_t)gang_parts(gang) * survey->plan->lanes;
     survey->gathers_in_loops |=
         weight > 1 && node->op == IR_LOAD && node->memory->space == IR_VECTOR && !behaviour->may_run;
 }
@@ -86,7 +86,7 @@ static void survey_block(Survey *survey, const IrBlock *block, int64_t weight) {
         const IrNode *node = block->items[i];
         Spread spread = gang->behaviours[node->id].spread;
         bool is_free = node->op == IR_GET || node->op == IR_LOCAL || spread_is_uniform(spread);
-        int operations = node->op == IR_STORE ? gang->columns * gang->rows : is_free ? 0 : stored_parts(gang, spread);
+        int operations = node->op == IR_STORE ? gang_parts(gang) : is_free ? 0 : stored_parts(gang, spread);
         survey->operations += operations;
         survey->cost += weight * operations * cost_of(node, spread);
         if (node->memory && node->op != IR_CLEAR)
@@ -166,7 +166,7 @@ static bool fits_budgets(const Survey *survey) {
 }
 
 static bool is_affordable(const Survey *survey) {
-    int parts = survey->gang->columns * survey->gang->rows;
+    int parts = gang_parts(survey->gang);
     /* Long straight code gains from parts that overlap, so long as each has registers to work in. */
     if (!survey->has_loops && survey->operations > STRAIGHT_BUDGET &&
         parts * REGISTERS_PER_PART > survey->plan->cpu->registers)
@@ -230,6 +230,15 @@ static bool choose_wide(Plan *plan, const Survey *narrow) {
     return false;
 }
 
+/* Going down a band of rows before going along keeps in cache what the rows share. Otherwise long runs of memory, which
+ * the processor fetches ahead, are better. */
+static void choose_tile(Plan *plan) {
+    Survey plane = plan->block[1] > 1 ? survey_gang(plan, &(Gang){.columns = 1, .rows = 2}) : (Survey){0};
+    bool is_banded = plane.has_columns || (plane.has_loops && !plane.has_divergent_loops && plan->wide.rows > 1);
+    plan->tiling.width = plan->cooperates ? 1 : plan_width(plan, &plan->wide);
+    plan->tiling.height = plan->cooperates ? 1 : is_banded ? BAND_ROWS : plan->wide.rows;
+}
+
 void plan_choose_gang(Plan *plan) {
     bool is_warp = plan->kernel->has_warp_ops;
     plan->narrow = (Gang){.columns = is_warp ? IR_WARP_SIZE / plan->lanes : 1, .rows = 1};
@@ -237,11 +246,5 @@ void plan_choose_gang(Plan *plan) {
     plan->has_wide = plan->effort == EFFORT_FULL && !is_warp && choose_wide(plan, &narrow);
     if (!plan->has_wide)
         plan->wide = plan->narrow;
-
-    /* Going down a band of rows before going along keeps in cache what the rows share. Otherwise long runs of
-     * memory, which the processor fetches ahead, are better. */
-    Survey plane = plan->block[1] > 1 ? survey_gang(plan, &(Gang){.columns = 1, .rows = 2}) : (Survey){0};
-    bool is_banded = plane.has_columns || (plane.has_loops && !plane.has_divergent_loops && plan->wide.rows > 1);
-    plan->tiling.width = plan->cooperates ? 1 : plan_width(plan, &plan->wide);
-    plan->tiling.height = plan->cooperates ? 1 : is_banded ? BAND_ROWS : plan->wide.rows;
+    choose_tile(plan);
 }

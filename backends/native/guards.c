@@ -15,6 +15,11 @@ static LLVMValueRef both(Emitter *emitter, LLVMValueRef a, LLVMValueRef b) {
     return a ? LLVMBuildAnd(emitter->builder, a, b, "") : b;
 }
 
+/* How many of the gang's rows need a test of their own. */
+static int distinct_rows(const Emitter *emitter, const Lanes *lanes) {
+    return lanes->spread.y == 0 ? 1 : emitter->gang->rows;
+}
+
 /* From a row's first lane to its last. */
 static int64_t span_of(const Emitter *emitter, const Lanes *lanes) {
     return lanes->spread.x * (plan_width(emitter->plan, emitter->gang) - 1);
@@ -33,10 +38,10 @@ static LLVMValueRef rows_are_in_bounds(Emitter *emitter, const IrNode *test) {
     if (emitter->mask || test->op != IR_BELOW || facts->is_carried)
         return NULL;
     const Lanes *index = lanes_of(emitter, test->args[0]), *length = lanes_of(emitter, test->args[1]);
-    if (index->spread.x < 0 || index->spread.x > UINT16_MAX || !spread_is_uniform(length->spread))
+    if (!step_is_small(index->spread.x) || !spread_is_uniform(length->spread))
         return NULL;
     LLVMValueRef all = NULL, limit = exact_last(emitter, length, 0, false);
-    for (int row = 0; row < (index->spread.y == 0 ? 1 : emitter->gang->rows); row++)
+    for (int row = 0; row < distinct_rows(emitter, index); row++)
         all = both(emitter, all,
                    LLVMBuildICmp(emitter->builder, LLVMIntULT, exact_last(emitter, index, row, false), limit, ""));
     return all;
@@ -162,7 +167,7 @@ static void assume_no_wrapping(Emitter *emitter, const IrNode *node, bool is_sig
         return;
     const Lanes *operand = lanes_of(emitter, node);
     LLVMBuilderRef builder = emitter->builder;
-    for (int row = 0; operand->spread.x != 0 && row < (operand->spread.y == 0 ? 1 : emitter->gang->rows); row++) {
+    for (int row = 0; operand->spread.x != 0 && row < distinct_rows(emitter, operand); row++) {
         LLVMValueRef last = exact_last(emitter, operand, row, is_signed);
         LLVMValueRef wrapped = LLVMBuildTrunc(builder, last, llvm_type(emitter->unit, IR_INT32, 1), "");
         assume_equal(emitter, last, LLVMBuildIntCast2(builder, wrapped, LLVMTypeOf(last), is_signed, ""));
@@ -174,7 +179,8 @@ void emit_assumption(Emitter *emitter, const IrNode *node) {
     bool is_signed = node->op != IR_BELOW && node->op != IR_LSR;
     assume_no_wrapping(emitter, node->args[0], is_signed);
     assume_no_wrapping(emitter, node->args[1], is_signed);
-    int rows = a->spread.y == 0 && b->spread.y == 0 ? 1 : emitter->gang->rows;
+    int rows = MAX(distinct_rows(emitter, a), distinct_rows(emitter, b));
+    /* An equality is the same in all lanes if both of the orderings are. */
     IrNode monotonic = *node;
     if (node->op == IR_EQ || node->op == IR_NE) {
         monotonic.op = IR_LT;

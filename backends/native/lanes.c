@@ -28,7 +28,7 @@ LLVMValueRef lanes_to_bits(Emitter *emitter, LLVMValueRef vector) {
     return LLVMBuildICmp(emitter->builder, LLVMIntSLT, vector, LLVMConstNull(LLVMTypeOf(vector)), "");
 }
 
-LLVMValueRef lanes_from_bits(Emitter *emitter, LLVMValueRef bits) {
+static LLVMValueRef from_bits(Emitter *emitter, LLVMValueRef bits) {
     if (!has_wide_bools(emitter))
         return bits;
     return LLVMBuildSExt(emitter->builder, bits, llvm_type(emitter->unit, IR_INT32, llvm_lanes(bits)), "");
@@ -49,8 +49,7 @@ LLVMValueRef lanes_vector(Emitter *emitter, const Lanes *lanes, int row, int col
         return part_in_row(emitter, lanes, row, column);
     int count = emitter->plan->lanes;
     LLVMValueRef first = lanes_scalar(emitter, lanes, row);
-    LLVMValueRef same =
-        llvm_splat(emitter->unit, lanes->type == IR_BOOL ? lanes_from_bits(emitter, first) : first, count);
+    LLVMValueRef same = llvm_splat(emitter->unit, lanes->type == IR_BOOL ? from_bits(emitter, first) : first, count);
     if (lanes->spread.x == 0)
         return same;
     LLVMValueRef steps[MAX_LANES];
@@ -78,7 +77,7 @@ static LLVMValueRef compute_part(Emitter *emitter, const IrNode *node, LLVMValue
     if (node->op != IR_CONST && !by_constant)
         unproved.is_safe = false;
     LLVMValueRef result = llvm_pure(emitter->unit, &unproved, operands, count);
-    return count > 1 && ir_op_compares(node->op) ? lanes_from_bits(emitter, result) : result;
+    return count > 1 && ir_op_compares(node->op) ? from_bits(emitter, result) : result;
 }
 
 Lanes lanes_compute(Emitter *emitter, const IrNode *node, const Lanes *const *operands, Spread spread) {
@@ -160,17 +159,13 @@ static LLVMValueRef as_integer(Emitter *emitter, LLVMValueRef bits) {
     return LLVMBuildBitCast(emitter->builder, bits, LLVMIntTypeInContext(emitter->unit->context, llvm_lanes(bits)), "");
 }
 
-static int part_count(const Emitter *emitter) {
-    return emitter->gang->rows * emitter->gang->columns;
-}
-
 LLVMValueRef mask_any(Emitter *emitter, const Lanes *mask) {
-    LLVMValueRef bits = combine(emitter, mask, LLVMOr, 0, part_count(emitter), 1);
+    LLVMValueRef bits = combine(emitter, mask, LLVMOr, 0, gang_parts(emitter->gang), 1);
     return LLVMBuildIsNotNull(emitter->builder, as_integer(emitter, bits), "");
 }
 
 LLVMValueRef mask_all(Emitter *emitter, const Lanes *mask) {
-    LLVMValueRef bits = as_integer(emitter, combine(emitter, mask, LLVMAnd, 0, part_count(emitter), 1));
+    LLVMValueRef bits = as_integer(emitter, combine(emitter, mask, LLVMAnd, 0, gang_parts(emitter->gang), 1));
     return LLVMBuildICmp(emitter->builder, LLVMIntEQ, bits, LLVMConstAllOnes(LLVMTypeOf(bits)), "");
 }
 
@@ -188,9 +183,9 @@ LLVMValueRef mask_part(Emitter *emitter, const Lanes *mask, int row, int column)
 LLVMValueRef mask_bits(Emitter *emitter, const Lanes *mask) {
     LLVMBuilderRef builder = emitter->builder;
     int lanes = emitter->plan->lanes;
-    LLVMTypeRef type = LLVMIntTypeInContext(emitter->unit->context, MAX(part_count(emitter) * lanes, 32));
+    LLVMTypeRef type = LLVMIntTypeInContext(emitter->unit->context, MAX(gang_parts(emitter->gang) * lanes, 32));
     LLVMValueRef all = LLVMConstNull(type);
-    for (int at = 0; at < part_count(emitter); at++) {
+    for (int at = 0; at < gang_parts(emitter->gang); at++) {
         LLVMValueRef bits =
             LLVMBuildZExt(builder, as_integer(emitter, combine(emitter, mask, LLVMOr, at, 1, 1)), type, "");
         all = LLVMBuildOr(builder, all, LLVMBuildShl(builder, bits, LLVMConstInt(type, at * lanes, false), ""), "");

@@ -16,6 +16,11 @@ typedef struct Spread {
 
 #define STEP_ANY INT64_MIN
 
+/* Whether a step is known, does not fall, and is far too small for a gang's lanes to span an int32. */
+static inline bool step_is_small(int64_t step) {
+    return step >= 0 && step <= UINT16_MAX;
+}
+
 static inline bool spread_is_uniform(Spread spread) {
     return spread.x == 0 && spread.y == 0;
 }
@@ -35,6 +40,10 @@ typedef struct Gang {
     bool makes_assumptions;
     Behaviour *behaviours; /* by node id */
 } Gang;
+
+static inline int gang_parts(const Gang *gang) {
+    return gang->columns * gang->rows;
+}
 
 /* The spread of a value about which nothing is known. */
 static inline Spread gang_varying(const Gang *gang) {
@@ -81,6 +90,7 @@ typedef struct Plan {
 
 /* The copy of a kernel that plans are made for. Of the original it shares only names and sites. */
 IrKernel *native_prepare(Arena *arena, const IrKernel *kernel);
+
 /* For one thread, counting one turn of each long loop. */
 typedef struct Workload {
     uint64_t operations;
@@ -102,7 +112,7 @@ void plan_choose_gang(Plan *plan);
 Region plan_region_at(const Plan *plan, const IrBlock *block, size_t start);
 /* The turns of a counted loop with constant bounds, or -1. */
 int64_t plan_constant_turns(const IrNode *loop);
-
+/* Whether the node is a loop that may run for long, and so must poll. */
 bool plan_is_long_loop(const IrNode *node);
 
 /* Whether a carried node is one value for the whole block. */

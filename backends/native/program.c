@@ -12,7 +12,7 @@
 /* All in operations on whole vectors. A draft may work for about as long as optimising would take. */
 enum {
     DRAFT_ALLOWANCE = 1 << 22,
-    LAUNCH_COST = 1 << 14,
+    LAUNCH_COST = 1 << 14,  /* charged for each, so that many tiny launches add up too */
     TURNS_GUESSED = 1 << 6, /* of a long loop */
 };
 enum { MAX_SAVED_BYTES = 4 << 20 };
@@ -23,7 +23,7 @@ struct NativeProgram {
     Executable executable;
     bool is_loaded;
     Workload workload;
-    double allowance;
+    double allowance; /* the work that drafts may still do */
 };
 
 NativeProgram *native_program_create(const IrKernel *ir, bool may_draft) {

@@ -95,7 +95,7 @@ static void turn(Emitter *emitter, LLVMValueRef *rows) {
 
 static LLVMValueRef column_address(const Access *access, int lane) {
     Emitter *emitter = access->emitter;
-    if (access_is_small_step(access->index->spread.x))
+    if (step_is_small(access->index->spread.x))
         return access_lane_address(access, 0, lane);
     LLVMValueRef top = lanes_vector(emitter, access->index, 0, 0);
     return access_address(emitter, access->node,

@@ -136,11 +136,10 @@ static LLVMValueRef update_plainly(Emitter *emitter, const IrNode *node, LLVMVal
                                    LLVMValueRef c) {
     LLVMBuilderRef builder = emitter->builder;
     LLVMValueRef old = LLVMBuildLoad2(builder, LLVMTypeOf(b), address, ""), updated = b;
-    if (node->atomic == IR_ATOMIC_CAS) {
+    if (node->atomic == IR_ATOMIC_CAS)
         updated = LLVMBuildSelect(builder, LLVMBuildICmp(builder, LLVMIntEQ, old, b, ""), c, old, "");
-    } else if (node->atomic != IR_ATOMIC_EXCHANGE) {
+    else if (node->atomic != IR_ATOMIC_EXCHANGE)
         updated = combine(emitter, node, old, b);
-    }
     LLVMBuildStore(builder, updated, address);
     return old;
 }
@@ -176,7 +175,7 @@ static LLVMValueRef combined_operand(Emitter *emitter, const IrNode *node) {
         lanes_uniform(node->type, llvm_const(emitter->unit, node->type, 1, tally_identity(node->atomic, node->type)));
     Lanes operands = lanes_blend(emitter, lanes_of(emitter, node->args[1]), &identity);
     LLVMValueRef all = operands.parts[0];
-    for (int at = 1; at < emitter->gang->rows * emitter->gang->columns; at++)
+    for (int at = 1; at < gang_parts(emitter->gang); at++)
         all = combine(emitter, node, all, operands.parts[at]);
     LLVMTypeRef type = LLVMTypeOf(all);
     return llvm_intrinsic(emitter->unit, reductions[node->atomic], &type, 1, &all, 1);
@@ -200,21 +199,24 @@ static bool is_tally(const Emitter *emitter, const IrMemory *memory) {
     return false;
 }
 
+/* Only the launch knows whether this worker has the tally to itself. */
+static void update_tally(Emitter *emitter, const IrNode *node, const Lanes *index) {
+    LLVMValueRef owns = emit_frame_field(emitter, llvm_type(emitter->unit, IR_INT32, 1), offsetof(Frame, owns_tallies));
+    LLVMBasicBlockRef shared = emit_when(emitter, LLVMBuildIsNotNull(emitter->builder, owns, ""));
+    LLVMBasicBlockRef done = llvm_add_block(emitter->unit, "tallied");
+    update_all(emitter, node, index, update_plainly);
+    emit_jump(emitter, done, shared);
+    update_all(emitter, node, index, update_atomically);
+    emit_jump(emitter, done, done);
+}
+
 Lanes serial_atomic(Emitter *emitter, const IrNode *node, const Lanes *index) {
-    if (node->memory->space != IR_VECTOR) {
+    if (node->memory->space != IR_VECTOR)
         update_all(emitter, node, index, update_plainly);
-    } else if (!is_tally(emitter, node->memory)) {
+    else if (is_tally(emitter, node->memory))
+        update_tally(emitter, node, index);
+    else
         update_all(emitter, node, index, update_atomically);
-    } else {
-        LLVMValueRef owns =
-            emit_frame_field(emitter, llvm_type(emitter->unit, IR_INT32, 1), offsetof(Frame, owns_tallies));
-        LLVMBasicBlockRef shared = emit_when(emitter, LLVMBuildIsNotNull(emitter->builder, owns, ""));
-        LLVMBasicBlockRef done = llvm_add_block(emitter->unit, "tallied");
-        update_all(emitter, node, index, update_plainly);
-        emit_jump(emitter, done, shared);
-        update_all(emitter, node, index, update_atomically);
-        emit_jump(emitter, done, done);
-    }
     Lanes result = {.type = node->type, .spread = gang_varying(emitter->gang)};
     FOR_EACH_PART (emitter, result.spread, row, column) {
         LLVMValueRef place = part_place(emitter, emitter->scratch[RESULT_SCRATCH], node->type, row, column);

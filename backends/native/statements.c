@@ -4,11 +4,11 @@
 #include "core/kernel/ir/eval.h"
 
 enum {
-    SLOW_NODE = 12,
-    MAX_UNTESTED_BODY = 48, /* of a loop, which then runs once too often */
-    MAX_UNTESTED_ARM = 12,  /* an arm this short costs less to run than to test for */
-    UNROLL_BUDGET = 160,    /* nodes, times turns, times parts */
-    ASKED_UNROLL_BUDGET = 4096,
+    SLOW_NODE = 12,             /* what a division or a square root counts as, in nodes */
+    MAX_UNTESTED_BODY = 48,     /* of a loop, which then runs once too often */
+    MAX_UNTESTED_ARM = 12,      /* an arm this short costs less to run than to test for */
+    UNROLL_BUDGET = 160,        /* nodes, times turns, times parts */
+    ASKED_UNROLL_BUDGET = 4096, /* the same, under a pragma */
 };
 
 static Lanes position(Emitter *emitter, const IrNode *node, int axis) {
@@ -234,8 +234,7 @@ static bool should_unroll(const Emitter *emitter, const IrNode *node) {
     const Gang *gang = emitter->gang;
     if (plan_constant_turns(node) < 0 || !plan_is_main_gang(emitter->plan, gang))
         return false;
-    return unrolled_size(emitter, node) * gang->rows * gang->columns <=
-           (node->unroll ? ASKED_UNROLL_BUDGET : UNROLL_BUDGET);
+    return unrolled_size(emitter, node) * gang_parts(gang) <= (node->unroll ? ASKED_UNROLL_BUDGET : UNROLL_BUDGET);
 }
 
 static LLVMValueRef scalar_of(Emitter *emitter, const IrNode *node) {

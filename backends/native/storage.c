@@ -36,7 +36,6 @@ Lanes storage_access_rows(const Access *access) {
     Lanes result = {.type = access->type, .spread = gang_varying(emitter->gang)};
     FOR_EACH_PART (emitter, result.spread, row, column) {
         LLVMValueRef index = access_row_index(access, row);
-
         LLVMValueRef address =
             access_element(emitter, private_array(emitter, memory, row, column), index, memory->stride * lanes);
         LLVMValueRef old = result.parts[part_at(emitter, row, column)] = access_fetch(access, address, lanes);

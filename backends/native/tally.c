@@ -4,6 +4,7 @@
 #include "core/kernel/ir/eval.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 bool tally_may_regroup(const IrNode *atomic) {
     return ir_type_is_integer(atomic->type) && atomic->atomic != IR_ATOMIC_EXCHANGE && atomic->atomic != IR_ATOMIC_CAS;
@@ -44,13 +45,13 @@ void tallies_merge(const Tallies *tallies, LaunchVector *copies, const LaunchVec
     for (const Tally *tally = tallies->items; tally < tallies->items + tallies->count; tally++) {
         void *from = copies[tally->slot].buffer, *to = vectors[tally->slot].buffer;
         size_t count = vectors[tally->slot].size / ir_type_size(tally->type);
+        uint32_t *narrow = to;
+        uint64_t *wide = to;
         for (size_t i = 0; i < count; i++) {
-            uint32_t *narrow = (uint32_t *)to + i;
-            uint64_t *wide = (uint64_t *)to + i;
             if (tally->type == IR_INT32)
-                *narrow = (uint32_t)ir_eval_atomic(tally->atomic, IR_INT32, *narrow, ((uint32_t *)from)[i], 0);
+                narrow[i] = (uint32_t)ir_eval_atomic(tally->atomic, IR_INT32, narrow[i], ((uint32_t *)from)[i], 0);
             else
-                *wide = ir_eval_atomic(tally->atomic, IR_INT64, *wide, ((uint64_t *)from)[i], 0);
+                wide[i] = ir_eval_atomic(tally->atomic, IR_INT64, wide[i], ((uint64_t *)from)[i], 0);
         }
         free(from);
     }

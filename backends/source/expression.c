@@ -3,8 +3,11 @@
 
 #include "core/kernel/ir/eval.h"
 
+#include <assert.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static void spell(Printer *printer, const IrNode *node);
 static void fill_in(Printer *printer, const char *text, const IrNode *node, Binding binding);
@@ -164,7 +167,8 @@ static void print_placeholder(Printer *printer, char letter, const IrNode *node)
     case 'f': print(printer, "%s", dialect->function_prefix); break;
     case 'm': print_element(printer, node); break;
     case 'n': print(printer, "%s", dialect->atomics[node->atomic]); break;
-    default: fill_in(printer, node->atomic == IR_ATOMIC_CAS ? "$1, $2" : "$1", node, BINDS_COMPARISON);
+    case 'v': fill_in(printer, node->atomic == IR_ATOMIC_CAS ? "$1, $2" : "$1", node, BINDS_COMPARISON); break;
+    default: assert(!"not a placeholder");
     }
 }
 

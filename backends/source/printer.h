@@ -66,11 +66,11 @@ struct Printer {
     const char *entry;
     const char **param_names, **memory_names;
     const char **names; /* by node id; NULL for a node that is written where it is used, or that has no result */
-    bool *is_inline;
-    Map taken_names;
+    bool *is_inline;    /* by node id: it is written where it is used */
+    Map taken_names;    /* to how many have had each */
 
-    Buffer helpers;
-    Map defined_helpers;
+    Buffer helpers;      /* the definitions that spellings have needed */
+    Map defined_helpers; /* the set of their texts */
 };
 
 /* plan.c: decides which nodes are statements, and names things. */

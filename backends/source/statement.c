@@ -76,7 +76,7 @@ static void print_while(Printer *printer, const IrNode *node) {
 static void print_for(Printer *printer, const IrNode *node) {
     const char *counter = printer->names[node->id];
     const IrNode *last = node->args[1];
-    if (node->unroll && printer->dialect->unroll)
+    if (node->unroll)
         print_line(printer, "%s", printer->dialect->unroll);
     begin_line(printer);
     print(printer, "for (%s %s = ", printer->dialect->types[node->type], counter);
