@@ -120,6 +120,25 @@ def test_glsl(isarek):
     check(isarek, "vulkan", cases, VALIDATION)
 
 
+def test_a_shader_has_the_devices_extensions_and_no_others(isarek):
+    def using(extensions, body):
+        lines = "".join(f"#extension GL_{name} : require\n" for name in extensions.split())
+        return shader(lines + "layout(binding = 0) buffer B { int b[]; };", body) + " [Vec ints]"
+
+    wide = "KHR_shader_subgroup_arithmetic ARB_gpu_shader_int64 EXT_shader_subgroup_extended_types_int64"
+    show = '; Printf.printf "got %ld." ints.(0)'
+    cases = [
+        (using(wide, "b[0] = int(subgroupMax(int64_t(b[1] + 2)));") + show, "got 2."),
+        (
+            f"Device.set_default (Device.get_device {device_named(isarek, 'vulkan', 'llvmpipe')}); "
+            + using("AMD_shader_trinary_minmax", "b[0] = max3(b[1], b[2], 9);"),
+            'needs `OpExtension "SPV_AMD_shader_trinary_minmax"`, which a shader cannot have',
+        ),
+    ]
+    check(isarek, "vulkan", cases, VALIDATION)
+    check(isarek, "vulkan", [(using("EXT_debug_printf", 'debugPrintfEXT("here"); b[0] = 1;') + show, "got 1.")])
+
+
 def test_spirv(isarek):
     isarek.require("vulkan")
     assemble = [tool("spirv-as"), "--target-env", "vulkan1.0", "fill.spvasm", "-o", "fill.SPV"]

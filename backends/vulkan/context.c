@@ -26,23 +26,9 @@ bool vulkan_check_work(Device *device, VkResult result, const char *what, Diag *
 
 static VkResult create_device(VulkanContext *context) {
     const VulkanAdapter *adapter = &context->adapter;
-    VkDeviceQueueCreateInfo queue = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
-                                     .queueFamilyIndex = adapter->queue_family,
-                                     .queueCount = 1,
-                                     .pQueuePriorities = &(float){1}};
-    VkPhysicalDeviceShaderAtomicInt64Features atomics = {
-        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_INT64_FEATURES,
-        .shaderBufferInt64Atomics = true,
-        .shaderSharedInt64Atomics = true};
-    /* Every device has robust access, which keeps a driver's or a foreign shader's bad index from losing it. */
-    VkPhysicalDeviceFeatures features = {
-        .robustBufferAccess = true, .shaderInt64 = adapter->has_int64, .shaderFloat64 = adapter->has_float64};
-    VkDeviceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-                               .pNext = adapter->has_int64_atomics ? &atomics : NULL,
-                               .queueCreateInfoCount = 1,
-                               .pQueueCreateInfos = &queue,
-                               .pEnabledFeatures = &features};
-    return vulkan_made(vkCreateDevice(adapter->handle, &info, NULL, &context->handle), &context->handle);
+    VkResult result =
+        vulkan_create_device(adapter->handle, &adapter->features, adapter->queue_family, &context->handle);
+    return vulkan_made(result, &context->handle);
 }
 
 static VkResult create_commands(VulkanContext *context) {

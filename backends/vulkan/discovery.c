@@ -30,30 +30,24 @@ static bool find_queue_family(VulkanAdapter *adapter) {
     return found;
 }
 
-static void find_features(VulkanAdapter *adapter) {
-    VkPhysicalDeviceShaderAtomicInt64Features atomics = {
-        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_INT64_FEATURES};
-    VkPhysicalDeviceFeatures2 features = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2};
-    if (adapter->properties.apiVersion >= VK_API_VERSION_1_2)
-        features.pNext = &atomics;
-    vkGetPhysicalDeviceFeatures2(adapter->handle, &features);
-    adapter->has_int64 = features.features.shaderInt64;
-    adapter->has_float64 = features.features.shaderFloat64;
-    adapter->has_int64_atomics = atomics.shaderBufferInt64Atomics && atomics.shaderSharedInt64Atomics;
+/* A vector is one allocation, one buffer and one binding. Only newer drivers have a limit of its own for the second. */
+static VkDeviceSize find_max_vector_bytes(const VulkanAdapter *adapter) {
+    VkPhysicalDeviceMaintenance4PropertiesKHR buffers = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_4_PROPERTIES_KHR, .maxBufferSize = UINT64_MAX};
+    VkPhysicalDeviceMaintenance3Properties allocations = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES,
+        .pNext = vulkan_has_extension(adapter->handle, VK_KHR_MAINTENANCE_4_EXTENSION_NAME) ? &buffers : NULL};
+    VkPhysicalDeviceProperties2 all = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &allocations};
+    vkGetPhysicalDeviceProperties2(adapter->handle, &all);
+    VkDeviceSize largest = MIN(allocations.maxMemoryAllocationSize, buffers.maxBufferSize);
+    return MIN(largest, adapter->properties.limits.maxStorageBufferRange);
 }
 
 static void find_limits(VulkanAdapter *adapter) {
-    VkPhysicalDeviceMaintenance3Properties sizes = {.sType =
-                                                        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES};
-    VkPhysicalDeviceSubgroupProperties subgroups = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES,
-                                                    .pNext = &sizes};
-    VkPhysicalDeviceProperties2 all = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &subgroups};
-    vkGetPhysicalDeviceProperties2(adapter->handle, &all);
-    const VkPhysicalDeviceLimits *limits = &all.properties.limits;
+    const VkPhysicalDeviceLimits *limits = &adapter->properties.limits;
     uint32_t buffers = MIN(limits->maxPerStageDescriptorStorageBuffers, limits->maxDescriptorSetStorageBuffers);
     adapter->max_storage_buffers = MIN(buffers, limits->maxPerStageResources - 1); /* the scalars are a resource too */
-    adapter->max_allocation_bytes = sizes.maxMemoryAllocationSize;
-    adapter->subgroup_operations = subgroups.supportedOperations;
+    adapter->max_vector_bytes = find_max_vector_bytes(adapter) / 16 * 16;          /* as buffers are padded */
 }
 
 static int list_devices(VkInstance instance, VkPhysicalDevice handles[MAX_DEVICES]) {
@@ -67,7 +61,7 @@ static bool examine(VkPhysicalDevice handle, VulkanAdapter *adapter) {
     if (adapter->properties.apiVersion < VK_API_VERSION_1_1)
         return false;
     vkGetPhysicalDeviceMemoryProperties(handle, &adapter->memory);
-    find_features(adapter);
+    adapter->features = vulkan_find_features(handle, adapter->properties.apiVersion);
     find_limits(adapter);
     return find_queue_family(adapter);
 }
@@ -93,12 +87,12 @@ static Device describe_device(const VulkanAdapter *adapter, int ordinal) {
         .backend = &vulkan_backend,
         .is_gpu = properties->deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU &&
                   properties->deviceType != VK_PHYSICAL_DEVICE_TYPE_OTHER,
-        .has_float64 = adapter->has_float64,
-        .has_int64_atomics = adapter->has_int64_atomics,
+        .has_float64 = adapter->features.has_float64,
+        .has_int64_atomics = adapter->features.has_int64_atomics,
         .target = source_target(&glsl_dialect),
         .max_block_threads = (int32_t)MIN(MIN(limits->maxComputeWorkGroupInvocations, row), MAX_BLOCK_THREADS),
         .max_shared_bytes = limits->maxComputeSharedMemorySize,
-        .max_buffer_bytes = MIN(limits->maxStorageBufferRange, adapter->max_allocation_bytes) / 16 * 16,
+        .max_buffer_bytes = adapter->max_vector_bytes,
         .memory_bytes = largest_heap(adapter),
         .ordinal = ordinal,
     };

@@ -6,6 +6,7 @@
 #include "backends/vulkan/spirv.h"
 #include "backends/vulkan/state.h"
 
+/* In C this header defines kDefaultMaxIdBound, so a second file that included it would not link. */
 #include <spirv-tools/libspirv.h>
 #include <spirv/unified1/spirv.h>
 #include <stdlib.h>
@@ -63,18 +64,9 @@ static bool validate(Loader *loader) {
     return is_valid;
 }
 
-/* Those that vulkan_open turns on. The subgroup capabilities are numbered in the order of their feature bits. */
-static bool has_capability(const VulkanAdapter *adapter, SpvCapability capability) {
-    if (capability >= SpvCapabilityGroupNonUniform && capability <= SpvCapabilityGroupNonUniformQuad)
-        return adapter->subgroup_operations >> (capability - SpvCapabilityGroupNonUniform) & 1;
-    switch (capability) {
-    case SpvCapabilityMatrix:
-    case SpvCapabilityShader: return true;
-    case SpvCapabilityInt64: return adapter->has_int64;
-    case SpvCapabilityFloat64: return adapter->has_float64;
-    case SpvCapabilityInt64Atomics: return adapter->has_int64_atomics;
-    default: return false;
-    }
+static bool refuse_need(const Loader *loader, const char *instruction) {
+    return diag_error(loader->diag, NO_SPAN, "%s needs `%s`, which a shader cannot have on %s", loader->code->origin,
+                      instruction, loader->device->name);
 }
 
 /* The disassembly begins with the capabilities, one a line, and so gives the name of the one at that place. */
@@ -85,19 +77,27 @@ static bool refuse_capability(Loader *loader, size_t place) {
     const char *line = text ? text->str : "";
     for (; place > 0 && strchr(line, '\n'); place--)
         line = strchr(line, '\n') + 1;
-    diag_error(loader->diag, NO_SPAN, "%s needs `%.*s`, which a shader cannot have on %s", loader->code->origin,
-               (int)strcspn(line, "\n"), line, loader->device->name);
+    refuse_need(loader, arena_strndup(&loader->arena, line, strcspn(line, "\n")));
     spvTextDestroy(text);
     return false;
 }
 
-static bool check_needs(Loader *loader) {
+static bool check_features(Loader *loader) {
+    const SpirvNeeds *needs = &loader->needs;
+    const VulkanFeatures *features = &loader->adapter->features;
+    for (size_t i = 0; i < needs->capabilities.count; i++)
+        if (!vulkan_allows_capability(features, needs->capabilities.items[i]))
+            return refuse_capability(loader, i);
+    for (size_t i = 0; i < needs->extensions.count; i++)
+        if (!vulkan_allows_extension(features, needs->extensions.items[i]))
+            return refuse_need(loader, arena_printf(&loader->arena, "OpExtension \"%s\"", needs->extensions.items[i]));
+    return true;
+}
+
+static bool check_limits(const Loader *loader) {
     const SpirvNeeds *needs = &loader->needs;
     const VkPhysicalDeviceLimits *limits = &loader->adapter->properties.limits;
     const char *origin = loader->code->origin, *device = loader->device->name;
-    for (size_t i = 0; i < needs->capabilities.count; i++)
-        if (!has_capability(loader->adapter, needs->capabilities.items[i]))
-            return refuse_capability(loader, i);
     if (needs->vector_count > loader->adapter->max_storage_buffers)
         return diag_error(loader->diag, NO_SPAN, "%s takes %u vectors, but a shader has at most %u on %s", origin,
                           needs->vector_count, loader->adapter->max_storage_buffers, device);
@@ -138,8 +138,8 @@ Program *vulkan_load_foreign(Device *device, const ForeignCode *code, Signature 
     bool is_recent = loader.adapter->properties.apiVersion >= VK_API_VERSION_1_2;
     loader.tools = spvContextCreate(is_recent ? SPV_ENV_VULKAN_1_2 : SPV_ENV_VULKAN_1_1);
     bool is_fit = compile(&loader) && validate(&loader) &&
-                  spirv_read(code, loader.module, signature, &loader.needs, diag) && check_needs(&loader) &&
-                  check_block(&loader, signature);
+                  spirv_read(code, loader.module, signature, &loader.needs, diag) && check_features(&loader) &&
+                  check_limits(&loader) && check_block(&loader, signature);
     Program *program = is_fit ? create_program(&loader) : NULL;
     spvContextDestroy(loader.tools);
     arena_release(&loader.arena);

@@ -12,5 +12,14 @@ if vulkan.found() and shaderc.found() and spirv_tools.found()
     dependencies: [vulkan, shaderc, spirv_tools, cc.find_library('stdc++')],
     compile_args: '-DISAREK_VULKAN',
   )
-  engine_sources += files('context.c', 'discovery.c', 'foreign.c', 'launch.c', 'memory.c', 'program.c', 'spirv.c')
+  engine_sources += files(
+    'context.c',
+    'discovery.c',
+    'features.c',
+    'foreign.c',
+    'launch.c',
+    'memory.c',
+    'program.c',
+    'spirv.c',
+  )
 endif

@@ -10,7 +10,7 @@ static bool check_limits(const Device *device, const IrKernel *ir, Diag *diag) {
     const VulkanAdapter *adapter = &((VulkanContext *)device->state)->adapter;
     uint32_t max_vectors = adapter->max_storage_buffers - 1;
     size_t max_scalars = VULKAN_SCALAR_BYTES / sizeof(IrBits);
-    if (ir->has_int64 && !adapter->has_int64)
+    if (ir->has_int64 && !adapter->features.has_int64)
         return diag_error(diag, NO_SPAN, "%s uses int64, which %s does not have", ir->name, device->name);
     if (ir->vector_count > max_vectors)
         return diag_error(diag, NO_SPAN, "%s uses %u vectors, but a kernel has at most %u on %s", ir->name,

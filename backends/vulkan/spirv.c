@@ -203,6 +203,7 @@ static bool read_instruction(Reader *reader, Instruction at) {
     Signature *signature = reader->signature;
     switch (op_of(at)) {
     case SpvOpCapability: LIST_PUSH(&signature->arena, &reader->needs->capabilities, at[1]); break;
+    case SpvOpExtension: LIST_PUSH(&signature->arena, &reader->needs->extensions, (const char *)(at + 1)); break;
     case SpvOpEntryPoint: read_entry_point(reader, at); break;
     case SpvOpExecutionMode:
         if (at[1] == reader->entry && at[2] == SpvExecutionModeLocalSize)

@@ -13,7 +13,9 @@ typedef struct Spirv {
 typedef struct SpirvNeeds {
     uint32_t vector_count, constant_bytes;
     uint64_t shared_bytes;
-    LIST(uint32_t) capabilities; /* in the module's order, and in the signature's arena */
+    /* In the module's order, and in the signature's arena. The names point into the module. */
+    LIST(uint32_t) capabilities;
+    LIST(const char *) extensions;
 } SpirvNeeds;
 
 /* The parameters are the storage buffers by binding, then the push constants with their offsets. All of the module's

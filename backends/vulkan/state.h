@@ -4,6 +4,7 @@
 #pragma once
 
 #include "backends/source/source.h"
+#include "backends/vulkan/features.h"
 #include "core/runtime/backend.h"
 
 #include <shaderc/shaderc.h>
@@ -17,16 +18,15 @@ typedef struct VulkanBuffer {
     void *mapped; /* NULL unless the host may see it; then it is coherent */
 } VulkanBuffer;
 
-/* A physical device, and the optional features of it that kernels use. */
+/* A physical device, and what it offers. */
 typedef struct VulkanAdapter {
     VkPhysicalDevice handle;
     VkPhysicalDeviceProperties properties;
     VkPhysicalDeviceMemoryProperties memory;
-    VkDeviceSize max_allocation_bytes;
+    VulkanFeatures features;
+    VkDeviceSize max_vector_bytes;
     uint32_t max_storage_buffers; /* in one shader */
     uint32_t queue_family;
-    VkSubgroupFeatureFlags subgroup_operations;
-    bool has_int64, has_float64, has_int64_atomics;
 } VulkanAdapter;
 
 typedef struct VulkanContext {
