@@ -110,6 +110,8 @@ def test_glsl(isarek):
         (f"{lengths} [Vec (Vector.create Float32 0); Vec x; Vec ints; {numbers}]; {show}", "0 and 230."),
         (shader("") + ' []; print_string "ran"', "ran"),
         ('text GLSL_Source "void main() {}" "main" []', "such as `#version 450`"),
+        ('text GLSL_Source "// #version 450\\nvoid main() {}" "main" []', "such as `#version 450`"),
+        ('text GLSL_Source "/* A. */\\n// B.\\n # version 450\\nvoid main() {}" "main" ~block:1 []; print_int 7', "7"),
         (shader("", "oops = 1;") + " []", "4 | void main() { oops = 1; }", "undeclared"),
         (shader("layout(binding = 1) uniform U { int n; };") + " []", "set 0, binding 1", "push_constant"),
         (shader("layout(push_constant) uniform P { int n[2]; };") + " [Int 1]", "cannot be passed"),

@@ -3,6 +3,8 @@
  *   .entry name [ ( .param [.align n] .type [.ptr ...] name [ [n] ], ... ) ] [.reqntid x, y, z] ... { */
 #include "backends/cuda/ptx_entry.h"
 
+#include "backends/gpu/blanks.h"
+
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,25 +14,12 @@ typedef struct Scanner {
     const char *start, *end;
 } Scanner;
 
-static const char *skip_blanks(const char *at) {
-    for (;;) {
-        at += strspn(at, " \t\r\n");
-        const char *close = strncmp(at, "/*", 2) == 0 ? strstr(at + 2, "*/") : NULL;
-        if (close)
-            at = close + 2;
-        else if (strncmp(at, "//", 2) == 0)
-            at += strcspn(at, "\n");
-        else
-            return at;
-    }
-}
-
 static bool is_word_character(char character) {
     return isalnum((unsigned char)character) || (character && strchr("_$%", character));
 }
 
 static bool advance(Scanner *scanner) {
-    const char *start = skip_blanks(scanner->end), *end = start + (*start != '\0');
+    const char *start = gpu_skip_blanks(scanner->end), *end = start + (*start != '\0');
     if (*start == '"') {
         end += strcspn(end, "\"");
         end += *end != '\0';

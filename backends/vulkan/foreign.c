@@ -2,6 +2,7 @@
  *
  * A driver may do anything at all with a module that is invalid or asks for more than the device has, so each one is
  * validated and held against the device's limits first. */
+#include "backends/gpu/blanks.h"
 #include "backends/gpu/limits.h"
 #include "backends/vulkan/spirv.h"
 #include "backends/vulkan/state.h"
@@ -26,12 +27,11 @@ typedef struct Loader {
 /* Given no version, or one from before profiles, glslang prints thousands of lines to the standard output. */
 static bool check_version(const ForeignCode *code, Diag *diag) {
     enum { FIRST_WITH_PROFILES = 150 };
-    for (const char *at = code->text; (at = strchr(at, '#'));) {
-        at += 1 + strspn(at + 1, " \t");
-        if (strncmp(at, "version", strlen("version")) == 0 &&
-            strtol(at + strlen("version"), NULL, 10) >= FIRST_WITH_PROFILES)
-            return true;
-    }
+    const char *at = gpu_skip_blanks(code->text);
+    const char *directive = *at == '#' ? at + 1 + strspn(at + 1, " \t") : "";
+    if (strncmp(directive, "version", strlen("version")) == 0 &&
+        strtol(directive + strlen("version"), NULL, 10) >= FIRST_WITH_PROFILES)
+        return true;
     return foreign_refuse_code(code, "a compute shader begins with a line such as `#version 450`", diag);
 }
 
