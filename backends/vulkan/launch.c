@@ -142,7 +142,7 @@ LaunchResult vulkan_launch_foreign(Device *device, Program *program, const Forei
         .queue = {.submit = dispatch, .poll = poll_fence, .request_stop = request_stop, .device = device},
         .context = device->state,
         .program = program,
-        .constants = memory_alloc(((VulkanProgram *)program)->constant_bytes + 1),
+        .constants = memory_alloc(((VulkanProgram *)program)->constant_bytes),
     };
     pass_foreign_arguments(&queue, launch);
     LaunchResult result = queue_run_whole(&queue.queue, launch->grid, launch->interrupt, diag);

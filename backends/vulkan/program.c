@@ -21,25 +21,32 @@ static bool check_limits(const Device *device, const IrKernel *ir, Diag *diag) {
     return gpu_check_shared_memory(device, ir, diag);
 }
 
-static VkResult create_descriptors(VkDevice device, VulkanProgram *program) {
-    uint32_t count = program->first_vector_binding + program->vector_count;
-    VkDescriptorSetLayoutBinding *bindings = memory_alloc((count + 1) * sizeof *bindings);
+static uint32_t binding_count(const VulkanProgram *program) {
+    return program->first_vector_binding + program->vector_count;
+}
+
+static VkResult create_set_layout(VkDevice device, VulkanProgram *program) {
+    uint32_t count = binding_count(program);
+    VkDescriptorSetLayoutBinding *bindings = memory_alloc(count * sizeof *bindings);
     for (uint32_t i = 0; i < count; i++)
         bindings[i] =
             (VkDescriptorSetLayoutBinding){i, vulkan_descriptor_type(program, i), 1, VK_SHADER_STAGE_COMPUTE_BIT, NULL};
     VkDescriptorSetLayoutCreateInfo layout = {
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, .bindingCount = count, .pBindings = bindings};
-    VkResult result =
-        vulkan_made(vkCreateDescriptorSetLayout(device, &layout, NULL, &program->set_layout), &program->set_layout);
+    VkResult result = vkCreateDescriptorSetLayout(device, &layout, NULL, &program->set_layout);
     free(bindings);
+    return vulkan_made(result, &program->set_layout);
+}
 
+/* The set has a pool to itself, none of whose sizes may be 0. */
+static VkResult create_set(VkDevice device, VulkanProgram *program) {
     VkDescriptorPoolSize sizes[] = {{VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1},
-                                    {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, count + 1}};
+                                    {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, binding_count(program) + 1}};
     VkDescriptorPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
                                        .maxSets = 1,
                                        .poolSizeCount = COUNT_OF(sizes),
                                        .pPoolSizes = sizes};
-    result = result ? result : vulkan_made(vkCreateDescriptorPool(device, &pool, NULL, &program->pool), &program->pool);
+    VkResult result = vulkan_made(vkCreateDescriptorPool(device, &pool, NULL, &program->pool), &program->pool);
     VkDescriptorSetAllocateInfo set = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
                                        .descriptorPool = program->pool,
                                        .descriptorSetCount = 1,
@@ -47,19 +54,22 @@ static VkResult create_descriptors(VkDevice device, VulkanProgram *program) {
     return result ? result : vkAllocateDescriptorSets(device, &set, &program->set);
 }
 
-static VkResult create_pipeline(VkDevice device, VulkanProgram *program, const void *code, size_t size,
-                                const char *entry) {
+static VkResult create_layout(VkDevice device, VulkanProgram *program) {
     VkPushConstantRange constants = {VK_SHADER_STAGE_COMPUTE_BIT, 0, program->constant_bytes};
     VkPipelineLayoutCreateInfo layout = {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
                                          .setLayoutCount = 1,
                                          .pSetLayouts = &program->set_layout,
                                          .pushConstantRangeCount = program->constant_bytes > 0,
                                          .pPushConstantRanges = &constants};
-    VkResult result = vulkan_made(vkCreatePipelineLayout(device, &layout, NULL, &program->layout), &program->layout);
+    return vulkan_made(vkCreatePipelineLayout(device, &layout, NULL, &program->layout), &program->layout);
+}
+
+static VkResult create_pipeline(VkDevice device, VulkanProgram *program, const void *code, size_t size,
+                                const char *entry) {
     VkShaderModuleCreateInfo shader = {
         .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = size, .pCode = code};
     VkShaderModule module = VK_NULL_HANDLE;
-    result = result ? result : vulkan_made(vkCreateShaderModule(device, &shader, NULL, &module), &module);
+    VkResult result = vulkan_made(vkCreateShaderModule(device, &shader, NULL, &module), &module);
     VkComputePipelineCreateInfo pipeline = {.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
                                             .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
                                                       .stage = VK_SHADER_STAGE_COMPUTE_BIT,
@@ -76,8 +86,11 @@ Program *vulkan_program_create(Device *device, VulkanProgram layout, const void 
     VkDevice handle = ((VulkanContext *)device->state)->handle;
     VulkanProgram *program = memory_alloc(sizeof *program);
     *program = layout;
-    VkResult result = create_descriptors(handle, program);
-    if (vulkan_check(result ? result : create_pipeline(handle, program, spirv, size, entry), "build the kernel", diag))
+    VkResult result = create_set_layout(handle, program);
+    result = result ? result : create_set(handle, program);
+    result = result ? result : create_layout(handle, program);
+    result = result ? result : create_pipeline(handle, program, spirv, size, entry);
+    if (vulkan_check(result, "build the kernel", diag))
         return program;
     vulkan_program_destroy(device, program);
     return NULL;

@@ -84,7 +84,8 @@ bool vulkan_check_work(Device *device, VkResult result, const char *what, Diag *
 const char *vulkan_error_text(VkResult result);
 bool vulkan_open(Device *device, Diag *diag);
 void vulkan_close(Device *device);
-/* What is recorded between these sees all earlier results, and the host sees its own once `done` is signalled. */
+/* What is recorded between these sees all earlier results, and the host sees its own once `done` is signalled. The
+ * host's writes to mapped memory need no barrier, since submitting makes them visible. */
 VkResult vulkan_begin_commands(VulkanContext *context);
 VkResult vulkan_submit_commands(VulkanContext *context);
 
