@@ -36,6 +36,9 @@ typedef enum CellResult {
 /* Parses the cell whole, then checks and runs its phrases in order. Those before a failure keep their effect.
  * Output is flushed before it returns. An interrupt that came before the call is forgotten. */
 CellResult session_evaluate(Session *session, const Cell *cell, Diag *diag);
+/* For a program that ends: calls what at_exit was given, as a cell would. After a failure, another call goes on with
+ * the rest. */
+CellResult session_finish(Session *session, Diag *diag);
 /* What `exit` was given, after CELL_QUIT. */
 int session_exit_status(const Session *session);
 

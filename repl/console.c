@@ -1,6 +1,8 @@
 /* The terminal's sink: results and printed text go to stdout; errors, warnings and progress go to stderr. */
 #include "repl/console.h"
 
+#include "repl/options.h"
+
 #include <errno.h>
 #include <poll.h>
 #include <signal.h>
@@ -184,17 +186,31 @@ void console_close(Console *console) {
     buffer_release(&console->input);
 }
 
-CellResult console_evaluate(Console *console, const Cell *cell) {
-    Diag diag = {0};
-    CellResult result = session_evaluate(console->session, cell, &diag);
+/* Clears the diagnostic. */
+static CellResult conclude(Console *console, CellResult result, Diag *diag) {
     show_progress(&console->sink, "", 0, 0);
     if (result == CELL_INTERRUPTED && console->out_is_terminal)
         console->is_mid_line = true; /* the terminal echoed ^C */
     if (result == CELL_FAILED || result == CELL_INTERRUPTED)
-        report(&console->sink, &diag);
-    diag_clear(&diag);
+        report(&console->sink, diag);
+    diag_clear(diag);
     fflush(stdout);
     return result;
+}
+
+CellResult console_evaluate(Console *console, const Cell *cell) {
+    Diag diag = {0};
+    return conclude(console, session_evaluate(console->session, cell, &diag), &diag);
+}
+
+int console_finish(Console *console, int status) {
+    Diag diag = {0};
+    CellResult result;
+    while ((result = conclude(console, session_finish(console->session, &diag), &diag)) == CELL_FAILED)
+        status = EXIT_FAILURE;
+    return result == CELL_DONE   ? status
+           : result == CELL_QUIT ? session_exit_status(console->session)
+                                 : EXIT_INTERRUPTED;
 }
 
 CellResult console_answer(Console *console, const char *text, size_t length) {

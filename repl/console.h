@@ -25,6 +25,8 @@ void console_close(Console *console);
 CellResult console_evaluate(Console *console, const Cell *cell);
 /* The same for the next numbered cell, with its answers echoed. */
 CellResult console_answer(Console *console, const char *text, size_t length);
+/* Calls what at_exit was given. Gives the status to leave with: `status`, unless one of those fails or calls exit. */
+int console_finish(Console *console, int status);
 /* Ends the line that the program's output left open, if any. */
 void console_end_line(Console *console);
 

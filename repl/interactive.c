@@ -19,7 +19,8 @@ int command_interactive(const Options *options) {
         result = console_answer(&console, cell.data, cell.length);
         console_end_line(&console);
     }
-    int status = result == CELL_QUIT ? session_exit_status(console.session) : EXIT_SUCCESS;
+    int status = console_finish(&console, result == CELL_QUIT ? session_exit_status(console.session) : EXIT_SUCCESS);
+    console_end_line(&console);
     buffer_release(&cell);
     editor_destroy(editor);
     console_close(&console);

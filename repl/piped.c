@@ -65,6 +65,7 @@ int command_piped(const Options *options) {
     }
     if (result == CELL_QUIT && session_exit_status(console.session) != EXIT_SUCCESS)
         status = session_exit_status(console.session);
+    status = console_finish(&console, status);
     buffer_release(&cell);
     console_close(&console);
     return status;

@@ -31,10 +31,10 @@ static bool read_program(const char *path, Buffer *text) {
 
 static int run_in(Console *console, const Cell *program) {
     switch (console_evaluate(console, program)) {
-    case CELL_DONE: return EXIT_SUCCESS;
+    case CELL_DONE: return console_finish(console, EXIT_SUCCESS);
     case CELL_INTERRUPTED: return EXIT_INTERRUPTED;
-    case CELL_QUIT: return session_exit_status(console->session);
-    default: return EXIT_FAILURE;
+    case CELL_QUIT: return console_finish(console, session_exit_status(console->session));
+    default: return console_finish(console, EXIT_FAILURE);
     }
 }
 

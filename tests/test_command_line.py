@@ -52,6 +52,24 @@ def test_a_program_does_not_echo_and_sets_the_status(isarek, ending, status):
     assert "\x1b" not in result.stderr
 
 
+@pytest.mark.parametrize(
+    ("ending", "status"),
+    [
+        ("", 0),
+        ("raise Exit", 1),
+        ("exit 7", 7),
+        ("#quit", 0),
+        ("let () = at_exit (fun () -> exit 5)", 5),
+        ("let () = at_exit (fun () -> raise Exit)", 1),
+    ],
+)
+def test_at_exit_calls_each_function_once_and_the_latest_first(isarek, ending, status):
+    code = f'let () = List.iter (fun text -> at_exit (fun () -> print_string text)) ["c"; "b"; "a"];;\n{ending}'
+    for result in (isarek("-e", code), isarek(input=code)):
+        assert (result.returncode, result.stdout) == (status, "abc")
+        assert ("Exit" in result.stderr) == (status == 1)
+
+
 def test_ctrl_c_ends_a_program_with_130(isarek):
     with isarek.start("--native", "-e", 'print_endline "started"; while true do () done') as process:
         assert process.stdout.readline() == "started\n"

@@ -17,3 +17,6 @@ typedef struct LibraryModule {
 
 /* Each row in turn, then NULL. */
 const LibraryModule *library_module_at(size_t index);
+
+/* Calls the functions that at_exit was given, and that have not been called yet. Gives unit, or VALUE_RAISED. */
+Value library_do_at_exit(Vm *vm);

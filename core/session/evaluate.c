@@ -1,5 +1,6 @@
 /* Evaluation: a cell is parsed whole, and then each phrase is checked, run and answered. */
 #include "core/base/clock.h"
+#include "core/library/library.h"
 #include "core/session/state.h"
 #include "core/vm/compile/phrase.h"
 
@@ -43,13 +44,13 @@ static void echo(Session *session, const Item *item, Value result) {
     vm_unroot(session->vm, roots);
 }
 
-static CellResult take_failure(Session *session, const Item *item, Diag *diag) {
+static CellResult take_failure(Session *session, Span span, Diag *diag) {
     VmStop why = vm_take_failure(session->vm, diag);
     if (why == VM_STOP_EXIT) {
         session->exit_status = vm_exit_status(session->vm);
         return CELL_QUIT;
     }
-    diag_locate(diag, item->span);
+    diag_locate(diag, span);
     return why == VM_STOP_INTERRUPT ? CELL_INTERRUPTED : CELL_FAILED;
 }
 
@@ -62,7 +63,7 @@ CellResult evaluate_phrase(const Evaluation *evaluation, Item *item) {
     CellResult result = CELL_DONE;
     Value value = phrase_run(session->vm, evaluation->owner, evaluation->arena, item);
     if (value == VALUE_RAISED) {
-        result = take_failure(session, item, evaluation->diag);
+        result = take_failure(session, item->span, evaluation->diag);
         checker_rollback(session->checker);
     } else {
         checker_commit(session->checker);
@@ -99,6 +100,16 @@ CellResult session_evaluate(Session *session, const Cell *cell, Diag *diag) {
     if (was_timing && session->is_timing && result == CELL_DONE)
         report_time_since(session, start);
     session->interrupt = 0;
+    session->sink->flush(session->sink);
+    return result;
+}
+
+CellResult session_finish(Session *session, Diag *diag) {
+    session->interrupt = 0;
+    CellResult result =
+        library_do_at_exit(session->vm) == VALUE_RAISED ? take_failure(session, NO_SPAN, diag) : CELL_DONE;
+    vm_rest(session->vm);
+    runtime_finish(session->runtime);
     session->sink->flush(session->sink);
     return result;
 }

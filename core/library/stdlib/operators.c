@@ -62,8 +62,13 @@ static Value raise_exception(Vm *vm, const Value *args) {
     return vm_raise(vm, args[0]);
 }
 
+Value library_do_at_exit(Vm *vm) {
+    Value function = vm_library_value(vm, "do_at_exit");
+    return function == VALUE_RAISED ? function : vm_call(vm, function, 1, &(Value){VALUE_UNIT});
+}
+
 static Value leave(Vm *vm, const Value *args) {
-    return vm_exit(vm, (int)as_int(args[0]));
+    return library_do_at_exit(vm) == VALUE_RAISED ? VALUE_RAISED : vm_exit(vm, (int)as_int(args[0]));
 }
 
 static Value cast(Vm *vm, const Value *args) {
@@ -103,7 +108,7 @@ static const Builtin builtins[] = {
     {"==", "'a -> 'a -> bool", "Whether the two are one object in memory. = compares contents.", .call = is_same},
     {"compare", "'a -> 'a -> int", "-1, 0 or 1, as the first is below, equal to or above the second.", .call = compare},
     {"raise", "exn -> 'a", "Raises an exception.", .call = raise_exception},
-    {"exit", "int -> 'a", "Ends the program with this status.", .call = leave},
+    {"exit", "int -> 'a", "Calls what at_exit was given, and ends the program with this status.", .call = leave},
     {"hash_value", "'a -> int", "A hash of the first few parts.", .call = hash, .is_private = true},
     {"cast", "'a -> 'b", "The same value under another type.", .call = cast, .is_private = true},
     {"list_extend", "'a list -> 'a -> 'a list", "Puts a new cell behind the last one, and gives it.",

@@ -253,3 +253,15 @@ let really_input_string channel count : string =
   let bytes = make_bytes count ' ' in
   really_input channel bytes 0 count;
   cast bytes
+
+(* The end of a program *)
+
+let exit_actions : (unit -> unit) list ref = ref [] [@@private]
+
+(** Has a function called when the program ends or calls exit. The latest is called first. *)
+let at_exit action = exit_actions := action :: !exit_actions
+
+(* Each is forgotten before it is called, so none runs twice if one raises or calls exit. *)
+let rec do_at_exit () =
+  match !exit_actions with [] -> () | action :: rest -> exit_actions := rest; action (); do_at_exit ()
+[@@private]
