@@ -1,11 +1,14 @@
 # Meson's own LLVM dependency wants a C++ compiler, which the C API does not. Distributions install several versions
 # side by side, so the plain llvm-config may be too old.
-foreach name : ['llvm-config', 'llvm-config-22', 'llvm-config-21', 'llvm-config-20', 'llvm-config-19']
-  llvm_config = find_program(name, version: '>=19', required: name == 'llvm-config-19')
-  if llvm_config.found()
-    break
+llvm_config = find_program('llvm-config', version: '>=19', required: false)
+foreach version : range(19, 30)
+  if not llvm_config.found()
+    llvm_config = find_program('llvm-config-@0@'.format(version), required: false)
   endif
 endforeach
+if not llvm_config.found()
+  error('isarek needs LLVM 19 or later, with its llvm-config on the PATH. docs/install.md lists the packages.')
+endif
 llvm_include = run_command(llvm_config, '--includedir', check: true).stdout().strip()
 llvm_lib = run_command(llvm_config, '--libdir', check: true).stdout().strip()
 
