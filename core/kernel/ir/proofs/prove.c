@@ -110,16 +110,14 @@ static void walk_arm(Prover *prover, const IrNode *branch, Control *control, boo
 
 static void walk_if(Prover *prover, const IrNode *node) {
     Control *control = control_of(prover, node);
-    for (size_t i = 0; i < control->carried.count; i++) {
-        Carried *carried = &control->carried.items[i];
-        carried->before = carried->by_arm[true] = carried->by_arm[false] = result_of(prover, carried->local);
-    }
+    Carried *carried = control->carried.items;
+    size_t count = control->carried.count;
+    for (size_t i = 0; i < count; i++)
+        carried[i].before = carried[i].by_arm[true] = carried[i].by_arm[false] = prover->results[carried[i].local->id];
     walk_arm(prover, node, control, true);
     walk_arm(prover, node, control, false);
-    for (size_t i = 0; i < control->carried.count; i++) {
-        const Carried *carried = &control->carried.items[i];
-        prover->results[carried->local->id] = merge(prover, node, carried->by_arm[true], carried->by_arm[false]);
-    }
+    for (size_t i = 0; i < count; i++)
+        prover->results[carried[i].local->id] = merge(prover, node, carried[i].by_arm[true], carried[i].by_arm[false]);
 }
 
 /* A range that grows a second time goes at once to zero or to the type's end, so that few rounds are needed. */
