@@ -194,6 +194,7 @@ BAD_CSV = {
     "no header": (b"1,2\n3,4\n", "Float64", "no header"),
     "twice": (b"x,x\n1,2\n", "Float64", "ambiguous"),
     "word": (b"id,x\n1,2\n\n2,two\n", "Float64", 'row 4, column "x": "two" is not a number'),
+    "subtotal": (b"x,y\n1,2\nTotal,2\n3,4\n", "Float64", 'row 3, column "x": "Total" is not a number'),
     "fraction": (b"id,x\n1,2.5\n", "Int32", '"2.5" does not fit int32'),
     "empty integer": (b"id,x\n1,\n", "Int32", "row 2"),
     "long row": (b"id,x\n1,2\n2,3\n3,4,5\n", "Float64", "row 4 has 3 cells"),
@@ -213,10 +214,19 @@ def test_bad_csv_names_the_file_and_the_cause(isarek, case):
     assert message.startswith("bad.csv: ") and cause in message
 
 
-def test_csv_leaves_out_a_last_row_of_totals_and_says_so(isarek):
-    (isarek.folder / "a.csv").write_text("firm,x\nShell,1\nTotal,2\nEni,3\nTOTAL,6\n\n")
-    result = isarek.run('Vector.iter (Printf.printf "%g ") (Csv.column Float64 "a.csv" "x")')
-    assert result.stdout == "1 2 3 "
+@pytest.mark.parametrize(
+    "text",
+    [
+        "firm,x\nShell,1\nTotal,2\nEni,3\nTOTAL,6\n\n",
+        "x,y\n1,5\n2,5\n3,5\nTotal,15\n",
+        "firm,x,y\na,1,5\nb,2,5\nc,3,5\nSum,,15\n",
+    ],
+    ids=["a sum", "the label", "an empty cell"],
+)
+def test_csv_leaves_out_a_last_row_of_totals_whatever_the_column_has_there(isarek, text):
+    (isarek.folder / "a.csv").write_text(text)
+    result = isarek.run('Vector.iter (Printf.printf "%ld ") (Csv.column Int32 "a.csv" "x")')
+    assert result.stdout == "1 2 3 ", result.stderr
     assert "a.csv: row 5, the last, is labelled as totals" in result.stderr
 
 

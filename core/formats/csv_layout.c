@@ -69,11 +69,7 @@ static bool keep_row(void *context, const CsvRow *row) {
     Sample *sample = context;
     if (row->extent == 0)
         return true;
-    CsvRow copy = *row;
-    copy.cells = ARENA_ARRAY(sample->arena, const char *, row->count);
-    for (size_t i = 0; i < row->count; i++)
-        copy.cells[i] = arena_strdup(sample->arena, row->cells[i]);
-    LIST_PUSH(sample->arena, &sample->rows, copy);
+    LIST_PUSH(sample->arena, &sample->rows, csv_row_copy(sample->arena, row));
     return sample->rows.count < SAMPLE_ROWS && sample->arena->size < sample->arena_limit;
 }
 

@@ -14,6 +14,8 @@ typedef struct Reader {
     CsvLayout layout;
     CsvColumn *column;
     size_t capacity;
+    CsvRow held; /* labelled as totals, and read only if another row follows; else its number is 0 */
+    Arena held_arena;
 } Reader;
 
 static bool fail_cell(Reader *reader, const CsvRow *row, const char *complaint, const char *detail) {
@@ -95,16 +97,31 @@ static bool is_totals(const CsvRow *row) {
     return false;
 }
 
+static bool add_row(Reader *reader, const CsvRow *row) {
+    CsvColumn *column = reader->column;
+    return check_width(reader, row) && make_room(reader) &&
+           read_cell(reader, row, column->data + column->length++ * column->kind->size);
+}
+
+static bool add_held_row(Reader *reader) {
+    bool ok = add_row(reader, &reader->held);
+    reader->held.number = 0;
+    arena_release(&reader->held_arena);
+    return ok;
+}
+
 static bool read_row(void *context, const CsvRow *row) {
     Reader *reader = context;
     /* A file of one column tells an empty cell from an empty row by writing it as "". */
     bool is_lone_cell = row->count == 1 && reader->layout.header.count == 1;
     if (row->number <= reader->layout.header.number || (row->extent == 0 && !is_lone_cell))
         return true;
-    CsvColumn *column = reader->column;
-    column->totals_row = column->length > 0 && is_totals(row) ? row->number : 0;
-    return check_width(reader, row) && make_room(reader) &&
-           read_cell(reader, row, column->data + column->length++ * column->kind->size);
+    if (reader->held.number && !add_held_row(reader))
+        return false;
+    if (reader->column->length == 0 || !is_totals(row))
+        return add_row(reader, row);
+    reader->held = csv_row_copy(&reader->held_arena, row);
+    return true;
 }
 
 bool csv_read_column(File *file, CsvColumn *column) {
@@ -114,8 +131,8 @@ bool csv_read_column(File *file, CsvColumn *column) {
     if (column->decimal_mark)
         reader.layout.decimal_mark = column->decimal_mark;
     ok = ok && csv_each_row(file, reader.layout.separator, read_row, &reader);
-    if (ok && column->totals_row)
-        column->length--;
+    column->totals_row = reader.held.number;
+    arena_release(&reader.held_arena);
     arena_release(&arena);
     return ok;
 }

@@ -17,6 +17,14 @@ typedef struct Splitter {
     bool follows_return, is_stopped;
 } Splitter;
 
+CsvRow csv_row_copy(Arena *arena, const CsvRow *row) {
+    CsvRow copy = *row;
+    copy.cells = ARENA_ARRAY(arena, const char *, row->count);
+    for (size_t i = 0; i < row->count; i++)
+        copy.cells[i] = arena_strdup(arena, row->cells[i]);
+    return copy;
+}
+
 static void on_cell(void *bytes, size_t length, void *context) {
     Splitter *splitter = context;
     const unsigned char *start = bytes;

@@ -10,6 +10,8 @@ typedef struct CsvRow {
     size_t extent;      /* the count without the empty cells at the end */
 } CsvRow;
 
+CsvRow csv_row_copy(Arena *arena, const CsvRow *row);
+
 /* Returns whether to go on. The row lasts only for the call. */
 typedef bool CsvVisitor(void *context, const CsvRow *row);
 
