@@ -10,7 +10,7 @@ const char *gpu_skip_blanks(const char *at) {
         if (close)
             at = close + 2;
         else if (strncmp(at, "//", 2) == 0)
-            at += strcspn(at, "\n");
+            at += strcspn(at, "\r\n");
         else
             return at;
     }
