@@ -153,12 +153,13 @@ static LLVMValueRef emit(const Operation *op) {
 LLVMValueRef llvm_pure(LlvmUnit *unit, const IrNode *node, const LLVMValueRef *operands, unsigned lanes) {
     if (node->op == IR_CONST)
         return llvm_const(unit, node->type, lanes, node->bits);
+    int count = ir_operand_count(node);
     return emit(&(Operation){.unit = unit,
                              .builder = unit->builder,
                              .node = node,
                              .type = node->args[0]->type,
                              .lanes = lanes,
                              .a = operands[0],
-                             .b = node->args[1] ? operands[1] : NULL,
-                             .c = node->args[2] ? operands[2] : NULL});
+                             .b = count > 1 ? operands[1] : NULL,
+                             .c = count > 2 ? operands[2] : NULL});
 }
