@@ -1,26 +1,19 @@
 /* Completion and inspection, over the host's names, those of kernel code, and the directives. */
 #include "core/kernel/code/vocabulary.h"
 #include "core/session/state.h"
+#include "core/syntax/words.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
-static bool is_word_byte(char byte) {
-    return isalnum((unsigned char)byte) || byte == '_' || byte == '\'';
-}
-
-static bool is_operator_byte(char byte) {
-    return byte && strchr("!$%&*+-./:<=>?@^|~", byte);
-}
-
-static size_t run_start(const char *text, size_t end, bool (*belongs)(char)) {
+static size_t run_start(const char *text, size_t end, bool (*belongs)(int)) {
     while (end > 0 && belongs(text[end - 1]))
         end--;
     return end;
 }
 
-static size_t run_end(const char *text, size_t start, bool (*belongs)(char)) {
+static size_t run_end(const char *text, size_t start, bool (*belongs)(int)) {
     while (belongs(text[start]))
         start++;
     return start;
@@ -101,7 +94,7 @@ bool session_inspect(Session *session, const char *text, size_t cursor, Buffer *
         while (follows(text, cursor, " ("))
             cursor--;
     bool is_word = is_word_byte(text[cursor]) || (cursor > 0 && is_word_byte(text[cursor - 1]));
-    bool (*belongs)(char) = is_word ? is_word_byte : is_operator_byte;
+    bool (*belongs)(int) = is_word ? is_word_byte : is_operator_byte;
     size_t start = path_start(text, run_start(text, cursor, belongs)), end = run_end(text, cursor, belongs);
     if (start == end)
         return false;

@@ -90,9 +90,8 @@ static void lex_number(Lexer *lexer, Literal *literal) {
     lex_digits(lexer, base, &digits);
     bool is_float = base >= 10 && lex_float_tail(lexer, base, &digits);
     size_t suffix_start = lexer->position;
-    while (lexer_is_word_byte(lexer_peek(lexer, 0)))
-        lexer->position++;
-    char *suffix = arena_strndup(lexer->arena, lexer->source->text + suffix_start, lexer->position - suffix_start);
+    lexer_skip_word(lexer);
+    const char *suffix = lexer_text_from(lexer, suffix_start);
     if (!read_suffix(suffix, is_float, &literal->kind)) {
         fail_suffix(lexer, start, suffix);
     } else if (is_float) {

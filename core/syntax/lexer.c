@@ -1,6 +1,8 @@
 /* The lexer: blanks, comments, words and symbols. Literals are in lex_literal.c. */
 #include "core/syntax/lexer.h"
 
+#include "core/syntax/words.h"
+
 #include <ctype.h>
 #include <string.h>
 
@@ -10,13 +12,11 @@ static const char *const keywords[] = {
     "in",   "include", "inherit",   "initializer", "lazy",  "let",     "match",      "method",   "module",  "mutable",
     "new",  "nonrec",  "object",    "of",          "open",  "private", "rec",        "sig",      "struct",  "then",
     "to",   "true",    "try",       "type",        "val",   "virtual", "when",       "while",    "with",    NULL};
-static const char *const infix_words[] = {"asr", "land", "lor", "lsl", "lsr", "lxor", "mod", "or", NULL};
 /* These never grow into a longer operator. Each comes before its own prefixes. */
 static const char *const punctuation[] = {"(", ")",  "[@@@", "[@@", "[@", "[%%", "[%", "[|", "[", "]", "|]", "{", "}",
                                           ",", ";;", ";",    "::",  ":=", ":>",  ":",  "..", "'", "`", "#",  NULL};
 static const char *const reserved_symbols[] = {"|", "->", "<-", "~", "?", ".", NULL};
 
-static const char OPERATOR_BYTES[] = "!$%&*+-./:<=>?@^|~";
 static const char INDEX_OPERATOR_BYTES[] = "!$%&*+-/:=>?@^|";
 static const char BINDING_OPERATOR_BYTES[] = "$&*+-/<=>@^|";
 
@@ -25,20 +25,19 @@ int lexer_peek(const Lexer *lexer, size_t ahead) {
     return position < lexer->source->length ? (unsigned char)lexer->source->text[position] : -1;
 }
 
-Span lexer_span_from(const Lexer *lexer, size_t start) {
+static Span span_from(const Lexer *lexer, size_t start) {
     return (Span){lexer->source, (uint32_t)start, (uint32_t)lexer->position};
 }
 
-bool lexer_fail(Lexer *lexer, size_t start, const char *format, ...) {
+void lexer_fail(Lexer *lexer, size_t start, const char *format, ...) {
     if (lexer->failed)
-        return false;
+        return;
     va_list arguments;
     va_start(arguments, format);
-    diag_error(lexer->diag, lexer_span_from(lexer, start), "%s", arena_vprintf(lexer->arena, format, arguments));
+    diag_error(lexer->diag, span_from(lexer, start), "%s", arena_vprintf(lexer->arena, format, arguments));
     va_end(arguments);
     lexer->diag->title = "Syntax error";
     lexer->failed = true;
-    return true;
 }
 
 void lexer_fail_unclosed(Lexer *lexer, size_t start, size_t opener_length, const char *what) {
@@ -46,10 +45,6 @@ void lexer_fail_unclosed(Lexer *lexer, size_t start, size_t opener_length, const
     lexer->is_unfinished = true;
     lexer_fail(lexer, start, "this %s is never closed", what);
     lexer->position = lexer->source->length;
-}
-
-bool lexer_is_word_byte(int byte) {
-    return byte < 128 && (isalnum(byte) || byte == '_' || byte == '\'');
 }
 
 static bool is_among(int byte, const char *bytes) {
@@ -77,17 +72,16 @@ static void skip_among(Lexer *lexer, const char *bytes) {
         lexer->position++;
 }
 
-static void skip_word(Lexer *lexer) {
-    while (lexer_is_word_byte(lexer_peek(lexer, 0)))
+void lexer_skip_word(Lexer *lexer) {
+    while (is_word_byte(lexer_peek(lexer, 0)))
         lexer->position++;
 }
 
-static const char *text_from(Lexer *lexer, size_t start) {
+const char *lexer_text_from(Lexer *lexer, size_t start) {
     return arena_strndup(lexer->arena, lexer->source->text + start, lexer->position - start);
 }
 
-/* The text of a comment that opens with exactly two stars, trimmed and without indentation; NULL for any other comment.
- */
+/* The text of a comment that opens with exactly two stars, trimmed and without indentation; else NULL. */
 static const char *documentation(Lexer *lexer, size_t start) {
     const char *first = lexer->source->text + start + 3, *end = lexer->source->text + lexer->position - 2;
     if (first >= end || first[-1] != '*' || first[0] == '*')
@@ -109,7 +103,7 @@ static void fail_unclosed_comment(Lexer *lexer, size_t start) {
     lexer_fail_unclosed(lexer, start, 2, "comment");
     lexer->position = start + 2;
     if (has_open_string) {
-        diag_label(lexer->diag, lexer_span_from(lexer, start), "inside this comment");
+        diag_label(lexer->diag, span_from(lexer, start), "inside this comment");
         diag_note(lexer->diag, "double quotes must be paired even in a comment");
     } else if (lexer_peek(lexer, 0) == ')' || lexer_peek(lexer, 0) == '.') {
         diag_hint(lexer->diag, "an operator that starts with a star needs spaces, as in `( * )` or `( *. )`");
@@ -130,7 +124,7 @@ static const char *lex_comment(Lexer *lexer) {
         else if (accept_text(lexer, "*)"))
             depth--;
         else if (isalpha(lexer_peek(lexer, 0)))
-            skip_word(lexer);
+            lexer_skip_word(lexer);
         else if (!lex_skip_quoted(lexer))
             lexer->position++;
     }
@@ -169,20 +163,20 @@ static void skip_blanks(Lexer *lexer, Token *token) {
 
 static TokenKind lex_word(Lexer *lexer, Token *token) {
     size_t start = lexer->position;
-    skip_word(lexer);
-    token->text = text_from(lexer, start);
+    lexer_skip_word(lexer);
+    token->text = lexer_text_from(lexer, start);
     bool is_let = strcmp(token->text, "let") == 0;
     if ((is_let || strcmp(token->text, "and") == 0) && is_among(lexer_peek(lexer, 0), BINDING_OPERATOR_BYTES)) {
         lexer->position++;
         skip_among(lexer, INDEX_OPERATOR_BYTES);
-        token->text = text_from(lexer, start);
+        token->text = lexer_text_from(lexer, start);
         return is_let ? TOKEN_LET_OPERATOR : TOKEN_AND_OPERATOR;
     }
     if (isupper((unsigned char)token->text[0]))
         return TOKEN_CAPITAL;
     if (is_listed(token->text, keywords))
         return TOKEN_FIXED;
-    return is_listed(token->text, infix_words) ? TOKEN_INFIX : TOKEN_NAME;
+    return is_infix_word(token->text) ? TOKEN_INFIX : TOKEN_NAME;
 }
 
 /* ~name: or ?name: */
@@ -191,12 +185,12 @@ static bool lex_label(Lexer *lexer, Token *token) {
     if (!is_among(lexer_peek(lexer, 0), "~?") || !(islower(lexer_peek(lexer, 1)) || lexer_peek(lexer, 1) == '_'))
         return false;
     lexer->position++;
-    skip_word(lexer);
+    lexer_skip_word(lexer);
     if (lexer_peek(lexer, 0) != ':') {
         lexer->position = start;
         return false;
     }
-    token->text = text_from(lexer, start + 1);
+    token->text = lexer_text_from(lexer, start + 1);
     lexer->position++;
     return true;
 }
@@ -205,8 +199,9 @@ static TokenKind lex_operator(Lexer *lexer, Token *token) {
     size_t start = lexer->position++;
     char first = lexer->source->text[start];
     if (first != '.' || is_among(lexer_peek(lexer, 0), INDEX_OPERATOR_BYTES))
-        skip_among(lexer, OPERATOR_BYTES);
-    token->text = text_from(lexer, start);
+        while (is_operator_byte(lexer_peek(lexer, 0)))
+            lexer->position++;
+    token->text = lexer_text_from(lexer, start);
     if (is_listed(token->text, reserved_symbols))
         return TOKEN_FIXED;
     if (first == '.')
@@ -235,7 +230,7 @@ static void fail_stray_character(Lexer *lexer) {
     while ((lexer_peek(lexer, 0) & 0xC0) == 0x80)
         lexer->position++;
     lexer_fail(lexer, start, "this character can only appear in a string or a comment");
-    const char *character = text_from(lexer, start);
+    const char *character = lexer_text_from(lexer, start);
     for (size_t i = 0; i < COUNT_OF(lookalikes); i++)
         if (strcmp(character, lookalikes[i].character) == 0)
             diag_hint(lexer->diag, "%s", lookalikes[i].hint);
@@ -251,7 +246,7 @@ static TokenKind lex_token(Lexer *lexer, Token *token) {
         token->literal = arena_copy(lexer->arena, &literal, sizeof literal);
         return TOKEN_LITERAL;
     }
-    if (lexer_is_word_byte(first) && first != '\'')
+    if (is_word_byte(first) && first != '\'')
         return lex_word(lexer, token);
     if (lex_label(lexer, token))
         return first == '~' ? TOKEN_LABEL : TOKEN_OPTIONAL;
@@ -261,7 +256,7 @@ static TokenKind lex_token(Lexer *lexer, Token *token) {
             return TOKEN_FIXED;
         }
     }
-    if (is_among(first, OPERATOR_BYTES))
+    if (is_operator_byte(first))
         return lex_operator(lexer, token);
     fail_stray_character(lexer);
     return TOKEN_ERROR;
@@ -273,7 +268,7 @@ Token lexer_next(Lexer *lexer) {
     skip_blanks(lexer, &token);
     size_t start = lexer->position;
     token.kind = lex_token(lexer, &token);
-    token.span = lexer_span_from(lexer, start);
+    token.span = span_from(lexer, start);
     if (lexer->failed)
         token.kind = TOKEN_ERROR;
     return token;

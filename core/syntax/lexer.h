@@ -48,12 +48,13 @@ Token lexer_next(Lexer *lexer);
 
 /* The byte so far ahead, or -1 past the end. */
 int lexer_peek(const Lexer *lexer, size_t ahead);
-Span lexer_span_from(const Lexer *lexer, size_t start);
-/* Marks the text from `start` to the current position. False if this token already has an error, which is kept. */
-bool lexer_fail(Lexer *lexer, size_t start, const char *format, ...) PRINTF_LIKE(3);
+/* A copy of the text from `start` to the current position. */
+const char *lexer_text_from(Lexer *lexer, size_t start);
+void lexer_skip_word(Lexer *lexer);
+/* Marks the text from `start` to the current position, unless this token already has an error. */
+void lexer_fail(Lexer *lexer, size_t start, const char *format, ...) PRINTF_LIKE(3);
 /* The text has ended inside `what`, whose opener is at `start`. */
 void lexer_fail_unclosed(Lexer *lexer, size_t start, size_t opener_length, const char *what);
-bool lexer_is_word_byte(int byte);
 /* Reads a number, character or string. False, without moving, if none starts here. */
 bool lex_literal(Lexer *lexer, Literal *literal);
 /* Passes a character or string inside a comment, where escapes are not checked. False if none starts here. */

@@ -13,4 +13,5 @@ engine_sources += files(
   'parse_pattern.c',
   'parse_type.c',
   'parser.c',
+  'words.c',
 )

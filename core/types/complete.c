@@ -1,4 +1,5 @@
 /* Completion. The text before the cursor is seldom a whole phrase, so it is read backwards, word by word. */
+#include "core/syntax/words.h"
 #include "core/types/infer.h"
 
 #include <ctype.h>
@@ -11,12 +12,8 @@ typedef struct Completer {
     NameList names;
 } Completer;
 
-static bool is_name_byte(char byte) {
-    return isalnum((unsigned char)byte) || byte == '_' || byte == '\'';
-}
-
 static size_t word_start(const char *text, size_t end, bool with_dots) {
-    while (end > 0 && (is_name_byte(text[end - 1]) || (with_dots && text[end - 1] == '.')))
+    while (end > 0 && (is_word_byte(text[end - 1]) || (with_dots && text[end - 1] == '.')))
         end--;
     return end;
 }

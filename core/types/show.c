@@ -1,10 +1,10 @@
 /* The boxes and breaks here are those that OCaml's toplevel shows. */
 #include "core/types/show.h"
 
+#include "core/syntax/words.h"
 #include "core/types/scope.h"
 #include "core/types/unify.h"
 
-#include <ctype.h>
 #include <string.h>
 
 enum { MAX_MESSAGE_PARTS = 60, MAX_SIGNATURE_PARTS = 200000 };
@@ -17,13 +17,7 @@ const char *counted(Arena *arena, size_t count, const char *noun) {
 }
 
 const char *value_name_text(Arena *arena, const char *name) {
-    static const char *const words[] = {"mod", "land", "lor", "lxor", "lsl", "lsr", "asr", "or"};
-    bool is_operator = false;
-    for (const char *c = name; *c; c++)
-        is_operator |= ispunct((unsigned char)*c) && *c != '_' && *c != '\'';
-    for (size_t i = 0; i < COUNT_OF(words); i++)
-        is_operator |= strcmp(name, words[i]) == 0;
-    return is_operator ? arena_printf(arena, "( %s )", name) : name;
+    return is_operator_name(name) ? arena_printf(arena, "( %s )", name) : name;
 }
 
 static const Naming *naming_of(const Printer *printer, const Type *variable) {
