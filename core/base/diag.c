@@ -83,3 +83,8 @@ void diag_clear(Diag *diag) {
     free(diag->message);
     *diag = (Diag){0};
 }
+
+const char *counted(Arena *arena, size_t count, const char *noun) {
+    return count == 0 ? arena_printf(arena, "no %ss", noun)
+                      : arena_printf(arena, "%zu %s%s", count, noun, count == 1 ? "" : "s");
+}

@@ -38,6 +38,9 @@ void diag_clear(Diag *diag);
 /* Appends the heading, the marked lines and the footnotes, ending in a newline. */
 void diag_render(const Diag *diag, bool colour, Buffer *out);
 
+/* For a message: "no arguments", "1 argument", "2 arguments". */
+const char *counted(Arena *arena, size_t count, const char *noun);
+
 /* Finds the likeliest intended name: start with {.wanted = name}, offer each candidate, then call diag_suggest. */
 typedef struct Suggestion {
     const char *wanted;

@@ -11,11 +11,6 @@ enum { MAX_MESSAGE_PARTS = 60, MAX_SIGNATURE_PARTS = 200000 };
 
 typedef enum Precedence { AT_ARROW, AT_TUPLE, AT_ATOM } Precedence;
 
-const char *counted(Arena *arena, size_t count, const char *noun) {
-    return count == 0 ? arena_printf(arena, "no %ss", noun)
-                      : arena_printf(arena, "%zu %s%s", count, noun, count == 1 ? "" : "s");
-}
-
 const char *value_name_text(Arena *arena, const char *name) {
     return is_operator_name(name) ? arena_printf(arena, "( %s )", name) : name;
 }

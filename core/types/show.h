@@ -32,5 +32,3 @@ const char *printer_text(Printer *printer, Type *type);
 const char *type_text(Infer *infer, Type *type);
 /* An operator in its brackets. */
 const char *value_name_text(Arena *arena, const char *name);
-/* "1 argument", "no arguments" */
-const char *counted(Arena *arena, size_t count, const char *noun);
