@@ -319,6 +319,14 @@ struct Item {
     struct Type *type; /* resolved, for ITEM_EXPR and for `let _ = e` */
 };
 
+/* Both look through any type annotations. */
+static inline const Pattern *pattern_untyped(const Pattern *pattern) {
+    return pattern->kind == PATTERN_TYPED ? pattern_untyped(pattern->parts.items[0]) : pattern;
+}
+static inline Expr *expr_untyped(Expr *expr) {
+    return expr->kind == EXPR_TYPED ? expr_untyped(expr->typed.value) : expr;
+}
+
 /* The value that the low bits have as an integer literal of this kind. */
 int64_t literal_wrap(LiteralKind kind, uint64_t bits);
 /* NULL if there is none of that name. */

@@ -86,10 +86,8 @@ static void parse_pattern_and_value(Parser *parser, Binding *binding) {
 
 /* Tells a function or a kernel the name and attributes that it is bound with. */
 static void name_value(const Binding *binding, Expr *value) {
-    const Pattern *pattern =
-        binding->pattern->kind == PATTERN_TYPED ? binding->pattern->parts.items[0] : binding->pattern;
-    while (value->kind == EXPR_TYPED)
-        value = value->typed.value;
+    const Pattern *pattern = pattern_untyped(binding->pattern);
+    value = expr_untyped(value);
     if (pattern->kind != PATTERN_VAR)
         return;
     if (value->kind == EXPR_KERNEL) {
@@ -135,8 +133,6 @@ static bool parse_let_extension(Parser *parser, Let *let) {
 }
 
 static void note_mutable_name(Parser *parser, const Pattern *pattern) {
-    if (pattern->kind == PATTERN_TYPED)
-        pattern = pattern->parts.items[0];
     if (pattern->kind == PATTERN_VAR)
         LIST_PUSH(parser->arena, &parser->mutable_names, pattern->name);
     else
@@ -160,7 +156,7 @@ Let parse_definitions(Parser *parser) {
         Binding binding = parse_binding(parser, keyword, attributes, is_kernel);
         LIST_PUSH(parser->arena, &let.bindings, binding);
         if (let.kind == LET_MUTABLE)
-            note_mutable_name(parser, binding.pattern);
+            note_mutable_name(parser, pattern_untyped(binding.pattern));
         keyword = parser->token;
         attributes = (AttributeList){0};
     } while (parser_accept(parser, "and"));

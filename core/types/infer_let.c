@@ -57,16 +57,9 @@ static bool is_expansive(const Expr *expr) {
     }
 }
 
-static Expr *without_annotations(Expr *expr) {
-    while (expr->kind == EXPR_TYPED)
-        expr = expr->typed.value;
-    return expr;
-}
-
 /* The name in `x` or `(x : t)`, or NULL. */
 static Binder *sole_binder(const Pattern *pattern) {
-    while (pattern->kind == PATTERN_TYPED)
-        pattern = pattern->parts.items[0];
+    pattern = pattern_untyped(pattern);
     return pattern->kind == PATTERN_VAR ? pattern->binder : NULL;
 }
 
@@ -129,7 +122,7 @@ static bool finish_binding(Infer *infer, Binding *binding, Type *type) {
 static bool defines_functions(const Let *let) {
     for (size_t i = 0; i < let->bindings.count; i++) {
         const Binding *binding = &let->bindings.items[i];
-        if (!sole_binder(binding->pattern) || without_annotations(binding->value)->kind != EXPR_FUN)
+        if (!sole_binder(binding->pattern) || expr_untyped(binding->value)->kind != EXPR_FUN)
             return false;
     }
     return true;
@@ -195,7 +188,7 @@ static bool check_helpers(Infer *infer, Let *let, const BinderList *binders) {
     for (size_t i = 0; ok && i < let->bindings.count; i++) {
         Binding *binding = &let->bindings.items[i];
         sole_binder(binding->pattern)->type = type_primitive(infer, PRIMITIVE_CODE);
-        ok = resolve_kernel_function(infer, without_annotations(binding->value));
+        ok = resolve_kernel_function(infer, expr_untyped(binding->value));
     }
     scope_leave(infer, scope);
     return ok;

@@ -11,14 +11,6 @@ typedef struct Definitions {
     LIST(Term *) functions; /* to be checked even if nothing calls them */
 } Definitions;
 
-static const Pattern *without_annotation(const Pattern *pattern) {
-    return pattern->kind == PATTERN_TYPED ? without_annotation(pattern->parts.items[0]) : pattern;
-}
-
-static const Expr *without_type(const Expr *expr) {
-    return expr->kind == EXPR_TYPED ? without_type(expr->typed.value) : expr;
-}
-
 static bool is_ref(KCheck *check, const Expr *expr) {
     if (expr->kind != EXPR_APPLY || expr->apply.args.count != 1)
         return false;
@@ -44,11 +36,11 @@ static void add_definition(KCheck *check, Definitions *definitions, Pattern *pat
 
 static void define_value(KCheck *check, Definitions *definitions, const Binding *binding, bool is_mutable) {
     bool makes_ref =
-        without_annotation(binding->pattern)->kind == PATTERN_VAR && is_ref(check, without_type(binding->value));
+        pattern_untyped(binding->pattern)->kind == PATTERN_VAR && is_ref(check, expr_untyped(binding->value));
     Term *value = makes_ref ? check_initial_value(check, binding->value)
                             : kcheck_expr_as(check, binding->value, annotated_decl(binding->pattern));
     add_definition(check, definitions, binding->pattern, value);
-    if (value->kind == TERM_FUNCTION && without_type(binding->value)->kind == EXPR_FUN)
+    if (value->kind == TERM_FUNCTION && expr_untyped(binding->value)->kind == EXPR_FUN)
         LIST_PUSH(check->arena, &definitions->functions, value);
     if (makes_ref || is_mutable)
         check->scope->variable->is_mutable = true;
@@ -80,8 +72,8 @@ static void define_recursive(KCheck *check, Definitions *definitions, const Let 
     const KScope *outer = check->scope;
     for (size_t i = 0; i < let->bindings.count; i++) {
         const Binding *binding = &let->bindings.items[i];
-        const Pattern *name = without_annotation(binding->pattern);
-        const Expr *value = without_type(binding->value);
+        const Pattern *name = pattern_untyped(binding->pattern);
+        const Expr *value = expr_untyped(binding->value);
         if (name->kind != PATTERN_VAR || value->kind != EXPR_FUN) {
             kcheck_fail(check, binding->span, "in a kernel, `let rec` can define only functions");
             return;

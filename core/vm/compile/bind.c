@@ -6,7 +6,7 @@ static void bind_value(Builder *builder, Binder *binder, Register value) {
 }
 
 static void compile_binding(Builder *builder, const Binding *binding, const Expr *body) {
-    const Pattern *pattern = pattern_essence(binding->pattern);
+    const Pattern *pattern = pattern_untyped(binding->pattern);
     if (pattern->kind != PATTERN_VAR) {
         compile_destructuring(builder, binding->pattern, binding->value);
         return;
@@ -27,7 +27,7 @@ static void compile_binding(Builder *builder, const Binding *binding, const Expr
 }
 
 static void check_kernel_helper(Builder *builder, const Binding *binding) {
-    const Pattern *pattern = pattern_essence(binding->pattern);
+    const Pattern *pattern = pattern_untyped(binding->pattern);
     if (builder->code.is_library || !attribute_find(&binding->attributes, "sarek.module") ||
         pattern->kind != PATTERN_VAR || essence(binding->value)->kind != EXPR_FUN)
         return;

@@ -65,10 +65,6 @@ static inline const Expr *essence(const Expr *expr) {
     return expr->kind == EXPR_TYPED ? essence(expr->typed.value) : expr;
 }
 
-static inline const Pattern *pattern_essence(const Pattern *pattern) {
-    return pattern->kind == PATTERN_TYPED ? pattern_essence(pattern->parts.items[0]) : pattern;
-}
-
 /* The word of a record that e.field or e.field <- v names, for OP_GET and OP_SET. */
 static inline int32_t word_of_field(const Expr *expr) {
     return FIRST_FIELD_WORD + (int32_t)expr->field.name.field->index;

@@ -42,7 +42,7 @@ static void bind_name(Matcher matcher, Binder *binder, Subject subject) {
 }
 
 static void match_word(Matcher matcher, const Pattern *pattern, Register object, size_t word) {
-    if (pattern_essence(pattern)->kind == PATTERN_ANY)
+    if (pattern_untyped(pattern)->kind == PATTERN_ANY)
         return;
     Register part = builder_reserve(matcher.builder, 1);
     EMIT(matcher.builder, OP_GET, .a = part, .b = object, .c = word);
@@ -98,7 +98,7 @@ static void match_construct(Matcher matcher, const Pattern *pattern, Register va
     Register first = builder_reserve(matcher.builder, count);
     Opcode op = count == 1 ? OP_UNPACK_1 : count == 2 ? OP_UNPACK_2 : OP_UNPACK;
     EMIT_JUMP(matcher.builder, matcher.mismatches, op, .a = value, .b = first, .constructor = constructor);
-    const Pattern *argument = pattern_essence(pattern->parts.items[0]);
+    const Pattern *argument = pattern_untyped(pattern->parts.items[0]);
     if (count == 1)
         match_value(matcher, argument, first);
     for (size_t i = 0; count > 1 && i < argument->parts.count; i++)
@@ -182,7 +182,7 @@ static Subject compile_subject(Builder *builder, const Expr *expr, bool is_from_
 }
 
 void compile_destructuring(Builder *builder, const Pattern *pattern, const Expr *value) {
-    if (pattern_essence(pattern)->kind == PATTERN_TUPLE)
+    if (pattern_untyped(pattern)->kind == PATTERN_TUPLE)
         match_or_fail(builder, pattern, compile_subject(builder, value, false));
     else
         compile_binding_pattern(builder, pattern, compile_stable_operand(builder, value));

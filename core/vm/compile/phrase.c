@@ -10,7 +10,7 @@ static const Expr *result_of(const Item *item) {
     if (item->kind != ITEM_LET || item->definitions.bindings.count != 1)
         return NULL;
     const Binding *binding = &item->definitions.bindings.items[0];
-    return pattern_essence(binding->pattern)->kind == PATTERN_ANY ? binding->value : NULL;
+    return pattern_untyped(binding->pattern)->kind == PATTERN_ANY ? binding->value : NULL;
 }
 
 /* A phrase makes no tail call, so that a failure always has a place in it. VALUE_RAISED means diag says why. */

@@ -138,7 +138,7 @@ static Group declare_group(Builder *builder, const Let *let) {
     Group group = {0};
     for (size_t i = 0; i < let->bindings.count; i++) {
         const Binding *binding = &let->bindings.items[i];
-        Member member = {pattern_essence(binding->pattern)->binder, binding->value, form_of(binding->value),
+        Member member = {pattern_untyped(binding->pattern)->binder, binding->value, form_of(binding->value),
                          builder_reserve(builder, 1)};
         builder_declare(builder, member.binder, member.place, member.form == MEMBER_BOXED ? LOCAL_BOXED : LOCAL_VALUE);
         LIST_PUSH(&builder->compiler->scratch, &group, member);
