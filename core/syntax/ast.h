@@ -91,7 +91,7 @@ typedef enum PatternKind {
     PATTERN_VAR,       /* name */
     PATTERN_ALIAS,     /* parts[0] as name */
     PATTERN_LITERAL,   /* literal */
-    PATTERN_RANGE,     /* literal .. range_end */
+    PATTERN_RANGE,     /* literal .. range_end: characters, the lower one first */
     PATTERN_TUPLE,     /* parts */
     PATTERN_ARRAY,     /* [| parts |] */
     PATTERN_CONSTRUCT, /* path, or path parts[0]; lists use "[]", and "::" of a pair */
@@ -276,7 +276,6 @@ typedef struct ConstructorDef {
     const char *name;
     TypeExprList args;
     Span span;
-    const struct Constructor *constructor; /* resolved */
 } ConstructorDef;
 
 /* With no manifest, fields or constructors, the type is abstract. */
@@ -315,6 +314,7 @@ struct Item {
     LIST(TypeDef) types;
     bool is_nonrec;
     ConstructorDef exception;
+    const struct Constructor *constructor; /* resolved, for ITEM_EXCEPTION */
     ItemList items;
     struct Type *type; /* resolved, for ITEM_EXPR and for `let _ = e` */
 };

@@ -47,10 +47,10 @@ void parser_ascend(Parser *parser, int outer_height);
 /* Counts a level that a loop has put on top of the tree so far. */
 void parser_grow(Parser *parser);
 
-/* mistakes.c. Each returns false if an error was already recorded, which is kept. */
+/* mistakes.c. An error that was already recorded is kept, and then parser_fail returns false. */
 bool parser_fail(Parser *parser, Span span, const char *format, ...) PRINTF_LIKE(3);
 /* The next token is not `wanted`, which is a description or a `quoted` token. `opener` may be NULL. */
-bool parser_fail_expected(Parser *parser, const char *wanted, const Token *opener);
+void parser_fail_expected(Parser *parser, const char *wanted, const Token *opener);
 
 typedef enum Feature {
     FEATURE_FUNCTORS,
@@ -119,6 +119,8 @@ Pattern *parse_simple_pattern(Parser *parser);
 bool parser_at_simple_pattern(const Parser *parser);
 
 /* parse_atom.c */
+/* How many tokens the M.N. that starts here has. */
+size_t parser_module_prefix_length(const Parser *parser);
 /* M.N.name, where the name is a TOKEN_NAME or a TOKEN_CAPITAL. */
 Path parse_path(Parser *parser, TokenKind kind, const char *description);
 /* A capitalised name, or ( :: ) */
@@ -135,6 +137,10 @@ Expr *parse_expr(Parser *parser);
 bool parser_at_expr(const Parser *parser);
 
 /* parse_let.c */
+/* Whether a labelled parameter or argument starts here, punned or not. */
+bool parser_at_label(const Parser *parser);
+/* Reads ~name: or ?name: if it is here. */
+Label parse_label(Parser *parser);
 /* Parameters and a result type, then `separator` and the body. */
 Expr *parse_function(Parser *parser, const Token *first, const char *separator);
 /* From `let` up to its `in`, if it has one. */

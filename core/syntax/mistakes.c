@@ -51,12 +51,17 @@ static const struct {
     {"constraint", FEATURE_TYPE_CONSTRAINTS},
 };
 
+static const char COMMENT_HINT[] = "comments are written (* like this *)";
+static const char FOR_HINT[] = "a loop is written `for i = 0 to n - 1 do ... done`";
+static const char BRACES_HINT[] =
+    "braces hold a record, as in `{ x = 1; y = 2 }`; statements go between `begin` and `end`";
+
 /* Signs of another language, looked for on the line of an error. */
 static const struct {
     const char *text, *hint;
 } habits[] = {
-    {"//", "comments are written (* like this *)"},
-    {"/*", "comments are written (* like this *)"},
+    {"//", COMMENT_HINT},
+    {"/*", COMMENT_HINT},
     {"def", "a function is defined as `let f x y = ...`"},
     {"void", "a function is defined as `let f x y = ...`"},
     {"__global__", "a kernel is defined as `let%kernel k x y = ...`"},
@@ -70,7 +75,7 @@ static const struct {
     {"const", "a name is defined as `let x = ...`"},
     {"++", "add one to a reference with `incr x`"},
     {"+=", "update a reference with `x := !x + 1`"},
-    {"range", "a loop is written `for i = 0 to n - 1 do ... done`"},
+    {"range", FOR_HINT},
 };
 
 /* By what was expected and found; NULL stands for anything. The first row that fits is used. */
@@ -82,7 +87,7 @@ static const struct {
     {NULL, "else", "a `;` or an earlier `else` has ended the `if`; put several statements between `begin` and `end`"},
     {NULL, "<-", "`<-` sets a field or an element, as in `a.(i) <- e`; a reference is set with `:=`"},
     {"an expression", ".", "a float needs a digit before its point, as in 0.5"},
-    {"an expression", "#", "comments are written (* like this *)"},
+    {"an expression", "#", COMMENT_HINT},
     {"`=`", "==", "a definition uses a single `=`"},
     {"`=`", ":=", "a reference is defined as `let x = ref ...`, and then set with `x := ...`"},
     {"`in`", NULL, "inside an expression, a definition is written `let x = ... in ...`"},
@@ -91,10 +96,9 @@ static const struct {
     {"`with`", NULL, "the cases follow `with`, as in `match x with 0 -> ... | n -> ...`"},
     {"`->`", "=", "an arrow comes before the result, as in `fun x -> ...` or `| 0 -> ...`"},
     {"`}`", ",", "fields are separated by `;`, as in `{ x = 1; y = 2 }`"},
-    {"`}`", NULL, "braces hold a record, as in `{ x = 1; y = 2 }`; statements go between `begin` and `end`"},
-    {"a field name", NULL, "braces hold a record, as in `{ x = 1; y = 2 }`; statements go between `begin` and `end`"},
-    {"`with` in a record", NULL,
-     "braces hold a record, as in `{ x = 1; y = 2 }`; statements go between `begin` and `end`"},
+    {"`}`", NULL, BRACES_HINT},
+    {"a field name", NULL, BRACES_HINT},
+    {"`with` in a record", NULL, BRACES_HINT},
     {"an expression", "in", "an `in` follows a whole definition, as in `let x = 1 in ...`, with no `;;` before it"},
     {"the end of the phrase", "in", "this `in` has no `let`; look for an earlier `;;` or a missing `let`"},
     {"the end of the phrase", "done", "this `done` has no `do`"},
@@ -194,7 +198,7 @@ static const char *find_hint(Parser *parser, const char *wanted, const Token *op
     if (habit)
         return habit;
     if (opener && token_is(opener, "for"))
-        return "a loop is written `for i = 0 to n - 1 do ... done`";
+        return FOR_HINT;
     static const char *const heads[] = {"if", "while", "match", "{", NULL};
     bool follows_statement = opener ? !token_is_any(opener, heads) : strcmp(wanted, "the end of the phrase") == 0;
     if (follows_statement && parser_at_expr(parser) && !token_is(found, "let"))
@@ -218,18 +222,18 @@ static void check_store_follows_semicolon(Parser *parser) {
         diag_label(parser->diag, store, "without it, this continues the line before");
 }
 
-bool parser_fail_expected(Parser *parser, const char *wanted, const Token *opener) {
+void parser_fail_expected(Parser *parser, const char *wanted, const Token *opener) {
     for (size_t i = 0; i < COUNT_OF(telltales) && !is_keyword_as_name(parser); i++)
         parser_refuse_at(parser, telltales[i].text, telltales[i].feature);
     check_store_follows_semicolon(parser);
     if (parser->failed)
-        return false;
+        return;
     const Token *found = parser->token;
     if (found->kind == TOKEN_ERROR) {
         diag_move(parser->diag, &parser->lexer_error);
         parser->wants_more = parser->is_text_unfinished;
         stop(parser);
-        return false;
+        return;
     }
     const char *hint = find_hint(parser, wanted, opener);
     parser->wants_more = found->kind == TOKEN_END;
@@ -241,5 +245,4 @@ bool parser_fail_expected(Parser *parser, const char *wanted, const Token *opene
         diag_label(parser->diag, opener->span, "this `%s` needs its %s", opener->text, wanted);
     if (hint)
         diag_hint(parser->diag, "%s", hint);
-    return true;
 }

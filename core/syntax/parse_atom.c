@@ -1,8 +1,15 @@
 /* The grammar of simple expressions, which can be an argument without brackets, and of the paths in them. */
 #include "core/syntax/grammar.h"
 
-static bool at_module_prefix(const Parser *parser) {
-    return parser->token->kind == TOKEN_CAPITAL && token_is(parser_peek(parser, 1), ".");
+static bool at_module_prefix(const Parser *parser, size_t ahead) {
+    return parser_peek(parser, ahead)->kind == TOKEN_CAPITAL && token_is(parser_peek(parser, ahead + 1), ".");
+}
+
+size_t parser_module_prefix_length(const Parser *parser) {
+    size_t length = 0;
+    while (at_module_prefix(parser, length))
+        length += 2;
+    return length;
 }
 
 bool parser_at_constructor(const Parser *parser) {
@@ -20,7 +27,7 @@ Path parse_constructor_path(Parser *parser) {
 
 Path parse_path(Parser *parser, TokenKind kind, const char *description) {
     Path path = {.span = parser->token->span};
-    while (at_module_prefix(parser) && (kind == TOKEN_NAME || parser_peek(parser, 2)->kind == TOKEN_CAPITAL)) {
+    while (at_module_prefix(parser, 0) && (kind == TOKEN_NAME || parser_peek(parser, 2)->kind == TOKEN_CAPITAL)) {
         LIST_PUSH(parser->arena, &path.modules, parser_advance(parser)->text);
         parser_advance(parser);
     }
@@ -74,9 +81,7 @@ static void parse_field_value(Parser *parser, Expr *record) {
 }
 
 static bool at_record_base(const Parser *parser) {
-    size_t ahead = 0;
-    while (parser_peek(parser, ahead)->kind == TOKEN_CAPITAL && token_is(parser_peek(parser, ahead + 1), "."))
-        ahead += 2;
+    size_t ahead = parser_module_prefix_length(parser);
     if (parser_peek(parser, ahead)->kind != TOKEN_NAME)
         return parser_at_simple_expr(parser) && parser->token->kind != TOKEN_LITERAL;
     const Token *next = parser_peek(parser, ahead + 1);

@@ -120,7 +120,7 @@ static Expr *parse_if(Parser *parser) {
     return expr;
 }
 
-/* body = "do" [sequence] "done" */
+/* body = "do" sequence "done" */
 static Expr *parse_loop_body(Parser *parser, const Token *keyword) {
     const Token *opener = parser->token;
     parser_expect_after(parser, "do", keyword);
@@ -192,9 +192,7 @@ static Rule keyword_rule(const Token *token) {
 }
 
 static bool at_argument(const Parser *parser) {
-    TokenKind kind = parser->token->kind;
-    return parser_at_simple_expr(parser) || kind == TOKEN_LABEL || kind == TOKEN_OPTIONAL || parser_at(parser, "~") ||
-           parser_at(parser, "?");
+    return parser_at_simple_expr(parser) || parser_at_label(parser);
 }
 
 /* The name or "(" name ":" type ")" after a bare ~ or ?, which is both label and value. */
@@ -218,10 +216,7 @@ static Arg parse_argument(Parser *parser) {
         return parse_punned_argument(parser, LABEL_NAMED);
     if (parser_accept(parser, "?"))
         return parse_punned_argument(parser, LABEL_OPTIONAL);
-    Arg arg = {0};
-    TokenKind kind = parser->token->kind;
-    if (kind == TOKEN_LABEL || kind == TOKEN_OPTIONAL)
-        arg.label = (Label){kind == TOKEN_LABEL ? LABEL_NAMED : LABEL_OPTIONAL, parser_advance(parser)->text};
+    Arg arg = {.label = parse_label(parser)};
     arg.value = parse_simple_expr(parser);
     return arg;
 }

@@ -1,10 +1,20 @@
 /* The grammar of `let` in all its forms, and of parameters. */
 #include "core/syntax/grammar.h"
 
-static bool at_parameter(const Parser *parser) {
+bool parser_at_label(const Parser *parser) {
     TokenKind kind = parser->token->kind;
-    return parser_at_simple_pattern(parser) || kind == TOKEN_LABEL || kind == TOKEN_OPTIONAL ||
-           parser_at(parser, "~") || parser_at(parser, "?");
+    return kind == TOKEN_LABEL || kind == TOKEN_OPTIONAL || parser_at(parser, "~") || parser_at(parser, "?");
+}
+
+Label parse_label(Parser *parser) {
+    TokenKind kind = parser->token->kind;
+    if (kind != TOKEN_LABEL && kind != TOKEN_OPTIONAL)
+        return (Label){0};
+    return (Label){kind == TOKEN_LABEL ? LABEL_NAMED : LABEL_OPTIONAL, parser_advance(parser)->text};
+}
+
+static bool at_parameter(const Parser *parser) {
+    return parser_at_simple_pattern(parser) || parser_at_label(parser);
 }
 
 /* [":" type] ["=" sequence] ")", where only an optional parameter has a default. */
@@ -35,12 +45,9 @@ static Param parse_punned_parameter(Parser *parser) {
 static Param parse_parameter(Parser *parser) {
     if (parser_at(parser, "~") || parser_at(parser, "?"))
         return parse_punned_parameter(parser);
-    Param param = {0};
-    TokenKind kind = parser->token->kind;
-    if (kind == TOKEN_LABEL || kind == TOKEN_OPTIONAL)
-        param.label = (Label){kind == TOKEN_LABEL ? LABEL_NAMED : LABEL_OPTIONAL, parser_advance(parser)->text};
+    Param param = {.label = parse_label(parser)};
     const Token *opener = parser->token;
-    if (kind == TOKEN_OPTIONAL && parser_accept(parser, "(")) {
+    if (param.label.kind == LABEL_OPTIONAL && parser_accept(parser, "(")) {
         param.pattern = parse_pattern(parser);
         parse_parameter_tail(parser, opener, &param);
     } else {

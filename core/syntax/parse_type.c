@@ -83,7 +83,7 @@ static TypeExprList parse_factors(Parser *parser) {
 /* label = ["?"] name ":" */
 static Label parse_type_label(Parser *parser) {
     if (parser->token->kind == TOKEN_OPTIONAL)
-        return (Label){LABEL_OPTIONAL, parser_advance(parser)->text};
+        return parse_label(parser);
     bool is_optional = parser_accept(parser, "?");
     if (!is_optional && (parser->token->kind != TOKEN_NAME || !token_is(parser_peek(parser, 1), ":")))
         return (Label){0};
@@ -252,9 +252,7 @@ static NameList parse_type_parameters(Parser *parser) {
 
 /* type t += A, which is also how an effect is declared. */
 static void refuse_type_extension(Parser *parser) {
-    size_t ahead = 0;
-    while (parser_peek(parser, ahead)->kind == TOKEN_CAPITAL && token_is(parser_peek(parser, ahead + 1), "."))
-        ahead += 2;
+    size_t ahead = parser_module_prefix_length(parser);
     bool is_effect = parser_at(parser, "Effect") || parser_at(parser, "eff");
     if (token_is(parser_peek(parser, ahead + 1), "+="))
         parser_refuse(parser, is_effect ? FEATURE_EFFECTS : FEATURE_EXTENSIBLE_VARIANTS);

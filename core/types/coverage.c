@@ -6,7 +6,6 @@
 #include "core/types/infer.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { MAX_STEPS = 20000000, MAX_BYTES = 32 << 20, MAX_DEPTH = 2000, MAX_EXAMPLES = 6 };
@@ -71,9 +70,9 @@ static const Form *form_of(Coverage *coverage, const Pattern *pattern) {
     case PATTERN_TYPED: return form_of(coverage, parts->items[0]);
     case PATTERN_LITERAL: return literal_form(coverage, literal, literal->integer);
     case PATTERN_RANGE:
-        form = new_form(coverage, (Form){FORM_OR, .count = llabs(pattern->range_end - literal->integer) + 1});
+        form = new_form(coverage, (Form){FORM_OR, .count = pattern->range_end - literal->integer + 1});
         for (size_t i = 0; i < form->count; i++)
-            form->parts[i] = literal_form(coverage, literal, MIN(literal->integer, pattern->range_end) + i);
+            form->parts[i] = literal_form(coverage, literal, literal->integer + i);
         return form;
     case PATTERN_OR:
     case PATTERN_TUPLE:

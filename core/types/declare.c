@@ -53,12 +53,12 @@ static Type *add_argument(const Group *group, Constructor *constructor, TypeExpr
     return type;
 }
 
-static Constructor *read_constructor(const Group *group, ConstructorDef *written, const TypeDecl *owner, size_t index) {
+static Constructor *read_constructor(const Group *group, const ConstructorDef *written, const TypeDecl *owner,
+                                     size_t index) {
     Constructor *constructor = new_constructor(group, written->name, owner, index);
     for (size_t i = 0; i < written->args.count; i++)
         if (!add_argument(group, constructor, written->args.items[i]))
             return NULL;
-    written->constructor = constructor;
     return constructor;
 }
 
@@ -295,7 +295,7 @@ static bool make_group(Group *group) {
     return true;
 }
 
-static void define_parts(Infer *infer, TypeDef *definition, const TypeDecl *decl) {
+static void define_parts(Infer *infer, const TypeDef *definition, const TypeDecl *decl) {
     if (decl->manifest && definition->fields.count + definition->constructors.count > 0)
         decl = type_decl(infer, decl->self);
     if (!decl || is_inline_record(decl))
@@ -305,8 +305,6 @@ static void define_parts(Infer *infer, TypeDef *definition, const TypeDecl *decl
     for (size_t i = 0; decl->form == DECL_VARIANT && i < decl->constructors.count; i++) {
         Constructor *constructor = decl->constructors.items[i];
         scope_define(infer, member_of(SPACE_CONSTRUCTOR, constructor->name, constructor));
-        if (!definition->manifest)
-            definition->constructors.items[i].constructor = constructor;
     }
 }
 
@@ -342,17 +340,18 @@ bool declare_types(Infer *infer, Item *item) {
     return true;
 }
 
-bool declare_exception(Infer *infer, ConstructorDef *definition) {
+bool declare_exception(Infer *infer, Item *item) {
     Checker *checker = infer->checker;
     Group group = {.infer = infer, .arena = &checker->arena};
     Constructor *constructor =
-        read_constructor(&group, definition, checker->primitives[PRIMITIVE_EXN], checker->exception_count++);
+        read_constructor(&group, &item->exception, checker->primitives[PRIMITIVE_EXN], checker->exception_count++);
     if (!constructor)
         return false;
     /* As in OCaml, those of the library go by their full paths, such as Stdlib.Queue.Empty. */
     if (in_library(infer) && checker->is_ready)
         constructor->module =
             arena_printf(&checker->arena, "Stdlib%s%s", *constructor->module ? "." : "", constructor->module);
+    item->constructor = constructor;
     scope_define(infer, member_of(SPACE_CONSTRUCTOR, constructor->name, constructor));
     return true;
 }

@@ -21,7 +21,7 @@ Type *annotation_signature(Infer *infer, TypeExpr *written);
 /* declare.c */
 
 bool declare_types(Infer *infer, Item *item);
-bool declare_exception(Infer *infer, ConstructorDef *definition);
+bool declare_exception(Infer *infer, Item *item);
 
 /* infer_item.c */
 

@@ -86,7 +86,7 @@ bool check_item(Infer *infer, Item *item) {
         return (item->type = infer_phrase(infer, item->expr)) != NULL;
     case ITEM_LET: return define_values(infer, item);
     case ITEM_TYPE: return declare_types(infer, item);
-    case ITEM_EXCEPTION: return declare_exception(infer, &item->exception);
+    case ITEM_EXCEPTION: return declare_exception(infer, item);
     case ITEM_MODULE: return check_structure(infer, item);
     case ITEM_DIRECTIVE: return diag_error(infer->diag, item->span, "a directive cannot stand inside a module");
     default: return check_module_use(infer, item);

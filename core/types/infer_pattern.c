@@ -162,10 +162,7 @@ bool check_pattern(Infer *infer, Pattern *pattern, Type *expected) {
     case PATTERN_LITERAL:
         type = literal_type(infer, &pattern->literal, &pattern->span, expected);
         return type && matches(infer, pattern, type, expected);
-    case PATTERN_RANGE:
-        if (pattern->literal.kind != LITERAL_CHAR)
-            return diag_error(infer->diag, pattern->span, "only characters have range patterns; use a guard");
-        return matches(infer, pattern, type_primitive(infer, PRIMITIVE_CHAR), expected);
+    case PATTERN_RANGE: return matches(infer, pattern, type_primitive(infer, PRIMITIVE_CHAR), expected);
     case PATTERN_TUPLE: return check_tuple(infer, pattern, expected);
     case PATTERN_ARRAY:
         type = type_variable(infer);

@@ -63,8 +63,7 @@ static void match_constant(Matcher matcher, Value constant, Register value) {
 static void match_range(Matcher matcher, const Pattern *pattern, Register value) {
     Builder *builder = matcher.builder;
     Literal low = pattern->literal, high = low;
-    low.integer = MIN(pattern->literal.integer, pattern->range_end);
-    high.integer = MAX(pattern->literal.integer, pattern->range_end);
+    high.integer = pattern->range_end;
     Register bounds = builder_reserve(builder, 2);
     builder_deliver_constant(builder, compile_literal(builder, &low), bounds);
     EMIT_JUMP(builder, matcher.mismatches, OP_IF_LESS, .sense = true, .a = value, .b = bounds);
