@@ -351,6 +351,10 @@ bool declare_exception(Infer *infer, Item *item) {
     if (in_library(infer) && checker->is_ready)
         constructor->module =
             arena_printf(&checker->arena, "Stdlib%s%s", *constructor->module ? "." : "", constructor->module);
+    if (infer->is_local) {
+        constructor->stamp = ARENA_NEW(&checker->arena, Binder);
+        constructor->stamp->name = constructor->name;
+    }
     item->constructor = constructor;
     scope_define(infer, member_of(SPACE_CONSTRUCTOR, constructor->name, constructor));
     return true;

@@ -84,7 +84,15 @@ typedef struct Constructor {
     const TypeDecl *owner;
     TypeList args;
     size_t index; /* among its type's constructors, as declared; exceptions count up as they are declared */
+    /* Set for an exception that is declared inside an expression, and so is a new one at each evaluation. Its values
+     * end in one more field, an int that tells the evaluations apart. This local holds that int or, if there are no
+     * arguments, the one value. */
+    struct Binder *stamp;
 } Constructor;
+
+static inline size_t constructor_field_count(const Constructor *constructor) {
+    return constructor->args.count + (constructor->stamp != NULL);
+}
 
 typedef enum DeclForm { DECL_ABSTRACT, DECL_ALIAS, DECL_RECORD, DECL_VARIANT } DeclForm;
 

@@ -205,11 +205,11 @@ static void show_record(Printer *printer, Value record, View view) {
 
 static bool show_construction(Printer *printer, Value value, View view) {
     const Constructor *constructor = value_constructor(value);
-    bool is_alone = value_length(value) == 1, is_whole = true;
+    bool is_alone = constructor->args.count == 1, is_whole = true;
     open_with(printer, 1, qualified(printer, constructor, constructor->name));
     pretty_break(&printer->pretty, 1, 0);
     pretty_text(&printer->pretty, is_alone ? "" : "(");
-    for (size_t i = 0; is_whole && i < value_length(value); i++) {
+    for (size_t i = 0; is_whole && i < constructor->args.count; i++) {
         if (i > 0)
             separate(printer, ",");
         is_whole = show(printer, as_fields(value)[i], view_field(printer, view, constructor, i), is_alone);
@@ -219,11 +219,14 @@ static bool show_construction(Printer *printer, Value value, View view) {
 }
 
 static bool show_data(Printer *printer, Value value, View view, bool is_argument) {
-    const TypeDecl *owner = value_constructor(value)->owner;
+    const Constructor *constructor = value_constructor(value);
+    const TypeDecl *owner = constructor->owner;
     if (owner->primitive == PRIMITIVE_LIST) {
         show_list(printer, value, view);
     } else if (owner->form == DECL_RECORD) {
         show_record(printer, value, view);
+    } else if (constructor->args.count == 0) { /* a local exception, which holds only its stamp */
+        pretty_text(&printer->pretty, qualified(printer, constructor, constructor->name));
     } else if (is_argument) {
         open_with(printer, 1, "(");
         close_with(printer, show_construction(printer, value, view), ")");

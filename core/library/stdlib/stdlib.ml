@@ -63,6 +63,9 @@ let incr cell = cell.contents <- cell.contents + 1
 (** Takes 1 from a reference. *)
 let decr cell = cell.contents <- cell.contents - 1
 
+(* The bytecode of a [let exception] calls it. *)
+let new_exception_stamp = let last = ref 0 in fun () -> incr last; !last [@@private]
+
 (* Builds a list from front to back. [fill] gets a cell that holds no element, and puts the others behind it. *)
 let list_build (fill : 'a list -> 'b) : 'a list =
   let anchor = [ cast fill ] in

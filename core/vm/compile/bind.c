@@ -53,6 +53,15 @@ static void compile_custom_kind(Builder *builder, const TypeDef *type) {
     bind_value(builder, type->kind_binder, kind);
 }
 
+static void declare_stamp(Builder *builder, const Constructor *exception) {
+    Register stamp = builder_reserve(builder, 1);
+    builder_deliver_constant(builder, VALUE_UNIT, stamp);
+    compile_library_call(builder, "new_exception_stamp", stamp, stamp);
+    if (exception->args.count == 0)
+        EMIT(builder, OP_DATA_1, .a = stamp, .b = stamp, .constructor = exception);
+    bind_value(builder, exception->stamp, stamp);
+}
+
 void compile_item(Builder *builder, const Item *item) {
     switch (item->kind) {
     case ITEM_EXPR: compile_expr(builder, item->expr, TARGET_NONE); break;
@@ -61,6 +70,10 @@ void compile_item(Builder *builder, const Item *item) {
         for (size_t i = 0; i < item->types.count; i++)
             if (item->types.items[i].kind_binder)
                 compile_custom_kind(builder, &item->types.items[i]);
+        break;
+    case ITEM_EXCEPTION:
+        if (item->constructor->stamp)
+            declare_stamp(builder, item->constructor);
         break;
     case ITEM_MODULE:
         for (size_t i = 0; i < item->items.count; i++)

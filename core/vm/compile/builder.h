@@ -114,7 +114,9 @@ Value compile_time_value(Builder *builder, const Expr *expr);
 Value compile_literal(Builder *builder, const Literal *literal);
 /* The register that holds the value: a local's own, else a new one. A variable's is good until it is assigned. */
 Register compile_operand(Builder *builder, const Expr *expr);
-/* Likewise, but nothing assigns to it. */
+/* Likewise, for the stamp of a local exception. */
+Register compile_stamp(Builder *builder, const Constructor *exception);
+/* As compile_operand, but nothing assigns to it. */
 Register compile_stable_operand(Builder *builder, const Expr *expr);
 /* Both evaluate from right to left. A row is consecutive new registers, and the first is returned. */
 void compile_operands(Builder *builder, size_t count, const Expr *const *exprs, Register *registers);

@@ -30,11 +30,27 @@ static void compile_parts(Builder *builder, const Constructor *constructor, size
     EMIT(builder, op, .a = result, .b = operands[0], .c = operands[1], .constructor = constructor);
 }
 
+static void compile_local_exception(Builder *builder, const Constructor *exception, const Expr *const *arguments,
+                                    Register result) {
+    size_t count = exception->args.count;
+    if (count == 0) {
+        builder_deliver(builder, compile_stamp(builder, exception), result);
+        return;
+    }
+    Register first = compile_row(builder, count, arguments), last = builder_reserve(builder, 1);
+    builder_deliver(builder, compile_stamp(builder, exception), last);
+    EMIT(builder, OP_DATA, .a = result, .b = first, .c = count + 1, .constructor = exception);
+}
+
 static void compile_construct(Builder *builder, const Expr *expr, Register result) {
     const Constructor *constructor = expr->construct.constructor;
     const Expr *argument = expr->construct.argument;
     size_t count = constructor->args.count;
-    compile_parts(builder, constructor, count, count == 1 ? &argument : items_of(&essence(argument)->parts), result);
+    const Expr *const *parts = count > 1 ? items_of(&essence(argument)->parts) : &argument;
+    if (constructor->stamp)
+        compile_local_exception(builder, constructor, parts, result);
+    else
+        compile_parts(builder, constructor, count, parts, result);
 }
 
 static void compile_list(Builder *builder, const Expr *expr, Register result) {

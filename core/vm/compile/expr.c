@@ -27,7 +27,7 @@ Value compile_time_value(Builder *builder, const Expr *expr) {
     expr = essence(expr);
     if (expr->kind == EXPR_LITERAL)
         return compile_literal(builder, &expr->literal);
-    if (expr->kind == EXPR_CONSTRUCT && expr->construct.constructor->args.count == 0)
+    if (expr->kind == EXPR_CONSTRUCT && constructor_field_count(expr->construct.constructor) == 0)
         return value_constant(expr->construct.constructor);
     return expr->kind == EXPR_VAR ? builder_keep(builder, expr->var.binder->value) : 0;
 }
@@ -52,6 +52,10 @@ static Register compile_into_new(Builder *builder, const Expr *expr) {
 Register compile_operand(Builder *builder, const Expr *expr) {
     const Local *local = local_of(builder, expr);
     return local ? local->place : compile_into_new(builder, expr);
+}
+
+Register compile_stamp(Builder *builder, const Constructor *exception) {
+    return compile_operand(builder, &(Expr){.kind = EXPR_VAR, .var.binder = exception->stamp});
 }
 
 Register compile_stable_operand(Builder *builder, const Expr *expr) {

@@ -87,16 +87,26 @@ static void match_array(Matcher matcher, const PatternList *parts, Subject subje
     match_items(matcher, parts, subject);
 }
 
+static void match_stamp(Matcher matcher, const Constructor *exception, Register value) {
+    Register stamp = compile_stamp(matcher.builder, exception);
+    EMIT_JUMP(matcher.builder, matcher.mismatches, OP_IF_SAME, .sense = false, .a = value, .b = stamp);
+}
+
 static void match_construct(Matcher matcher, const Pattern *pattern, Register value) {
     const Constructor *constructor = pattern->constructor;
-    size_t count = constructor->args.count;
+    size_t count = constructor->args.count, fields = constructor_field_count(constructor);
     if (count == 0) {
-        match_constant(matcher, value_constant(constructor), value);
+        if (constructor->stamp)
+            match_stamp(matcher, constructor, value);
+        else
+            match_constant(matcher, value_constant(constructor), value);
         return;
     }
-    Register first = builder_reserve(matcher.builder, count);
-    Opcode op = count == 1 ? OP_UNPACK_1 : count == 2 ? OP_UNPACK_2 : OP_UNPACK;
+    Register first = builder_reserve(matcher.builder, fields);
+    Opcode op = fields == 1 ? OP_UNPACK_1 : fields == 2 ? OP_UNPACK_2 : OP_UNPACK;
     EMIT_JUMP(matcher.builder, matcher.mismatches, op, .a = value, .b = first, .constructor = constructor);
+    if (constructor->stamp)
+        match_stamp(matcher, constructor, first + (Register)count);
     const Pattern *argument = pattern_untyped(pattern->parts.items[0]);
     if (count == 1)
         match_value(matcher, argument, first);

@@ -114,7 +114,9 @@ static void make_stand_in(Builder *builder, const Member *member) {
         return;
     }
     const Constructor *constructor = member->form == MEMBER_DATA ? expr_constructor(builder, outcome) : NULL;
-    size_t count = member->form == MEMBER_BOXED ? 1 : constructor ? constructor->args.count : outcome->parts.count;
+    size_t count = member->form == MEMBER_BOXED ? 1
+                   : constructor                ? constructor_field_count(constructor)
+                                                : outcome->parts.count;
     Scope scope = builder_scope(builder);
     Register first = builder_reserve(builder, count);
     for (size_t i = 0; i < count; i++)
