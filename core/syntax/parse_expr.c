@@ -162,14 +162,22 @@ static Expr *parse_assert(Parser *parser) {
     return expr;
 }
 
-/* "lazy" simple, which stands for Lazy.from_fun (fun () -> simple) */
+/* Through Stdlib, since a program may have a module Lazy of its own. */
+static Expr *call_lazy(Parser *parser, const char *name, Expr *argument, Span keyword) {
+    Expr *function = build_library_var(parser, "Stdlib", name, keyword);
+    LIST_PUSH(parser->arena, &function->var.path.modules, "Lazy");
+    return build_call(parser, function, argument, NULL, keyword);
+}
+
+/* "lazy" simple, which stands for Lazy.from_fun (fun () -> simple). As in OCaml, a constant is known at once. */
 static Expr *parse_lazy(Parser *parser) {
     Span keyword = parser_advance(parser)->span;
+    Expr *body = parse_simple_expr(parser);
+    if (body->kind == EXPR_LITERAL || (body->kind == EXPR_CONSTRUCT && !body->construct.argument))
+        return call_lazy(parser, "from_val", body, keyword);
     Pattern *unit = build_pattern(parser, PATTERN_LITERAL, keyword);
     unit->literal = literal_plain(LITERAL_UNIT, 0);
-    Expr *body = parse_simple_expr(parser);
-    Expr *thunk = build_fun(parser, unit, body, body->span);
-    return build_call(parser, build_library_var(parser, "Lazy", "from_fun", keyword), thunk, NULL, keyword);
+    return call_lazy(parser, "from_fun", build_fun(parser, unit, body, body->span), keyword);
 }
 
 typedef Expr *(*Rule)(Parser *parser);

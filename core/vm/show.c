@@ -218,11 +218,28 @@ static bool show_construction(Printer *printer, Value value, View view) {
     return is_whole || !is_alone;
 }
 
+static bool is_lazy(const TypeDecl *decl) {
+    return decl->is_opaque && strcmp(decl->name, "lazy_t") == 0;
+}
+
+static void show_lazy(Printer *printer, Value lazy, View view, bool is_argument) {
+    Value known = as_fields(lazy)[0];
+    if (!value_is_some(known)) {
+        pretty_text(&printer->pretty, "<lazy>");
+        return;
+    }
+    open_with(printer, 1 + is_argument, is_argument ? "(lazy" : "lazy");
+    pretty_break(&printer->pretty, 1, 0);
+    close_with(printer, show(printer, as_fields(known)[0], view_argument(view, 0), true), is_argument ? ")" : "");
+}
+
 static bool show_data(Printer *printer, Value value, View view, bool is_argument) {
     const Constructor *constructor = value_constructor(value);
     const TypeDecl *owner = constructor->owner;
     if (owner->primitive == PRIMITIVE_LIST) {
         show_list(printer, value, view);
+    } else if (is_lazy(owner)) {
+        show_lazy(printer, value, view, is_argument);
     } else if (owner->form == DECL_RECORD) {
         show_record(printer, value, view);
     } else if (constructor->args.count == 0) { /* a local exception, which holds only its stamp */
@@ -262,11 +279,14 @@ static void show_immediate(Printer *printer, Value value, bool is_argument) {
         pretty_text(&printer->pretty, value == VALUE_UNIT ? "()" : as_bool(value) ? "true" : "false");
 }
 
+static bool hides_its_values(const TypeDecl *decl) {
+    return decl && decl->is_opaque && !is_lazy(decl);
+}
+
 static bool is_abstract(Value value, View view) {
-    if (value_is_constant(value) || value_is(value, OBJECT_DATA))
-        if (value_constructor(value)->owner->is_opaque)
-            return true;
-    return decl_of(view) && decl_of(view)->is_opaque && !value_is(value, OBJECT_FOREIGN);
+    bool is_constructed = value_is_constant(value) || value_is(value, OBJECT_DATA);
+    return (is_constructed && hides_its_values(value_constructor(value)->owner)) ||
+           (hides_its_values(decl_of(view)) && !value_is(value, OBJECT_FOREIGN));
 }
 
 static bool show(Printer *printer, Value value, View view, bool is_argument) {

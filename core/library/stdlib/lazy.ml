@@ -4,26 +4,26 @@ type 'a t = 'a lazy_t
 
 exception Undefined
 
+let undefined () = raise Undefined [@@private]
+
 (** A value that is already computed. *)
-let from_val value = { compute = (fun () -> value); is_known = true }
+let from_val value = { known = Some value; compute = undefined }
 
 (** The value of a function, which is called at most once. *)
-let from_fun compute =
-  let suspended = { compute; is_known = false } in
-  let first_time () =
-    suspended.compute <- (fun () -> raise Undefined);
-    match compute () with
-    | value -> suspended.compute <- (fun () -> value); suspended.is_known <- true; value
-    | exception failure -> suspended.compute <- (fun () -> raise failure); raise failure
-  in
-  suspended.compute <- first_time;
-  suspended
+let from_fun compute = { known = None; compute }
 
 (** The value, computed now if it was not yet. *)
-let force suspended = suspended.compute ()
+let force suspended =
+  match suspended with
+  | { known = Some value; _ } -> value
+  | { known = None; compute } -> (
+      suspended.compute <- undefined;
+      match compute () with
+      | value -> suspended.known <- Some value; value
+      | exception failure -> suspended.compute <- (fun () -> raise failure); raise failure)
 
 (** Whether the value has been computed. *)
-let is_val suspended = suspended.is_known
+let is_val suspended = match suspended.known with Some _ -> true | None -> false
 
 (** Applies a function to the value, once that result is needed. *)
 let map f suspended = from_fun (fun () -> f (force suspended))

@@ -2,7 +2,9 @@
 
 type ('a, 'b) result = Ok of 'a | Error of 'b
 type fpclass = FP_normal | FP_subnormal | FP_zero | FP_infinite | FP_nan
-type 'a lazy_t = { mutable compute : unit -> 'a; mutable is_known : bool } [@@abstract]
+
+(* The toplevel echoes the first field. *)
+type 'a lazy_t = { mutable known : 'a option; mutable compute : unit -> 'a } [@@abstract]
 
 exception Exit
 
