@@ -45,7 +45,7 @@ const char *counted(Arena *arena, size_t count, const char *noun);
 typedef struct Suggestion {
     const char *wanted;
     const char *best; /* NULL while no candidate is near enough */
-    size_t distance;
+    long edits;       /* that lead to it */
 } Suggestion;
 
 void suggestion_offer(Suggestion *suggestion, const char *candidate);
