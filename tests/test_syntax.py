@@ -170,6 +170,10 @@ def test_flat_text_may_be_long(isarek):
     assert isarek.output(code) == str(225_000 - 4999)
 
 
+def test_a_long_path_is_blamed_on_its_first_unknown_module(isarek):
+    assert "unbound module Stdlib.Lost\n" in isarek.error("Stdlib." + "Lost." * 1_000_000 + "x")
+
+
 def test_a_file_saved_on_windows_reads_like_a_clean_one(isarek):
     code = b'\xef\xbb\xbflet s = "a\r\nb \\\r\n  c" (* caf\xe9 *)\r\nlet () = print_string (String.escaped s)\r\n'
     assert isarek.output(code) == "a\\nb c"

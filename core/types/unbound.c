@@ -119,6 +119,14 @@ static void hint_plain_name(Infer *infer, Space space, const char *name) {
     diag_suggest(infer->diag, &suggestion);
 }
 
+/* Of a path that does not lead to a module. */
+static size_t count_known_modules(Infer *infer, const NameList *names) {
+    size_t count = 0;
+    for (Module *module = scope_find(infer, SPACE_MODULE, names->items[0]); module;)
+        module = scope_member(infer, module, SPACE_MODULE, names->items[++count]);
+    return count;
+}
+
 bool explain_unbound(Infer *infer, Space space, const Path *path) {
     Diag *diag = infer->diag;
     size_t depth = path->modules.count;
@@ -129,7 +137,8 @@ bool explain_unbound(Infer *infer, Space space, const Path *path) {
         return false;
     }
     if (depth > 0 && !module) {
-        Path outer = {.modules = {path->modules.items, depth - 1, 0}, path->modules.items[depth - 1], path->span};
+        size_t known = count_known_modules(infer, &path->modules);
+        Path outer = {.modules = {path->modules.items, known, 0}, path->modules.items[known], path->span};
         return explain_unbound(infer, SPACE_MODULE, &outer);
     }
     diag_error(diag, path->span, "unbound %s %s", space_words[space], path_show(infer->arena, path));
