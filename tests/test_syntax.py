@@ -174,6 +174,11 @@ def test_a_long_path_is_blamed_on_its_first_unknown_module(isarek):
     assert "unbound module Stdlib.Lost\n" in isarek.error("Stdlib." + "Lost." * 1_000_000 + "x")
 
 
+def test_an_element_type_that_grows_past_the_limit_is_refused(isarek):
+    wide = ", ".join(["x"] * 6000)
+    assert "too large" in isarek.error(f"[fun a x -> let p, q = a.(0) in p = ({wide}) && q = ({wide})]")
+
+
 def test_a_file_saved_on_windows_reads_like_a_clean_one(isarek):
     code = b'\xef\xbb\xbflet s = "a\r\nb \\\r\n  c" (* caf\xe9 *)\r\nlet () = print_string (String.escaped s)\r\n'
     assert isarek.output(code) == "a\\nb c"

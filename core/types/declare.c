@@ -17,7 +17,8 @@ typedef struct Group {
 } Group;
 
 static Type *keep(const Group *group, Type *type) {
-    return type && group->arena != group->infer->arena ? type_promote(group->infer, type) : type;
+    return type && group->arena != group->infer->arena ? type_promote(group->infer, type_measure(group->infer, type))
+                                                       : type;
 }
 
 static TypeDecl *new_decl(const Group *group, const TypeDef *definition) {
@@ -28,6 +29,7 @@ static TypeDecl *new_decl(const Group *group, const TypeDef *definition) {
     decl->is_opaque = in_library(infer) && attribute_find(&definition->attributes, "abstract");
     Type *self = type_new(infer->arena, TYPE_NAMED, definition->params.count);
     self->decl = decl;
+    decl->params = self->args; /* until it is kept, which walks it */
     for (size_t i = 0; i < definition->params.count; i++) {
         Type *param = self->args.items[i] = type_variable(infer);
         param->level = LEVEL_GENERIC;

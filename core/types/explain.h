@@ -8,6 +8,7 @@
 bool explain_mismatch(Infer *infer, const Expr *expr, Type *found, Type *expected);
 bool explain_pattern(Infer *infer, const Pattern *pattern, Type *found, Type *expected);
 bool explain_too_large(Infer *infer, Span span);
+/* An overload could not take its default, which short of a limit happens only to an extent. */
 bool explain_unsettled(Infer *infer, Span span, Type *overload);
 /* What is written there if it is short and on one line; else `otherwise`. */
 const char *quoted_source(Infer *infer, Span span, const char *otherwise);

@@ -70,6 +70,8 @@ bool explain_too_large(Infer *infer, Span span) {
 }
 
 bool explain_unsettled(Infer *infer, Span span, Type *overload) {
+    if (infer->is_too_large)
+        return explain_too_large(infer, span);
     diag_error(infer->diag, span, "this makes a vector or fills one, but its result is used as %s",
                type_text(infer, overload->args.items[1]));
     return false;

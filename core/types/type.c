@@ -210,9 +210,9 @@ Type *type_measure(Infer *infer, Type *type) {
     return type;
 }
 
-static Type *promote(Infer *infer, Type *type) {
+Type *type_promote(Infer *infer, Type *type) {
     type = type_resolve(type);
-    if (!type_step(infer) || type->is_permanent)
+    if (type->is_permanent)
         return type;
     Arena *arena = &infer->checker->arena;
     Type *copy = duplicate(arena, type);
@@ -222,13 +222,8 @@ static Type *promote(Infer *infer, Type *type) {
     copy->name = type->name ? arena_strdup(arena, type->name) : NULL;
     copy->label.name = type->label.name ? arena_strdup(arena, type->label.name) : NULL;
     for (size_t i = 0; i < copy->args.count; i++)
-        copy->args.items[i] = promote(infer, copy->args.items[i]);
+        copy->args.items[i] = type_promote(infer, copy->args.items[i]);
     /* A part that occurs twice is copied once. */
     type->link = copy;
     return copy;
-}
-
-Type *type_promote(Infer *infer, Type *type) {
-    infer->steps = 0;
-    return promote(infer, type);
 }

@@ -49,7 +49,7 @@ void type_generalise(Infer *infer, Type *type);
 void type_each_weak(Infer *infer, Type *type, bool is_weak, void (*visit)(Infer *infer, Type *variable));
 /* Only holds the type to the limits, and returns it. */
 Type *type_measure(Infer *infer, Type *type);
-/* The same type in the checker's arena. */
+/* The same type in the checker's arena. It is measured first, since this walk never stops halfway. */
 Type *type_promote(Infer *infer, Type *type);
 
 /* unify.c */
