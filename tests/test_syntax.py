@@ -182,3 +182,4 @@ def test_an_element_type_that_grows_past_the_limit_is_refused(isarek):
 def test_a_file_saved_on_windows_reads_like_a_clean_one(isarek):
     code = b'\xef\xbb\xbflet s = "a\r\nb \\\r\n  c" (* caf\xe9 *)\r\nlet () = print_string (String.escaped s)\r\n'
     assert isarek.output(code) == "a\\nb c"
+    assert isarek.output(b"print_string (String.escaped {|a\r\nb|})\r\n") == "a\\nb"

@@ -216,24 +216,31 @@ static bool skip_string(Lexer *lexer) {
     return true;
 }
 
-static void lex_string(Lexer *lexer, Literal *literal) {
-    size_t start = lexer->position;
-    if (!skip_string(lexer))
-        return;
-    size_t end = lexer->position;
+/* A string's contents, up to `end`. As in OCaml, a line ends in \n however the file was saved. */
+static Literal read_text(Lexer *lexer, size_t end, bool has_escapes) {
     Buffer text = {0};
-    for (lexer->position = start + 1; lexer->position < end - 1;) {
-        if (lexer_peek(lexer, 0) == '\\')
+    while (lexer->position < end) {
+        if (has_escapes && lexer_peek(lexer, 0) == '\\')
             lex_string_escape(lexer, &text);
         else if (lexer_peek(lexer, 0) == '\r' && lexer_peek(lexer, 1) == '\n')
             lexer->position++;
         else
             copy_bytes(lexer, 1, &text);
     }
-    lexer->position = end;
-    *literal = (Literal){.kind = LITERAL_STRING, .length = text.length};
-    literal->text = arena_copy(lexer->arena, buffer_text(&text), text.length + 1);
+    Literal literal = {.kind = LITERAL_STRING, .length = text.length};
+    literal.text = arena_copy(lexer->arena, buffer_text(&text), text.length + 1);
     buffer_release(&text);
+    return literal;
+}
+
+static void lex_string(Lexer *lexer, Literal *literal) {
+    size_t start = lexer->position;
+    if (!skip_string(lexer))
+        return;
+    size_t end = lexer->position;
+    lexer->position = start + 1;
+    *literal = read_text(lexer, end - 1, true);
+    lexer->position = end;
 }
 
 /* {tag|text|tag} */
@@ -251,9 +258,9 @@ static bool lex_quoted_string(Lexer *lexer, Literal *literal) {
         lexer_fail_unclosed(lexer, start, fence, "string");
         return true;
     }
-    *literal = (Literal){.kind = LITERAL_STRING, .length = (size_t)(end - text)};
-    literal->text = memcpy(arena_alloc(lexer->arena, literal->length + 1), text, literal->length);
-    lexer->position += literal->length + 2 * fence;
+    lexer->position += fence;
+    *literal = read_text(lexer, (size_t)(end - lexer->source->text), false);
+    lexer->position += fence;
     return true;
 }
 
