@@ -179,6 +179,11 @@ def test_an_element_type_that_grows_past_the_limit_is_refused(isarek):
     assert "too large" in isarek.error(f"[fun a x -> let p, q = a.(0) in p = ({wide}) && q = ({wide})]")
 
 
+def test_only_another_base_than_ten_fills_every_bit_of_an_int32(isarek):
+    assert isarek.output('Printf.printf "%ld" ((* all *) 0xFFFFFFFF)') == "-1"
+    assert "does not fit" in isarek.error('Printf.printf "%ld" (4000000000 (* too many *))')
+
+
 def test_a_file_saved_on_windows_reads_like_a_clean_one(isarek):
     code = b'\xef\xbb\xbflet s = "a\r\nb \\\r\n  c" (* caf\xe9 *)\r\nlet () = print_string (String.escaped s)\r\n'
     assert isarek.output(code) == "a\\nb c"

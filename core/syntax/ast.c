@@ -10,6 +10,11 @@ int64_t literal_wrap(LiteralKind kind, uint64_t bits) {
     return kind == LITERAL_INT32 ? (int32_t)bits : (int64_t)bits;
 }
 
+bool literal_fits_int32(const Literal *literal) {
+    return literal->integer >= INT32_MIN &&
+           literal->integer <= (literal->is_bit_pattern ? (int64_t)UINT32_MAX : INT32_MAX);
+}
+
 const Attribute *attribute_find(const AttributeList *attributes, const char *name) {
     for (size_t i = 0; i < attributes->count; i++)
         if (strcmp(attributes->items[i].name, name) == 0)

@@ -57,8 +57,9 @@ typedef struct Literal {
     LiteralKind host_kind; /* starts as `kind`; resolved to a wider kind where a plain integer stands for one */
     int64_t integer;       /* also a character's code, or 0 and 1 for a bool */
     double real;
-    float real32;     /* the digits rounded once, to 32 bits */
-    const char *text; /* a string's bytes, followed by a NUL */
+    float real32;        /* the digits rounded once, to 32 bits */
+    bool is_bit_pattern; /* an integer in another base than ten */
+    const char *text;    /* a string's bytes, followed by a NUL */
     size_t length;
 } Literal;
 
@@ -329,6 +330,8 @@ static inline Expr *expr_untyped(Expr *expr) {
 
 /* The value that the low bits have as an integer literal of this kind. */
 int64_t literal_wrap(LiteralKind kind, uint64_t bits);
+/* Of a plain integer. A bit pattern may fill all 32 bits, as it may with the suffix l. */
+bool literal_fits_int32(const Literal *literal);
 /* NULL if there is none of that name. */
 const Attribute *attribute_find(const AttributeList *attributes, const char *name);
 /* "M.N.name" */

@@ -57,6 +57,7 @@ static void convert_integer(Lexer *lexer, size_t start, const char *digits, int 
     bool fits_int64 = errno == 0 && (base != 10 || magnitude <= INT64_MAX);
     if (errno == 0 && magnitude <= limit) {
         literal->integer = literal_wrap(literal->kind, magnitude);
+        literal->is_bit_pattern = base != 10;
         return;
     }
     const char *type = bits == 32 ? "int32" : bits == 63 ? "int" : "int64";

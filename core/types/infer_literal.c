@@ -2,8 +2,6 @@
 #include "core/syntax/format.h"
 #include "core/types/infer.h"
 
-#include <ctype.h>
-
 /* The arguments of format4. */
 enum { FORMAT_ARGUMENTS, FORMAT_CHANNEL, FORMAT_PRINTED, FORMAT_RESULT };
 
@@ -75,14 +73,6 @@ Type *literal_type(Infer *infer, Literal *literal, const Span *span, Type *expec
     return type_primitive(infer, literal_primitives[literal->kind]);
 }
 
-/* In another base than ten, a literal may spell out all 32 bits. */
-static bool fits_int32(const Literal *literal, Span span) {
-    bool is_decimal = true;
-    for (uint32_t i = span.start; i < span.end; i++)
-        is_decimal &= !isalpha((unsigned char)span.source->text[i]);
-    return literal->integer >= INT32_MIN && literal->integer <= (is_decimal ? INT32_MAX : (int64_t)UINT32_MAX);
-}
-
 bool settle_literals(Infer *infer) {
     for (size_t i = 0; i < infer->literals.count; i++) {
         Pending pending = infer->literals.items[i];
@@ -92,7 +82,7 @@ bool settle_literals(Infer *infer) {
         if (!type_is(infer, pending.type, PRIMITIVE_INT32))
             continue;
         literal->host_kind = LITERAL_INT32;
-        if (!fits_int32(literal, *pending.span))
+        if (!literal_fits_int32(literal))
             return diag_error(infer->diag, *pending.span, "an int32 is expected here, and %lld does not fit in one",
                               (long long)literal->integer);
         literal->integer = literal_wrap(LITERAL_INT32, literal->integer);

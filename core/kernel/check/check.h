@@ -14,4 +14,4 @@ Checked *kcheck_function(Vm *vm, Captures *captures, Capture *closure, Diag *dia
 /* The type of a vector of that kind. */
 KType *ktype_of_vector(KTypes *types, const Kind *kind);
 /* Whether it is a plain integer that no int32 holds. */
-bool literal_needs_int64(const Literal *literal, Span span);
+bool literal_needs_int64(const Literal *literal);

@@ -1,9 +1,6 @@
 /* Making terms, patterns, variables and scopes. */
 #include "core/kernel/check/state.h"
 
-#include <ctype.h>
-#include <string.h>
-
 KType *kcheck_scalar(KCheck *check, KTag tag) {
     return ktype_scalar(&check->types, tag);
 }
@@ -40,13 +37,8 @@ Term *term_unknown(KCheck *check, Span span) {
     return term_new(check, TERM_UNKNOWN, kcheck_open(check, KSET_ANY), span);
 }
 
-/* 0xFFFFFFFF is a pattern of bits, as it is with the suffix l. */
-bool literal_needs_int64(const Literal *literal, Span span) {
-    if (literal->kind != LITERAL_INT || (literal->integer >= INT32_MIN && literal->integer <= INT32_MAX))
-        return false;
-    const char *text = span.source->text + span.start;
-    text += strspn(text, "( ");
-    return text[0] != '0' || !isalpha((unsigned char)text[1]) || literal->integer > UINT32_MAX;
+bool literal_needs_int64(const Literal *literal) {
+    return literal->kind == LITERAL_INT && !literal_fits_int32(literal);
 }
 
 KType *kcheck_literal_type(KCheck *check, const Literal *literal, Span span) {
@@ -57,7 +49,7 @@ KType *kcheck_literal_type(KCheck *check, const Literal *literal, Span span) {
     };
     if (allowed[literal->kind]) {
         KType *type = ktype_open(&check->types, allowed[literal->kind], span);
-        type->prefers_wide = literal_needs_int64(literal, span);
+        type->prefers_wide = literal_needs_int64(literal);
         return type;
     }
     if (literal->kind == LITERAL_STRING)

@@ -62,7 +62,7 @@ IrNode *lower_literal(Lower *lower, const Literal *literal, KType *type, Span sp
     if (ir_type_is_float(scalar))
         return ir_const(&lower->builder, scalar,
                         scalar == IR_FLOAT32 ? ir_float32_bits(literal->real32) : ir_float64_bits(literal->real));
-    if (scalar == IR_INT32 && literal_needs_int64(literal, span) &&
+    if (scalar == IR_INT32 && literal_needs_int64(literal) &&
         lower_fail(lower, span, "%" PRId64 " does not fit in an int32", literal->integer))
         diag_hint(lower->diag, "write %" PRId64 "L for an int64, or 0x%" PRIX32 " for its low 32 bits",
                   literal->integer, (uint32_t)literal->integer);
