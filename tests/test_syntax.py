@@ -184,6 +184,10 @@ def test_only_another_base_than_ten_fills_every_bit_of_an_int32(isarek):
     assert "does not fit" in isarek.error('Printf.printf "%ld" (4000000000 (* too many *))')
 
 
+def test_restating_an_abstract_type_does_not_open_it(isarek):
+    assert "unbound record field known" in isarek.error("type 'a t = 'a lazy_t = { z : int };; (lazy 1).known")
+
+
 def test_a_file_saved_on_windows_reads_like_a_clean_one(isarek):
     code = b'\xef\xbb\xbflet s = "a\r\nb \\\r\n  c" (* caf\xe9 *)\r\nlet () = print_string (String.escaped s)\r\n'
     assert isarek.output(code) == "a\\nb c"

@@ -300,7 +300,7 @@ static bool make_group(Group *group) {
 static void define_parts(Infer *infer, const TypeDef *definition, const TypeDecl *decl) {
     if (decl->manifest && definition->fields.count + definition->constructors.count > 0)
         decl = type_decl(infer, decl->self);
-    if (!decl || is_inline_record(decl))
+    if (!decl || is_inline_record(decl) || type_is_hidden(infer, decl))
         return;
     for (size_t i = 0; i < decl->fields.count; i++)
         scope_define(infer, member_of(SPACE_FIELD, decl->fields.items[i]->name, decl->fields.items[i]));

@@ -13,7 +13,7 @@ static const struct {
 
 static const TypeDecl *visible_decl(Infer *infer, Type *type, DeclForm form) {
     const TypeDecl *decl = type_decl(infer, type);
-    return decl && decl->form == form && (!decl->is_opaque || in_library(infer)) ? decl : NULL;
+    return decl && decl->form == form && !type_is_hidden(infer, decl) ? decl : NULL;
 }
 
 static const Constructor *find_constructor(Infer *infer, const Path *path, Type *expected) {

@@ -123,6 +123,11 @@ static inline bool in_library(const Infer *infer) {
     return infer->home->module != NULL;
 }
 
+/* Whether its definition, fields and constructors are out of sight. */
+static inline bool type_is_hidden(const Infer *infer, const TypeDecl *decl) {
+    return decl->is_opaque && !in_library(infer);
+}
+
 /* Starts a phrase, or a question about the scope. `diag` may be NULL for a question. */
 void infer_begin(Infer *infer, Checker *checker, Arena *arena, Diag *diag);
 void infer_end(Infer *infer);

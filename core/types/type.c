@@ -150,8 +150,7 @@ Type *type_within(Infer *infer, Type *owner, Type *part, const Span *span) {
 
 Type *type_expand(Infer *infer, Type *type) {
     type = type_resolve(type);
-    while (type->decl && type->decl->form == DECL_ALIAS && (!type->decl->is_opaque || in_library(infer)) &&
-           !infer->is_too_large)
+    while (type->decl && type->decl->form == DECL_ALIAS && !type_is_hidden(infer, type->decl) && !infer->is_too_large)
         type = type_resolve(type_within(infer, type, type->decl->manifest, NULL));
     return type;
 }
