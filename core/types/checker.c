@@ -9,7 +9,7 @@ Checker *checker_create(ModuleLoader loader, Sink *sink) {
     Checker *checker = memory_alloc(sizeof *checker);
     checker->loader = loader;
     checker->sink = sink;
-    checker->session.scope.arena = checker->fallbacks.arena = &checker->arena;
+    checker->session.scope.arena = checker->fallbacks.arena = checker->own_types.arena = &checker->arena;
     checker->home = &checker->session;
     checker->gateway = checker_new_module(checker, "Sarek");
     checker->stdlib = checker_new_module(checker, "Stdlib");
@@ -23,6 +23,7 @@ void checker_destroy(Checker *checker) {
         module_release(checker->modules.items[i]);
     module_release(&checker->session.scope);
     module_release(&checker->fallbacks);
+    module_release(&checker->own_types);
     map_release(&checker->library);
     map_release(&checker->declarations);
     map_release(&checker->homonyms);
@@ -121,8 +122,13 @@ static void publish(Infer *infer) {
     }
     for (size_t i = 0; i < infer->fallbacks.count; i++)
         module_set(&checker->fallbacks, SPACE_VALUE, infer->fallbacks.items[i]->name, infer->fallbacks.items[i]);
-    for (size_t i = 0; in_library(infer) && i < infer->members.count; i++)
-        module_add(infer->home->module, infer->members.items[i]);
+    for (size_t i = 0; i < infer->members.count; i++) {
+        Member member = infer->members.items[i];
+        if (in_library(infer))
+            module_add(infer->home->module, member);
+        else if (member.space == SPACE_TYPE)
+            module_set(&checker->own_types, SPACE_TYPE, member.name, member.meaning);
+    }
     if (!in_library(infer))
         checker->answered = infer->members;
 }

@@ -12,7 +12,7 @@ typedef struct Member {
     const char *name;
     void *meaning;
     const char *keyword; /* that a type was declared with, such as "and" */
-    bool is_alias;       /* a module that was defined as another */
+    bool is_alias;       /* a module that was defined as another, or included */
     bool is_silent;      /* the toplevel does not echo it */
 } Member;
 typedef LIST(Member) MemberList;

@@ -81,6 +81,7 @@ void scope_import(Infer *infer, Module *module, bool is_included) {
         Member member = module->members.items[i];
         if (is_hidden(infer, member.space, member.meaning) || module_is_shadowed(module, member))
             continue;
+        member.is_alias = member.space == SPACE_MODULE;
         if (is_included)
             scope_define(infer, member);
         else

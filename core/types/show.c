@@ -103,12 +103,27 @@ static const char *relative_path(const char *path, const char *inside) {
     return rest;
 }
 
+/* Whether an `include` has brought it here, where it then needs no path. */
+static bool is_included_here(Printer *printer, const TypeDecl *decl) {
+    if (printer->signature)
+        return module_get(printer->signature, SPACE_TYPE, decl->name) == decl;
+    return module_get(&printer->infer->checker->own_types, SPACE_TYPE, decl->name) == decl &&
+           scope_find(printer->infer, SPACE_TYPE, decl->name) == decl;
+}
+
 /* A type that a later one of its name has hidden is t/2. */
-static void print_type_name(Printer *printer, const TypeDecl *decl) {
+static void print_type_path(Printer *printer, const TypeDecl *decl) {
     const char *module = relative_path(decl->module, printer->inside);
     bool is_hidden = !*decl->module && !printer->inside && !is_inline_record(decl) &&
                      scope_find(printer->infer, SPACE_TYPE, decl->name) != decl;
     pretty_printf(printer->pretty, "%s%s%s%s", module, *module ? "." : "", decl->name, is_hidden ? "/2" : "");
+}
+
+static void print_type_name(Printer *printer, const TypeDecl *decl) {
+    if (is_included_here(printer, decl))
+        pretty_text(printer->pretty, decl->name);
+    else
+        print_type_path(printer, decl);
 }
 
 static void print_arguments(Printer *printer, const TypeList *args) {
@@ -263,11 +278,14 @@ static void print_decl(Printer *printer, const TypeDecl *decl, const char *keywo
     print_arguments(printer, &decl->params);
     pretty_text(printer->pretty, decl->name);
     pretty_close(printer->pretty);
-    if (is_included) {
+    if (is_included && (!decl->manifest || decl->is_opaque)) {
         pretty_text(printer->pretty, " = ");
-        print_type(printer, decl->self);
+        pretty_open(printer->pretty, BOX_PLAIN, 0);
+        print_arguments(printer, &decl->params);
+        print_type_path(printer, decl);
+        pretty_close(printer->pretty);
     }
-    if (decl->form != DECL_ABSTRACT && !decl->is_opaque && !(is_included && decl->manifest))
+    if (decl->form != DECL_ABSTRACT && !decl->is_opaque)
         print_definition(printer, decl);
     pretty_close(printer->pretty);
 }
@@ -282,7 +300,9 @@ bool is_listed(Member member) {
 
 static void print_signature(Printer *printer, const Module *module) {
     const char *outside = printer->inside;
+    const Module *outer_signature = printer->signature;
     printer->inside = module->path;
+    printer->signature = module;
     pretty_open(printer->pretty, BOX_WHOLE, 2);
     pretty_text(printer->pretty, "sig");
     for (size_t i = 0; i < module->members.count; i++) {
@@ -298,6 +318,7 @@ static void print_signature(Printer *printer, const Module *module) {
     pretty_text(printer->pretty, "end");
     pretty_close(printer->pretty);
     printer->inside = outside;
+    printer->signature = outer_signature;
 }
 
 void print_member(Printer *printer, Member member) {

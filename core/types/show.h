@@ -13,8 +13,9 @@ typedef struct Naming {
 typedef struct Printer {
     Infer *infer;
     Pretty *pretty;
-    const char *inside; /* the module whose signature is being shown, or NULL */
-    bool is_scheme;     /* variables that are not generic are shown as weak; else this is for a message */
+    const char *inside;      /* the path of the module whose members are being shown, or NULL */
+    const Module *signature; /* that module, if all of it is being shown */
+    bool is_scheme;          /* variables that are not generic are shown as weak; else this is for a message */
     LIST(Naming) names;
     size_t letters, parts;
 } Printer;

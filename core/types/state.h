@@ -35,6 +35,7 @@ struct Checker {
     Home session, *home;
     struct Infer *phrase; /* the innermost that awaits a commit or a rollback */
     Module fallbacks;
+    Module own_types; /* those that the session declared or included, rather than opened */
     Module *stdlib;
     Module *gateway; /* Sarek and its like: opening it does nothing, and paths through it lead to Stdlib */
     bool is_ready;   /* all that is predefined has been declared */
