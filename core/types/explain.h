@@ -3,6 +3,9 @@
 
 #include "core/types/state.h"
 
+#define HINT_EQUALS_COMPARES "= compares; a ref is assigned with :=, and an element or a field with <-"
+#define HINT_DEFINE_KERNEL_CODE "define a kernel with let%%kernel, or a helper for kernels with let[@sarek.module]"
+
 /* mismatch.c: a type is not the one expected. */
 
 bool explain_mismatch(Infer *infer, const Expr *expr, Type *found, Type *expected);

@@ -112,38 +112,50 @@ static bool pass_parameter(Call *call, Type *arrow) {
     return true;
 }
 
+/* The option that Execute.launch gets for one of a launch's labels. */
+static Expr *pass_launch_label(Call *call, const char *name) {
+    Infer *infer = call->infer;
+    Label label = {LABEL_OPTIONAL, name};
+    Arg *arg = find_argument(call, label);
+    if (!arg)
+        return elaborate_option(infer, NULL, call->expr->span);
+    Type *type = strcmp(name, "device") == 0 ? type_primitive(infer, PRIMITIVE_DEVICE)
+                                             : overload_new(infer, OVERLOAD_SIZE, &call->expr->span);
+    Type *arrow = type_arrow(infer, label, type_applied(infer, PRIMITIVE_OPTION, type), type);
+    return pass_argument(call, arg, arrow) ? call->ordered.items[call->ordered.count - 1] : NULL;
+}
+
+/* All that the labels left over, of any types: the launch checks them against the kernel. */
+static bool pass_launch_values(Call *call, ExprList *values) {
+    Infer *infer = call->infer;
+    for (size_t i = call->next; i < call->expr->apply.args.count; i++) {
+        Arg *arg = &call->expr->apply.args.items[i];
+        if (call->is_taken[i])
+            continue;
+        if (arg->label.kind != LABEL_NONE)
+            return explain_label(infer, arg, "a launch", type_primitive(infer, PRIMITIVE_KERNEL));
+        if (!infer_expr(infer, arg->value))
+            return false;
+        LIST_PUSH(infer->arena, values, arg->value);
+    }
+    return true;
+}
+
 static Type *launch(Call *call, Expr *kernel) {
     Infer *infer = call->infer;
     Span span = call->expr->span;
     ExprList arguments = {0}, values = {0};
     LIST_PUSH(infer->arena, &arguments, kernel);
     for (size_t i = 0; i < COUNT_OF(launch_labels); i++) {
-        Label label = {LABEL_OPTIONAL, launch_labels[i]};
-        Arg *arg = find_argument(call, label);
-        Type *type =
-            i == 0 ? type_primitive(infer, PRIMITIVE_DEVICE) : overload_new(infer, OVERLOAD_SIZE, &call->expr->span);
-        if (arg &&
-            !pass_argument(call, arg, type_arrow(infer, label, type_applied(infer, PRIMITIVE_OPTION, type), type)))
+        Expr *option = pass_launch_label(call, launch_labels[i]);
+        if (!option)
             return NULL;
-        LIST_PUSH(infer->arena, &arguments,
-                  arg ? call->ordered.items[call->ordered.count - 1] : elaborate_option(infer, NULL, span));
+        LIST_PUSH(infer->arena, &arguments, option);
     }
-    for (size_t i = call->next; i < call->expr->apply.args.count; i++) {
-        Arg *arg = &call->expr->apply.args.items[i];
-        if (call->is_taken[i])
-            continue;
-        if (arg->label.kind != LABEL_NONE) {
-            explain_label(infer, arg, "a launch", type_primitive(infer, PRIMITIVE_KERNEL));
-            return NULL;
-        }
-        if (!infer_expr(infer, arg->value))
-            return NULL;
-        LIST_PUSH(infer->arena, &values, arg->value);
-    }
-    LIST_PUSH(infer->arena, &arguments, elaborate_array(infer, values, span));
-    Expr *function = elaborate_library_value(infer, "Execute.launch", span);
+    Expr *function = pass_launch_values(call, &values) ? elaborate_library_value(infer, "Execute.launch", span) : NULL;
     if (!function)
         return NULL;
+    LIST_PUSH(infer->arena, &arguments, elaborate_array(infer, values, span));
     call->expr->elaborated = elaborate_call(infer, function, NULL, &arguments, span);
     return type_primitive(infer, PRIMITIVE_UNIT);
 }
@@ -166,10 +178,7 @@ bool check_as_launcher(Infer *infer, Expr *kernel, Type *expected) {
 static Type *assume_arrow(Call *call, Type *type) {
     Infer *infer = call->infer;
     Label label = call->expr->apply.args.items[call->next].label;
-    Type *param = type_variable(infer);
-    if (label.kind == LABEL_OPTIONAL)
-        param = type_applied(infer, PRIMITIVE_OPTION, param);
-    Type *arrow = type_arrow(infer, label, param, type_variable(infer));
+    Type *arrow = type_arrow(infer, label, type_parameter(infer, label), type_variable(infer));
     return type_unify(infer, arrow, type, &call->expr->span) ? arrow : type;
 }
 

@@ -110,30 +110,30 @@ const TypeDecl *record_in_scope(Infer *infer, const FieldName *names, size_t cou
     return field->owner;
 }
 
+static bool resolve_distinct_fields(Infer *infer, const TypeDecl *record, FieldName *names, size_t count) {
+    const FieldName **seen = count > 1 ? ARENA_ARRAY(infer->arena, const FieldName *, record->fields.count) : NULL;
+    for (size_t i = 0; i < count; i++) {
+        const Field *field = names[i].field = record_field(record, names[i].path.name);
+        if (!field)
+            return explain_unbound_part(infer, SPACE_FIELD, &names[i].path, record);
+        if (seen && seen[field->index]) {
+            diag_error(infer->diag, names[i].path.span, "the field %s is given twice", field->name);
+            diag_label(infer->diag, seen[field->index]->path.span, "first here");
+            return false;
+        }
+        if (seen)
+            seen[field->index] = &names[i];
+    }
+    return true;
+}
+
 const TypeDecl *choose_record(Infer *infer, FieldName *names, size_t count, Type *expected, bool is_whole) {
     const TypeDecl *record = visible_decl(infer, expected, DECL_RECORD);
     if (!record)
         record = record_in_scope(infer, names, count, is_whole);
-    if (!record) {
+    if (!record)
         explain_unbound_part(infer, SPACE_FIELD, leading_path(names, count), NULL);
-        return NULL;
-    }
-    const FieldName **seen = ARENA_ARRAY(infer->arena, const FieldName *, count > 1 ? record->fields.count : 0);
-    for (size_t i = 0; i < count; i++) {
-        const Field *field = names[i].field = record_field(record, names[i].path.name);
-        if (!field) {
-            explain_unbound_part(infer, SPACE_FIELD, &names[i].path, record);
-            return NULL;
-        }
-        if (count > 1 && seen[field->index]) {
-            diag_error(infer->diag, names[i].path.span, "the field %s is given twice", field->name);
-            diag_label(infer->diag, seen[field->index]->path.span, "first here");
-            return NULL;
-        }
-        if (count > 1)
-            seen[field->index] = &names[i];
-    }
-    return record;
+    return record && resolve_distinct_fields(infer, record, names, count) ? record : NULL;
 }
 
 /* The fields that are kept have one type in both records; the others may change a parameter. */

@@ -65,10 +65,7 @@ Type *function_outline(Infer *infer, const Expr *function) {
     Type *type = body->kind == EXPR_FUN ? function_outline(infer, body) : type_variable(infer);
     for (size_t i = function->fun.params.count; i-- > 0;) {
         Label label = function->fun.params.items[i].label;
-        Type *param = type_variable(infer);
-        if (label.kind == LABEL_OPTIONAL)
-            param = type_applied(infer, PRIMITIVE_OPTION, param);
-        type = type_arrow(infer, label, param, type);
+        type = type_arrow(infer, label, type_parameter(infer, label), type);
     }
     return type;
 }

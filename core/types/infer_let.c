@@ -128,11 +128,10 @@ static bool defines_functions(const Let *let) {
     return true;
 }
 
-static bool check_bindings(Infer *infer, Let *let, const BinderList *binders) {
-    size_t count = let->bindings.count, overloads = infer->overloads.count, scope = infer->shadows.count;
-    size_t literals = infer->literals.count;
+/* One level in, so that what only the values mention can become generic. */
+static bool check_values(Infer *infer, Let *let, const BinderList *binders, Type **types) {
+    size_t count = let->bindings.count, scope = infer->shadows.count;
     Binding *bindings = let->bindings.items;
-    Type **types = ARENA_ARRAY(infer->arena, Type *, count);
     Defining defining = {let, infer->defining};
     bool ok = true;
     infer->level++;
@@ -146,18 +145,30 @@ static bool check_bindings(Infer *infer, Let *let, const BinderList *binders) {
     infer->defining = defining.outer;
     scope_leave(infer, scope);
     infer->level--;
-
-    if (ok && !in_library(infer) && defines_functions(let))
-        overload_keep_generic(infer, overloads, literals);
-    ok = ok && overload_settle(infer, overloads);
-    for (size_t i = 0; ok && i < count; i++)
-        if (is_expansive(bindings[i].value))
-            type_restrict(infer, types[i], false);
-    for (size_t i = 0; ok && i < count; i++)
-        ok = finish_binding(infer, &bindings[i], types[i]);
-    for (size_t i = 0; ok && i < binders->count; i++)
-        type_generalise(infer, binders->items[i]->type);
     return ok;
+}
+
+/* All are restricted before any is generalised, since they may share variables. */
+static bool generalise_values(Infer *infer, Let *let, const BinderList *binders, Type **types) {
+    for (size_t i = 0; i < let->bindings.count; i++)
+        if (is_expansive(let->bindings.items[i].value))
+            type_restrict(infer, types[i], false);
+    for (size_t i = 0; i < let->bindings.count; i++)
+        if (!finish_binding(infer, &let->bindings.items[i], types[i]))
+            return false;
+    for (size_t i = 0; i < binders->count; i++)
+        type_generalise(infer, binders->items[i]->type);
+    return true;
+}
+
+static bool check_bindings(Infer *infer, Let *let, const BinderList *binders) {
+    size_t overloads = infer->overloads.count, literals = infer->literals.count;
+    Type **types = ARENA_ARRAY(infer->arena, Type *, let->bindings.count);
+    if (!check_values(infer, let, binders, types))
+        return false;
+    if (!in_library(infer) && defines_functions(let))
+        overload_keep_generic(infer, overloads, literals);
+    return overload_settle(infer, overloads) && generalise_values(infer, let, binders, types);
 }
 
 /* Checks helpers as host code too, if they are that. If not, it is as if they had never been tried. */

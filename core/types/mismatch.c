@@ -229,7 +229,7 @@ static void hint_by_types(Infer *infer, const Expr *expr, Type *found, Type *exp
         diag_hint(diag, "a kind is Float32, Float64, Int32, Int64, UInt8, or NAME_custom for a [@@sarek.type]");
     else if (type_is(infer, expected, PRIMITIVE_UNIT) && type_is(infer, found, PRIMITIVE_BOOL) &&
              expr->kind == EXPR_APPLY)
-        diag_hint(diag, "= compares; a ref is assigned with :=, and an element or a field with <-");
+        diag_hint(diag, HINT_EQUALS_COMPARES);
     for (size_t i = 0; i < COUNT_OF(conversions); i++)
         if (type_is(infer, found, conversions[i].from) && type_is(infer, expected, conversions[i].to))
             diag_hint(diag, "%s %s %s",

@@ -4,9 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const struct {
+typedef struct Operator {
     const char *on_ints, *on_floats, *in_modules;
-} operators[] = {
+} Operator;
+
+static const Operator operators[] = {
     {"+", "+.", "add"},   {"-", "-.", "sub"},          {"*", "*.", "mul"},          {"/", "/.", "div"},
     {"~-", "~-.", "neg"}, {"mod", "mod_float", "rem"}, {"abs", "abs_float", "abs"},
 };
@@ -51,35 +53,52 @@ static bool follows_fit_operand(const Expr *call, const Arg *arg) {
     return arg != call->apply.args.items && call->apply.args.items[0].value->kind != EXPR_LITERAL;
 }
 
-static bool hint_operator(Infer *infer, const Expr *call, const Arg *arg) {
-    const char *name = called(call);
+static const Operator *find_operator(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(operators); i++)
+        if (strcmp(name, operators[i].on_ints) == 0 || strcmp(name, operators[i].on_floats) == 0)
+            return &operators[i];
+    return NULL;
+}
+
+/* A unary minus is named ~- */
+static const char *as_written(const char *name) {
+    return name + (*name == '~');
+}
+
+static bool hint_int_operator(Infer *infer, const Expr *call, const Arg *arg, const Operator *row) {
     Type *found = infer->clash.found;
-    for (size_t i = 0; i < COUNT_OF(operators); i++) {
-        const char *on_ints = operators[i].on_ints + (*name == '~'),
-                   *on_floats = operators[i].on_floats + (*name == '~');
-        bool is_on_ints = strcmp(name, operators[i].on_ints) == 0, is_wide = type_is(infer, found, PRIMITIVE_INT64);
-        if (is_on_ints && type_is(infer, found, PRIMITIVE_FLOAT))
-            diag_hint(follows_fit_operand(call, arg) ? infer->diag : rehint(infer),
-                      "%s is for ints; on the host, floats use %s", on_ints, on_floats);
-        else if (is_on_ints && (is_wide || type_is(infer, found, PRIMITIVE_INT32)))
-            diag_hint(infer->diag, "or use Int%d.%s: on the host, %s is for int alone", is_wide ? 64 : 32,
-                      operators[i].in_modules, on_ints);
-        else if (is_on_ints && i == 0 && type_is(infer, found, PRIMITIVE_STRING))
-            diag_hint(rehint(infer), "strings are joined with ^");
-        else if (is_on_ints && i == 0 && type_is(infer, found, PRIMITIVE_LIST))
-            diag_hint(rehint(infer), "lists are joined with @");
-        else if (is_on_ints && i == 1 && arg == call->apply.args.items && type_expand(infer, found)->tag == TYPE_ARROW)
-            diag_hint(rehint(infer), "a negative argument needs brackets, as in f (-1)");
-        else if (strcmp(name, operators[i].on_floats) == 0 && type_is(infer, found, PRIMITIVE_INT) &&
-                 arg == call->apply.args.items)
-            diag_hint(infer->diag, "%s is for floats; ints use %s", on_floats, on_ints);
-        else if ((is_on_ints || strcmp(name, operators[i].on_floats) == 0) && type_is(infer, found, PRIMITIVE_VECTOR))
-            diag_hint(infer->diag, "operators take numbers; for whole vectors use Parallel.map or Parallel.map2");
-        else
-            continue;
-        return true;
-    }
-    return false;
+    const char *name = row->on_ints;
+    bool is_wide = type_is(infer, found, PRIMITIVE_INT64), is_sum = strcmp(name, "+") == 0;
+    if (type_is(infer, found, PRIMITIVE_FLOAT))
+        diag_hint(follows_fit_operand(call, arg) ? infer->diag : rehint(infer),
+                  "%s is for ints; on the host, floats use %s", as_written(name), as_written(row->on_floats));
+    else if (is_wide || type_is(infer, found, PRIMITIVE_INT32))
+        diag_hint(infer->diag, "or use Int%d.%s: on the host, %s is for int alone", is_wide ? 64 : 32, row->in_modules,
+                  as_written(name));
+    else if (is_sum && type_is(infer, found, PRIMITIVE_STRING))
+        diag_hint(rehint(infer), "strings are joined with ^");
+    else if (is_sum && type_is(infer, found, PRIMITIVE_LIST))
+        diag_hint(rehint(infer), "lists are joined with @");
+    else if (strcmp(name, "-") == 0 && arg == call->apply.args.items && type_expand(infer, found)->tag == TYPE_ARROW)
+        diag_hint(rehint(infer), "a negative argument needs brackets, as in f (-1)");
+    else
+        return false;
+    return true;
+}
+
+static bool hint_operator(Infer *infer, const Expr *call, const Arg *arg) {
+    const Operator *row = find_operator(called(call));
+    if (!row)
+        return false;
+    if (type_is(infer, infer->clash.found, PRIMITIVE_VECTOR))
+        diag_hint(infer->diag, "operators take numbers; for whole vectors use Parallel.map or Parallel.map2");
+    else if (strcmp(called(call), row->on_ints) == 0)
+        return hint_int_operator(infer, call, arg, row);
+    else if (type_is(infer, infer->clash.found, PRIMITIVE_INT) && arg == call->apply.args.items)
+        diag_hint(infer->diag, "%s is for floats; ints use %s", as_written(row->on_floats), as_written(row->on_ints));
+    else
+        return false;
+    return true;
 }
 
 static bool hint_format(Infer *infer, const Expr *call) {
@@ -317,7 +336,7 @@ bool explain_kernel_only_let(Infer *infer, const Let *let) {
     if (let->kind == LET_MUTABLE)
         diag_hint(infer->diag, "on the host, write `let x = ref 0`, read it as !x, and assign it with x := 1");
     else
-        diag_hint(infer->diag, "define a kernel with let%%kernel, or a helper for kernels with let[@sarek.module]");
+        diag_hint(infer->diag, HINT_DEFINE_KERNEL_CODE);
     return false;
 }
 
@@ -333,7 +352,7 @@ void warn_of_discarded_value(Infer *infer, const Expr *statement, Type *type) {
     diag_warning(warning, statement->span, "this expression should have type unit, but has type %s",
                  type_text(infer, type));
     if (strcmp(called(statement), "=") == 0)
-        diag_hint(warning, "= compares; a ref is assigned with :=, and an element or a field with <-");
+        diag_hint(warning, HINT_EQUALS_COMPARES);
     else
         diag_hint(warning, "to discard its value, pass it to ignore");
 }

@@ -51,6 +51,11 @@ Type *type_arrow(Infer *infer, Label label, Type *from, Type *to) {
     return arrow;
 }
 
+Type *type_parameter(Infer *infer, Label label) {
+    Type *variable = type_variable(infer);
+    return label.kind == LABEL_OPTIONAL ? type_applied(infer, PRIMITIVE_OPTION, variable) : variable;
+}
+
 Type *type_tuple(Infer *infer, size_t count) {
     Type *tuple = type_new(infer->arena, TYPE_TUPLE, count);
     for (size_t i = 0; i < count; i++)

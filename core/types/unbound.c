@@ -133,7 +133,7 @@ bool explain_unbound(Infer *infer, Space space, const Path *path) {
     Module *module = depth > 0 ? scope_find_module(infer, &path->modules, depth) : NULL;
     if (space == SPACE_VALUE && is_kernel_word(infer, path)) {
         diag_error(diag, path->span, "%s can only be used in kernel code", path_show(infer->arena, path));
-        diag_hint(diag, "define a kernel with let%%kernel, or a helper for kernels with let[@sarek.module]");
+        diag_hint(diag, HINT_DEFINE_KERNEL_CODE);
         return false;
     }
     if (depth > 0 && !module) {

@@ -24,6 +24,8 @@ Type *type_variable(Infer *infer);
 /* A variable that is linked to `type` already, and remembers the place that asked for it. */
 Type *type_from(Infer *infer, Type *type, const Span *origin);
 Type *type_arrow(Infer *infer, Label label, Type *from, Type *to);
+/* A new variable, or for an optional parameter an option of one. */
+Type *type_parameter(Infer *infer, Label label);
 /* A tuple of new variables. */
 Type *type_tuple(Infer *infer, size_t count);
 Type *type_primitive(const Infer *infer, Primitive primitive);
