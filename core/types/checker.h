@@ -36,6 +36,7 @@ void checker_destroy(Checker *checker);
 bool checker_check(Checker *checker, Arena *cell, Item *item, Diag *diag);
 /* The phrase ran: its names become visible. */
 void checker_commit(Checker *checker);
+/* It failed: its names are forgotten. */
 void checker_rollback(Checker *checker);
 
 /* Until the matching end, phrases define that library module, and see only Stdlib and the library. The module

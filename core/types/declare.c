@@ -144,7 +144,8 @@ static bool check_names(Infer *infer, Item *item) {
     return ok;
 }
 
-/* Only a draft's abbreviations are followed, since an older one cannot lead back into the group. */
+/* Only a draft's abbreviations are followed, since an older one cannot lead back into the group. A cycle that
+ * misses the target ends at the limit on steps, and counts as reaching it. */
 static bool reaches(Infer *infer, const Type *type, const TypeDecl *target) {
     if (type->decl == target || !type_step(infer))
         return true;

@@ -56,7 +56,7 @@ bool settle_literals(Infer *infer);
 
 /* infer_data.c */
 
-/* A use of a constructor: its type with new variables, from which type_within gives the arguments'. */
+/* The expected type's constructor of that name, or else the one in scope. */
 const Constructor *choose_constructor(Infer *infer, const Path *path, Type *expected);
 /* The record that the fields belong to, each of which it resolves. `is_whole` says that they are all of its fields. */
 const TypeDecl *choose_record(Infer *infer, FieldName *names, size_t count, Type *expected, bool is_whole);
@@ -71,12 +71,11 @@ bool check_index(Infer *infer, Expr *expr, Type *expected);
 
 /* infer_apply.c */
 
-/* Those of a function or a kernel. */
+/* The labels that a function or a kernel takes. */
 NameList labels_of(Infer *infer, Type *type);
-/* Whether it is what inference makes of a parameter that is called as a kernel is: a function with a launch's labels.
- */
+/* Whether it is a function with a launch's labels, as inference makes of a parameter that is called like a kernel. */
 bool is_launcher(Infer *infer, Type *type);
-/* The name of a kernel, where such a function is expected. */
+/* Checks a kernel's name where such a function is expected, and wraps it in one. */
 bool check_as_launcher(Infer *infer, Expr *kernel, Type *expected);
 bool check_apply(Infer *infer, Expr *expr, Type *expected);
 /* Like check_expr, but a function loses its leading optional parameters where none is expected. */

@@ -1,4 +1,4 @@
-/* Vector kinds: how an element lies in memory, which is the same on the host and on every device.
+/* How a vector lies in memory, which is the same on the host and on every device: its elements' kind, and its shape.
  *
  * A record or tuple is its parts in order, each at its natural alignment. A variant is an int32 that holds its
  * constructor's index, then one tuple for each constructor; those do not overlap, so a byte always has one type.

@@ -49,7 +49,7 @@ struct Checker {
     const TypeDecl *primitives[PRIMITIVE_COUNT];
     size_t exception_count;
     int weak_count;
-    unsigned visit;
+    unsigned visit; /* counts the walks of checker_each_global */
 };
 
 /* A name that the phrase has brought into scope, and what it meant within the phrase before. */
@@ -107,9 +107,9 @@ typedef struct Infer {
     int level;
     LIST(Change) trail;
     PendingList overloads, literals;
-    size_t steps, total_steps, copies;
-    bool is_too_large; /* a type passed a limit; from then on every walk over types stops at once */
-    bool is_cyclic;    /* the last unification failed because a type would contain itself */
+    size_t steps, total_steps, copies; /* towards the limits in unify.h */
+    bool is_too_large;                 /* a type passed a limit; from then on every walk over types stops at once */
+    bool is_cyclic;                    /* the last unification failed because a type would contain itself */
 
     const Defining *defining;
     const Expr *leading_let; /* the next `let … in` whose names become fallbacks */
