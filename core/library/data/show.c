@@ -101,16 +101,21 @@ static Value display_rows(Vm *vm, const Value *args) {
     return result;
 }
 
-static bool add_series(Vm *vm, const char *who, Plot *plot, const char *name, Value vector) {
-    if (plot->series_count == AXES_MAX_SERIES)
-        return refuse(vm, "%s: there are more than the limit of %d lines", who, AXES_MAX_SERIES);
-    plot->names[plot->series_count] = name;
-    Elements *series = &plot->series[plot->series_count++];
-    if (!read_numbers(vm, who, vector, series))
+static bool add_series(Vm *vm, const char *who, Plot *plot, Value vector) {
+    return read_numbers(vm, who, vector, &plot->series[plot->series_count++]);
+}
+
+static bool add_named_line(Vm *vm, Plot *plot, Value name, Value vector) {
+    size_t line = plot->series_count;
+    if (line == AXES_MAX_SERIES)
+        return refuse(vm, "Display.lines: there are more than the limit of %d lines", AXES_MAX_SERIES);
+    if (!check_label(vm, "Display.lines", name) || !add_series(vm, "Display.lines", plot, vector))
         return false;
-    return series->shape.length == plot->series[0].shape.length ||
-           refuse(vm, "%s: \"%s\" has %" PRId32 " elements, but \"%s\" has %" PRId32, who, name, series->shape.length,
-                  plot->names[0], plot->series[0].shape.length);
+    plot->names[line] = as_string(name);
+    int32_t length = plot->series[line].shape.length, first_length = plot->series[0].shape.length;
+    return length == first_length ||
+           refuse(vm, "Display.lines: \"%s\" has %" PRId32 " elements, but \"%s\" has %" PRId32, as_string(name),
+                  length, plot->names[0], first_length);
 }
 
 /* `x` is NULL for the indices. */
@@ -135,7 +140,7 @@ static const Value *optional_vector(Value option) {
 
 static Value display_plot(Vm *vm, const Value *args) {
     Plot plot = {0};
-    if (!read_title(vm, "Display.plot", args[1], &plot.title) || !add_series(vm, "Display.plot", &plot, NULL, args[2]))
+    if (!read_title(vm, "Display.plot", args[1], &plot.title) || !add_series(vm, "Display.plot", &plot, args[2]))
         return VALUE_RAISED;
     return show_plot(vm, "Display.plot", plot, optional_vector(args[0]));
 }
@@ -146,8 +151,7 @@ static Value display_lines(Vm *vm, const Value *args) {
         return VALUE_RAISED;
     for (Value list = args[2]; value_is_cons(list); list = list_tail(list)) {
         const Value *pair = as_items(list_head(list));
-        if (!check_label(vm, "Display.lines", pair[0]) ||
-            !add_series(vm, "Display.lines", &plot, as_string(pair[0]), pair[1]))
+        if (!add_named_line(vm, &plot, pair[0], pair[1]))
             return VALUE_RAISED;
     }
     if (plot.series_count == 0)
@@ -157,8 +161,7 @@ static Value display_lines(Vm *vm, const Value *args) {
 
 static Value display_scatter(Vm *vm, const Value *args) {
     Plot plot = {.is_scatter = true};
-    if (!read_title(vm, "Display.scatter", args[0], &plot.title) ||
-        !add_series(vm, "Display.scatter", &plot, NULL, args[2]))
+    if (!read_title(vm, "Display.scatter", args[0], &plot.title) || !add_series(vm, "Display.scatter", &plot, args[2]))
         return VALUE_RAISED;
     return show_plot(vm, "Display.scatter", plot, &args[1]);
 }
