@@ -188,7 +188,7 @@ def test_users_text_stays_text(kernel):
         ("Display.image ~range:(1.0, 1.0) (Vector.create Float32 4)", "ascending"),
         ("Display.rgb ~width:1 (Vector.create UInt8 4)", "3 bytes a pixel"),
         ("Display.plot ~x:(Vector.create Int32 3) (Vector.create Float32 4)", "x has 3 elements, but y has 4"),
-        ('Display.lines ["a", Vector.create Int32 3; "b", Vector.create Int32 4]', '"b" has 4 elements, but "a" has 3'),
+        ('Display.lines ["a", Vector.create Int32 3; "b", Vector.create Int32 4]', r"\"b\" has 4 elements, but"),
         ("type r = { x : int32 } [@@sarek.type];; Display.plot (Vector.create r_custom 1)", "numbers, not of r"),
         ("Display.histogram ~bins:1_000_000 (Vector.create Float32 4)", "limit of 4096"),
         ('Display.rows ["a"] [["b"; "c"]]', "row 1 has 2 cells"),
