@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 
 import pytest
@@ -198,12 +199,14 @@ def test_lavapipe_has_lower_limits_and_its_short_loops_are_faults(isarek):
     let v = Vector.create Int32 2
     let attempt f = try f () with Kernel_fault e -> print_string ("fault " ^ e) | Kernel_error e -> print_string e
     let () = List.iter attempt [
-      (fun () -> count ~threads:1 v 70000);
+      (fun () -> count ~threads:1 v 70000; Printf.printf "whole %ld" v.(0));
       (fun () -> hoard ~grid:1 ~block:1 v);
       (fun () -> count ~threads:1 (Vector.create Int32 40_000_000) 1);
       (fun () -> count ~threads:1 v 3; Printf.printf "then %ld" v.(0))]"""
     result = isarek("-d", device_named(isarek, "vulkan", "llvmpipe"), "-e", code)
-    for part in ["fault ", "cut the loops of count short", "at most 32768 bytes", "at most 134217728 bytes", "then 18"]:
+    # Only older versions cut loops. What matters is that none gives a wrong number.
+    assert re.match("fault .* cut the loops of count short|whole 579937368", result.stdout), result.stdout
+    for part in ["at most 32768 bytes", "at most 134217728 bytes", "then 18"]:
         assert part in result.stdout, result.stdout + result.stderr
 
 
@@ -232,12 +235,13 @@ def test_vulkan_is_clean_under_its_validation_layers(isarek):
         ("cuda", "rich.cu", "nvcc -arch=sm_90 --cubin"),
         ("opencl", "rich.cl", "clang -cl-std=CL1.2 -Xclang -finclude-default-header -fsyntax-only"),
         ("glsl", "rich.comp", "glslangValidator -V"),
-        ("llvm", "rich.ll", "llvm-as-19"),
+        ("llvm", "rich.ll", "llvm-as-VERSION"),
         ("asm", "rich.s", "cc -c"),
     ],
 )
 def test_a_kernels_source_compiles_with_the_real_compiler(isarek, language, file, command):
-    compiler, *options = command.split()
+    version = re.search(r"LLVM (\d+)", next(d["detail"] for d in isarek.devices() if d["backend"] == "native"))[1]
+    compiler, *options = command.replace("VERSION", version).split()
     command = [tool(compiler), *options, file]
     (isarek.folder / file).write_text(isarek.output(f'{RICH} print_string (Kernel.source "{language}" rich)'))
     assert language in ("llvm", "asm") or "points" in (isarek.folder / file).read_text()

@@ -133,8 +133,8 @@ def test_a_shader_has_the_devices_extensions_and_no_others(isarek):
         (using(wide, "b[0] = int(subgroupMax(int64_t(b[1] + 2)));") + show, "got 2."),
         (
             f"Device.set_default (Device.get_device {device_named(isarek, 'vulkan', 'llvmpipe')}); "
-            + using("AMD_shader_trinary_minmax", "b[0] = max3(b[1], b[2], 9);"),
-            'needs `OpExtension "SPV_AMD_shader_trinary_minmax"`, which a shader cannot have',
+            + using("AMD_gcn_shader", "b[0] = int(cubeFaceIndexAMD(vec3(b[1], b[2], 9)));"),
+            'needs `OpExtension "SPV_AMD_gcn_shader"`, which a shader cannot have',
         ),
     ]
     check(isarek, "vulkan", cases, VALIDATION)

@@ -23,6 +23,8 @@ static bool check_language(const Runtime *runtime, const ForeignRequest *request
         if (takes(backend, language))
             diag_hint(diag, "pass ~device:(Device.get_device_by_backend \"%s\")", backend->name);
     }
+    if (diag->footnotes.count == 0)
+        diag_note(diag, "this build of isarek leaves out the back end that runs it");
     return false;
 }
 

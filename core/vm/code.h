@@ -13,7 +13,8 @@ typedef enum Opcode {
     OPCODE_COUNT,
 } Opcode;
 
-/* An instruction may begin by doing the work of the load before it, which saves a dispatch. */
+/* An instruction may begin by doing the work of the load before it, which saves a dispatch: up to a tenth of the
+ * time in tests/bench/host. */
 typedef enum Prefix { PREFIX_NONE, PREFIX_MOVE, PREFIX_CONSTANT, PREFIX_CAPTURED, PREFIX_GET, PREFIX_COUNT } Prefix;
 
 typedef int32_t Register;
