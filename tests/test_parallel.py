@@ -9,7 +9,7 @@ import pytest
 
 # On both sides of each size at which a function splits its work.
 LENGTHS = [0, 1, 2, *(size + step for size in (16, 256, 1664, 4096) for step in (-1, 0, 1))]
-LONG_LENGTHS = [16384, 16385]
+LONG_LENGTHS = [16384, 16385, 32768, 65537]
 # A kind, its elements from and to ints, and a key that uses all of its bits.
 KINDS = {
     "UInt8": ("Fun.id", "Fun.id", "Random.int 256"),

@@ -19,8 +19,8 @@ extern const LibraryModule display_module, pictures_module, npy_module, png_modu
 /* From maths/ */
 extern const LibraryModule maths_constants_module, maths_exp_module, maths_trig_module, maths_rand_module, rand_module;
 /* From parallel/ */
-extern const LibraryModule parallel_map_module, parallel_reduce_module, parallel_histogram_module, parallel_sort_module,
-    bench_module;
+extern const LibraryModule parallel_map_module, parallel_reduce_module, parallel_histogram_module,
+    parallel_tiles_module, parallel_stretches_module, parallel_sort_module, bench_module;
 
 static const LibraryModule *const modules[] = {
     &operator_primitives,
@@ -81,6 +81,8 @@ static const LibraryModule *const modules[] = {
     &parallel_map_module,
     &parallel_reduce_module,
     &parallel_histogram_module,
+    &parallel_tiles_module,
+    &parallel_stretches_module,
     &parallel_sort_module,
     &bench_module,
 };

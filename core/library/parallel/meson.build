@@ -5,4 +5,6 @@ engine_sources += embed.process(
   'parallel_map.ml',
   'parallel_reduce.ml',
   'parallel_sort.ml',
+  'parallel_stretches.ml',
+  'parallel_tiles.ml',
 )

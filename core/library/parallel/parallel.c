@@ -4,7 +4,7 @@
 #include "core/library/library.h"
 
 extern const char embedded_parallel_map_ml[], embedded_parallel_reduce_ml[], embedded_parallel_histogram_ml[],
-    embedded_parallel_sort_ml[];
+    embedded_parallel_tiles_ml[], embedded_parallel_stretches_ml[], embedded_parallel_sort_ml[];
 
 static Value unfilled(Vm *vm, const Value *args) {
     (void)vm;
@@ -35,4 +35,6 @@ static const Builtin builtins[] = {
 const LibraryModule parallel_map_module = {"Parallel", LIBRARY_BUILTINS(builtins), .source = embedded_parallel_map_ml};
 const LibraryModule parallel_reduce_module = {"Parallel", .source = embedded_parallel_reduce_ml};
 const LibraryModule parallel_histogram_module = {"Parallel", .source = embedded_parallel_histogram_ml};
+const LibraryModule parallel_tiles_module = {"Parallel", .source = embedded_parallel_tiles_ml};
+const LibraryModule parallel_stretches_module = {"Parallel", .source = embedded_parallel_stretches_ml};
 const LibraryModule parallel_sort_module = {"Parallel", .source = embedded_parallel_sort_ml};

@@ -1,147 +1,42 @@
-(* A stable radix sort, four bits a pass, from the lowest.
+(* A stable radix sort, from the lowest digit. Its result is the same whichever kind of pass makes it. *)
 
-   A block of 128 threads takes a tile of 1664 keys. One kernel counts each tile's digits, and a scan of those counts,
-   digit by digit, gives the place of each tile's run of each digit. A second kernel sorts a tile in shared memory, so
-   that it writes whole runs. A thread ranks 13 keys: an odd stride avoids bank conflicts, and under 16 lets one int64
-   hold the thread's sixteen counters. *)
-
-let[@sarek.module] each_in_tile n visit =
-  let start = 1664 * get_group_id 0 in
-  for k = 0 to 12 do
-    let place = 128 * k + get_local_id 0 in
-    let i = start + place in
-    if i >= 0 && i < n then visit place i
-  done
-[@@private]
-
-let digit_counter digit_of =
-  let%kernel count_digits keys (shift : int32) counts =
-    let%shared own = Array.create Int32 16 in
-    let t = get_local_id 0 in
-    if t < 16 then own.(t) <- 0;
-    barrier ();
-    each_in_tile (Vector.length keys) (fun _ i -> ignore (atomic_inc own (digit_of keys.(i) shift)));
-    barrier ();
-    if t < 16 then counts.(t * grid_dim_x + get_group_id 0) <- own.(t)
-  in
-  count_digits
-[@@private]
-
-(* Where a thread's counter of a digit lies. The gaps keep the scan's threads on different banks. *)
-let[@sarek.module] counter digit t = let k = 128 * digit + t in k + k lsr 4 [@@private]
-
-(* Replaces each of the block's counts with the sum of those before it. A thread owns `share` of them from
-   `first`, as far as they lie below `limit`. *)
-let[@sarek.module] scan_counts counts first share limit =
-  let%shared sums = Array.create Int32 256 in
-  let t = get_local_id 0 and own = ref 0 in
-  let each_own visit = for k = 0 to share - 1 do if first + k < limit then visit (first + k) done in
-  each_own (fun i -> own := !own + counts.(i));
-  let through = ref !own in
-  for step = 0 to 6 do
-    let side = 128 * (step land 1) and distance = 1 lsl step in
-    sums.(side + t) <- !through;
-    barrier ();
-    if t >= distance then through := !through + sums.(side + (t - distance))
-  done;
-  let before = ref (!through - !own) in
-  each_own (fun i ->
-      let count = counts.(i) in
-      counts.(i) <- !before;
-      before := !before + count);
-  !through
-[@@private]
-
-(* A block for each digit. *)
-let%kernel place_runs (tiles : int32) (counts : int32 vector) (totals : int32 vector) =
-  let share = (tiles + 127) / 128 and row = tiles * get_group_id 0 in
-  let total = scan_counts counts (row + share * get_local_id 0) share (row + tiles) in
-  if get_local_id 0 = 127 then totals.(get_group_id 0) <- total
-[@@private]
-
-(* `origins` says where each key began, and is empty if nobody asks. *)
-let digit_mover digit_of =
-  let%kernel move_digits keys origins (shift : int32) starts totals moved_keys moved_origins =
-    let%shared tile = create_array 1664 Shared in
-    let%shared order = Array.create Int32 1664 in
-    let%shared counters = Array.create Int32 2176 in
-    let%shared offsets = Array.create Int32 16 in
-    let n = Vector.length keys and t = get_local_id 0 and start = 1664 * get_group_id 0 in
-    let field packed digit = Int64.to_int32 (packed lsr (4 * digit)) land 15 in
-    let rank_keys visit =
-      let packed = ref 0L in
-      for k = 0 to 12 do
-        let place = 13 * t + k in
-        if place < n - start then begin
-          let digit = digit_of tile.(place) shift in
-          visit place digit (field !packed digit);
-          packed := !packed + (1L lsl (4 * digit))
-        end
-      done;
-      !packed
-    in
-    each_in_tile n (fun place i -> tile.(place) <- keys.(i));
-    barrier ();
-    let packed = rank_keys (fun _ _ _ -> ()) in
-    for digit = 0 to 15 do counters.(counter digit t) <- field packed digit done;
-    barrier ();
-    ignore (scan_counts counters (17 * t) 16 2176);
-    barrier ();
-    ignore (rank_keys (fun place digit rank -> order.(counters.(counter digit t) + rank) <- place));
-    if t < 16 then begin
-      let run = ref starts.(t * grid_dim_x + get_group_id 0) in
-      for digit = 0 to 14 do if digit < t then run := !run + totals.(digit) done;
-      offsets.(t) <- !run - counters.(counter t 0)
-    end;
-    barrier ();
-    each_in_tile n (fun place _ ->
-        let from = order.(place) in
-        let key = tile.(from) in
-        let target = offsets.(digit_of key shift) + place in
-        moved_keys.(target) <- key;
-        if Vector.length origins > 0 then moved_origins.(target) <- origins.(start + from))
-  in
-  move_digits
-[@@private]
-
-(* The bits of a key, and its digits in an order that is the keys' own. NaNs come last. *)
+(* The bits of a key, and those from `shift` up in an order that is the keys' own. NaNs come last. *)
 let radix_of name (keys : 'a vector) =
   check_numbers name keys;
-  let digit32 = code (fun (key : int32) shift -> ((key lxor Int32.min_int) lsr shift) land 15)
-  and digit64 = code (fun (key : int64) shift -> Int64.to_int32 ((key lxor Int64.min_int) lsr shift) land 15) in
-  if holds Vector.uint8 keys then (8, digit32)
-  else if holds Vector.int32 keys then (32, digit32)
-  else if holds Vector.int64 keys then (64, digit64)
+  let digits32 = code (fun (key : int32) shift -> (key lxor Int32.min_int) lsr shift)
+  and digits64 = code (fun (key : int64) shift -> Int64.to_int32 ((key lxor Int64.min_int) lsr shift)) in
+  if holds Vector.uint8 keys then (8, digits32)
+  else if holds Vector.int32 keys then (32, digits32)
+  else if holds Vector.int64 keys then (64, digits64)
   else if holds Vector.float32 keys then
     ( 32,
       code (fun (x : float32) shift ->
           let bits = Int32.bits_of_float x in
-          digit32 (if x <> x then Int32.max_int else if bits < 0 then -(bits land Int32.max_int) else bits) shift) )
+          digits32 (if x <> x then Int32.max_int else if bits < 0 then -(bits land Int32.max_int) else bits) shift) )
   else
     ( 64,
       code (fun (x : float64) shift ->
           let bits = Int64.bits_of_float x in
-          digit64 (if x <> x then Int64.max_int else if bits < 0 then -(bits land Int64.max_int) else bits) shift) )
+          digits64 (if x <> x then Int64.max_int else if bits < 0 then -(bits land Int64.max_int) else bits) shift) )
 [@@private]
 
+(* A pass moves keys and their origins into order by the digit at `shift`. Each maker of one also gives the digit's
+   width, and its own scratch vector. A short vector takes about a millisecond either way, so it goes by tiles
+   everywhere, and the Interpreter can check and profile what a GPU would run. *)
 let radix_sort name (keys : 'a vector) (origins : int32 vector) =
-  let bits, digit_of = radix_of name keys and n = Vector.length keys in
-  let count_digits = digit_counter digit_of and move_digits = digit_mover digit_of in
-  let grid = chunks n 1664 in
-  let counts = fresh Vector.int32 (16 * grid) and totals = fresh Vector.int32 16 in
+  let bits, digits_of = radix_of name keys and n = Vector.length keys in
+  let suits_stretches = n > 8192 && not (Device.is_gpu (Device.get_default ())) in
+  let width, pass, scratch = (if suits_stretches then pass_by_stretches else pass_by_tiles) n digits_of in
   let spare () = (fresh (Vector.kind keys) n, fresh Vector.int32 (Vector.length origins)) in
-  let rec pass shift (keys, origins) (moved_keys, moved_origins) other =
-    count_digits ~grid ~block:128 keys shift counts;
-    place_runs ~grid:16 ~block:128 grid counts totals;
-    move_digits ~grid ~block:128 keys origins shift counts totals moved_keys moved_origins;
-    if shift + 4 = bits then (moved_keys, moved_origins)
-    else pass (shift + 4) (moved_keys, moved_origins) other (moved_keys, moved_origins)
+  let rec run shift source target other =
+    pass shift source target;
+    if shift + width < bits then run (shift + width) target other target
+    else begin
+      discard (fst other); discard (snd other); discard scratch;
+      target
+    end
   in
-  (* The passes are an even number, so the result is in the second pair. *)
-  let first = spare () in
-  let sorted = pass 0 (keys, origins) first (spare ()) in
-  discard (fst first); discard (snd first); discard counts;
-  sorted
+  run 0 (keys, origins) (spare ()) (spare ())
 [@@private]
 
 (** The numbers in ascending order, with any NaNs last. *)
