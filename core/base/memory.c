@@ -2,9 +2,11 @@
 #include "core/base/memory.h"
 
 #include <stdalign.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 enum { SMALLEST_CHUNK = 1024, LARGEST_CHUNK = 256 * 1024, FIRST_LIST_CAPACITY = 4 };
 
@@ -29,6 +31,20 @@ void *memory_resize(void *block, size_t size) {
 
 char *memory_strdup(const char *text) {
     return or_abort(strdup(text));
+}
+
+/* Maps one page too many, to cut aligned ones out of the middle. */
+void *memory_map(size_t size, bool touches_whole_pages) {
+    char *mapped = mmap(NULL, size + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (mapped == MAP_FAILED)
+        return NULL;
+    size_t before = -(uintptr_t)mapped % HUGE_PAGE;
+    if (before)
+        munmap(mapped, before);
+    munmap(mapped + before + size, HUGE_PAGE - before);
+    if (touches_whole_pages)
+        madvise(mapped + before, size, MADV_HUGEPAGE);
+    return mapped + before;
 }
 
 static void arena_add_chunk(Arena *arena, size_t needed) {

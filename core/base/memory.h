@@ -18,6 +18,12 @@ void *memory_alloc(size_t size) __attribute__((returns_nonnull));
 void *memory_resize(void *block, size_t size) __attribute__((returns_nonnull));
 char *memory_strdup(const char *text) __attribute__((returns_nonnull));
 
+enum { HUGE_PAGE = 2 << 20 };
+
+/* Whole huge pages of zeros at their own alignment, released with munmap; NULL if the system refuses. They take memory
+ * once touched, and with `touches_whole_pages` a huge page at a time, which costs far fewer faults. */
+void *memory_map(size_t size, bool touches_whole_pages);
+
 /* Memory that is released all at once. {0} is an empty arena. */
 typedef struct Arena {
     struct ArenaChunk *chunks;

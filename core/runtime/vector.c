@@ -6,23 +6,10 @@
 #include <string.h>
 #include <sys/mman.h>
 
-enum { HOST_ALIGNMENT = 64, HUGE_PAGE = 2 << 20 };
+enum { HOST_ALIGNMENT = 64 };
 
 static size_t round_up(size_t size, size_t multiple) {
     return (size + multiple - 1) / multiple * multiple;
-}
-
-/* Fresh pages are zeroed by the system when first touched, and can be huge ones only at their own alignment. */
-static void *map_zeros(size_t size) {
-    char *mapped = mmap(NULL, size + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (mapped == MAP_FAILED)
-        return NULL;
-    size_t before = round_up((uintptr_t)mapped, HUGE_PAGE) - (uintptr_t)mapped;
-    if (before)
-        munmap(mapped, before);
-    munmap(mapped + before + size, HUGE_PAGE - before);
-    madvise(mapped + before, size, MADV_HUGEPAGE);
-    return mapped + before;
 }
 
 static void *allocate_zeros(size_t size) {
@@ -38,7 +25,7 @@ static void *host_alloc(Runtime *runtime, size_t size) {
     size = padded_size(size);
     if (!account_can_map(&runtime->account, size, MARGIN_OF_VECTORS))
         return NULL;
-    void *memory = size >= HUGE_PAGE ? map_zeros(size) : allocate_zeros(size);
+    void *memory = size >= HUGE_PAGE ? memory_map(size, true) : allocate_zeros(size);
     runtime->account.held += memory ? size : 0;
     return memory;
 }

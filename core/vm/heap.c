@@ -9,10 +9,11 @@
 #include <sys/resource.h>
 
 enum {
-    PAGES_PER_MAPPING = 64,
-    MAPPING_SIZE = PAGES_PER_MAPPING * HEAP_PAGE_SIZE,
-    RESERVE_PAGES = 32, /* enough to get from a refusal by the system to the place where Out_of_memory is raised */
-    POISON = 0xd8,      /* reads as the address of an object, at which nothing is mapped */
+    MAPPING_SIZE = HUGE_PAGE,
+    PAGES_PER_MAPPING = MAPPING_SIZE / HEAP_PAGE_SIZE,
+    SMALL_HEAP = 16 << 20, /* below which huge pages would waste more than they save */
+    RESERVE_PAGES = 32,    /* enough to get from a refusal by the system to the place where Out_of_memory is raised */
+    POISON = 0xd8,         /* reads as the address of an object, at which nothing is mapped */
 };
 
 #define LARGEST_HEAP ((size_t)4 << 30)
@@ -55,19 +56,13 @@ static Page *take_spare_page(Heap *heap) {
     return page;
 }
 
-/* Maps one page too many, to cut aligned ones out of the middle. */
 static bool map_pages(Heap *heap) {
-    size_t size = MAPPING_SIZE;
-    char *mapping = mmap(NULL, size + HEAP_PAGE_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (mapping == MAP_FAILED)
+    char *first = memory_map(MAPPING_SIZE, heap->footprint > SMALL_HEAP);
+    if (!first)
         return false;
-    char *first = (char *)heap_page_of(mapping + HEAP_PAGE_SIZE - 1);
-    if (first > mapping)
-        munmap(mapping, first - mapping);
-    munmap(first + size, mapping + HEAP_PAGE_SIZE - first);
-    for (char *page = first + size; page > first; page -= HEAP_PAGE_SIZE)
+    for (char *page = first + MAPPING_SIZE; page > first; page -= HEAP_PAGE_SIZE)
         add_spare_page(heap, (Page *)(page - HEAP_PAGE_SIZE));
-    heap->account->held += size;
+    heap->account->held += MAPPING_SIZE;
     return true;
 }
 
