@@ -4,11 +4,30 @@
 #include "backends/source/source.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-static const char *build_options(cl_device_id id) {
+static bool may_skip_barrier(const IrBlock *block, bool is_conditional) {
+    for (size_t i = 0; i < block->count; i++) {
+        const IrNode *node = block->items[i];
+        bool is_inside = is_conditional || node->op == IR_IF || node->op == IR_WHILE;
+        if ((node->op == IR_BARRIER && is_conditional) || may_skip_barrier(&node->body, is_inside) ||
+            may_skip_barrier(&node->other, is_inside))
+            return true;
+    }
+    return false;
+}
+
+/* PoCL copies the code after a barrier that may be skipped. If it has optimised that code first, the result can be
+ * wrong, crash, or take minutes to compile. */
+static void append_options(const Device *device, const IrKernel *ir, Buffer *options) {
+    const OpenclContext *context = device->state;
     cl_device_fp_config floats = 0;
-    clGetDeviceInfo(id, CL_DEVICE_SINGLE_FP_CONFIG, sizeof floats, &floats, NULL);
-    return floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT ? "-w -cl-fp32-correctly-rounded-divide-sqrt" : "-w";
+    clGetDeviceInfo(context->id, CL_DEVICE_SINGLE_FP_CONFIG, sizeof floats, &floats, NULL);
+    buffer_puts(options, "-w");
+    if (floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT)
+        buffer_puts(options, " -cl-fp32-correctly-rounded-divide-sqrt");
+    if (strcasestr(device->detail, "pocl") && may_skip_barrier(&ir->body, false))
+        buffer_puts(options, " -cl-opt-disable");
 }
 
 static void append_build_log(const OpenclContext *context, cl_program program, Buffer *out) {
@@ -33,12 +52,16 @@ cl_int opencl_build(const OpenclContext *context, OpenclProgram *program, const 
     return result;
 }
 
-static bool build(const OpenclContext *context, OpenclProgram *program, const char *text, const char *entry,
-                  Diag *diag) {
-    Buffer log = {0};
-    cl_int result = opencl_build(context, program, text, build_options(context->id), entry, &log);
+static bool build(const Device *device, OpenclProgram *program, const IrKernel *ir, Diag *diag) {
+    Buffer entry = {0}, text = {0}, options = {0}, log = {0};
+    source_print(&opencl_dialect, ir, &entry, &text);
+    append_options(device, ir, &options);
+    cl_int result = opencl_build(device->state, program, text.data, options.data, entry.data, &log);
     if (!opencl_check(result, "build the kernel", diag) && log.length > 0)
         diag_note(diag, "%s", log.data);
+    buffer_release(&entry);
+    buffer_release(&text);
+    buffer_release(&options);
     buffer_release(&log);
     return result == CL_SUCCESS;
 }
@@ -53,15 +76,10 @@ Program *opencl_compile(Device *device, const IrKernel *ir, Diag *diag) {
                                .uses_status = ir_uses_status(ir)};
     for (size_t i = 0; i < ir->params.count; i++)
         program->scalar_sizes[i] = ir_type_size(ir->params.items[i].type);
-    Buffer entry = {0}, text = {0};
-    source_print(&opencl_dialect, ir, &entry, &text);
-    if (!build(device->state, program, text.data, entry.data, diag)) {
-        opencl_program_destroy(device, program);
-        program = NULL;
-    }
-    buffer_release(&entry);
-    buffer_release(&text);
-    return program;
+    if (build(device, program, ir, diag))
+        return program;
+    opencl_program_destroy(device, program);
+    return NULL;
 }
 
 void opencl_program_destroy(Device *device, Program *handle) {
