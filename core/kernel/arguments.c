@@ -4,6 +4,7 @@
 #include "core/kernel/check/check.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 static const Kind *vector_kind(Value value) {
     const VectorMethods *vector = value_vector_methods(value);
@@ -35,6 +36,14 @@ uintptr_t argument_signature(const KernelRequest *request, size_t index) {
     return kind ? (uintptr_t)kind : (scalar_class(request->args[index]) << 8 | preferred_type(request, index)) << 1 | 1;
 }
 
+/* Of an argument that seems to hold all the others. */
+static void hint_packed(Value argument, Diag *diag) {
+    if (value_is(argument, OBJECT_TUPLE))
+        diag_hint(diag, "arguments follow the kernel without commas, as in `k ~threads:n a b`");
+    else if (value_is(argument, OBJECT_DATA) && strcmp(value_constructor(argument)->name, "::") == 0)
+        diag_hint(diag, "a list of arguments is for Execute.run; a direct call is written `k ~threads:n a b`");
+}
+
 static bool check_count(Arena *arena, const Checked *checked, const char *kernel, const KernelRequest *request,
                         Diag *diag) {
     size_t wanted = checked->params.count, given = request->arg_count;
@@ -50,6 +59,8 @@ static bool check_count(Arena *arena, const Checked *checked, const char *kernel
     else
         diag_error(diag, NO_SPAN, "%s: %s is its last parameter", counts, param->name);
     diag_label(diag, param->span, given < wanted ? "this has no argument" : "the last parameter");
+    if (given == 1)
+        hint_packed(request->args[0], diag);
     return false;
 }
 
@@ -112,6 +123,8 @@ static bool match_argument(KTypes *types, const Checked *checked, const char *ke
                given ? ktype_with_article(arena, given) : "neither a number nor a vector");
     if (span_is_users(param->span))
         explain_parameter(arena, checked, index, given, diag);
+    if (checked->params.count == 1)
+        hint_packed(value, diag);
     return false;
 }
 

@@ -46,7 +46,7 @@ static const char *describe_slot(Arena *arena, const Slot *slot) {
     return arena_printf(arena, "argument %zu, the integer %" PRId64, slot->number, argument->integer);
 }
 
-static bool explain(const Fitter *fitter) {
+static bool explain(const Fitter *fitter, bool may_be_misplaced) {
     const Signature *signature = fitter->signature;
     Buffer list = {0};
     for (size_t i = 0; i < signature->parameters.count; i++)
@@ -55,7 +55,7 @@ static bool explain(const Fitter *fitter) {
     buffer_release(&list);
     if (signature->vectors_come_first)
         diag_note(fitter->diag, "vectors go to bindings 0, 1, … in order, and numbers to the push constants in order");
-    if (fitter->slots.count > fitter->request->argument_count)
+    if (may_be_misplaced && fitter->slots.count > fitter->request->argument_count)
         diag_hint(fitter->diag, "each vector also passes its length as an int, unless ~inject_lengths:false");
     return false;
 }
@@ -77,7 +77,7 @@ static bool check_parameters(const Fitter *fitter) {
                                             describe_slot(fitter->arena, &fitter->slots.items[wanted]));
     diag_error(fitter->diag, NO_SPAN, "%s has %zu parameter%s, but is given %zu: %s", kernel, wanted,
                wanted == 1 ? "" : "s", given, detail);
-    return explain(fitter);
+    return explain(fitter, true);
 }
 
 /* Records may be read as anything, and bytes as words, which is how GLSL reaches them. */
@@ -123,7 +123,7 @@ ForeignValue *foreign_arguments_fit(Arena *arena, const ForeignRequest *request,
         if (!convert(&fitter.slots.items[i].argument, parameter, &values[i])) {
             diag_error(diag, NO_SPAN, "the parameter `%s` of %s cannot take %s", parameter->declaration,
                        request->code.kernel_name, describe_slot(arena, &fitter.slots.items[i]));
-            explain(&fitter);
+            explain(&fitter, !(fitter.slots.items[i].argument.vector && parameter->takes & TAKES_VECTOR));
             return NULL;
         }
     }

@@ -53,6 +53,7 @@ static const struct {
 
 static const char COMMENT_HINT[] = "comments are written (* like this *)";
 static const char FOR_HINT[] = "a loop is written `for i = 0 to n - 1 do ... done`";
+static const char TYPE_HINT[] = "a type is in lower case, as in `(v : float32 vector)`; Float32 is a vector's kind";
 static const char BRACES_HINT[] =
     "braces hold a record, as in `{ x = 1; y = 2 }`; statements go between `begin` and `end`";
 
@@ -87,6 +88,11 @@ static const struct {
     {NULL, "else", "a `;` or an earlier `else` has ended the `if`; put several statements between `begin` and `end`"},
     {NULL, "<-", "`<-` sets a field or an element, as in `a.(i) <- e`; a reference is set with `:=`"},
     {"an expression", ".", "a float needs a digit before its point, as in 0.5"},
+    {"a type", "Float32", TYPE_HINT},
+    {"a type", "Float64", TYPE_HINT},
+    {"a type", "Int32", TYPE_HINT},
+    {"a type", "Int64", TYPE_HINT},
+    {"a type", "UInt8", TYPE_HINT},
     {"an expression", "#", COMMENT_HINT},
     {"`=`", "==", "a definition uses a single `=`"},
     {"`=`", ":=", "a reference is defined as `let x = ref ...`, and then set with `x := ...`"},

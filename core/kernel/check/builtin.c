@@ -54,6 +54,22 @@ static Term *check_signature(KCheck *check, IntrinsicUse use, const char *name, 
     return term;
 }
 
+/* Whether the value is computed or read from an element on some path, and so cannot stand for a ref. */
+static bool is_computed(const Term *term) {
+    switch (term->kind) {
+    case TERM_CONSTANT:
+    case TERM_INTRINSIC:
+    case TERM_ELEMENT: return true;
+    case TERM_PART: return is_computed(term->parts.items[0]);
+    case TERM_CALL: return term->instance->body && is_computed(term->instance->body);
+    case TERM_LET:
+    case TERM_SEQUENCE: return is_computed(term->parts.items[term->parts.count - 1]);
+    case TERM_IF: return is_computed(term->parts.items[1]) || is_computed(term->parts.items[2]);
+    case TERM_MATCH: return is_computed(term->cases.items[0].body);
+    default: return false;
+    }
+}
+
 /* A parameter, or an argument that is kept without a name, may stand for a mutable local whose value it was given. */
 static Term *check_read(KCheck *check, Term *term, Span span) {
     const KVariable *variable = term->kind == TERM_VARIABLE ? term->variable : NULL;
@@ -65,6 +81,9 @@ static Term *check_read(KCheck *check, Term *term, Span span) {
                                                              : "write `%s` alone, or define it with `ref`",
                   variable->name);
     }
+    if (ktype_is(term->type, KSET(KTYPE_BOOL)) && is_computed(term) &&
+        kcheck_fail(check, span, "`!` reads a mutable local, and does not negate a bool"))
+        diag_hint(check->diag, "negate a bool with `not (...)`");
     term->span = span;
     return term;
 }
@@ -103,6 +122,7 @@ Term *kcheck_intrinsic(KCheck *check, IntrinsicUse use, const char *name, TermLi
     case ACTION_SET:
         return kcheck_assign(check, kcheck_element(check, args.items[0], args.items[1], span), args.items[2], span);
     case ACTION_PIPE: return check_pipe(check, row->detail, args, span);
+    case ACTION_IGNORE: kcheck_dropped(check, args.items[0]); break;
     default: break;
     }
     Term *term = check_signature(check, use, name, args, span);

@@ -6,15 +6,25 @@ static bool is_equality(const Term *term) {
            term->intrinsic->detail == RELATION_EQ;
 }
 
+static void refuse_uncalled(KCheck *check, const Term *term) {
+    if (ktype_as(term->type, KTYPE_FUNCTION) &&
+        kcheck_fail(check, term->span, "this function is never called, since it lacks an argument"))
+        kcheck_explain_function(check, term->type);
+}
+
+/* A call that lacks an argument is a let of those that it has. A function that is only named may be dropped. */
+void kcheck_dropped(KCheck *check, const Term *term) {
+    if (term->kind == TERM_LET)
+        refuse_uncalled(check, term);
+}
+
 /* As in OCaml, a statement's value is dropped; but two kinds of statement can only be slips. */
 static Term *check_statement(KCheck *check, const Expr *expr) {
     Term *term = kcheck_expr(check, expr);
     if (is_equality(term) &&
         kcheck_fail(check, term->span, "this compares two values, and does nothing with the answer"))
         diag_hint(check->diag, "store an element with `v.(i) <- e`, and set a mutable local with `x := e`");
-    if (ktype_as(term->type, KTYPE_FUNCTION) &&
-        kcheck_fail(check, term->span, "this function is never called, since it lacks an argument"))
-        kcheck_explain_function(check, term->type);
+    refuse_uncalled(check, term);
     return term;
 }
 
@@ -79,8 +89,19 @@ static Term *check_if(KCheck *check, const Expr *expr) {
     return term_of(check, TERM_IF, nothing->type, expr->span, condition, then, nothing);
 }
 
+/* OCaml's `&` is an old spelling of `&&`, so C's `x & 1` arrives here. */
+static Term *check_logic_side(KCheck *check, const Expr *logic, const Expr *side) {
+    Term *term = kcheck_expr(check, side);
+    bool is_bits = !check->has_failed && logic->kind == EXPR_AND && ktype_is(term->type, KSET_INTEGER);
+    kcheck_expect_tag(check, term, KTYPE_BOOL, "a condition");
+    if (is_bits)
+        diag_hint(check->diag, "`&` and `&&` join two bools; for the bits of integers, write `a land b`");
+    return term;
+}
+
 static Term *check_logic(KCheck *check, const Expr *expr) {
-    Term *left = check_condition(check, expr->logic.left), *right = check_condition(check, expr->logic.right);
+    Term *left = check_logic_side(check, expr, expr->logic.left);
+    Term *right = check_logic_side(check, expr, expr->logic.right);
     bool is_or = expr->kind == EXPR_OR;
     Term *decided = term_simple(check, LITERAL_BOOL, is_or, expr->span);
     return term_of(check, TERM_IF, decided->type, expr->span, left, is_or ? decided : right, is_or ? right : decided);

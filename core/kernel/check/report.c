@@ -61,6 +61,13 @@ static const Conversion conversions[] = {
     {KSET(KTYPE_UNIT), KSET_NUMBER, "an `if` without `else`, a loop and an assignment give no value"},
 };
 
+/* As in `atomic_add v.(i) x`, after CUDA's atomicAdd(&v[i], x). */
+static bool has_element_for_memory(const Callable *callable) {
+    const Intrinsic *row = callable->intrinsic.row;
+    return row && (row->action == ACTION_ATOMIC || row->action == ACTION_ATOMIC_STEP) && callable->given[0] &&
+           !(ktype_resolve(callable->given[0]->type)->allowed & KSET(KTYPE_MEMORY));
+}
+
 void kcheck_explain_function(KCheck *check, KType *type) {
     const Callable *callable = ktype_resolve(type)->callables.items[0];
     size_t given = 0;
@@ -77,6 +84,8 @@ void kcheck_explain_function(KCheck *check, KType *type) {
         return;
     if (has_tuple)
         diag_hint(check->diag, "arguments follow the function without commas, as in `%s a b`", callable->name);
+    else if (has_element_for_memory(callable))
+        diag_hint(check->diag, "an atomic takes the vector and the index apart, as in `atomic_add v i x`");
     else if (callable->intrinsic.row && strncmp(callable->intrinsic.row->type, "unit", strlen("unit")) == 0)
         diag_hint(check->diag, "call it as `%s ()`", callable->name);
     else

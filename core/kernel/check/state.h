@@ -123,6 +123,8 @@ const TypeDecl *annotated_decl(const Pattern *pattern);
 
 /* expr.c */
 Term *kcheck_expr(KCheck *check, const Expr *expr);
+/* Refuses a call that lacks an argument, where `ignore` or `let _` would hide that it does nothing. */
+void kcheck_dropped(KCheck *check, const Term *term);
 /* Where several types share a field or a constructor, `wanted` is preferred, as on the host. It may be NULL. */
 Term *kcheck_expr_as(KCheck *check, const Expr *expr, const TypeDecl *wanted);
 /* The type of a branch that gives `next` where those before it gave `so_far`, as `first` does. */
