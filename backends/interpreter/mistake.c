@@ -37,17 +37,25 @@ static void advise_on_race(const Machine *machine, const IrNode *node, const IrN
                         "as atomic_add");
 }
 
+static void note_lines(const Machine *machine, const IrNode *node, const IrNode *earlier, Diag *diag) {
+    const char *kernel = machine->launch->ir->name;
+    const char *values = node->op == IR_STORE && earlier->op == IR_STORE ? "; the values written differ" : "";
+    int first = span_line(earlier->span), second = span_line(node->span);
+    if (first == second && earlier->span.source == node->span.source)
+        diag_note(diag, "in kernel %s, nothing orders the two accesses on line %d%s", kernel, first, values);
+    else
+        diag_note(diag, "in kernel %s, nothing orders the access on line %d and the one on line %d%s", kernel, first,
+                  second, values);
+}
+
 static void report_race(const Machine *machine, const IrNode *node, const IrNode *earlier, Diag *diag) {
     const Mistake *mistake = &machine->mistake;
     char *thread = name_thread(machine, machine->now.block, mistake->touch);
     char *rival = name_thread(machine, mistake->rival.block, mistake->rival.touch);
-    bool both_write = node->op == IR_STORE && earlier->op == IR_STORE;
     diag_error(diag, node->span, "data race on %s.(%d)", node->memory->name, mistake->index);
     diag_label(diag, node->span, "%s %s it", thread, verb_of(node));
     diag_label(diag, earlier->span, "%s %s it", rival, verb_of(earlier));
-    diag_note(diag, "in kernel %s, nothing orders the access on line %d and the one on line %d%s",
-              machine->launch->ir->name, span_line(earlier->span), span_line(node->span),
-              both_write ? "; the values written differ" : "");
+    note_lines(machine, node, earlier, diag);
     advise_on_race(machine, node, earlier, diag);
     free(thread);
     free(rival);

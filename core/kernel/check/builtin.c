@@ -54,18 +54,19 @@ static Term *check_signature(KCheck *check, IntrinsicUse use, const char *name, 
     return term;
 }
 
-/* Whether the value is computed or read from an element on some path, and so cannot stand for a ref. */
-static bool is_computed(const Term *term) {
+/* Whether on some path the value cannot stand for a ref. A captured ref is read as a part of itself. */
+static bool is_plain_value(const Term *term) {
     switch (term->kind) {
     case TERM_CONSTANT:
     case TERM_INTRINSIC:
     case TERM_ELEMENT: return true;
-    case TERM_PART: return is_computed(term->parts.items[0]);
-    case TERM_CALL: return term->instance->body && is_computed(term->instance->body);
+    case TERM_CAPTURE: return term->capture->step != CAPTURE_PART;
+    case TERM_PART: return is_plain_value(term->parts.items[0]);
+    case TERM_CALL: return term->instance->body && is_plain_value(term->instance->body);
     case TERM_LET:
-    case TERM_SEQUENCE: return is_computed(term->parts.items[term->parts.count - 1]);
-    case TERM_IF: return is_computed(term->parts.items[1]) || is_computed(term->parts.items[2]);
-    case TERM_MATCH: return is_computed(term->cases.items[0].body);
+    case TERM_SEQUENCE: return is_plain_value(term->parts.items[term->parts.count - 1]);
+    case TERM_IF: return is_plain_value(term->parts.items[1]) || is_plain_value(term->parts.items[2]);
+    case TERM_MATCH: return is_plain_value(term->cases.items[0].body);
     default: return false;
     }
 }
@@ -81,7 +82,7 @@ static Term *check_read(KCheck *check, Term *term, Span span) {
                                                              : "write `%s` alone, or define it with `ref`",
                   variable->name);
     }
-    if (ktype_is(term->type, KSET(KTYPE_BOOL)) && is_computed(term) &&
+    if (ktype_is(term->type, KSET(KTYPE_BOOL)) && is_plain_value(term) &&
         kcheck_fail(check, span, "`!` reads a mutable local, and does not negate a bool"))
         diag_hint(check->diag, "negate a bool with `not (...)`");
     term->span = span;

@@ -8,6 +8,10 @@ let%kernel f (v : Float32 vector) = v.(0) <- 1.0;;
 let%kernel g (v : float32 vector) = v.(0) <- pi;;
 let%kernel h (v : float32 vector) = v.(0) <- 1.0 // one
 ;;
+let%kernel i (v : int32 vector) = let n = ref 0 in while !n < 3 do v.(!n) <- 1; n = !n + 1 done;;
+let%kernel j (v : int32 vector) = if v.(0) > 0 then v.(0) = 1 else v.(1) = 1; v.(2) <- 1;;
+let is_on = true;;
+let%kernel k (v : int32 vector) = if !is_on then v.(0) <- 1;;
 let flags = (ref true, ref false);;
 let first () = fst flags;;
 let%kernel fine n m =
@@ -21,6 +25,7 @@ fine ~threads:1 1 2;;
 
 (* stdout {|
 val is_small : int -> bool = <fun>
+val is_on : bool = true
 val flags : bool ref * bool ref = ({contents = true}, {contents = false})
 val first : unit -> bool ref = <fun>
 val fine : kernel = <fine (n : 'a) (m : 'a)>
@@ -29,6 +34,7 @@ true false false
 |} *)
 (* error {|
 `!` reads a mutable local, and does not negate a bool
+this compares two values, and does nothing with the answer
 an atomic takes the vector and the index apart, as in `atomic_add v i x`
 atomic_cas takes 4 arguments, and has been given 3
 for the bits of integers, write `a land b`
