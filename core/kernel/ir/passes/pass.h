@@ -7,7 +7,7 @@
 /* Drops the checks that are proved, and folds what the block's shape decides. */
 IrKernel *pass_simplify(Arena *arena, const IrKernel *kernel, const IrTarget *target, const IrVariant *variant);
 /* IR_PRINT becomes stores to the print log. */
-IrKernel *pass_prints(Arena *arena, const IrKernel *kernel);
+IrKernel *pass_prints(Arena *arena, const IrKernel *kernel, const IrTarget *target);
 /* Warp operations become exchanges through shared memory. */
 IrKernel *pass_warps(Arena *arena, const IrKernel *kernel);
 /* Threads that wait for each other take each branch together, even in a launch that has gone wrong. */

@@ -8,6 +8,7 @@ typedef struct PrintPass {
     IrRewriter rewriter;
     IrMemory *log;
     uint32_t record_words;
+    IrNode *is_sound; /* a local: whether the thread has passed every check; NULL if it would not go on otherwise */
 } PrintPass;
 
 uint32_t print_record_words(const IrKernel *kernel) {
@@ -38,10 +39,8 @@ static void put_word(PrintPass *pass, IrNode *start, int *place, IrNode *word) {
     ir_store(builder, (IrAddress){.memory = pass->log, .index = index}, word);
 }
 
-static IrNode *lower_print(IrRewriter *rewriter, const IrNode *old) {
-    if (old->op != IR_PRINT)
-        return rewrite_keep(rewriter, old);
-    PrintPass *pass = (PrintPass *)rewriter;
+static void write_record(PrintPass *pass, const IrNode *old) {
+    IrRewriter *rewriter = &pass->rewriter;
     IrBuilder *builder = &rewriter->builder;
     IrNode *number = take_record(pass);
     IrNode *capacity = ir_int32(builder, (PRINT_LOG_WORDS - HEADER_WORDS) / pass->record_words);
@@ -59,15 +58,32 @@ static IrNode *lower_print(IrRewriter *rewriter, const IrNode *old) {
             put_word(pass, start, &place, words[k]);
     }
     ir_leave(builder, outer);
+}
+
+/* A thread that goes on past a failed check has made-up values, which it must not print. */
+static IrNode *lower_print(IrRewriter *rewriter, const IrNode *old) {
+    PrintPass *pass = (PrintPass *)rewriter;
+    IrBuilder *builder = &rewriter->builder;
+    if (old->op == IR_CHECK && pass->is_sound)
+        ir_set(builder, pass->is_sound,
+               ir_binary(builder, IR_AND, ir_get(builder, pass->is_sound), rewritten(rewriter, old->args[0])));
+    if (old->op != IR_PRINT)
+        return rewrite_keep(rewriter, old);
+    IrBlock *outer = pass->is_sound ? ir_enter_if(builder, ir_get(builder, pass->is_sound)) : NULL;
+    write_record(pass, old);
+    if (outer)
+        ir_leave(builder, outer);
     return NULL;
 }
 
-IrKernel *pass_prints(Arena *arena, const IrKernel *kernel) {
+IrKernel *pass_prints(Arena *arena, const IrKernel *kernel, const IrTarget *target) {
     PrintPass pass = {.record_words = print_record_words(kernel)};
     rewrite_begin(&pass.rewriter, arena, kernel, lower_print);
     IrBuilder *builder = &pass.rewriter.builder;
     IrMemory log = {.name = "print_log", .space = IR_VECTOR, .type = IR_INT32, .stride = 4, .is_internal = true};
     log.length = ir_add_param(builder, "print_log_length", IR_INT32);
     pass.log = ir_add_memory(builder, log);
+    if (kernel->has_checks && !target->has_checks)
+        pass.is_sound = ir_local(builder, "is_sound", ir_bool(builder, true));
     return rewrite_finish(&pass.rewriter);
 }

@@ -14,7 +14,7 @@ IrKernel *ir_specialise(Arena *arena, const IrKernel *original, const IrTarget *
         kernel =
             pass_simplify(arena, original, target, &(IrVariant){.vectors_are_distinct = variant->vectors_are_distinct});
     if (original->has_prints)
-        kernel = pass_prints(arena, kernel);
+        kernel = pass_prints(arena, kernel, target);
     if (kernel->has_warp_ops && !runs_warps(target, kernel))
         kernel = pass_warps(arena, kernel);
     if (!target->has_checks) {
