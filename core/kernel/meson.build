@@ -14,6 +14,7 @@ engine_sources += files(
   'check/name.c',
   'check/pattern.c',
   'check/report.c',
+  'check/slips.c',
   'check/term.c',
   'code/capture.c',
   'code/intrinsic.c',

@@ -54,23 +54,6 @@ static Term *check_signature(KCheck *check, IntrinsicUse use, const char *name, 
     return term;
 }
 
-/* Whether on some path the value cannot stand for a ref. A captured ref is read as a part of itself. */
-static bool is_plain_value(const Term *term) {
-    switch (term->kind) {
-    case TERM_CONSTANT:
-    case TERM_INTRINSIC:
-    case TERM_ELEMENT: return true;
-    case TERM_CAPTURE: return term->capture->step != CAPTURE_PART;
-    case TERM_PART: return is_plain_value(term->parts.items[0]);
-    case TERM_CALL: return term->instance->body && is_plain_value(term->instance->body);
-    case TERM_LET:
-    case TERM_SEQUENCE: return is_plain_value(term->parts.items[term->parts.count - 1]);
-    case TERM_IF: return is_plain_value(term->parts.items[1]) || is_plain_value(term->parts.items[2]);
-    case TERM_MATCH: return is_plain_value(term->cases.items[0].body);
-    default: return false;
-    }
-}
-
 /* A parameter, or an argument that is kept without a name, may stand for a mutable local whose value it was given. */
 static Term *check_read(KCheck *check, Term *term, Span span) {
     const KVariable *variable = term->kind == TERM_VARIABLE ? term->variable : NULL;
@@ -82,9 +65,7 @@ static Term *check_read(KCheck *check, Term *term, Span span) {
                                                              : "write `%s` alone, or define it with `ref`",
                   variable->name);
     }
-    if (ktype_is(term->type, KSET(KTYPE_BOOL)) && is_plain_value(term) &&
-        kcheck_fail(check, span, "`!` reads a mutable local, and does not negate a bool"))
-        diag_hint(check->diag, "negate a bool with `not (...)`");
+    slips_in_read(check, term, span);
     term->span = span;
     return term;
 }
@@ -123,7 +104,7 @@ Term *kcheck_intrinsic(KCheck *check, IntrinsicUse use, const char *name, TermLi
     case ACTION_SET:
         return kcheck_assign(check, kcheck_element(check, args.items[0], args.items[1], span), args.items[2], span);
     case ACTION_PIPE: return check_pipe(check, row->detail, args, span);
-    case ACTION_IGNORE: kcheck_dropped(check, args.items[0]); break;
+    case ACTION_IGNORE: slips_in_ignored(check, args.items[0]); break;
     default: break;
     }
     Term *term = check_signature(check, use, name, args, span);

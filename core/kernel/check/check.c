@@ -13,9 +13,13 @@ static KCheck begin(Vm *vm, Captures *captures, const Capture *closure, Diag *di
                     .instance = ARENA_NEW(arena, Instance)};
 }
 
-static Checked *finish(KCheck *check) {
+/* A function keeps its warning for the kernels that call it, or it would be shown twice. */
+static Checked *finish(KCheck *check, bool shows_warning) {
     for (size_t i = 0; i < check->terms.count && !check->has_failed; i++)
         term_limit_type(check, check->terms.items[i]);
+    if (shows_warning && check->warning.message && !check->has_failed)
+        vm_sink(check->vm)->warn(vm_sink(check->vm), &check->warning);
+    diag_clear(&check->warning);
     if (!check->has_failed)
         return check->checked;
     kcheck_finish_report(check);
@@ -44,7 +48,7 @@ static void check_result(KCheck *check, const Term *call) {
         !kcheck_fail(check, call->span, "a kernel returns nothing, but this is %s", kcheck_a(check, call->type)))
         return;
     if (ktype_as(call->type, KTYPE_FUNCTION))
-        kcheck_explain_function(check, call->type);
+        kcheck_explain_function(call->type, check->diag);
     else
         diag_hint(check->diag, "store a result with `out.(i) <- ...`, or drop it with `ignore (...)`");
 }
@@ -61,7 +65,7 @@ Checked *kcheck_kernel(Vm *vm, Captures *captures, const Capture *closure, Diag 
         check_parameters(&check);
         check_result(&check, check.checked->body);
     }
-    return finish(&check);
+    return finish(&check, true);
 }
 
 Checked *kcheck_function(Vm *vm, Captures *captures, Capture *closure, Diag *diag) {
@@ -69,5 +73,5 @@ Checked *kcheck_function(Vm *vm, Captures *captures, Capture *closure, Diag *dia
     Term *function = kcheck_capture(&check, closure, closure_syntax(closure->value)->span);
     if (!check.has_failed)
         check.checked->body = kcheck_apply_open(&check, function, KSET_ANY, &check.checked->params);
-    return finish(&check);
+    return finish(&check, false);
 }

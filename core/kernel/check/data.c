@@ -232,7 +232,7 @@ Term *kcheck_assign(KCheck *check, Term *place, Term *value, Span span) {
     if (ktype_holds(value->type, KSET(KTYPE_FUNCTION)) &&
         kcheck_fail(check, value->span, "here a function would be stored, which a kernel cannot do") &&
         ktype_as(value->type, KTYPE_FUNCTION))
-        kcheck_explain_function(check, value->type);
+        kcheck_explain_function(value->type, check->diag);
     if (!check->has_failed && !ktype_unify(&check->types, place->type, value->type)) {
         const char *held = kcheck_a(check, place->type);
         kcheck_fail(check, value->span, "this is %s, but it is stored where %s belongs", kcheck_a(check, value->type),

@@ -1,42 +1,9 @@
 /* Checking expressions: the dispatch, and control flow. */
 #include "core/kernel/check/state.h"
 
-static bool is_equality(const Term *term) {
-    return term->kind == TERM_INTRINSIC && term->intrinsic->action == ACTION_RELATION &&
-           term->intrinsic->detail == RELATION_EQ;
-}
-
-/* A comparison that reads like an assignment, as in `x = x + 1`, where the term ends; or NULL. */
-static const Term *final_slip(const Term *term) {
-    if (term->kind == TERM_LET || term->kind == TERM_SEQUENCE)
-        return final_slip(term->parts.items[term->parts.count - 1]);
-    if (term->kind == TERM_IF)
-        return is_equality(term->parts.items[2]) ? final_slip(term->parts.items[1]) : NULL;
-    const Term *left = is_equality(term) ? term->parts.items[0] : NULL;
-    bool is_place = left && (left->kind == TERM_ELEMENT || left->kind == TERM_PART ||
-                             (left->kind == TERM_VARIABLE && left->variable->is_mutable));
-    return is_place ? term : NULL;
-}
-
-static void refuse_uncalled(KCheck *check, const Term *term) {
-    if (ktype_as(term->type, KTYPE_FUNCTION) &&
-        kcheck_fail(check, term->span, "this function is never called, since it lacks an argument"))
-        kcheck_explain_function(check, term->type);
-}
-
-/* A call that lacks an argument is a let of those that it has. A function that is only named may be dropped. */
-void kcheck_dropped(KCheck *check, const Term *term) {
-    if (term->kind == TERM_LET)
-        refuse_uncalled(check, term);
-}
-
-/* As in OCaml, a statement's value is dropped; but two kinds of statement can only be slips. */
 static Term *check_statement(KCheck *check, const Expr *expr) {
     Term *term = kcheck_expr(check, expr);
-    const Term *slip = is_equality(term) ? term : final_slip(term);
-    if (slip && kcheck_fail(check, slip->span, "this compares two values, and does nothing with the answer"))
-        diag_hint(check->diag, "store an element with `v.(i) <- e`, and set a mutable local with `x := e`");
-    refuse_uncalled(check, term);
+    slips_in_statement(check, term);
     return term;
 }
 

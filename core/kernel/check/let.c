@@ -40,7 +40,7 @@ static void define_value(KCheck *check, Definitions *definitions, const Binding 
     Term *value = makes_ref ? check_initial_value(check, binding->value)
                             : kcheck_expr_as(check, binding->value, annotated_decl(binding->pattern));
     if (binding->pattern->kind == PATTERN_ANY)
-        kcheck_dropped(check, value);
+        slips_in_ignored(check, value);
     add_definition(check, definitions, binding->pattern, value);
     if (value->kind == TERM_FUNCTION && expr_untyped(binding->value)->kind == EXPR_FUN)
         LIST_PUSH(check->arena, &definitions->functions, value);

@@ -68,7 +68,7 @@ static bool has_element_for_memory(const Callable *callable) {
            !(ktype_resolve(callable->given[0]->type)->allowed & KSET(KTYPE_MEMORY));
 }
 
-void kcheck_explain_function(KCheck *check, KType *type) {
+void kcheck_explain_function(KType *type, Diag *diag) {
     const Callable *callable = ktype_resolve(type)->callables.items[0];
     size_t given = 0;
     bool has_tuple = false;
@@ -76,21 +76,20 @@ void kcheck_explain_function(KCheck *check, KType *type) {
         given += callable->given[i] != NULL;
         has_tuple |= callable->given[i] && ktype_as(callable->given[i]->type, KTYPE_TUPLE);
     }
-    diag_note(check->diag, "%s takes %zu argument%s, and has been given %zu", callable->name, callable->arity,
+    diag_note(diag, "%s takes %zu argument%s, and has been given %zu", callable->name, callable->arity,
               callable->arity == 1 ? "" : "s", given);
     if (callable->intrinsic.row)
-        diag_note(check->diag, "%s : %s", callable->name, callable->intrinsic.row->type);
-    if (!span_is_users(check->diag->span))
+        diag_note(diag, "%s : %s", callable->name, callable->intrinsic.row->type);
+    if (!span_is_users(diag->span))
         return;
     if (has_tuple)
-        diag_hint(check->diag, "arguments follow the function without commas, as in `%s a b`", callable->name);
+        diag_hint(diag, "arguments follow the function without commas, as in `%s a b`", callable->name);
     else if (has_element_for_memory(callable))
-        diag_hint(check->diag, "an atomic takes the vector and the index apart, as in `atomic_add v i x`");
+        diag_hint(diag, "an atomic takes the vector and the index apart, as in `atomic_add v i x`");
     else if (callable->intrinsic.row && strncmp(callable->intrinsic.row->type, "unit", strlen("unit")) == 0)
-        diag_hint(check->diag, "call it as `%s ()`", callable->name);
+        diag_hint(diag, "call it as `%s ()`", callable->name);
     else
-        diag_hint(check->diag,
-                  "give it the rest; an argument that is negative, or a call, takes brackets: `f (-1) (g x)`");
+        diag_hint(diag, "give it the rest; an argument that is negative, or a call, takes brackets: `f (-1) (g x)`");
 }
 
 static bool explain_literal(KCheck *check, KType *expected, const Term *found) {
@@ -116,7 +115,7 @@ void kcheck_explain(KCheck *check, KType *expected, const Term *found) {
     if (ktype_as(expected, KTYPE_FUNCTION) && ktype_as(found->type, KTYPE_FUNCTION))
         diag_note(check->diag, "functions are inlined, so this must be the very function that is here already");
     else if (ktype_as(found->type, KTYPE_FUNCTION))
-        kcheck_explain_function(check, found->type);
+        kcheck_explain_function(found->type, check->diag);
     else if (strcmp(kcheck_show(check, expected), kcheck_show(check, found->type)) == 0)
         diag_note(check->diag, "two types have that name; one may be from before a cell declared it again");
 }

@@ -55,6 +55,7 @@ typedef struct KCheck {
     KTypes types;
     Captures *captures;
     Diag *diag;
+    Diag warning; /* the first; it is shown once a whole kernel has passed */
     Checked *checked;
     const KScope *scope;
     const Capture *closure; /* whose free names those outside the scope are */
@@ -81,7 +82,7 @@ const char *kcheck_a(KCheck *check, KType *type);
 /* Adds where the two types come from, and how to get from one to the other. */
 void kcheck_explain(KCheck *check, KType *expected, const Term *found);
 /* Adds what a function that was meant as a value still lacks. */
-void kcheck_explain_function(KCheck *check, KType *type);
+void kcheck_explain_function(KType *type, Diag *diag);
 /* Unifies, or reports that `role`, such as "an index", should have the expected type. `role` may be NULL. */
 void kcheck_expect(KCheck *check, const Term *term, KType *expected, const char *role);
 void kcheck_expect_tag(KCheck *check, const Term *term, KTag tag, const char *role);
@@ -121,10 +122,13 @@ const TypeDecl *kcheck_option_decl(KCheck *check);
 /* The declaration that a pattern's annotation names, or NULL. */
 const TypeDecl *annotated_decl(const Pattern *pattern);
 
+/* slips.c: each looks at a checked term whose value is dropped, given to `ignore` or `let _`, or read with `!`. */
+void slips_in_statement(KCheck *check, const Term *term);
+void slips_in_ignored(KCheck *check, const Term *term);
+void slips_in_read(KCheck *check, const Term *operand, Span span);
+
 /* expr.c */
 Term *kcheck_expr(KCheck *check, const Expr *expr);
-/* Refuses a call that lacks an argument, where `ignore` or `let _` would hide that it does nothing. */
-void kcheck_dropped(KCheck *check, const Term *term);
 /* Where several types share a field or a constructor, `wanted` is preferred, as on the host. It may be NULL. */
 Term *kcheck_expr_as(KCheck *check, const Expr *expr, const TypeDecl *wanted);
 /* The type of a branch that gives `next` where those before it gave `so_far`, as `first` does. */

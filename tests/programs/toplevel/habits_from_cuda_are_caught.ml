@@ -24,8 +24,15 @@ fine ~threads:1 [Int 1; Int 2];;
 fine ~threads:1 1 2;;
 
 (* stdout {|
+val a : kernel = <a (v : int32 vector)>
 val is_small : int -> bool = <fun>
+val b : kernel = <b (v : int32 vector)>
+val c : kernel = <c (v : int32 vector)>
+val d : kernel = <d (v : int32 vector)>
+val i : kernel = <i (v : int32 vector)>
+val j : kernel = <j (v : int32 vector)>
 val is_on : bool = true
+val k : kernel = <k (v : int32 vector)>
 val flags : bool ref * bool ref = ({contents = true}, {contents = false})
 val first : unit -> bool ref = <fun>
 val fine : kernel = <fine (n : 'a) (m : 'a)>
