@@ -13,6 +13,7 @@ engine_sources += files(
   'passes/reports.c',
   'passes/simplify.c',
   'passes/specialise.c',
+  'passes/steady.c',
   'passes/warps.c',
   'print.c',
   'proofs/formulas.c',

@@ -46,12 +46,14 @@ IrNode *team_broadcast(IrBuilder *builder, Team team, IrNode *value) {
                          ir_binary(builder, IR_EQ, ir_thread_rank(builder), zero));
 }
 
+bool others_may_write(const IrKernel *kernel, const IrMemory *memory) {
+    bool is_written = memory->is_written || (memory->space == IR_VECTOR && !kernel->vectors_are_distinct);
+    return is_written && memory->space != IR_PRIVATE;
+}
+
 static IrVariance variance_at_worst(const IrKernel *kernel, const IrNode *node) {
-    if (node->op == IR_LOAD) {
-        const IrMemory *memory = node->memory;
-        bool may_change = memory->is_written || (memory->space == IR_VECTOR && !kernel->vectors_are_distinct);
-        return may_change && memory->space != IR_PRIVATE ? IR_VARYING : IR_UNIFORM;
-    }
+    if (node->op == IR_LOAD)
+        return others_may_write(kernel, node->memory) ? IR_VARYING : IR_UNIFORM;
     if (!ir_op_is_loop(node->op) || ir_loop_is_short(node))
         return IR_UNIFORM;
     Team team = team_of(node);

@@ -14,6 +14,8 @@ IrKernel *pass_warps(Arena *arena, const IrKernel *kernel);
 IrKernel *pass_agree(Arena *arena, IrKernel *kernel);
 /* Whether that could take a thread into a branch, or a turn of a loop, that its own values rule out. */
 bool threads_may_disagree(IrKernel *kernel);
+/* Whether a race could give a thread, after a barrier, another's value in place of one that it had before. */
+bool shared_values_may_change(const IrKernel *kernel);
 /* Loops end soon after the status says stop. */
 IrKernel *pass_polls(Arena *arena, const IrKernel *kernel);
 /* IR_CHECK becomes stores to the status. */
@@ -33,6 +35,8 @@ bool interleaving_pays(const IrKernel *kernel);
 typedef enum Team { TEAM_THREAD, TEAM_WARP, TEAM_BLOCK, TEAM_COUNT } Team;
 
 Team team_of(const IrNode *node);
+/* Whether any thread may write what another reads there. */
+bool others_may_write(const IrKernel *kernel, const IrMemory *memory);
 /* The first thread's value, for the whole team, all of which must be here. */
 IrNode *team_broadcast(IrBuilder *builder, Team team, IrNode *value);
 

@@ -9,8 +9,8 @@ static bool runs_warps(const IrTarget *target, const IrKernel *kernel) {
 
 IrKernel *ir_specialise(Arena *arena, const IrKernel *original, const IrTarget *target, const IrVariant *variant) {
     IrKernel *kernel = pass_simplify(arena, original, target, variant);
-    /* Proofs take it that a thread in a branch or loop has met its condition. */
-    if (variant->proved && threads_may_disagree(kernel))
+    /* Proofs take it that a thread in a branch or loop has met its condition, and that its values last. */
+    if (variant->proved && (threads_may_disagree(kernel) || shared_values_may_change(kernel)))
         kernel =
             pass_simplify(arena, original, target, &(IrVariant){.vectors_are_distinct = variant->vectors_are_distinct});
     if (original->has_prints)
