@@ -43,6 +43,15 @@ def test_a_kernel_past_a_limit_is_refused(isarek, case):
     assert message in isarek.refusal(code, "interpreter")
 
 
+def test_the_largest_private_arrays_in_the_largest_block_do_not_end_the_session_on_opencl(isarek):
+    isarek.require("opencl")
+    kernel = USE.format("(let a = create_array 16384 Local in a.(v.(1)) <- 1; a.(v.(2)))")
+    launch = "let () = k ~grid:1 ~block:1024 (Vector.create Int32 3)"
+    result = isarek("--opencl", input=f"{kernel}{launch};;\n6 * 7;;")
+    assert result.stdout.endswith("- : int = 42\n")
+    assert result.returncode == 0 or "Kernel_error" in result.stderr
+
+
 def test_a_long_kernel_runs(isarek):
     steps = chain("let x0 = v.(0) in\n", "let x{n} = if x{m} > 0 then x{m} + 1 else v.(0) in\n", 900)
     launch = "let v = Vector.of_list Int32 [1l]\nlet () = k ~threads:1 v; print_string (Int32.to_string v.(0))"

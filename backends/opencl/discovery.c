@@ -4,6 +4,7 @@
 #include "backends/opencl/state.h"
 #include "backends/source/source.h"
 
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -53,6 +54,18 @@ static bool is_usable(Arena *arena, cl_device_id id) {
            number_of(id, CL_DEVICE_ENDIAN_LITTLE) && strcmp(text_of(arena, id, CL_DEVICE_VERSION), "OpenCL 1.2") >= 0;
 }
 
+/* PoCL keeps the private arrays of a whole block on the stack of an ordinary thread, and does not check that they fit.
+ */
+static size_t room_on_a_stack(void) {
+    enum { OTHER_FRAMES = 32 << 10 };
+    pthread_attr_t defaults;
+    size_t size = 0;
+    pthread_attr_init(&defaults);
+    pthread_attr_getstacksize(&defaults, &size);
+    pthread_attr_destroy(&defaults);
+    return size - OTHER_FRAMES;
+}
+
 static Device describe_device(Arena *arena, cl_device_id id, int ordinal) {
     const char *extensions = text_of(arena, id, CL_DEVICE_EXTENSIONS);
     Device device = {
@@ -68,6 +81,8 @@ static Device describe_device(Arena *arena, cl_device_id id, int ordinal) {
         .memory_bytes = number_of(id, CL_DEVICE_GLOBAL_MEM_SIZE),
         .ordinal = ordinal,
     };
+    if (!device.is_gpu && strcasestr(text_of(arena, id, CL_DEVICE_VERSION), "pocl"))
+        device.max_private_bytes = room_on_a_stack();
     device.target.splits_indices = number_of(id, CL_DEVICE_VENDOR_ID) == NVIDIA_VENDOR_ID;
     snprintf(device.name, sizeof device.name, "%s", text_of(arena, id, CL_DEVICE_NAME));
     snprintf(device.detail, sizeof device.detail, "%s, driver %s", text_of(arena, id, CL_DEVICE_VERSION),

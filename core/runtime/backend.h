@@ -23,14 +23,15 @@ typedef struct Device {
     IrTarget target;
     int32_t max_block_threads;
     size_t max_shared_bytes;
-    double brief_work;       /* operations that take it about half a second, and so need not heed an interrupt; or 0 */
-    size_t max_buffer_bytes; /* 0 for no limit */
-    size_t memory_bytes;     /* 0 where vectors are used in place */
-    int ordinal;             /* for the back end: which of its devices this is */
-    void *state;             /* for the back end, from open until close */
-    bool is_broken;          /* set by the back end when a call fails because the device is gone */
-    bool was_lost;           /* and has not been opened since, so a kernel may still be running on it */
-    struct DeviceUse *use;   /* for the runtime: what it holds on this device; NULL while the device is closed */
+    size_t max_private_bytes; /* of a whole block; 0 for no limit */
+    double brief_work;        /* operations that take it about half a second, and so need not heed an interrupt; or 0 */
+    size_t max_buffer_bytes;  /* 0 for no limit */
+    size_t memory_bytes;      /* 0 where vectors are used in place */
+    int ordinal;              /* for the back end: which of its devices this is */
+    void *state;              /* for the back end, from open until close */
+    bool is_broken;           /* set by the back end when a call fails because the device is gone */
+    bool was_lost;            /* and has not been opened since, so a kernel may still be running on it */
+    struct DeviceUse *use;    /* for the runtime: what it holds on this device; NULL while the device is closed */
 } Device;
 typedef LIST(Device) DeviceList;
 

@@ -47,6 +47,17 @@ static bool check_shared_memory(const LaunchRequest *request, Diag *diag) {
                       ir->name, ir->shared_bytes, limit, limit >> 10, request->device->name);
 }
 
+static bool check_private_memory(const LaunchRequest *request, Diag *diag) {
+    const IrKernel *ir = request->ir;
+    size_t limit = request->device->max_private_bytes, bytes = ir->private_bytes * ir_block_threads(ir);
+    if (!limit || bytes <= limit)
+        return true;
+    diag_error(diag, request->site, "the private arrays of %s take %zu bytes in a block, but the limit is %zu on %s",
+               ir->name, bytes, limit, request->device->name);
+    diag_hint(diag, "launch it with a ~block of at most %zu threads", limit / ir->private_bytes);
+    return false;
+}
+
 static bool check_features(const LaunchRequest *request, Diag *diag) {
     const Device *device = request->device;
     const IrKernel *ir = request->ir;
@@ -71,7 +82,8 @@ static bool check_request(const LaunchRequest *request, Diag *diag) {
     for (size_t i = 0; i < ir->memories.count; i++)
         if (ir->memories.items[i]->space == IR_VECTOR && !check_vector(request, ir->memories.items[i], diag))
             return false;
-    return check_cooperation(request, diag) && check_shared_memory(request, diag) && check_features(request, diag);
+    return check_cooperation(request, diag) && check_shared_memory(request, diag) &&
+           check_private_memory(request, diag) && check_features(request, diag);
 }
 
 static bool is_written_vector(const IrMemory *memory) {
