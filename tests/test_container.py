@@ -43,3 +43,12 @@ def test_vectors_and_values_share_what_others_have_left_free(contained):
     assert result.stderr.count("there is not enough memory for 250000000 elements") == 1
     assert result.stderr.count("uncaught exception Out_of_memory") == 1
     assert result.stdout.endswith("- : int = 200000042\n")
+
+
+def test_private_arrays_must_fit_in_what_is_free(contained):
+    code = """
+        let%kernel k (v : int32 vector) = let a = create_array 16384 Local in a.(v.(0)) <- 1; barrier (); v.(1) <- a.(0)
+        let () = k ~grid:1 ~block:1024 (Vector.create Int32 2);;
+    """
+    result = contained({"memory.max": 2048 * MIB, "memory.current": 1948 * MIB}, "--native", input=code)
+    assert "there is not enough memory for the arrays of k" in result.stderr

@@ -62,6 +62,25 @@ def test_rebinding_frees_the_old_vector(isarek):
     assert (result.returncode, result.stderr, result.stdout.count("val v")) == (0, "", 40)
 
 
+def test_work_outside_the_heap_survives_when_vectors_have_filled_the_memory(isarek):
+    """The collector has to note each link of such a chain, to come back for its number."""
+    first = """
+        type chain = End | Link of chain * int
+        let chain = ref End and links = ref 0 and vectors = ref [] and spare = ref [Vector.create UInt8 100_000_000]
+        let text = String.make 100_000_000 'a'
+        let rec total sum = function End -> sum | Link (rest, n) -> total (sum + n) rest
+        let () = try while true do vectors := Vector.create Int32 1_000_000 :: !vectors done with Failure _ -> ();;
+    """
+    cases = {
+        'Printf.sprintf "%s%s" text text': "Out_of_memory",
+        'input_line (open_in "/dev/zero")': "Out_of_memory",
+        "let rec a = Link (a, 1) and b = Link (b, 1) in a = b": "Out_of_memory",
+        "spare := []; while true do chain := Link (!chain, 1); incr links done": "Out_of_memory",
+        'if !links > 4_200_000 && total 0 !chain = !links then prerr_string "whole"; chain := End': "whole",
+    }
+    assert_refused(isarek, cases, GIB, first)
+
+
 def test_a_kernel_compiles_when_vectors_and_values_have_filled_the_memory(isarek):
     cells = [
         "let vectors = ref [] and strings = ref [] and numbers = ref [] and out = Vector.create Int32 1",

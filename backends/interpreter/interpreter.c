@@ -120,11 +120,8 @@ static void number_threads(Machine *machine) {
     }
 }
 
-/* The system would promise more than it has, and end the process once the pages were touched. */
 static bool is_affordable(const Supply *supply) {
-    enum { SURELY_THERE = 64 << 20 };
-    return !supply->has_failed &&
-           (supply->bytes < SURELY_THERE || supply->bytes + SURELY_THERE < machine_free_memory(MACHINE_ROOT));
+    return !supply->has_failed && machine_can_spare(MACHINE_ROOT, supply->bytes);
 }
 
 static bool set_up(Machine *machine, Supply *supply) {

@@ -1,6 +1,8 @@
 /* Sharing a launch among workers. Tiles are numbered along x, then y, then z, and taken a run at a time. */
 #include "backends/native/crew.h"
 
+#include "core/base/machine.h"
+
 #include <pthread.h>
 #include <stdlib.h>
 
@@ -140,7 +142,7 @@ static bool provide_workspaces(Crew *crew, size_t bytes, const Launch *launch, D
     if (bytes <= crew->workspace_bytes)
         return true;
     free(crew->workspaces);
-    crew->workspaces = aligned_alloc(WORKSPACE_ALIGNMENT, bytes);
+    crew->workspaces = machine_can_spare(MACHINE_ROOT, bytes) ? aligned_alloc(WORKSPACE_ALIGNMENT, bytes) : NULL;
     crew->workspace_bytes = crew->workspaces ? bytes : 0;
     return crew->workspaces ||
            diag_error(diag, NO_SPAN, "there is not enough memory for the arrays of %s, which take %zu bytes",

@@ -127,6 +127,11 @@ size_t machine_free_memory(const char *root) {
     return MIN(kib * KIB, allowed);
 }
 
+bool machine_can_spare(const char *root, size_t bytes) {
+    enum { SURELY_THERE = 64 << 20 };
+    return bytes < SURELY_THERE || bytes + SURELY_THERE < machine_free_memory(root);
+}
+
 size_t machine_memory_touched(const char *root) {
     return KIB * (read_count(root, "proc/self/status", "RssAnon:") + read_count(root, "proc/self/status", "VmSwap:"));
 }

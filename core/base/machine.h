@@ -4,6 +4,7 @@
  * `root` is the folder that holds proc/ and sys/, which for the real machine is MACHINE_ROOT. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 
 #define MACHINE_ROOT ""
@@ -14,5 +15,7 @@ size_t machine_core_quota(const char *root);
 size_t machine_memory(const char *root);
 /* The bytes that could be touched now before Linux had to end a process. Caches of files count as free. */
 size_t machine_free_memory(const char *root);
+/* Whether a launch may touch so many more. The system would promise them, and end the process once they were used. */
+bool machine_can_spare(const char *root, size_t bytes);
 /* The bytes of private memory that this process has touched. */
 size_t machine_memory_touched(const char *root);

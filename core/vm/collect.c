@@ -9,13 +9,20 @@ enum {
     STRESS_WORK_LIMIT = 256 * 1024 * 1024, /* bytes marked in a phrase, after which stress lets up */
 };
 
+/* A range that there is no memory to note is dropped, for mark_what_was_dropped to find. */
+static void visit_later_or_drop(Vm *vm, SlotRange range) {
+    vm->has_dropped = vm->has_dropped || !heap_can_borrow(&vm->heap, 2 * vm->unmarked.capacity * sizeof range);
+    if (!vm->has_dropped)
+        LIST_PUSH(NULL, &vm->unmarked, range);
+}
+
 static inline void visit_later(Vm *vm, const Value *slots, size_t count) {
     if (count == 0)
         return;
     if (vm->unmarked.count < vm->unmarked.capacity)
         vm->unmarked.items[vm->unmarked.count++] = (SlotRange){slots, slots + count};
     else
-        LIST_PUSH(NULL, &vm->unmarked, (SlotRange){slots, slots + count});
+        visit_later_or_drop(vm, (SlotRange){slots, slots + count});
 }
 
 static inline void visit_code(Vm *vm, const Code *code) {
@@ -28,9 +35,7 @@ static inline void mark_code(Vm *vm, const Code *code) {
         visit_code(vm, code);
 }
 
-static inline void mark(Vm *vm, Value value) {
-    if (!value_is_object(value) || value == VALUE_RAISED || !heap_mark(as_object(value)))
-        return;
+static inline __attribute__((always_inline)) void visit_parts(Vm *vm, Value value) {
     switch ((ObjectKind)as_object(value)->kind) {
     case OBJECT_TUPLE:
     case OBJECT_ARRAY:
@@ -52,6 +57,11 @@ static inline void mark(Vm *vm, Value value) {
     }
 }
 
+static inline void mark(Vm *vm, Value value) {
+    if (value_is_object(value) && value != VALUE_RAISED && heap_mark(as_object(value)))
+        visit_parts(vm, value);
+}
+
 void vm_mark(Vm *vm, Value value) {
     mark(vm, value);
 }
@@ -64,6 +74,19 @@ static void mark_the_rest(Vm *vm) {
         if (range->next == range->end)
             vm->unmarked.count--;
         mark(vm, value);
+    }
+}
+
+static void visit_again(void *vm, Object *object) {
+    visit_parts(vm, value_of_object(object));
+    mark_the_rest(vm);
+}
+
+/* Only the parts of marked objects are ever dropped, since the roots' ranges are the first to be noted. */
+static void mark_what_was_dropped(Vm *vm) {
+    while (vm->has_dropped) {
+        vm->has_dropped = false;
+        heap_each_marked(&vm->heap, visit_again, vm);
     }
 }
 
@@ -96,9 +119,17 @@ void vm_collect(Vm *vm) {
     heap_clear_marks(&vm->heap);
     mark_roots(vm);
     mark_the_rest(vm);
+    mark_what_was_dropped(vm);
     size_t live = heap_sweep(&vm->heap);
     vm->heap.budget = next_budget(vm, live + (vm->top - vm->stack) * sizeof(Value));
     heap_trim(&vm->heap);
+}
+
+bool vm_borrow(Vm *vm, size_t size) {
+    if (heap_can_borrow(&vm->heap, size))
+        return true;
+    vm_raise(vm, value_constant(vm->out_of_memory));
+    return false;
 }
 
 static void collect_keeping(Vm *vm, const Value *kept, size_t count) {

@@ -35,6 +35,8 @@ static Order compare_later(Vm *vm, const Value *left, const Value *right, size_t
         vm_raise(vm, value_constant(vm->out_of_memory));
         return ORDER_RAISED;
     }
+    if (vm->uncompared.count == vm->uncompared.capacity && !vm_borrow(vm, 2 * vm->uncompared.count * sizeof(PairRange)))
+        return ORDER_RAISED;
     if (count > 0)
         LIST_PUSH(NULL, &vm->uncompared, (PairRange){left, right, count});
     return ORDER_EQUAL;

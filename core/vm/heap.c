@@ -12,6 +12,7 @@ enum {
     MAPPING_SIZE = HUGE_PAGE,
     PAGES_PER_MAPPING = MAPPING_SIZE / HEAP_PAGE_SIZE,
     SMALL_HEAP = 16 << 20, /* below which huge pages would waste more than they save */
+    FREELY_LENT = 8 << 20, /* out of the margin */
     RESERVE_PAGES = 32,    /* enough to get from a refusal by the system to the place where Out_of_memory is raised */
     POISON = 0xd8,         /* reads as the address of an object, at which nothing is mapped */
 };
@@ -32,7 +33,13 @@ void heap_init(Heap *heap, Account *account, bool is_stressed) {
 }
 
 bool heap_has_room(const Heap *heap, size_t size) {
-    return heap->footprint + size <= heap->limit && account_can_map(heap->account, size, MARGIN_OF_VALUES);
+    bool list_is_full = heap->large.count == heap->large.capacity;
+    size_t needed = size + (list_is_full ? heap->large.count * sizeof(LargeObject) : 0);
+    return heap->footprint + size <= heap->limit && account_can_map(heap->account, needed, MARGIN_OF_VALUES);
+}
+
+bool heap_can_borrow(const Heap *heap, size_t size) {
+    return size <= FREELY_LENT || account_can_map(heap->account, size, MARGIN_OF_VALUES);
 }
 
 static bool can_map_pages(const Heap *heap) {
@@ -148,6 +155,17 @@ void heap_clear_marks(Heap *heap) {
 
 static bool is_marked(const Object *object) {
     return object->mark == MARK_IN_PAGE ? cell_is_marked(object) : object->mark == MARK_LARGE_SEEN;
+}
+
+void heap_each_marked(Heap *heap, void (*visit)(void *context, Object *object), void *context) {
+    for (size_t i = 0; i < COUNT_OF(heap->classes); i++)
+        for (Page *page = heap->classes[i].pages; page; page = page->next)
+            for (char *cell = (char *)(page + 1); cell < (char *)page + HEAP_PAGE_SIZE; cell += page->cell_size)
+                if (cell_is_marked(cell))
+                    visit(context, (Object *)cell);
+    for (size_t i = 0; i < heap->large.count; i++)
+        if (is_marked(heap->large.items[i].object))
+            visit(context, heap->large.items[i].object);
 }
 
 static void sweep_foreign(Heap *heap) {

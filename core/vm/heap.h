@@ -68,6 +68,8 @@ Object *heap_allocate(Heap *heap, ObjectKind kind, size_t length, size_t size);
 
 /* Within the limit, and with memory to spare. */
 bool heap_has_room(const Heap *heap, size_t size);
+/* Whether there is memory for a buffer or a stack of that size, outside the heap. */
+bool heap_can_borrow(const Heap *heap, size_t size);
 /* Whether small objects have pages to go on with, beyond the last reserve. */
 bool heap_can_grow(const Heap *heap);
 
@@ -99,6 +101,8 @@ static inline bool heap_mark(Object *object) {
     return true;
 }
 
+/* Visits all that was marked before the call, and perhaps some of what the visits mark. */
+void heap_each_marked(Heap *heap, void (*visit)(void *context, Object *object), void *context);
 /* Destroys and frees what is not marked. Returns the bytes that remain. */
 size_t heap_sweep(Heap *heap);
 /* Gives spare pages back to the system, but for those that the budget will need. */

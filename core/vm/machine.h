@@ -48,6 +48,7 @@ struct Vm {
 
     ValueList roots;
     LIST(SlotRange) unmarked;
+    bool has_dropped; /* a range was left out of `unmarked`, for lack of memory */
     LIST(PairRange) uncompared;
     bool is_stressed;   /* at the start of each phrase */
     size_t stress_work; /* bytes marked in this phrase */

@@ -3,6 +3,7 @@
 #include "core/vm/machine.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 Vm *vm_create(Checker *checker, struct Runtime *runtime, Account *account, Sink *sink, Interrupt *interrupt,
               bool is_stressed) {
@@ -21,13 +22,20 @@ Vm *vm_create(Checker *checker, struct Runtime *runtime, Account *account, Sink 
     return vm;
 }
 
+/* One deep value can have made them large. */
+static void release_work_lists(Vm *vm) {
+    free(vm->unmarked.items);
+    free(vm->uncompared.items);
+    memset(&vm->unmarked, 0, sizeof vm->unmarked);
+    memset(&vm->uncompared, 0, sizeof vm->uncompared);
+}
+
 void vm_destroy(Vm *vm) {
     heap_release(&vm->heap);
     stack_destroy(vm);
     diag_clear(&vm->failure.diag);
     free(vm->roots.items);
-    free(vm->unmarked.items);
-    free(vm->uncompared.items);
+    release_work_lists(vm);
     free(vm);
 }
 
@@ -82,6 +90,7 @@ Value vm_library_value(Vm *vm, const char *name) {
 
 void vm_rest(Vm *vm) {
     stack_reset(vm);
+    release_work_lists(vm);
     diag_clear(&vm->failure.diag);
     vm->failure = (Failure){.exit_status = vm->failure.exit_status};
     vm->stress_work = 0;

@@ -43,6 +43,8 @@ void vm_unroot(Vm *vm, size_t depth);
 /* Only for a ForeignClass's trace. */
 void vm_mark(Vm *vm, Value value);
 void vm_collect(Vm *vm);
+/* Asks before taking so many bytes outside the heap, for a while. False means that Out_of_memory was raised. */
+bool vm_borrow(Vm *vm, size_t size);
 /* Visits the name and value of each global of the user's that is still in scope. */
 void vm_each_global(Vm *vm, void (*visit)(void *context, const char *name, Value value), void *context);
 

@@ -178,8 +178,13 @@ static Value read_text(Vm *vm, Value channel, size_t most, int delimiter) {
         return VALUE_RAISED;
     Buffer text = {0};
     int byte = 0;
-    while (text.length < most && (byte = getc_unlocked(file)) != EOF && byte != delimiter)
+    while (text.length < most && (byte = getc_unlocked(file)) != EOF && byte != delimiter) {
+        if (text.length + 1 == text.capacity && !vm_borrow(vm, 2 * text.capacity)) {
+            buffer_release(&text);
+            return VALUE_RAISED;
+        }
         buffer_putc(&text, (char)byte);
+    }
     bool has_failed = byte == EOF && (text.length == 0 || ferror(file));
     Value result = has_failed ? fail_reading(vm, file) : vm_string(vm, buffer_text(&text), text.length);
     buffer_release(&text);

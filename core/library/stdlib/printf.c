@@ -61,8 +61,10 @@ static bool take_stars(Printer *printer, FormatPiece *piece) {
 /* Checked before each value, whose own text is short unless it is a string. */
 static bool has_room(Printer *printer, Value value, size_t bytes_per_character) {
     size_t added = value_is(value, OBJECT_STRING) ? value_length(value) * bytes_per_character : 0;
-    return printer->text.length + added <= LONGEST_TEXT ||
-           refuse(printer->vm, "Printf: one call prints at most %d bytes", LONGEST_TEXT);
+    size_t length = printer->text.length + added;
+    if (length > LONGEST_TEXT)
+        return refuse(printer->vm, "Printf: one call prints at most %d bytes", LONGEST_TEXT);
+    return vm_borrow(printer->vm, 2 * length); /* as the text's room doubles */
 }
 
 /* Hands over the text so far, unless the result is to be a string. */
