@@ -1,5 +1,7 @@
 """Kernels past the compiler's stated limits are refused by name, and the session goes on."""
 
+import subprocess
+
 import pytest
 
 
@@ -43,13 +45,27 @@ def test_a_kernel_past_a_limit_is_refused(isarek, case):
     assert message in isarek.refusal(code, "interpreter")
 
 
-def test_the_largest_private_arrays_in_the_largest_block_do_not_end_the_session_on_opencl(isarek):
+LARGEST_ARRAYS = USE.format("(let a = create_array 16384 Local in a.(v.(1)) <- 7; a.(v.(2)))") + (
+    "\nlet v = Vector.create Int32 3\nlet () = k ~grid:1 ~block:1024 v; print_string (Int32.to_string v.(0))"
+)
+
+
+def test_the_largest_private_arrays_run_in_the_largest_block_on_opencl(isarek):
     isarek.require("opencl")
-    kernel = USE.format("(let a = create_array 16384 Local in a.(v.(1)) <- 1; a.(v.(2)))")
-    launch = "let () = k ~grid:1 ~block:1024 (Vector.create Int32 3)"
-    result = isarek("--opencl", input=f"{kernel}{launch};;\n6 * 7;;")
+    assert isarek.output(LARGEST_ARRAYS, "opencl") == "7"
+
+
+def test_under_an_address_cap_those_arrays_run_or_are_refused(isarek):
+    isarek.require("opencl")
+    result = subprocess.run(
+        ["prlimit", f"--as={1 << 46}", isarek.path, "--opencl"],
+        input=f"{LARGEST_ARRAYS};;\n6 * 7;;",
+        capture_output=True,
+        text=True,
+        timeout=60,
+    )
     assert result.stdout.endswith("- : int = 42\n")
-    assert result.returncode == 0 or "Kernel_error" in result.stderr
+    assert result.stdout.startswith("7") or "Kernel_error: the private arrays of k take" in result.stderr
 
 
 def test_a_long_kernel_runs(isarek):

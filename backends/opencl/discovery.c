@@ -1,10 +1,10 @@
 /* Finding OpenCL devices. A device's ordinal is its place among those of all platforms. */
 #include "backends/opencl/opencl.h"
 #include "backends/opencl/signals.h"
+#include "backends/opencl/stacks.h"
 #include "backends/opencl/state.h"
 #include "backends/source/source.h"
 
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -54,18 +54,6 @@ static bool is_usable(Arena *arena, cl_device_id id) {
            number_of(id, CL_DEVICE_ENDIAN_LITTLE) && strcmp(text_of(arena, id, CL_DEVICE_VERSION), "OpenCL 1.2") >= 0;
 }
 
-/* PoCL keeps the private arrays of a whole block on the stack of an ordinary thread, and does not check that they fit.
- */
-static size_t room_on_a_stack(void) {
-    enum { OTHER_FRAMES = 32 << 10 };
-    pthread_attr_t defaults;
-    size_t size = 0;
-    pthread_attr_init(&defaults);
-    pthread_attr_getstacksize(&defaults, &size);
-    pthread_attr_destroy(&defaults);
-    return size - OTHER_FRAMES;
-}
-
 static Device describe_device(Arena *arena, cl_device_id id, int ordinal) {
     const char *extensions = text_of(arena, id, CL_DEVICE_EXTENSIONS);
     Device device = {
@@ -82,7 +70,7 @@ static Device describe_device(Arena *arena, cl_device_id id, int ordinal) {
         .ordinal = ordinal,
     };
     if (!device.is_gpu && strcasestr(text_of(arena, id, CL_DEVICE_VERSION), "pocl"))
-        device.max_private_bytes = room_on_a_stack();
+        device.max_private_bytes = stacks_room();
     device.target.splits_indices = number_of(id, CL_DEVICE_VENDOR_ID) == NVIDIA_VENDOR_ID;
     snprintf(device.name, sizeof device.name, "%s", text_of(arena, id, CL_DEVICE_NAME));
     snprintf(device.detail, sizeof device.detail, "%s, driver %s", text_of(arena, id, CL_DEVICE_VERSION),
@@ -93,6 +81,7 @@ static Device describe_device(Arena *arena, cl_device_id id, int ordinal) {
 void opencl_probe(DeviceList *devices, Buffer *absence) {
     SignalHandlers handlers = {0};
     signal_handlers_save(&handlers);
+    size_t stack_size = stacks_enlarge();
     DeviceIds ids = list_devices();
     signal_handlers_restore(&handlers);
     Arena scratch = {0};
@@ -101,6 +90,7 @@ void opencl_probe(DeviceList *devices, Buffer *absence) {
         if (is_usable(&scratch, ids.items[i]))
             LIST_PUSH(NULL, devices, describe_device(&scratch, ids.items[i], (int)i));
     arena_release(&scratch);
+    stacks_restore(stack_size);
     if (devices->count == known)
         buffer_puts(absence, ids.platform_count == 0 ? "the OpenCL loader found no working driver"
                              : ids.count == 0        ? "no OpenCL driver has a device"

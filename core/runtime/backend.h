@@ -12,7 +12,7 @@ typedef struct Backend Backend;
 typedef void Program;
 typedef void DeviceBuffer;
 
-enum { MAX_BLOCK_THREADS = 1024, MAX_SHARED_BYTES = 48 * 1024 };
+enum { MAX_BLOCK_THREADS = 1024, MAX_SHARED_BYTES = 48 * 1024, MAX_PRIVATE_BYTES = 64 * 1024 };
 
 typedef struct Device {
     const Backend *backend;

@@ -3,8 +3,6 @@
 
 #include "core/kernel/code/term.h"
 
-enum { KERNEL_MAX_PRIVATE_BYTES = 64 * 1024 };
-
 typedef enum InputKind { INPUT_VALUE, INPUT_LENGTH, INPUT_RANK, INPUT_AXIS, INPUT_THREADS } InputKind;
 
 /* Where a launch finds one of the IR's parameters or vectors. */

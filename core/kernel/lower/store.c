@@ -1,5 +1,6 @@
 /* Declaring the vectors and arrays that a kernel uses. */
 #include "core/kernel/lower/state.h"
+#include "core/runtime/backend.h"
 
 static KType *element_of(KType *memory) {
     return ktype_resolve(ktype_resolve(memory)->parts.items[0]);
@@ -74,9 +75,9 @@ static int32_t array_length(Lower *lower, const Term *term) {
 
 static void count_private_bytes(Lower *lower, const Term *term, size_t bytes) {
     lower->private_bytes += bytes;
-    if (lower->private_bytes > KERNEL_MAX_PRIVATE_BYTES && !lower->request->is_trial &&
+    if (lower->private_bytes > MAX_PRIVATE_BYTES && !lower->request->is_trial &&
         lower_fail(lower, term->span, "a thread has at most %d bytes of private arrays, but with this one it needs %zu",
-                   KERNEL_MAX_PRIVATE_BYTES, lower->private_bytes))
+                   MAX_PRIVATE_BYTES, lower->private_bytes))
         diag_hint(lower->diag, "give each thread a slice of a vector instead");
 }
 
