@@ -65,7 +65,7 @@ def test_under_an_address_cap_those_arrays_run_or_are_refused(isarek):
         timeout=60,
     )
     assert result.stdout.endswith("- : int = 42\n")
-    assert result.stdout.startswith("7") or "Kernel_error: the private arrays of k take" in result.stderr
+    assert "\n7- :" in result.stdout or "Kernel_error: the private arrays of k take" in result.stderr
 
 
 def test_a_long_kernel_runs(isarek):
