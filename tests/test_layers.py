@@ -12,7 +12,7 @@ LAYERS = [
     "core/base",
     "core/syntax",
     "core/types",
-    "core/kernel/ir",
+    "core/ir",
     "core/runtime",
     "core/vm",
     "core/kernel",
@@ -25,7 +25,7 @@ LAYERS = [
     "repl",
 ]
 # The back ends know nothing of syntax trees, host values or the library.
-FOR_BACKENDS = {"core/base", "core/kernel/ir", "core/runtime", "backends"}
+FOR_BACKENDS = {"core/base", "core/ir", "core/runtime", "backends"}
 
 
 def includes():

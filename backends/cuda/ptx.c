@@ -3,7 +3,7 @@
 
 #include "backends/cuda/emit.h"
 #include "backends/llvm/machine.h"
-#include "core/kernel/ir/status.h"
+#include "core/ir/status.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 /* From IR to PTX, through LLVM. It needs no driver. */
 #pragma once
 
-#include "core/kernel/ir/passes.h"
+#include "core/ir/passes.h"
 
 #include <llvm-c/TargetMachine.h>
 

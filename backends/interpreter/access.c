@@ -1,6 +1,6 @@
 /* Loads, stores and atomics, each watched for races and for reads of shared memory that nothing has written. */
 #include "backends/interpreter/machine.h"
-#include "core/kernel/ir/eval.h"
+#include "core/ir/eval.h"
 
 #include <assert.h>
 

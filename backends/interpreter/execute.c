@@ -1,6 +1,6 @@
 /* Running a block: a walk over the tree, with the set of threads that reach each node. */
 #include "backends/interpreter/machine.h"
-#include "core/kernel/ir/eval.h"
+#include "core/ir/eval.h"
 
 static bool run_nodes(Machine *machine, const IrBlock *block, Threads threads);
 
@@ -33,7 +33,7 @@ static void run_pure(const Machine *machine, const IrNode *node, Threads threads
         if ((class) == IR_PURE)                                                                                        \
             apply_by_type(machine, node, threads, constant, operands);                                                 \
         break;
-#include "core/kernel/ir/ops.def"
+#include "core/ir/ops.def"
 #undef IR_OP
     }
 }

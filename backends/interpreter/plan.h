@@ -1,7 +1,7 @@
 /* What the Interpreter compiles: a kernel's tree, and a register for each of its results. */
 #pragma once
 
-#include "core/kernel/ir/ir.h"
+#include "core/ir/ir.h"
 
 typedef struct Plan {
     Arena arena;

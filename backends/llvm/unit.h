@@ -3,7 +3,7 @@
  * Wherever a function takes `lanes`, 1 means a scalar and more means a vector. */
 #pragma once
 
-#include "core/kernel/ir/ir.h"
+#include "core/ir/ir.h"
 
 #include <llvm-c/Core.h>
 #include <llvm-c/TargetMachine.h>

@@ -3,7 +3,7 @@
  * Nodes are numbered in order, so a branch, a loop and a region are each a range of ids. */
 #include "backends/native/plan.h"
 
-#include "core/kernel/ir/eval.h"
+#include "core/ir/eval.h"
 
 /* The largest expression that is computed again rather than stored. */
 enum { MAX_RECOMPUTED_NODES = 40 };

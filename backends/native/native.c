@@ -3,7 +3,7 @@
 
 #include "backends/native/plan.h"
 #include "backends/native/program.h"
-#include "core/kernel/ir/build.h"
+#include "core/ir/build.h"
 
 #include <llvm/Config/llvm-config.h>
 #include <stdio.h>

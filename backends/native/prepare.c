@@ -1,7 +1,7 @@
 /* The last rewriting of a kernel's IR before it is planned. */
 #include "backends/native/plan.h"
 
-#include "core/kernel/ir/rewrite.h"
+#include "core/ir/rewrite.h"
 
 typedef struct Preparer {
     IrRewriter rewriter;

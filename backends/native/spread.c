@@ -4,7 +4,7 @@
  * tree reach a fixed point. */
 #include "backends/native/plan.h"
 
-#include "core/kernel/ir/eval.h"
+#include "core/ir/eval.h"
 
 #include <stdlib.h>
 

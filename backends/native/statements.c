@@ -1,7 +1,7 @@
 /* The statements of a region, for one gang. Where lanes part ways the gang takes both, each under a mask. */
 #include "backends/native/emitter.h"
 
-#include "core/kernel/ir/eval.h"
+#include "core/ir/eval.h"
 
 enum {
     SLOW_NODE = 12,             /* what a division or a square root counts as, in nodes */

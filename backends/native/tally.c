@@ -1,7 +1,7 @@
 /* Workers' own copies of tallies. */
 #include "backends/native/tally.h"
 
-#include "core/kernel/ir/eval.h"
+#include "core/ir/eval.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Expressions: literals, and spellings filled in with their operands. */
 #include "backends/source/printer.h"
 
-#include "core/kernel/ir/eval.h"
+#include "core/ir/eval.h"
 
 #include <assert.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 /* Kernels as source text in the C-like languages, for a driver to compile and for people to read. */
 #pragma once
 
-#include "core/kernel/ir/passes.h"
+#include "core/ir/passes.h"
 
 typedef struct Dialect Dialect;
 

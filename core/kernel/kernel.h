@@ -4,7 +4,7 @@
  * become hidden parameters, so that the IR, which keys the program cache, holds none of their values. */
 #pragma once
 
-#include "core/kernel/ir/ir.h"
+#include "core/ir/ir.h"
 #include "core/vm/vm.h"
 
 typedef struct Kernel Kernel;

@@ -1,4 +1,3 @@
-subdir('ir')
 engine_sources += files(
   'arguments.c',
   'check/advice.c',

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "core/base/sink.h"
-#include "core/kernel/ir/passes.h"
-#include "core/kernel/ir/status.h"
+#include "core/ir/passes.h"
+#include "core/ir/status.h"
 #include "core/runtime/foreign_code.h"
 #include "core/runtime/profile.h"
 

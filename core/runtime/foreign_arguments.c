@@ -1,7 +1,7 @@
 /* A launch's arguments become slots, with the lengths among them, and each slot is converted for its parameter. */
 #include "core/runtime/foreign_arguments.h"
 
-#include "core/kernel/ir/eval.h"
+#include "core/ir/eval.h"
 
 #include <inttypes.h>
 

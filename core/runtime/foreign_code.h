@@ -1,7 +1,7 @@
 /* Kernels written in other languages, as a back end sees them: their text, what they declare, and a launch. */
 #pragma once
 
-#include "core/kernel/ir/ir.h"
+#include "core/ir/ir.h"
 #include "core/types/kind.h"
 
 /* In the order of the constructors of source_language. */

@@ -1,7 +1,7 @@
 /* Sorting and formatting the records that a kernel's threads appended in any order. */
 #include "core/runtime/print_log.h"
 
-#include "core/kernel/ir/eval.h"
+#include "core/ir/eval.h"
 #include "core/syntax/format.h"
 
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-/* The host's side of Printf in kernels. The log's layout is in core/kernel/ir/status.h. */
+/* The host's side of Printf in kernels. The log's layout is in core/ir/status.h. */
 #pragma once
 
 #include "core/runtime/vector.h"

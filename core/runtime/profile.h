@@ -1,7 +1,7 @@
 /* A profile: what launches would cost a GPU with warps of 32 threads, for each line of each kernel. */
 #pragma once
 
-#include "core/kernel/ir/ir.h"
+#include "core/ir/ir.h"
 
 /* Device memory moves in aligned sectors. Consecutive words of shared memory lie in consecutive banks. */
 enum { PROFILE_SECTOR_BYTES = 32, PROFILE_BANKS = 32, PROFILE_BANK_BYTES = 4 };

@@ -6,7 +6,7 @@
 #include "backends/interpreter/interpreter.h"
 #include "backends/native/crew.h"
 #include "backends/native/plan.h"
-#include "core/kernel/ir/build.h"
+#include "core/ir/build.h"
 
 #include <setjmp.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* Proofs at launch: the interval rules against eval.h, and which checks hand-built kernels lose. */
-#include "core/kernel/ir/build.h"
-#include "core/kernel/ir/eval.h"
-#include "core/kernel/ir/passes.h"
-#include "core/kernel/ir/proofs/range.h"
+#include "core/ir/build.h"
+#include "core/ir/eval.h"
+#include "core/ir/passes.h"
+#include "core/ir/proofs/range.h"
 
 #include <setjmp.h>
 #include <stdlib.h>

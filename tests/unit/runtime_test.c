@@ -1,6 +1,6 @@
 /* The runtime above a mock device with memory of its own: what moves and when, a full device, and a lost one. */
 #include "backends/interpreter/interpreter.h"
-#include "core/kernel/ir/build.h"
+#include "core/ir/build.h"
 #include "core/runtime/launch.h"
 #include "core/runtime/programs.h"
 

@@ -5,7 +5,7 @@
  * written, so that one checked kernel serves launches of several kinds. */
 #pragma once
 
-#include "core/kernel/ir/ir.h"
+#include "core/ir/ir.h"
 #include "core/types/kind.h"
 
 /* In the order of preference of the defaults. */

@@ -1,7 +1,7 @@
 /* Working out an array's size, by running what has been built so far as far as constants and captures allow.
  *
  * Each result carries the set of captures that it depends on, through data or through control. */
-#include "core/kernel/ir/eval.h"
+#include "core/ir/eval.h"
 #include "core/kernel/lower/state.h"
 
 #include <stdlib.h>

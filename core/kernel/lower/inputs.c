@@ -1,5 +1,5 @@
 /* What a thread is given: arguments, captures and its position. Each is computed once, at the top of the kernel. */
-#include "core/kernel/ir/eval.h"
+#include "core/ir/eval.h"
 #include "core/kernel/lower/state.h"
 
 #include <inttypes.h>

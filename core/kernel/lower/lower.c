@@ -1,6 +1,6 @@
 /* Lowering a kernel, and the dispatch over its terms. */
+#include "core/ir/eval.h"
 #include "core/kernel/check/check.h"
-#include "core/kernel/ir/eval.h"
 #include "core/kernel/lower/state.h"
 
 #include <inttypes.h>

@@ -4,7 +4,7 @@
  * block when it is complete, so that whatever it needs can still be put before it. */
 #pragma once
 
-#include "core/kernel/ir/build.h"
+#include "core/ir/build.h"
 #include "core/kernel/lower/lower.h"
 
 /* A value, as the scalars that ktype_leaves lists. */

@@ -1,0 +1,78 @@
+/* Facts about operations and types, and walks over the tree. */
+#include "core/ir/ir.h"
+
+static const struct {
+    const char *name;
+    int operands;
+    IrClass class;
+} ops[] = {
+#define IR_OP(constant, name, operands, class) {name, operands, class},
+#include "core/ir/ops.def"
+#undef IR_OP
+};
+
+static const struct {
+    const char *name;
+    uint32_t size;
+} types[] = {
+    [IR_VOID] = {"unit", 0},   [IR_BOOL] = {"bool", 1},       [IR_INT32] = {"int32", 4},
+    [IR_INT64] = {"int64", 8}, [IR_FLOAT32] = {"float32", 4}, [IR_FLOAT64] = {"float64", 8},
+};
+
+const char *ir_op_name(IrOp op) {
+    return ops[op].name;
+}
+
+IrClass ir_op_class(IrOp op) {
+    return ops[op].class;
+}
+
+int ir_operand_count(const IrNode *node) {
+    return ops[node->op].operands + (node->op == IR_ATOMIC && node->atomic == IR_ATOMIC_CAS);
+}
+
+IrOp ir_atomic_op(IrAtomic atomic) {
+    static const IrOp applied[IR_ATOMIC_CAS + 1] = {
+        [IR_ATOMIC_ADD] = IR_ADD, [IR_ATOMIC_MIN] = IR_MIN, [IR_ATOMIC_MAX] = IR_MAX,
+        [IR_ATOMIC_AND] = IR_AND, [IR_ATOMIC_OR] = IR_OR,   [IR_ATOMIC_XOR] = IR_XOR,
+    };
+    return applied[atomic];
+}
+
+const char *ir_type_name(IrType type) {
+    return types[type].name;
+}
+
+uint32_t ir_type_size(IrType type) {
+    return types[type].size;
+}
+
+void ir_walk(const IrBlock *block, void (*visit)(void *context, IrNode *node), void *context) {
+    for (size_t i = 0; i < block->count; i++) {
+        IrNode *node = block->items[i];
+        visit(context, node);
+        ir_walk(node->op == IR_WHILE ? &node->other : &node->body, visit, context);
+        ir_walk(node->op == IR_WHILE ? &node->body : &node->other, visit, context);
+    }
+}
+
+static bool block_contains_class(const IrBlock *block, IrClass class) {
+    for (size_t i = 0; i < block->count; i++)
+        if (ir_contains_class(block->items[i], class))
+            return true;
+    return false;
+}
+
+bool ir_contains_class(const IrNode *node, IrClass class) {
+    return ir_op_class(node->op) == class || block_contains_class(&node->body, class) ||
+           block_contains_class(&node->other, class);
+}
+
+int ir_count_assignments(const IrNode *node, const IrNode *local) {
+    int count = node->op == IR_SET && node->args[0] == local;
+    for (size_t i = 0; i < node->body.count; i++)
+        count += ir_count_assignments(node->body.items[i], local);
+    for (size_t i = 0; i < node->other.count; i++)
+        count += ir_count_assignments(node->other.items[i], local);
+    return count;
+}

@@ -1,0 +1,209 @@
+/* The kernel IR: a typed tree of branches and loops over scalars, as one thread runs it.
+ *
+ * A node is a statement and also names its result, which never changes. A result is visible to the later nodes of
+ * its block and all that they contain; those of a while's head are visible to its condition and its body too. A
+ * value leaves a block only through an IR_LOCAL. Everything lives in one arena. */
+#pragma once
+
+#include "core/base/diag.h"
+
+typedef enum IrType { IR_VOID, IR_BOOL, IR_INT32, IR_INT64, IR_FLOAT32, IR_FLOAT64 } IrType;
+
+enum { IR_WARP_SIZE = 32 };
+
+/* A scalar of any type, zero-extended; a bool is 0 or 1. */
+typedef uint64_t IrBits;
+
+typedef enum IrClass {
+    IR_PURE,  /* a function of its operands */
+    IR_INPUT, /* fixed for a thread */
+    IR_READ,  /* may be dropped when unused */
+    IR_EFFECT,
+    IR_SYNC, /* needs the other threads of its block or warp */
+    IR_CONTROL,
+} IrClass;
+
+typedef enum IrOp {
+#define IR_OP(constant, name, operands, class) constant,
+#include "core/ir/ops.def"
+#undef IR_OP
+} IrOp;
+
+/* Floats have IR_ATOMIC_ADD alone. */
+typedef enum IrAtomic {
+    IR_ATOMIC_ADD,
+    IR_ATOMIC_EXCHANGE,
+    IR_ATOMIC_MIN,
+    IR_ATOMIC_MAX,
+    IR_ATOMIC_AND,
+    IR_ATOMIC_OR,
+    IR_ATOMIC_XOR,
+    IR_ATOMIC_CAS,
+} IrAtomic;
+
+typedef enum IrSpace {
+    IR_VECTOR,
+    IR_SHARED,
+    IR_PRIVATE,
+    IR_STATUS, /* the device's Status as int32s, added for back ends without checks of their own; volatile */
+} IrSpace;
+
+/* A shared or private array holds one number type: an array of records is an array for each of its scalars. */
+typedef struct IrMemory {
+    const char *name;
+    IrSpace space;
+    uint32_t id;      /* its place in the kernel's memories */
+    uint32_t slot;    /* IR_VECTOR: its place among the vectors of a launch */
+    IrType type;      /* of every scalar in it (IR_INT32 for bytes), or IR_VOID for a vector of records */
+    uint32_t stride;  /* bytes from one element to the next; 1 only for a vector of bytes */
+    uint32_t length;  /* elements; for IR_VECTOR, the index of the parameter that holds them */
+    bool is_internal; /* added by a pass */
+    /* Set by ir_finish. An atomic both reads and writes. */
+    bool is_read, is_written, has_atomics;
+} IrMemory;
+
+/* How far a value is the same among the threads of a block that compute it; of a branch or loop, how far they take
+ * the same way. Tests of thread_idx_x against multiples of 32 are IR_PER_WARP only in blocks where that is so. */
+typedef enum IrVariance { IR_UNIFORM, IR_PER_WARP, IR_VARYING } IrVariance;
+
+typedef struct IrNode IrNode;
+typedef LIST(IrNode *) IrBlock;
+
+struct IrNode {
+    IrOp op;
+    IrType type; /* of the result */
+    uint32_t id; /* below the kernel's node_count */
+    IrNode *args[3];
+    IrNode *guard;
+    IrMemory *memory;
+    union {
+        IrBits bits;
+        uint32_t index;
+        int32_t step;
+        bool is_safe;
+        struct {
+            uint32_t offset;
+            IrAtomic atomic;
+        };
+    };
+    IrBlock body, other;
+    IrBlock values;      /* the operands of IR_PRINT */
+    bool unroll;         /* the user asked to unroll this loop */
+    bool is_brief;       /* this loop was proved to end soon in this launch */
+    uint8_t max_turns;   /* of a while loop, if ir_finish can count them; else 0 */
+    const char *name;    /* the user's name for the result, or NULL */
+    Span span;           /* in the user's code wherever there is such a place; of a branch or loop, its condition */
+    IrVariance variance; /* set by ir_finish */
+};
+
+typedef struct IrParam {
+    const char *name;
+    IrType type; /* never IR_BOOL */
+} IrParam;
+
+typedef enum IrSiteKind {
+    IR_SITE_INDEX, /* index, length */
+    IR_SITE_AXIS,  /* index, length of the axis `detail` */
+    IR_SITE_RANK,  /* the vector's rank, the indices given */
+    IR_SITE_DIVISION,
+    IR_SITE_ASSERT,
+    IR_SITE_RECURSION, /* the limit is `detail` */
+    IR_SITE_PRINT,
+} IrSiteKind;
+
+/* A place that can report, and the values that it reports. Sites are no part of a kernel's identity. */
+typedef struct IrSite {
+    IrSiteKind kind;
+    Span span;
+    const char *subject; /* the vector, array or function; or the format */
+    int detail;
+    LIST(Span) calls;   /* the calls of helpers that led here, innermost first */
+    LIST(IrType) types; /* of the values that IR_SITE_PRINT logs */
+} IrSite;
+
+typedef struct IrKernel {
+    const char *name;
+    Span span;
+    int32_t block[3];
+    LIST(IrParam) params;
+    LIST(IrMemory *) memories;
+    uint32_t vector_count;
+    LIST(IrSite) sites;
+    IrBlock body;
+    uint32_t node_count;
+    /* No written vector is also passed as another. Only ever set on the copy that a back end gets. */
+    bool vectors_are_distinct;
+    /* Above 1, the device starts that many times fewer blocks along x, rounded up; IR_GRID_SIZE stays as it was. */
+    int32_t blocks_at_once;
+    /* Set by ir_finish. */
+    bool has_loops, has_barriers, has_warp_ops, has_fences, has_checks, has_prints;
+    bool has_int64, has_float64, has_atomics, has_wide_atomics; /* the last two leave out the status */
+    size_t shared_bytes, private_bytes;
+    uint64_t fingerprint[2]; /* equal for kernels that compile to the same program */
+} IrKernel;
+
+const char *ir_op_name(IrOp op);
+IrClass ir_op_class(IrOp op);
+/* How many of `args` the node uses. */
+int ir_operand_count(const IrNode *node);
+/* The pure operation that an atomic applies, for all but IR_ATOMIC_EXCHANGE and IR_ATOMIC_CAS. */
+IrOp ir_atomic_op(IrAtomic atomic);
+/* As kernels spell it: "float32". */
+const char *ir_type_name(IrType type);
+/* In bytes. */
+uint32_t ir_type_size(IrType type);
+
+static inline bool ir_op_compares(IrOp op) {
+    return op >= IR_EQ && op <= IR_BELOW;
+}
+static inline bool ir_op_is_loop(IrOp op) {
+    return op == IR_WHILE || op == IR_FOR;
+}
+static inline bool ir_type_is_float(IrType type) {
+    return type == IR_FLOAT32 || type == IR_FLOAT64;
+}
+static inline bool ir_type_is_integer(IrType type) {
+    return type == IR_INT32 || type == IR_INT64;
+}
+static inline int32_t ir_block_threads(const IrKernel *kernel) {
+    return kernel->block[0] * kernel->block[1] * kernel->block[2];
+}
+
+/* The type of the scalar that a load, store or atomic moves, and the bytes that it touches. */
+static inline IrType ir_access_type(const IrNode *access) {
+    return access->op == IR_STORE ? access->args[1]->type : access->type;
+}
+static inline uint32_t ir_access_size(const IrNode *access) {
+    return access->memory->stride == 1 ? 1 : ir_type_size(ir_access_type(access));
+}
+
+/* Whether a compiler may take it that no other pointer or thread changes the vector. Told so, LLVM and PoCL reuse a
+ * load across a barrier, so it never holds for a written vector in a kernel whose threads communicate. */
+static inline bool ir_is_unshared(const IrKernel *kernel, const IrMemory *vector) {
+    bool communicates = kernel->has_barriers || kernel->has_fences || kernel->has_warp_ops || kernel->has_atomics;
+    return kernel->vectors_are_distinct && !(vector->is_written && communicates);
+}
+/* Whether another block's stores may be read on purpose, so that no cache of one processor's may serve a load. */
+static inline bool ir_needs_volatile(const IrKernel *kernel, const IrMemory *memory) {
+    return memory->space == IR_STATUS || (memory->space == IR_VECTOR && memory->is_written && kernel->has_fences);
+}
+/* The blocks that a device starts along an axis of the grid. */
+static inline int32_t ir_started_blocks(int32_t blocks_at_once, int32_t blocks) {
+    return blocks_at_once > 1 ? (blocks - 1) / blocks_at_once + 1 : blocks;
+}
+
+/* Visits each node of a block, a branch or loop before its contents, and a while's head before its body. */
+void ir_walk(const IrBlock *block, void (*visit)(void *context, IrNode *node), void *context);
+/* At most how many turns a loop of a finished kernel has, or 0 if constants alone do not say. */
+double ir_known_turns(const IrNode *loop);
+/* How many assignments to the variable the node is or contains. */
+int ir_count_assignments(const IrNode *node, const IrNode *local);
+/* Whether the node is, or contains, an operation of that class. */
+bool ir_contains_class(const IrNode *node, IrClass class);
+
+/* Ends the building or rewriting of a kernel: drops unused results, numbers the nodes, works out every field marked
+ * above, and asserts that the kernel is well formed. */
+void ir_finish(IrKernel *kernel);
+/* A copy that shares nothing with the original but names and sites. */
+IrKernel *ir_copy(Arena *arena, const IrKernel *kernel);
+void ir_print(const IrKernel *kernel, Buffer *out);

@@ -1,0 +1,59 @@
+/* The passes of ir_specialise. Each takes a finished kernel and returns one, in the arena. */
+#pragma once
+
+#include "core/ir/passes.h"
+#include "core/ir/rewrite.h"
+
+/* Drops the checks that are proved, and folds what the block's shape decides. */
+IrKernel *pass_simplify(Arena *arena, const IrKernel *kernel, const IrTarget *target, const IrVariant *variant);
+/* IR_PRINT becomes stores to the print log. */
+IrKernel *pass_prints(Arena *arena, const IrKernel *kernel, const IrTarget *target);
+/* Warp operations become exchanges through shared memory. */
+IrKernel *pass_warps(Arena *arena, const IrKernel *kernel);
+/* Threads that wait for each other take each branch together, even in a launch that has gone wrong. */
+IrKernel *pass_agree(Arena *arena, IrKernel *kernel);
+/* Whether that could take a thread into a branch, or a turn of a loop, that its own values rule out. */
+bool threads_may_disagree(IrKernel *kernel);
+/* Whether a race could give a thread, after a barrier, another's value in place of one that it had before. */
+bool shared_values_may_change(const IrKernel *kernel);
+/* Loops end soon after the status says stop. */
+IrKernel *pass_polls(Arena *arena, const IrKernel *kernel);
+/* IR_CHECK becomes stores to the status. */
+IrKernel *pass_reports(Arena *arena, const IrKernel *kernel);
+/* Float atomics, and vectors of bytes or records, where the target lacks them. */
+IrKernel *pass_memory(Arena *arena, const IrKernel *kernel, const IrTarget *target);
+
+/* Negations, and on some targets indices, take a form that a driver cannot see through. */
+IrKernel *pass_work_around(Arena *arena, IrKernel *kernel, const IrTarget *target);
+/* The block becomes one row of threads. */
+IrKernel *pass_flatten_block(Arena *arena, const IrKernel *kernel);
+/* One block does the work of several. */
+IrKernel *pass_interleave(Arena *arena, const IrKernel *kernel);
+bool interleaving_pays(const IrKernel *kernel);
+
+/* Which threads must be at a node together. */
+typedef enum Team { TEAM_THREAD, TEAM_WARP, TEAM_BLOCK, TEAM_COUNT } Team;
+
+Team team_of(const IrNode *node);
+/* Whether any thread may write what another reads there. */
+bool others_may_write(const IrKernel *kernel, const IrMemory *memory);
+/* The first thread's value, for the whole team, all of which must be here. */
+IrNode *team_broadcast(IrBuilder *builder, Team team, IrNode *value);
+
+/* A shared array of int32s for the passes' own use, with at least that length. Its contents last from one barrier to
+ * the next but one: a user begins with a barrier, so that the previous user has finished reading. */
+IrMemory *scratch_memory(IrBuilder *builder, uint32_t length);
+/* Passes a value of any type between threads, one int32 at a time. */
+IrNode *move_by_words(IrBuilder *builder, IrNode *value, IrNode *(*move)(IrBuilder *, IrNode *word, IrNode *from),
+                      IrNode *from);
+/* A value's bits as int32s, the low one first. Returns how many. */
+int split_into_words(IrBuilder *builder, IrNode *value, IrNode *words[2]);
+IrNode *join_words(IrBuilder *builder, IrType type, IrNode *const words[2]);
+
+/* The conjunction of two conditions, where NULL stands for true. */
+IrNode *both_hold(IrBuilder *builder, IrNode *a, IrNode *b);
+/* As rewrite_keep, but the node has its effect only where *active holds. That is NULL while its blocks are built. */
+IrNode *rewrite_when_active(IrRewriter *rewriter, const IrNode *old, IrNode **active);
+
+/* A field of the Status, by its offset in bytes. */
+IrAddress status_address(IrBuilder *builder, size_t offset);

@@ -1,0 +1,338 @@
+/* Proofs at launch: a walk over the kernel with the real scalars and grid, repeated until every loop's variables
+ * stay within the ranges assumed at its head.
+ *
+ * Only a branch, or a loop's condition within its body, teaches anything. Memory is unknown. A check teaches nothing,
+ * since a thread goes on after failing it; nor does a loop's end, since a stopped loop ends early. */
+#include "core/ir/eval.h"
+#include "core/ir/passes.h"
+#include "core/ir/proofs/formulas.h"
+
+#include <string.h>
+
+/* Past either, nothing is proved. */
+enum { MAX_ROUNDS = 16, MAX_STEPS = 1 << 22 };
+/* However few threads a launch has, it takes about as long as if it had this many. */
+enum { LEAST_THREADS = 1 << 18 };
+/* What a GPU could compute in the time of a scattered access, and of an atomic that every thread aims at one place. */
+enum { ACCESS_WORK = 64, ATOMIC_WORK = 1 << 13, SHARED_ATOMIC_WORK = 128 };
+
+/* A variable that a branch or loop assigns. */
+typedef struct Carried {
+    const IrNode *local;
+    Formula *before;    /* its value where the branch, or a turn of the loop, begins */
+    Formula *by_arm[2]; /* of a branch: its value after each arm, by the condition */
+    Formula *at_exit;   /* of a loop */
+    Range at_head;      /* of a loop; it only grows from round to round */
+    bool has_grown;
+} Carried;
+
+typedef struct Control {
+    bool is_listed;
+    LIST(Carried) carried;
+} Control;
+
+typedef struct Prover {
+    Arena arena;
+    Formulas formulas;
+    const IrKernel *kernel;
+    const IrBits *scalars;
+    Formula *inputs[3][3]; /* IR_THREAD_ID, IR_BLOCK_ID and IR_GRID_SIZE, by axis */
+    /* By node id. */
+    Formula **results; /* of an IR_LOCAL, its current value; NULL for floats */
+    Control *controls;
+    const IrNode **listed_by;
+    bool *is_refuted;
+
+    const IrNode *listing;
+    bool needs_another_round;
+    double work; /* a bound on one thread's operations so far */
+} Prover;
+
+static void walk_block(Prover *prover, const IrBlock *block);
+
+static Formula *result_of(const Prover *prover, const IrNode *node) {
+    return node ? prover->results[node->id] : NULL;
+}
+
+static Range range_of(Prover *prover, const IrNode *node) {
+    return formula_range(&prover->formulas, result_of(prover, node));
+}
+
+static void list_assignment(void *context, IrNode *node) {
+    Prover *prover = context;
+    prover->formulas.steps++;
+    const IrNode *local = node->args[0], *control = prover->listing;
+    if (node->op != IR_SET || local->id > control->id || !result_of(prover, local) ||
+        prover->listed_by[local->id] == control)
+        return;
+    prover->listed_by[local->id] = control;
+    LIST_PUSH(&prover->arena, &prover->controls[control->id].carried,
+              (Carried){.local = local, .at_head = {INT64_MAX, INT64_MIN}});
+}
+
+static Control *control_of(Prover *prover, const IrNode *node) {
+    Control *control = &prover->controls[node->id];
+    if (!control->is_listed) {
+        control->is_listed = true;
+        prover->listing = node;
+        ir_walk(&node->body, list_assignment, prover);
+        ir_walk(&node->other, list_assignment, prover);
+    }
+    return control;
+}
+
+/* The variable's value as it can be known outside the branch. A bool keeps its form, to be assumed later. */
+static Formula *outcome(Prover *prover, const IrNode *local) {
+    Formula *formula = result_of(prover, local);
+    return formula->type == IR_BOOL ? formula
+                                    : formula_of_unknown(&prover->formulas, formula->type, range_of(prover, local));
+}
+
+static Formula *merge(Prover *prover, const IrNode *branch, Formula *then, Formula *otherwise) {
+    if (then->type == IR_BOOL)
+        return formula_apply(&prover->formulas, IR_SELECT, IR_BOOL, result_of(prover, branch->args[0]), then,
+                             otherwise);
+    return formula_of_unknown(&prover->formulas, then->type, range_union(then->range, otherwise->range));
+}
+
+static void walk_arm(Prover *prover, const IrNode *branch, Control *control, bool is_then) {
+    Checkpoint checkpoint = formulas_checkpoint(&prover->formulas);
+    if (formulas_assume(&prover->formulas, result_of(prover, branch->args[0]), is_then)) {
+        walk_block(prover, is_then ? &branch->body : &branch->other);
+        for (size_t i = 0; i < control->carried.count; i++) {
+            Carried *carried = &control->carried.items[i];
+            carried->by_arm[is_then] = outcome(prover, carried->local);
+            prover->results[carried->local->id] = carried->before;
+        }
+    }
+    formulas_restore(&prover->formulas, checkpoint);
+}
+
+static void walk_if(Prover *prover, const IrNode *node) {
+    Control *control = control_of(prover, node);
+    Carried *carried = control->carried.items;
+    size_t count = control->carried.count;
+    for (size_t i = 0; i < count; i++)
+        carried[i].before = carried[i].by_arm[true] = carried[i].by_arm[false] = prover->results[carried[i].local->id];
+    walk_arm(prover, node, control, true);
+    walk_arm(prover, node, control, false);
+    for (size_t i = 0; i < count; i++)
+        prover->results[carried[i].local->id] = merge(prover, node, carried[i].by_arm[true], carried[i].by_arm[false]);
+}
+
+/* A range that grows a second time goes at once to zero or to the type's end, so that few rounds are needed. */
+static void grow(Prover *prover, Carried *carried, Range range) {
+    if (range_includes(carried->at_head, range))
+        return;
+    Range widest = range_of_type(carried->before->type);
+    if (carried->has_grown && range.low < carried->at_head.low)
+        range.low = range.low >= 0 ? 0 : widest.low;
+    if (carried->has_grown && range.high > carried->at_head.high)
+        range.high = widest.high;
+    carried->at_head = range_union(carried->at_head, range);
+    carried->has_grown = prover->needs_another_round = true;
+}
+
+/* False if the loop has no turn. */
+static bool enter_for(Prover *prover, const IrNode *node) {
+    Formulas *formulas = &prover->formulas;
+    Formula *counter = prover->results[node->id] = formula_of_unknown(formulas, node->type, range_of_type(node->type));
+    Formula *first = result_of(prover, node->args[0]), *last = result_of(prover, node->args[1]);
+    return formulas_assume_order(formulas, node->step > 0 ? first : last, counter, 0) &&
+           formulas_assume_order(formulas, counter, node->step > 0 ? last : first, 0);
+}
+
+/* A walk that ran out of steps may not have reached the condition. */
+static bool enter_while(Prover *prover, const IrNode *node) {
+    return prover->formulas.steps < MAX_STEPS &&
+           formulas_assume(&prover->formulas, result_of(prover, node->args[0]), true);
+}
+
+/* At the end of a turn: how many there can be, if each moves the variable one way through its range here. */
+static double turns_counted_by(Prover *prover, const Carried *carried) {
+    Formula *formula = result_of(prover, carried->local), *before = carried->before;
+    bool is_first = formula->args[0] == before;
+    if (!(formula->op == IR_ADD && (is_first || formula->args[1] == before)) && !(formula->op == IR_SUB && is_first))
+        return INFINITY;
+    Range span = before->range, step = formula_range(&prover->formulas, formula->args[is_first]);
+    if (range_has(step, 0) || range_may_wrap(formula->op, formula->type, span, step))
+        return INFINITY;
+    return (double)((uint64_t)span.high - span.low) / fmin(fabs((double)step.low), fabs((double)step.high)) + 1;
+}
+
+static double count_turns(Prover *prover, const IrNode *loop, const Control *control) {
+    if (loop->op == IR_FOR)
+        return (double)((uint64_t)result_of(prover, loop)->range.high - result_of(prover, loop)->range.low) + 1;
+    double turns = loop->max_turns ? loop->max_turns : INFINITY;
+    for (size_t i = 0; i < control->carried.count; i++)
+        turns = fmin(turns, turns_counted_by(prover, &control->carried.items[i]));
+    return turns;
+}
+
+/* At a loop's head a variable is unknown, within all that it has been seen to be there. */
+static void begin_turn(Prover *prover, Carried *carried) {
+    const IrNode *local = carried->local;
+    carried->at_head = range_union(carried->at_head, range_of(prover, local));
+    carried->before = prover->results[local->id] = formula_of_unknown(&prover->formulas, local->type, carried->at_head);
+}
+
+static void walk_loop(Prover *prover, const IrNode *node) {
+    Formulas *formulas = &prover->formulas;
+    Control *control = control_of(prover, node);
+    Carried *carried = control->carried.items;
+    for (size_t i = 0; i < control->carried.count; i++)
+        begin_turn(prover, &carried[i]);
+    Checkpoint checkpoint = formulas_checkpoint(formulas);
+    double earlier_work = prover->work, turns = 0;
+    prover->work = 1;
+    walk_block(prover, &node->other);
+    for (size_t i = 0; i < control->carried.count; i++) {
+        Range at_exit = range_union(carried[i].at_head, range_of(prover, carried[i].local));
+        carried[i].at_exit = formula_of_unknown(formulas, carried[i].before->type, at_exit);
+    }
+    if (node->op == IR_FOR ? enter_for(prover, node) : enter_while(prover, node)) {
+        walk_block(prover, &node->body);
+        turns = count_turns(prover, node, control);
+        for (size_t i = 0; i < control->carried.count; i++)
+            grow(prover, &carried[i], range_of(prover, carried[i].local));
+    }
+    prover->work = earlier_work + (turns + 1) * prover->work;
+    formulas_restore(formulas, checkpoint);
+    for (size_t i = 0; i < control->carried.count; i++)
+        prover->results[carried[i].local->id] = carried[i].at_exit;
+}
+
+static bool holds(Prover *prover, const IrNode *node) {
+    switch (node->op) {
+    case IR_CHECK: return range_is(range_of(prover, node->args[0]), true);
+    case IR_DIV:
+    case IR_REM: return range_is_empty(range_intersection(range_of(prover, node->args[1]), (Range){-1, 0}));
+    default:
+        return !range_may_wrap(node->op, node->type, result_of(prover, node->args[0])->range,
+                               result_of(prover, node->args[1])->range);
+    }
+}
+
+static bool is_division(const IrNode *node) {
+    return (node->op == IR_DIV || node->op == IR_REM) && ir_type_is_integer(node->type);
+}
+
+static bool may_wrap(const IrNode *node) {
+    return (node->op == IR_ADD || node->op == IR_SUB || node->op == IR_MUL) && ir_type_is_integer(node->type);
+}
+
+/* For a node that gives an integer or a bool. */
+static Formula *evaluate(Prover *prover, const IrNode *node) {
+    Formulas *formulas = &prover->formulas;
+    Formula *a = result_of(prover, node->args[0]);
+    switch (node->op) {
+    case IR_CONST: return formula_of_constant(formulas, node->type, ir_bits_int(node->type, node->bits));
+    case IR_PARAM:
+        return formula_of_constant(formulas, node->type, ir_bits_int(node->type, prover->scalars[node->index]));
+    case IR_THREAD_ID:
+    case IR_BLOCK_ID:
+    case IR_GRID_SIZE: return prover->inputs[node->op - IR_THREAD_ID][node->index];
+    case IR_GET: return a;
+    default:
+        if (ir_op_class(node->op) == IR_PURE && a)
+            return formula_apply(formulas, node->op, node->type, a, result_of(prover, node->args[1]),
+                                 result_of(prover, node->args[2]));
+        bool is_byte = node->op == IR_LOAD && node->memory->stride == 1;
+        return formula_of_unknown(formulas, node->type, is_byte ? (Range){0, UINT8_MAX} : range_of_type(node->type));
+    }
+}
+
+static double work_of(const IrNode *node) {
+    if (!node->memory)
+        return node->op != IR_CONST && node->op != IR_GET;
+    if (node->op == IR_CLEAR)
+        return (double)node->memory->length * ACCESS_WORK;
+    if (node->memory->space == IR_SHARED)
+        return node->op == IR_ATOMIC ? SHARED_ATOMIC_WORK : 4;
+    return node->op == IR_ATOMIC ? ATOMIC_WORK : ACCESS_WORK;
+}
+
+static void walk_node(Prover *prover, const IrNode *node) {
+    prover->work += work_of(node);
+    if (node->op == IR_CHECK || is_division(node) || may_wrap(node))
+        prover->is_refuted[node->id] = !holds(prover, node);
+    if (node->op == IR_IF)
+        walk_if(prover, node);
+    else if (ir_op_is_loop(node->op))
+        walk_loop(prover, node);
+    else if (node->op == IR_LOCAL)
+        prover->results[node->id] = result_of(prover, node->args[0]);
+    else if (node->op == IR_SET)
+        prover->results[node->args[0]->id] = result_of(prover, node->args[1]);
+    else if (node->type == IR_BOOL || ir_type_is_integer(node->type))
+        prover->results[node->id] = evaluate(prover, node);
+}
+
+static void walk_block(Prover *prover, const IrBlock *block) {
+    for (size_t i = 0; i < block->count && prover->formulas.steps < MAX_STEPS; i++)
+        walk_node(prover, block->items[i]);
+}
+
+static void create_inputs(Prover *prover, const int32_t grid[3]) {
+    for (int axis = 0; axis < 3; axis++) {
+        prover->inputs[0][axis] =
+            formula_of_unknown(&prover->formulas, IR_INT32, (Range){0, prover->kernel->block[axis] - 1});
+        prover->inputs[1][axis] = formula_of_unknown(&prover->formulas, IR_INT32, (Range){0, grid[axis] - 1});
+        prover->inputs[2][axis] = formula_of_constant(&prover->formulas, IR_INT32, grid[axis]);
+    }
+}
+
+static bool reach_fixed_point(Prover *prover) {
+    Checkpoint start = formulas_checkpoint(&prover->formulas);
+    for (int round = 0; round < MAX_ROUNDS; round++) {
+        prover->needs_another_round = false;
+        prover->work = 0;
+        memset(prover->is_refuted, 0, prover->kernel->node_count);
+        walk_block(prover, &prover->kernel->body);
+        formulas_restore(&prover->formulas, start);
+        if (!prover->needs_another_round)
+            return prover->formulas.steps < MAX_STEPS;
+    }
+    return false;
+}
+
+/* Wrapping matters only in an index. Elsewhere, a proof would only be one more way for two launches to differ. */
+static void mark_wanted(bool *is_wanted, bool *is_in_index, const IrBlock *block) {
+    for (size_t i = block->count; i-- > 0;) {
+        const IrNode *node = block->items[i];
+        mark_wanted(is_wanted, is_in_index, &node->body);
+        mark_wanted(is_wanted, is_in_index, &node->other);
+        bool is_index_arithmetic = may_wrap(node) && is_in_index[node->id];
+        if (is_index_arithmetic || (node->memory && node->op != IR_CLEAR))
+            is_in_index[node->args[0]->id] = true;
+        if (is_index_arithmetic)
+            is_in_index[node->args[1]->id] = true;
+        is_wanted[node->id] = node->op == IR_CHECK || is_index_arithmetic || (is_division(node) && !node->is_safe);
+    }
+}
+
+static void mark_loop(void *proved, IrNode *node) {
+    ((bool *)proved)[node->id] |= ir_op_is_loop(node->op);
+}
+
+double ir_prove(const IrKernel *kernel, const IrBits *scalars, const int32_t grid[3], double brief_work, bool *proved) {
+    size_t count = kernel->node_count;
+    Prover prover = {.kernel = kernel, .scalars = scalars};
+    Arena *arena = &prover.arena;
+    prover.formulas = formulas_create(arena, 2 * count);
+    prover.results = ARENA_ARRAY(arena, Formula *, count);
+    prover.controls = ARENA_ARRAY(arena, Control, count);
+    prover.listed_by = ARENA_ARRAY(arena, const IrNode *, count);
+    prover.is_refuted = ARENA_ARRAY(arena, bool, count);
+    create_inputs(&prover, grid);
+    bool is_settled = reach_fixed_point(&prover);
+    mark_wanted(proved, ARENA_ARRAY(arena, bool, count), &kernel->body);
+    for (size_t i = 0; i < count; i++)
+        proved[i] &= is_settled && !prover.is_refuted[i];
+    arena_release(arena);
+    double threads = (double)ir_block_threads(kernel) * grid[0] * grid[1] * grid[2];
+    double work = is_settled ? prover.work * fmax(threads, LEAST_THREADS) : INFINITY;
+    if (work < brief_work)
+        ir_walk(&kernel->body, mark_loop, proved);
+    return work;
+}

@@ -1,0 +1,140 @@
+/* Rewriting a kernel into a new one. */
+#include "core/ir/rewrite.h"
+
+void rewrite_begin(IrRewriter *rewriter, Arena *arena, const IrKernel *old, IrRule *rule) {
+    IrKernel *kernel = ARENA_NEW(arena, IrKernel);
+    *kernel = (IrKernel){
+        .name = old->name,
+        .span = old->span,
+        .block = {old->block[0], old->block[1], old->block[2]},
+        .sites = {old->sites.items, old->sites.count, old->sites.count},
+        .vectors_are_distinct = old->vectors_are_distinct,
+    };
+    *rewriter = (IrRewriter){
+        .builder = {.arena = arena, .kernel = kernel, .block = &kernel->body, .span = old->span},
+        .rule = rule,
+        .old = old,
+        .results = ARENA_ARRAY(arena, IrNode *, old->node_count),
+    };
+    for (size_t i = 0; i < old->params.count; i++)
+        ir_add_param(&rewriter->builder, old->params.items[i].name, old->params.items[i].type);
+    for (size_t i = 0; i < old->memories.count; i++)
+        ir_add_memory(&rewriter->builder, *old->memories.items[i]);
+}
+
+IrKernel *rewrite_finish(IrRewriter *rewriter) {
+    rewrite_block(rewriter, &rewriter->old->body);
+    ir_finish(rewriter->builder.kernel);
+    return rewriter->builder.kernel;
+}
+
+void rewrite_node(IrRewriter *rewriter, const IrNode *old) {
+    rewriter->builder.span = old->span;
+    IrNode *result = rewriter->rule(rewriter, old);
+    if (result && !result->name)
+        result->name = old->name;
+    rewriter->results[old->id] = result;
+}
+
+void rewrite_block(IrRewriter *rewriter, const IrBlock *old) {
+    for (size_t i = 0; i < old->count; i++)
+        rewrite_node(rewriter, old->items[i]);
+}
+
+void rewrite_block_into(IrRewriter *rewriter, const IrBlock *old, IrBlock *into) {
+    IrBlock *outer = ir_enter(&rewriter->builder, into);
+    rewrite_block(rewriter, old);
+    ir_leave(&rewriter->builder, outer);
+}
+
+IrNode *rewritten(const IrRewriter *rewriter, const IrNode *old) {
+    return old ? rewriter->results[old->id] : NULL;
+}
+
+IrAddress rewritten_address(const IrRewriter *rewriter, const IrNode *old) {
+    return (IrAddress){
+        .memory = rewriter->builder.kernel->memories.items[old->memory->id],
+        .index = rewritten(rewriter, old->args[0]),
+        .offset = old->offset,
+        .guard = rewritten(rewriter, old->guard),
+    };
+}
+
+/* The node as it is, but for its blocks. */
+static IrNode *copy_node(IrRewriter *rewriter, const IrNode *old) {
+    IrBuilder *builder = &rewriter->builder;
+    IrNode *node = ir_emit(builder, old->op, old->type, rewritten(rewriter, old->args[0]),
+                           rewritten(rewriter, old->args[1]), rewritten(rewriter, old->args[2]));
+    node->bits = old->bits;
+    node->unroll = old->unroll;
+    node->is_brief = old->is_brief;
+    if (old->memory) {
+        IrAddress address = rewritten_address(rewriter, old);
+        bool always_holds = address.guard && address.guard->op == IR_CONST && address.guard->bits;
+        node->memory = address.memory;
+        node->guard = always_holds ? NULL : address.guard;
+    }
+    for (size_t i = 0; i < old->values.count; i++)
+        LIST_PUSH(builder->arena, &node->values, rewritten(rewriter, old->values.items[i]));
+    return node;
+}
+
+IrNode *rewrite_control(IrRewriter *rewriter, const IrNode *old) {
+    return rewriter->results[old->id] = copy_node(rewriter, old);
+}
+
+/* It may fold to a constant or to one of its operands, of which nothing is known. */
+IrNode *rewrite_as_safe(IrRewriter *rewriter, const IrNode *old) {
+    IrNode *a = rewritten(rewriter, old->args[0]), *b = rewritten(rewriter, old->args[1]);
+    IrNode *node = ir_binary(&rewriter->builder, old->op, a, b);
+    if (node->op == old->op && node != a && node != b)
+        node->is_safe = true;
+    return node;
+}
+
+static IrNode *keep_pure(IrRewriter *rewriter, const IrNode *old) {
+    IrBuilder *builder = &rewriter->builder;
+    IrNode *a = rewritten(rewriter, old->args[0]), *b = rewritten(rewriter, old->args[1]);
+    if (!a)
+        return copy_node(rewriter, old);
+    if (old->op == IR_CONVERT || old->op == IR_BITCAST)
+        return ir_cast(builder, old->op, old->type, a);
+    if (old->args[2])
+        return ir_ternary(builder, old->op, a, b, rewritten(rewriter, old->args[2]));
+    if (!b)
+        return ir_unary(builder, old->op, a);
+    return old->is_safe ? rewrite_as_safe(rewriter, old) : ir_binary(builder, old->op, a, b);
+}
+
+static IrNode *keep_control(IrRewriter *rewriter, const IrNode *old) {
+    const IrNode *condition = rewritten(rewriter, old->args[0]);
+    if (old->op == IR_IF && condition->op == IR_CONST) {
+        rewrite_block(rewriter, condition->bits ? &old->body : &old->other);
+        return NULL;
+    }
+    IrNode *node = rewrite_control(rewriter, old);
+    rewrite_block_into(rewriter, &old->other, &node->other);
+    if (old->op == IR_WHILE)
+        node->args[0] = rewritten(rewriter, old->args[0]);
+    rewrite_block_into(rewriter, &old->body, &node->body);
+    return node;
+}
+
+IrNode *rewrite_keep(IrRewriter *rewriter, const IrNode *old) {
+    if (old->op == IR_CHECK) {
+        ir_check(&rewriter->builder, rewritten(rewriter, old->args[0]), old->index, rewritten(rewriter, old->args[1]),
+                 rewritten(rewriter, old->args[2]));
+        return NULL;
+    }
+    switch (ir_op_class(old->op)) {
+    case IR_PURE: return keep_pure(rewriter, old);
+    case IR_CONTROL: return keep_control(rewriter, old);
+    default: return copy_node(rewriter, old);
+    }
+}
+
+IrKernel *ir_copy(Arena *arena, const IrKernel *kernel) {
+    IrRewriter rewriter;
+    rewrite_begin(&rewriter, arena, kernel, rewrite_keep);
+    return rewrite_finish(&rewriter);
+}

@@ -1,0 +1,24 @@
+/* What the passes need to know of a device. */
+#pragma once
+
+#include <stdbool.h>
+
+/* What a back end does for itself. Whatever it lacks is rewritten before it sees the kernel. */
+typedef struct IrTarget {
+    /* It runs IR_CHECK and leaves loops when asked to stop. Otherwise both become accesses to an IR_STATUS memory. */
+    bool has_checks;
+    /* A thread that fails a check goes no further, so the accesses after one need no guard. */
+    bool leaves_at_fault;
+    bool has_warp_ops;
+    /* It has them only in blocks whose rows along x are whole warps. */
+    bool needs_warps_in_rows;
+    bool has_float32_atomics, has_float64_atomics;
+    /* Otherwise a vector of bytes or records is addressed as int32s, so its buffer must be padded to a whole one. */
+    bool has_bytes;
+    /* Its compiler takes it that the sum which makes an index does not wrap. */
+    bool splits_indices;
+    /* It is a GPU, and heeds a kernel's blocks_at_once. */
+    bool wants_coarse_blocks;
+    /* It looks for mistakes, so it gets every check and every access as written. */
+    bool wants_plain_code;
+} IrTarget;
