@@ -19,6 +19,7 @@ static Device describe_device(const CudaDriver *driver, int ordinal, CuDevice ha
                      .max_block_threads = MAX_BLOCK_THREADS,
                      .max_shared_bytes = MAX_SHARED_BYTES,
                      .ordinal = ordinal};
+    device.target.is_simt = true;
     driver->device_name(device.name, sizeof device.name, handle);
     driver->device_memory(&device.memory_bytes, handle);
     driver->device_attribute(&processors, CU_ATTRIBUTE_PROCESSORS, handle);

@@ -71,6 +71,7 @@ static Device describe_device(Arena *arena, cl_device_id id, int ordinal) {
     };
     if (!device.is_gpu && strcasestr(text_of(arena, id, CL_DEVICE_VERSION), "pocl"))
         device.max_private_bytes = stacks_room();
+    device.target.is_simt = device.is_gpu;
     device.target.splits_indices = number_of(id, CL_DEVICE_VENDOR_ID) == NVIDIA_VENDOR_ID;
     snprintf(device.name, sizeof device.name, "%s", text_of(arena, id, CL_DEVICE_NAME));
     snprintf(device.detail, sizeof device.detail, "%s, driver %s", text_of(arena, id, CL_DEVICE_VERSION),

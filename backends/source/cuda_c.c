@@ -38,7 +38,11 @@ static void print_head(Printer *printer) {
 }
 
 const Dialect cuda_dialect = {
-    .target = {.has_warp_ops = true, .has_float32_atomics = true, .has_float64_atomics = true, .has_bytes = true},
+    .target = {.is_simt = true,
+               .has_warp_ops = true,
+               .has_float32_atomics = true,
+               .has_float64_atomics = true,
+               .has_bytes = true},
     .types = {"void", "bool", "int", "int64", "float", "double"},
     .unsigned_types = {[IR_INT32] = "unsigned", "uint64"},
     .suffixes = {[IR_INT32] = "", "LL", "f", ""},

@@ -96,6 +96,7 @@ static Device describe_device(const VulkanAdapter *adapter, int ordinal) {
         .memory_bytes = largest_heap(adapter),
         .ordinal = ordinal,
     };
+    device.target.is_simt = device.is_gpu;
     snprintf(device.name, sizeof device.name, "%s", properties->deviceName);
     snprintf(device.detail, sizeof device.detail, "Vulkan %u.%u.%u", VK_API_VERSION_MAJOR(properties->apiVersion),
              VK_API_VERSION_MINOR(properties->apiVersion), VK_API_VERSION_PATCH(properties->apiVersion));

@@ -5,6 +5,8 @@
 
 /* What a back end does for itself. Whatever it lacks is rewritten before it sees the kernel. */
 typedef struct IrTarget {
+    bool is_simt;       /* threads are a GPU's hardware threads, rather than SIMD lanes that a compiler makes of them */
+    bool is_vectorised; /* Native: threads become the lanes of SIMD gangs */
     /* It runs IR_CHECK and leaves loops when asked to stop. Otherwise both become accesses to an IR_STATUS memory. */
     bool has_checks;
     /* A thread that fails a check goes no further, so the accesses after one need no guard. */
