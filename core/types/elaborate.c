@@ -34,57 +34,62 @@ Expr *elaborate_option(Infer *infer, Expr *value, Span span) {
     return expr;
 }
 
-static Expr *new_apply(Infer *infer, Expr *function, Expr **arguments, size_t count, Span span) {
+static Expr *new_apply(Infer *infer, Expr *function, const Arg *args, size_t count, Span span) {
     if (count == 0)
         return function;
     Expr *expr = new_expr(infer, EXPR_APPLY, span);
     expr->apply.function = function;
     for (size_t i = 0; i < count; i++)
-        LIST_PUSH(infer->arena, &expr->apply.args, (Arg){.value = arguments[i]});
+        LIST_PUSH(infer->arena, &expr->apply.args, args[i]);
     return expr;
 }
 
-/* Adds a binding of the value to a `let`, and returns its name. */
+/* Adds a binding of the value to a `let`, and returns its name. A name needs no other. */
 static Expr *evaluate_first(Infer *infer, Expr *let, Expr *value) {
+    if (value->kind == EXPR_VAR && !value->elaborated)
+        return value;
     Pattern *name = new_name(infer, value->span);
     LIST_PUSH(infer->arena, &let->let.definitions.bindings,
               (Binding){.pattern = name, .value = value, .span = value->span});
     return new_variable(infer, name->binder, value->span);
 }
 
-static void restore_labels(Infer *infer, Expr *fun, Type *type, const ExprList *arguments, size_t given) {
-    Param *param = fun->fun.params.items;
-    for (size_t i = 0; i < arguments->count; i++, type = type->args.items[1]) {
-        type = type_expand(infer, type);
-        if (i >= given)
-            fun->fun.body->apply.args.items[i - given].label = type->label;
-        if (!arguments->items[i])
-            param++->label = type->label;
-    }
+/* As in OCaml, `f a _ c` becomes `let z = c in let g = f a in fun y -> g y z`: the arguments that are given are
+ * evaluated from right to left, and then f gets those before the gap. If these are all optional, f waits for the
+ * missing one instead. A later gap is treated in the same way, inside the new function. */
+static Expr *apply_with_gaps(Infer *infer, Expr *function, Arg *args, size_t count, Span span) {
+    size_t gap = 0;
+    bool are_all_optional = true;
+    for (; gap < count && args[gap].value; gap++)
+        are_all_optional &= args[gap].label.kind == LABEL_OPTIONAL;
+    if (gap == count)
+        return new_apply(infer, function, args, count, span);
+
+    size_t passed = are_all_optional ? 0 : gap;
+    Expr *let = new_expr(infer, EXPR_LET, span), *fun = let->let.body = new_expr(infer, EXPR_FUN, span);
+    for (size_t i = count; i-- > passed;)
+        if (args[i].value)
+            args[i].value = evaluate_first(infer, let, args[i].value);
+    Expr *started = evaluate_first(infer, let, new_apply(infer, function, args, passed, span));
+
+    Pattern *param = new_name(infer, span);
+    LIST_PUSH(infer->arena, &fun->fun.params, (Param){.label = args[gap].label, .pattern = param});
+    args[gap].value = new_variable(infer, param->binder, span);
+    fun->fun.body = apply_with_gaps(infer, started, args + passed, count - passed, span);
+    return let->let.definitions.bindings.count > 0 ? let : fun;
 }
 
-/* f a _ c becomes `let g = f a and z = c in fun y -> g y z`. */
 Expr *elaborate_call(Infer *infer, Expr *function, Type *type, const ExprList *arguments, Span span) {
-    size_t given = 0;
-    while (given < arguments->count && arguments->items[given])
-        given++;
-    Expr *start = new_apply(infer, function, arguments->items, given, span);
-    if (given == arguments->count)
-        return start;
-
-    Expr *let = new_expr(infer, EXPR_LET, span), *fun = let->let.body = new_expr(infer, EXPR_FUN, span);
-    Expr *started = evaluate_first(infer, let, start);
-    ExprList rest = {0};
-    for (size_t i = given; i < arguments->count; i++) {
-        Pattern *param = arguments->items[i] ? NULL : new_name(infer, span);
-        if (param)
-            LIST_PUSH(infer->arena, &fun->fun.params, (Param){.pattern = param});
-        LIST_PUSH(infer->arena, &rest,
-                  param ? new_variable(infer, param->binder, span) : evaluate_first(infer, let, arguments->items[i]));
+    Arg *args = ARENA_ARRAY(infer->arena, Arg, arguments->count);
+    for (size_t i = 0; i < arguments->count; i++) {
+        args[i].value = arguments->items[i];
+        if (type) {
+            type = type_expand(infer, type);
+            args[i].label = type->label;
+            type = type->args.items[1];
+        }
     }
-    fun->fun.body = new_apply(infer, started, rest.items, rest.count, span);
-    restore_labels(infer, fun, type, arguments, given);
-    return let;
+    return apply_with_gaps(infer, function, args, arguments->count, span);
 }
 
 Expr *elaborate_forwarder(Infer *infer, Expr *callee, Type *type) {

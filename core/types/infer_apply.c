@@ -51,7 +51,9 @@ bool check_argument(Infer *infer, Expr *expr, Type *expected) {
         LIST_PUSH(infer->arena, &nones, elaborate_option(infer, NULL, expr->span));
     if (nones.count == 0 || !type_unify(infer, rest, expected, &expr->span))
         return expect(infer, expr, found, expected);
-    expr->elaborated = elaborate_call(infer, arena_copy(infer->arena, expr, sizeof *expr), NULL, &nones, expr->span);
+    /* The function gets its Nones only together with the argument after them. */
+    LIST_PUSH(infer->arena, &nones, NULL);
+    expr->elaborated = elaborate_call(infer, arena_copy(infer->arena, expr, sizeof *expr), found, &nones, expr->span);
     return true;
 }
 

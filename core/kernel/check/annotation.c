@@ -18,6 +18,7 @@ typedef struct Translator {
     KTypes *types;
     Span span;
     int budget;
+    bool has_wide_ints;
     const char *problem; /* the first thing that kernels lack, or NULL */
 } Translator;
 
@@ -93,7 +94,7 @@ static KType *translate_named(Translator *translator, const TypeDecl *decl, KTyp
         LIST_PUSH(translator->types->arena, &args, open_type(translator, KSET_ANY));
     KType *contents = args.count ? args.items[0] : NULL;
     switch (decl->primitive) {
-    case PRIMITIVE_INT:
+    case PRIMITIVE_INT: return open_type(translator, translator->has_wide_ints ? KSET_INTEGER : KSET(KTYPE_INT32));
     case PRIMITIVE_INT32:
     case PRIMITIVE_UINT8: return open_type(translator, KSET(KTYPE_INT32));
     case PRIMITIVE_INT64: return open_type(translator, KSET(KTYPE_INT64));
@@ -225,6 +226,7 @@ KType *kcheck_annotation(KCheck *check, const TypeExpr *annotation) {
                     decl->params.count, decl->params.count == 1 ? "" : "s", args.count))
         diag_hint(check->diag, "the element's type comes first, as in `float32 vector`");
     Translator translator = translator_at(&check->types, annotation->span);
+    translator.has_wide_ints = check->has_wide_ints && decl->primitive == PRIMITIVE_INT;
     const TypeDecl *first = args.count ? annotation->args.items[0]->decl : NULL;
     return reported(check, &translator, translate_named(&translator, decl, args, first, NULL), decl);
 }

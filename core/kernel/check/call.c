@@ -3,15 +3,29 @@
  * A function value is the number of a callable, and its type lists the callables that it may be. */
 #include "core/kernel/check/state.h"
 
+#include <stdlib.h>
 #include <string.h>
+
+/* Whether a default must be computed as soon as this function has its arguments, before those of one that it returns.
+ */
+static bool computes_default(const Expr *function) {
+    for (size_t i = 0; i < function->fun.params.count; i++) {
+        const Expr *fallback = function->fun.params.items[i].fallback;
+        if (fallback && fallback->kind != EXPR_LITERAL && fallback->kind != EXPR_VAR)
+            return true;
+    }
+    return false;
+}
 
 KFunction *kfunction_new(KCheck *check, const Expr *syntax, const Capture *closure, const KScope *scope) {
     KFunction *function = ARENA_NEW(check->arena, KFunction);
     *function = (KFunction){.syntax = syntax, .closure = closure, .scope = scope, .body = syntax};
     function->name = syntax->fun.name ? syntax->fun.name : "the function";
-    for (; function->body->kind == EXPR_FUN; function->body = function->body->fun.body)
+    for (bool goes_on = true; goes_on && function->body->kind == EXPR_FUN; function->body = function->body->fun.body) {
         for (size_t i = 0; i < function->body->fun.params.count; i++)
             LIST_PUSH(check->arena, &function->params, &function->body->fun.params.items[i]);
+        goes_on = !computes_default(function->body);
+    }
     return function;
 }
 
@@ -45,15 +59,35 @@ static Label label_at(const Callable *callable, size_t index) {
     return callable->function ? callable->function->params.items[index]->label : (Label){0};
 }
 
+/* The `fun` in which a body ends, as in `let k = ... in fun x -> ...`; or NULL. */
+static const Expr *returned_function(const Expr *body) {
+    switch (body->kind) {
+    case EXPR_FUN: return body;
+    case EXPR_LET: return returned_function(body->let.body);
+    case EXPR_SEQUENCE: return returned_function(body->parts.items[body->parts.count - 1]);
+    case EXPR_TYPED: return returned_function(body->typed.value);
+    case EXPR_IF: return returned_function(body->branch.then);
+    case EXPR_MATCH: return returned_function(body->match.cases.items[0].body);
+    default: return NULL;
+    }
+}
+
+static const Expr *next_stage(const Callable *callable) {
+    return callable->function ? returned_function(callable->function->body) : NULL;
+}
+
 /* As in OCaml, a call that gives every argument may leave out all the labels. */
 static bool omits_labels(const Callable *callable, Arguments args) {
     size_t required = 0;
     for (size_t i = 0; i < callable->arity; i++)
         required += !callable->given[i] && label_at(callable, i).kind != LABEL_OPTIONAL;
+    for (const Expr *stage = next_stage(callable); stage; stage = returned_function(stage->fun.body))
+        for (size_t i = 0; i < stage->fun.params.count; i++)
+            required += stage->fun.params.items[i].label.kind != LABEL_OPTIONAL;
     for (size_t i = 0; i < args.count; i++)
         if (args.items[i].label.kind != LABEL_NONE)
             return false;
-    return args.count >= required;
+    return args.count + callable->surplus.count >= required;
 }
 
 static bool takes(Label param, Label argument, bool ignores_labels) {
@@ -67,29 +101,63 @@ static Term *option_of(KCheck *check, Term *value, Span span) {
                           span);
 }
 
-/* Puts each argument in its parameter's slot, and returns those that are for the function's result. */
-static Arguments fill_slots(KCheck *check, const Callable *callable, Arguments args, Term **slots) {
+/* Gives each parameter its argument or NULL, and adds those that are for the function's result to `extra`. */
+static const Argument **match_arguments(KCheck *check, const Callable *callable, Arguments args, Arguments *extra) {
+    const Argument **matched = ARENA_ARRAY(check->arena, const Argument *, callable->arity);
     bool ignores_labels = omits_labels(callable, args);
-    Arguments extra = {0};
-    for (size_t i = 0; i < args.count; i++) {
-        Argument arg = args.items[i];
-        size_t slot = 0;
-        while (slot < callable->arity && (slots[slot] || !takes(label_at(callable, slot), arg.label, ignores_labels)))
-            slot++;
-        if (slot == callable->arity) {
-            LIST_PUSH(check->arena, &extra, arg);
-            continue;
-        }
-        bool is_wrapped = label_at(callable, slot).kind == LABEL_OPTIONAL && arg.label.kind == LABEL_NAMED;
-        slots[slot] = is_wrapped ? option_of(check, arg.term, arg.term->span) : arg.term;
+    for (const Argument *arg = args.items; arg < args.items + args.count; arg++) {
+        size_t i = 0;
+        while (i < callable->arity &&
+               (callable->given[i] || matched[i] || !takes(label_at(callable, i), arg->label, ignores_labels)))
+            i++;
+        if (i < callable->arity)
+            matched[i] = arg;
+        else
+            LIST_PUSH(check->arena, extra, *arg);
     }
-    return extra;
+    return matched;
+}
+
+static Argument argument_of(KCheck *check, Operand *operand) {
+    return (Argument){operand->label, term_variable(check, operand->variable, operand->value->span), operand};
+}
+
+static void place_operand(KCheck *check, Operand *operand) {
+    if (!operand->position)
+        operand->position = ++check->operand_count;
+}
+
+/* Arguments that wait for a function which is yet to be returned are in the order of its parameters too. */
+static void place_surplus(KCheck *check, const Callable *callable, Arguments extra) {
+    for (const Expr *stage = next_stage(callable); stage; stage = returned_function(stage->fun.body)) {
+        for (size_t i = 0; i < stage->fun.params.count; i++) {
+            const Argument *arg = extra.items, *end = extra.items + extra.count;
+            while (arg < end && (arg->operand->position || !takes(stage->fun.params.items[i].label, arg->label, false)))
+                arg++;
+            if (arg < end)
+                place_operand(check, arg->operand);
+        }
+    }
+}
+
+/* The term that a parameter gets. Each use of an operand is a term of its own. */
+static Term *pass_argument(KCheck *check, const Argument *arg, Label param) {
+    Term *term = arg->operand ? argument_of(check, arg->operand).term : arg->term;
+    if (arg->operand)
+        place_operand(check, arg->operand);
+    bool is_wrapped = param.kind == LABEL_OPTIONAL && arg->label.kind == LABEL_NAMED;
+    return is_wrapped ? option_of(check, term, term->span) : term;
 }
 
 /* The arguments are computed now, and kept in variables until the call. */
-static Term *apply_partly(KCheck *check, const Callable *callable, Term **slots, Span span) {
+static Term *apply_partly(KCheck *check, const Callable *callable, Term **slots, Arguments extra, Span span) {
     Callable partial = *callable;
     partial.given = arena_copy(check->arena, callable->given, callable->arity * sizeof *partial.given);
+    partial.surplus = (Operands){0};
+    for (size_t i = 0; i < extra.count; i++)
+        LIST_PUSH(check->arena, &partial.surplus, extra.items[i].operand);
+    if (extra.count)
+        place_surplus(check, callable, extra);
     Term *term = callable_value(check, partial, span);
     for (size_t i = 0; i < callable->arity; i++) {
         if (slots[i] && !partial.given[i]) {
@@ -120,17 +188,23 @@ static void refuse_extra(KCheck *check, const Callable *callable, const Term *la
 }
 
 static Term *apply_callable(KCheck *check, const Callable *callable, Arguments args, Span span) {
+    Arguments extra = {0};
+    for (size_t i = 0; i < callable->surplus.count; i++)
+        LIST_PUSH(check->arena, &extra, argument_of(check, callable->surplus.items[i]));
+    const Argument **matched = match_arguments(check, callable, args, &extra);
     Term **slots = ARENA_ARRAY(check->arena, Term *, callable->arity);
-    for (size_t i = 0; i < callable->arity; i++)
-        slots[i] = callable->given[i] ? term_variable(check, callable->given[i], callable->given[i]->span) : NULL;
-    Arguments extra = fill_slots(check, callable, args, slots);
     bool is_complete = true;
-    for (size_t i = 0; i < callable->arity; i++)
+    for (size_t i = 0; i < callable->arity; i++) {
+        if (callable->given[i])
+            slots[i] = term_variable(check, callable->given[i], callable->given[i]->span);
+        else if (matched[i])
+            slots[i] = pass_argument(check, matched[i], label_at(callable, i));
         is_complete &= slots[i] || label_at(callable, i).kind == LABEL_OPTIONAL;
-    if (!is_complete && extra.count)
+    }
+    if (!is_complete && extra.count && !next_stage(callable))
         refuse_extra(check, callable, slots[callable->arity - 1], extra);
     if (!is_complete)
-        return apply_partly(check, callable, slots, span);
+        return apply_partly(check, callable, slots, extra, span);
     for (size_t i = 0; i < callable->arity; i++)
         slots[i] = slots[i] ? slots[i] : option_of(check, NULL, span);
     TermList all = {slots, callable->arity, callable->arity};
@@ -141,27 +215,66 @@ static Term *apply_callable(KCheck *check, const Callable *callable, Arguments a
     return extra.count ? kcheck_apply(check, result, extra, span) : result;
 }
 
-/* A match on which function it is, with the arguments computed beforehand. */
+/* Evaluates the callee, and calls it: where it may be several functions, by a match on which it is. */
 static Term *apply_any(KCheck *check, Term *callee, Arguments args, Span span) {
-    Arguments named = {0};
-    for (size_t i = 0; i < args.count; i++) {
-        const Term *value = args.items[i].term;
-        Term *name = term_variable(check, kvariable_new(check, NULL, value->type, value->span), value->span);
-        LIST_PUSH(check->arena, &named, (Argument){args.items[i].label, name});
+    const KType *function = ktype_resolve(callee->type);
+    if (function->callables.count == 1) {
+        Term *call = apply_callable(check, function->callables.items[0], args, span);
+        return term_of(check, TERM_SEQUENCE, call->type, span, callee, call, NULL);
     }
     Term *term = term_of(check, TERM_MATCH, kcheck_open(check, KSET_ANY), span, callee, NULL, NULL);
-    const KType *function = ktype_resolve(callee->type);
     for (size_t i = 0; i < function->callables.count && !check->has_failed; i++) {
         KCase choice = {.pattern = kpattern_new(check, KPATTERN_CONSTANT, callee->type, callee->span)};
         choice.pattern->literal =
             (Literal){.kind = LITERAL_INT32, .integer = (int64_t)function->callables.items[i]->id};
-        choice.body = apply_callable(check, function->callables.items[i], named, span);
+        choice.body = apply_callable(check, function->callables.items[i], args, span);
         term->type = i ? kcheck_join(check, term->type, term->cases.items[0].body, choice.body) : choice.body->type;
         LIST_PUSH(check->arena, &term->cases, choice);
     }
-    for (size_t i = 0; i < args.count; i++)
-        term = term_let_variable(check, named.items[i].term->variable, args.items[i].term, term);
     return term;
+}
+
+static int by_position(const void *a, const void *b) {
+    size_t first = (*(Operand *const *)a)->position, second = (*(Operand *const *)b)->position;
+    return (first > second) - (first < second);
+}
+
+/* The host's order in full: every argument, from that of the last parameter to that of the first, then the callee,
+ * and only then any call. So `(e) a b`, where e gives a function of one parameter, becomes
+ *
+ *     let y = b in let x = a in let f = e in let g = f x in g y */
+static Term *apply_in_order(KCheck *check, Term *callee, Arguments args, Span span) {
+    Operands operands = {0};
+    Arguments named = {0};
+    for (size_t i = 0; i < args.count; i++) {
+        Argument arg = args.items[i];
+        if (!arg.operand) {
+            Operand operand = {arg.label, kvariable_new(check, NULL, arg.term->type, arg.term->span), arg.term, 0};
+            arg = argument_of(check, arena_copy(check->arena, &operand, sizeof operand));
+            LIST_PUSH(check->arena, &operands, arg.operand);
+        }
+        LIST_PUSH(check->arena, &named, arg);
+    }
+    Term *term = apply_any(check, callee, named, span);
+    if (operands.count > 1)
+        qsort(operands.items, operands.count, sizeof *operands.items, by_position);
+    for (size_t i = 0; i < operands.count; i++)
+        term = term_let_variable(check, operands.items[i]->variable, operands.items[i]->value, term);
+    return term;
+}
+
+/* Whether this is one call of a function that takes no evaluating, so that the call can evaluate its own arguments. */
+static bool is_direct_call(KCheck *check, const Term *callee, Arguments args) {
+    const KType *function = ktype_resolve(callee->type);
+    if (function->callables.count > 1 || (callee->kind != TERM_FUNCTION && callee->kind != TERM_VARIABLE))
+        return false;
+    const Callable *callable = function->callables.items[0];
+    /* Under a local name, |> is a function like any other, whose right operand comes first. */
+    if (callee->kind == TERM_VARIABLE && callable->intrinsic.row && callable->intrinsic.row->action == ACTION_PIPE)
+        return false;
+    Arguments extra = {0};
+    match_arguments(check, callable, args, &extra);
+    return extra.count == 0;
 }
 
 static void refuse_callee(KCheck *check, const Term *callee, Arguments args) {
@@ -184,12 +297,9 @@ Term *kcheck_apply(KCheck *check, Term *callee, Arguments args, Span span) {
     const KType *function = ktype_as(callee->type, KTYPE_FUNCTION);
     if (!function || check->has_failed)
         return term_unknown(check, span);
-    if (function->callables.count > 1)
-        return apply_any(check, callee, args, span);
-    Term *call = apply_callable(check, function->callables.items[0], args, span);
-    if (callee->kind == TERM_FUNCTION || callee->kind == TERM_VARIABLE)
-        return call;
-    return term_of(check, TERM_SEQUENCE, call->type, span, callee, call, NULL);
+    if (is_direct_call(check, callee, args))
+        return apply_callable(check, function->callables.items[0], args, span);
+    return apply_in_order(check, callee, args, span);
 }
 
 /* The type for the next argument: its parameter's annotation, or for an operator that of the operand before it. */
@@ -217,7 +327,7 @@ Term *kcheck_application(KCheck *check, const Expr *expr) {
         Term *term = is_callable ? kcheck_expr_as(check, arg->value,
                                                   arg->label.kind == LABEL_NONE ? wanted_argument(callee, args) : NULL)
                                  : term_unknown(check, arg->value->span);
-        LIST_PUSH(check->arena, &args, (Argument){arg->label, term});
+        LIST_PUSH(check->arena, &args, (Argument){.label = arg->label, .term = term});
     }
     return kcheck_apply(check, callee, args, expr->span);
 }
@@ -242,7 +352,7 @@ Term *kcheck_apply_open(KCheck *check, Term *callee, KSet allowed, KVariableList
         LIST_PUSH(check->arena, params, kvariable_new(check, name_of(check, pattern, term->index), term->type, span));
         Label label = label_at(callable, i);
         label.kind = label.kind == LABEL_OPTIONAL ? LABEL_NAMED : label.kind;
-        LIST_PUSH(check->arena, &args, (Argument){label, term});
+        LIST_PUSH(check->arena, &args, (Argument){.label = label, .term = term});
     }
     return kcheck_apply(check, callee, args, callee->span);
 }

@@ -88,6 +88,7 @@ static Term *check_logic(KCheck *check, const Expr *expr) {
 
 static Term *check_match(KCheck *check, const Expr *expr) {
     Term *subject = kcheck_expr(check, expr->match.subject);
+    subject->is_from_left = subject->kind == TERM_TUPLE && expr_untyped(expr->match.subject)->kind == EXPR_TUPLE;
     const KScope *outer = check->scope;
     KCaseList cases = {0};
     KType *type = NULL;

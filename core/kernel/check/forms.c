@@ -22,6 +22,11 @@ static const char *string_in(const Expr *expr) {
     return expr && expr->kind == EXPR_LITERAL && expr->literal.kind == LITERAL_STRING ? expr->literal.text : NULL;
 }
 
+/* The library's own pragma, for kernels that give a user's function int64s where the host has ints. */
+static bool widens_ints(const Expr *pragma) {
+    return !span_is_users(pragma->span) && string_in(pragma) && strcmp(string_in(pragma), "sarek.wide_int") == 0;
+}
+
 static void apply_pragma(KCheck *check, const Expr *written, Term *subject) {
     static const char INLINE[] = "sarek.inline ", UNROLL[] = "unroll";
     const char *text = string_in(written) ? string_in(written) : "";
@@ -31,7 +36,7 @@ static void apply_pragma(KCheck *check, const Expr *written, Term *subject) {
         check->instance->inline_limit = (int)MIN(depth, KERNEL_MAX_NESTING);
     else if (strcspn(text, " ") == strlen(UNROLL) && strncmp(text, UNROLL, strlen(UNROLL)) == 0)
         subject->unroll = true;
-    else
+    else if (!widens_ints(written))
         kcheck_fail(check, written->span, "the pragmas are \"unroll\" and \"sarek.inline N\", for a depth N");
 }
 
@@ -39,6 +44,8 @@ static Term *check_pragma(KCheck *check, const Expr *call) {
     const Expr *pragmas = argument(call, 0);
     if (call->apply.args.count != 2 || pragmas->kind != EXPR_LIST)
         return misused(check, call->span, "a pragma is written `pragma [\"unroll\"] (loop)`");
+    for (size_t i = 0; i < pragmas->parts.count; i++)
+        check->has_wide_ints |= widens_ints(pragmas->parts.items[i]);
     Term *subject = kcheck_expr(check, argument(call, 1));
     for (size_t i = 0; i < pragmas->parts.count; i++)
         apply_pragma(check, pragmas->parts.items[i], subject);

@@ -135,8 +135,9 @@ static Term *capture_partial(KCheck *check, const Capture *capture, Span span) {
     const KFunction *function = ktype_resolve(callee->type)->callables.items[0]->function;
     Arguments args = {0};
     for (size_t i = 0; i < given.count; i++)
-        LIST_PUSH(check->arena, &args,
-                  (Argument){function ? function->params.items[i]->label : (Label){0}, given.items[i]});
+        LIST_PUSH(
+            check->arena, &args,
+            (Argument){.label = function ? function->params.items[i]->label : (Label){0}, .term = given.items[i]});
     return kcheck_apply(check, callee, args, span);
 }
 
@@ -176,6 +177,8 @@ static Term *capture_object(KCheck *check, Capture *capture, Span span) {
 
 Term *kcheck_capture(KCheck *check, Capture *capture, Span span) {
     Value value = capture->value;
+    if (value_is_int(value) && check->has_wide_ints)
+        return capture_scalar(check, capture, KSET_INTEGER, span);
     if (value_is_int(value) || value_has_tag(value, TAG_INT32))
         return capture_scalar(check, capture, KSET(KTYPE_INT32), span);
     if (value_is_constant(value))

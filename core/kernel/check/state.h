@@ -27,6 +27,15 @@ typedef struct KFunction {
     bool was_called;
 } KFunction;
 
+/* An argument that is evaluated ahead of its call, and kept in a variable. */
+typedef struct Operand {
+    Label label;
+    KVariable *variable;
+    Term *value;
+    size_t position; /* grows with the place of the parameter that takes it; 0 until one has */
+} Operand;
+typedef LIST(Operand *) Operands;
+
 /* A function or intrinsic, with the arguments that it has been given so far. */
 typedef struct Callable {
     size_t id;
@@ -36,11 +45,13 @@ typedef struct Callable {
     Instance *referrer;
     size_t arity;
     KVariable **given; /* one for each parameter, NULL where it is still wanted */
+    Operands surplus;  /* the arguments for the function that it returns */
 } Callable;
 
 typedef struct Argument {
     Label label;
     Term *term;
+    Operand *operand; /* or NULL, where the term is evaluated in the call itself */
 } Argument;
 typedef LIST(Argument) Arguments;
 
@@ -62,8 +73,9 @@ typedef struct KCheck {
     Instance *instance;
     const TypeDecl *wanted; /* the type that the place of the current expression calls for, or NULL */
     TermList terms;
-    size_t size, callable_count;
+    size_t size, callable_count, operand_count;
     int nesting;
+    bool has_wide_ints; /* after pragma ["sarek.wide_int"], the host's `int` takes its width from context */
     bool has_failed;
     bool is_host_only; /* the error is about something that kernels lack */
     Instance *failed_in;

@@ -24,15 +24,18 @@ typedef enum Action {
     /* Left to the lowering. */
     ACTION_IGNORE,
     ACTION_CONSTANT, /* the Constant `detail` */
-    ACTION_PURE,     /* the IrOp `detail`, as are the next four */
+    ACTION_PURE,     /* the IrOp `detail`, as are the next six */
     ACTION_SUM,
     ACTION_DIVIDE,
     ACTION_UNSIGNED_DIVIDE,
     ACTION_SHIFT,
+    ACTION_EXTREME,
+    ACTION_FLOAT_EXTREME,
     ACTION_STEP,     /* adds `detail` */
     ACTION_RELATION, /* the Relation `detail` */
     ACTION_COMPARE,  /* unsigned if `detail` */
     ACTION_CAST,     /* the IrOp `detail` */
+    ACTION_FLOAT_EQUAL,
     ACTION_COPYSIGN,
     ACTION_TRUNC,
     ACTION_ROUND,

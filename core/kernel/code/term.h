@@ -98,10 +98,11 @@ typedef enum TermKind {
 
 struct Term {
     TermKind kind;
-    bool is_jump;   /* TERM_RECURSE in tail position */
-    bool downwards; /* TERM_FOR */
-    bool unroll;    /* a loop */
-    bool is_shared; /* TERM_ARRAY */
+    bool is_jump;      /* TERM_RECURSE in tail position */
+    bool downwards;    /* TERM_FOR */
+    bool unroll;       /* a loop */
+    bool is_shared;    /* TERM_ARRAY */
+    bool is_from_left; /* a TERM_TUPLE that is matched: its parts are evaluated from left to right */
     KType *type;
     Span span;
     TermList parts;
@@ -117,6 +118,11 @@ struct Term {
         Instance *instance;
     };
 };
+
+/* Which of its parts a term evaluates at that step. As on the host, operands go from right to left. */
+static inline size_t term_part_at_step(const Term *term, size_t step) {
+    return term->is_from_left ? step : term->parts.count - 1 - step;
+}
 
 /* A kernel, helper or library routine, applied to one TERM_ARGUMENT for each parameter. */
 typedef struct Checked {

@@ -95,15 +95,15 @@ static void save(Lower *lower, const Store *store, const Access *access) {
     }
 }
 
+/* A shape always has three axes, of which those past its rank have length 1. */
 static IrNode *axis_length(Lower *lower, const Store *store, const Access *access) {
     IrBuilder *builder = &lower->builder;
     IrNode *axis = access->index.items[0];
     bool is_known = axis->op == IR_CONST && axis->bits < SHAPE_MAX_RANK;
     IrSite site = {.kind = IR_SITE_INDEX,
                    .span = access->span,
-                   .subject = arena_printf(builder->arena, "the shape of %s", store->name)};
-    if (!is_known || axis->bits > 0)
-        check_below(lower, axis, shape_of(lower, store, INPUT_RANK, 0), site);
+                   .subject = arena_printf(builder->arena, "the axes of %s", store->name)};
+    check_below(lower, axis, lower_int(lower, SHAPE_MAX_RANK), site);
     IrNode *length = shape_of(lower, store, INPUT_AXIS, is_known ? (int)axis->bits : 0);
     for (int other = 1; other < SHAPE_MAX_RANK && !is_known; other++) {
         IrNode *is_other = ir_binary(builder, IR_EQ, axis, lower_int(lower, other));

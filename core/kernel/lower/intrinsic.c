@@ -120,6 +120,11 @@ static IrNode *lower_binary(Lower *lower, const Term *term, IrNode *a, IrNode *b
         return lower_unsigned_division(lower, detail, a, b);
     case ACTION_SHIFT: return ir_binary(builder, detail, a, ir_cast(builder, IR_CONVERT, IR_INT32, b));
     case ACTION_COMPARE: return lower_compare(lower, detail, a, b);
+    case ACTION_EXTREME:
+        /* Of 0.0 and -0.0, the IR's operations give their second operand, and the host's give their first. */
+        return ir_type_is_float(a->type) ? ir_binary(builder, detail, b, a) : ir_binary(builder, detail, a, b);
+    case ACTION_FLOAT_EXTREME: return lower_float_extreme(lower, detail, a, b);
+    case ACTION_FLOAT_EQUAL: return lower_float_equal(lower, a, b);
     case ACTION_COPYSIGN: return copy_sign(lower, a, b);
     default: return ir_binary(builder, detail, a, b);
     }

@@ -75,8 +75,10 @@ IrNode *lower_scalar(Lower *lower, const Term *term) {
 
 Row *lower_parts(Lower *lower, const Term *term) {
     Row *rows = ARENA_ARRAY(&lower->scratch, Row, term->parts.count);
-    for (size_t i = term->parts.count; i-- > 0;)
+    for (size_t step = 0; step < term->parts.count; step++) {
+        size_t i = term_part_at_step(term, step);
         rows[i] = lower_term(lower, term->parts.items[i]);
+    }
     return rows;
 }
 

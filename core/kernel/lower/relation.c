@@ -87,13 +87,35 @@ IrNode *lower_unsigned_less(Lower *lower, IrNode *left, IrNode *right) {
     return ir_binary(builder, IR_LT, shifted, ir_binary(builder, IR_XOR, right, sign));
 }
 
+static IrNode *is_nan(Lower *lower, IrNode *x) {
+    return ir_binary(&lower->builder, IR_NE, x, x);
+}
+
+/* NaN wins, and -0.0 is below 0.0. */
+IrNode *lower_float_extreme(Lower *lower, IrOp op, IrNode *a, IrNode *b) {
+    IrBuilder *builder = &lower->builder;
+    IrNode *low = op == IR_MIN ? a : b, *high = op == IR_MIN ? b : a;
+    IrType bits = a->type == IR_FLOAT32 ? IR_INT32 : IR_INT64;
+    IrNode *low_bits = ir_cast(builder, IR_BITCAST, bits, low);
+    IrNode *is_negative = ir_binary(builder, IR_LT, low_bits, ir_int(builder, bits, 0));
+    IrNode *wins_tie = both(lower, ir_binary(builder, IR_EQ, a, b), is_negative);
+    IrNode *wins = either(lower, ir_binary(builder, IR_LT, low, high), wins_tie);
+    return ir_ternary(builder, IR_SELECT, either(lower, is_nan(lower, a), wins), a, b);
+}
+
+IrNode *lower_float_equal(Lower *lower, IrNode *a, IrNode *b) {
+    IrNode *a_is_nan = is_nan(lower, a);
+    IrNode *are_nans = both(lower, a_is_nan, is_nan(lower, b));
+    return either(lower, ir_binary(&lower->builder, IR_EQ, a, b), are_nans);
+}
+
 /* For `compare`, NaN is below every other float. */
 static IrNode *precedes(Lower *lower, bool is_unsigned, IrNode *left, IrNode *right) {
     IrBuilder *builder = &lower->builder;
     IrNode *is_less = is_unsigned ? lower_unsigned_less(lower, left, right) : ir_binary(builder, IR_LT, left, right);
     if (ir_type_is_float(left->type)) {
-        IrNode *is_nan = ir_binary(builder, IR_NE, left, left);
-        is_less = either(lower, is_less, both(lower, is_nan, ir_binary(builder, IR_EQ, right, right)));
+        IrNode *left_is_nan = is_nan(lower, left);
+        is_less = either(lower, is_less, both(lower, left_is_nan, ir_binary(builder, IR_EQ, right, right)));
     }
     return is_less;
 }

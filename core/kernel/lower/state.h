@@ -80,7 +80,7 @@ bool lower_fail(Lower *lower, Span span, const char *format, ...) PRINTF_LIKE(3)
 bool lower_descend(Lower *lower, Span span);
 Row lower_term(Lower *lower, const Term *term);
 IrNode *lower_scalar(Lower *lower, const Term *term);
-/* The rows of its parts, computed from right to left as on the host. */
+/* The rows of its parts, computed in the host's order. */
 Row *lower_parts(Lower *lower, const Term *term);
 IrNode *lower_literal(Lower *lower, const Literal *literal, KType *type, Span span);
 /* Unless the condition is known to hold. The two values may be NULL. */
@@ -156,6 +156,9 @@ Row lower_intrinsic(Lower *lower, const Term *term);
 IrNode *lower_relation(Lower *lower, Relation relation, KType *type, Row left, Row right);
 IrNode *lower_unsigned_less(Lower *lower, IrNode *left, IrNode *right);
 IrNode *lower_compare(Lower *lower, bool is_unsigned, IrNode *left, IrNode *right);
+/* Float.min or Float.max, for IR_MIN or IR_MAX; and Float.equal. */
+IrNode *lower_float_extreme(Lower *lower, IrOp op, IrNode *a, IrNode *b);
+IrNode *lower_float_equal(Lower *lower, IrNode *a, IrNode *b);
 /* A position, barrier, fence or warp operation. */
 Row lower_team_intrinsic(Lower *lower, const Term *term, const Row *args);
 
