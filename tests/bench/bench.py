@@ -1,74 +1,122 @@
-"""Times isarek beside its peers in one run, and prints the ratios. It exits 1 if a peer is missing or wrong.
+"""Times isarek beside its peers in one run, and prints the ratios.
 
-Data is resident, and times are wall-clock. The GPU workers run only if isarek finds a CUDA device.
+A figure is the lowest of its samples, in ms unless its name says otherwise. A ratio is the best peer's figure over
+isarek's, so above 1 is in isarek's favour. The status is 1 if anything failed or gave a wrong result. A peer that is
+not installed is listed as missing.
 """
 
 import argparse
+import contextlib
 import json
 import os
-import subprocess
+import re
+import shutil
 import sys
-import tempfile
+from dataclasses import replace
 from pathlib import Path
 
-import measure
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # before NumPy loads; its idle threads would spin
+
+import catalogue
 import report
+from peers import PEERS
+from team import Team
 
-HERE = Path(__file__).resolve().parent
-GPU_WORKERS = ["isarek_cuda", "cupy"]
-
-
-def default_workers():
-    has_cuda = subprocess.run([os.environ["ISAREK"], "--cuda", "-e", "()"], capture_output=True).returncode == 0
-    if not has_cuda:
-        print("skipped, for want of a CUDA device:", *GPU_WORKERS, file=sys.stderr)
-    return [worker for worker in measure.WORKERS if has_cuda or worker not in GPU_WORKERS]
+BUILT = Path(__file__).resolve().parents[2] / "build" / "isarek"
 
 
-def run_worker(worker, options):
-    wrapper = ["oclgrind", "--data-races"] if worker == "oclgrind" else []
-    command = [*wrapper, sys.executable, HERE / "measure.py", worker, str(options.seconds), "out.json", *options.only]
-    with tempfile.TemporaryDirectory() as scratch:
-        subprocess.run(command, cwd=scratch, stdout=subprocess.DEVNULL, check=True)
-        return json.loads(Path(scratch, "out.json").read_text())
+def make_parser():
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    add("names", nargs="*", metavar="NAME", help="rows or groups to measure; all of them if none is named")
+    add("--list", action="store_true", help="print the groups, with their peers and rows")
+    add("--peer", nargs="+", choices=[*PEERS, "none"], help="time only these peers")
+    add("--device", choices=["native", "cuda"], default="native")
+    add("--isarek", default=os.environ.get("ISAREK", str(BUILT)), metavar="PATH", help="the isarek to measure")
+    add("--baseline", metavar="PATH", help="another isarek, to time beside it")
+    add("--seconds", type=float, default=0.5, help="of warm runs, for each row and peer")
+    add("--rounds", type=int, default=3, help="the turns that the peers take, among which those seconds are shared")
+    add("--save", type=Path, metavar="JSON")
+    add("--load", type=Path, nargs="+", metavar="JSON", help="report saved runs instead of measuring")
+    add("--markdown", action="store_true", help="with --load, print one table with a column for each machine")
+    add("--chart", type=Path, metavar="PNG")
+    return parser
 
 
-def collect(options):
-    results = {"best": {}, "versions": {}, "errors": {}}
-    for worker in (options.worker or default_workers()) * options.rounds:
-        print("measuring", worker, file=sys.stderr)
-        try:
-            answer = run_worker(worker, options)
-        except (OSError, subprocess.CalledProcessError) as error:
-            results["errors"][worker] = f"did not run: {error}"
-            continue
-        results["versions"][worker] = answer["version"]
-        results["errors"].update({f"{worker} {name}": text for name, text in answer["errors"].items()})
-        for name, samples in answer["samples"].items():
-            figures = results["best"].setdefault(name, {})
-            figures[worker] = min(*samples, figures.get(worker, samples[0]))
-    return results
+def find_binaries(parser, options):
+    binaries = {}
+    for who, path in [("isarek", options.isarek), ("baseline", options.baseline)]:
+        if path:
+            binaries[who] = os.path.abspath(shutil.which(path) or parser.error(f"cannot run {path}"))
+    return binaries
+
+
+def select(parser, groups, names, peers):
+    known = {group.name for group in groups} | {row.name for group in groups for row in group.rows}
+    if unknown := set(names) - known:
+        parser.error(f"this device has no row or group named {', '.join(sorted(unknown))}; see --list")
+    for group in groups:
+        if rows := [row for row in group.rows if not names or group.name in names or row.name in names]:
+            yield replace(group, rows=rows), [who for who in group.peers if not peers or who in peers]
+
+
+def describe_machine(team):
+    if team.device == "cuda":
+        return team.versions["isarek"].partition(" on ")[2]
+    model = re.search(r"model name\s*: (.*)|$", Path("/proc/cpuinfo").read_text())[1]
+    return f"{model}, {len(os.sched_getaffinity(0))} cores"
+
+
+def measure_row(team, row, peers):
+    figures, errors = team.measure(row, peers)
+    base, base_errors = team.measure(row.base, peers) if row.base else (None, {})
+    return {"name": row.name, "figures": figures, "base": base, "errors": base_errors | errors}
+
+
+def collect(team, selection, save):
+    """Prints each row as it comes, and saves the run so far, so that one which is cut short keeps its figures."""
+    for who in team.binaries:
+        if not team.worker(who):
+            sys.exit(f"{who} cannot use the device: {team.missing[who]}")
+    run = {"machine": describe_machine(team), "binaries": team.binaries, "groups": []}
+    run |= {"versions": team.versions, "missing": team.missing}
+    for group, peers in selection:
+        results = {"name": group.name, "title": group.title, "peers": group.peers, "rows": []}
+        run["groups"].append(results)
+        print(report.text_heading(run, results), flush=True)
+        for row in group.rows:
+            results["rows"].append(measure_row(team, row, peers))
+            print(report.text_row(run, results, results["rows"][-1]), flush=True)
+            if save:
+                save.write_text(json.dumps(run, indent=1))
+        print(report.text_summary(results), end="")
+    print(report.text_ending(run))
+    return run
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", nargs="+", default=[], metavar="NAME", help="such as mandelbrot or gpu_saxpy")
-    parser.add_argument("--worker", nargs="+", choices=list(measure.WORKERS))
-    parser.add_argument("--seconds", type=float, default=0.5, help="time to repeat each measurement")
-    parser.add_argument("--rounds", type=int, default=1, help="passes over all the workers")
-    parser.add_argument("--save", type=Path, metavar="JSON")
-    parser.add_argument("--load", type=Path, nargs="+", metavar="JSON", help="report saved runs instead of measuring")
-    parser.add_argument("--chart", type=Path, metavar="PNG")
+    parser = make_parser()
     options = parser.parse_args()
-    os.environ["ISAREK"] = os.path.abspath(os.environ.get("ISAREK", HERE.parent.parent / "build" / "isarek"))
-    runs = [json.loads(path.read_text()) for path in options.load] if options.load else [collect(options)]
-    results = {part: {key: value for run in runs for key, value in run[part].items()} for part in runs[0]}
-    report.show(results)
-    if options.save:
-        options.save.write_text(json.dumps(results))
+    if options.markdown and not options.load:
+        parser.error("--markdown needs --load")
+    if options.rounds < 1:
+        parser.error("--rounds is at least 1")
+    if options.list:
+        for group in catalogue.groups(options.device, options.isarek):
+            print(f"{group.name} ({', '.join(group.peers) or 'no peer'}):", *(row.name for row in group.rows))
+        return 0
+    if options.load:
+        runs = [json.loads(path.read_text()) for path in options.load]
+        print(report.markdown(runs) if options.markdown else "\n".join(map(report.text, runs)))
+    else:
+        binaries = find_binaries(parser, options)
+        groups = catalogue.groups(options.device, binaries["isarek"])
+        selection = list(select(parser, groups, options.names, options.peer))
+        with contextlib.closing(Team(binaries, options.device, options.rounds, options.seconds)) as team:
+            runs = [collect(team, selection, options.save)]
     if options.chart:
-        report.draw(results["best"], options.chart)
-    return bool(results["errors"])
+        report.draw(runs, options.chart)
+    return int(any(row["errors"] for run in runs for group in run["groups"] for row in group["rows"]))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Start-up, round trips and memory of a Jupyter kernel, through jupyter_client."""
+"""Measures of a Jupyter kernel's start-up, round trips and memory, through jupyter_client."""
 
 import contextlib
 import os
@@ -7,19 +7,21 @@ import subprocess
 import time
 from pathlib import Path
 
-import jupyter_client
-from peers import Isarek, Numba, clock, sections, shell
+from peers import Isarek, Numba, best_of, clock, shell
+from workload import Kernel
 
-FIRST_LAUNCH = {
-    "isarek": sections(Isarek.file)["pi"] + "let () = prepare 256 (Vector.create Float32 256) ()",
-    "python3": sections(Numba.file)["pi"] + "pi(256, np.empty(256, np.float32))",
-}
+PI = Kernel("basic", "pi")
 
 
 @contextlib.contextmanager
-def started(kernel):
+def started(peer):
     """The client, the kernel's process id, and the milliseconds until its first reply."""
-    manager = jupyter_client.KernelManager(kernel_name=kernel)
+    import jupyter_client
+
+    if isinstance(peer, Isarek):
+        shell(peer.binary, "install", "--prefix", os.getcwd())
+        os.environ["JUPYTER_PATH"] = os.path.abspath("share/jupyter")
+    manager = jupyter_client.KernelManager(kernel_name="isarek" if isinstance(peer, Isarek) else "python3")
     start = time.perf_counter()
     manager.start_kernel(stderr=subprocess.DEVNULL, env={**os.environ, "IPYTHONDIR": os.getcwd()})
     client = manager.client()
@@ -40,22 +42,29 @@ def execute(client, code):
         raise ValueError("the cell failed")
 
 
-def jobs(kernel, repeat):
-    shell(os.environ["ISAREK"], "install", "--prefix", os.getcwd())
-    os.environ["JUPYTER_PATH"] = os.path.abspath("share/jupyter")
-
-    def start():
-        with started(kernel) as (_, _, elapsed):
+def start(peer, seconds):
+    def start_once():
+        with started(peer) as (_, _, elapsed):
             return elapsed
 
-    def round_trip():
-        with started(kernel) as (client, _, _):
-            return repeat(lambda: clock(lambda: execute(client, "1 + 1")))
+    while True:
+        yield best_of(start_once, seconds)
 
-    def memory():
-        with started(kernel) as (client, pid, _):
-            execute(client, FIRST_LAUNCH[kernel])
-            return [int(re.search(r"VmRSS:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) / 1024]
 
-    version = f"jupyter_client {jupyter_client.__version__}"
-    return version, {"start": lambda: repeat(start), "round_trip": round_trip, "memory_mib": memory}
+def round_trip(peer, seconds):
+    while True:
+        with started(peer) as (client, _, _):
+            best = best_of(lambda: clock(lambda: execute(client, "1 + 1")), seconds)
+        yield best
+
+
+def memory(peer, seconds):
+    """MiB after a first launch."""
+    if isinstance(peer, Isarek):
+        cell = PI.source(Isarek.file) + "let () = run 256 (Vector.create Float32 256)"
+    else:
+        cell = PI.source(Numba.file) + "pi(256, np.empty(256, np.float32))"
+    with started(peer) as (client, pid, _):
+        execute(client, cell)
+        kib = int(re.search(r"VmRSS:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1])
+    yield kib / 1024

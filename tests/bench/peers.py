@@ -1,42 +1,31 @@
-"""isarek and its peers behind one interface: build a workload's section of source, run it, fetch its outputs."""
+"""isarek and its peers behind one interface: build a kernel on a case's data, run it, and fetch its outputs.
+
+A time runs from the call to the end of the device's work, on data that is already there. A peer that is not installed
+raises an error from its constructor.
+"""
 
 import ctypes
+import importlib
 import itertools
 import os
-import re
 import runpy
 import subprocess
 import time
 from pathlib import Path
 
 import numpy as np
-from workloads import F32, I32, zeros
+from workload import Zeros
 
-KERNELS = Path(__file__).resolve().parent / "kernels"
+HERE = Path(__file__).resolve().parent
+MIN_SAMPLES = 2  # in each round
 serial = itertools.count()
 
 
-def shell(*argv):
-    return subprocess.run(argv, check=True, stdout=subprocess.PIPE, text=True).stdout.strip()
-
-
-def sections(file):
-    """Each named section of a kernel file, with the file's prelude in front."""
-    prelude, *rest = re.split(r"^(?://|#|\(\*) == (\w+).*\n", (KERNELS / file).read_text(), flags=re.M)
-    return {name: prelude + body for name, body in zip(rest[::2], rest[1::2], strict=True)}
-
-
-def write_source(text, suffix):
-    path = Path(f"kernel_{next(serial)}{suffix}").absolute()
-    path.write_text(text)
-    return path
-
-
-def bind(library, name, args):
-    kinds = {I32: ctypes.c_int, F32: ctypes.c_float}
-    raw = [kinds[type(a)](a) if type(a) in kinds else a.ctypes.data_as(ctypes.c_void_p) for a in args]
-    function = ctypes.CDLL(library)[name]
-    return lambda: function(*raw)
+def shell(*argv, **options):
+    done = subprocess.run(argv, capture_output=True, text=True, **options)
+    if done.returncode:
+        raise RuntimeError(f"{argv[0]} ended with status {done.returncode}: {done.stderr[-800:]}")
+    return done.stdout.strip()
 
 
 def clock(call):
@@ -45,8 +34,35 @@ def clock(call):
     return (time.perf_counter() - start) * 1e3
 
 
+def best_of(timer, seconds):
+    times, end = [], time.perf_counter() + seconds
+    while len(times) < MIN_SAMPLES or time.perf_counter() < end:
+        times.append(timer())
+    return min(times)
+
+
+def write_source(text, suffix):
+    path = Path(f"kernel_{next(serial)}{suffix}").absolute()
+    path.write_text(text)
+    return path
+
+
+def on_host(arg):
+    """An array of the peer's own, page-aligned and already touched, so that no peer pays for either."""
+    if isinstance(arg, np.generic):
+        return arg
+    size = arg.size * np.dtype(arg.dtype).itemsize
+    raw = np.empty(size + 4096, np.uint8)
+    array = raw[-raw.ctypes.data % 4096 :][:size].view(arg.dtype)
+    if isinstance(arg, Zeros):
+        array[:] = 0
+        return array
+    array[:] = arg.ravel()
+    return array.reshape(arg.shape)
+
+
 def launches(name, case, args, make_sums):
-    """(threads, arguments) of each launch of a run in the GPU formulation."""
+    """(threads, arguments) of each launch in one run of a kernel of opencl.cl."""
     if name != "reduce_blocks":
         return [(case.threads, args)]
     (n, source, out), steps = args, []
@@ -58,8 +74,17 @@ def launches(name, case, args, make_sums):
 
 
 class Peer:
-    def time(self, run, batch):
+    """`build(kernel, source, case)` sets `run`, and `args` to the peer's copy of the case's arguments."""
+
+    file = ""
+
+    def source(self, kernel):
+        """None if the kernel is not written for this peer."""
+        return kernel.source(self.file)
+
+    def time(self, batch=1):
         """Milliseconds a run, when that many follow each other and the last has ended."""
+        run = self.run
 
         def runs():
             for _ in range(batch):
@@ -68,56 +93,104 @@ class Peer:
 
         return clock(runs) / batch
 
+    def best_time(self, seconds, batch):
+        return best_of(lambda: self.time(batch), seconds)
+
     def finish(self):
         """Waits for the runs, for a peer that does not by itself."""
 
     def fetch(self, case):
-        """Brings the outputs into the case's arrays, for a peer that works on copies."""
+        return [self.args[k] for k in case.outputs]
+
+    def release(self):
+        """Frees what the last kernel held."""
+        self.run = self.args = None
 
 
 class Isarek(Peer):
-    """One piped REPL. It times a run itself, so that the pipe is not counted."""
+    """A piped REPL for each kernel. It times the runs itself, so that the pipe is not counted."""
 
-    file, device = "isarek.ml", "native"
+    file = "isarek.ml"
+    # `resident` starts the compiler, and moves a vector to the device or maps its pages, so that the first run pays for
+    # neither. Reading the clock waits for the device.
+    prelude = f"""
+        let%kernel touch (never : bool) v = v.(global_idx_x) <- v.(if never then 0 else global_idx_x)
+        let resident v = touch ~threads:(Vector.length v) false v; v
+        let time_runs once batch =
+          let start = Unix.gettimeofday () in
+          for _ = 1 to batch do once () done;
+          (Unix.gettimeofday () -. start) *. 1e3 /. float batch
+        let best_time once batch seconds =
+          let stop = Unix.gettimeofday () +. seconds and best = ref infinity and samples = ref 0 in
+          while !samples < {MIN_SAMPLES} || Unix.gettimeofday () < stop do
+            best := min !best (time_runs once batch);
+            incr samples
+          done;
+          !best"""
 
-    def __init__(self):
-        command, pipe = [os.environ["ISAREK"], f"--{self.device}"], subprocess.PIPE
-        self.repl = subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True)
-        name = self.ask("let () = print_endline (Device.name (Device.get_default ()))")
-        self.version = f"{shell(command[0], '--version')} on {name.strip()}"
+    def __init__(self, binary, device):
+        os.environ["CUDA_CACHE_DISABLE"] = "1"
+        self.binary, self.command, self.repl = binary, [binary, f"--{device}"], None
+        name = shell(*self.command, "-e", "let () = print_endline (Device.name (Device.get_default ()))")
+        self.version = f"{shell(binary, '--version')} on {name}"
 
-    def ask(self, phrases):
-        print(f'{phrases};;\nlet () = print_endline "@end";;', file=self.repl.stdin, flush=True)
-        return "".join(itertools.takewhile(lambda line: "@end" not in line, self.repl.stdout))
+    def ask(self, definitions, answer='""'):
+        """Evaluates the definitions and then a string, which it returns."""
+        if not self.repl:
+            pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+            self.repl = subprocess.Popen(self.command, text=True, **pipes)
+            self.ask(self.prelude)
+        phrases = f'{definitions}\nlet () = print_endline ("@answer " ^ {answer});;\nlet () = print_endline "@end";;'
+        print(phrases, file=self.repl.stdin, flush=True)
+        lines = list(itertools.takewhile(lambda line: "@end" not in line, self.repl.stdout))
+        for line in lines:
+            if line.startswith("@answer "):
+                return line.removeprefix("@answer ")
+        raise RuntimeError("".join(lines)[-800:] or "isarek ended")
 
-    def build(self, source, name, case):
-        words, loads = [], ""
-        for k, a in enumerate(case.args):
-            if isinstance(a, np.ndarray):
-                np.save(f"a{k}.npy", a)
-                loads += f'let a{k} = Npy.load {a.dtype.name.capitalize()} "a{k}.npy"\n'
-            words.append(f"a{k}" if isinstance(a, np.ndarray) else f"({a.item()!r})")
-        if "val run" not in self.ask(f"{source}\n{loads}let run = prepare {' '.join(words)}"):
-            raise ValueError("the kernel was refused")
-        self.makes_result = "let result" in source
-        return lambda: self.ask("let () = run ()")
+    def source(self, kernel):
+        return "" if kernel.workload.ocaml else super().source(kernel)
 
-    def time(self, run, batch):
-        timed = f"let t = Unix.gettimeofday () in for _ = 1 to {batch} do run () done; Unix.gettimeofday () -. t"
-        return float(self.ask(f'let () = Printf.printf "%.9f\\n" ({timed})')) * 1e3 / batch
+    @staticmethod
+    def value(name, arg):
+        if isinstance(arg, np.generic):
+            return repr(arg.item())
+        kind = np.dtype(arg.dtype).name.capitalize().replace("Uint", "UInt")
+        if isinstance(arg, Zeros):
+            return f"resident (Vector.create {kind} {arg.size})"
+        np.save(f"{name}.npy", arg)
+        return f'resident (Npy.load {kind} "{name}.npy")'
+
+    def build(self, kernel, source, case):
+        """The arguments are local, since echoing a vector would bring it back from the device."""
+        call = kernel.workload.ocaml
+        names = list("xy"[: len(case.args)]) if call else [f"arg{k}" for k in range(len(case.args))]
+        lines = [f"let {name} = {self.value(name, arg)} in" for name, arg in zip(names, case.args, strict=True)]
+        if call:
+            once, results = f"ignore ({call})", [call]
+        else:
+            lines.append(f"let fill = run {' '.join(names[:-1])} in")
+            once, results = f"fill {names[-1]}", [names[k] for k in case.outputs]
+        saves = "; ".join(f'Npy.save "output{k}.npy" ({result})' for k, result in enumerate(results))
+        self.ask("\n".join([source, "let once, save =", *lines, f"((fun () -> {once}), (fun () -> {saves}))"]))
+
+    def time(self, batch=1):
+        return float(self.ask("", f"string_of_float (time_runs once {batch})"))
+
+    def best_time(self, seconds, batch):
+        return float(self.ask("", f"string_of_float (best_time once {batch} {seconds:f})"))
 
     def fetch(self, case):
-        for k in case.outputs:
-            self.ask(f'let () = Npy.save "a{k}.npy" {"(Option.get !result)" if self.makes_result else f"a{k}"}')
-            case.args[k][...] = np.load(f"a{k}.npy").reshape(case.args[k].shape)
+        self.ask("let () = save ()")
+        return [np.load(f"output{k}.npy") for k in range(len(case.outputs))]
 
-
-class IsarekCuda(Isarek):
-    device = "cuda"
-
-
-class IsarekInterpreter(Isarek):
-    device = "interpreter"
+    def release(self):
+        if self.repl:
+            self.repl.kill()
+            self.repl.wait()
+            self.repl = None
+        for file in Path().glob("*.npy"):
+            file.unlink()
 
 
 class Gcc(Peer):
@@ -127,27 +200,34 @@ class Gcc(Peer):
     def __init__(self):
         self.version = shell("gcc", "--version").splitlines()[0]
 
-    def library(self, source):
-        path = write_source(source, ".c")
-        shell("gcc", *self.flags.split(), path, "-o", path.with_suffix(".so"), "-lm")
-        return path.with_suffix(".so")
+    def inputs(self, source):
+        """The files from which gcc makes the shared library."""
+        return [write_source(source, ".c")]
 
-    def build(self, source, name, case):
-        return bind(self.library(source), name, case.args)
+    def build(self, kernel, source, case):
+        inputs = self.inputs(source)
+        library = inputs[0].with_suffix(".so")
+        shell("gcc", *self.flags.split(), *inputs, "-o", library, "-lm")
+        self.args = [on_host(arg) for arg in case.args]
+        raw = [
+            ctypes.c_void_p(arg.ctypes.data) if arg.ndim else np.ctypeslib.as_ctypes_type(arg.dtype)(arg)
+            for arg in self.args
+        ]
+        function = ctypes.CDLL(library)[kernel.name]
+        self.run = lambda: function(*raw)
 
 
-class Ispc(Peer):
+class Ispc(Gcc):
     file, target = "ispc.ispc", "host"
 
     def __init__(self):
         self.version = shell("ispc", "--version").splitlines()[0]
-        self.tasks = Gcc().library(sections(Gcc.file)["ispc_tasks"])
+        shell("gcc", *self.flags.split(), "-c", HERE / "ispc_tasks.c", "-o", "ispc_tasks.o")
 
-    def build(self, source, name, case):
+    def inputs(self, source):
         path = write_source(source, ".ispc")
         shell("ispc", "-O3", "--pic", "--woff", f"--target={self.target}", path, "-o", path.with_suffix(".o"))
-        shell("ld", "-shared", path.with_suffix(".o"), self.tasks, "-o", path.with_suffix(".so"))
-        return bind(path.with_suffix(".so"), name, case.args)
+        return [path.with_suffix(".o"), "ispc_tasks.o"]
 
 
 class IspcWide(Ispc):
@@ -162,13 +242,14 @@ class Numba(Peer):
     def __init__(self):
         import numba
 
-        numba.get_num_threads()  # starts the threading layer
+        # Starts the compiler and the threads, so that a kernel's first call pays for neither.
+        numba.njit(parallel=True)(lambda x: x + 1)(np.zeros(8))
         self.version = f"Numba {numba.__version__}, {numba.threading_layer()} threads"
 
-    def build(self, source, name, case):
-        function = runpy.run_path(str(write_source(source, ".py")), run_name="__main__")[name]
-        args = [a.item() if type(a) is I32 else a for a in case.args]
-        return lambda: function(*args)
+    def build(self, kernel, source, case):
+        function = runpy.run_path(str(write_source(source, ".py")), run_name="__main__")[kernel.name]
+        args = self.args = [int(arg) if isinstance(arg, np.int32) else on_host(arg) for arg in case.args]
+        self.run = lambda: function(*args)
 
 
 class Taichi(Numba):
@@ -179,6 +260,21 @@ class Taichi(Numba):
 
         taichi.init(arch=taichi.cpu, offline_cache=False, fast_math=False)
         self.version = "Taichi " + ".".join(map(str, taichi.__version__))
+
+
+class Numpy(Peer):
+    def __init__(self):
+        self.version = f"NumPy {np.__version__}"
+
+    def source(self, kernel):
+        return "" if kernel.workload.numpy else None
+
+    def build(self, kernel, source, case):
+        call, args = kernel.workload.numpy, [on_host(arg) for arg in case.args]
+        self.run = lambda: call(np, *args)
+
+    def fetch(self, case):
+        return [np.asarray(self.run())]
 
 
 class Pocl(Peer):
@@ -193,26 +289,34 @@ class Pocl(Peer):
         self.queue = cl.CommandQueue(self.context)
         self.version = platform.version
 
-    def buffer(self, array):
-        """A CPU device works in the array itself."""
-        return self.cl.Buffer(self.context, self.cl.mem_flags.USE_HOST_PTR, hostbuf=array)
+    def buffer(self, arg):
+        """A CPU device works in the host's array itself."""
+        if isinstance(arg, np.generic):
+            return arg
+        return self.cl.Buffer(self.context, self.cl.mem_flags.USE_HOST_PTR, hostbuf=on_host(arg))
 
-    def build(self, source, name, case):
+    def build(self, kernel, source, case):
         program = self.cl.Program(self.context, source).build()
-        self.args = [self.buffer(a) if isinstance(a, np.ndarray) else a for a in case.args]
+        self.args = [self.buffer(arg) for arg in case.args]
         steps = []
-        for threads, args in launches(name, case, self.args, lambda n: self.buffer(zeros(n))):
-            steps.append((self.cl.Kernel(program, name), threads, args))
+        for threads, args in launches(kernel.name, case, self.args, lambda n: self.buffer(Zeros(np.float32, n))):
+            steps.append((self.cl.Kernel(program, kernel.name), threads, args))
             steps[-1][0].set_args(*args)
 
         def run():
-            if name == "histogram_blocks":
-                self.cl.enqueue_fill_buffer(self.queue, self.args[-1], I32(0), 0, 1024)
-            for kernel, threads, _ in steps:
-                self.cl.enqueue_nd_range_kernel(self.queue, kernel, threads, case.block)
+            if kernel.name == "histogram_blocks":
+                self.cl.enqueue_fill_buffer(self.queue, self.args[-1], np.int32(0), 0, 1024)
+            for step, threads, _ in steps:
+                self.cl.enqueue_nd_range_kernel(self.queue, step, threads, case.block)
             self.queue.finish()
 
-        return run
+        self.run = run
+
+    def fetch(self, case):
+        outputs = [np.empty_like(case.args[k]) for k in case.outputs]
+        for k, output in zip(case.outputs, outputs, strict=True):
+            self.cl.enqueue_copy(self.queue, output, self.args[k])
+        return outputs
 
 
 class Oclgrind(Pocl):
@@ -220,16 +324,11 @@ class Oclgrind(Pocl):
 
     platform = "Oclgrind"
 
-    def fetch(self, case):
-        for k in case.outputs:
-            self.cl.enqueue_copy(self.queue, case.args[k], self.args[k])
-
 
 class Cupy(Peer):
-    """The OpenCL kernels as CUDA C, through RawKernel; and CuPy's own sum, scan and sort."""
+    """CUDA C through RawKernel, from a set's cuda.cu or else its opencl.cl; and CuPy's own functions."""
 
-    file = "opencl.cl"
-    as_cuda = """
+    opencl_as_cuda = """
         #define FUNCTION __device__
         #define __kernel extern "C" __global__
         #define __global
@@ -249,49 +348,88 @@ class Cupy(Peer):
         os.environ["CUPY_CACHE_DIR"] = os.path.abspath("cupy")
         import cupy
 
+        cupy.RawKernel('extern "C" __global__ void start() {}', "start")((1,), (1,), ())  # loads NVRTC
         self.cupy, self.version = cupy, f"CuPy {cupy.__version__}"
 
-    def library_call(self, name):
-        call = {"reduce": lambda x: x.sum().get(), "scan": lambda x: x.cumsum(dtype=I32), "sort": self.cupy.sort}[name]
+    def source(self, kernel):
+        return "" if kernel.workload.numpy else kernel.source("cuda.cu") or kernel.source("opencl.cl")
 
-        def run():
-            self.args[-1] = call(self.args[1])
+    def on_device(self, arg):
+        if isinstance(arg, Zeros):
+            return self.cupy.zeros(arg.size, arg.dtype)
+        return self.cupy.asarray(arg) if isinstance(arg, np.ndarray) else arg
 
-        return run
+    def from_cuda(self, kernel, source):
+        """The set's for_cupy.py has the host's side."""
+        host, compiled = getattr(importlib.import_module(f"sets.{kernel.folder}.for_cupy"), kernel.name), {}
 
-    def build(self, source, name, case):
-        cupy = self.cupy
-        self.args = [cupy.asarray(a) if isinstance(a, np.ndarray) else a for a in case.args]
-        if source is None:
-            return self.library_call(name)
-        kernel = cupy.RawKernel(self.as_cuda + source, name)
+        def launch(name, grid, block, *args):
+            if name not in compiled:
+                compiled[name] = self.cupy.RawKernel(source, name)
+            compiled[name](grid, block, args)
+
+        return lambda: host(launch, *self.args)
+
+    def from_opencl(self, kernel, source, case):
+        compiled = self.cupy.RawKernel(self.opencl_as_cuda + source, kernel.name)
         steps = [
             (tuple(t // b for t, b in zip(threads, case.block, strict=True)), case.block, tuple(args))
-            for threads, args in launches(name, case, self.args, lambda n: cupy.empty(int(n), F32))
+            for threads, args in launches(kernel.name, case, self.args, lambda n: self.cupy.empty(int(n), np.float32))
         ]
 
         def run():
-            if name == "histogram_blocks":
+            if kernel.name == "histogram_blocks":
                 self.args[-1].fill(0)
             for step in steps:
-                kernel(*step)
+                compiled(*step)
 
         return run
+
+    def build(self, kernel, source, case):
+        self.args, self.call = [self.on_device(arg) for arg in case.args], kernel.workload.numpy
+        if self.call:
+            self.run = lambda: self.call(self.cupy, *self.args)
+        elif case.threads:
+            self.run = self.from_opencl(kernel, source, case)
+        else:
+            self.run = self.from_cuda(kernel, source)
+        self.finish()
 
     def finish(self):
         self.cupy.cuda.runtime.deviceSynchronize()
 
     def fetch(self, case):
-        for k in case.outputs:
-            case.args[k][...] = self.cupy.asnumpy(self.args[k])
+        return [self.cupy.asnumpy(output) for output in ([self.run()] if self.call else super().fetch(case))]
+
+    def release(self):
+        super().release()
+        self.cupy.get_default_memory_pool().free_all_blocks()
 
 
-CPU_PEERS = {"ispc": Ispc, "ispc_wide": IspcWide, "gcc": Gcc, "numba": Numba, "taichi": Taichi, "pocl": Pocl}
+class Ocaml(Peer):
+    """The bytecode interpreter, for host code."""
+
+    def __init__(self):
+        self.version = shell("ocaml", "--version")
+
+
+class Ipykernel(Peer):
+    def __init__(self):
+        import ipykernel
+
+        self.version = f"ipykernel {ipykernel.__version__}"
+
+
 PEERS = {
-    "isarek": Isarek,
-    **CPU_PEERS,
-    "isarek_interpreter": IsarekInterpreter,
+    "gcc": Gcc,
+    "ispc": Ispc,
+    "ispc_wide": IspcWide,
+    "numba": Numba,
+    "taichi": Taichi,
+    "pocl": Pocl,
     "oclgrind": Oclgrind,
-    "isarek_cuda": IsarekCuda,
+    "numpy": Numpy,
     "cupy": Cupy,
+    "ocaml": Ocaml,
+    "ipykernel": Ipykernel,
 }

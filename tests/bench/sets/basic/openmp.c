@@ -182,24 +182,3 @@ void triad(int n, float s, In b, In c, Out a) {
     for (int i = 0; i < n; i++)
         a[i] = b[i] + s * c[i];
 }
-
-// == ispc_tasks
-// What ISPC's `launch` needs from its host: one-dimensional launches, run at once on OpenMP.
-#include <omp.h>
-typedef void Task(void *, int, int, int, int, int, int, int, int, int, int);
-
-void *ISPCAlloc(void **handle, int64_t size, int32_t align) {
-    if (*handle || posix_memalign(handle, align < 64 ? 64 : align, size))
-        abort(); // one launch per sync
-    return *handle;
-}
-
-void ISPCLaunch(void **handle, Task *task, void *data, int n, int n1, int n2) {
-#pragma omp parallel for schedule(dynamic)
-    for (int i = 0; i < n; i++)
-        task(data, omp_get_thread_num(), omp_get_num_threads(), i, n, i, 0, 0, n, 1, 1);
-}
-
-void ISPCSync(void *handle) {
-    free(handle);
-}

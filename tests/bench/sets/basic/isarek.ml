@@ -1,11 +1,11 @@
-(* isarek, in the same GPU formulation as opencl.cl. The file is cut at the "==" lines, and each section's `prepare`
-   is applied to the workload's arguments; the result runs it once. *)
+(* isarek, in the same GPU formulation as opencl.cl. The file is cut at the "==" lines, and each section's `run`
+   takes the workload's arguments. *)
 
 (* == saxpy *)
 let%kernel saxpy (n : int32) (a : float32) (x : float32 vector) (y : float32 vector) =
   let i = get_global_id 0 in
   if i < n then y.(i) <- a *. x.(i) +. y.(i)
-let prepare n a x y () = Execute.run saxpy ~grid:((n + 255) / 256, 1, 1) ~block:(256, 1, 1) [Int n; Float a; Vec x; Vec y]
+let run n a x y = Execute.run saxpy ~grid:((n + 255) / 256, 1, 1) ~block:(256, 1, 1) [Int n; Float a; Vec x; Vec y]
 
 (* == pi *)
 let%kernel pi (n : int32) (out : float32 vector) =
@@ -13,7 +13,7 @@ let%kernel pi (n : int32) (out : float32 vector) =
   if i < n then
     let x = (float i +. 0.5) /. float n in
     out.(i) <- 4.0 /. (1.0 +. x *. x)
-let prepare n out () = Execute.run pi ~grid:(n / 256, 1, 1) ~block:(256, 1, 1) [Int n; Vec out]
+let run n out = Execute.run pi ~grid:(n / 256, 1, 1) ~block:(256, 1, 1) [Int n; Vec out]
 
 (* == mandelbrot *)
 let%kernel mandelbrot (n : int32) (iters : int32) (x0 : float32) (y0 : float32) (dx : float32) (dy : float32) (out : int32 vector) =
@@ -29,7 +29,7 @@ let%kernel mandelbrot (n : int32) (iters : int32) (x0 : float32) (y0 : float32) 
     done;
     out.(py * n + px) <- !k
   end
-let prepare n iters x0 y0 dx dy out () =
+let run n iters x0 y0 dx dy out =
   Execute.run mandelbrot ~grid:(n / 16, n / 16, 1) ~block:(16, 16, 1)
     [Int n; Int iters; Float x0; Float y0; Float dx; Float dy; Vec out]
 
@@ -39,7 +39,7 @@ let%kernel matmul (n : int32) (a : float32 vector) (b : float32 vector) (c : flo
   let s = ref 0.0 in
   for k = 0 to n - 1 do s := !s +. a.(i * n + k) *. b.(k * n + j) done;
   c.(i * n + j) <- !s
-let prepare n a b c () = Execute.run matmul ~grid:(n / 16, n / 16, 1) ~block:(16, 16, 1) [Int n; Vec a; Vec b; Vec c]
+let run n a b c = Execute.run matmul ~grid:(n / 16, n / 16, 1) ~block:(16, 16, 1) [Int n; Vec a; Vec b; Vec c]
 
 (* == matmul_tiled *)
 let%kernel matmul_tiled (n : int32) (a : float32 vector) (b : float32 vector) (c : float32 vector) =
@@ -56,10 +56,10 @@ let%kernel matmul_tiled (n : int32) (a : float32 vector) (b : float32 vector) (c
     barrier ()
   done;
   c.(i * n + j) <- !s
-let prepare n a b c () = Execute.run matmul_tiled ~grid:(n / 16, n / 16, 1) ~block:(16, 16, 1) [Int n; Vec a; Vec b; Vec c]
+let run n a b c = Execute.run matmul_tiled ~grid:(n / 16, n / 16, 1) ~block:(16, 16, 1) [Int n; Vec a; Vec b; Vec c]
 
 (* == reduce *)
-let prepare (_ : int) x out () = Vector.set out 0 (Parallel.sum x)
+let run (_ : int) x out = Vector.set out 0 (Parallel.sum x)
 
 (* == reduce_blocks *)
 let%kernel block_sums (n : int32) (x : float32 vector) (out : float32 vector) =
@@ -74,10 +74,12 @@ let%kernel block_sums (n : int32) (x : float32 vector) (out : float32 vector) =
     s := !s lsr 1
   done;
   if t = 0 then out.(get_group_id 0) <- part.(0)
-let rec prepare n x out =
-  let sums = if n > 256 then Vector.create Float32 (n / 256) else out in
-  let rest = if n > 256 then prepare (n / 256) sums out else ignore in
-  fun () -> Execute.run block_sums ~grid:(n / 256, 1, 1) ~block:(256, 1, 1) [Int n; Vec x; Vec sums]; rest ()
+let rec run n x =
+  let step sums = Execute.run block_sums ~grid:(n / 256, 1, 1) ~block:(256, 1, 1) [Int n; Vec x; Vec sums] in
+  if n <= 256 then step else
+    let sums = Vector.create Float32 (n / 256) in
+    let rest = run (n / 256) sums in
+    fun out -> step sums; rest out
 
 (* == nbody *)
 let%kernel nbody (n : int32) (eps : float32) (x : float32 vector) (y : float32 vector) (z : float32 vector)
@@ -92,7 +94,7 @@ let%kernel nbody (n : int32) (eps : float32) (x : float32 vector) (y : float32 v
     sx := !sx +. f *. dx; sy := !sy +. f *. dy; sz := !sz +. f *. dz
   done;
   ax.(i) <- !sx; ay.(i) <- !sy; az.(i) <- !sz
-let prepare n eps x y z m ax ay az () =
+let run n eps x y z m ax ay az =
   Execute.run nbody ~grid:(n / 256, 1, 1) ~block:(256, 1, 1) [Int n; Float eps; Vec x; Vec y; Vec z; Vec m; Vec ax; Vec ay; Vec az]
 
 (* == black_scholes *)
@@ -111,7 +113,7 @@ let%kernel black_scholes (n : int32) (r : float32) (v : float32) (s : float32 ve
     call.(i) <- s.(i) *. c1 -. e *. c2;
     put.(i) <- e *. (1.0 -. c2) -. s.(i) *. (1.0 -. c1)
   end
-let prepare n r v s k t call put () =
+let run n r v s k t call put =
   Execute.run black_scholes ~grid:(n / 256, 1, 1) ~block:(256, 1, 1) [Int n; Float r; Float v; Vec s; Vec k; Vec t; Vec call; Vec put]
 
 (* == stencil *)
@@ -120,9 +122,9 @@ let%kernel stencil (n : int32) (a : float32 vector) (out : float32 vector) =
   let i = y * n + x in
   if x > 0 && x < n - 1 && y > 0 && y < n - 1 then
     out.(i) <- 0.2 *. (a.(i) +. a.(i - 1) +. a.(i + 1) +. a.(i - n) +. a.(i + n))
-let prepare n a out () = Execute.run stencil ~grid:(n / 16, n / 16, 1) ~block:(16, 16, 1) [Int n; Vec a; Vec out]
+let run n a out = Execute.run stencil ~grid:(n / 16, n / 16, 1) ~block:(16, 16, 1) [Int n; Vec a; Vec out]
 
-(* == histogram_blocks *)
+(* == histogram histogram_blocks *)
 let%kernel histogram (n : int32) (x : float32 vector) (bins : int32 vector) =
   let%shared mine = Array.create Int32 256 in
   let t = get_local_id 0 and chunk = n / grid_dim_x in
@@ -136,7 +138,7 @@ let%kernel histogram (n : int32) (x : float32 vector) (bins : int32 vector) =
   done;
   barrier ();
   ignore (atomic_add bins t mine.(t))
-let prepare n x bins () =
+let run n x bins =
   Vector.fill bins 0l;
   Execute.run histogram ~grid:(n / 4096, 1, 1) ~block:(256, 1, 1) [Int n; Vec x; Vec bins]
 
@@ -144,13 +146,13 @@ let prepare n x bins () =
 let%kernel transpose (n : int32) (a : float32 vector) (out : float32 vector) =
   let x = get_global_id 0 and y = get_global_id 1 in
   out.(x * n + y) <- a.(y * n + x)
-let prepare n a out () = Execute.run transpose ~grid:(n / 16, n / 16, 1) ~block:(16, 16, 1) [Int n; Vec a; Vec out]
+let run n a out = Execute.run transpose ~grid:(n / 16, n / 16, 1) ~block:(16, 16, 1) [Int n; Vec a; Vec out]
 
 (* == gather *)
 let%kernel gather (n : int32) (x : float32 vector) (index : int32 vector) (out : float32 vector) =
   let i = get_global_id 0 in
   if i < n then out.(i) <- x.(index.(i))
-let prepare n x index out () = gather ~grid:(n / 256) ~block:256 n x index out
+let run n x index out = gather ~grid:(n / 256) ~block:256 n x index out
 
 (* == hash *)
 let%kernel hash (n : int32) (rounds : int32) (out : int32 vector) =
@@ -161,7 +163,7 @@ let%kernel hash (n : int32) (rounds : int32) (out : int32 vector) =
     h := (!h lxor (!h lsr 15)) * 0x46ca68b5 + 1
   done;
   if i < n then out.(i) <- !h
-let prepare n rounds out () = hash ~grid:(n / 256) ~block:256 n rounds out
+let run n rounds out = hash ~grid:(n / 256) ~block:256 n rounds out
 
 (* == oscillator *)
 let%kernel oscillator (n : int32) (steps : int32) (start : float64 vector) (out : float64 vector) =
@@ -174,7 +176,7 @@ let%kernel oscillator (n : int32) (steps : int32) (start : float64 vector) (out 
     done;
     out.(i) <- !x
   end
-let prepare n steps start out () = oscillator ~grid:(n / 256) ~block:256 n steps start out
+let run n steps start out = oscillator ~grid:(n / 256) ~block:256 n steps start out
 
 (* == records *)
 type particle = { x : float32; y : float32; vx : float32; vy : float32 } [@@sarek.type]
@@ -183,21 +185,13 @@ let%kernel records (n : int32) (ps : particle vector) (out : float32 vector) =
   if i < n then
     let p = ps.(i) in
     out.(i) <- 0.5 *. (p.vx *. p.vx +. p.vy *. p.vy) +. sqrt (p.x *. p.x +. p.y *. p.y)
-let prepare n (flat : float32 vector) out =
+let run n (flat : float32 vector) =
   let particle i = { x = flat.(4 * i); y = flat.(4 * i + 1); vx = flat.(4 * i + 2); vy = flat.(4 * i + 3) } in
   let ps = Parallel.init particle_custom n particle in
-  fun () -> records ~grid:(n / 256) ~block:256 n ps out
+  fun out -> records ~grid:(n / 256) ~block:256 n ps out
 
 (* == small_blocks *)
 let%kernel smooth (n : int32) (x : float32 vector) (out : float32 vector) =
   let i = get_global_id 0 in
   if i > 0 && i < n - 1 then out.(i) <- 0.25 *. x.(i - 1) +. 0.5 *. x.(i) +. 0.25 *. x.(i + 1)
-let prepare n x out () = smooth ~grid:(n / 8) ~block:8 n x out
-
-(* == scan *)
-let result = ref None
-let prepare (_ : int) x (_ : int32 vector) () = result := Some (Parallel.scan Int32.add 0l x)
-
-(* == sort *)
-let result = ref None
-let prepare (_ : int) x (_ : float vector) () = result := Some (Parallel.sort x)
+let run n x out = smooth ~grid:(n / 8) ~block:8 n x out

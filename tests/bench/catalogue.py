@@ -1,0 +1,121 @@
+"""Every row of the benchmark, in its group: what is measured, and beside which peers."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+import long_kernels
+import measures
+import notebook_kernels
+from sets.basic import workloads as basic
+from workload import SETS, Kernel, workloads_of
+
+HOST_PROGRAMS = sorted((Path(__file__).resolve().parent / "host").glob("*.ml"))
+RACE_SIZES = {"saxpy": 2**16, "matmul_tiled": 64, "reduce_blocks": 2**16}
+SCALING = ["mandelbrot", "nbody", "black_scholes"]
+ROUNDS = sorted(folder.name for folder in SETS.glob("round*"))
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    measure: Callable  # see measures.py
+    kernel: Kernel | None = None  # if given, the measure also takes the case of that size, and the kernel
+    size: int = 0
+    variant: str = ""  # "one_thread", or "interpreter" for isarek's device
+    base: "Row | None" = None  # if given, each figure counts as a multiple of that row's
+
+
+@dataclass(frozen=True)
+class Group:
+    name: str
+    title: str
+    peers: list[str]  # a ratio is to the best of them
+    rows: list[Row]
+
+
+def kernel_rows(folder, names, on_gpu, measure=measures.warm_runs, prefix=""):
+    kernels = [Kernel(folder, name) for name in names or workloads_of(folder)]
+    sizes = [kernel.workload.gpu_size if on_gpu else kernel.workload.cpu_size for kernel in kernels]
+    return [Row(prefix + k.name, measure, k, size) for k, size in zip(kernels, sizes, strict=True) if size]
+
+
+def kernel_groups(on_gpu):
+    def beside(*cpu_peers):
+        return ["cupy"] if on_gpu else list(cpu_peers)
+
+    def basic_rows(names):
+        return kernel_rows("basic", names, on_gpu, partial(measures.warm_runs, batch=10 if on_gpu else 1))
+
+    three, six = beside("gcc", "ispc", "numba"), beside("gcc", "ispc", "ispc_wide", "numba", "taichi", "pocl")
+    return [
+        Group("ordinary", "Ordinary kernels", three, kernel_rows("ordinary", None, on_gpu)),
+        *(Group(name, f"Further kernels, {name}", three, kernel_rows(name, None, on_gpu)) for name in ROUNDS),
+        Group("arithmetic", "Arithmetic", six, basic_rows(basic.COMPUTE)),
+        Group("memory", "Memory traffic", six, basic_rows(basic.MEMORY)),
+        Group("others", "Other small kernels", six, basic_rows(basic.OTHERS)),
+        Group("barriers", "Small kernels with barriers", beside("pocl"), basic_rows(basic.BARRIERS)),
+        Group("library", "The module Parallel", beside("numpy"), kernel_rows("library", None, on_gpu)),
+    ]
+
+
+def long_rows(prefix, measure):
+    def row(shape, steps, base=None):
+        return Row(f"{prefix}_{shape}", partial(measure, shape=shape, steps=steps), base=base)
+
+    return [row(shape, long_kernels.LONG, row(shape, long_kernels.SHORT)) for shape in long_kernels.SHAPES]
+
+
+def latency_groups(on_gpu):
+    peers = ["cupy" if on_gpu else "numba"]
+    edits = [
+        Row(f"edit_{name}", partial(measures.edit, kernel=Kernel("basic", name), size=size))
+        for name, size in [("pi", 256), ("mandelbrot", 16)]
+    ]
+    threads, batch = (256, 10000) if on_gpu else (1, 1000)
+    launch = Row("launch", partial(measures.warm_runs, batch=batch), Kernel("basic", "saxpy"), threads)
+    firsts = kernel_rows("ordinary", None, on_gpu, measures.first_run, "first_")
+    times, peaks = long_rows("time", long_kernels.compile_time), long_rows("peak", long_kernels.compile_memory)
+    return [
+        Group("edit", "From an edit to its result", peers, edits),
+        Group("launch", "A small launch", peers, [launch]),
+        Group("first", "The first large launch", peers, firsts),
+        Group("long_time", "Compile time of a kernel ten times as long, as a multiple", [], times),
+        Group("long_memory", "MiB taken to compile a kernel ten times as long, as a multiple", [], peaks),
+    ]
+
+
+def cpu_groups(isarek):
+    scaling = [
+        replace(row, base=replace(row, variant="one_thread"))
+        for row in kernel_rows("basic", SCALING, on_gpu=False, prefix="scaling_")
+    ]
+    jupyter = [
+        Row("start", notebook_kernels.start),
+        Row("round_trip", notebook_kernels.round_trip),
+        Row("memory_mib", notebook_kernels.memory),
+    ]
+    host = [Row(f"host_{p.stem}", partial(measures.host_program, program=p, isarek=isarek)) for p in HOST_PROGRAMS]
+    races = [
+        Row(f"races_{name}", measures.warm_runs, Kernel("basic", name), size, "interpreter")
+        for name, size in RACE_SIZES.items()
+    ]
+    return [
+        Group("bandwidth", "saxpy against STREAM's triad", ["gcc"], [Row("bandwidth", measures.bandwidth)]),
+        Group("scaling", "Speed-up on all cores", ["gcc"], scaling),
+        Group("jupyter", "Jupyter", ["ipykernel"], jupyter),
+        Group("host", "Host code", ["ocaml"], host),
+        Group("races", "Race detection", ["oclgrind"], races),
+    ]
+
+
+def groups(device, isarek):
+    on_gpu = device == "cuda"
+    return kernel_groups(on_gpu) + latency_groups(on_gpu) + ([] if on_gpu else cpu_groups(isarek))
+
+
+def reference_peer(device, kernel):
+    if device == "cuda":
+        return "cupy"
+    return "numpy" if kernel.workload.numpy else "gcc"
