@@ -39,8 +39,9 @@ bool account_has_memory(Account *account, size_t size, Margin margin) {
     return needed <= account->ceiling;
 }
 
+/* `ulimit -d` counts only what is writable. */
 static bool has_addresses(size_t size) {
-    void *trial = mmap(NULL, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    void *trial = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     return trial != MAP_FAILED && munmap(trial, size) == 0;
 }
 

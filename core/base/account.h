@@ -9,7 +9,11 @@
 
 /* What must stay free. Vectors stop first and host values next, so that a full session can still compile and run the
  * cell that frees it. */
-typedef enum Margin { MARGIN_OF_VECTORS = 128 << 20, MARGIN_OF_VALUES = 64 << 20 } Margin;
+typedef enum Margin {
+    MARGIN_OF_VECTORS = 128 << 20,
+    MARGIN_OF_VALUES = 64 << 20,
+    MARGIN_OF_COMPILERS = 24 << 20,
+} Margin;
 
 typedef struct Account {
     size_t held;     /* in bytes, touched or not: each owner adds what it takes and subtracts what it frees */
@@ -20,5 +24,5 @@ typedef struct Account {
 
 /* Whether the machine has memory for `size` more bytes. */
 bool account_has_memory(Account *account, size_t size, Margin margin);
-/* Whether it also has addresses to map them at, which `ulimit -v` can deny. */
+/* Whether it also has addresses to map them at, which `ulimit -v` and `ulimit -d` can deny. */
 bool account_can_map(Account *account, size_t size, Margin margin);

@@ -33,6 +33,11 @@ void diag_warning(Diag *diag, Span span, const char *format, ...) {
     va_end(arguments);
 }
 
+bool diag_interrupted(Diag *diag, Span span) {
+    diag->title = "Interrupted";
+    return diag_error(diag, span, "the cell was stopped%s", span.source ? " here" : "");
+}
+
 void diag_label(Diag *diag, Span span, const char *format, ...) {
     if (!span.source)
         return;

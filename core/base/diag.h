@@ -24,6 +24,8 @@ typedef struct Diag {
  * a failing function can return its result. */
 bool diag_error(Diag *diag, Span span, const char *format, ...) PRINTF_LIKE(3);
 void diag_warning(Diag *diag, Span span, const char *format, ...) PRINTF_LIKE(3);
+/* Records that an interrupt has stopped the work, and returns false. */
+bool diag_interrupted(Diag *diag, Span span);
 /* Marks a further place; given the diagnostic's own span, it writes beside that mark. */
 void diag_label(Diag *diag, Span span, const char *format, ...) PRINTF_LIKE(3);
 /* A fact, and a way out, below the source lines. */

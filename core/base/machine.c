@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 enum { LONGEST_LINE = 4096, KIB = 1024 };
@@ -108,6 +109,13 @@ size_t machine_memory(const char *root) {
     size_t installed = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
     size_t allowed = least_in_groups(root, "memory", memory_of_group);
     return MIN(installed, allowed);
+}
+
+size_t machine_mapping_limit(void) {
+    struct rlimit addresses, data;
+    getrlimit(RLIMIT_AS, &addresses);
+    getrlimit(RLIMIT_DATA, &data);
+    return MIN(addresses.rlim_cur, data.rlim_cur);
 }
 
 static size_t free_memory_of_group(const char *folder, bool is_version_1) {

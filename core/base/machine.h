@@ -13,6 +13,8 @@
 size_t machine_core_quota(const char *root);
 /* The bytes of memory, whoever is using them. */
 size_t machine_memory(const char *root);
+/* The most that `ulimit -v` and `ulimit -d` let this process map; SIZE_MAX if neither is set. */
+size_t machine_mapping_limit(void);
 /* The bytes that could be touched now before Linux had to end a process. Caches of files count as free. */
 size_t machine_free_memory(const char *root);
 /* Whether a launch may touch so many more. The system would promise them, and end the process once they were used. */

@@ -28,7 +28,8 @@ void *memory_map(size_t size, bool touches_whole_pages);
 typedef struct Arena {
     struct ArenaChunk *chunks;
     char *next, *end;
-    size_t size; /* bytes taken from the heap */
+    size_t size;         /* bytes taken from the heap */
+    struct Watch *watch; /* over the work that fills it, or NULL */
 } Arena;
 
 /* Zeroed, and aligned for any scalar. */

@@ -1,6 +1,7 @@
 engine_sources += files(
   'account.c',
   'buffer.c',
+  'bulk.c',
   'diag.c',
   'diag_render.c',
   'machine.c',
@@ -10,4 +11,5 @@ engine_sources += files(
   'progress.c',
   'source.c',
   'suggestion.c',
+  'watch.c',
 )

@@ -27,6 +27,8 @@ static void mark_definitions(Parser *parser) {
     Token **open = memory_alloc(parser->tokens.count * sizeof *open);
     size_t count = 0;
     for (Token *token = parser->tokens.items; token < parser->tokens.items + parser->tokens.count; token++) {
+        if (!arena_step(parser->arena))
+            break;
         Token *top = count > 0 ? open[count - 1] : NULL;
         if (token->kind != TOKEN_FIXED && token->kind != TOKEN_LET_OPERATOR)
             continue;
@@ -45,17 +47,29 @@ static void mark_definitions(Parser *parser) {
     free((void *)open);
 }
 
+/* Whether the parse may go on. */
+static bool heed_watch(Parser *parser) {
+    if (arena_step(parser->arena))
+        return true;
+    if (parser_fail(parser, NO_SPAN, "stopped"))
+        watch_explain(parser->arena->watch, parser->diag, NO_SPAN);
+    return false;
+}
+
 void parser_open(Parser *parser, Arena *arena, Source *source, Diag *diag) {
     *parser = (Parser){.arena = arena, .diag = diag};
     Lexer lexer = {.arena = arena, .source = source, .diag = &parser->lexer_error};
     Token token;
     do {
         token = lexer_next(&lexer);
+        if (!watch_step(arena->watch, arena->size + parser->tokens.count * sizeof token))
+            token.kind = TOKEN_END;
         LIST_PUSH(NULL, &parser->tokens, token);
     } while (token.kind != TOKEN_END && token.kind != TOKEN_ERROR);
     parser->is_text_unfinished = lexer.is_unfinished;
     parser->token = parser->tokens.items;
-    mark_definitions(parser);
+    if (heed_watch(parser))
+        mark_definitions(parser);
 }
 
 bool parser_close(Parser *parser) {
@@ -112,7 +126,7 @@ Span parser_span_from(const Parser *parser, Span first) {
 }
 
 static void check_nesting(Parser *parser) {
-    if (parser->depth + parser->height > MAX_NESTING &&
+    if (heed_watch(parser) && parser->depth + parser->height > MAX_NESTING &&
         parser_fail(parser, parser->token->span, "this code is nested too deeply: the limit is %d levels", MAX_NESTING))
         diag_hint(parser->diag, "split it into several definitions, or put repeated parts in a list or an array");
 }

@@ -208,7 +208,7 @@ static void lex_string_escape(Lexer *lexer, Buffer *out) {
 static bool skip_string(Lexer *lexer) {
     size_t length = 1;
     for (int byte; (byte = lexer_peek(lexer, length)) != '"'; length += byte == '\\' ? 2 : 1) {
-        if (byte < 0) {
+        if (byte < 0 || !arena_step(lexer->arena)) {
             lexer_fail_unclosed(lexer, lexer->position, 1, "string");
             return false;
         }
@@ -220,7 +220,7 @@ static bool skip_string(Lexer *lexer) {
 /* A string's contents, up to `end`. As in OCaml, a line ends in \n however the file was saved. */
 static Literal read_text(Lexer *lexer, size_t end, bool has_escapes) {
     Buffer text = {0};
-    while (lexer->position < end) {
+    while (lexer->position < end && arena_step(lexer->arena)) {
         if (has_escapes && lexer_peek(lexer, 0) == '\\')
             lex_string_escape(lexer, &text);
         else if (lexer_peek(lexer, 0) == '\r' && lexer_peek(lexer, 1) == '\n')

@@ -115,7 +115,7 @@ static void fail_unclosed_comment(Lexer *lexer, size_t start) {
 static const char *lex_comment(Lexer *lexer) {
     size_t start = lexer->position - 2;
     for (size_t depth = 1; depth > 0;) {
-        if (lexer_peek(lexer, 0) < 0) {
+        if (lexer_peek(lexer, 0) < 0 || !arena_step(lexer->arena)) {
             fail_unclosed_comment(lexer, start);
             return NULL;
         }
@@ -145,7 +145,7 @@ static void skip_blanks(Lexer *lexer, Token *token) {
         token->starts_line = true;
     }
     size_t line_start = lexer->position;
-    for (;;) {
+    while (arena_step(lexer->arena)) {
         skip_among(lexer, " \t\r\f");
         if (accept_text(lexer, "\n")) {
             token->starts_line = true;

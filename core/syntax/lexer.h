@@ -1,7 +1,7 @@
 /* Text to tokens, by OCaml's lexical rules. The text need not end in a NUL, and lexing may go on after an error. */
 #pragma once
 
-#include "core/base/diag.h"
+#include "core/base/watch.h"
 #include "core/syntax/ast.h"
 
 typedef enum TokenKind {

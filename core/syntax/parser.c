@@ -45,6 +45,7 @@ Completeness parse_completeness(const char *text, size_t length) {
 }
 
 size_t parse_terminated_length(const char *text, size_t length) {
+    enum { KEPT_BYTES = 1 << 20 }; /* of the texts of tokens that have been passed */
     static const char *const closed_by_end[] = {"begin", "sig", "object", NULL};
     Source source = borrow_source(text, length);
     Arena arena = {0};
@@ -52,13 +53,17 @@ size_t parse_terminated_length(const char *text, size_t length) {
     Lexer lexer = {.arena = &arena, .source = &source, .diag = &diag};
     size_t depth = 0; /* of the blocks from the outermost struct inwards */
     Token token;
+    bool ended;
     do {
         token = lexer_next(&lexer);
         if (token_is(&token, "struct") || (depth > 0 && token_is_any(&token, closed_by_end)))
             depth++;
         else if (depth > 0 && token_is(&token, "end"))
             depth--;
-    } while (token.kind != TOKEN_END && !(depth == 0 && token_is(&token, ";;")));
+        ended = token.kind == TOKEN_END || (depth == 0 && token_is(&token, ";;"));
+        if (arena.size > KEPT_BYTES)
+            arena_release(&arena);
+    } while (!ended);
     diag_clear(&diag);
     arena_release(&arena);
     return token.kind == TOKEN_END ? 0 : token.span.end;

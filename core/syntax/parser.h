@@ -4,7 +4,7 @@
 #include "core/base/diag.h"
 #include "core/syntax/ast.h"
 
-/* Appends the phrases of a whole cell. */
+/* Appends the phrases of a whole cell. It fails if the arena has a watch that stops. */
 bool parse_cell(Arena *arena, Source *source, ItemList *items, Diag *diag);
 /* A type alone, such as a builtin's signature. */
 TypeExpr *parse_type_text(Arena *arena, Source *source, Diag *diag);

@@ -90,7 +90,7 @@ static Order compare(Vm *vm, Value left, Value right, bool is_total) {
     size_t depth = vm->uncompared.count;
     Order order = compare_pair(vm, left, right, is_total);
     while (order == ORDER_EQUAL && vm->uncompared.count > depth) {
-        if (atomic_load_explicit(vm->interrupt, memory_order_relaxed) && vm->shields == 0) {
+        if (vm_is_interrupted(vm)) {
             vm_interrupted(vm);
             order = ORDER_RAISED;
             break;

@@ -43,7 +43,7 @@ static Value stop(Vm *vm, VmStop why) {
 
 Value vm_raise(Vm *vm, Value exception) {
     vm->failure.exception = exception;
-    return stop(vm, VM_STOP_EXCEPTION);
+    return stop(vm, vm_is_interrupted(vm) ? VM_STOP_INTERRUPT : VM_STOP_EXCEPTION);
 }
 
 Value vm_reraise(Vm *vm, Value exception) {
@@ -145,8 +145,7 @@ VmStop vm_take_failure(Vm *vm, Diag *diag) {
     Span span = span_at(failure->code, failure->pc);
     failure->stop = VM_STOP_EXCEPTION;
     if (why == VM_STOP_INTERRUPT) {
-        diag_error(diag, span, "the cell was stopped here");
-        diag->title = "Interrupted";
+        diag_interrupted(diag, span);
     } else if (why == VM_STOP_EXCEPTION && failure->exception == failure->explained) {
         diag_clear(diag);
         diag_move(diag, &failure->diag);

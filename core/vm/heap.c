@@ -6,7 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 
 enum {
     MAPPING_SIZE = HUGE_PAGE,
@@ -21,11 +20,8 @@ enum {
 
 /* Half of what the process may have, which leaves room for vectors, drivers and the compiler. */
 static size_t choose_limit(void) {
-    size_t available = machine_memory(MACHINE_ROOT);
-    struct rlimit address_space;
-    if (getrlimit(RLIMIT_AS, &address_space) == 0)
-        available = MIN(available, address_space.rlim_cur);
-    return MIN(available / 2, LARGEST_HEAP);
+    size_t installed = machine_memory(MACHINE_ROOT), allowed = machine_mapping_limit();
+    return MIN(MIN(installed, allowed) / 2, LARGEST_HEAP);
 }
 
 void heap_init(Heap *heap, Account *account, bool is_stressed) {

@@ -64,6 +64,10 @@ struct Vm {
     const Constructor *none, *nil, *cons, *out_of_memory;
 };
 
+static inline bool vm_is_interrupted(const Vm *vm) {
+    return atomic_load_explicit(vm->interrupt, memory_order_relaxed) && vm->shields == 0;
+}
+
 static inline Value value_of_address(const void *address) {
     return (uintptr_t)address | 1;
 }

@@ -82,7 +82,7 @@ static bool can_reach(Vm *vm, const Value *needed) {
 }
 
 static Value attend(Vm *vm, const Value *needed) {
-    if (vm->shields == 0 && *vm->interrupt)
+    if (vm_is_interrupted(vm))
         return vm_interrupted(vm);
     if (vm->shields == 0 && vm->is_out_of_memory) {
         vm->is_out_of_memory = false;

@@ -55,6 +55,11 @@ Checker *vm_checker(Vm *vm) {
     return vm->checker;
 }
 
+Watch vm_watch(Vm *vm) {
+    static const Interrupt never;
+    return (Watch){.interrupt = vm->shields > 0 ? &never : vm->interrupt, .account = vm->heap.account};
+}
+
 Value vm_root(Vm *vm, Value value) {
     LIST_PUSH(NULL, &vm->roots, value);
     return value;

@@ -4,6 +4,7 @@
  * that allocates; any other value must be rooted first. */
 #pragma once
 
+#include "core/base/watch.h"
 #include "core/vm/value.h"
 
 /* Its arity is the number of arrows in its type, so a constant has none and is called once, when it is loaded. It
@@ -20,6 +21,8 @@ Sink *vm_sink(Vm *vm);
 Interrupt *vm_interrupt(Vm *vm);
 struct Runtime *vm_runtime(Vm *vm);
 struct Checker *vm_checker(Vm *vm);
+/* A new watch, for one piece of long work. No interrupt stops it while a library module is being defined. */
+Watch vm_watch(Vm *vm);
 
 Value vm_float(Vm *vm, double value);
 Value vm_int64(Vm *vm, int64_t value);
@@ -49,7 +52,8 @@ bool vm_borrow(Vm *vm, size_t size);
 void vm_each_global(Vm *vm, void (*visit)(void *context, const char *name, Value value), void *context);
 
 /* All of these return VALUE_RAISED, which the builtin returns in turn. Exceptions are named as for
- * checker_library_constructor. */
+ * checker_library_constructor. While an interrupt is pending they act as vm_interrupted, so work that an interrupt has
+ * cut short may fail as it does for any other cause. */
 Value vm_raise(Vm *vm, Value exception);
 Value vm_raise_constant(Vm *vm, const char *exception);
 /* An exception that carries a string. */
