@@ -34,7 +34,8 @@ typedef enum CellResult {
 } CellResult;
 
 /* Parses the cell whole, then checks and runs its phrases in order. Those before a failure keep their effect.
- * Output is flushed before it returns. An interrupt that came before the call is forgotten. */
+ * Output is flushed before it returns. An interrupt that came before the call is forgotten; one that comes during a
+ * phrase stops the cell, if only when that phrase has ended. */
 CellResult session_evaluate(Session *session, const Cell *cell, Diag *diag);
 /* For a program that ends: calls what at_exit was given, as a cell would. After a failure, another call goes on with
  * the rest. */

@@ -43,11 +43,19 @@ static Outcome evaluate(Server *server, const json_t *code, CellOutput output) {
     Cell cell = {.name = name, .text = json_string_value(code), .length = json_string_length(code), .echo = true};
     Diag diag = {0};
     output_begin_cell(&server->output, output);
-    Outcome outcome = {.result = session_evaluate(server->session, &cell, &diag)};
+    Outcome outcome = {.result = CELL_DONE};
+    if (server->activity != ACTIVITY_INTERRUPTED)
+        outcome.result = session_evaluate(server->session, &cell, &diag);
+    /* The stop button must stop the queue, even where it came too early or too late for the session to see it. */
+    if (outcome.result == CELL_DONE && server->activity == ACTIVITY_INTERRUPTED) {
+        outcome.result = CELL_INTERRUPTED;
+        diag_interrupted(&diag, NO_SPAN);
+    }
     if (outcome.result == CELL_FAILED && server->output.cell.was_refused_input)
         diag_note(&diag, "the cell asked for input, which this client does not allow (allow_stdin is false)");
-    outcome.answers = output_end_cell(&server->output);
-    if (outcome.result == CELL_FAILED || outcome.result == CELL_INTERRUPTED)
+    bool has_failed = outcome.result == CELL_FAILED || outcome.result == CELL_INTERRUPTED;
+    outcome.answers = output_end_cell(&server->output, has_failed);
+    if (has_failed)
         outcome.error = describe_error(&diag);
     diag_clear(&diag);
     return outcome;
@@ -89,8 +97,10 @@ static void collect_requests_behind_failure(Server *server) {
 static json_t *reply_to_failure(Server *server, const CellOutput *cell, json_t *error) {
     if (!cell->is_silent)
         publisher_send(&server->publisher, cell->request->header, "error", json_incref(error));
-    if (!cell->is_silent && flag(cell->request, "stop_on_error", true))
+    if (server->activity == ACTIVITY_INTERRUPTED || (!cell->is_silent && flag(cell->request, "stop_on_error", true))) {
         collect_requests_behind_failure(server);
+        server->activity = ACTIVITY_IDLE; /* an interrupt has now done its work */
+    }
     return error_reply(error);
 }
 

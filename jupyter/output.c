@@ -62,18 +62,17 @@ static json_t *bundle_data(const Bundle *bundle) {
     return data;
 }
 
-static void send_result(Output *output, json_t *data) {
-    CellOutput *cell = &output->cell;
-    cell->answers_sent = cell->answers.length;
-    send_output(output, "execute_result",
-                json_pack("{s:I, s:o, s:{}}", "execution_count", cell->execution_count, "data", data, "metadata"));
+/* As plain outputs: a grader such as nbgrader takes a cell's first execute_result to mean that the cell has passed. */
+static void send_answers(Output *output, json_t *data) {
+    output->cell.answers_sent = output->cell.answers.length;
+    send_output(output, "display_data", json_pack("{s:o, s:{}}", "data", data, "metadata"));
 }
 
 static void send_waiting_answers(Output *output) {
     const Buffer *answers = &output->cell.answers;
     size_t sent = output->cell.answers_sent;
     if (sent < answers->length)
-        send_result(output, plain_data(answers->data + sent, answers->length - sent));
+        send_answers(output, plain_data(answers->data + sent, answers->length - sent));
 }
 
 /* Replaces the display with that id or, if the id is empty, makes a new one and names it. */
@@ -92,26 +91,30 @@ static bool is_unit_answer(const Buffer *text) {
     return strncmp(buffer_text(text), answer, strlen(answer)) == 0;
 }
 
-static void show_answer(Output *output, const Bundle *bundle) {
+static void show_answer(Output *output, const Bundle *bundle, bool is_result) {
     if (bundle->text.length == 0 || is_unit_answer(&bundle->text))
         return;
     bool is_rich = bundle->html.length > 0 || bundle->svg.length > 0 || bundle->png.length > 0;
-    if (is_rich)
+    if (is_rich || is_result)
         send_waiting_answers(output);
     Buffer *answers = &output->cell.answers;
     buffer_append(answers, bundle->text.data, bundle->text.length);
     if (answers->data[answers->length - 1] != '\n')
         buffer_putc(answers, '\n');
-    if (is_rich)
-        send_result(output, bundle_data(bundle));
+    if (is_result) {
+        output->cell.result = bundle_data(bundle);
+        output->cell.answers_sent = answers->length;
+    } else if (is_rich) {
+        send_answers(output, bundle_data(bundle));
+    }
 }
 
 static void show(Sink *sink, const Bundle *bundle, ShowMode mode) {
     Output *output = (Output *)sink;
     if (mode == SHOW_NEW)
         output->cell.display = (Id){""};
-    if (mode == SHOW_ECHO)
-        show_answer(output, bundle);
+    if (mode == SHOW_ECHO || mode == SHOW_RESULT)
+        show_answer(output, bundle, mode == SHOW_RESULT);
     else
         send_display(output, &output->cell.display, bundle_data(bundle));
 }
@@ -246,11 +249,23 @@ static void print_dropped_ending(Output *output) {
     publisher_print(output->publisher, STREAM_OUT, start, end - start);
 }
 
-json_t *output_end_cell(Output *output) {
+static void send_result(Output *output, bool has_failed) {
+    const CellOutput *cell = &output->cell;
+    if (has_failed)
+        send_answers(output, cell->result);
+    else
+        send_output(
+            output, "execute_result",
+            json_pack("{s:I, s:o, s:{}}", "execution_count", cell->execution_count, "data", cell->result, "metadata"));
+}
+
+json_t *output_end_cell(Output *output, bool has_failed) {
     CellOutput *cell = &output->cell;
     show_progress(&output->sink, "", 0, 0);
     print_dropped_ending(output);
     send_waiting_answers(output);
+    if (cell->result)
+        send_result(output, has_failed);
     publisher_set_cell(output->publisher, NULL);
     json_t *answers = text_to_json(cell->answers.data, cell->answers.length - (cell->answers.length > 0));
     buffer_release(&cell->answers);

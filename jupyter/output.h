@@ -12,7 +12,8 @@ typedef struct CellOutput {
     bool is_silent, allows_input;
     bool was_refused_input;
     Buffer answers;        /* all the text that was echoed */
-    size_t answers_sent;   /* neighbouring answers wait, to be sent as one result */
+    size_t answers_sent;   /* neighbouring answers wait, to be sent as one output */
+    json_t *result;        /* the last phrase's answer, which waits to learn whether the cell fails; or NULL */
     size_t printed_bytes;  /* including those past the cap */
     Buffer dropped_ending; /* the last of the bytes past the cap */
     double paced_until;
@@ -32,5 +33,5 @@ void output_init(Output *output, Publisher *publisher);
 
 /* The caller fills in the fields up to allows_input. */
 void output_begin_cell(Output *output, CellOutput cell);
-/* Sends whatever still waits, and returns the cell's answers as a string. */
-json_t *output_end_cell(Output *output);
+/* Sends whatever still waits, and returns the cell's answers as a string. A failed cell has no execute_result. */
+json_t *output_end_cell(Output *output, bool has_failed);

@@ -130,18 +130,19 @@ static json_t *refuse_without_code(Server *server) {
                      "traceback", why, "execution_count", (json_int_t)json_array_size(server->history));
 }
 
-static void answer(Server *server, const Handler *handler, const Message *request) {
+static json_t *answer(Server *server, const Handler *handler, const Message *request) {
     bool lacks_code = handler->needs_code && !json_is_string(json_object_get(request->content, "code"));
-    json_t *reply = lacks_code ? refuse_without_code(server) : handler->handle(server, request);
-    if (handler->reply_type)
-        message_send(&server->connection, request->channel, &request->route, request->header, handler->reply_type,
-                     reply);
+    return lacks_code ? refuse_without_code(server) : handler->handle(server, request);
 }
 
 void requests_handle(Server *server, const Message *request) {
     const Handler *handler = find_handler(request);
     publisher_send_status(&server->publisher, request->header, "busy");
-    if (handler)
-        answer(server, handler, request);
+    json_t *reply = handler ? answer(server, handler, request) : NULL;
+    if (request->channel == CHANNEL_SHELL)
+        server_end_request(server);
+    if (reply)
+        message_send(&server->connection, request->channel, &request->route, request->header, handler->reply_type,
+                     reply);
     publisher_send_status(&server->publisher, request->header, "idle");
 }

@@ -26,6 +26,11 @@ void server_interrupt(Server *server) {
         session_interrupt(server->session);
 }
 
+void server_end_request(Server *server) {
+    if (!connection_wait(&server->connection, CHANNEL_SHELL, 0))
+        server->activity = ACTIVITY_IDLE;
+}
+
 static void on_interrupt(int signal_number) {
     (void)signal_number;
     Server *server = interruptible_server;
@@ -46,12 +51,14 @@ static bool has_died(Launcher launcher) {
     return launcher.pid != 0 && kill(launcher.pid, 0) != 0 && errno == ESRCH;
 }
 
-static void serve_request(Server *server, Channel channel) {
+/* False if there was no sound message. */
+static bool serve_request(Server *server, Channel channel) {
     Message request;
-    if (message_receive(&server->connection, channel, &request)) {
-        requests_handle(server, &request);
-        message_release(&request);
-    }
+    if (!message_receive(&server->connection, channel, &request))
+        return false;
+    requests_handle(server, &request);
+    message_release(&request);
+    return true;
 }
 
 static void echo_heartbeat(void *socket) {
@@ -113,10 +120,10 @@ static void serve_shell(Server *server) {
     while (!server->is_stopping) {
         if (zmq_poll(items, COUNT_OF(items), -1) <= 0 || server->is_stopping)
             continue;
-        server->activity = ACTIVITY_BUSY;
+        atomic_compare_exchange_strong(&server->activity, &(Activity){ACTIVITY_IDLE}, ACTIVITY_BUSY);
         eventfd_write(server->control_bell, 1);
-        serve_request(server, CHANNEL_SHELL);
-        server->activity = ACTIVITY_IDLE;
+        if (!serve_request(server, CHANNEL_SHELL))
+            server_end_request(server);
         abort_requests_behind_failure(server);
     }
 }

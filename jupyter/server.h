@@ -34,5 +34,8 @@ typedef struct Server {
 /* Serves until told to stop. `device` may be NULL. False, with diag saying why, if it could not start. */
 bool server_run(const char *connection_file, const char *device, int *exit_status, Diag *diag);
 
-/* Stops the running cell, if any. Safe in a signal handler and from any thread. */
+/* Stops the running cell, if any, and those that are queued. Safe in a signal handler and from any thread. */
 void server_interrupt(Server *server);
+/* For the shell thread, before it replies: it goes idle unless more requests are queued. So an interrupt that falls
+ * between two queued cells stops the second, and one that follows the last reply is forgotten. */
+void server_end_request(Server *server);

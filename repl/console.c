@@ -74,9 +74,10 @@ static void report(Sink *sink, const Diag *diag) {
 static void show(Sink *sink, const Bundle *bundle, ShowMode mode) {
     Console *console = (Console *)sink;
     erase_progress(console);
-    if (mode != SHOW_ECHO || console->out_is_terminal)
+    bool is_answer = mode == SHOW_ECHO || mode == SHOW_RESULT;
+    if (!is_answer || console->out_is_terminal)
         console_end_line(console);
-    if (mode != SHOW_ECHO && pictures_show(&console->pictures, bundle, mode == SHOW_UPDATE))
+    if (!is_answer && pictures_show(&console->pictures, bundle, mode == SHOW_UPDATE))
         return;
     write_stream(sink, STREAM_OUT, bundle->text.data, bundle->text.length);
     console_end_line(console);

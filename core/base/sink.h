@@ -28,6 +28,7 @@ static inline void bundle_release(Bundle *bundle) {
 
 typedef enum ShowMode {
     SHOW_ECHO,   /* the answer to a phrase, such as "val n : int = 3" */
+    SHOW_RESULT, /* the answer to a cell's last phrase */
     SHOW_NEW,    /* a picture or table that the program asked for */
     SHOW_UPDATE, /* replaces the last SHOW_NEW in place */
 } ShowMode;
@@ -43,6 +44,8 @@ struct Sink {
     void (*progress)(Sink *sink, const char *task, size_t done, size_t total);
     /* Appends a line without its newline. False at the end of input, on an interrupt, or where there is no input. */
     bool (*read_line)(Sink *sink, Buffer *line);
+    /* The errno of a write or flush that failed, or 0. Whoever reports it clears it. */
+    int write_error;
 };
 
 /* Non-zero from an interrupt until the cell has stopped. Any thread or signal handler may set it. */

@@ -69,14 +69,14 @@ static CellResult use_file(const Evaluation *evaluation, Expr *argument) {
         diag_hint(evaluation->diag, "%s may be using itself", path);
         return CELL_FAILED;
     }
-    File file = {.path = path};
+    File file = {.path = path, .interrupt = &session->interrupt};
     char *text = file_read_whole(&file, "a program", MAX_PROGRAM_BYTES);
     Cell cell = {path, text, file.size, evaluation->echo};
     if (!text)
         diag_error(evaluation->diag, argument->span, "cannot read %s: %s", path, buffer_text(&file.cause));
     file_close(&file);
     session->use_depth++;
-    CellResult result = text ? evaluate_cell(session, &cell, evaluation->diag) : CELL_FAILED;
+    CellResult result = text ? evaluate_cell(session, &cell, evaluation->is_last, evaluation->diag) : CELL_FAILED;
     session->use_depth--;
     free(text);
     return result;

@@ -6,6 +6,11 @@
 
 #include <stdlib.h>
 
+/* Of a cell that is one long string: the source, the lexer's buffer, which doubles, and the literal. */
+enum { COPIES_OF_TEXT = 4 };
+/* Of one phrase. An interrupt cuts the rest. */
+enum { ANSWERS_ALWAYS_SHOWN = 100 };
+
 typedef struct CellMemory {
     Arena arena;
     Source *source;
@@ -29,16 +34,16 @@ static void add_answer(Vm *vm, const Answer *answer, Value result, Bundle *bundl
         as_foreign(value)->class->present(vm, as_foreign(value)->data, bundle);
 }
 
-static void echo(Session *session, const Item *item, Value result) {
+static void echo(Session *session, const Item *item, Value result, ShowMode mode) {
     size_t roots = vm_root_depth(session->vm);
     vm_root(session->vm, result);
     Arena scratch = {0};
     Bundle bundle = {0};
     AnswerList answers = checker_answers(session->checker, &scratch, item);
-    for (size_t i = 0; i < answers.count; i++)
+    for (size_t i = 0; i < answers.count && (i < ANSWERS_ALWAYS_SHOWN || !session->interrupt); i++)
         add_answer(session->vm, &answers.items[i], result, &bundle);
     if (answers.count > 0)
-        session->sink->show(session->sink, &bundle, SHOW_ECHO);
+        session->sink->show(session->sink, &bundle, mode);
     bundle_release(&bundle);
     arena_release(&scratch);
     vm_unroot(session->vm, roots);
@@ -68,26 +73,57 @@ CellResult evaluate_phrase(const Evaluation *evaluation, Item *item) {
     } else {
         checker_commit(session->checker);
         if (evaluation->echo)
-            echo(session, item, value);
+            echo(session, item, value, evaluation->is_last ? SHOW_RESULT : SHOW_ECHO);
     }
     vm_rest(session->vm);
     return result;
 }
 
-CellResult evaluate_cell(Session *session, const Cell *cell, Diag *diag) {
+/* A phase that the watch has stopped fails in any way that it can, so its diagnostic is replaced. */
+static CellResult explain_stop(const Watch *watch, Span span, Diag *diag) {
+    watch_explain(watch, diag, span);
+    return watch->state == WATCH_INTERRUPTED ? CELL_INTERRUPTED : CELL_FAILED;
+}
+
+static CellResult evaluate_items(Evaluation evaluation, const ItemList *items, bool is_last) {
+    const Watch *watch = evaluation.arena->watch;
+    for (size_t i = 0; i < items->count; i++) {
+        Item *item = items->items[i];
+        evaluation.is_last = is_last && i + 1 == items->count;
+        CellResult result =
+            item->kind == ITEM_DIRECTIVE ? directive_run(&evaluation, item) : evaluate_phrase(&evaluation, item);
+        /* A phrase may have ended without seeing an interrupt, which must still stop the cell. */
+        if (result == CELL_DONE)
+            arena_step(evaluation.arena);
+        if (watch_has_stopped(watch))
+            return explain_stop(watch, item->span, evaluation.diag);
+        if (result != CELL_DONE)
+            return result;
+    }
+    return CELL_DONE;
+}
+
+CellResult evaluate_cell(Session *session, const Cell *cell, bool is_last, Diag *diag) {
+    Watch watch = vm_watch(session->vm);
+    if (!watch_reserve(&watch, COPIES_OF_TEXT * cell->length))
+        return explain_stop(&watch, NO_SPAN, diag);
     CellMemory *memory = memory_alloc(sizeof *memory);
     memory->source = source_create(cell->name, cell->text, cell->length);
+    memory->arena.watch = &watch;
     ItemList items = {0};
-    CellResult result = parse_cell(&memory->arena, memory->source, &items, diag) ? CELL_DONE : CELL_FAILED;
+    if (!parse_cell(&memory->arena, memory->source, &items, diag)) {
+        destroy_cell_memory(memory);
+        return watch_has_stopped(&watch) ? explain_stop(&watch, NO_SPAN, diag) : CELL_FAILED;
+    }
 
     size_t roots = vm_root_depth(session->vm);
     Value owner = vm_foreign(session->vm, &cell_memory_class, memory, memory->arena.size + cell->length);
-    Evaluation evaluation = {session, &memory->arena, vm_root(session->vm, owner), cell->echo, diag};
-    for (size_t i = 0; result == CELL_DONE && i < items.count; i++) {
-        Item *item = items.items[i];
-        result = item->kind == ITEM_DIRECTIVE ? directive_run(&evaluation, item) : evaluate_phrase(&evaluation, item);
-    }
+    Evaluation evaluation = {session, &memory->arena, vm_root(session->vm, owner), cell->echo, .diag = diag};
+    CellResult result = evaluate_items(evaluation, &items, is_last);
+    memory->arena.watch = NULL;
     vm_unroot(session->vm, roots);
+    if (watch.state == WATCH_OUT_OF_MEMORY)
+        vm_collect(session->vm);
     return result;
 }
 
@@ -95,7 +131,7 @@ CellResult session_evaluate(Session *session, const Cell *cell, Diag *diag) {
     bool was_timing = session->is_timing;
     double start = monotonic_seconds();
     session->interrupt = 0;
-    CellResult result = evaluate_cell(session, cell, diag);
+    CellResult result = evaluate_cell(session, cell, true, diag);
     runtime_finish(session->runtime);
     if (was_timing && session->is_timing && result == CELL_DONE)
         report_time_since(session, start);

@@ -24,12 +24,14 @@ typedef struct Evaluation {
     Arena *arena;
     Value owner;
     bool echo;
+    bool is_last; /* no phrase follows the running one, in this cell or in any that uses it */
     Diag *diag;
 } Evaluation;
 
 /* evaluate.c */
 
-CellResult evaluate_cell(Session *session, const Cell *cell, Diag *diag);
+/* `is_last` is false for a file whose #use has more phrases after it. */
+CellResult evaluate_cell(Session *session, const Cell *cell, bool is_last, Diag *diag);
 CellResult evaluate_phrase(const Evaluation *evaluation, Item *item);
 
 /* loader.c */

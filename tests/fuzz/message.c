@@ -29,7 +29,7 @@ CellResult evaluate_by_echo(Session *session, const Cell *cell, Diag *diag) {
     }
     Bundle answer = {0};
     buffer_append(&answer.text, cell->text, half);
-    sink->show(sink, &answer, SHOW_ECHO);
+    sink->show(sink, &answer, SHOW_RESULT);
     buffer_release(&answer.text);
     return CELL_DONE;
 }

@@ -42,6 +42,10 @@ class Exchange:
         return "".join(stream["text"] for stream in self.contents("stream") if stream["name"] == "stdout")
 
     @property
+    def shown(self):
+        return [output["data"]["text/plain"] for output in self.contents("display_data")]
+
+    @property
     def result(self):
         assert self.reply["status"] == "ok", self.reply
         return "\n".join(result["data"]["text/plain"] for result in self.contents("execute_result"))

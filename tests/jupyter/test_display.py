@@ -23,7 +23,10 @@ def kernel(_kernelspec):
 def outputs(kernel, code, kind="display_data"):
     exchange = kernel.execute(code)
     assert exchange.reply["status"] == "ok", exchange.reply
-    bundles = [content["data"] for content in exchange.contents(kind)]
+    # What a program shows has an id, and the answers to its phrases have none.
+    bundles = [
+        content["data"] for content in exchange.contents(kind) if kind != "display_data" or "transient" in content
+    ]
     assert all(bundle["text/plain"] for bundle in bundles)
     return bundles
 

@@ -53,8 +53,30 @@ def test_headers_are_whole_and_dated_in_utc(kernel):
 
 def test_a_cell_answers_in_the_order_of_its_phrases(kernel):
     cell = kernel.execute('let a = 1;; let b = 2;; print_string "between";; a + b')
-    assert cell.kinds == ["busy", "execute_input", "execute_result", "stream", "execute_result", "idle"]
-    assert cell.result == "val a : int = 1\nval b : int = 2\n- : int = 3"
+    assert cell.kinds == ["busy", "execute_input", "display_data", "stream", "execute_result", "idle"]
+    assert (cell.shown, cell.result) == (["val a : int = 1\nval b : int = 2"], "- : int = 3")
+
+
+@pytest.mark.parametrize(
+    ("code", "shown", "results"),
+    [
+        ("1;; 2;; 3", ["- : int = 1\n- : int = 2"], ["- : int = 3"]),
+        ("let a = 1 let b = 2", ["val a : int = 1"], ["val b : int = 2"]),
+        ("let a = 1 let () = ()", ["val a : int = 1"], []),
+        ("1;; ()", ["- : int = 1"], []),
+        ("let a = 1;; assert (a = 2)", ["val a : int = 1"], []),
+        ("1;; 2 + true", ["- : int = 1"], []),
+        ("Vector.create Int32 1;; raise Exit", ["- : int32 vector = <int32 vector of 1: 0>"], []),
+        ("#time 1;;", [], ["- : int = 1"]),
+        ('#use "USED";;', ["val used : int = 1"], ["- : int = 2"]),
+        ('#use "USED";; raise Exit', ["val used : int = 1\n- : int = 2"], []),
+    ],
+)
+def test_only_the_final_value_of_a_cell_that_succeeds_is_its_result(kernel, tmp_path, code, shown, results):
+    (tmp_path / "used.ml").write_text("let used = 1;; used + 1")
+    cell = kernel.execute(code.replace("USED", str(tmp_path / "used.ml")))
+    assert cell.shown == shown
+    assert [result["data"]["text/plain"] for result in cell.contents("execute_result")] == results
 
 
 def test_a_failure_is_published_and_replied_with_its_whole_message(kernel):
@@ -182,6 +204,21 @@ def test_an_interrupt_stops_the_cell_and_keeps_the_bindings(kernel, code, how):
     reply = kernel.finish(request).reply
     assert reply["status"] == "error" and "interrupt" in reply["ename"].lower()
     assert kernel.execute("kept.(0)").result == "- : int32 = 7l"
+
+
+@pytest.mark.parametrize("stop_on_error", [True, False])
+@pytest.mark.parametrize("how", ["signal", "message"])
+def test_an_interrupt_stops_the_queue_wherever_it_falls(kernel, how, stop_on_error):
+    """These cells are too short to poll, so it falls in a cell that ends all the same, or between two."""
+    kernel.execute("let ran = ref 0")
+    requests = [kernel.begin('incr ran; print_string "x"', stop_on_error=stop_on_error) for _ in range(200)]
+    requests.append(kernel.begin("Unix.sleepf 1000."))  # in case they have all run before the interrupt comes
+    requests.append(kernel.begin("ran := -1"))
+    kernel.await_print(requests[0])
+    interrupt(kernel, how)
+    statuses = "".join(kernel.finish(request).reply["status"][0] for request in requests)
+    assert re.fullmatch("o*ea+", statuses)
+    assert int(kernel.execute("!ran").result.split()[-1]) - statuses.count("o") in (0, 1)
 
 
 @pytest.mark.parametrize("how", ["signal", "message"])

@@ -1,0 +1,73 @@
+"""An assignment that nbgrader releases and marks, configured as docs/notebooks.md says."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import nbformat
+import pytest
+from conftest import ROOT
+from nbgrader.api import Gradebook
+
+SOLUTION = """let%kernel double (v : int32 vector) =
+  (* BEGIN SOLUTION *)
+  let i = get_global_id 0 in v.(i) <- 2 * v.(i)
+  (* END SOLUTION *)"""
+HOST_SOLUTION = """let half (n : int) : int =
+  (* BEGIN SOLUTION *)
+  n / 2
+  (* END SOLUTION *)"""
+# In each, some answers come before the phrase that may fail.
+TESTS = {
+    "kernel": "let v = Vector.of_list Int32 [3l]\nlet () = double ~threads:1 v\nlet () = assert (v.(0) = 6l)",
+    "host": "let n = 8;;\nn + 1;;\nassert (half n = 4);;\nlet passed = true",
+}
+# What each student writes in place of the two stubs, and the marks that this deserves.
+STUDENTS = {
+    "blank": (None, 0),
+    "wrong": (["v.(0) <- 5", "n / 4"], 0),
+    "partly": (["v.(0) <- v.(0) + v.(0)", "n +. 1."], 1),
+    "right": (["v.(0) <- v.(0) + v.(0)", "n asr 1"], 2),
+}
+
+
+def cell(source, name, **roles):
+    marks = {"schema_version": 3, "grade_id": name, "grade": False, "solution": False, "locked": False} | roles
+    return nbformat.v4.new_code_cell(source, metadata={"nbgrader": marks})
+
+
+def write(notebook, path):
+    path.parent.mkdir(parents=True)
+    nbformat.write(notebook, path)
+
+
+@pytest.mark.usefixtures("_kernelspec")
+def test_only_right_answers_get_marks(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=":")  # nbgrader runs alembic
+
+    def nbgrader(*arguments):
+        subprocess.run([sys.executable, "-m", "nbgrader", *arguments], cwd=tmp_path, check=True, timeout=120)
+
+    manual = (ROOT / "docs" / "notebooks.md").read_text()
+    (tmp_path / "nbgrader_config.py").write_text(re.search(r"```python\n(c.ClearSolutions.*?)```", manual, re.S)[1])
+    cells = [
+        cell(SOLUTION, "double", solution=True),
+        cell(TESTS["kernel"], "kernel", grade=True, locked=True, points=1),
+        cell(HOST_SOLUTION, "half", solution=True),
+        cell(TESTS["host"], "host", grade=True, locked=True, points=1),
+    ]
+    metadata = {"kernelspec": {"name": "isarek", "display_name": "isarek", "language": "ocaml"}}
+    write(nbformat.v4.new_notebook(cells=cells, metadata=metadata), tmp_path / "source/one/work.ipynb")
+    nbgrader("generate_assignment", "one")
+
+    for student, (answers, _) in STUDENTS.items():
+        notebook = nbformat.read(tmp_path / "release/one/work.ipynb", as_version=4)
+        for stub, answer in zip(notebook.cells[::2], answers or [], strict=False):
+            stub.source = stub.source.splitlines()[0] + answer
+        write(notebook, tmp_path / f"submitted/{student}/one/work.ipynb")
+    nbgrader("autograde", "one")
+
+    with Gradebook(f"sqlite:///{tmp_path}/gradebook.db") as gradebook:
+        marks = {student: gradebook.find_submission("one", student).score for student in STUDENTS}
+    assert marks == {student: deserved for student, (_, deserved) in STUDENTS.items()}
