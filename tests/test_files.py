@@ -74,6 +74,7 @@ BAD_NPY = {
     "too wide": (npy_bytes([2**31]), "Int32", "2147483648"),
     "negative byte": (npy_bytes([-1]), "UInt8", "is -1"),
     "integer that rounds": (npy_bytes([2**24 + 1]), "Float32", "16777217"),
+    "overflow": (npy_bytes([np.inf, -1e300]), "Float32", "element 1 is -1.0000000000000001e+300, which does not fit"),
     "huge unsigned": (npy_bytes(np.array([2**64 - 1], "u8")), "Int64", "18446744073709551615"),
     "truncated": (npy_bytes(np.arange(10))[:-9], "Int64", "truncated: it has 8 of its 10"),
     "truncated header": (npy_bytes([1])[:30], "Int64", "truncated"),
@@ -96,34 +97,69 @@ def test_bad_npy_names_the_file_and_the_cause(isarek, case):
     assert message.startswith("bad.npy: ") and cause in message
 
 
+def over_white(rgba, top=255):
+    colour, alpha = rgba[..., :3] / top, rgba[..., 3:] / top
+    return np.round(255 * (colour * alpha + 1 - alpha))
+
+
 def test_png_loads_what_pillow_saves(isarek):
     colours = Image.fromarray(np.random.default_rng(2).integers(0, 256, (13, 21, 4), "u1"))
     images = {mode: colours.convert(mode) for mode in ["RGBA", "RGB", "LA", "L", "1"]}
     images["P"] = images["RGB"].quantize(11)
-    expected = {mode: np.asarray(image.convert("RGB")) for mode, image in images.items()}
+    images["P"].info["transparency"] = bytes(range(0, 250, 25))
+    expected = {mode: over_white(np.asarray(image.convert("RGBA"))) for mode, image in images.items()}
     images["16"] = Image.fromarray(np.asarray(images["L"]).astype("u2") * 257)
     expected["16"] = expected["L"]
     code = ""
     for mode, image in images.items():
-        image.save(isarek.folder / f"{mode}.png", **({"transparency": 3} if mode == "P" else {}))
+        image.save(isarek.folder / f"{mode}.png")
         code += f'let (w, h, v) = Png.load "{mode}.png";; assert ((w, h) = (21, 13)); Png.save "{mode}_out.png" v;;\n'
     isarek.output(code)
     for mode, pixels in expected.items():
         np.testing.assert_array_equal(np.asarray(Image.open(isarek.folder / f"{mode}_out.png")), pixels, mode)
 
 
-def png_bytes(width, height, rows, interlace=0):
+def png_bytes(width, height, rows, interlace=0, depth=8, colour_type=0, **chunks):
     def chunk(name, body):
         return struct.pack(">I", len(body)) + name + body + struct.pack(">I", zlib.crc32(name + body))
 
-    header = struct.pack(">IIBBBBB", width, height, 8, 0, 0, 0, interlace)
-    return b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", header) + chunk(b"IDAT", zlib.compress(rows)) + chunk(b"IEND", b"")
+    header = struct.pack(">IIBBBBB", width, height, depth, colour_type, 0, 0, interlace)
+    chunks = {"IHDR": header, **chunks, "IDAT": zlib.compress(rows), "IEND": b""}
+    return b"\x89PNG\r\n\x1a\n" + b"".join(chunk(name.encode(), body) for name, body in chunks.items())
+
+
+WHITE = [255, 255, 255]
+# A row of two pixels: its bits, its colour type, its bytes, its other chunks, and the colours that it shows.
+TRANSPARENT = {
+    "grey key": (8, 0, "0708", {"tRNS": "0007"}, [WHITE, [8, 8, 8]]),
+    "grey key, 1 bit": (1, 0, "40", {"tRNS": "0000"}, [WHITE, WHITE]),
+    "grey key, 2 bits": (2, 0, "60", {"tRNS": "0001"}, [WHITE, [170, 170, 170]]),
+    "grey key, 16 bits": (16, 0, "0707 0708", {"tRNS": "0707"}, [WHITE, [7, 7, 7]]),
+    "colour key": (8, 2, "010203 010204", {"tRNS": "0001 0002 0003"}, [WHITE, [1, 2, 4]]),
+    "colour key, 16 bits": (16, 2, "0101 0202 0303 0101 0202 0304", {"tRNS": "0101 0202 0303"}, [WHITE, [1, 2, 3]]),
+    "palette": (4, 3, "01", {"PLTE": "0000ff 090807", "tRNS": "33"}, [[204, 204, 255], [9, 8, 7]]),
+    "grey and alpha, 16 bits": (16, 4, "0000 3333 1234 0000", {}, [[204, 204, 204], WHITE]),
+    "alpha, 16 bits": (16, 6, "0000 0000 ffff 3333 0101 0202 0303 ffff", {}, [[204, 204, 255], [1, 2, 3]]),
+    "gamma": (8, 6, "0000ff33 405060ff", {"gAMA": "0000b18f"}, [[204, 204, 255], [64, 80, 96]]),
+    "sRGB": (8, 3, "0001", {"sRGB": "00", "PLTE": "0000ff 405060", "tRNS": "33"}, [[204, 204, 255], [64, 80, 96]]),
+    "gamma, opaque": (8, 0, "4080", {"gAMA": "0000b18f"}, [[64, 64, 64], [128, 128, 128]]),
+    "a background of its own": (8, 4, "0000 0033", {"bKGD": "0000"}, [WHITE, [204, 204, 204]]),
+}
+
+
+@pytest.mark.parametrize("case", TRANSPARENT)
+def test_png_lies_over_white(isarek, case):
+    depth, colour_type, row, chunks, colours = TRANSPARENT[case]
+    chunks = {name: bytes.fromhex(body) for name, body in chunks.items()}
+    (isarek.folder / "a.png").write_bytes(png_bytes(2, 1, bytes.fromhex("00" + row), 0, depth, colour_type, **chunks))
+    isarek.output('let (_, _, v) = Png.load "a.png" in Npy.save "a.npy" v')
+    assert np.load(isarek.folder / "a.npy").tolist() == [colours]
 
 
 def test_png_loads_interlaced_rows(isarek):
-    (isarek.folder / "a.png").write_bytes(png_bytes(2, 2, bytes([0, 10, 0, 20, 0, 30, 40]), interlace=1))
+    (isarek.folder / "a.png").write_bytes(png_bytes(2, 2, bytes([0, 10, 0, 20, 0, 30, 40]), 1, tRNS=bytes([0, 20])))
     isarek.output('let (_, _, v) = Png.load "a.png" in Npy.save "a.npy" v')
-    assert np.load(isarek.folder / "a.npy")[:, :, 1].tolist() == [[10, 20], [30, 40]]
+    assert np.load(isarek.folder / "a.npy")[:, :, 1].tolist() == [[10, 255], [30, 40]]
 
 
 BAD_PNG = {

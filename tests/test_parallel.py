@@ -4,8 +4,11 @@ These compile many kernels, so they run on the two devices that compile quickly;
 """
 
 import re
+from fractions import Fraction
 
+import numpy as np
 import pytest
+from conftest import BACKENDS
 
 # On both sides of each size at which a function splits its work.
 LENGTHS = [0, 1, 2, *(size + step for size in (16, 256, 1664, 4096) for step in (-1, 0, 1))]
@@ -92,6 +95,19 @@ EDGES = {
     "histogram ~bins:3 (of_list Float64 [-1.7e308; 0.; 1.7e308]) |> to_list": "[1l; 1l; 1l]",
     "histogram ~bins:2 ~range:(1e9, 1e9 +. 2.) (of_list Int32 [1000000000l; 1000000001l]) |> to_list": "[1l; 1l]",
     "histogram ~bins:2 (create Float32 0) |> to_list": "[0l; 0l]",
+    "histogram ~bins:2 ~range:(1e39, 1e40) (of_list Float32 [3e38; infinity]) |> to_list": "[0l; 0l]",
+    "histogram ~bins:2 ~range:(0.2, 0.8) (of_list Int32 [0l; 1l]) |> to_list": "[0l; 0l]",
+    "histogram ~bins:2 ~range:(-1., 1.) (of_list Float64 [-1e-20; -0.; 0.]) |> to_list": "[1l; 2l]",
+    "histogram ~bins:5 ~range:(0., 1.) (of_list Float64 [0.; 0.2; 0.4; 0.6; 0.8]) |> to_list": "[1l; 1l; 1l; 1l; 1l]",
+    "(histogram ~bins:3_000_000 ~range:(0., 3e6) (of_list Float32 [2999997.; 2999997.75; 2999998.])).(2999997)": "2l",
+    "reduce ( * ) 1 (Vector.init UInt8 6 (fun _ -> 200))": "64000000000000",
+    "reduce min max_int (of_list UInt8 [9; 7])": "7",
+    "reduce Int32.add 0 (of_list UInt8 [200; 100])": "300",
+    "(let cap = 250 in reduce (fun a b -> min cap (a + b)) 0 (of_list UInt8 [200; 100]))": "250",
+    "(scan (fun a b -> a * b mod 1_000_000_007) 1 (Vector.init UInt8 40 (fun _ -> 3))).(39)": str(
+        3**40 % (10**9 + 7) % 256
+    ),
+    "shape (map2 ( +. ) (create Float32 (2, 3)) (create Float32 6))": "[2; 3]",
     "argmax (of_list Float64 [nan; 1.; nan; 1.])": "1",
     "argmin (of_list Float32 [nan; nan])": "0",
     "argmin (of_list Float32 [1.; 0.; -0.])": "1",
@@ -111,11 +127,77 @@ def test_edge_cases(isarek, quick_device):
     assert dict(zip(EDGES, re.findall(r"=\s+(.*)", result.stdout), strict=False)) == EDGES, result.stderr
 
 
+# A kind, and ranges with their bins: ordinary, narrower than the kind can tell, and wider than it can hold.
+HISTOGRAMS = {
+    "Float32": ("f4", [(0, 41, 41), (-0.3, 0.7, 77), (1e9, 1e9 + 100, 4), (-1e39, 1e39, 7), (1e-35, 2e-35, 9)]),
+    "Float64": ("f8", [(-1024, 3072, 8192), (1e16, 1e16 + 6, 11), (-(2.0**1023), 2.0**1023, 8)]),
+    "Int32": ("i4", [(0.5, 99.5, 7), (-(2**31), 2**31, 100), (2e9, 3e9, 9), (-1e40, 1e40, 2)]),
+    "Int64": ("i8", [(2**60, 2**60 + 1024, 100), (-(2**63), 2**63, 7)]),
+    "UInt8": ("u1", [(0, 256, 10), (-100, 1000, 33)]),
+}
+
+
+def around(edges, dtype):
+    """The elements that lie at each edge and on both sides of it."""
+    if dtype[0] != "f":
+        info = np.iinfo(dtype)
+        return np.array([min(max(int(e) + step, info.min), info.max) for e in edges for step in (-1, 0, 1)], dtype)
+    largest = float(np.finfo(dtype).max) / 2
+    at = np.array([float(min(max(edge, -largest), largest)) for edge in edges], dtype)
+    beside = np.concatenate([np.nextafter(at, -np.inf), np.nextafter(at, np.inf)])
+    return np.concatenate([at, beside[abs(beside) >= np.finfo(dtype).tiny]])
+
+
+@pytest.mark.parametrize(
+    ("device", "kind"),
+    [(backend, kind) for backend in BACKENDS for kind in HISTOGRAMS if backend != "opencl" or kind == "Float32"],
+)
+def test_histograms_are_exact_at_every_edge(isarek, device, kind):
+    isarek.require(device)
+    dtype, ranges = HISTOGRAMS[kind]
+    code, expected = "", []
+    for case, (low, high, bins) in enumerate(ranges):
+        width = (Fraction(high) - Fraction(low)) / bins
+        values = around([Fraction(low) + i * width for i in range(bins + 1)], dtype)
+        np.save(isarek.folder / f"{case}.npy", values)
+        places = [(Fraction(x) - Fraction(low)) // width for x in values.tolist() if low <= x <= high]
+        expected.append(np.bincount(np.minimum(places, bins - 1), minlength=bins).tolist())
+        call = f'histogram ~range:({float(low)}, {float(high)}) ~bins:{bins} (Npy.load {kind} "{case}.npy")'
+        code += f'Npy.save "{case}_out.npy" (Parallel.{call});;\n'
+    isarek.output(code, device)
+    assert [np.load(isarek.folder / f"{case}_out.npy").tolist() for case in range(len(ranges))] == expected
+
+
+def test_display_histogram_has_the_same_edges(isarek):
+    cell = "Display.histogram ~range:(0., 22.) ~bins:22 (Vector.init Float32 22 float); Display.histogram "
+    cell += (
+        "~range:(0x1p60, 0x1p60 +. 1024.) ~bins:22 (Vector.init Int64 22 (fun i -> Int64.of_int (1 lsl 60 + 47 * i)))"
+    )
+    isarek.output(cell)
+    for picture in isarek.folder.glob("*.svg"):
+        assert len(re.findall(r"h[\d.]+V\d+z", picture.read_text())) == 22
+    assert len(list(isarek.folder.glob("*.svg"))) == 2
+
+
+def test_a_total_of_bytes_may_pass_32_bits(isarek):
+    code = """let bytes = Parallel.init UInt8 9_000_000 (fun _ -> 255)
+        let () = Printf.printf "%d %d" (Parallel.sum bytes) (Parallel.reduce ( + ) 0 bytes)"""
+    assert isarek.output(code) == "2295000000 2295000000"
+
+
 MISTAKES = {
     "Parallel.gather v (Vector.of_list Int32 [0l; 7l])": "index 7 is out of bounds for source, of length 5",
     "Parallel.scatter v (Vector.init Int32 5 (fun i -> Int32.of_int (i - 1)))": "index -1 is out of bounds",
     "Parallel.map2 ( +. ) v (Vector.create Float32 3)": "the first vector has 5 elements, but the second has 3",
     "Parallel.sort_by_key v (Vector.create Int32 3)": "keys has 5 elements, but values has 3",
+    "Parallel.map2 ( +. ) wide tall": "the first vector has the shape (2, 3), but the second has (3, 2)",
+    "Parallel.dot wide tall": "the first vector has the shape (2, 3), but the second has (3, 2)",
+    "Parallel.sort_by_key wide tall": "keys has the shape (2, 3), but values has (3, 2)",
+    "Parallel.scatter wide (Vector.create Int32 (2, 3, 1))": "but indices has (2, 3, 1)",
+    "Display.scatter wide tall": "x has the shape (2, 3), but y has (3, 2)",
+    "Display.lines ~x:wide [{|a|}, Vector.create Float32 6; {|b|}, tall]": "x has the shape (2, 3), but",
+    "Csv.save {|a.csv|} [{|a|}, wide; {|b|}, tall]": "has the shape (3, 2), but column",
+    "Parallel.reduce (fun a b -> a +. sqrt b) 0 (Vector.create UInt8 2)": "int32",
     "Parallel.dot v (Vector.create Float64 5)": "must be of one kind",
     "Parallel.matmul v v": "needs the shapes (m, k) and (k, n), but these are (5) and (5)",
     "Parallel.sum (Vector.create point_custom 2)": "needs a vector of numbers",
@@ -136,7 +218,8 @@ MISTAKES = {
 
 @pytest.mark.parametrize("mistake", MISTAKES)
 def test_mistakes_point_at_the_users_line_alone(isarek, mistake):
-    setting = "type point = { x : float32 } [@@sarek.type]\nlet v = Vector.init Float32 5 float\n"
+    setting = "type point = { x : float32 } [@@sarek.type]\nlet v = Vector.init Float32 5 float"
+    setting += " and wide = Vector.create Float32 (2, 3) and tall = Vector.create Float32 (3, 2)\n"
     report = isarek.error(f"{setting}let _ = {mistake}")
     assert MISTAKES[mistake] in report
     assert re.findall(r"--> (\S+), line (\d+)", report) == [("main.ml", "3")], report

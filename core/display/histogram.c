@@ -2,6 +2,7 @@
 #include "core/display/histogram.h"
 
 #include "core/display/axes.h"
+#include "core/display/bin_edges.h"
 #include "core/display/escape.h"
 #include "core/display/table.h"
 
@@ -15,6 +16,7 @@ typedef struct Bins {
     bool are_whole; /* each holds the same number of integers, and its edges lie halfway between two */
     size_t count;
     size_t *heights;
+    long double *edges; /* one more than there are bins */
 } Bins;
 
 static Bins choose_bins(const Histogram *histogram, Range found) {
@@ -34,13 +36,27 @@ static Bins choose_bins(const Histogram *histogram, Range found) {
         .range = {found.low - 0.5, found.low - 0.5 + width * (double)count}, .are_whole = true, .count = count};
 }
 
-/* Returns how many finite elements lie outside. */
-static size_t fill_bins(Bins *bins, const Elements *elements) {
+/* The bin of a value in the range: an estimate, which the edges then correct. */
+static size_t find_bin(const Bins *bins, long double value) {
+    size_t bin = MIN((size_t)(range_fraction(bins->range, (double)value) * (double)bins->count), bins->count - 1);
+    while (bin > 0 && value < bins->edges[bin])
+        bin--;
+    while (bin + 1 < bins->count && value >= bins->edges[bin + 1])
+        bin++;
+    return bin;
+}
+
+/* Returns how many finite elements lie outside. A range that was found, not given, has its int64 ends rounded to
+ * float64, so the elements are then rounded too. */
+static size_t fill_bins(Bins *bins, const Elements *elements, bool range_is_given) {
+    bool reads_int64 = range_is_given && elements->kind->tag == KIND_INT64;
     size_t outside = 0;
     for (size_t i = 0; i < (size_t)elements->shape.length; i++) {
-        double value = elements_number(elements, i);
+        long double value = elements_number(elements, i);
+        if (reads_int64)
+            value = element_integer(elements->kind, elements_at(elements, i));
         if (value >= bins->range.low && value <= bins->range.high)
-            bins->heights[MIN((size_t)(range_fraction(bins->range, value) * (double)bins->count), bins->count - 1)]++;
+            bins->heights[find_bin(bins, value)]++;
         else
             outside += isfinite(value) != 0;
     }
@@ -48,8 +64,7 @@ static size_t fill_bins(Bins *bins, const Elements *elements) {
 }
 
 static double edge(const Bins *bins, size_t index) {
-    double share = (double)index / (double)bins->count;
-    return (1 - share) * bins->range.low + share * bins->range.high;
+    return (double)bins->edges[index];
 }
 
 static void draw_bars(const Bins *bins, const char *title, Buffer *svg) {
@@ -112,7 +127,10 @@ void histogram_draw(const Histogram *histogram, Bundle *bundle) {
     Survey survey = survey_elements(&histogram->elements);
     Bins bins = choose_bins(histogram, survey.range);
     bins.heights = memory_alloc(bins.count * sizeof *bins.heights);
-    size_t outside = fill_bins(&bins, &histogram->elements);
+    bins.edges = memory_alloc((bins.count + 1) * sizeof *bins.edges);
+    for (size_t i = 0; i <= bins.count; i++)
+        bins.edges[i] = bin_edge(bins.range, bins.count, i);
+    size_t outside = fill_bins(&bins, &histogram->elements, !range_is_empty(histogram->range));
     draw_bars(&bins, histogram->title, &bundle->svg);
 
     escape_text(histogram->title ? histogram->title : "Histogram", &bundle->text);
@@ -123,4 +141,5 @@ void histogram_draw(const Histogram *histogram, Bundle *bundle) {
     buffer_puts(&bundle->text, ")\n");
     append_text_bars(&bins, &bundle->text);
     free(bins.heights);
+    free(bins.edges);
 }

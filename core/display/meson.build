@@ -1,5 +1,6 @@
 engine_sources += files(
   'axes.c',
+  'bin_edges.c',
   'colour_map.c',
   'element_text.c',
   'elements_table.c',

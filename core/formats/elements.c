@@ -1,4 +1,4 @@
-/* Conversions between numbers and elements that never change an integer. */
+/* Conversions between numbers and elements that never change an integer, and never overflow. */
 #include "core/formats/elements.h"
 
 #include <math.h>
@@ -32,6 +32,8 @@ bool element_store_integer(const Kind *kind, void *element, int64_t value) {
 }
 
 bool element_store_float(const Kind *kind, void *element, double value) {
+    if (kind->tag == KIND_FLOAT32 && isinf((float)value) && !isinf(value))
+        return false;
     if (kind->tag == KIND_FLOAT32)
         *(float *)element = (float)value;
     else if (kind->tag == KIND_FLOAT64)
@@ -39,4 +41,39 @@ bool element_store_float(const Kind *kind, void *element, double value) {
     else
         return is_int64(value) && element_store_integer(kind, element, (int64_t)value);
     return true;
+}
+
+/* The kind's nearest value on one side of a number: the side of `towards`, which is an infinity. */
+static long double round_towards(const Kind *kind, long double number, double towards) {
+    bool is_up = towards > 0;
+    if (kind_holds_floats(kind)) {
+        long double nearest = kind->tag == KIND_FLOAT32 ? (float)number : (double)number;
+        if (is_up ? nearest >= number : nearest <= number)
+            return nearest;
+        return kind->tag == KIND_FLOAT32 ? nextafterf((float)nearest, (float)towards)
+                                         : nextafter((double)nearest, towards);
+    }
+    long double least = kind->tag == KIND_INT64 ? INT64_MIN : INT32_MIN, greatest = -least - 1;
+    if (kind->tag == KIND_UINT8) {
+        least = 0;
+        greatest = UINT8_MAX;
+    }
+    if (is_up)
+        return number > greatest ? towards : MAX(ceill(number), least);
+    return number < least ? towards : MIN(floorl(number), greatest);
+}
+
+long double element_ceiling(const Kind *kind, long double number) {
+    return round_towards(kind, number, INFINITY);
+}
+
+long double element_floor(const Kind *kind, long double number) {
+    return round_towards(kind, number, -INFINITY);
+}
+
+void element_store_exact(const Kind *kind, void *element, long double value) {
+    if (kind_holds_floats(kind))
+        element_store_float(kind, element, (double)value);
+    else
+        element_store_integer(kind, element, (int64_t)value);
 }

@@ -35,6 +35,13 @@ static inline double elements_number(const Elements *elements, size_t index) {
 int64_t element_integer(const Kind *kind, const void *element);
 
 /* Both store into a kind that holds numbers. They give false, and store nothing, if an integer would change or a
- * float would have to become one; a float is rounded to a narrower float. */
+ * float would have to become one. A float is rounded to a narrower float, but never to infinity. */
 bool element_store_integer(const Kind *kind, void *element, int64_t value);
 bool element_store_float(const Kind *kind, void *element, double value);
+
+/* For a kind that holds numbers: its least value at or above a finite number, and its greatest at or below one. They
+ * are infinite where the kind has none. */
+long double element_ceiling(const Kind *kind, long double number);
+long double element_floor(const Kind *kind, long double number);
+/* Stores a finite value that the kind has. */
+void element_store_exact(const Kind *kind, void *element, long double value);

@@ -103,8 +103,8 @@ static bool fail_changed(File *file, const NpyHeader *header, Raw raw, const Kin
     else
         snprintf(value, sizeof value, "%" PRIu64, raw_unsigned(raw, header->size));
     const char *class = header->class == 'f' ? "float" : header->class == 'i' ? "int" : "uint";
-    return file_fail(file, "element %" PRId64 " is %s, which does not fit %s exactly; the file holds %s%zu", index,
-                     value, kind->name, class, 8 * header->size);
+    return file_fail(file, "element %" PRId64 " is %s, which does not fit %s; the file holds %s%zu", index, value,
+                     kind->name, class, 8 * header->size);
 }
 
 static bool read_converted(File *file, const NpyHeader *header, size_t length, const Kind *kind, char *out) {

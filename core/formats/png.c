@@ -45,6 +45,13 @@ static void allocate_picture(png_structp png, png_infop info, Picture *picture) 
     stop_unless(png, picture->rgb || file_fail_from_errno(file));
 }
 
+/* Blends the stored values as a browser does. Giving both gammas as 1 keeps libpng from applying the file's own. */
+static void lay_over_white(png_structp png) {
+    static const png_color_16 white = {.red = 255, .green = 255, .blue = 255, .gray = 255};
+    png_set_gamma_fixed(png, PNG_FP_1, PNG_FP_1);
+    png_set_background_fixed(png, &white, PNG_BACKGROUND_GAMMA_SCREEN, 0, PNG_FP_1);
+}
+
 static bool decode(png_structp png, png_infop info, Picture *picture) {
     if (setjmp(png_jmpbuf(png)))
         return false;
@@ -56,7 +63,7 @@ static bool decode(png_structp png, png_infop info, Picture *picture) {
     png_set_expand(png);
     png_set_scale_16(png);
     png_set_gray_to_rgb(png);
-    png_set_strip_alpha(png);
+    lay_over_white(png);
     size_t rows = (size_t)png_set_interlace_handling(png) * picture->height;
     png_read_update_info(png, info);
     for (size_t row = 0; row < rows; row++) {

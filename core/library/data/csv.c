@@ -1,10 +1,11 @@
 /* The module Csv. */
 #include "core/formats/csv.h"
 #include "core/library/arguments.h"
+#include "core/library/data/pairing.h"
 #include "core/library/files.h"
 #include "core/library/library.h"
 
-#include <inttypes.h>
+#include <limits.h>
 #include <stdlib.h>
 
 static bool read_decimal_mark(Vm *vm, Value option, char *mark) {
@@ -66,6 +67,7 @@ typedef struct Columns {
     Arena arena;
     CsvNames names;
     LIST(Elements) elements;
+    Pairing pairing;
 } Columns;
 
 static bool add_column(Vm *vm, Columns *columns, Value name, Value vector) {
@@ -81,10 +83,8 @@ static bool add_column(Vm *vm, Columns *columns, Value name, Value vector) {
         return false;
     LIST_PUSH(&columns->arena, &columns->names, as_string(name));
     LIST_PUSH(&columns->arena, &columns->elements, elements);
-    int32_t rows = columns->elements.items[0].shape.length;
-    return elements.shape.length == rows ||
-           refuse(vm, "%s: %s: column \"%s\" has %" PRId32 " elements, but \"%s\" has %" PRId32, who, path,
-                  as_string(name), elements.shape.length, columns->names.items[0], rows);
+    const char *shown = arena_printf(&columns->arena, "column \"%s\"", as_string(name));
+    return pairing_add(vm, &columns->pairing, shown, elements.shape);
 }
 
 /* Each pair holds a vector, or a launch argument. */
@@ -99,6 +99,7 @@ static bool read_columns(Vm *vm, Value list, Columns *columns) {
 
 static Value save(Vm *vm, const char *who, Value path, Value list) {
     Columns columns = {.who = who, .path = as_string(path)};
+    columns.pairing.who = arena_printf(&columns.arena, "%s: %.*s", who, PATH_MAX, columns.path);
     Value result = VALUE_RAISED;
     if (read_columns(vm, list, &columns)) {
         File file = file_at(vm, path);

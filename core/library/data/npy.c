@@ -68,7 +68,9 @@ static Value npy_save(Vm *vm, const Value *args) {
 static const Builtin builtins[] = {
     {.name = "Npy.load",
      .type = "'a kind -> string -> 'a vector",
-     .doc = "Reads a NumPy file, with its shape, converting to the kind. It refuses an integer that would change.",
+     .doc =
+         "Reads a NumPy file, with its shape, converting to the kind. It refuses an integer that would change, and a "
+         "float that would overflow.",
      .call = npy_load},
     {.name = "Npy.save",
      .type = "?shape:int list -> string -> 'a vector -> unit",

@@ -40,7 +40,8 @@ static Value png_save(Vm *vm, const Value *args) {
 static const Builtin builtins[] = {
     {.name = "Png.load",
      .type = "string -> int * int * int vector",
-     .doc = "Reads any PNG as its width, its height, and red, green and blue bytes of shape (height, width, 3).",
+     .doc = "Reads any PNG as its width, its height, and red, green and blue bytes of shape (height, width, 3). "
+            "What is transparent lies over white.",
      .call = png_load},
     {.name = "Png.save",
      .type = "?width:int -> string -> int vector -> unit",

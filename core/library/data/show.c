@@ -5,6 +5,7 @@
 #include "core/display/histogram.h"
 #include "core/display/plot.h"
 #include "core/display/table.h"
+#include "core/library/data/pairing.h"
 #include "core/library/library.h"
 
 #include <inttypes.h>
@@ -112,23 +113,28 @@ static bool add_named_line(Vm *vm, Plot *plot, Value name, Value vector) {
     if (!check_label(vm, "Display.lines", name) || !add_series(vm, "Display.lines", plot, vector))
         return false;
     plot->names[line] = as_string(name);
-    int32_t length = plot->series[line].shape.length, first_length = plot->series[0].shape.length;
-    return length == first_length ||
-           refuse(vm, "Display.lines: \"%s\" has %" PRId32 " elements, but \"%s\" has %" PRId32, as_string(name),
-                  length, plot->names[0], first_length);
+    return true;
+}
+
+static bool check_plot_pairs(Vm *vm, const char *who, const Plot *plot) {
+    Arena arena = {0};
+    Pairing pairing = {.who = who};
+    bool ok = true;
+    for (size_t i = 0; ok && i < plot->series_count; i++) {
+        const char *name = plot->names[i] ? arena_printf(&arena, "\"%s\"", plot->names[i]) : "y";
+        ok = pairing_add(vm, &pairing, name, plot->series[i].shape);
+    }
+    ok = ok && (!plot->x || pairing_add(vm, &pairing, "x", plot->x->shape));
+    arena_release(&arena);
+    return ok;
 }
 
 /* `x` is NULL for the indices. */
 static Value show_plot(Vm *vm, const char *who, Plot plot, const Value *x) {
     Elements xs;
-    if (x) {
-        if (!read_numbers(vm, who, *x, &xs))
-            return VALUE_RAISED;
-        if (xs.shape.length != plot.series[0].shape.length)
-            return vm_fail(vm, "Invalid_argument", "%s: x has %" PRId32 " elements, but y has %" PRId32, who,
-                           xs.shape.length, plot.series[0].shape.length);
-        plot.x = &xs;
-    }
+    plot.x = x ? &xs : NULL;
+    if ((x && !read_numbers(vm, who, *x, &xs)) || !check_plot_pairs(vm, who, &plot))
+        return VALUE_RAISED;
     Bundle bundle = {0};
     plot_draw(&plot, &bundle);
     return show_bundle(vm, &bundle, SHOW_NEW);

@@ -1,5 +1,5 @@
 /* The module Parallel, which is written in the language, and the few builtins that it needs. */
-#include "core/formats/elements.h"
+#include "core/display/bin_edges.h"
 #include "core/library/handles.h"
 #include "core/library/library.h"
 
@@ -23,7 +23,34 @@ static Value holds_numbers(Vm *vm, const Value *args) {
     return value_bool(kind_holds_numbers(handle_vector(args[0])->kind));
 }
 
+/* Each edge becomes the least element at or above it. An edge that is past the greatest element in the range becomes
+ * that element, which is why the caller also needs to know its bin. */
+static Value bin_edges(Vm *vm, const Value *args) {
+    enum { BINS_BETWEEN_POLLS = 1 << 16 };
+    const Kind *kind = handle_kind(args[0]);
+    Range range = {as_float(args[1]), as_float(args[2])};
+    int64_t bins = as_int(args[3]), last_bin = -1;
+    Value edges = handle_new_vector(vm, kind, shape_flat((int32_t)bins + 1));
+    char *data = edges == VALUE_RAISED ? NULL : handle_host_data(vm, vm_root(vm, edges), ACCESS_REPLACE);
+    if (!data)
+        return VALUE_RAISED;
+    long double greatest = element_floor(kind, range.high);
+    for (int64_t i = 0; i <= bins; i++) {
+        if (i % BINS_BETWEEN_POLLS == 0 && atomic_load(vm_interrupt(vm)))
+            return vm_interrupted(vm);
+        long double least = element_ceiling(kind, bin_edge(range, (size_t)bins, (size_t)i));
+        if (least <= greatest && i < bins)
+            last_bin = i;
+        element_store_exact(kind, data + i * kind->size, last_bin < 0 ? 0 : MIN(least, greatest));
+    }
+    return vm_tuple(vm, 2, (Value[]){edges, value_int(last_bin)});
+}
+
 static const Builtin builtins[] = {
+    {"Parallel.bin_edges", "'a kind -> float -> float -> int -> 'a vector * int",
+     "The least element of each bin over a range and then the greatest of all; and the bin of that one, or -1 if the "
+     "range holds no element of the kind.",
+     .call = bin_edges, .is_private = true},
     {"Parallel.unfilled", "'a vector -> 'a vector", "A new vector, of which the next launch writes every element.",
      .call = unfilled, .is_private = true},
     {"Parallel.discard", "'a vector -> unit", "Frees the devices' copies of a vector that will not be used again.",

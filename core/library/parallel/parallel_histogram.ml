@@ -1,4 +1,7 @@
-(* Parallel.histogram: a function gives each element's bin, and atomics count them. *)
+(* Parallel.histogram: a function gives each element's bin, and atomics count them.
+
+   With a range, the host works out the least element that each bin can hold. A kernel then finds an element's bin by
+   comparing it with those, so that no rounding on the device can move it across an edge. *)
 
 (* A block counts 16384 elements in shared memory, unless there are too many bins for that. *)
 let count_bins bins bin_of v =
@@ -31,11 +34,62 @@ let finite_range (v : float vector) =
   if low < high then (low, high) else if low = high then (low -. margin, high +. margin) else (0., 1.)
 [@@private]
 
+(* Each of the two functions below makes the kernel code that gives an element's bin, or -1. They take the edges that
+   `bin_edges` gives, and the last bin that an element can be in. *)
+let bin_by_bisection edges last_bin =
+  let least = edges.(0) and greatest = edges.(Vector.length edges - 1) in
+  code (fun x ->
+      let bin = ref 0 and count = ref (last_bin + 1) in
+      while !count > 1 do
+        let half = !count / 2 in
+        if x >= edges.(!bin + half) then bin := !bin + half;
+        count := !count - half
+      done;
+      if x >= least && x <= greatest then !bin else -1)
+[@@private]
+
+(* An element's place along the range is estimated in bins, and is off by less than `slack`, which is under half a bin.
+   Only an element that is so near an edge is compared with it. The place is measured from the point of the range that
+   is nearest to zero, so that the subtraction neither overflows nor loses more than a rounding of the range's width. *)
+let bin_by_estimate ~low ~scale ~slack (edges : 'a vector) last_bin =
+  let bins = Vector.length edges - 1 in
+  let least = edges.(0) and greatest = edges.(bins) in
+  let origin = max least (min greatest (zero_of "histogram" edges)) in
+  let with_conversion host_float kernel_float =
+    let offset = ((host_float (cast origin) -. low) *. scale) +. slack and doubt = 2. *. slack in
+    code (fun x ->
+        let place_at_most = kernel_float (x - origin) * scale + offset in
+        let whole = floor place_at_most in
+        let bin = int_of_float whole and is_inside = x >= least && x <= greatest in
+        if is_inside && place_at_most - whole <= doubt then min (if x >= edges.(bin) then bin else bin - 1) last_bin
+        else if is_inside then bin
+        else -1)
+  in
+  let of_integer host_float = with_conversion (cast host_float) (code (fun k -> float32_of_int k)) in
+  if holds Vector.int64 edges then of_integer Int64.to_float
+  else if holds Vector.int32 edges then of_integer Int32.to_float
+  else if holds Vector.uint8 edges then of_integer float
+  else with_conversion Fun.id unchanged
+[@@private]
+
+let count_in_range bins low high (v : 'a vector) =
+  match bin_edges (Vector.kind v) low high bins with
+  | _, -1 -> Vector.create Vector.int32 bins
+  | edges, last_bin ->
+    (* An estimate is rounded five times, and an edge may have been rounded by a millionth of a bin. The limits on the
+       scale keep an estimate clear of a float32's overflow and underflow. *)
+    let rounding = if holds Vector.float64 v then 0x1p-53 else 0x1p-24 and scale = float bins /. (high -. low) in
+    let slack = (6. *. rounding *. float (bins + 1)) +. 2e-6 in
+    let can_estimate = slack < 0.45 && scale > 1e-30 && scale < 1e30 in
+    count_bins bins ((if can_estimate then bin_by_estimate ~low ~scale ~slack else bin_by_bisection) edges last_bin) v
+[@@private]
+
 (** Counts the integer k in bin k, or any numbers in equal bins over range, whose last bin includes its upper end.
     For floats the range is that of the finite elements unless given. What falls in no bin is not counted. *)
 let histogram ?range ~bins (v : 'a vector) : int32 vector =
   check_numbers "histogram" v;
-  if bins < 1 then invalid_arg (Printf.sprintf "Parallel.histogram: ~bins must be 1 or more, not %d" bins);
+  if bins < 1 || bins >= 0x7fffffff then
+    invalid_arg (Printf.sprintf "Parallel.histogram: ~bins must be 1 or more, and under 2^31 - 1, not %d" bins);
   let holds_floats = holds Vector.float32 v || holds Vector.float64 v in
   match range with
   | None when holds Vector.int64 v ->
@@ -45,12 +99,4 @@ let histogram ?range ~bins (v : 'a vector) : int32 vector =
     let low, high = match range with Some range -> range | None -> finite_range (cast v) in
     if not (low < high && Float.is_finite low && Float.is_finite high) then
       invalid_arg (Printf.sprintf "Parallel.histogram: ~range must rise and be finite, but is (%g, %g)" low high);
-    (* A power of two keeps the widest ranges from overflowing, and changes no rounding. *)
-    let scale = if high -. low > 1e28 then 0x1p-40 else 1.0 in
-    let start = low *. scale and stop = high *. scale in
-    let bin_of =
-      code (fun x ->
-          let place = (x * scale - start) * float bins / (stop - start) in
-          if x >= low && x <= high then min (int_of_float place) (bins - 1) else -1)
-    in
-    if holds_floats then count_bins bins bin_of v else count_bins bins (code (fun k -> bin_of (float64_of_int k))) v
+    count_in_range bins low high v

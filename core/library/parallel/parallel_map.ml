@@ -11,11 +11,19 @@ let fresh kind (n : int) = unfilled (Vector.create kind n) [@@private]
 
 let chunks n size = (n + size - 1) / size [@@private]
 
-let check_lengths name first_name first second_name second =
+let show_shape v = String.concat ", " (List.map string_of_int (Vector.shape v)) [@@private]
+
+(* Two vectors are paired element by element if they have one shape, or one length and one of them is flat. *)
+let check_pair name first_name first second_name second =
+  let is_flat v = List.length (Vector.shape v) = 1 in
   if Vector.length first <> Vector.length second then
     invalid_arg
       (Printf.sprintf "Parallel.%s: %s has %d elements, but %s has %d" name first_name (Vector.length first)
-         second_name (Vector.length second))
+         second_name (Vector.length second));
+  if Vector.shape first <> Vector.shape second && not (is_flat first || is_flat second) then
+    invalid_arg
+      (Printf.sprintf "Parallel.%s: %s has the shape (%s), but %s has (%s); Vector.reshape gives another" name
+         first_name (show_shape first) second_name (show_shape second))
 [@@private]
 
 let check_kinds name first second =
@@ -57,9 +65,9 @@ let mapi (f : 'code) (v : 'a vector) : 'a vector =
   mapi ~threads:(Vector.length v) v result;
   result
 
-(** f x.(i) y.(i) for each i, in a new vector of x's kind and shape. The two have one length. *)
+(** f x.(i) y.(i) for each i, in a new vector of x's kind and shape. The two have one shape, or one is flat. *)
 let map2 (f : 'code) (x : 'a vector) (y : 'b vector) : 'a vector =
-  check_lengths "map2" "the first vector" x "the second" y;
+  check_pair "map2" "the first vector" x "the second" y;
   let result = like (Vector.kind x) x in
   let%kernel map2 x y result = let i = get_global_id 0 in result.(i) <- f x.(i) y.(i) in
   map2 ~threads:(Vector.length x) x y result;
@@ -75,7 +83,7 @@ let gather (v : 'a vector) (indices : int32 vector) : 'a vector =
 (** A new vector like v that has v.(i) at indices.(i), and zeros wherever no index points. No two indices may be
     equal. *)
 let scatter (v : 'a vector) (indices : int32 vector) : 'a vector =
-  check_lengths "scatter" "the vector" v "indices" indices;
+  check_pair "scatter" "the vector" v "indices" indices;
   let result = Vector.reshape (Vector.create (Vector.kind v) (Vector.length v)) (Vector.shape v) in
   let%kernel scatter v indices result = let i = get_global_id 0 in result.(indices.(i)) <- v.(i) in
   scatter ~threads:(Vector.length v) v indices result;
@@ -104,8 +112,7 @@ let matmul (a : 'a vector) (b : 'a vector) : 'a vector =
     in
     matmul ~threads:(cols, chunks rows 4) ~block:(32, 8) a b result;
     result
-  | first, second ->
-    let show shape = String.concat ", " (List.map string_of_int shape) in
+  | _ ->
     invalid_arg
-      (Printf.sprintf "Parallel.matmul needs the shapes (m, k) and (k, n), but these are (%s) and (%s)" (show first)
-         (show second))
+      (Printf.sprintf "Parallel.matmul needs the shapes (m, k) and (k, n), but these are (%s) and (%s)" (show_shape a)
+         (show_shape b))

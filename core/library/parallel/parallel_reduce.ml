@@ -15,11 +15,6 @@ let consume f v =
   result
 [@@private]
 
-(* Totals of bytes need more than a byte. *)
-let total_kind (v : 'a vector) : 'a kind =
-  if holds Vector.uint8 v then cast Vector.int32 else Vector.kind v
-[@@private]
-
 let folder f zero =
   let%kernel fold v totals =
     let total = ref zero in
@@ -29,40 +24,68 @@ let folder f zero =
   fold
 [@@private]
 
-let fold_chunks (fold : kernel) v =
-  let totals = fresh (total_kind v) (chunks (Vector.length v) 16) in
+(* The total of each chunk, in a new vector of that kind. *)
+let fold_chunks (fold : kernel) kind v =
+  let totals = fresh kind (chunks (Vector.length v) 16) in
   fold ~threads:(Vector.length totals) v totals;
   totals
 [@@private]
 
 let rec fold_all fold (v : 'a vector) : 'a =
-  if Vector.length v = 1 then v.(0) else consume (fold_all fold) (fold_chunks fold v)
+  if Vector.length v = 1 then v.(0) else consume (fold_all fold) (fold_chunks fold (Vector.kind v) v)
 [@@private]
 
-(** Folds the elements in order with an associative f, whose identity is zero. *)
+(* Bytes are ints on the host, so their totals are kept as int64s. A function that is written for int32s alone, as
+   Int32.add is, does not pass the kernel's check with those, and gets the 32 bits that it asks for. *)
+let with_byte_totals f ~wide ~narrow =
+  let on_int64 = code (fun (total : int64) x -> f total (Int64.of_int x)) in
+  try wide on_int64 with Kernel_error _ -> narrow ()
+[@@private]
+
+let reduce_as (kind : 'b kind) f zero v : 'b =
+  let fold = folder f zero in
+  consume (fold_all fold) (fold_chunks fold kind v)
+[@@private]
+
+(** Folds the elements in order with an associative f, whose identity is zero. A total of bytes has 64 bits. *)
 let reduce (f : 'code) (zero : 'a) (v : 'a vector) : 'a =
   if Vector.length v = 0 then zero
-  else
-    let fold = folder f zero in
-    let total = consume (fold_all fold) (fold_chunks fold v) in
-    if holds Vector.uint8 v then cast (Int32.to_int (cast total)) else total
+  else if holds Vector.uint8 v then
+    with_byte_totals f
+      ~wide:(fun f -> cast (Int64.to_int (reduce_as Vector.int64 f (Int64.of_int (cast zero)) v)))
+      ~narrow:(fun () -> cast (Int32.to_int (reduce_as Vector.int32 f zero v)))
+  else reduce_as (Vector.kind v) f zero v
 
-(** The running totals under an associative f whose identity is zero: element i folds v.(0) to v.(i), inclusive. *)
-let scan (f : 'code) (zero : 'a) (v : 'a vector) : 'a vector =
+let unchanged total = total [@@private]
+
+(* Totals are of that kind, and `to_element` makes one an element of the result. *)
+let scan_as kind to_element f zero (v : 'a vector) : 'a vector =
   let fold = folder f zero in
-  let%kernel scan v carries result =
-    let chunk = get_global_id 0 in
-    let total = ref (if chunk > 0 then carries.(chunk - 1) else zero) in
-    each_in_chunk (Vector.length v) (fun i -> total := f !total v.(i); result.(i) <- !total)
+  let scanner to_element =
+    let%kernel scan v carries result =
+      let chunk = get_global_id 0 in
+      let total = ref (if chunk > 0 then carries.(chunk - 1) else zero) in
+      each_in_chunk (Vector.length v) (fun i -> total := f !total v.(i); result.(i) <- to_element !total)
+    in
+    scan
   in
-  let rec run v =
+  let rec run (scan : kernel) v =
     let threads = chunks (Vector.length v) 16 in
-    let carries = if threads > 1 then consume run (fold_chunks fold v) else fresh (total_kind v) 1 in
+    let carries = if threads > 1 then consume (run (scanner unchanged)) (fold_chunks fold kind v) else fresh kind 1 in
     let result = like (Vector.kind v) v in
     consume (fun carries -> scan ~threads v carries result) carries;
     result
   in
-  run v
+  run (scanner to_element) v
+[@@private]
+
+(** The running totals under an associative f whose identity is zero: element i folds v.(0) to v.(i), inclusive. *)
+let scan (f : 'code) (zero : 'a) (v : 'a vector) : 'a vector =
+  if holds Vector.uint8 v then
+    with_byte_totals f
+      ~wide:(fun f -> scan_as (cast Vector.int64) (code Int64.to_int32) f (Int64.of_int (cast zero)) v)
+      ~narrow:(fun () -> scan_as (cast Vector.int32) unchanged f zero v)
+  else scan_as (Vector.kind v) unchanged f zero v
 
 (* Addition commutes, so neighbouring threads can read neighbouring elements. A block of 64 threads adds up 64 rows of
    64 terms; then 8 threads add up those sums, and one the rest. *)
@@ -117,7 +140,7 @@ let sum (v : 'a vector) : 'a =
 
 (** The sum of x.(i) * y.(i), by one tree on every device. *)
 let dot (x : 'a vector) (y : 'a vector) : 'a =
-  check_lengths "dot" "the first vector" x "the second" y;
+  check_pair "dot" "the first vector" x "the second" y;
   check_kinds "dot" x y;
   sum_terms "dot" x
     (code (fun sum i -> sum + x.(i) * y.(i)))

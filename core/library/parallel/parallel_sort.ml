@@ -49,6 +49,6 @@ let argsort (v : 'a vector) : int32 vector = snd (sort_with_origins "argsort" v)
 
 (** The keys in ascending order, and the values in the same order. Equal keys keep theirs. *)
 let sort_by_key (keys : 'a vector) (values : 'b vector) : 'a vector * 'b vector =
-  check_lengths "sort_by_key" "keys" keys "values" values;
+  check_pair "sort_by_key" "keys" keys "values" values;
   let sorted, origins = sort_with_origins "sort_by_key" keys in
   (sorted, gather values origins)
