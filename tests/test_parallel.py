@@ -181,8 +181,10 @@ def test_display_histogram_has_the_same_edges(isarek):
 
 def test_a_total_of_bytes_may_pass_32_bits(isarek):
     code = """let bytes = Parallel.init UInt8 9_000_000 (fun _ -> 255)
-        let () = Printf.printf "%d %d" (Parallel.sum bytes) (Parallel.reduce ( + ) 0 bytes)"""
-    assert isarek.output(code) == "2295000000 2295000000"
+        let () = Printf.printf "%d %d" (Parallel.sum bytes) (Parallel.reduce ( + ) 0 bytes)
+        let add_modulo modulus (a : int) b = (a + b) mod modulus
+        let () = Printf.printf " %d" (Parallel.reduce (add_modulo 2_200_000_000) 0 bytes)"""
+    assert isarek.output(code) == "2295000000 2295000000 95000000"
 
 
 MISTAKES = {

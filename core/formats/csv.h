@@ -6,20 +6,37 @@
 
 typedef LIST(const char *) CsvNames;
 
-/* The header's names, in the arena. */
-bool csv_read_names(File *file, Arena *arena, CsvNames *names);
+typedef enum CsvHeaderChoice { CSV_HEADER_UNSAID, CSV_HAS_HEADER, CSV_HAS_NO_HEADER } CsvHeaderChoice;
+
+/* What the user says of a file. {0} leaves everything to the file itself. */
+typedef struct CsvOptions {
+    const char *encoding; /* one that iconv knows, or NULL for UTF-8 */
+    CsvHeaderChoice header;
+    char decimal_mark; /* '.', ',' or 0 */
+    CsvNames missing;  /* cells that stand for a missing value, besides the usual ones */
+    bool keeps_blank;  /* rows of bare separators are missing values */
+} CsvOptions;
+
+/* The columns' names, in the arena. */
+bool csv_read_names(File *file, const CsvOptions *options, Arena *arena, CsvNames *names);
+
+/* The reasons to leave out a row that may have been meant as data, of which the user is told. */
+typedef enum CsvOmission { CSV_COMMENT, CSV_BLANK, CSV_TOTALS, CSV_NOTE, CSV_OMISSION_COUNT } CsvOmission;
+
+typedef struct CsvOmitted {
+    size_t count, first_row;
+} CsvOmitted;
 
 typedef struct CsvColumn {
     const char *name;
-    const Kind *kind;  /* one that holds numbers */
-    char decimal_mark; /* '.' or ','; 0 leaves it to the file */
-    char *data;        /* the caller frees it, even after a failure */
+    const Kind *kind; /* one that holds numbers */
+    char *data;       /* the caller frees it, even after a failure */
     size_t length;
-    size_t totals_row; /* the number of a last row that is labelled as totals, and was left out; else 0 */
+    CsvOmitted omitted[CSV_OMISSION_COUNT];
 } CsvColumn;
 
-/* Given the first three fields, fills in the others. */
-bool csv_read_column(File *file, CsvColumn *column);
+/* Given the column's first two fields, fills in the others. */
+bool csv_read_column(File *file, const CsvOptions *options, CsvColumn *column);
 
 /* There is at least one column, and all hold numbers and have one length. */
 bool csv_write_columns(File *file, const char *const *names, const Elements *columns, size_t count);

@@ -2,8 +2,9 @@
 #include "core/formats/csv_number.h"
 
 #include <ctype.h>
-#include <errno.h>
+#include <float.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -94,22 +95,53 @@ Readings csv_number_readings(const char *cell) {
     return point ? READS_WITH_POINT : comma ? READS_WITH_COMMA : READS_NEVER;
 }
 
-/* 12 and 12.00 are read exactly. 1.2e1 goes through a double, which is trusted only where it holds every integer. */
-static bool store_integer(const char *text, const Kind *kind, void *element) {
-    if (strchr(text, 'e')) {
-        double value = strtod(text, NULL);
-        return fabs(value) < 0x1p53 && element_store_float(kind, element, value);
+long csv_number_last_place(const PlainNumber *number) {
+    enum { FARTHEST = 1 << 20 }; /* past any float's range, and safe to add to */
+    const char *point = strchr(number->text, '.'), *e = strchr(number->text, 'e');
+    long exponent = e ? strtol(e + 1, NULL, 10) : 0;
+    return MAX(-FARTHEST, MIN(exponent, FARTHEST)) - (point ? (long)strcspn(point + 1, "e") : 0);
+}
+
+static bool is_finite(const PlainNumber *number) {
+    return !is_non_finite(number->text + (number->text[0] == '-'));
+}
+
+/* Judged from the digits, since strtod would round 1.00000000000000000001 to an integer. */
+static bool is_whole(const PlainNumber *number) {
+    long place = csv_number_last_place(number);
+    for (size_t i = strcspn(number->text, "e"); i > 0 && place < 0; i--) {
+        char digit = number->text[i - 1];
+        if (digit >= '1' && digit <= '9')
+            return false;
+        place += digit == '0';
     }
-    char *rest;
-    errno = 0;
-    long long value = strtoll(text, &rest, 10);
-    return errno == 0 && rest[strspn(rest, ".0")] == '\0' && element_store_integer(kind, element, value);
+    return true;
+}
+
+/* A long double holds every int64. */
+static bool store_integer(const PlainNumber *number, const Kind *kind, void *element) {
+    long double value = strtold(number->text, NULL);
+    return is_whole(number) && value >= -0x1p63L && value < 0x1p63L &&
+           element_store_integer(kind, element, (int64_t)value);
+}
+
+/* Whether the number is written in digits alone, which are not those of the float that it was rounded to. */
+static bool changes_integer(const PlainNumber *number, double rounded) {
+    const char *digits = number->text + strspn(number->text, "-0");
+    if (digits[strspn(digits, "0123456789")] != '\0')
+        return false;
+    char printed[DBL_MAX_10_EXP + 2];
+    snprintf(printed, sizeof printed, "%.0f", fabs(rounded));
+    return strcmp(printed, digits) != 0;
 }
 
 bool csv_number_store(const PlainNumber *number, const Kind *kind, void *element) {
-    switch (kind->tag) {
-    case KIND_FLOAT32: return element_store_float(kind, element, strtof(number->text, NULL));
-    case KIND_FLOAT64: return element_store_float(kind, element, strtod(number->text, NULL));
-    default: return store_integer(number->text, kind, element);
-    }
+    if (!kind_holds_floats(kind))
+        return store_integer(number, kind, element);
+    bool is_single = kind->tag == KIND_FLOAT32;
+    double value = is_single ? strtof(number->text, NULL) : strtod(number->text, NULL);
+    bool may_skip_integers = fabs(value) >= (is_single ? 0x1p24 : 0x1p53);
+    if (may_skip_integers && is_finite(number) && (isinf(value) || changes_integer(number, value)))
+        return false;
+    return element_store_float(kind, element, value);
 }

@@ -22,5 +22,9 @@ typedef enum Readings {
 
 Readings csv_number_readings(const char *cell);
 
-/* False if the kind holds integers and this is not one of them. */
+/* The power of ten that the last printed digit stands for: -2 in 1.50, and 2 in 1.5e3. */
+long csv_number_last_place(const PlainNumber *number);
+
+/* False if an integer would change, a fraction become an integer, or a finite number infinite. For a kind of floats,
+ * an integer is a number that is written in digits alone. */
 bool csv_number_store(const PlainNumber *number, const Kind *kind, void *element);

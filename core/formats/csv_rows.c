@@ -1,19 +1,26 @@
-/* Gathers libcsv's callbacks into rows. */
+/* Gathers libcsv's callbacks into rows. It is fed a line at a time, since it does not say how a row began, and since
+ * a quote in a comment must not swallow the lines below. */
 #include "core/formats/csv_rows.h"
+
+#include "core/formats/csv_text.h"
 
 #include <csv.h>
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { CHUNK_SIZE = 1 << 16, MAX_ROW_SIZE = 1 << 24 };
+enum { BLOCK_SIZE = 1 << 16, OPTIONS = CSV_REPALL_NL | CSV_EMPTY_IS_NULL, MAX_ROW_SIZE = 1 << 24 };
 
 typedef struct Splitter {
+    File *file;
+    struct csv_parser parser;
+    char separator;
     CsvVisitor *visit;
     void *context;
     Buffer text; /* the cells of the unfinished row, each ended by a NUL */
     LIST(const char *) cells;
     size_t rows_ended;
+    bool has_begun, has_hash; /* of the unfinished row */
     bool follows_return, is_stopped;
 } Splitter;
 
@@ -25,8 +32,16 @@ CsvRow csv_row_copy(Arena *arena, const CsvRow *row) {
     return copy;
 }
 
+/* Between spaces, neither an empty cell without quotes (NULL) nor the # that starts a comment is a cell. */
+static bool is_padding(const Splitter *splitter, const char *bytes, size_t length) {
+    bool is_first = splitter->text.length == 0;
+    return splitter->separator == ' ' && (!bytes || (is_first && splitter->has_hash && length == 1 && *bytes == '#'));
+}
+
 static void on_cell(void *bytes, size_t length, void *context) {
     Splitter *splitter = context;
+    if (is_padding(splitter, bytes, length))
+        return;
     const unsigned char *start = bytes;
     for (; length > 0 && isspace(*start); length--)
         start++;
@@ -38,7 +53,7 @@ static void on_cell(void *bytes, size_t length, void *context) {
 }
 
 static void visit_row(Splitter *splitter) {
-    CsvRow row = {.number = splitter->rows_ended};
+    CsvRow row = {.number = splitter->rows_ended, .has_hash = splitter->has_hash};
     splitter->cells.count = 0;
     const char *end = splitter->text.data + splitter->text.length;
     for (const char *cell = splitter->text.data; cell < end; cell += strlen(cell) + 1) {
@@ -55,55 +70,64 @@ static void visit_row(Splitter *splitter) {
 static void on_row_end(int terminator, void *context) {
     Splitter *splitter = context;
     bool has_cells = splitter->text.length > 0;
-    if (has_cells || terminator != '\n' || !splitter->follows_return)
+    if (splitter->has_begun || has_cells || terminator != '\n' || !splitter->follows_return)
         splitter->rows_ended++;
     splitter->follows_return = terminator == '\r';
     if (has_cells && !splitter->is_stopped)
         visit_row(splitter);
     buffer_truncate(&splitter->text, 0);
+    splitter->has_begun = splitter->has_hash = false;
 }
 
-static bool check_text(File *file, const char *bytes, size_t length) {
-    return !memchr(bytes, '\0', length) ||
-           file_fail(file, "not a CSV file, but binary data or UTF-16 text; save it as CSV in UTF-8");
-}
-
-static bool split_chunk(File *file, struct csv_parser *parser, Splitter *splitter, const char *bytes, size_t length) {
-    if (csv_parse(parser, bytes, length, on_cell, on_row_end, splitter) != length)
-        return file_fail(file, "row %zu: %s", splitter->rows_ended + 1, csv_strerror(csv_error(parser)));
+/* The text is a line with its ending, or the part of one that a chunk holds. */
+static bool split_line(Splitter *splitter, const char *text, size_t length, bool is_ended) {
+    struct csv_parser *parser = &splitter->parser;
+    for (size_t i = 0; i < length - is_ended && !splitter->has_begun; i++) {
+        splitter->has_begun = text[i] != ' ';
+        splitter->has_hash = text[i] == '#';
+    }
+    if (csv_parse(parser, text, length, on_cell, on_row_end, splitter) != length)
+        return file_fail(splitter->file, "row %zu: %s", splitter->rows_ended + 1, csv_strerror(csv_error(parser)));
+    if (is_ended && splitter->has_hash) {
+        csv_fini(parser, on_cell, on_row_end, splitter);
+        splitter->follows_return = text[length - 1] == '\r';
+    }
     return splitter->text.length + csv_get_buffer_size(parser) <= MAX_ROW_SIZE ||
-           file_fail(file, "row %zu is longer than the limit of %d bytes; it may have a quote that is never closed",
+           file_fail(splitter->file,
+                     "row %zu is longer than the limit of %d bytes; it may have a quote that is never closed",
                      splitter->rows_ended + 1, MAX_ROW_SIZE);
 }
 
-static bool split_file(File *file, struct csv_parser *parser, Splitter *splitter) {
-    char chunk[CHUNK_SIZE];
-    if (fseek(file->stream, 0, SEEK_SET) != 0)
-        return file_fail_from_errno(file);
-    for (size_t done = 0; done < file->size && !splitter->is_stopped; done += sizeof chunk) {
-        size_t length = MIN(file->size - done, sizeof chunk);
-        if (!file_advance(file, done, file->size) || !file_read(file, chunk, length))
-            return false;
-        size_t skipped = done == 0 ? byte_order_mark_length(chunk, length) : 0;
-        if (!check_text(file, chunk, length) || !split_chunk(file, parser, splitter, chunk + skipped, length - skipped))
-            return false;
+static bool split_text(void *context, char *text, size_t length) {
+    Splitter *splitter = context;
+    size_t start = 0;
+    for (size_t i = 0; i < length && !splitter->is_stopped; i++) {
+        if (text[i] == '\t' && splitter->separator == ' ')
+            text[i] = ' ';
+        bool is_ended = text[i] == '\n' || text[i] == '\r';
+        if (is_ended || i + 1 == length) {
+            if (!split_line(splitter, text + start, i + 1 - start, is_ended))
+                return false;
+            start = i + 1;
+        }
     }
-    return true;
+    return !splitter->is_stopped;
 }
 
-bool csv_each_row(File *file, char separator, CsvVisitor *visit, void *context) {
-    Splitter splitter = {.visit = visit, .context = context};
-    struct csv_parser parser;
-    csv_init(&parser, CSV_REPALL_NL);
-    csv_set_delim(&parser, (unsigned char)separator);
-    csv_set_blk_size(&parser, CHUNK_SIZE);
-    if (split_file(file, &parser, &splitter) && !splitter.is_stopped) {
+bool csv_each_row(File *file, const char *encoding, char separator, CsvVisitor *visit, void *context) {
+    Splitter splitter = {.file = file, .separator = separator, .visit = visit, .context = context};
+    struct csv_parser *parser = &splitter.parser;
+    csv_init(parser, OPTIONS);
+    csv_set_delim(parser, (unsigned char)separator);
+    csv_set_blk_size(parser, BLOCK_SIZE);
+    if (csv_each_text(file, encoding, split_text, &splitter) && !splitter.is_stopped) {
         /* Strict only here: a stray quote as in 5" nail is harmless, but one left open has swallowed rows. */
-        csv_set_opts(&parser, CSV_REPALL_NL | CSV_STRICT | CSV_STRICT_FINI);
-        if (csv_fini(&parser, on_cell, on_row_end, &splitter) != 0)
+        if (!splitter.has_hash)
+            csv_set_opts(parser, OPTIONS | CSV_STRICT | CSV_STRICT_FINI);
+        if (csv_fini(parser, on_cell, on_row_end, &splitter) != 0)
             file_fail(file, "row %zu has a quote that is never closed", splitter.rows_ended + 1);
     }
-    csv_free(&parser);
+    csv_free(parser);
     buffer_release(&splitter.text);
     free(splitter.cells.items);
     return file->failure == FILE_OK;

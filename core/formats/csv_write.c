@@ -14,7 +14,8 @@ enum { ROWS_BETWEEN_WRITES = 1024 };
 static void append_name(Buffer *out, const char *name) {
     Buffer text = {0};
     buffer_printf(&text, "%s%s", strspn(name, "=+-@\t\r") > 0 ? "'" : "", name);
-    if (strpbrk(name, ",;|\t\r\n\"")) {
+    /* Without quotes, an empty name could leave an empty line, and a # would start a comment. */
+    if (strpbrk(name, ",;|\t\r\n\"#") || name[strspn(name, " ")] == '\0') {
         size_t start = out->length, length = csv_write(NULL, 0, text.data, text.length);
         buffer_repeat(out, ' ', length);
         csv_write(out->data + start, length, text.data, text.length);

@@ -1,8 +1,13 @@
 engine_sources += files(
+  'csv_cells.c',
+  'csv_header.c',
   'csv_layout.c',
+  'csv_names.c',
   'csv_number.c',
   'csv_read.c',
   'csv_rows.c',
+  'csv_survey.c',
+  'csv_text.c',
   'csv_write.c',
   'elements.c',
   'file.c',

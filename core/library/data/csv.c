@@ -1,5 +1,6 @@
 /* The module Csv. */
 #include "core/formats/csv.h"
+#include "core/formats/csv_text.h"
 #include "core/library/arguments.h"
 #include "core/library/data/pairing.h"
 #include "core/library/files.h"
@@ -15,28 +16,81 @@ static bool read_decimal_mark(Vm *vm, Value option, char *mark) {
     return *mark == '.' || *mark == ',' || refuse(vm, "Csv.column: ~decimal must be '.' or ','");
 }
 
-static void warn_of_totals(Vm *vm, const char *path, size_t row) {
-    Diag warning = {0};
-    diag_warning(&warning, vm_call_site(vm), "%s: row %zu, the last, is labelled as totals and was left out", path,
-                 row);
-    vm_sink(vm)->warn(vm_sink(vm), &warning);
-    diag_clear(&warning);
+/* The arguments start with ?encoding ?header. */
+static bool read_file_options(Vm *vm, const char *who, const Value *args, CsvOptions *options) {
+    if (value_is_some(args[1]))
+        options->header = as_bool(option_value(args[1])) ? CSV_HAS_HEADER : CSV_HAS_NO_HEADER;
+    if (!value_is_some(args[0]))
+        return true;
+    options->encoding = as_string(option_value(args[0]));
+    return check_label(vm, who, option_value(args[0])) &&
+           (csv_knows_encoding(options->encoding) ||
+            refuse(vm, "%s: ~encoding:\"%s\" is unknown; `iconv --list` gives the names", who, options->encoding));
 }
 
-static Value csv_column(Vm *vm, const Value *args) {
-    CsvColumn column = {.kind = handle_kind(args[1]), .name = as_string(args[3])};
-    if (!check_label(vm, "Csv.column", args[3]) || !check_numbers(vm, "Csv.column", column.kind) ||
-        !read_decimal_mark(vm, args[0], &column.decimal_mark))
+static bool read_missing(Vm *vm, Value option, Arena *arena, CsvNames *missing) {
+    enum { MAX_MISSING = 256 };
+    if (!value_is_some(option))
+        return true;
+    for (Value list = option_value(option); value_is_cons(list); list = list_tail(list)) {
+        if (missing->count == MAX_MISSING)
+            return refuse(vm, "Csv.column: ~missing has more than the limit of %d entries", MAX_MISSING);
+        if (!check_label(vm, "Csv.column", list_head(list)))
+            return false;
+        LIST_PUSH(arena, missing, as_string(list_head(list)));
+    }
+    return true;
+}
+
+static void warn_of_omissions(Vm *vm, const char *path, const CsvColumn *column) {
+    static const struct {
+        const char *what, *hint;
+    } texts[CSV_OMISSION_COUNT] = {
+        [CSV_COMMENT] = {" starts with # and was skipped as a comment, though it has the table's count of cells",
+                         "if it is data, put its first cell in quotes"},
+        [CSV_BLANK] = {" has only separators and was skipped", "~keep_blank:true reads it as missing values"},
+        [CSV_TOTALS] = {", the last, is labelled as totals and adds up, so it was left out", NULL},
+        [CSV_NOTE] = {" has only text in its first cell and was skipped as a note",
+                      "if it is data, write NA for its missing values"},
+    };
+    for (size_t reason = 0; reason < CSV_OMISSION_COUNT; reason++) {
+        CsvOmitted omitted = column->omitted[reason];
+        if (omitted.count == 0)
+            continue;
+        Diag warning = {0};
+        diag_warning(&warning, vm_call_site(vm), "%s: row %zu%s", path, omitted.first_row, texts[reason].what);
+        if (omitted.count > 1)
+            diag_note(&warning, "%zu such rows were skipped in all", omitted.count);
+        if (texts[reason].hint)
+            diag_hint(&warning, "%s", texts[reason].hint);
+        vm_sink(vm)->warn(vm_sink(vm), &warning);
+        diag_clear(&warning);
+    }
+}
+
+static Value read_column(Vm *vm, const CsvOptions *options, const Kind *kind, Value path, Value name) {
+    if (!check_label(vm, "Csv.column", name) || !check_numbers(vm, "Csv.column", kind))
         return VALUE_RAISED;
-    File file = file_at(vm, args[2]);
+    CsvColumn column = {.kind = kind, .name = as_string(name)};
+    File file = file_at(vm, path);
     Value result = VALUE_RAISED;
-    if (file_open(&file) && csv_read_column(&file, &column)) {
-        if (column.totals_row)
-            warn_of_totals(vm, file.path, column.totals_row);
-        result = handle_copy_to_vector(vm, column.kind, shape_flat((int32_t)column.length), column.data);
+    if (file_open(&file) && csv_read_column(&file, options, &column)) {
+        warn_of_omissions(vm, file.path, &column);
+        result = handle_copy_to_vector(vm, kind, shape_flat((int32_t)column.length), column.data);
     }
     free(column.data);
     return file_finish(vm, &file, result);
+}
+
+static Value csv_column(Vm *vm, const Value *args) {
+    Arena arena = {0};
+    CsvOptions options = {.keeps_blank = value_is_some(args[4]) && as_bool(option_value(args[4]))};
+    Value result = VALUE_RAISED;
+    if (read_file_options(vm, "Csv.column", args, &options) && read_decimal_mark(vm, args[2], &options.decimal_mark) &&
+        read_missing(vm, args[3], &arena, &options.missing))
+        result = read_column(vm, &options, handle_kind(args[5]), args[6], args[7]);
+    arena_release(&arena);
+    return result;
 }
 
 static Value list_of_names(Vm *vm, const CsvNames *names) {
@@ -52,10 +106,14 @@ static Value list_of_names(Vm *vm, const CsvNames *names) {
 }
 
 static Value csv_names(Vm *vm, const Value *args) {
-    File file = file_at(vm, args[0]);
+    CsvOptions options = {0};
+    if (!read_file_options(vm, "Csv.names", args, &options))
+        return VALUE_RAISED;
+    File file = file_at(vm, args[2]);
     Arena arena = {0};
     CsvNames names = {0};
-    Value result = file_open(&file) && csv_read_names(&file, &arena, &names) ? list_of_names(vm, &names) : VALUE_RAISED;
+    bool ok = file_open(&file) && csv_read_names(&file, &options, &arena, &names);
+    Value result = ok ? list_of_names(vm, &names) : VALUE_RAISED;
     arena_release(&arena);
     return file_finish(vm, &file, result);
 }
@@ -122,12 +180,14 @@ static Value csv_save_mixed(Vm *vm, const Value *args) {
 
 static const Builtin builtins[] = {
     {.name = "Csv.column",
-     .type = "?decimal:char -> 'a kind -> string -> string -> 'a vector",
-     .doc = "Csv.column kind path name reads the column of that name. An empty cell is nan. The separator and the "
+     .type = "?encoding:string -> ?header:bool -> ?decimal:char -> ?missing:string list -> ?keep_blank:bool -> "
+             "'a kind -> string -> string -> 'a vector",
+     .doc = "Csv.column kind path name reads the column of that name; without a header, the names are column1, column2 "
+            "and so on. A missing value, such as an empty cell or NA, is nan. The separator, the header and the "
             "decimal mark are found from the file.",
      .call = csv_column},
     {.name = "Csv.names",
-     .type = "string -> string list",
+     .type = "?encoding:string -> ?header:bool -> string -> string list",
      .doc = "The names of a CSV file's columns.",
      .call = csv_names},
     {.name = "Csv.save",

@@ -35,10 +35,11 @@ let rec fold_all fold (v : 'a vector) : 'a =
   if Vector.length v = 1 then v.(0) else consume (fold_all fold) (fold_chunks fold (Vector.kind v) v)
 [@@private]
 
-(* Bytes are ints on the host, so their totals are kept as int64s. A function that is written for int32s alone, as
-   Int32.add is, does not pass the kernel's check with those, and gets the 32 bits that it asks for. *)
+(* Bytes are ints on the host, so their totals are kept as int64s, and the pragma lets the ints that f captures be as
+   wide. A function that is written for int32s alone, as Int32.add is, does not pass the kernel's check with those,
+   and gets the 32 bits that it asks for. *)
 let with_byte_totals f ~wide ~narrow =
-  let on_int64 = code (fun (total : int64) x -> f total (Int64.of_int x)) in
+  let on_int64 = code (fun (total : int64) x -> pragma ["sarek.wide_int"] (f total (Int64.of_int x))) in
   try wide on_int64 with Kernel_error _ -> narrow ()
 [@@private]
 
