@@ -25,7 +25,7 @@ static LLVMMetadataRef choose_hint(LlvmUnit *unit, const IrNode *loop) {
     Extent extent = {.size = 1};
     ir_walk(&loop->body, measure, &extent);
     ir_walk(&loop->other, measure, &extent);
-    double turns = ir_known_turns(loop);
+    double turns = (double)loop->trip_count;
     if (loop->unroll || (turns > 0 && !extent.has_loops && turns * (double)extent.size <= MAX_WHOLE_SIZE))
         return hint(unit, "llvm.loop.unroll.enable", NULL);
     int copies = MAX_COPIES;

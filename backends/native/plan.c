@@ -1,7 +1,7 @@
 /* Making a plan, and laying out the workspace and the tiles that follow from it. */
 #include "backends/native/plan.h"
 
-#include "core/ir/passes.h"
+#include "core/ir/analysis/cost.h"
 
 /* For each worker. It keeps every offset within an int32. */
 #define MAX_WORKSPACE_BYTES ((size_t)1 << 30)

@@ -63,7 +63,7 @@ typedef struct IrMemory {
 } IrMemory;
 
 /* How far a value is the same among the threads of a block that compute it; of a branch or loop, how far they take
- * the same way. Tests of thread_idx_x against multiples of 32 are IR_PER_WARP only in blocks where that is so. */
+ * the same way. Only a kernel with warp operations has values that are IR_PER_WARP. */
 typedef enum IrVariance { IR_UNIFORM, IR_PER_WARP, IR_VARYING } IrVariance;
 
 typedef struct IrNode IrNode;
@@ -87,13 +87,15 @@ struct IrNode {
         };
     };
     IrBlock body, other;
-    IrBlock values;      /* the operands of IR_PRINT */
-    bool unroll;         /* the user asked to unroll this loop */
-    bool is_brief;       /* this loop was proved to end soon in this launch */
-    uint8_t max_turns;   /* of a while loop, if ir_finish can count them; else 0 */
-    const char *name;    /* the user's name for the result, or NULL */
-    Span span;           /* in the user's code wherever there is such a place; of a branch or loop, its condition */
-    IrVariance variance; /* set by ir_finish */
+    IrBlock values;   /* the operands of IR_PRINT */
+    bool unroll;      /* the user asked to unroll this loop */
+    bool is_brief;    /* this loop was proved to end soon in this launch */
+    const char *name; /* the user's name for the result, or NULL */
+    Span span;        /* in the user's code wherever there is such a place; of a branch or loop, its condition */
+    /* Set by ir_finish. */
+    IrVariance variance;
+    uint32_t end;       /* the first id after its contents */
+    int64_t trip_count; /* of a loop: the iterations that constants alone give it, or -1 */
 };
 
 typedef struct IrParam {
@@ -183,6 +185,10 @@ static inline bool ir_is_unshared(const IrKernel *kernel, const IrMemory *vector
     bool communicates = kernel->has_barriers || kernel->has_fences || kernel->has_warp_ops || kernel->has_atomics;
     return kernel->vectors_are_distinct && !(vector->is_written && communicates);
 }
+/* Whether nothing can change a memory during a launch. */
+static inline bool ir_is_read_only(const IrKernel *kernel, const IrMemory *memory) {
+    return memory->space == IR_VECTOR && !memory->is_written && kernel->vectors_are_distinct;
+}
 /* Whether another block's stores may be read on purpose, so that no cache of one processor's may serve a load. */
 static inline bool ir_needs_volatile(const IrKernel *kernel, const IrMemory *memory) {
     return memory->space == IR_STATUS || (memory->space == IR_VECTOR && memory->is_written && kernel->has_fences);
@@ -194,8 +200,6 @@ static inline int32_t ir_started_blocks(int32_t blocks_at_once, int32_t blocks) 
 
 /* Visits each node of a block, a branch or loop before its contents, and a while's head before its body. */
 void ir_walk(const IrBlock *block, void (*visit)(void *context, IrNode *node), void *context);
-/* At most how many turns a loop of a finished kernel has, or 0 if constants alone do not say. */
-double ir_known_turns(const IrNode *loop);
 /* How many assignments to the variable the node is or contains. */
 int ir_count_assignments(const IrNode *node, const IrNode *local);
 /* Whether the node is, or contains, an operation of that class. */

@@ -7,19 +7,16 @@
 /* What is known at a launch and worth compiling for. */
 typedef struct IrVariant {
     bool vectors_are_distinct;
-    const bool *proved; /* from ir_prove, or NULL for nothing */
+    const bool *proved;  /* from ir_prove, or NULL for nothing */
+    bool is_for_reading; /* by a person, so it stays as it was written */
 } IrVariant;
-
-/* Says for each node, by id, whether it is a check that cannot fail in this launch, an operation that `is_safe`, or a
- * loop that `is_brief`, as all are if the launch does no more than `brief_work` operations. Returns a bound on how many
- * it does, which may be infinite. */
-double ir_prove(const IrKernel *kernel, const IrBits *scalars, const int32_t grid[3], double brief_work, bool *proved);
 
 /* A finished copy in the arena. It has the same sites, and the same vectors and parameters before any new ones. */
 IrKernel *ir_specialise(Arena *arena, const IrKernel *original, const IrTarget *target, const IrVariant *variant);
+/* The optimisations, which change no result. ir_specialise runs them, except for a target that `is_vectorised`: that
+ * has a baseline tier, and calls this when a kernel has earned it. */
+IrKernel *ir_optimise(Arena *arena, IrKernel *kernel, const IrTarget *target);
 
-/* Whether a loop has so few turns, known beforehand, that it need not poll. */
-bool ir_loop_is_short(const IrNode *loop);
 /* Whether a kernel for a target without checks touches the status. If not, it can neither fail nor run for long. */
 bool ir_uses_status(const IrKernel *kernel);
 

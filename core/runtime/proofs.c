@@ -1,6 +1,8 @@
 /* The memo of proofs. */
 #include "core/runtime/proofs.h"
 
+#include "core/ir/analysis/proofs.h"
+
 #include <stdlib.h>
 #include <string.h>
 

@@ -4,74 +4,23 @@
  * written. Those constants are the strides of the data, which give its extent along each axis. */
 #include "core/runtime/short_grid.h"
 
+#include "core/ir/analysis/affine.h"
+
 #include <inttypes.h>
-
-enum { MAX_INDEX_DEPTH = 10 };
-
-/* constant + the sum of thread[axis] * thread id + block[axis] * block id, wrapping as an int32 does. */
-typedef struct Affine {
-    uint32_t constant, thread[3], block[3];
-} Affine;
-
-static Affine add_scaled(Affine sum, const Affine *term, uint32_t factor) {
-    sum.constant += factor * term->constant;
-    for (int axis = 0; axis < 3; axis++) {
-        sum.thread[axis] += factor * term->thread[axis];
-        sum.block[axis] += factor * term->block[axis];
-    }
-    return sum;
-}
-
-static bool is_constant(const Affine *value) {
-    for (int axis = 0; axis < 3; axis++)
-        if (value->thread[axis] || value->block[axis])
-            return false;
-    return true;
-}
-
-static bool combine(IrOp op, const Affine *a, const Affine *b, Affine *result) {
-    if (op == IR_ADD || op == IR_SUB)
-        *result = add_scaled(*a, b, op == IR_ADD ? 1 : UINT32_MAX);
-    else if (is_constant(b))
-        *result = add_scaled((Affine){0}, a, op == IR_MUL ? b->constant : 1U << (b->constant & 31));
-    else if (op == IR_MUL && is_constant(a))
-        *result = add_scaled((Affine){0}, b, a->constant);
-    else
-        return false;
-    return true;
-}
-
-static bool as_affine(const LaunchRequest *request, const IrNode *node, int depth, Affine *result) {
-    Affine a, b;
-    *result = (Affine){0};
-    switch (node->op) {
-    case IR_CONST: result->constant = (uint32_t)node->bits; return true;
-    case IR_PARAM: result->constant = (uint32_t)request->scalars[node->index]; return true;
-    case IR_GRID_SIZE: result->constant = request->geometry.grid[node->index]; return true;
-    case IR_THREAD_ID: result->thread[node->index] = 1; return true;
-    case IR_BLOCK_ID: result->block[node->index] = 1; return true;
-    case IR_ADD:
-    case IR_SUB:
-    case IR_MUL:
-    case IR_SHL:
-        return depth < MAX_INDEX_DEPTH && as_affine(request, node->args[0], depth + 1, &a) &&
-               as_affine(request, node->args[1], depth + 1, &b) && combine(node->op, &a, &b, result);
-    default: return false;
-    }
-}
 
 /* The step of the index for one step of the global id along each axis. False if it depends on anything else. */
 static bool global_strides(const LaunchRequest *request, const IrNode *index, int64_t strides[3]) {
-    Affine value;
-    if (!as_affine(request, index, 0, &value) || value.constant != 0)
-        return false;
+    IrAffine form = ir_affine(index, &(IrLaunchValues){request->scalars, request->geometry.grid});
+    for (int i = 0; i < form.count; i++)
+        if (form.terms[i].node->op != IR_THREAD_ID && form.terms[i].node->op != IR_BLOCK_ID)
+            return false;
     for (int axis = 0; axis < 3; axis++) {
-        int32_t block = request->geometry.block[axis];
-        strides[axis] = (int32_t)(block == 1 ? value.block[axis] : value.thread[axis]);
-        if (strides[axis] < 0 || strides[axis] * block != value.block[axis])
+        int32_t block = request->geometry.block[axis], block_factor = ir_affine_factor(&form, IR_BLOCK_ID, axis);
+        strides[axis] = block == 1 ? block_factor : ir_affine_factor(&form, IR_THREAD_ID, axis);
+        if (strides[axis] < 0 || strides[axis] * block != block_factor)
             return false;
     }
-    return true;
+    return form.constant == 0;
 }
 
 /* An axis reaches to the next larger stride, and the outermost to the vector's end. 0 if that is no whole number. */

@@ -1,8 +1,9 @@
 /* Proofs at launch: the interval rules against eval.h, and which checks hand-built kernels lose. */
+#include "core/ir/analysis/proofs.h"
+#include "core/ir/analysis/range.h"
 #include "core/ir/build.h"
 #include "core/ir/eval.h"
 #include "core/ir/passes.h"
-#include "core/ir/proofs/range.h"
 
 #include <setjmp.h>
 #include <stdlib.h>

@@ -5,7 +5,8 @@
  * it happens to see the stop flag. A GPU would then hang, so such conditions are taken from the team's first thread. */
 #include "core/ir/passes/pass.h"
 
-#include "core/ir/finish.h"
+#include "core/ir/analysis/cost.h"
+#include "core/ir/analysis/finish.h"
 
 static Team team_of_block(const IrBlock *block) {
     Team team = TEAM_THREAD;
@@ -104,7 +105,8 @@ static IrNode *agree_on_control(IrRewriter *rewriter, const IrNode *old) {
     return node;
 }
 
-IrKernel *pass_agree(Arena *arena, IrKernel *kernel) {
+IrKernel *pass_agree(Arena *arena, IrKernel *kernel, const IrTarget *target) {
+    (void)target;
     ir_find_variance(kernel, variance_at_worst);
     IrRewriter rewriter;
     rewrite_begin(&rewriter, arena, kernel, agree_on_control);

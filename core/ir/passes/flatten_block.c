@@ -11,7 +11,8 @@ static IrNode *locate_thread(IrRewriter *rewriter, const IrNode *old) {
     return ir_binary(builder, IR_REM, id, ir_int32(builder, rewriter->old->block[old->index]));
 }
 
-IrKernel *pass_flatten_block(Arena *arena, const IrKernel *kernel) {
+IrKernel *pass_flatten_block(Arena *arena, IrKernel *kernel, const IrTarget *target) {
+    (void)target;
     IrRewriter rewriter;
     rewrite_begin(&rewriter, arena, kernel, locate_thread);
     int32_t *block = rewriter.builder.kernel->block;

@@ -2,7 +2,10 @@
  *
  * A short kernel without loops waits on memory, with one access in flight for each thread. Interleaved, a thread has
  * several. A branch that holds a load is flattened, so that the loads of all the copies can be issued together. */
+#include "core/ir/analysis/affine.h"
 #include "core/ir/passes/pass.h"
+
+#include <stdlib.h>
 
 /* A longer kernel is bound by its arithmetic, to which flattening only adds. */
 enum { COPIES = 4, MAX_NODES = 160 };
@@ -62,39 +65,30 @@ static void interleave_block(InterleavePass *pass, const IrBlock *block, IrNode 
     }
 }
 
-/* How a value changes from one thread to the next along x. */
-typedef enum Slope { SLOPE_FLAT, SLOPE_GENTLE, SLOPE_ANY } Slope;
-
-typedef struct Slopes {
-    Slope of[MAX_NODES];
+typedef struct StoreSearch {
+    const int64_t *strides;
     bool scatters;
-} Slopes;
+} StoreSearch;
 
-static void find_slope(void *context, IrNode *node) {
-    Slopes *slopes = context;
-    Slope slope = SLOPE_FLAT;
-    for (int i = 0; i < ir_operand_count(node); i++)
-        slope = MAX(slope, slopes->of[node->args[i]->id]);
-    bool is_scaled = node->op == IR_MUL && (node->args[0]->op == IR_CONST || node->args[1]->op == IR_CONST);
-    if (node->op == IR_THREAD_ID)
-        slope = node->index == 0 ? SLOPE_GENTLE : SLOPE_FLAT;
-    else if (node->op == IR_GET || (slope != SLOPE_FLAT && node->op != IR_ADD && node->op != IR_SUB && !is_scaled))
-        slope = SLOPE_ANY;
-    slopes->of[node->id] = slope;
-    slopes->scatters |= node->op == IR_STORE && slopes->of[node->args[0]->id] == SLOPE_ANY;
+static void find_scatter(void *context, IrNode *node) {
+    StoreSearch *search = context;
+    search->scatters |= node->op == IR_STORE && search->strides[node->args[0]->id] == STRIDE_VARYING;
 }
 
 /* Scattered stores already fill the memory system's queues, and more of them at once make it slower. */
-bool interleaving_pays(const IrKernel *kernel) {
-    if (kernel->node_count > MAX_NODES || kernel->has_loops || kernel->has_barriers || kernel->has_warp_ops ||
-        kernel->has_fences || kernel->shared_bytes > 0 || kernel->private_bytes > 0)
+bool interleaving_pays(const IrKernel *kernel, const IrTarget *target) {
+    if (!target->wants_coarse_blocks || kernel->node_count > MAX_NODES || kernel->has_loops || kernel->has_barriers ||
+        kernel->has_warp_ops || kernel->has_fences || kernel->shared_bytes > 0 || kernel->private_bytes > 0)
         return false;
-    Slopes slopes = {0};
-    ir_walk(&kernel->body, find_slope, &slopes);
-    return !slopes.scatters;
+    int64_t *strides = ir_find_lane_strides(kernel);
+    StoreSearch search = {.strides = strides};
+    ir_walk(&kernel->body, find_scatter, &search);
+    free(strides);
+    return !search.scatters;
 }
 
-IrKernel *pass_interleave(Arena *arena, const IrKernel *kernel) {
+IrKernel *pass_interleave(Arena *arena, IrKernel *kernel, const IrTarget *target) {
+    (void)target;
     InterleavePass pass = {0};
     rewrite_begin(&pass.rewriter, arena, kernel, copy_node);
     IrBuilder *builder = &pass.rewriter.builder;

@@ -82,7 +82,7 @@ static IrNode *lower_access(IrRewriter *rewriter, const IrNode *old) {
     return NULL;
 }
 
-IrKernel *pass_memory(Arena *arena, const IrKernel *kernel, const IrTarget *target) {
+IrKernel *pass_memory(Arena *arena, IrKernel *kernel, const IrTarget *target) {
     MemoryPass pass = {.target = target};
     rewrite_begin(&pass.rewriter, arena, kernel, lower_access);
     for (size_t i = 0; i < kernel->memories.count; i++) {

@@ -1,35 +1,23 @@
-/* The passes of ir_specialise. Each takes a finished kernel and returns one, in the arena. */
+/* The passes, and the pieces that they share. Each pass's file opens with what it does. */
 #pragma once
 
 #include "core/ir/passes.h"
 #include "core/ir/rewrite.h"
 
+/* Takes a finished kernel, and returns it or another in the arena. */
+typedef IrKernel *IrPass(Arena *arena, IrKernel *kernel, const IrTarget *target);
+
+IrPass pass_count_loops, pass_unroll, pass_scalarise, pass_if_convert, pass_fold;
+IrPass pass_prints, pass_warps, pass_agree, pass_polls, pass_work_around, pass_reports, pass_flatten_block, pass_memory,
+    pass_interleave;
+
 /* Drops the checks that are proved, and folds what the block's shape decides. */
-IrKernel *pass_simplify(Arena *arena, const IrKernel *kernel, const IrTarget *target, const IrVariant *variant);
-/* IR_PRINT becomes stores to the print log. */
-IrKernel *pass_prints(Arena *arena, const IrKernel *kernel, const IrTarget *target);
-/* Warp operations become exchanges through shared memory. */
-IrKernel *pass_warps(Arena *arena, const IrKernel *kernel);
-/* Threads that wait for each other take each branch together, even in a launch that has gone wrong. */
-IrKernel *pass_agree(Arena *arena, IrKernel *kernel);
-/* Whether that could take a thread into a branch, or a turn of a loop, that its own values rule out. */
+IrKernel *apply_proofs(Arena *arena, const IrKernel *kernel, const IrTarget *target, const IrVariant *variant);
+/* Whether pass_agree could take a thread into a branch, or an iteration, that its own values rule out. */
 bool threads_may_disagree(IrKernel *kernel);
 /* Whether a race could give a thread, after a barrier, another's value in place of one that it had before. */
 bool shared_values_may_change(const IrKernel *kernel);
-/* Loops end soon after the status says stop. */
-IrKernel *pass_polls(Arena *arena, const IrKernel *kernel);
-/* IR_CHECK becomes stores to the status. */
-IrKernel *pass_reports(Arena *arena, const IrKernel *kernel);
-/* Float atomics, and vectors of bytes or records, where the target lacks them. */
-IrKernel *pass_memory(Arena *arena, const IrKernel *kernel, const IrTarget *target);
-
-/* Negations, and on some targets indices, take a form that a driver cannot see through. */
-IrKernel *pass_work_around(Arena *arena, IrKernel *kernel, const IrTarget *target);
-/* The block becomes one row of threads. */
-IrKernel *pass_flatten_block(Arena *arena, const IrKernel *kernel);
-/* One block does the work of several. */
-IrKernel *pass_interleave(Arena *arena, const IrKernel *kernel);
-bool interleaving_pays(const IrKernel *kernel);
+bool interleaving_pays(const IrKernel *kernel, const IrTarget *target);
 
 /* Which threads must be at a node together. */
 typedef enum Team { TEAM_THREAD, TEAM_WARP, TEAM_BLOCK, TEAM_COUNT } Team;

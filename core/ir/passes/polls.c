@@ -5,10 +5,11 @@
  * user wrote it. Any other loop pays for each turn. */
 #include "core/ir/passes/pass.h"
 
-#include "core/ir/eval.h"
+#include "core/ir/analysis/cost.h"
+#include "core/ir/analysis/loops.h"
 #include "core/ir/status.h"
 
-enum { FULL_TANK = 1 << 17, SHORT_WORK = 1 << 14 };
+enum { FULL_TANK = 1 << 17 };
 
 typedef struct PollPass {
     IrRewriter rewriter;
@@ -16,35 +17,6 @@ typedef struct PollPass {
     const IrNode *capped_test; /* of the while loop whose head is being rewritten */
     IrNode *cap;
 } PollPass;
-
-static uint64_t work_of_node(const IrNode *node);
-
-/* The operations in one turn. A long loop inside pays for itself. */
-static uint64_t work_of_turn(const IrNode *node) {
-    uint64_t work = 1;
-    for (size_t i = 0; i < node->body.count; i++)
-        work += work_of_node(node->body.items[i]);
-    for (size_t i = 0; i < node->other.count; i++)
-        work += work_of_node(node->other.items[i]);
-    return MIN(work, FULL_TANK);
-}
-
-/* All the work of a short loop, or 0 for a long one. */
-static uint64_t work_if_short(const IrNode *loop) {
-    double turns = ir_known_turns(loop), work = turns > 0 ? turns * (double)work_of_turn(loop) : 0;
-    return work <= SHORT_WORK ? (uint64_t)work : 0;
-}
-
-static uint64_t work_of_node(const IrNode *node) {
-    if (!ir_op_is_loop(node->op))
-        return work_of_turn(node);
-    uint64_t work = work_if_short(node);
-    return MAX(work, 1);
-}
-
-bool ir_loop_is_short(const IrNode *loop) {
-    return loop->is_brief || work_if_short(loop) > 0;
-}
 
 static IrNode *refuelled(IrBuilder *builder, Team team) {
     IrNode *stop =
@@ -105,42 +77,6 @@ static void poll_for(PollPass *pass, const IrNode *old, Team team, uint64_t work
     ir_leave(builder, outer);
 }
 
-/* Nodes are numbered in order, a loop before its contents. */
-static bool is_invariant(const IrNode *node, const IrNode *loop) {
-    return node->id < loop->id || node->op == IR_CONST || node->op == IR_PARAM;
-}
-
-static bool is_read_in(const IrNode *node, const IrNode *local, const IrNode *loop) {
-    return node->op == IR_GET && node->args[0] == local && node->id > loop->id;
-}
-
-/* Whether each turn adds one to the variable, and does nothing else to it. */
-static bool counts_turns(const IrNode *local, const IrNode *loop) {
-    if (ir_count_assignments(loop, local) != 1)
-        return false;
-    for (size_t i = 0; i < loop->body.count; i++) {
-        const IrNode *node = loop->body.items[i], *sum = node->args[1];
-        if (node->op == IR_SET && node->args[0] == local)
-            return sum->op == IR_ADD && is_read_in(sum->args[0], local, loop) && sum->args[1]->op == IR_CONST &&
-                   sum->args[1]->bits == 1;
-    }
-    return false;
-}
-
-/* The `counter < limit` among the parts of a conjunction, or NULL. */
-static const IrNode *find_count_test(const IrNode *test, const IrNode *loop) {
-    if (test->op == IR_AND) {
-        const IrNode *found = find_count_test(test->args[0], loop);
-        return found ? found : find_count_test(test->args[1], loop);
-    }
-    if (test->op != IR_LT || !ir_type_is_integer(test->args[0]->type) || test->args[0]->op != IR_GET)
-        return NULL;
-    const IrNode *local = test->args[0]->args[0];
-    return is_read_in(test->args[0], local, loop) && is_invariant(test->args[1], loop) && counts_turns(local, loop)
-               ? test
-               : NULL;
-}
-
 /* The head runs once more for each stretch, so it must have no effect. */
 static bool head_only_computes(const IrNode *loop) {
     for (size_t i = 0; i < loop->other.count; i++)
@@ -149,16 +85,21 @@ static bool head_only_computes(const IrNode *loop) {
     return true;
 }
 
-static void poll_counted_while(PollPass *pass, const IrNode *old, const IrNode *test, uint64_t work) {
+static bool may_cap(const IrNode *loop, const IrInduction *induction) {
+    return induction->test && induction->test->op == IR_LT && induction->rises && ir_constant_step(induction) == 1 &&
+           (induction->limit->id < loop->id || !induction->limit->args[0]) && head_only_computes(loop);
+}
+
+static void poll_counted_while(PollPass *pass, const IrNode *old, const IrInduction *induction, uint64_t work) {
     IrRewriter *rewriter = &pass->rewriter;
     IrBuilder *builder = &rewriter->builder;
-    IrNode *counter = rewritten(rewriter, test->args[0]->args[0]);
-    IrNode *limit =
-        test->args[1]->id < old->id ? rewritten(rewriter, test->args[1]) : rewrite_keep(rewriter, test->args[1]);
+    IrNode *counter = rewritten(rewriter, induction->variable);
+    const IrNode *old_limit = induction->limit;
+    IrNode *limit = old_limit->id < old->id ? rewritten(rewriter, old_limit) : rewrite_keep(rewriter, old_limit);
     IrNode *more = ir_local(builder, "more", has_fuel(pass, TEAM_THREAD));
     IrBlock *outer = ir_enter_while(builder, more);
     IrNode *from = ir_get(builder, counter), *to = end_of_stretch(builder, from, limit, 1, turns_per_stretch(work));
-    pass->capped_test = test;
+    pass->capped_test = induction->test;
     pass->cap = to;
     rewrite_keep(rewriter, old);
     IrNode *reached = ir_get(builder, counter);
@@ -189,18 +130,19 @@ static IrNode *poll_node(IrRewriter *rewriter, const IrNode *old) {
     if (!ir_op_is_loop(old->op) || ir_loop_is_short(old))
         return rewrite_keep(rewriter, old);
     Team team = team_of(old);
-    bool may_count = old->op == IR_WHILE && team == TEAM_THREAD && head_only_computes(old);
-    const IrNode *test = may_count ? find_count_test(old->args[0], old) : NULL;
+    uint64_t work = MIN(ir_iteration_work(old), FULL_TANK);
+    IrInduction induction;
     if (old->op == IR_FOR)
-        poll_for(pass, old, team, work_of_turn(old));
-    else if (test)
-        poll_counted_while(pass, old, test, work_of_turn(old));
+        poll_for(pass, old, team, work);
+    else if (team == TEAM_THREAD && ir_find_induction(rewriter->old, old, &induction) && may_cap(old, &induction))
+        poll_counted_while(pass, old, &induction, work);
     else
-        poll_while(pass, old, team, work_of_turn(old));
+        poll_while(pass, old, team, work);
     return NULL;
 }
 
-IrKernel *pass_polls(Arena *arena, const IrKernel *kernel) {
+IrKernel *pass_polls(Arena *arena, IrKernel *kernel, const IrTarget *target) {
+    (void)target;
     PollPass pass = {0};
     rewrite_begin(&pass.rewriter, arena, kernel, poll_node);
     IrBuilder *builder = &pass.rewriter.builder;

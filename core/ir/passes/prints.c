@@ -76,7 +76,7 @@ static IrNode *lower_print(IrRewriter *rewriter, const IrNode *old) {
     return NULL;
 }
 
-IrKernel *pass_prints(Arena *arena, const IrKernel *kernel, const IrTarget *target) {
+IrKernel *pass_prints(Arena *arena, IrKernel *kernel, const IrTarget *target) {
     PrintPass pass = {.record_words = print_record_words(kernel)};
     rewrite_begin(&pass.rewriter, arena, kernel, lower_print);
     IrBuilder *builder = &pass.rewriter.builder;

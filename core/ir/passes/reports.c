@@ -30,7 +30,8 @@ static IrNode *lower_check(IrRewriter *rewriter, const IrNode *old) {
     return NULL;
 }
 
-IrKernel *pass_reports(Arena *arena, const IrKernel *kernel) {
+IrKernel *pass_reports(Arena *arena, IrKernel *kernel, const IrTarget *target) {
+    (void)target;
     ReportPass pass;
     rewrite_begin(&pass.rewriter, arena, kernel, lower_check);
     IrBuilder *builder = &pass.rewriter.builder;

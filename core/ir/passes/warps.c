@@ -118,7 +118,8 @@ static IrNode *emulate_node(IrRewriter *rewriter, const IrNode *old) {
     return NULL;
 }
 
-IrKernel *pass_warps(Arena *arena, const IrKernel *kernel) {
+IrKernel *pass_warps(Arena *arena, IrKernel *kernel, const IrTarget *target) {
+    (void)target;
     WarpPass pass = {0};
     rewrite_begin(&pass.rewriter, arena, kernel, emulate_node);
     return rewrite_finish(&pass.rewriter);

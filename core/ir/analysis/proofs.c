@@ -3,9 +3,12 @@
  *
  * Only a branch, or a loop's condition within its body, teaches anything. Memory is unknown. A check teaches nothing,
  * since a thread goes on after failing it; nor does a loop's end, since a stopped loop ends early. */
+#include "core/ir/analysis/proofs.h"
+
+#include "core/ir/analysis/cost.h"
+#include "core/ir/analysis/formulas.h"
+#include "core/ir/analysis/loops.h"
 #include "core/ir/eval.h"
-#include "core/ir/passes.h"
-#include "core/ir/proofs/formulas.h"
 
 #include <string.h>
 
@@ -13,13 +16,11 @@
 enum { MAX_ROUNDS = 16, MAX_STEPS = 1 << 22 };
 /* However few threads a launch has, it takes about as long as if it had this many. */
 enum { LEAST_THREADS = 1 << 18 };
-/* What a GPU could compute in the time of a scattered access, and of an atomic that every thread aims at one place. */
-enum { ACCESS_WORK = 64, ATOMIC_WORK = 1 << 13, SHARED_ATOMIC_WORK = 128 };
 
 /* A variable that a branch or loop assigns. */
 typedef struct Carried {
     const IrNode *local;
-    Formula *before;    /* its value where the branch, or a turn of the loop, begins */
+    Formula *before;    /* its value where the branch, or an iteration of the loop, begins */
     Formula *by_arm[2]; /* of a branch: its value after each arm, by the condition */
     Formula *at_exit;   /* of a loop */
     Range at_head;      /* of a loop; it only grows from round to round */
@@ -29,6 +30,7 @@ typedef struct Carried {
 typedef struct Control {
     bool is_listed;
     LIST(Carried) carried;
+    IrInduction induction; /* of a while loop, if its variable is not NULL */
 } Control;
 
 typedef struct Prover {
@@ -42,6 +44,7 @@ typedef struct Prover {
     Control *controls;
     const IrNode **listed_by;
     bool *is_refuted;
+    Range *ranges; /* where they are wanted: of each integer, in the threads that compute it */
 
     const IrNode *listing;
     bool needs_another_round;
@@ -75,6 +78,7 @@ static Control *control_of(Prover *prover, const IrNode *node) {
     if (!control->is_listed) {
         control->is_listed = true;
         prover->listing = node;
+        ir_find_induction(prover->kernel, node, &control->induction);
         ir_walk(&node->body, list_assignment, prover);
         ir_walk(&node->other, list_assignment, prover);
     }
@@ -133,7 +137,7 @@ static void grow(Prover *prover, Carried *carried, Range range) {
     carried->has_grown = prover->needs_another_round = true;
 }
 
-/* False if the loop has no turn. */
+/* False if the loop has no iteration. */
 static bool enter_for(Prover *prover, const IrNode *node) {
     Formulas *formulas = &prover->formulas;
     Formula *counter = prover->results[node->id] = formula_of_unknown(formulas, node->type, range_of_type(node->type));
@@ -148,8 +152,8 @@ static bool enter_while(Prover *prover, const IrNode *node) {
            formulas_assume(&prover->formulas, result_of(prover, node->args[0]), true);
 }
 
-/* At the end of a turn: how many there can be, if each moves the variable one way through its range here. */
-static double turns_counted_by(Prover *prover, const Carried *carried) {
+/* At the end of an iteration: how many there can be, if each moves the variable one way through its range here. */
+static double trips_counted_by(Prover *prover, const Carried *carried) {
     Formula *formula = result_of(prover, carried->local), *before = carried->before;
     bool is_first = formula->args[0] == before;
     if (!(formula->op == IR_ADD && (is_first || formula->args[1] == before)) && !(formula->op == IR_SUB && is_first))
@@ -160,17 +164,29 @@ static double turns_counted_by(Prover *prover, const Carried *carried) {
     return (double)((uint64_t)span.high - span.low) / fmin(fabs((double)step.low), fabs((double)step.high)) + 1;
 }
 
-static double count_turns(Prover *prover, const IrNode *loop, const Control *control) {
+static double count_trips(Prover *prover, const IrNode *loop, const Control *control) {
     if (loop->op == IR_FOR)
         return (double)((uint64_t)result_of(prover, loop)->range.high - result_of(prover, loop)->range.low) + 1;
-    double turns = loop->max_turns ? loop->max_turns : INFINITY;
+    double trips = loop->trip_count >= 0 ? (double)loop->trip_count : INFINITY;
     for (size_t i = 0; i < control->carried.count; i++)
-        turns = fmin(turns, turns_counted_by(prover, &control->carried.items[i]));
-    return turns;
+        trips = fmin(trips, trips_counted_by(prover, &control->carried.items[i]));
+    return trips;
+}
+
+/* At the end of an iteration: whether the update of the induction variable `is_safe`, as ops.def defines that. */
+static bool nears_limit(Prover *prover, const IrInduction *induction) {
+    const IrNode *sum = induction->update->args[1];
+    Range before = range_of(prover, sum->args[sum->args[0] == induction->step]);
+    Range step = range_of(prover, induction->step), limit = range_of(prover, induction->limit);
+    bool step_is_positive = induction->rises != induction->subtracts;
+    if (step_is_positive ? step.low <= 0 : step.high >= 0 || step.low == range_of_type(sum->type).low)
+        return false;
+    return !range_may_wrap(sum->op, sum->type, before, step) && !range_may_wrap(IR_SUB, sum->type, limit, before) &&
+           !range_may_wrap(IR_SUB, sum->type, before, limit);
 }
 
 /* At a loop's head a variable is unknown, within all that it has been seen to be there. */
-static void begin_turn(Prover *prover, Carried *carried) {
+static void begin_iteration(Prover *prover, Carried *carried) {
     const IrNode *local = carried->local;
     carried->at_head = range_union(carried->at_head, range_of(prover, local));
     carried->before = prover->results[local->id] = formula_of_unknown(&prover->formulas, local->type, carried->at_head);
@@ -181,9 +197,9 @@ static void walk_loop(Prover *prover, const IrNode *node) {
     Control *control = control_of(prover, node);
     Carried *carried = control->carried.items;
     for (size_t i = 0; i < control->carried.count; i++)
-        begin_turn(prover, &carried[i]);
+        begin_iteration(prover, &carried[i]);
     Checkpoint checkpoint = formulas_checkpoint(formulas);
-    double earlier_work = prover->work, turns = 0;
+    double earlier_work = prover->work, trips = 0;
     prover->work = 1;
     walk_block(prover, &node->other);
     for (size_t i = 0; i < control->carried.count; i++) {
@@ -192,11 +208,13 @@ static void walk_loop(Prover *prover, const IrNode *node) {
     }
     if (node->op == IR_FOR ? enter_for(prover, node) : enter_while(prover, node)) {
         walk_block(prover, &node->body);
-        turns = count_turns(prover, node, control);
+        trips = count_trips(prover, node, control);
+        if (control->induction.test && prover->formulas.steps < MAX_STEPS)
+            prover->is_refuted[control->induction.update->id] = !nears_limit(prover, &control->induction);
         for (size_t i = 0; i < control->carried.count; i++)
             grow(prover, &carried[i], range_of(prover, carried[i].local));
     }
-    prover->work = earlier_work + (turns + 1) * prover->work;
+    prover->work = earlier_work + (trips + 1) * prover->work;
     formulas_restore(formulas, checkpoint);
     for (size_t i = 0; i < control->carried.count; i++)
         prover->results[carried[i].local->id] = carried[i].at_exit;
@@ -228,6 +246,8 @@ static Formula *evaluate(Prover *prover, const IrNode *node) {
     switch (node->op) {
     case IR_CONST: return formula_of_constant(formulas, node->type, ir_bits_int(node->type, node->bits));
     case IR_PARAM:
+        if (!prover->scalars)
+            return formula_of_unknown(formulas, node->type, range_of_type(node->type));
         return formula_of_constant(formulas, node->type, ir_bits_int(node->type, prover->scalars[node->index]));
     case IR_THREAD_ID:
     case IR_BLOCK_ID:
@@ -242,18 +262,8 @@ static Formula *evaluate(Prover *prover, const IrNode *node) {
     }
 }
 
-static double work_of(const IrNode *node) {
-    if (!node->memory)
-        return node->op != IR_CONST && node->op != IR_GET;
-    if (node->op == IR_CLEAR)
-        return (double)node->memory->length * ACCESS_WORK;
-    if (node->memory->space == IR_SHARED)
-        return node->op == IR_ATOMIC ? SHARED_ATOMIC_WORK : 4;
-    return node->op == IR_ATOMIC ? ATOMIC_WORK : ACCESS_WORK;
-}
-
 static void walk_node(Prover *prover, const IrNode *node) {
-    prover->work += work_of(node);
+    prover->work += ir_cost(&ir_gpu_costs, node);
     if (node->op == IR_CHECK || is_division(node) || may_wrap(node))
         prover->is_refuted[node->id] = !holds(prover, node);
     if (node->op == IR_IF)
@@ -266,6 +276,8 @@ static void walk_node(Prover *prover, const IrNode *node) {
         prover->results[node->args[0]->id] = result_of(prover, node->args[1]);
     else if (node->type == IR_BOOL || ir_type_is_integer(node->type))
         prover->results[node->id] = evaluate(prover, node);
+    if (prover->ranges && node->op != IR_LOCAL && node->op != IR_FOR && result_of(prover, node))
+        prover->ranges[node->id] = result_of(prover, node)->range;
 }
 
 static void walk_block(Prover *prover, const IrBlock *block) {
@@ -273,12 +285,14 @@ static void walk_block(Prover *prover, const IrBlock *block) {
         walk_node(prover, block->items[i]);
 }
 
-static void create_inputs(Prover *prover, const int32_t grid[3]) {
+/* Without a grid, it may be of any size. */
+static void create_inputs(Prover *prover, const int32_t *grid) {
+    Formulas *formulas = &prover->formulas;
     for (int axis = 0; axis < 3; axis++) {
-        prover->inputs[0][axis] =
-            formula_of_unknown(&prover->formulas, IR_INT32, (Range){0, prover->kernel->block[axis] - 1});
-        prover->inputs[1][axis] = formula_of_unknown(&prover->formulas, IR_INT32, (Range){0, grid[axis] - 1});
-        prover->inputs[2][axis] = formula_of_constant(&prover->formulas, IR_INT32, grid[axis]);
+        Range blocks = grid ? range_point(grid[axis]) : (Range){1, INT32_MAX};
+        prover->inputs[0][axis] = formula_of_unknown(formulas, IR_INT32, (Range){0, prover->kernel->block[axis] - 1});
+        prover->inputs[1][axis] = formula_of_unknown(formulas, IR_INT32, (Range){0, blocks.high - 1});
+        prover->inputs[2][axis] = formula_of_unknown(formulas, IR_INT32, blocks);
     }
 }
 
@@ -315,24 +329,46 @@ static void mark_loop(void *proved, IrNode *node) {
     ((bool *)proved)[node->id] |= ir_op_is_loop(node->op);
 }
 
+/* False if nothing can be trusted. */
+static bool analyse(Prover *prover, const int32_t *grid) {
+    size_t count = prover->kernel->node_count;
+    Arena *arena = &prover->arena;
+    prover->formulas = formulas_create(arena, 2 * count);
+    prover->results = ARENA_ARRAY(arena, Formula *, count);
+    prover->controls = ARENA_ARRAY(arena, Control, count);
+    prover->listed_by = ARENA_ARRAY(arena, const IrNode *, count);
+    prover->is_refuted = ARENA_ARRAY(arena, bool, count);
+    create_inputs(prover, grid);
+    return reach_fixed_point(prover);
+}
+
 double ir_prove(const IrKernel *kernel, const IrBits *scalars, const int32_t grid[3], double brief_work, bool *proved) {
     size_t count = kernel->node_count;
     Prover prover = {.kernel = kernel, .scalars = scalars};
-    Arena *arena = &prover.arena;
-    prover.formulas = formulas_create(arena, 2 * count);
-    prover.results = ARENA_ARRAY(arena, Formula *, count);
-    prover.controls = ARENA_ARRAY(arena, Control, count);
-    prover.listed_by = ARENA_ARRAY(arena, const IrNode *, count);
-    prover.is_refuted = ARENA_ARRAY(arena, bool, count);
-    create_inputs(&prover, grid);
-    bool is_settled = reach_fixed_point(&prover);
-    mark_wanted(proved, ARENA_ARRAY(arena, bool, count), &kernel->body);
+    bool is_settled = analyse(&prover, grid);
+    mark_wanted(proved, ARENA_ARRAY(&prover.arena, bool, count), &kernel->body);
+    for (size_t i = 0; i < count; i++)
+        if (prover.controls[i].induction.test)
+            proved[prover.controls[i].induction.update->id] = true;
     for (size_t i = 0; i < count; i++)
         proved[i] &= is_settled && !prover.is_refuted[i];
-    arena_release(arena);
+    arena_release(&prover.arena);
     double threads = (double)ir_block_threads(kernel) * grid[0] * grid[1] * grid[2];
     double work = is_settled ? prover.work * fmax(threads, LEAST_THREADS) : INFINITY;
     if (work < brief_work)
         ir_walk(&kernel->body, mark_loop, proved);
     return work;
+}
+
+static void forget_range(void *ranges, IrNode *node) {
+    ((Range *)ranges)[node->id] = range_of_type(node->type);
+}
+
+Range *ir_find_ranges(Arena *arena, const IrKernel *kernel) {
+    Prover prover = {.kernel = kernel, .ranges = ARENA_ARRAY(arena, Range, kernel->node_count)};
+    ir_walk(&kernel->body, forget_range, prover.ranges);
+    if (!analyse(&prover, NULL))
+        ir_walk(&kernel->body, forget_range, prover.ranges);
+    arena_release(&prover.arena);
+    return prover.ranges;
 }

@@ -7,8 +7,8 @@
 void ir_prune(IrKernel *kernel);
 /* Asserts that operands are visible and well typed. */
 void ir_validate(const IrKernel *kernel);
-/* Sets each while loop's max_turns. */
-void ir_count_turns(IrKernel *kernel);
+/* Sets each loop's trip_count. */
+void ir_find_trip_counts(IrKernel *kernel);
 
 /* A lower bound for a node's variance. */
 typedef IrVariance IrVarianceBound(const IrKernel *kernel, const IrNode *node);

@@ -1,6 +1,6 @@
 /* Dead code removal. A node is live if it has an effect, if a live node uses it, or if it holds a live node. An
  * assignment is live only if its variable is read, and a while loop always is, since it may not end. */
-#include "core/ir/finish.h"
+#include "core/ir/analysis/finish.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,8 @@
  *
  * A variable, or a private array, varies as much as anything stored in it and as any branch or loop between its
  * declaration and a store. Variances only rise, so passes over the tree reach a fixed point. */
-#include "core/ir/finish.h"
+#include "core/ir/analysis/finish.h"
+#include "core/ir/analysis/warp_uniform.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -17,33 +18,9 @@ typedef struct Analysis {
     IrVarianceBound *least;
     Variable *locals, *arrays; /* by node id, and by memory id */
     LIST(const IrNode *) controls;
+    WarpUniformity warps;
     bool has_changed;
 } Analysis;
-
-static bool is_thread_x(const IrNode *node) {
-    return node->op == IR_THREAD_ID && node->index == 0;
-}
-
-static bool is_warp_boundary(const IrNode *node, int32_t offset) {
-    return node->op == IR_CONST && (node->bits + offset) % IR_WARP_SIZE == 0;
-}
-
-/* Whether the node is a function of thread_idx_x / 32 alone, in a block whose warps each have one such quotient. */
-static bool depends_on_warp_alone(const IrKernel *kernel, const IrNode *node) {
-    const int32_t *block = kernel->block;
-    if (block[0] > IR_WARP_SIZE && block[0] % IR_WARP_SIZE != 0 && block[0] != ir_block_threads(kernel))
-        return false;
-    const IrNode *a = node->args[0], *b = node->args[1];
-    switch (node->op) {
-    case IR_LT: return (is_thread_x(a) && is_warp_boundary(b, 0)) || (is_thread_x(b) && is_warp_boundary(a, 1));
-    case IR_LE: return (is_thread_x(a) && is_warp_boundary(b, 1)) || (is_thread_x(b) && is_warp_boundary(a, 0));
-    case IR_DIV:
-    case IR_AND: return is_thread_x(a) && is_warp_boundary(b, 0);
-    case IR_LSR:
-    case IR_ASR: return is_thread_x(a) && b->op == IR_CONST && (1u << (b->bits & 31)) >= IR_WARP_SIZE;
-    default: return false;
-    }
-}
 
 static IrVariance operand_variance(const IrNode *node) {
     IrVariance variance = node->guard ? node->guard->variance : IR_UNIFORM;
@@ -69,7 +46,6 @@ static IrVariance variance_of(Analysis *analysis, const IrNode *node) {
     IrVariance operands = operand_variance(node);
     Variable *array = node->memory && node->memory->space == IR_PRIVATE ? &analysis->arrays[node->memory->id] : NULL;
     switch (node->op) {
-    case IR_THREAD_ID: return IR_VARYING;
     case IR_LOCAL:
         analysis->locals[node->id].depth = analysis->controls.count;
         return MAX(operands, analysis->locals[node->id].variance);
@@ -86,7 +62,10 @@ static IrVariance variance_of(Analysis *analysis, const IrNode *node) {
         return node->op == IR_ATOMIC ? IR_VARYING : operands;
     case IR_SHUFFLE: return MIN(node->args[0]->variance, MAX(node->args[1]->variance, IR_PER_WARP));
     case IR_BALLOT: return MIN(operands, IR_PER_WARP);
-    default: return depends_on_warp_alone(analysis->kernel, node) ? IR_PER_WARP : operands;
+    default:
+        if (node->op != IR_THREAD_ID && operands != IR_VARYING)
+            return operands;
+        return is_warp_uniform(&analysis->warps, node) ? IR_PER_WARP : IR_VARYING;
     }
 }
 
@@ -115,6 +94,7 @@ void ir_find_variance(IrKernel *kernel, IrVarianceBound *least) {
     Analysis analysis = {
         .kernel = kernel,
         .least = least,
+        .warps = {.kernel = kernel},
         .locals = memory_alloc(kernel->node_count * sizeof(Variable)),
         .arrays = memory_alloc(kernel->memories.count * sizeof(Variable)),
     };
@@ -123,6 +103,7 @@ void ir_find_variance(IrKernel *kernel, IrVarianceBound *least) {
         analysis.has_changed = false;
         analyse_block(&analysis, &kernel->body);
     } while (analysis.has_changed);
+    arena_release(&analysis.warps.arena);
     free(analysis.locals);
     free(analysis.arrays);
     free(analysis.controls.items);

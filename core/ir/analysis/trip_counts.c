@@ -1,11 +1,19 @@
-/* Counting the turns of while loops that constants alone control, such as a reduction's `while !s > 0 … s := !s / 2`.
- * Such a loop is run here, on the values that are known. */
+/* Trip counts. A while loop that constants alone control, such as a reduction's `while !s > 0 … s := !s / 2`, is run
+ * here, on the values that are known. */
+#include "core/ir/analysis/finish.h"
+#include "core/ir/analysis/loops.h"
 #include "core/ir/eval.h"
-#include "core/ir/finish.h"
 
 #include <stdlib.h>
 
-enum { MAX_TURNS = 64 };
+enum { MAX_SIMULATED_TRIPS = 64 };
+
+int64_t ir_count_between(const IrNode *first, const IrNode *last, int step) {
+    if (first->op != IR_CONST || last->op != IR_CONST)
+        return -1;
+    __int128 distance = (__int128)ir_bits_int(last->type, last->bits) - ir_bits_int(first->type, first->bits);
+    return (int64_t)MIN(MAX(distance * step + 1, 0), INT64_MAX);
+}
 
 /* By node id; of an IR_LOCAL, its current value. */
 typedef struct Known {
@@ -53,22 +61,24 @@ static void run_block(Known *known, const IrBlock *block) {
         step(known, block->items[i]);
 }
 
-static uint8_t count_turns(Known *known, const IrNode *loop) {
-    for (int turns = 0; turns <= MAX_TURNS; turns++) {
+static int64_t simulate(Known *known, const IrNode *loop) {
+    for (int trips = 0; trips <= MAX_SIMULATED_TRIPS; trips++) {
         run_block(known, &loop->other);
         Known condition = known[loop->args[0]->id];
         if (!condition.is_known || !condition.bits)
-            return condition.is_known ? MAX(turns, 1) : 0;
+            return condition.is_known ? trips : -1;
         run_block(known, &loop->body);
     }
-    return 0;
+    return -1;
 }
 
 static void search_block(Known *known, const IrBlock *block) {
     for (size_t i = 0; i < block->count; i++) {
         IrNode *node = block->items[i];
         if (node->op == IR_WHILE)
-            node->max_turns = count_turns(known, node);
+            node->trip_count = simulate(known, node);
+        else if (node->op == IR_FOR)
+            node->trip_count = ir_count_between(node->args[0], node->args[1], node->step);
         step(known, node);
         if (ir_op_class(node->op) != IR_CONTROL)
             continue;
@@ -79,16 +89,8 @@ static void search_block(Known *known, const IrBlock *block) {
     }
 }
 
-void ir_count_turns(IrKernel *kernel) {
+void ir_find_trip_counts(IrKernel *kernel) {
     Known *known = memory_alloc(kernel->node_count * sizeof *known);
     search_block(known, &kernel->body);
     free(known);
-}
-
-double ir_known_turns(const IrNode *loop) {
-    if (loop->op == IR_WHILE || loop->args[0]->op != IR_CONST || loop->args[1]->op != IR_CONST)
-        return loop->max_turns;
-    double distance =
-        (double)ir_bits_int(loop->type, loop->args[1]->bits) - (double)ir_bits_int(loop->type, loop->args[0]->bits);
-    return MAX(distance * loop->step + 1, 1);
 }

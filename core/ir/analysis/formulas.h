@@ -4,7 +4,7 @@
  * bounds a later `i + 1`. Whatever is learnt inside a branch is undone when the branch ends. */
 #pragma once
 
-#include "core/ir/proofs/range.h"
+#include "core/ir/analysis/range.h"
 
 typedef struct Formula Formula;
 struct Formula {

@@ -1,5 +1,5 @@
 /* What each operation makes of its operands' ranges. Each rule must include all that eval.h can give. */
-#include "core/ir/proofs/range.h"
+#include "core/ir/analysis/range.h"
 
 typedef __int128 Wide;
 

@@ -1,5 +1,5 @@
 /* The IR's rules, as assertions: a kernel that breaks one is our own bug. */
-#include "core/ir/finish.h"
+#include "core/ir/analysis/finish.h"
 
 #include <assert.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* Formulas, their ranges, and what a condition says about them. Every recursion here is bounded by `depth`. */
-#include "core/ir/proofs/formulas.h"
+#include "core/ir/analysis/formulas.h"
 
 /* How many operations a range or an inference looks through, and how many parts of a condition are nested. */
 enum { RANGE_DEPTH = 5, CONDITION_DEPTH = 12 };

@@ -1,14 +1,14 @@
 /* Finishing a kernel: numbering it, and summarising it for the runtime and the back ends. */
-#include "core/ir/finish.h"
+#include "core/ir/analysis/finish.h"
 
-static void number_node(void *context, IrNode *node) {
-    IrKernel *kernel = context;
-    node->id = kernel->node_count++;
-}
-
-static void number_nodes(IrKernel *kernel) {
-    kernel->node_count = 0;
-    ir_walk(&kernel->body, number_node, kernel);
+static void number_block(IrKernel *kernel, const IrBlock *block) {
+    for (size_t i = 0; i < block->count; i++) {
+        IrNode *node = block->items[i];
+        node->id = kernel->node_count++;
+        number_block(kernel, node->op == IR_WHILE ? &node->other : &node->body);
+        number_block(kernel, node->op == IR_WHILE ? &node->body : &node->other);
+        node->end = kernel->node_count;
+    }
 }
 
 static void summarise_node(void *context, IrNode *node) {
@@ -90,11 +90,12 @@ static void take_fingerprint(IrKernel *kernel) {
 
 void ir_finish(IrKernel *kernel) {
     ir_prune(kernel);
-    number_nodes(kernel);
+    kernel->node_count = 0;
+    number_block(kernel, &kernel->body);
     ir_validate(kernel);
     summarise(kernel);
     if (kernel->has_loops)
-        ir_count_turns(kernel);
+        ir_find_trip_counts(kernel);
     ir_find_variance(kernel, NULL);
     take_fingerprint(kernel);
 }

@@ -1,0 +1,111 @@
+/* The pipeline from a kernel's IR to what one device compiles: apply the launch's proofs, optimise, and rewrite
+ * whatever the device lacks. */
+#include "core/ir/dump.h"
+#include "core/ir/passes/pass.h"
+
+enum { GPU_MAX_BLOCK_DEPTH = 64 };
+
+typedef struct Pass {
+    const char *name;
+    IrPass *run;
+    bool (*applies)(const IrKernel *kernel, const IrTarget *target); /* NULL for always */
+} Pass;
+
+static bool has_loops(const IrKernel *kernel, const IrTarget *target) {
+    (void)target;
+    return kernel->has_loops;
+}
+
+static bool has_private_arrays(const IrKernel *kernel, const IrTarget *target) {
+    (void)target;
+    return kernel->private_bytes > 0;
+}
+
+static bool has_prints(const IrKernel *kernel, const IrTarget *target) {
+    (void)target;
+    return kernel->has_prints;
+}
+
+static bool lacks_warp_operations(const IrKernel *kernel, const IrTarget *target) {
+    bool has_rows_of_warps = kernel->block[0] % IR_WARP_SIZE == 0;
+    return kernel->has_warp_ops && (!target->has_warp_ops || (target->needs_warps_in_rows && !has_rows_of_warps));
+}
+
+/* The driver's compiler gets the kernel, so the stop flag and the report of a fault must be plain code. */
+static bool runs_on_a_driver(const IrKernel *kernel, const IrTarget *target) {
+    (void)kernel;
+    return !target->has_checks;
+}
+
+static bool waits_on_a_driver(const IrKernel *kernel, const IrTarget *target) {
+    return runs_on_a_driver(kernel, target) && (kernel->has_barriers || kernel->has_warp_ops);
+}
+
+static bool loops_on_a_driver(const IrKernel *kernel, const IrTarget *target) {
+    return runs_on_a_driver(kernel, target) && kernel->has_loops;
+}
+
+static bool checks_on_a_driver(const IrKernel *kernel, const IrTarget *target) {
+    return runs_on_a_driver(kernel, target) && kernel->has_checks;
+}
+
+static bool is_too_deep(const IrKernel *kernel, const IrTarget *target) {
+    return runs_on_a_driver(kernel, target) && kernel->block[2] > GPU_MAX_BLOCK_DEPTH;
+}
+
+static bool lacks_memory_operations(const IrKernel *kernel, const IrTarget *target) {
+    (void)kernel;
+    return !target->has_bytes || !target->has_float32_atomics || !target->has_float64_atomics;
+}
+
+static const Pass optimisations[] = {
+    {"count-loops", pass_count_loops, has_loops},
+    {"unroll", pass_unroll, has_loops},
+    {"scalarise", pass_scalarise, has_private_arrays},
+    {"if-convert", pass_if_convert, NULL},
+    {"fold", pass_fold, NULL},
+};
+
+static const Pass lowerings[] = {
+    {"prints", pass_prints, has_prints},
+    {"emulate-warps", pass_warps, lacks_warp_operations},
+    {"agree", pass_agree, waits_on_a_driver},
+    {"polls", pass_polls, loops_on_a_driver},
+    {"work-around", pass_work_around, runs_on_a_driver},
+    {"reports", pass_reports, checks_on_a_driver},
+    {"flatten-block", pass_flatten_block, is_too_deep},
+    {"memory", pass_memory, lacks_memory_operations},
+    {"interleave", pass_interleave, interleaving_pays},
+};
+
+static IrKernel *run_passes(const Pass *passes, size_t count, Arena *arena, IrKernel *kernel, const IrTarget *target) {
+    for (const Pass *pass = passes; pass < passes + count; pass++) {
+        if (pass->applies && !pass->applies(kernel, target))
+            continue;
+        kernel = pass->run(arena, kernel, target);
+        ir_dump_kernel(pass->name, kernel);
+    }
+    return kernel;
+}
+
+/* Proofs take it that a thread in a branch or loop has met its condition, and that its values last. */
+static bool races_may_undo_proofs(IrKernel *kernel) {
+    return threads_may_disagree(kernel) || shared_values_may_change(kernel);
+}
+
+IrKernel *ir_optimise(Arena *arena, IrKernel *kernel, const IrTarget *target) {
+    IrKernel *optimised = run_passes(optimisations, COUNT_OF(optimisations), arena, kernel, target);
+    /* Folding can show that all of a block's threads read one element, after the proofs were accepted without that. */
+    return shared_values_may_change(optimised) && !shared_values_may_change(kernel) ? kernel : optimised;
+}
+
+IrKernel *ir_specialise(Arena *arena, const IrKernel *original, const IrTarget *target, const IrVariant *variant) {
+    IrKernel *kernel = apply_proofs(arena, original, target, variant);
+    if (variant->proved && races_may_undo_proofs(kernel))
+        kernel =
+            apply_proofs(arena, original, target, &(IrVariant){.vectors_are_distinct = variant->vectors_are_distinct});
+    ir_dump_kernel("proofs", kernel);
+    if (!target->wants_plain_code && !target->is_vectorised && !variant->is_for_reading)
+        kernel = ir_optimise(arena, kernel, target);
+    return run_passes(lowerings, COUNT_OF(lowerings), arena, kernel, target);
+}
