@@ -130,7 +130,8 @@ static size_t score(const Candidate *candidate, const char *wanted) {
         return 0;
     const CsvRow *names = &candidate->header.names;
     size_t alike = count_alike(candidate);
-    bool is_plausible = alike > 0 && csv_contents(candidate->options, names).numbers < names->count;
+    bool is_all_numbers = csv_contents(candidate->options, names).numbers == names->count;
+    bool is_plausible = alike > 0 && (!is_all_numbers || candidate->options->header == CSV_HAS_HEADER);
     size_t rank = 2 * csv_has_name(names, wanted) + is_plausible;
     return 1 + rank * (SAMPLE_ROWS + 2) + alike;
 }
