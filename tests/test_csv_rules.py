@@ -30,6 +30,8 @@ CASES = {
     "no header, under a title": ("Readings\n1.5,2\n3.5,4\n", '"column1"', "1.5 3.5"),
     "no header, a short first row": ("1.5,2\n3.5,4,5\n6.5,7,8\n", '"column3"', "nan 5 8"),
     "no header, missing at first": ("?,1.5\n2,3.5\n", '"column1"', "nan 2"),
+    "no header, a last column seldom filled": ("1.5,2,\n3.5,4,\n5.5,6,7\n", '"column3"', "nan nan 7"),
+    "the name again in the data": ("k,x,unit\nx,NA,m\ny,1,m\nz,2,m\n", '"x"', "nan 1 2"),
     "said to have none": ("1,2\n3,4\n", '~header:false "column1"', "1 3"),
     "said to have none, with words": ("a,1\nb,2\n", '~header:false "column2"', "1 2"),
     "decimal commas alone": ("1,5\n2,5\n", "~header:false ~decimal:',' \"column1\"", "1.5 2.5"),
@@ -56,6 +58,9 @@ CASES = {
     "a first row commented out": ("#1.5,2\n3.5,4\n", '"column2"', "4", "row 1 starts with #"),
     # The end of the table
     "notes": ("k,x\na,1\nSource: us,\n\n* provisional\n1) estimated\n", '"x"', "1"),
+    "a rule below": ("k,x\na,1\n-----\n", '"x"', "1"),
+    "a note with a comma": ("k,y,x\na,1,1\n\nSource: us, and them\n", '"x"', "1"),
+    "a total that is no thousand": ("k,x\na,500\nb,500\nTotal,1.000\n", '"x"', "500 500 1"),
     "a note or a row": ("k,x\na,1\nb,\n", '"x"', "1", "row 3 has only text"),
     "no note above data": ("k,x\na\nb,\nc,1\n", '"x"', "nan nan 1"),
     "a date is no note": ("day,x\n2024-01-01,1\n2024-01-02T10:00,\n", '"x"', "1 nan"),

@@ -41,7 +41,8 @@ static size_t find_words_below(const Search *search, size_t first) {
             continue;
         has_seen_words = true;
         bool is_wider = rows[i].row.extent > rows[best].row.extent && rows[i + 1].row.extent >= search->width;
-        if (csv_has_name(&rows[i].row, search->wanted)) {
+        bool is_filled = rows[i].contents.texts == rows[i].row.extent;
+        if (csv_has_name(&rows[i].row, search->wanted) && (is_filled || !has_wanted)) {
             best = i;
             has_wanted = true;
         } else if (!has_wanted && is_wider) {
@@ -90,13 +91,15 @@ static bool is_short_data(const Search *search, const SampledRow *row) {
 }
 
 static CsvHeader number_columns(const Search *search, size_t first) {
-    size_t count = MAX(search->width, search->rows[first].row.extent);
+    size_t count = MAX(search->width, search->rows[first].row.count), extent = 0;
+    for (size_t i = first; i < search->count; i++)
+        extent = MAX(extent, MIN(search->rows[i].row.extent, count));
     const char **cells = ARENA_ARRAY(search->arena, const char *, count);
     for (size_t i = 0; i < count; i++)
         cells[i] = arena_printf(search->arena, "column%zu", i + 1);
     while (first > 0 && is_short_data(search, &search->rows[first - 1]))
         first--;
-    CsvRow names = {.number = search->rows[first].row.number - 1, .cells = cells, .count = count, .extent = count};
+    CsvRow names = {.number = search->rows[first].row.number - 1, .cells = cells, .count = count, .extent = extent};
     return (CsvHeader){.names = names, .is_numbered = true, .first_data = first};
 }
 

@@ -23,18 +23,20 @@ typedef struct Candidate {
     size_t score;
 } Candidate;
 
-static bool has_letter(const char *text) {
-    for (; *text; text++)
-        if (isalpha((unsigned char)*text) || (unsigned char)*text >= 0x80)
+/* Words, or a rule such as -----; but not a date, nor a lone dash that stands for a value. */
+static bool is_prose(const char *text) {
+    for (const char *c = text; *c; c++)
+        if (isalpha((unsigned char)*c) || (unsigned char)*c >= 0x80)
             return true;
-    return false;
+    return !strpbrk(text, "0123456789") && strlen(text) >= 3;
 }
 
 bool csv_may_be_note(const CsvOptions *options, char separator, const CsvRow *row) {
     const char *first = row->cells[0];
-    if ((row->extent != 1 && separator != ' ') || !has_letter(first) || !csv_is_text(options, first))
+    bool has_label = strchr(first, ':') != NULL;
+    if ((row->extent != 1 && separator != ' ' && !has_label) || !is_prose(first) || !csv_is_text(options, first))
         return false;
-    return row->extent == 1 || strchr(first, ':') || csv_contents(options, row).texts == row->extent;
+    return row->extent == 1 || (separator == ' ' && has_label) || csv_contents(options, row).texts == row->extent;
 }
 
 static void add_to_sample(Candidate *candidate, const CsvRow *row) {
@@ -164,7 +166,7 @@ static const char *advise_on_header(const Candidate *candidate) {
         return "";
     if (header->is_numbered)
         return ". The first row holds a fraction, so the file seems to have no header; if it has, give ~header:true";
-    if (csv_contents(candidate->options, &header->names).numbers > 0)
+    if (csv_contents(candidate->options, &header->names).texts < header->names.extent)
         return ". If the file has no header, give ~header:false, and ask for column1, column2 and so on";
     return "";
 }

@@ -17,6 +17,7 @@ typedef struct CsvLayout {
 /* The header lives in the arena. Without a wanted column (NULL), the fields from `column` on are not set. */
 bool csv_find_layout(File *file, const CsvOptions *options, Arena *arena, const char *wanted, CsvLayout *layout);
 
-/* Whether the row would be a note, if no data stood below it: it fills only its first cell, and with words. Where
- * spaces set cells apart they cut up a note too, which is then told by its lack of numbers or by a label's colon. */
+/* Whether the row would be a note, if no data stood below it: it fills only its first cell, and with words. A note
+ * that has been cut at separators is told by a label such as "Source:" and a lack of values; between spaces, by either.
+ */
 bool csv_may_be_note(const CsvOptions *options, char separator, const CsvRow *row);

@@ -5,6 +5,7 @@
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct Surveyor {
     const CsvLayout *layout;
@@ -79,9 +80,13 @@ static bool is_total_of(const Sum *sum, const char *cell, char mark) {
     return isnan(total) || fabsl(total - sum->value) <= last_digit / 2 + rounding;
 }
 
-static bool column_adds_up(const Sum *sums, const char *cell) {
-    bool is_numeric = (!sums[0].has_failed || !sums[1].has_failed) && csv_number_readings(cell) != READS_NEVER;
-    return !is_numeric || is_total_of(&sums[0], cell, MARKS[0]) || is_total_of(&sums[1], cell, MARKS[1]);
+/* As in reading, a point is a decimal point unless the column has a decimal comma or the file has semicolons. */
+static bool column_adds_up(const Sum *sums, const char *cell, char separator) {
+    const Sum *with_point = &sums[0], *with_comma = &sums[1];
+    if ((with_point->has_failed && with_comma->has_failed) || csv_number_readings(cell) == READS_NEVER)
+        return true; /* not a numeric column */
+    bool may_have_comma = with_point->has_failed || strchr(cell, ',') || separator == ';';
+    return is_total_of(with_point, cell, '.') || (may_have_comma && is_total_of(with_comma, cell, ','));
 }
 
 static bool add_row(void *context, const CsvRow *row) {
@@ -94,7 +99,7 @@ static bool add_row(void *context, const CsvRow *row) {
         if (csv_is_missing(layout->options, cell))
             continue;
         if (row->number == adder->totals_row)
-            adder->adds_up &= column_adds_up(adder->sums[column], cell);
+            adder->adds_up &= column_adds_up(adder->sums[column], cell, layout->separator);
         else
             for (size_t i = 0; i < COUNT_OF(MARKS); i++)
                 add_cell(&adder->sums[column][i], cell, MARKS[i]);
