@@ -88,7 +88,7 @@ static bool finish_phrase(Infer *infer, const Item *item) {
     each_lasting_type(infer, type_measure);
     if (item->type)
         type_measure(infer, item->type);
-    if (infer->is_too_large)
+    if (infer->is_too_large || watch_has_stopped(infer->arena->watch))
         return explain_too_large(infer, item->span);
     each_lasting_type(infer, type_promote);
     return true;

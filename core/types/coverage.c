@@ -344,7 +344,7 @@ void check_coverage(Infer *infer, const Case *cases, size_t count, Span span, bo
     Matrix rows = {0};
     const Row *example = NULL;
     bool has_guards = false;
-    for (size_t i = 0; i < count && spend(&coverage); i++) {
+    for (size_t i = 0; i < count && spend(&coverage) && arena_step(infer->arena); i++) {
         const Row *row = prepend(&coverage, form_of(&coverage, cases[i].pattern), NULL);
         if (!handles_exception(cases[i].pattern) && !is_useful(&coverage, &rows, row, &example) &&
             !coverage.has_given_up)

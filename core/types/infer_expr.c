@@ -237,5 +237,7 @@ static bool check_form(Infer *infer, Expr *expr, Type *expected) {
 }
 
 bool check_expr(Infer *infer, Expr *expr, Type *expected) {
+    if (!arena_step(infer->arena))
+        return watch_explain(infer->arena->watch, infer->diag, expr->span);
     return check_form(infer, expr, expected) && (!infer->is_too_large || explain_too_large(infer, expr->span));
 }

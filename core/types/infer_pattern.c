@@ -39,6 +39,8 @@ static bool name_alternatives(Namer namer, Pattern *pattern) {
 
 static bool name_pattern(Namer namer, Pattern *pattern) {
     Infer *infer = namer.infer;
+    if (!arena_step(infer->arena))
+        return watch_explain(infer->arena->watch, infer->diag, pattern->span);
     if (pattern->kind == PATTERN_OR)
         return name_alternatives(namer, pattern);
     for (size_t i = 0; i < pattern->parts.count; i++)

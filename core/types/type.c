@@ -18,7 +18,8 @@ bool is_inline_record(const TypeDecl *decl) {
 }
 
 bool type_step(Infer *infer) {
-    if (++infer->steps > MAX_TYPE_SIZE || ++infer->total_steps > MAX_PHRASE_STEPS || infer->copies > MAX_PHRASE_COPIES)
+    if (++infer->steps > MAX_TYPE_SIZE || ++infer->total_steps > MAX_PHRASE_STEPS ||
+        infer->copies > MAX_PHRASE_COPIES || !arena_step(infer->arena))
         infer->is_too_large = true;
     return !infer->is_too_large;
 }

@@ -1,8 +1,10 @@
 /* Operations on types during inference: making, copying, unifying and generalising them.
  *
- * Every walk counts its steps. Past a limit it sets `is_too_large` and stops, which the caller reports. */
+ * Every walk counts its steps. Past a limit it sets `is_too_large` and stops, which the caller reports. It does
+ * the same once the watch of the cell's arena has stopped, and the session then gives the true reason. */
 #pragma once
 
+#include "core/base/watch.h"
 #include "core/types/state.h"
 
 enum {

@@ -8,6 +8,13 @@ Builder builder_start(Compiler *compiler, Builder *outer, Span span) {
     return builder;
 }
 
+bool builder_step(Builder *builder) {
+    const Compiler *compiler = builder->compiler;
+    if (arena_step(compiler->arena))
+        return true;
+    return !compiler->diag->message && watch_explain(compiler->arena->watch, compiler->diag, builder->span);
+}
+
 const Code *builder_finish(Builder *builder) {
     Compiler *compiler = builder->compiler;
     Code *code = &builder->code;

@@ -77,6 +77,8 @@ static inline int32_t word_of_field(const Expr *expr) {
 
 /* `outer` builds the enclosing function, and is NULL for a phrase. */
 Builder builder_start(Compiler *compiler, Builder *outer, Span span);
+/* False once the cell's watch has stopped. The error is then recorded, so nothing more need be emitted. */
+bool builder_step(Builder *builder);
 /* The code is rooted. */
 const Code *builder_finish(Builder *builder);
 

@@ -57,7 +57,7 @@ static void compile_list(Builder *builder, const Expr *expr, Register result) {
     const Constructor *cons = expr_constructor(builder, expr);
     Register tail = builder_reserve(builder, 1);
     builder_deliver_constant(builder, vm_nil(builder->compiler->vm), tail);
-    for (size_t i = expr->parts.count; i-- > 0;) {
+    for (size_t i = expr->parts.count; i-- > 0 && builder_step(builder);) {
         Scope scope = builder_scope(builder);
         Register head = compile_operand(builder, expr->parts.items[i]);
         EMIT(builder, OP_DATA_2, .a = i == 0 ? result : tail, .b = head, .c = tail, .constructor = cons);
@@ -68,7 +68,7 @@ static void compile_list(Builder *builder, const Expr *expr, Register result) {
 static void compile_array(Builder *builder, const ExprList *items, Register result) {
     Register array = builder_reserve(builder, 1);
     EMIT(builder, OP_ARRAY, .a = array, .c = items->count);
-    for (size_t i = items->count; i-- > 0;) {
+    for (size_t i = items->count; i-- > 0 && builder_step(builder);) {
         Scope scope = builder_scope(builder);
         Register item = compile_operand(builder, items->items[i]);
         EMIT(builder, OP_SET, .a = array, .b = item, .c = FIRST_ITEM_WORD + i);

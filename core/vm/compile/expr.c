@@ -131,7 +131,7 @@ static void compile_value(Builder *builder, const Expr *expr, Target target) {
 }
 
 static void compile_sequence(Builder *builder, const ExprList *parts, Target target) {
-    for (size_t i = 0; i < parts->count; i++)
+    for (size_t i = 0; i < parts->count && builder_step(builder); i++)
         compile_expr(builder, parts->items[i], i + 1 < parts->count ? TARGET_NONE : target);
 }
 
@@ -163,6 +163,8 @@ static void compile_form(Builder *builder, const Expr *expr, Target target) {
 }
 
 void compile_expr(Builder *builder, const Expr *expr, Target target) {
+    if (!builder_step(builder))
+        return;
     Span outer_span = builder->span;
     Scope scope = builder_scope(builder);
     if (expr->span.source)
