@@ -50,36 +50,24 @@ static Term *check_signature(KCheck *check, IntrinsicUse use, const char *name, 
         check_argument(check, use.row, name, signature, args, i);
     Term *term = term_new(check, TERM_INTRINSIC, signature.items[args.count], span);
     term->intrinsic = use.row;
+    term->wraps_on_host = use.is_of_int32 || strstr(use.row->name, "_int32");
     term->parts = args;
     return term;
 }
 
-/* A parameter, or an argument that is kept without a name, may stand for a mutable local whose value it was given. */
-static Term *check_read(KCheck *check, Term *term, Span span) {
-    const KVariable *variable = term->kind == TERM_VARIABLE ? term->variable : NULL;
-    if (variable && variable->name && !variable->is_mutable && !variable->is_parameter &&
-        kcheck_fail(check, span, "`!` reads a mutable local, but %s is not one", variable->name)) {
-        diag_label(check->diag, variable->span, "defined here");
-        diag_hint(check->diag,
-                  ktype_is(variable->type, KSET(KTYPE_BOOL)) ? "negate a bool with `not %s`"
-                                                             : "write `%s` alone, or define it with `ref`",
-                  variable->name);
-    }
-    slips_in_read(check, term, span);
-    term->span = span;
-    return term;
+static Term *check_set(KCheck *check, Term *ref, Term *value, Span span) {
+    return kcheck_assign(check, term_read(check, ref, ref->span), value, span);
 }
 
-static Term *check_set(KCheck *check, Term *place, Term *value, Span span) {
-    if ((place->kind == TERM_ELEMENT || place->kind == TERM_PART) &&
-        kcheck_fail(check, span, "`:=`, `incr` and `decr` change a mutable local, but this is an element or a field"))
-        diag_hint(check->diag, "store it with `<-`, as in `v.(i) <- e`");
-    return kcheck_assign(check, place, value, span);
-}
-
-static Term *check_increment(KCheck *check, const Intrinsic *row, TermList args, Span span) {
-    Term *value = check_signature(check, intrinsic_find(row->detail > 0 ? "succ" : "pred"), row->name, args, span);
-    return check_set(check, args.items[0], value, span);
+/* incr r is r := succ !r, with r evaluated once. */
+static Term *check_increment(KCheck *check, const Intrinsic *row, Term *ref, Span span) {
+    bool is_name = ref->kind == TERM_VARIABLE;
+    KVariable *variable = is_name ? ref->variable : kvariable_new(check, NULL, ref->type, ref->span);
+    TermList old = {0};
+    LIST_PUSH(check->arena, &old, term_read(check, term_variable(check, variable, ref->span), ref->span));
+    Term *value = check_signature(check, intrinsic_find(row->detail > 0 ? "succ" : "pred"), row->name, old, span);
+    Term *set = check_set(check, term_variable(check, variable, ref->span), value, span);
+    return is_name ? set : term_let_variable(check, variable, ref, set);
 }
 
 static Term *check_pipe(KCheck *check, size_t function, TermList args, Span span) {
@@ -97,9 +85,10 @@ static void check_atomic_storage(KCheck *check, const Term *memory) {
 Term *kcheck_intrinsic(KCheck *check, IntrinsicUse use, const char *name, TermList args, Span span) {
     const Intrinsic *row = use.row;
     switch (row->action) {
-    case ACTION_READ: return check_read(check, args.items[0], span);
+    case ACTION_REF: return term_ref(check, args.items[0], span);
+    case ACTION_READ: slips_in_read(check, args.items[0], span); return term_read(check, args.items[0], span);
     case ACTION_ASSIGN: return check_set(check, args.items[0], args.items[1], span);
-    case ACTION_INCREMENT: return check_increment(check, row, args, span);
+    case ACTION_INCREMENT: return check_increment(check, row, args.items[0], span);
     case ACTION_GET: return kcheck_element(check, args.items[0], args.items[1], span);
     case ACTION_SET:
         return kcheck_assign(check, kcheck_element(check, args.items[0], args.items[1], span), args.items[2], span);

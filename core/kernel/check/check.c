@@ -4,6 +4,7 @@
 static KCheck begin(Vm *vm, Captures *captures, const Capture *closure, Diag *diag) {
     Arena *arena = captures->arena;
     return (KCheck){.vm = vm,
+                    .watch = vm_watch(vm),
                     .arena = arena,
                     .types.arena = arena,
                     .captures = captures,
@@ -13,11 +14,26 @@ static KCheck begin(Vm *vm, Captures *captures, const Capture *closure, Diag *di
                     .instance = ARENA_NEW(arena, Instance)};
 }
 
+/* Every float starts as one of these terms. */
+static bool may_be_either_float(const Term *term) {
+    bool is_source = term->kind == TERM_CONSTANT || term->kind == TERM_ARGUMENT || term->kind == TERM_CAPTURE ||
+                     term->kind == TERM_INTRINSIC;
+    return is_source && (ktype_resolve(term->type)->allowed & KSET_FLOAT) == KSET_FLOAT;
+}
+
 /* A function keeps its warning for the kernels that call it, or it would be shown twice. */
-static Checked *finish(KCheck *check, bool shows_warning) {
-    for (size_t i = 0; i < check->terms.count && !check->has_failed; i++)
-        term_limit_type(check, check->terms.items[i]);
-    if (shows_warning && check->warning.message && !check->has_failed)
+static Checked *finish(KCheck *check, bool is_kernel) {
+    for (size_t i = 0; i < check->terms.count && kcheck_poll(check); i++) {
+        Term *term = check->terms.items[i];
+        term_limit_type(check, term);
+        if (may_be_either_float(term))
+            LIST_PUSH(check->arena, &check->checked->open_floats, term);
+    }
+    if (check->has_refs && !check->has_failed)
+        kcheck_refs(check, is_kernel);
+    if (check->assigned_fields.count > 0 && !check->has_failed)
+        kcheck_aliases(check);
+    if (is_kernel && check->warning.message && !check->has_failed)
         vm_sink(check->vm)->warn(vm_sink(check->vm), &check->warning);
     diag_clear(&check->warning);
     if (!check->has_failed)

@@ -130,17 +130,10 @@ static bool is_contents_of_ref(const Expr *expr) {
     return expr->field.name.field && expr->field.name.field->owner->primitive == PRIMITIVE_REF;
 }
 
-/* The variable, element or other value that a chain of fields starts from. */
-static const Term *root_of(const Term *place) {
-    while (place->kind == TERM_PART)
-        place = place->parts.items[0];
-    return place;
-}
-
 static Term *select_field(KCheck *check, const Expr *expr, Span span) {
     Term *record = kcheck_expr(check, expr->field.record);
     if (is_contents_of_ref(expr))
-        return record;
+        return term_read(check, record, span);
     size_t index = 0;
     kcheck_select_field(check, record->type, &expr->field.name, &index);
     return term_part(check, record, index, span);
@@ -158,11 +151,37 @@ Term *kcheck_field(KCheck *check, const Expr *expr) {
     return term;
 }
 
-static void require_mutable_field(KCheck *check, const Term *place) {
-    const Field *field = ktype_resolve(place->parts.items[0]->type)->decl->fields.items[place->index];
-    if (!field->is_mutable && kcheck_fail(check, place->span, "the field %s is not mutable", field->name))
+/* Whether a chain of fields starts from v.(i). On the host, any other way to an element gives a copy of it. */
+static bool starts_from_index(Expr *expr) {
+    expr = expr_untyped(expr);
+    return expr->kind == EXPR_FIELD ? starts_from_index(expr->field.record) : expr->kind == EXPR_INDEX;
+}
+
+static void note_assigned_field(KCheck *check, const Field *field) {
+    for (size_t i = 0; i < check->assigned_fields.count; i++)
+        if (check->assigned_fields.items[i] == field)
+            return;
+    LIST_PUSH(check->arena, &check->assigned_fields, field);
+}
+
+/* Of an assignment to a field of a record that is not an element. */
+static void check_field_place(KCheck *check, const Term *place) {
+    const Field *field = term_field(place);
+    const Term *root = term_root(place);
+    if (!field->is_mutable) {
+        kcheck_fail(check, place->span, "the field %s is not mutable", field->name);
         diag_hint(check->diag, "declare it as `mutable %s`, or store a whole `{ ... with %s = ... }`", field->name,
                   field->name);
+    } else if (root->capture) {
+        kcheck_refuse_host_assignment(check, place->span);
+    } else if (root->kind != TERM_VARIABLE && root->kind != TERM_READ) {
+        kcheck_fail(check, root->span, "this record has no name, so an assignment to its field would be lost");
+        diag_hint(check->diag, "name it with `let` first; a field of an element is written `v.(i).%s <- e`",
+                  field->name);
+    } else if (root->kind == TERM_VARIABLE) {
+        root->variable->is_assigned = true;
+    }
+    note_assigned_field(check, field);
 }
 
 /* Elements are held by value, so a store to any field of one just replaces the element. */
@@ -170,8 +189,10 @@ Term *kcheck_set_field(KCheck *check, const Expr *expr) {
     Term *place = select_field(check, expr, span_join(expr->span, expr->field.name.path.span));
     if (check->has_failed)
         return place;
-    if (!is_contents_of_ref(expr) && root_of(place)->kind != TERM_ELEMENT)
-        require_mutable_field(check, place);
+    bool is_element =
+        term_root(place)->kind == TERM_ELEMENT && (!place->is_host_code || starts_from_index(expr->field.record));
+    if (!is_contents_of_ref(expr) && !is_element)
+        check_field_place(check, place);
     Term *value = kcheck_expr_as(check, expr->field.value, ktype_resolve(place->type)->decl);
     return kcheck_assign(check, place, value, expr->span);
 }
@@ -204,31 +225,7 @@ Term *kcheck_element(KCheck *check, Term *memory, Term *index, Span span) {
     return term_of(check, TERM_ELEMENT, element, span, memory, index, NULL);
 }
 
-static void refuse_assignment(KCheck *check, const Term *place, const Term *root) {
-    const KVariable *variable = root->kind == TERM_VARIABLE ? root->variable : NULL;
-    if (!variable) {
-        if (kcheck_fail(check, place->span, "a kernel can assign only its own mutable locals, and elements"))
-            diag_hint(check->diag, "the host's values are copied in at the launch; results leave through a vector");
-    } else if (!variable->name) {
-        if (kcheck_fail(check, place->span, "this is passed by value, so it cannot be assigned"))
-            diag_hint(check->diag, "apply `:=`, `incr` or `decr` directly, with all its arguments, as in `x := e`");
-    } else if (variable->is_parameter) {
-        if (kcheck_fail(check, place->span, "%s is a parameter, which cannot be assigned", variable->name))
-            diag_hint(check->diag, "arguments are passed by value, so the caller would see no change: return the new "
-                                   "value, or store it in a vector");
-    } else if (kcheck_fail(check, place->span, "%s is not mutable", variable->name)) {
-        diag_label(check->diag, variable->span, "defined here");
-        diag_hint(check->diag, "define it as `let %s = ref ...`", variable->name);
-    }
-}
-
 Term *kcheck_assign(KCheck *check, Term *place, Term *value, Span span) {
-    const Term *root = root_of(place);
-    KVariable *variable = root->kind == TERM_VARIABLE ? root->variable : NULL;
-    if (variable && (root == place ? variable->is_mutable : !variable->is_parameter))
-        variable->is_assigned = true;
-    else if (root->kind != TERM_ELEMENT)
-        refuse_assignment(check, place, root);
     if (ktype_holds(value->type, KSET(KTYPE_FUNCTION)) &&
         kcheck_fail(check, value->span, "here a function would be stored, which a kernel cannot do") &&
         ktype_as(value->type, KTYPE_FUNCTION))

@@ -172,12 +172,9 @@ Term *kcheck_form(KCheck *check, const Intrinsic *row, const Expr *expr) {
     case ACTION_PRAGMA: return check_pragma(check, expr);
     case ACTION_PRINTF: return check_printf(check, expr);
     case ACTION_CREATE_ARRAY: return check_create_array(check, expr, kcheck_open(check, KSET_DATA));
-    case ACTION_ARRAY_CREATE:
+    default:
         return misused(check, expr->span,
                        "Array.create makes a shared array, so it follows `let%shared s =`; a thread's own comes from "
                        "`create_array n Local`");
-    default:
-        return misused(check, expr->span,
-                       "in a kernel, a mutable local has a `let` of its own, as in `let x = ref (a + b) in`");
     }
 }

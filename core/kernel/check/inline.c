@@ -58,6 +58,8 @@ static void mark_jumps(Instance *instance, Term *term) {
 
 static void check_recursive(KCheck *check, Instance *instance) {
     mark_jumps(instance, instance->body);
+    for (size_t i = 0; i < instance->params.count; i++)
+        instance->params.items[i]->is_carried |= instance->params.items[i]->is_assigned;
     if (ktype_holds(instance->result, KSET(KTYPE_FUNCTION)))
         kcheck_fail(check, instance->body->span, "in a kernel, a recursive function cannot return a function");
     for (size_t i = 0; i < instance->recursions.count && instance->inline_limit < 0; i++) {

@@ -11,41 +11,36 @@ typedef struct Definitions {
     LIST(Term *) functions; /* to be checked even if nothing calls them */
 } Definitions;
 
-static bool is_ref(KCheck *check, const Expr *expr) {
-    if (expr->kind != EXPR_APPLY || expr->apply.args.count != 1)
-        return false;
-    const Intrinsic *row = kcheck_intrinsic_named(check, expr->apply.function).row;
-    return row && row->action == ACTION_REF;
+/* The IR names a ref or an array after the variable that it is made for. */
+static void name_after(Term *value, const KVariable *variable) {
+    if (value->kind == TERM_ARRAY || value->kind == TERM_REF)
+        value->text = variable->name;
+    if (value->kind == TERM_REF)
+        name_after(value->parts.items[0], variable);
 }
 
-/* The e of `ref e` or `(ref e : t)`. */
-static Term *check_initial_value(KCheck *check, const Expr *expr) {
-    if (expr->kind != EXPR_TYPED)
-        return kcheck_expr(check, expr->apply.args.items[0].value);
-    Term *term = check_initial_value(check, expr->typed.value);
-    kcheck_expect(check, term, kcheck_annotation(check, expr->typed.type), NULL);
-    return term;
+static bool is_new_ref(const Term *value) {
+    return value->kind == TERM_REF && !value->capture;
 }
 
 static void add_definition(KCheck *check, Definitions *definitions, Pattern *pattern, Term *value) {
     KPattern *checked = kcheck_sure_pattern(check, pattern, value);
-    if (value->kind == TERM_ARRAY && checked->kind == KPATTERN_BIND)
-        value->text = checked->variable->name;
+    if (checked->kind == KPATTERN_BIND) {
+        name_after(value, checked->variable);
+        checked->variable->is_mutable = is_new_ref(value);
+    }
     LIST_PUSH(check->arena, &definitions->values, (Definition){checked, value});
 }
 
 static void define_value(KCheck *check, Definitions *definitions, const Binding *binding, bool is_mutable) {
-    bool makes_ref =
-        pattern_untyped(binding->pattern)->kind == PATTERN_VAR && is_ref(check, expr_untyped(binding->value));
-    Term *value = makes_ref ? check_initial_value(check, binding->value)
-                            : kcheck_expr_as(check, binding->value, annotated_decl(binding->pattern));
+    Term *value = kcheck_expr_as(check, binding->value, annotated_decl(binding->pattern));
+    if (is_mutable && !is_new_ref(value))
+        value = term_ref(check, value, value->span);
     if (binding->pattern->kind == PATTERN_ANY)
         slips_in_ignored(check, value);
     add_definition(check, definitions, binding->pattern, value);
     if (value->kind == TERM_FUNCTION && expr_untyped(binding->value)->kind == EXPR_FUN)
         LIST_PUSH(check->arena, &definitions->functions, value);
-    if (makes_ref || is_mutable)
-        check->scope->variable->is_mutable = true;
 }
 
 /* An annotation gives the type of the elements, or of the array. */

@@ -53,14 +53,8 @@ Term *kcheck_name(KCheck *check, const Expr *expr) {
     return term_unknown(check, expr->span);
 }
 
-static Term *capture_leaf(KCheck *check, const Capture *capture, KType *type, Span span) {
-    Term *term = term_new(check, TERM_CAPTURE, type, span);
-    term->capture = capture;
-    return term;
-}
-
-static Term *capture_scalar(KCheck *check, const Capture *capture, KSet allowed, Span span) {
-    return capture_leaf(check, capture, ktype_open(&check->types, allowed, span), span);
+static Term *capture_scalar(KCheck *check, KSet allowed, Span span) {
+    return term_new(check, TERM_CAPTURE, ktype_open(&check->types, allowed, span), span);
 }
 
 /* Every use of a vector shares one type, by which the lowering finds it. */
@@ -70,7 +64,7 @@ static Term *capture_vector(KCheck *check, Capture *capture, Span span) {
         capture->type->parts.items[0]->origin = span;
         LIST_PUSH(check->arena, &check->checked->vectors, capture);
     }
-    return capture_leaf(check, capture, capture->type, span);
+    return term_new(check, TERM_CAPTURE, capture->type, span);
 }
 
 static TermList capture_parts(KCheck *check, const Capture *capture, CaptureStep step, size_t count, Span span) {
@@ -85,8 +79,10 @@ static TermList capture_parts(KCheck *check, const Capture *capture, CaptureStep
 static Term *capture_data(KCheck *check, const Capture *capture, Span span) {
     const Constructor *constructor = value_constructor(capture->value);
     const TypeDecl *decl = constructor->owner;
-    if (decl->primitive == PRIMITIVE_REF)
-        return kcheck_capture(check, capture_step(check->captures, capture, CAPTURE_PART, 0), span);
+    if (decl->primitive == PRIMITIVE_REF) {
+        Capture *contents = capture_step(check->captures, capture, CAPTURE_PART, 0);
+        return term_ref(check, kcheck_capture(check, contents, span), span);
+    }
     bool was_fine = !check->has_failed;
     KType *type = kcheck_declared_type(check, decl, span);
     if (was_fine && check->has_failed && decl->primitive == PRIMITIVE_LIST)
@@ -161,8 +157,8 @@ static Term *refuse_capture(KCheck *check, const Capture *capture, Span span) {
 
 static Term *capture_object(KCheck *check, Capture *capture, Span span) {
     switch (as_object(capture->value)->kind) {
-    case OBJECT_FLOAT: return capture_scalar(check, capture, KSET_FLOAT, span);
-    case OBJECT_INT64: return capture_scalar(check, capture, KSET(KTYPE_INT64), span);
+    case OBJECT_FLOAT: return capture_scalar(check, KSET_FLOAT, span);
+    case OBJECT_INT64: return capture_scalar(check, KSET(KTYPE_INT64), span);
     case OBJECT_TUPLE:
         return term_tuple(check, capture_parts(check, capture, CAPTURE_PART, value_length(capture->value), span), span);
     case OBJECT_DATA: return capture_data(check, capture, span);
@@ -175,16 +171,16 @@ static Term *capture_object(KCheck *check, Capture *capture, Span span) {
     }
 }
 
-Term *kcheck_capture(KCheck *check, Capture *capture, Span span) {
+static Term *capture_value(KCheck *check, Capture *capture, Span span) {
     Value value = capture->value;
     if (value_is_int(value) && check->has_wide_ints)
-        return capture_scalar(check, capture, KSET_INTEGER, span);
+        return capture_scalar(check, KSET_INTEGER, span);
     if (value_is_int(value) || value_has_tag(value, TAG_INT32))
-        return capture_scalar(check, capture, KSET(KTYPE_INT32), span);
+        return capture_scalar(check, KSET(KTYPE_INT32), span);
     if (value_is_constant(value))
         return capture_data(check, capture, span);
     if (value_has_tag(value, TAG_BOOL))
-        return capture_scalar(check, capture, KSET(KTYPE_BOOL), span);
+        return capture_scalar(check, KSET(KTYPE_BOOL), span);
     if (value == VALUE_UNIT)
         return term_simple(check, LITERAL_UNIT, 0, span);
     if (!value_is_object(value))
@@ -196,5 +192,11 @@ Term *kcheck_capture(KCheck *check, Capture *capture, Span span) {
     check->nesting++;
     Term *term = capture_object(check, capture, span);
     check->nesting--;
+    return term;
+}
+
+Term *kcheck_capture(KCheck *check, Capture *capture, Span span) {
+    Term *term = capture_value(check, capture, span);
+    term->capture = capture;
     return term;
 }

@@ -25,6 +25,17 @@ bool kcheck_refuse(KCheck *check, Span span, const char *what) {
     return true;
 }
 
+bool kcheck_poll(KCheck *check) {
+    if (!watch_step(&check->watch, 0) && kcheck_fail(check, NO_SPAN, "stopped"))
+        watch_explain(&check->watch, check->diag, NO_SPAN);
+    return !check->has_failed;
+}
+
+void kcheck_refuse_host_assignment(KCheck *check, Span span) {
+    if (kcheck_fail(check, span, "a kernel can assign only its own refs and records, and elements"))
+        diag_hint(check->diag, "the host's values are copied in at the launch; results leave through a vector");
+}
+
 const char *kcheck_show(KCheck *check, KType *type) {
     return ktype_show(check->arena, type, NULL);
 }

@@ -28,7 +28,7 @@ static const Term *final_slip(const Term *term) {
     if (term->kind == TERM_IF)
         return is_equality(term->parts.items[2]) ? final_slip(term->parts.items[1]) : NULL;
     const Term *left = is_equality(term) ? term->parts.items[0] : NULL;
-    bool is_place = left && (left->kind == TERM_ELEMENT || left->kind == TERM_PART ||
+    bool is_place = left && (left->kind == TERM_ELEMENT || left->kind == TERM_PART || left->kind == TERM_READ ||
                              (left->kind == TERM_VARIABLE && left->variable->is_mutable));
     return is_place ? term : NULL;
 }
@@ -49,13 +49,13 @@ void slips_in_ignored(KCheck *check, const Term *term) {
         kcheck_explain_function(term->type, &check->warning);
 }
 
-/* Whether on some path the value cannot stand for a ref. A captured ref is read as a part of itself. */
+/* Whether on some path the value cannot stand for a ref. */
 static bool is_plain_value(const Term *term) {
     switch (term->kind) {
     case TERM_CONSTANT:
     case TERM_INTRINSIC:
-    case TERM_ELEMENT: return true;
-    case TERM_CAPTURE: return term->capture->step != CAPTURE_PART;
+    case TERM_ELEMENT:
+    case TERM_CAPTURE: return true;
     case TERM_PART: return is_plain_value(term->parts.items[0]);
     case TERM_CALL: return term->instance->body && is_plain_value(term->instance->body);
     case TERM_LET:

@@ -62,6 +62,7 @@ typedef struct TypeName {
 
 typedef struct KCheck {
     Vm *vm;
+    Watch watch;
     Arena *arena;
     KTypes types;
     Captures *captures;
@@ -75,6 +76,8 @@ typedef struct KCheck {
     TermList terms;
     size_t size, callable_count, operand_count;
     int nesting;
+    bool has_refs;
+    LIST(const Field *) assigned_fields; /* of records that are not elements */
     bool has_wide_ints; /* after pragma ["sarek.wide_int"], the host's `int` takes its width from context */
     bool has_failed;
     bool is_host_only; /* the error is about something that kernels lack */
@@ -86,6 +89,9 @@ typedef struct KCheck {
 bool kcheck_fail(KCheck *check, Span span, const char *format, ...) PRINTF_LIKE(3);
 /* "`what` cannot be used in a kernel", for something that only the host has. */
 bool kcheck_refuse(KCheck *check, Span span, const char *what);
+/* False after an error. An interrupt, or a lack of memory, is recorded as one. */
+bool kcheck_poll(KCheck *check);
+void kcheck_refuse_host_assignment(KCheck *check, Span span);
 void kcheck_refuse_function(KCheck *check, Span span, const char *library_name);
 void kcheck_unknown_name(KCheck *check, const Path *path);
 const char *kcheck_show(KCheck *check, KType *type);
@@ -111,6 +117,9 @@ Term *term_unknown(KCheck *check, Span span);
 Term *term_constant(KCheck *check, const Literal *literal, Span span);
 Term *term_simple(KCheck *check, LiteralKind kind, int64_t integer, Span span);
 Term *term_variable(KCheck *check, KVariable *variable, Span span);
+/* `ref value` and `!ref`. Until kcheck_refs, a ref has the type of its contents. */
+Term *term_ref(KCheck *check, Term *value, Span span);
+Term *term_read(KCheck *check, Term *ref, Span span);
 Term *term_tuple(KCheck *check, TermList parts, Span span);
 Term *term_part(KCheck *check, Term *whole, size_t index, Span span);
 Term *term_construct(KCheck *check, KType *variant, size_t index, Term *payload, Span span);
@@ -190,6 +199,11 @@ Term *kcheck_apply_open(KCheck *check, Term *callee, KSet allowed, KVariableList
 /* inline.c */
 /* One argument for each parameter, an optional one as an option. */
 Term *kcheck_call(KCheck *check, const Callable *callable, TermList args, Span span);
+
+/* refs.c and aliases.c: two passes over the whole of the checked code, in this order. */
+/* The arguments of a kernel are plain values, while those of a helper may be anything. */
+void kcheck_refs(KCheck *check, bool arguments_are_plain);
+void kcheck_aliases(KCheck *check);
 
 /* builtin.c and forms.c */
 Term *kcheck_intrinsic(KCheck *check, IntrinsicUse use, const char *name, TermList args, Span span);

@@ -19,8 +19,11 @@ void term_limit_type(KCheck *check, Term *term) {
 Term *term_new(KCheck *check, TermKind kind, KType *type, Span span) {
     if (++check->size > KERNEL_MAX_SIZE && kcheck_fail(check, span, KERNEL_TOO_LARGE, KERNEL_MAX_SIZE))
         diag_hint(check->diag, "each call is replaced by a copy of its helper; a loop makes one copy do for many");
+    kcheck_poll(check);
     Term *term = ARENA_NEW(check->arena, Term);
-    *term = (Term){.kind = kind, .type = type, .span = span};
+    const Expr *syntax = closure_syntax(check->closure->value);
+    bool is_host_code = syntax->kind == EXPR_FUN && !syntax->fun.is_kernel_only;
+    *term = (Term){.kind = kind, .is_host_code = is_host_code, .type = type, .span = span};
     term_limit_type(check, term);
     LIST_PUSH(check->arena, &check->terms, term);
     return term;
@@ -74,6 +77,16 @@ Term *term_variable(KCheck *check, KVariable *variable, Span span) {
     Term *term = term_new(check, TERM_VARIABLE, variable->type, span);
     term->variable = variable;
     return term;
+}
+
+Term *term_ref(KCheck *check, Term *value, Span span) {
+    check->has_refs = true;
+    return term_of(check, TERM_REF, value->type, span, value, NULL, NULL);
+}
+
+Term *term_read(KCheck *check, Term *ref, Span span) {
+    check->has_refs = true;
+    return term_of(check, TERM_READ, ref->type, span, ref, NULL, NULL);
 }
 
 Term *term_tuple(KCheck *check, TermList parts, Span span) {

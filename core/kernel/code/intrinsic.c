@@ -60,10 +60,10 @@ static IntrinsicUse find_spelt(const char *name, int spelling, KSet narrowed) {
         if (!rest || !(row->spellings & spelling))
             continue;
         if (!*rest)
-            return (IntrinsicUse){row, narrowed};
+            return (IntrinsicUse){.row = row, .narrowed = narrowed};
         for (size_t i = 0; i < COUNT_OF(suffixes); i++)
             if (takes_suffix(row, &suffixes[i]) && strcmp(rest, suffixes[i].text) == 0)
-                return (IntrinsicUse){row, suffixes[i].narrowed};
+                return (IntrinsicUse){.row = row, .narrowed = suffixes[i].narrowed};
     }
     return (IntrinsicUse){0};
 }
@@ -76,6 +76,7 @@ IntrinsicUse intrinsic_find(const char *name) {
         if (member)
             use = find_spelt(member, modules[i].spelling, modules[i].narrowed);
     }
+    use.is_of_int32 = after(name, "Int32.") != NULL;
     return use;
 }
 
@@ -84,6 +85,10 @@ size_t intrinsic_arity(const Intrinsic *row) {
     for (const char *c = row->type; *c; c++)
         arity += *c == '>';
     return arity;
+}
+
+bool intrinsic_tests_identity(const Intrinsic *row) {
+    return strcmp(row->name, "==") == 0 || strcmp(row->name, "!=") == 0;
 }
 
 typedef struct TypeWord {

@@ -8,12 +8,12 @@
 
 typedef enum Action {
     /* Written out by the checker, from their arguments' syntax. */
-    ACTION_REF,
     ACTION_PRAGMA,
     ACTION_PRINTF,
     ACTION_CREATE_ARRAY,
     ACTION_ARRAY_CREATE,
     /* Written out by the checker, from their checked arguments. */
+    ACTION_REF,
     ACTION_READ,
     ACTION_ASSIGN,
     ACTION_INCREMENT, /* by `detail` */
@@ -107,10 +107,13 @@ typedef struct Intrinsic {
 typedef struct IntrinsicUse {
     const Intrinsic *row; /* NULL if there is none of that name */
     KSet narrowed;        /* the number types that the name allows */
+    bool is_of_int32;     /* the name is in the module Int32 */
 } IntrinsicUse;
 
 /* Std., Gpu. and the like may come before the name. */
 IntrinsicUse intrinsic_find(const char *name);
 size_t intrinsic_arity(const Intrinsic *row);
+/* Whether it is == or !=, which on the host ask whether two values are one object. */
+bool intrinsic_tests_identity(const Intrinsic *row);
 /* A fresh instance of its type: each parameter, then the result. */
 KTypeList intrinsic_signature(KTypes *types, IntrinsicUse use);

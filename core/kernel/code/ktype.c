@@ -156,6 +156,11 @@ bool ktype_holds(KType *type, KSet set) {
     return holds;
 }
 
+size_t ktype_ref_depth(KType *type) {
+    const KType *ref = ktype_as(type, KTYPE_REF);
+    return ref ? 1 + ktype_ref_depth(ref->parts.items[0]) : 0;
+}
+
 KTag ktype_tag(KType *type) {
     type = ktype_resolve(type);
     KSet wide = type->allowed & (KSET(KTYPE_INT64) | KSET(KTYPE_FLOAT64));
@@ -178,7 +183,7 @@ size_t ktype_leaves(KType *type, IrType *leaves) {
     size_t count = tag != KTYPE_UNIT && tag != KTYPE_TUPLE && tag != KTYPE_RECORD;
     if (count && leaves)
         leaves[0] = ktype_ir(type);
-    for (size_t i = 0; i < type->parts.count && tag != KTYPE_MEMORY; i++)
+    for (size_t i = 0; i < type->parts.count && tag != KTYPE_MEMORY && tag != KTYPE_REF; i++)
         count += ktype_leaves(type->parts.items[i], leaves ? leaves + count : NULL);
     return count;
 }

@@ -14,15 +14,26 @@ enum { KERNEL_MAX_SIZE = 200000, KERNEL_MAX_NESTING = 4000 };
 typedef struct Term Term;
 typedef LIST(Term *) TermList;
 
+/* For the lowering: the block of the IR in which something is declared, and how many branches and loops lie around it.
+ */
+typedef struct Declared {
+    IrBlock *block;
+    size_t nesting;
+    int loops; /* the loops alone */
+} Declared;
+
 typedef struct KVariable {
     const char *name; /* or NULL */
     KType *type;
     Span span;
     bool is_parameter;
-    bool is_mutable;  /* declared so */
-    bool is_assigned; /* it, or a field of it */
-    bool is_carried;  /* a parameter that a recursive call changes */
-    IrNode **leaves;  /* for the lowering: its value, or the locals that hold it */
+    bool is_mutable;   /* it is defined as a new ref */
+    bool is_assigned;  /* a field of it */
+    bool is_carried;   /* a parameter that a recursive call changes */
+    struct Refs *refs; /* for check/refs.c */
+    uint32_t slots;    /* for check/aliases.c */
+    IrNode **leaves;   /* for the lowering: its value, or the locals that hold it */
+    Declared declared; /* likewise */
 } KVariable;
 typedef LIST(KVariable *) KVariableList;
 
@@ -67,6 +78,8 @@ typedef struct Instance {
     size_t jump_count; /* the recursions that are tail calls */
     int inline_limit;  /* of sarek.inline, or -1 */
     LIST(struct TypeName) type_names;
+    struct Refs *refs;             /* of the result, for check/refs.c */
+    struct Visit *visit;           /* for check/aliases.c */
     struct Activation *activation; /* for the lowering */
 } Instance;
 
@@ -80,7 +93,9 @@ typedef enum TermKind {
     TERM_CONSTRUCT, /* the constructor `index`, of parts[0] */
     TERM_PART,      /* the part `index` of parts[0] */
     TERM_ELEMENT,   /* parts[0].(parts[1]) */
-    TERM_ASSIGN,    /* parts[0] <- parts[1], where the place is a variable, an element, or a part of a place */
+    TERM_REF,       /* a new ref that holds parts[0]; with `capture`, the host's */
+    TERM_READ,      /* parts[0], with those of its refs read that this term's type lacks */
+    TERM_ASSIGN,    /* parts[0] <- parts[1]; the place is a read or an element, or a field of one or of a variable */
     TERM_ARRAY,     /* of parts[0] elements, or one for each block_dim_x */
     TERM_LET,       /* let pattern = parts[0] in parts[1] */
     TERM_SEQUENCE,  /* parts */
@@ -98,22 +113,25 @@ typedef enum TermKind {
 
 struct Term {
     TermKind kind;
-    bool is_jump;      /* TERM_RECURSE in tail position */
-    bool downwards;    /* TERM_FOR */
-    bool unroll;       /* a loop */
-    bool is_shared;    /* TERM_ARRAY */
-    bool is_from_left; /* a TERM_TUPLE that is matched: its parts are evaluated from left to right */
+    bool is_jump;       /* TERM_RECURSE in tail position */
+    bool downwards;     /* TERM_FOR */
+    bool unroll;        /* a loop */
+    bool is_shared;     /* TERM_ARRAY */
+    bool is_from_left;  /* a TERM_TUPLE that is matched: its parts are evaluated from left to right */
+    bool wraps_on_host; /* a TERM_INTRINSIC that works on int32s there too */
+    bool is_host_code;  /* it is in a function that the host has checked, and may run */
     KType *type;
     Span span;
     TermList parts;
+    const Capture *capture; /* the host's value that it stands for, or NULL */
+    struct Refs *refs;      /* for check/refs.c */
     union {
         const Literal *literal;
         size_t index;
-        const Capture *capture;
         KVariable *variable;
         KPattern *pattern;
         KCaseList cases;
-        const char *text; /* also the name of a TERM_ARRAY, or NULL */
+        const char *text; /* also the name of a TERM_ARRAY or TERM_REF, or NULL */
         const Intrinsic *intrinsic;
         Instance *instance;
     };
@@ -124,11 +142,25 @@ static inline size_t term_part_at_step(const Term *term, size_t step) {
     return term->is_from_left ? step : term->parts.count - 1 - step;
 }
 
+/* The variable, element or other value that a chain of fields starts from. */
+static inline const Term *term_root(const Term *place) {
+    while (place->kind == TERM_PART)
+        place = place->parts.items[0];
+    return place;
+}
+
+/* The field that a TERM_PART selects, or NULL if it is an item of a tuple. */
+static inline const Field *term_field(const Term *part) {
+    const TypeDecl *decl = ktype_resolve(part->parts.items[0]->type)->decl;
+    return decl ? decl->fields.items[part->index] : NULL;
+}
+
 /* A kernel, helper or library routine, applied to one TERM_ARGUMENT for each parameter. */
 typedef struct Checked {
     KVariableList params;
     Term *body;
     LIST(const Capture *) vectors; /* that it captures */
+    TermList open_floats;          /* the terms that make a float of a width that is not decided yet */
     bool takes_function;           /* whether it captures a function that may differ from one closure to the next */
     Span user_span;                /* in a kernel of the library's, the first of the user's functions that it calls */
 } Checked;

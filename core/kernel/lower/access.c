@@ -152,7 +152,6 @@ static void declare_candidates(Lower *lower, KType *type) {
         if (ktype_resolve(capture->type) == type)
             lower_vector(lower, (Input){.capture = capture}, type, capture->name);
     }
-    LIST_PUSH(&lower->scratch, &lower->chosen, type);
 }
 
 /* There is no candidate only where a fault has come first, as after `assert false`. */
@@ -184,13 +183,20 @@ Row lower_element(Lower *lower, const Term *term) {
 }
 
 void lower_assign(Lower *lower, const Term *term) {
+    KType *type = term->parts.items[1]->type;
     Row value = lower_term(lower, term->parts.items[1]);
     const Term *place = term->parts.items[0];
     size_t first_leaf = 0;
     for (; place->kind == TERM_PART; place = place->parts.items[0])
         first_leaf += ktype_part_offset(place->parts.items[0]->type, place->index);
+    if (place->kind == TERM_READ) {
+        lower_assign_ref(lower, place, first_leaf, type, value);
+        return;
+    }
     if (place->kind == TERM_VARIABLE) {
-        row_set(lower, (Row){place->variable->leaves + first_leaf, value.count}, value);
+        if (lower_sees(lower, place->variable->declared))
+            row_set(lower, (Row){place->variable->leaves + first_leaf, value.count}, value);
+        lower_check_kept(lower, type, value, place->variable->declared.loops);
         return;
     }
     Access access = access_to(lower, ACCESS_STORE, place, term->type);

@@ -7,6 +7,7 @@
 /* One copy of an instance's body, while it is being built. */
 typedef struct Activation {
     int depth;     /* the nested calls between the first and this one */
+    int loops;     /* around the call */
     Row *carried;  /* in a loop, the locals of each parameter that it changes */
     IrNode *again; /* the local that a tail call sets, if the loop's test needs one */
 } Activation;
@@ -97,7 +98,7 @@ static void push_call(Lower *lower, const char *name, Span span) {
 
 static Row activate(Lower *lower, const Term *call, const Row *args, int depth) {
     Instance *instance = call->instance;
-    Activation activation = {.depth = depth}, *outer = instance->activation;
+    Activation activation = {.depth = depth, .loops = lower->loops}, *outer = instance->activation;
     const CallChain *calls = lower->calls;
     /* Nothing that the user wrote calls the outermost function. */
     if (instance->caller->caller || depth > 0)
@@ -114,9 +115,12 @@ Row lower_call(Lower *lower, const Term *term) {
 }
 
 static void lower_jump(Lower *lower, const Instance *instance, const Row *args) {
-    for (size_t i = 0; i < instance->params.count; i++)
-        if (instance->params.items[i]->is_carried)
-            row_set(lower, instance->activation->carried[i], args[i]);
+    for (size_t i = 0; i < instance->params.count; i++) {
+        if (!instance->params.items[i]->is_carried)
+            continue;
+        row_set(lower, instance->activation->carried[i], args[i]);
+        lower_check_kept(lower, instance->params.items[i]->type, args[i], instance->activation->loops);
+    }
     if (instance->activation->again)
         ir_set(&lower->builder, instance->activation->again, lower_bool(lower, true));
 }
@@ -127,10 +131,7 @@ static Row lower_nested(Lower *lower, const Term *term, const Row *args) {
     lower->recursions++;
     Row result = activate(lower, term, args, term->instance->activation->depth + 1);
     lower->recursions--;
-    while (lower->rebindings.count > kept) {
-        const Rebinding *rebinding = &lower->rebindings.items[--lower->rebindings.count];
-        rebinding->variable->leaves = rebinding->leaves;
-    }
+    lower_unbind(lower, kept);
     return result;
 }
 

@@ -7,7 +7,7 @@ enum { SPECULATION_BUDGET = 12, SLOW_OPERATION_COST = 8 };
 static IrNode *detached(Lower *lower, IrOp op, IrType type, IrNode *a, IrNode *b, Span span) {
     IrNode *node = ir_emit(&lower->builder, op, type, a, b, NULL);
     lower->builder.block->count--;
-    LIST_PUSH(&lower->scratch, &lower->open, node);
+    LIST_PUSH(&lower->scratch, &lower->open, (OpenNode){.node = node});
     node->span = span_is_users(span) ? span : node->span;
     return node;
 }
@@ -17,15 +17,17 @@ static void attach(Lower *lower, IrNode *node) {
 }
 
 Branch branch_begin(Lower *lower, IrNode *condition, KType *type, Span span) {
+    Declared outside = lower_here(lower);
     Branch branch = {.node = detached(lower, IR_IF, IR_VOID, condition, NULL, span), .outer_escape = lower->escape};
     branch.outer = ir_enter(&lower->builder, &branch.node->body);
-    if (!lower->escape && ktype_holds(type, KSET(KTYPE_FUNCTION)))
-        lower->escape = branch.outer;
+    if (!lower->escape.block && ktype_holds(type, KSET(KTYPE_FUNCTION)))
+        lower->escape = outside;
     return branch;
 }
 
 void branch_else(Lower *lower, Branch *branch, Row then) {
     branch->then = then;
+    lower->open.items[lower->open.count - 1].is_in_else = true;
     ir_enter(&lower->builder, &branch->node->other);
 }
 
@@ -163,8 +165,7 @@ void loop_end(Lower *lower, IrNode *loop, IrBlock *outer) {
     ir_leave(&lower->builder, outer);
     lower->open.count--;
     attach(lower, loop);
-    if (--lower->loops == 0)
-        lower->chosen.count = 0;
+    lower->loops--;
 }
 
 void lower_while(Lower *lower, const Term *term) {

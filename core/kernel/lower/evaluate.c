@@ -137,9 +137,9 @@ static Result evaluate(Lower *lower, const IrNode *node) {
     run_open_block(&evaluation, &ir->body);
     for (size_t i = 0; i < lower->open.count; i++) {
         evaluation.level++;
-        result_of(&evaluation, lower->open.items[i])->depends = UNKNOWN;
-        run_open_block(&evaluation, &lower->open.items[i]->other);
-        run_open_block(&evaluation, &lower->open.items[i]->body);
+        result_of(&evaluation, lower->open.items[i].node)->depends = UNKNOWN;
+        run_open_block(&evaluation, &lower->open.items[i].node->other);
+        run_open_block(&evaluation, &lower->open.items[i].node->body);
     }
     Result result = *result_of(&evaluation, node);
     free(evaluation.results);

@@ -93,12 +93,20 @@ static IrNode *lower_whole(Lower *lower, IrNode *x, bool rounds) {
     return copy_sign(lower, whole, x);
 }
 
+/* `b` is NULL for an operation of one operand. */
+static IrNode *arithmetic(Lower *lower, const Term *term, IrOp op, IrNode *a, IrNode *b) {
+    IrNode *result = b ? ir_binary(&lower->builder, op, a, b) : ir_unary(&lower->builder, op, a);
+    return overflow_note_operation(lower, term, op, result, a, b);
+}
+
 static IrNode *lower_unary(Lower *lower, const Term *term, IrNode *a) {
     IrBuilder *builder = &lower->builder;
     int detail = term->intrinsic->detail;
     switch (term->intrinsic->action) {
-    case ACTION_STEP: return ir_binary(builder, IR_ADD, a, ir_int(builder, a->type, detail));
-    case ACTION_CAST: return ir_cast(builder, detail, ktype_ir(term->type), a);
+    case ACTION_STEP: return arithmetic(lower, term, IR_ADD, a, ir_int(builder, a->type, detail));
+    case ACTION_CAST:
+        return detail == IR_CONVERT ? overflow_convert(lower, term, a)
+                                    : ir_cast(builder, detail, ktype_ir(term->type), a);
     case ACTION_TRUNC: return lower_whole(lower, a, false);
     case ACTION_ROUND: return lower_whole(lower, a, true);
     case ACTION_IS_NAN: return ir_binary(builder, IR_NE, a, a);
@@ -106,7 +114,7 @@ static IrNode *lower_unary(Lower *lower, const Term *term, IrNode *a) {
         IrNode *magnitude = ir_unary(builder, IR_ABS, a);
         return ir_binary(builder, IR_LT, magnitude, ir_float(builder, a->type, INFINITY));
     }
-    default: return ir_unary(builder, detail, a);
+    default: return arithmetic(lower, term, detail, a, NULL);
     }
 }
 
@@ -114,20 +122,30 @@ static IrNode *lower_binary(Lower *lower, const Term *term, IrNode *a, IrNode *b
     IrBuilder *builder = &lower->builder;
     int detail = term->intrinsic->detail;
     switch (term->intrinsic->action) {
-    case ACTION_DIVIDE: check_divisor(lower, b, term->span); return ir_binary(builder, detail, a, b);
+    case ACTION_DIVIDE: check_divisor(lower, b, term->span); return arithmetic(lower, term, detail, a, b);
     case ACTION_UNSIGNED_DIVIDE:
         check_divisor(lower, b, term->span);
         return lower_unsigned_division(lower, detail, a, b);
-    case ACTION_SHIFT: return ir_binary(builder, detail, a, ir_cast(builder, IR_CONVERT, IR_INT32, b));
+    case ACTION_SHIFT: return arithmetic(lower, term, detail, a, ir_cast(builder, IR_CONVERT, IR_INT32, b));
     case ACTION_COMPARE: return lower_compare(lower, detail, a, b);
     case ACTION_EXTREME:
         /* Of 0.0 and -0.0, the IR's operations give their second operand, and the host's give their first. */
-        return ir_type_is_float(a->type) ? ir_binary(builder, detail, b, a) : ir_binary(builder, detail, a, b);
+        return ir_type_is_float(a->type) ? ir_binary(builder, detail, b, a) : arithmetic(lower, term, detail, a, b);
     case ACTION_FLOAT_EXTREME: return lower_float_extreme(lower, detail, a, b);
     case ACTION_FLOAT_EQUAL: return lower_float_equal(lower, a, b);
     case ACTION_COPYSIGN: return copy_sign(lower, a, b);
-    default: return ir_binary(builder, detail, a, b);
+    default: return arithmetic(lower, term, detail, a, b);
     }
+}
+
+/* The host keeps each float and int64 in an object of its own, so there == is false for most that are equal. */
+static void check_identity(Lower *lower, const Term *term) {
+    KTag tag = ktype_tag(term->parts.items[0]->type);
+    if (term->is_host_code && tag != KTYPE_INT32 && tag != KTYPE_BOOL && intrinsic_tests_identity(term->intrinsic) &&
+        lower_fail(lower, term->span,
+                   "on the host, %s asks whether two floats or int64s are one object, which a kernel cannot",
+                   term->intrinsic->name))
+        diag_hint(lower->diag, "compare their values, with `=` or `<>`");
 }
 
 Row lower_intrinsic(Lower *lower, const Term *term) {
@@ -139,6 +157,7 @@ Row lower_intrinsic(Lower *lower, const Term *term) {
     case ACTION_IGNORE: return (Row){0};
     case ACTION_CONSTANT: return row_of(lower, lower_constant(lower, row->detail, ktype_ir(term->type)));
     case ACTION_RELATION:
+        check_identity(lower, term);
         return row_of(lower, lower_relation(lower, row->detail, term->parts.items[0]->type, args[0], args[1]));
     case ACTION_MATHS: return row_of(lower, lower_routine(lower, term, args));
     case ACTION_POSITION:

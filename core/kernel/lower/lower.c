@@ -34,6 +34,8 @@ bool lower_fail(Lower *lower, Span span, const char *format, ...) {
 }
 
 bool lower_descend(Lower *lower, Span span) {
+    if (!watch_step(&lower->watch, 0) && lower_fail(lower, span, "stopped"))
+        watch_explain(&lower->watch, lower->diag, span);
     bool is_large = ++lower->steps > MAX_STEPS || lower->lowered->ir->node_count > KERNEL_MAX_SIZE;
     bool is_deep = ++lower->nesting > KERNEL_MAX_NESTING;
     if ((is_large || is_deep) &&
@@ -66,7 +68,8 @@ IrNode *lower_literal(Lower *lower, const Literal *literal, KType *type, Span sp
         lower_fail(lower, span, "%" PRId64 " does not fit in an int32", literal->integer))
         diag_hint(lower->diag, "write %" PRId64 "L for an int64, or 0x%" PRIX32 " for its low 32 bits",
                   literal->integer, (uint32_t)literal->integer);
-    return ir_const(&lower->builder, scalar, ir_int_bits(scalar, literal->integer));
+    IrNode *constant = ir_const(&lower->builder, scalar, ir_int_bits(scalar, literal->integer));
+    return literal->host_kind == LITERAL_INT ? overflow_note_constant(lower, constant, literal->integer) : constant;
 }
 
 IrNode *lower_scalar(Lower *lower, const Term *term) {
@@ -82,23 +85,18 @@ Row *lower_parts(Lower *lower, const Term *term) {
     return rows;
 }
 
-static void place(Row whole, size_t offset, Row part) {
-    for (size_t i = 0; i < part.count; i++)
-        whole.items[offset + i] = part.items[i];
-}
-
 static Row lower_tuple(Lower *lower, const Term *term) {
     const Row *parts = lower_parts(lower, term);
     Row whole = row_new(lower, ktype_leaves(term->type, NULL));
     for (size_t i = 0, offset = 0; i < term->parts.count; offset += parts[i++].count)
-        place(whole, offset, parts[i]);
+        row_place(whole, offset, parts[i]);
     return whole;
 }
 
 static Row lower_construct(Lower *lower, const Term *term) {
     Row payload = lower_term(lower, term->parts.items[0]), whole = row_zeros(lower, term->type);
     whole.items[0] = lower_int(lower, (int32_t)term->index);
-    place(whole, ktype_part_offset(term->type, term->index), payload);
+    row_place(whole, ktype_part_offset(term->type, term->index), payload);
     return whole;
 }
 
@@ -140,6 +138,8 @@ static Row dispatch(Lower *lower, const Term *term) {
     case TERM_TUPLE: return lower_tuple(lower, term);
     case TERM_CONSTRUCT: return lower_construct(lower, term);
     case TERM_PART: return row_part(lower_term(lower, first), first->type, term->index);
+    case TERM_REF:
+    case TERM_READ: return lower_conversion(lower, term);
     case TERM_ELEMENT: return lower_element(lower, term);
     case TERM_ARRAY: return row_of(lower, lower_array(lower, term));
     case TERM_LET:
@@ -207,13 +207,18 @@ bool lower_kernel(Vm *vm, const Checked *checked, const LowerRequest *request, L
     *ir = (IrKernel){.name = request->name, .span = request->span};
     memcpy(ir->block, request->block, sizeof ir->block);
     Lower lower = {.vm = vm,
+                   .watch = vm_watch(vm),
                    .checked = checked,
                    .request = request,
                    .lowered = lowered,
                    .diag = diag,
                    .builder = {&lowered->arena, ir, &ir->body, request->span}};
     lower.routine_captures.arena = &lower.scratch;
+    KTypeTrail widths = {0};
+    settle_widths(&(KTypes){&lower.scratch, &widths}, checked);
     lower_body(&lower, checked);
+    lower_unbind(&lower, 0);
+    ktype_undo(&widths, 0);
     if (!lower.has_failed && (!request->is_trial || lower.meetings.count))
         ir_finish(ir);
     if (!lower.has_failed && !span_is_users(request->span))

@@ -17,11 +17,29 @@ typedef struct Input {
     IrBits pinned;
 } Input;
 
+/* An int32 that depends only on literals and captures: a literal, a capture, or an operation on such. */
+typedef struct Formula {
+    IrOp op;
+    const struct Formula *operands[2];
+    const Capture *capture;
+    int64_t wrapped, exact; /* its value in a kernel, and on the host */
+    bool is_changing;       /* a launch may give it another value */
+    bool is_meant_to_wrap;
+} Formula;
+
+/* A conversion of a formula to a float or an int64. */
+typedef struct Widening {
+    const Formula *formula;
+    Span span;
+} Widening;
+
 typedef struct Lowered {
     Arena arena;
     IrKernel *ir;
-    LIST(Input) scalars; /* one for each of ir->params */
-    LIST(Input) vectors; /* by slot */
+    LIST(Input) scalars;      /* one for each of ir->params */
+    LIST(Input) vectors;      /* by slot */
+    LIST(Formula *) formulas; /* those that change, operands first */
+    LIST(Widening) widenings; /* of those */
 } Lowered;
 
 typedef struct LowerRequest {
@@ -35,6 +53,9 @@ typedef struct LowerRequest {
 
 /* Either way, the caller releases the arena. False means diag says why. */
 bool lower_kernel(Vm *vm, const Checked *checked, const LowerRequest *request, Lowered *lowered, Diag *diag);
+
+/* Whether, with the captures as they are now, no constant wraps before it is widened. If not, diag says why. */
+bool lowered_widenings_are_exact(const Lowered *lowered, Diag *diag);
 
 /* A host number or bool as a scalar of that type. False if it does not fit. */
 bool scalar_of_value(Value value, IrType type, IrBits *bits);

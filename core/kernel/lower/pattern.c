@@ -1,32 +1,33 @@
 /* Lowering patterns. Every payload of a variant is always there, so tests and bindings need no branches. */
 #include "core/kernel/lower/state.h"
 
-static Row part_matched(const KPattern *pattern, Row value, size_t part) {
-    if (pattern->kind == KPATTERN_TUPLE || pattern->kind == KPATTERN_CONSTRUCT)
-        return row_part(value, pattern->type, pattern->kind == KPATTERN_TUPLE ? part : pattern->index);
-    return value;
+/* A pattern other than a name looks at the contents of a ref. */
+static Row part_matched(Lower *lower, const KPattern *pattern, Row value, size_t part) {
+    if (pattern->kind != KPATTERN_TUPLE && pattern->kind != KPATTERN_CONSTRUCT)
+        return value;
+    KType *type = pattern->type;
+    value = lower_contents(lower, value, &type, 0);
+    return row_part(value, type, pattern->kind == KPATTERN_TUPLE ? part : pattern->index);
+}
+
+static IrNode *first_leaf_matches(Lower *lower, const KPattern *pattern, Row value) {
+    if (pattern->kind != KPATTERN_CONSTANT && pattern->kind != KPATTERN_CONSTRUCT)
+        return lower_bool(lower, pattern->kind != KPATTERN_OR);
+    KType *type = pattern->type;
+    IrNode *leaf = lower_contents(lower, value, &type, 0).items[0];
+    IrNode *wanted = pattern->kind == KPATTERN_CONSTANT ? lower_literal(lower, &pattern->literal, type, pattern->span)
+                                                        : lower_int(lower, (int32_t)pattern->index);
+    return ir_binary(&lower->builder, IR_EQ, leaf, wanted);
 }
 
 IrNode *lower_pattern_test(Lower *lower, const KPattern *pattern, Row value) {
     IrBuilder *builder = &lower->builder;
-    if (pattern->kind == KPATTERN_CONSTANT)
-        return ir_binary(builder, IR_EQ, value.items[0],
-                         lower_literal(lower, &pattern->literal, pattern->type, pattern->span));
-    IrNode *matches = pattern->kind == KPATTERN_CONSTRUCT
-                          ? ir_binary(builder, IR_EQ, value.items[0], lower_int(lower, (int32_t)pattern->index))
-                          : lower_bool(lower, pattern->kind != KPATTERN_OR);
+    IrNode *matches = first_leaf_matches(lower, pattern, value);
     for (size_t i = 0; i < pattern->parts.count; i++) {
-        IrNode *part = lower_pattern_test(lower, pattern->parts.items[i], part_matched(pattern, value, i));
+        IrNode *part = lower_pattern_test(lower, pattern->parts.items[i], part_matched(lower, pattern, value, i));
         matches = ir_binary(builder, pattern->kind == KPATTERN_OR ? IR_OR : IR_AND, matches, part);
     }
     return matches;
-}
-
-static Row chosen_when(Lower *lower, IrNode *when, Row value, Row otherwise) {
-    Row chosen = row_new(lower, value.count);
-    for (size_t i = 0; i < value.count; i++)
-        chosen.items[i] = ir_ternary(&lower->builder, IR_SELECT, when, value.items[i], otherwise.items[i]);
-    return chosen;
 }
 
 /* With `when`, the variables are bound already by a later alternative, and change only if it holds. */
@@ -41,9 +42,9 @@ static void bind(Lower *lower, const KPattern *pattern, Row value, IrNode *when)
     }
     if (pattern->kind == KPATTERN_BIND)
         lower_bind(lower, pattern->variable,
-                   when ? chosen_when(lower, when, value, lower_variable(lower, pattern->variable)) : value);
+                   when ? row_select(lower, when, value, lower_variable(lower, pattern->variable)) : value);
     for (size_t i = 0; i < pattern->parts.count; i++)
-        bind(lower, pattern->parts.items[i], part_matched(pattern, value, i), when);
+        bind(lower, pattern->parts.items[i], part_matched(lower, pattern, value, i), when);
 }
 
 void lower_pattern_bind(Lower *lower, const KPattern *pattern, Row value) {

@@ -32,6 +32,18 @@ Row row_part(Row whole, KType *type, size_t part) {
                  ktype_leaves(ktype_resolve(type)->parts.items[part], NULL)};
 }
 
+void row_place(Row whole, size_t offset, Row part) {
+    for (size_t i = 0; i < part.count; i++)
+        whole.items[offset + i] = part.items[i];
+}
+
+Row row_select(Lower *lower, IrNode *condition, Row then, Row otherwise) {
+    Row chosen = row_new(lower, then.count);
+    for (size_t i = 0; i < then.count; i++)
+        chosen.items[i] = ir_ternary(&lower->builder, IR_SELECT, condition, then.items[i], otherwise.items[i]);
+    return chosen;
+}
+
 Row row_declare(Lower *lower, const char *name, Row initial) {
     Row locals = row_new(lower, initial.count);
     for (size_t i = 0; i < initial.count; i++)
@@ -52,7 +64,7 @@ void row_set(Lower *lower, Row locals, Row value) {
 }
 
 static Row declare_outside(Lower *lower, const KVariable *variable, Row value) {
-    IrBlock *inner = ir_enter(&lower->builder, lower->escape);
+    IrBlock *inner = ir_enter(&lower->builder, lower->escape.block);
     Row locals = row_declare(lower, variable->name, row_zeros(lower, variable->type));
     ir_leave(&lower->builder, inner);
     row_set(lower, locals, value);
@@ -60,18 +72,42 @@ static Row declare_outside(Lower *lower, const KVariable *variable, Row value) {
 }
 
 void lower_bind(Lower *lower, KVariable *variable, Row value) {
-    if (lower->recursions)
-        LIST_PUSH(&lower->scratch, &lower->rebindings, (Rebinding){variable, variable->leaves});
-    if (lower->escape)
+    LIST_PUSH(&lower->scratch, &lower->rebindings, (Rebinding){variable, variable->leaves, variable->declared});
+    if (lower->escape.block)
         value = declare_outside(lower, variable, value);
     else if (variable->is_assigned)
         value = row_declare(lower, variable->name, value);
     else if (value.count == 1 && !value.items[0]->name && value.items[0]->op != IR_CONST)
         value.items[0]->name = variable->name;
     variable->leaves = value.items;
+    variable->declared = lower->escape.block ? lower->escape : lower_here(lower);
+    variable->declared.loops = lower->loops;
+}
+
+void lower_unbind(Lower *lower, size_t kept) {
+    while (lower->rebindings.count > kept) {
+        const Rebinding *rebinding = &lower->rebindings.items[--lower->rebindings.count];
+        rebinding->variable->leaves = rebinding->leaves;
+        rebinding->variable->declared = rebinding->declared;
+    }
+}
+
+Declared lower_here(const Lower *lower) {
+    return (Declared){lower->builder.block, lower->open.count, lower->loops};
+}
+
+bool lower_sees(const Lower *lower, Declared declared) {
+    if (!declared.block || declared.nesting > lower->open.count)
+        return false;
+    if (declared.nesting == 0)
+        return true;
+    const OpenNode *open = &lower->open.items[declared.nesting - 1];
+    return declared.block == &open->node->other || (declared.block == &open->node->body && !open->is_in_else);
 }
 
 Row lower_variable(Lower *lower, const KVariable *variable) {
+    if (!lower_sees(lower, variable->declared))
+        return row_zeros(lower, variable->type);
     Row row = {variable->leaves, ktype_leaves(variable->type, NULL)};
     return row.count && row.items[0]->op == IR_LOCAL ? row_get(lower, row) : row;
 }

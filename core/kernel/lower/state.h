@@ -22,7 +22,17 @@ typedef struct Store {
     IrNode *length;
     bool is_vector;
     Input source; /* of a vector */
+    int loops;    /* around the making of an array */
+    Span span;    /* likewise */
 } Store;
+
+/* A ref. A value names one by its place among the cells, counting from 1. */
+typedef struct Cell {
+    KType *type;
+    Row locals;
+    Declared declared;
+    Span span;
+} Cell;
 
 /* The calls that lead to the current place, innermost first. */
 typedef struct CallChain {
@@ -40,7 +50,13 @@ typedef struct Meeting {
 typedef struct Rebinding {
     KVariable *variable;
     IrNode **leaves;
+    Declared declared;
 } Rebinding;
+
+typedef struct OpenNode {
+    IrNode *node;
+    bool is_in_else;
+} OpenNode;
 
 typedef struct Routine {
     const char *name;
@@ -49,6 +65,7 @@ typedef struct Routine {
 
 typedef struct Lower {
     Vm *vm;
+    Watch watch;
     const Checked *checked;
     const LowerRequest *request;
     Lowered *lowered;
@@ -57,14 +74,15 @@ typedef struct Lower {
     IrBuilder builder;
     const Row *arguments;
     const CallChain *calls;
-    IrBlock open; /* the branches and loops that are being built, outermost first */
+    LIST(OpenNode) open; /* the branches and loops that are being built, outermost first */
     LIST(Store) stores;
-    KTypeList chosen; /* the types of memories that were chosen at run time in the loops that are open */
+    LIST(Cell) cells;
     LIST(IrNode *) params;
     IrNode *positions[POSITION_COUNT][3];
     /* While a branch that gives a function is open, variables live in locals of this block, which outlast it. */
-    IrBlock *escape;
-    LIST(Rebinding) rebindings; /* what the recursions that are open must restore */
+    Declared escape;
+    LIST(Rebinding) rebindings; /* to be undone at the end of each nested call, and of the lowering */
+    LIST(Formula *) formulas;   /* by node id; NULL for most */
     LIST(Meeting) meetings;
     LIST(Routine) routines;
     Captures routine_captures;
@@ -91,12 +109,21 @@ Row row_new(Lower *lower, size_t count);
 Row row_of(Lower *lower, IrNode *node);
 Row row_zeros(Lower *lower, KType *type);
 Row row_part(Row whole, KType *type, size_t part);
+void row_place(Row whole, size_t offset, Row part);
+Row row_select(Lower *lower, IrNode *condition, Row then, Row otherwise);
 IrType *leaf_types(Lower *lower, KType *type, size_t *count);
 /* Locals that start as the row; reading them; and writing them. */
 Row row_declare(Lower *lower, const char *name, Row initial);
 Row row_get(Lower *lower, Row locals);
 void row_set(Lower *lower, Row locals, Row value);
 void lower_bind(Lower *lower, KVariable *variable, Row value);
+/* Gives the variables back the values that they had before all but the first `kept` bindings. */
+void lower_unbind(Lower *lower, size_t kept);
+/* The current block; and whether what a block declares is visible from there. */
+Declared lower_here(const Lower *lower);
+bool lower_sees(const Lower *lower, Declared declared);
+/* Zeros where the variable is not visible. That is so only in code that cannot run: the body of a closure which a
+ * constant condition kept from being made, but which the type of a function still lists. */
 Row lower_variable(Lower *lower, const KVariable *variable);
 IrNode *lower_int(Lower *lower, int32_t value);
 IrNode *lower_bool(Lower *lower, bool value);
@@ -108,6 +135,17 @@ Row lower_argument(Lower *lower, const KVariable *param, size_t index);
 Row lower_capture(Lower *lower, const Term *term);
 IrNode *lower_position(Lower *lower, Position position, int axis);
 
+/* widths.c */
+/* The caller undoes the changes, through the trail. */
+void settle_widths(KTypes *types, const Checked *checked);
+
+/* overflow.c */
+/* These two return the node that they are given: a new constant, or the result of `a op b`, where b may be NULL. */
+IrNode *overflow_note_constant(Lower *lower, IrNode *constant, int64_t exact);
+IrNode *overflow_note_operation(Lower *lower, const Term *term, IrOp op, IrNode *result, IrNode *a, IrNode *b);
+/* An IR_CONVERT to the term's type, which refuses a constant that has wrapped. */
+IrNode *overflow_convert(Lower *lower, const Term *term, IrNode *operand);
+
 /* evaluate.c */
 /* The value of an integer that depends only on constants and captures, which it pins. */
 bool lower_evaluate(Lower *lower, const IrNode *node, IrBits *bits);
@@ -115,7 +153,8 @@ bool lower_evaluate(Lower *lower, const IrNode *node, IrBits *bits);
 /* control.c */
 typedef struct Branch {
     IrNode *node;
-    IrBlock *outer, *outer_escape;
+    IrBlock *outer;
+    Declared outer_escape;
     Row then;
 } Branch;
 
@@ -144,6 +183,17 @@ IrNode *lower_routine(Lower *lower, const Term *term, const Row *args);
 /* Each gives the store's number. */
 IrNode *lower_vector(Lower *lower, Input source, KType *type, const char *name);
 IrNode *lower_array(Lower *lower, const Term *term);
+
+/* ref.c */
+/* A TERM_REF or TERM_READ. */
+Row lower_conversion(Lower *lower, const Term *term);
+/* Reads a value's outer refs until `depth` are left, and updates its type. */
+Row lower_contents(Lower *lower, Row value, KType **type, size_t depth);
+/* Stores a value in the ref that a TERM_READ reads, from that leaf on. */
+void lower_assign_ref(Lower *lower, const Term *read, size_t first_leaf, KType *value_type, Row value);
+/* A loop makes each of its refs and arrays in the same storage every time. So this refuses a value that holds one,
+ * and is stored in a place that has fewer `loops` around it. */
+void lower_check_kept(Lower *lower, KType *type, Row value, int loops);
 
 /* access.c */
 Row lower_element(Lower *lower, const Term *term);

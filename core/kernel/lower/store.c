@@ -81,19 +81,15 @@ static void count_private_bytes(Lower *lower, const Term *term, size_t bytes) {
         diag_hint(lower->diag, "give each thread a slice of a vector instead");
 }
 
-static void check_not_carried(Lower *lower, const Term *term) {
-    for (size_t i = 0; i < lower->chosen.count; i++)
-        if (lower->chosen.items[i] == ktype_resolve(term->type) &&
-            lower_fail(lower, term->span, "this array is made inside a loop, so it cannot be kept for the next turn"))
-            diag_hint(lower->diag, "make two arrays before the loop, and swap them");
-}
-
 IrNode *lower_array(Lower *lower, const Term *term) {
-    check_not_carried(lower, term);
     int32_t length = array_length(lower, term);
     size_t count = 0;
     const IrType *types = leaf_types(lower, element_of(term->type), &count);
-    Store store = {.type = term->type, .name = term->text ? term->text : "array", .length = lower_int(lower, length)};
+    Store store = {.type = term->type,
+                   .name = term->text ? term->text : "array",
+                   .length = lower_int(lower, length),
+                   .loops = lower->loops,
+                   .span = term->span};
     store.memories = ARENA_ARRAY(&lower->scratch, IrMemory *, count);
     store.offsets = ARENA_ARRAY(&lower->scratch, uint32_t, count);
     for (size_t i = 0; i < count; i++) {

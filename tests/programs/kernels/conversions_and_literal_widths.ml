@@ -1,4 +1,4 @@
-(* Literals and `float` take their width from context, and float to integer saturates. *)
+(* Literals and `float` take their width from context, else that of a float64 parameter. Float to integer saturates. *)
 let%kernel convert (big : int32) (x : float32) (open_width : float) =
   let narrow : float32 = float big and wide : float64 = float_of_int big in
   Printf.printf "%.1f %.1f %.1f %.1f\n" narrow wide (float big) (float64_of_int big);
@@ -16,8 +16,8 @@ let%kernel multiplier () = Printf.printf "%Lx " 0x5851F42D4C957F2D
 let () = multiplier ~threads:1 (); Printf.printf "%Lx %d\n" 0x5851F42D4C957F2D 0x7FFFFFFFFFFFFFFF
 
 (* stdout {|
-16777216.0 16777217.0 16777216.0 16777217.0
-0.1000000015 0.1000000000 0.1000000000
+16777216.0 16777217.0 16777217.0 16777217.0
+0.1000000000 0.1000000000 0.1000000000
 0.1000000015 0.1000000015
 -2 2147483647 0
 16777217000 256

@@ -1,4 +1,4 @@
-(* ref, mut and mutable make the same thing, which is read with or without ! and passed by value. *)
+(* ref, mut and mutable make the same thing, which is read with or without ! and gives its value as a number. *)
 let%kernel spell (out : int32 vector) =
   let a = ref 1 and b = mut 10 in
   let mutable c = 100 in

@@ -52,7 +52,7 @@ the field x is not mutable
 this record lacks the field weight
 the type point has no field wieght
 here a function would be stored, which a kernel cannot do
-this array is made inside a loop, so it cannot be kept for the next turn
+this array is made inside a loop, so it cannot be kept for the next iteration
 write it as a float: 2.0
 write it as a float: 1.0
 did you mean weight?

@@ -17,8 +17,8 @@ let%kernel j (v : int32 vector) = v.(threadIdx.x) <- 1;;
 let%kernel k (v : int32 vector) = __syncthreads ();;
 let%kernel l (v : int32 vector) = v.(get_globl_id 0) <- 1;;
 let bump r = r := !r + 1;;
-let%kernel m (v : int32 vector) = let count = ref 0 in bump count;;
-let%kernel n (v : int32 vector) = let count = ref 0 in (if v.(0) > 0 then incr else decr) count;;
+let%kernel m (v : int32 vector) = bump hits;;
+let%kernel n (v : int32 vector) = let count = ref 0 in (if v.(0) > 0 then incr else decr) count; bump count;;
 
 (* stdout {|
 val noise : unit -> float = <fun>
@@ -30,12 +30,13 @@ val huge : int = 1099511627776
 val factorial : int -> int = <fun>
 type tree = Leaf | Node of tree * tree
 val bump : int ref -> unit = <fun>
+val n : kernel = <n (v : int32 vector)>
 |} *)
 (* error {|
 Random.float runs only on the host, so a kernel cannot use it
 List.length runs only on the host, so a kernel cannot use it
 the host array weights cannot be used in a kernel
-a kernel can assign only its own mutable locals, and elements
+a kernel can assign only its own refs and records, and elements
 huge is 1099511627776, which does not fit in an int32
 failwith runs only on the host, so a kernel cannot use it
 `try` cannot be used in a kernel
@@ -44,8 +45,6 @@ the recursive type tree cannot be used in a kernel
 unbound value threadIdx
 unbound value __syncthreads
 unbound value get_globl_id
-r is a parameter, which cannot be assigned
-this is passed by value, so it cannot be assigned
 noise is called here
 jitter is called here
 factorial is called here
