@@ -11,6 +11,8 @@ typedef struct Session Session;
 
 /* With ISAREK_GC_STRESS=1 in the environment, it collects at every allocation. */
 Session *session_create(const Backend *const *backends, Sink *sink);
+/* Rather than wait for a compilation that an interrupt abandoned, it leaves the session's memory to the process's end.
+ */
 void session_destroy(Session *session);
 Runtime *session_runtime(Session *session);
 /* Selects the device that runtime_find_device finds; a NULL query leaves the default. False means diag says why. */

@@ -1,4 +1,5 @@
 /* The isarek executable: chooses a command and runs it. */
+#include "core/runtime/jobs.h"
 #include "repl/commands.h"
 
 #include <errno.h>
@@ -30,7 +31,9 @@ int main(int argc, char **argv) {
     int status = run_command(&options);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         fprintf(stderr, "isarek: cannot write to standard output: %s\n", strerror(errno));
-        return EXIT_FAILURE;
+        status = EXIT_FAILURE;
     }
+    if (jobs_are_running())
+        _exit(status);
     return status;
 }

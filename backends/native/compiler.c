@@ -2,8 +2,11 @@
 #include "backends/native/compiler.h"
 
 #include "backends/native/emitter.h"
+#include "core/base/isolate.h"
+#include "core/runtime/jobs.h"
 
 #include <stdio.h>
+#include <string.h>
 
 const IrTarget native_target = {
     .has_checks = true,
@@ -45,7 +48,7 @@ static bool translate(const Compiler *compiler, LlvmUnit *unit, const IrKernel *
         emit_kernel(unit, &plan, symbol);
     *tiling = plan.tiling;
     arena_release(&scratch);
-    return is_planned && llvm_run_passes(unit, passes[effort], diag);
+    return is_planned;
 }
 
 static bool link_object(Compiler *compiler, const Buffer *object, const char *symbol, Executable *executable,
@@ -67,23 +70,65 @@ static bool link_object(Compiler *compiler, const Buffer *object, const char *sy
     return true;
 }
 
+typedef struct ObjectRequest {
+    const Compiler *compiler;
+    const IrKernel *ir;
+    Effort effort;
+    const char *passes;
+    LLVMTargetMachineRef machine;
+    const char *symbol;
+} ObjectRequest;
+
+/* Appends the object file and then the Tiling, which holds no pointer and so can come from another process. */
+static bool make_object(void *context, Buffer *out, Diag *diag) {
+    const ObjectRequest *request = context;
+    LlvmUnit *unit = llvm_unit_create(request->machine, request->ir->name);
+    Tiling tiling;
+    bool is_made = translate(request->compiler, unit, request->ir, request->effort, request->symbol, &tiling, diag) &&
+                   llvm_run_passes(unit, request->passes, diag) && llvm_emit(unit, LLVMObjectFile, out, diag);
+    buffer_append(out, &tiling, sizeof tiling);
+    llvm_unit_destroy(unit);
+    return is_made;
+}
+
+/* mem2reg needs memory in proportion to a kernel's variables times its blocks, which can be gigabytes. Where that is
+ * lacking, code that keeps its variables on the stack is slower, but gives the same answer. */
+static bool make_large_object(ObjectRequest request, Buffer *out, Diag *diag) {
+    const Compiler *compiler = request.compiler;
+    Diag attempt = {.title = diag->title};
+    Isolation outcome = isolate(make_object, &request, compiler->interrupt, out, &attempt);
+    if (outcome == ISOLATION_OUT_OF_MEMORY) {
+        request.passes = "dce";
+        request.machine = compiler->machines[EFFORT_DRAFT];
+        outcome = isolate(make_object, &request, compiler->interrupt, out, &attempt);
+    }
+    if (outcome != ISOLATION_DONE)
+        diag_move(diag, &attempt);
+    diag_clear(&attempt);
+    return outcome == ISOLATION_DONE;
+}
+
 bool compiler_load(Compiler *compiler, const IrKernel *ir, Effort effort, Executable *executable, Diag *diag) {
     char symbol[32];
     snprintf(symbol, sizeof symbol, "kernel_%lu", compiler->loaded++);
-    LlvmUnit *unit = llvm_unit_create(compiler->machines[effort], ir->name);
+    ObjectRequest request = {compiler, ir, effort, passes[effort], compiler->machines[effort], symbol};
     Buffer object = {0};
-    bool is_loaded = translate(compiler, unit, ir, effort, symbol, &executable->tiling, diag) &&
-                     llvm_emit(unit, LLVMObjectFile, &object, diag) &&
-                     link_object(compiler, &object, symbol, executable, diag);
+    bool is_loaded = ir->node_count <= SMALL_KERNEL_NODES ? make_object(&request, &object, diag)
+                                                          : make_large_object(request, &object, diag);
+    if (is_loaded) {
+        object.length -= sizeof(Tiling);
+        memcpy(&executable->tiling, object.data + object.length, sizeof(Tiling));
+        is_loaded = link_object(compiler, &object, symbol, executable, diag);
+    }
     buffer_release(&object);
-    llvm_unit_destroy(unit);
     return is_loaded;
 }
 
 bool compiler_show(Compiler *compiler, const IrKernel *ir, bool as_assembly, Buffer *out, Diag *diag) {
     LlvmUnit *unit = llvm_unit_create(compiler->machines[EFFORT_FULL], ir->name);
     Tiling tiling;
-    bool is_shown = translate(compiler, unit, ir, EFFORT_FULL, ir->name, &tiling, diag);
+    bool is_shown = translate(compiler, unit, ir, EFFORT_FULL, ir->name, &tiling, diag) &&
+                    llvm_run_passes(unit, passes[EFFORT_FULL], diag);
     if (is_shown && as_assembly)
         is_shown = llvm_emit(unit, LLVMAssemblyFile, out, diag);
     else if (is_shown)

@@ -11,6 +11,7 @@ typedef struct Compiler {
     LLVMTargetMachineRef machines[EFFORT_FULL + 1];
     LLVMOrcLLJITRef jit; /* made when code is first loaded */
     unsigned long loaded;
+    const Interrupt *interrupt; /* stops the loading of a large kernel; may be NULL */
 } Compiler;
 
 typedef struct Executable {

@@ -105,6 +105,7 @@ static bool optimise(NativeProgram *program, Compiler *compiler, Diag *diag) {
 LaunchResult native_program_run(NativeProgram *program, Compiler *compiler, Crew *crew, const Launch *launch,
                                 Status *status, Diag *diag) {
     if (program->ir) {
+        compiler->interrupt = launch->interrupt;
         double threads = (double)ir_block_threads(program->ir) * launch->grid[0] * launch->grid[1] * launch->grid[2];
         double parts = threads / compiler->cpu->lanes;
         if (draft_suffices(program, launch, parts)) {

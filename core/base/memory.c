@@ -42,6 +42,7 @@ void *memory_map(size_t size, bool touches_whole_pages) {
     if (before)
         munmap(mapped, before);
     munmap(mapped + before + size, HUGE_PAGE - before);
+    madvise(mapped + before, size, MADV_DONTFORK);
     if (touches_whole_pages)
         madvise(mapped + before, size, MADV_HUGEPAGE);
     return mapped + before;

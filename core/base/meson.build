@@ -4,6 +4,7 @@ engine_sources += files(
   'bulk.c',
   'diag.c',
   'diag_render.c',
+  'isolate.c',
   'machine.c',
   'map.c',
   'memory.c',

@@ -1,6 +1,7 @@
 /* Program text, and places in it. */
 #pragma once
 
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -10,9 +11,9 @@ typedef struct Source {
     char *name; /* "main.ml" or "cell 3"; may be empty */
     char *text; /* followed by a NUL */
     size_t length;
-    bool is_library; /* ships with isarek: a report prefers the place in the user's own code */
-    int references;
-    int *line_marks; /* the line of every so many bytes, in a long text; else NULL */
+    bool is_library;       /* ships with isarek: a report prefers the place in the user's own code */
+    atomic_int references; /* a compiler's thread may record a diagnostic */
+    int *line_marks;       /* the line of every so many bytes, in a long text; else NULL */
 } Source;
 
 /* Copies both strings. The caller holds the one reference. */

@@ -107,7 +107,7 @@ LaunchResult runtime_launch_foreign(Runtime *runtime, const ForeignRequest *requ
     if (!check_language(runtime, request, diag) || !check_text(&request->code, diag) ||
         !geometry_plan(device, &request->sizes, &geometry, diag) || !runtime_open_device(runtime, device, diag))
         return LAUNCH_FAILED;
-    const ForeignProgram *program = foreign_cache_get(&device->use->foreign, device, &request->code, diag);
+    const ForeignProgram *program = foreign_cache_get(runtime, device, &request->code, diag);
     if (!program || !check_geometry(request, &program->signature, &geometry, diag))
         return runtime_end_launch(runtime, device, LAUNCH_FAILED, diag);
     Arena scratch = {0};

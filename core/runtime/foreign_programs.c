@@ -1,6 +1,9 @@
 /* The cache of foreign programs: a list in order of use. */
 #include "core/runtime/foreign_programs.h"
 
+#include "core/runtime/compile.h"
+#include "core/runtime/state.h"
+
 #include <string.h>
 
 static bool is_same_code(const ForeignCode *a, const ForeignCode *b) {
@@ -14,21 +17,8 @@ static void drop_oldest(ForeignCache *cache, Device *device) {
     arena_release(&entry->signature.arena);
 }
 
-static bool load(Device *device, const ForeignCode *code, ForeignProgram *entry, Diag *diag) {
-    Arena *arena = &entry->signature.arena;
-    entry->program = device->backend->load_foreign(device, code, &entry->signature, diag);
-    if (!entry->program) {
-        arena_release(arena);
-        return false;
-    }
-    entry->code = (ForeignCode){.language = code->language,
-                                .text = arena_copy(arena, code->text, code->length + 1),
-                                .length = code->length,
-                                .kernel_name = arena_strdup(arena, code->kernel_name)};
-    return true;
-}
-
-const ForeignProgram *foreign_cache_get(ForeignCache *cache, Device *device, const ForeignCode *code, Diag *diag) {
+const ForeignProgram *foreign_cache_get(Runtime *runtime, Device *device, const ForeignCode *code, Diag *diag) {
+    ForeignCache *cache = &device->use->foreign;
     size_t place = 0;
     while (place < cache->count && !is_same_code(&cache->entries[place].code, code))
         place++;
@@ -36,7 +26,7 @@ const ForeignProgram *foreign_cache_get(ForeignCache *cache, Device *device, con
     if (place < cache->count) {
         entry = cache->entries[place];
     } else {
-        if (!load(device, code, &entry, diag))
+        if (!compile_foreign(runtime, device, code, &entry, diag))
             return NULL;
         if (cache->count == FOREIGN_CACHE_CAPACITY)
             drop_oldest(cache, device);

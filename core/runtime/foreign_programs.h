@@ -1,7 +1,7 @@
 /* The foreign programs loaded on one device, found by their text and their kernel's name. The cache is bounded. */
 #pragma once
 
-#include "core/runtime/backend.h"
+#include "core/runtime/runtime.h"
 
 enum { FOREIGN_CACHE_CAPACITY = 64 };
 
@@ -18,5 +18,5 @@ typedef struct ForeignCache {
 } ForeignCache;
 
 /* Loads on a miss. The result is good until the next call; NULL means diag says why. */
-const ForeignProgram *foreign_cache_get(ForeignCache *cache, Device *device, const ForeignCode *code, Diag *diag);
+const ForeignProgram *foreign_cache_get(Runtime *runtime, Device *device, const ForeignCode *code, Diag *diag);
 void foreign_cache_destroy(ForeignCache *cache, Device *device);

@@ -4,6 +4,7 @@
 #include "core/runtime/launch.h"
 
 #include "core/runtime/fault.h"
+#include "core/runtime/first_launch.h"
 #include "core/runtime/print_log.h"
 #include "core/runtime/residence.h"
 #include "core/runtime/state.h"
@@ -133,7 +134,18 @@ static void take_results(Runtime *runtime, const LaunchRequest *request) {
     }
 }
 
-static LaunchResult run(Runtime *runtime, const LaunchRequest *request, Program *program, double work, Diag *diag) {
+/* For a launch that was abandoned before its kernel began, but that will still write something. */
+static void forgo_results(Runtime *runtime, const LaunchRequest *request) {
+    const IrKernel *ir = request->ir;
+    for (size_t i = 0; i < ir->memories.count; i++)
+        if (is_written_vector(ir->memories.items[i]))
+            residence_mark_spoiled(request->vectors[ir->memories.items[i]->slot], request->device);
+    if (ir->has_prints)
+        residence_mark_spoiled(runtime->print_log, request->device);
+}
+
+static LaunchResult run(Runtime *runtime, const LaunchRequest *request, CachedProgram *cached, double work,
+                        Diag *diag) {
     Device *device = request->device;
     const int32_t *grid = request->geometry.grid;
     Launch launch = {.ir = request->ir,
@@ -144,7 +156,14 @@ static LaunchResult run(Runtime *runtime, const LaunchRequest *request, Program 
                      .work = work,
                      .profile = runtime->profile};
     Status status = {0};
-    LaunchResult result = device->backend->launch(device, program, &launch, &status, diag);
+    LaunchResult result;
+    if (cached->has_run || !device_compiles_at_launch(device)) {
+        result = device->backend->launch(device, cached->program, &launch, &status, diag);
+    } else if (!first_launch_run(runtime, device, cached->program, &launch, &status, &result, diag)) {
+        forgo_results(runtime, request);
+        return LAUNCH_INTERRUPTED;
+    }
+    cached->has_run = true;
     if (result != LAUNCH_LOST && result != LAUNCH_FAILED)
         take_results(runtime, request);
     if (result == LAUNCH_REPORTED && !span_is_users(diag->span))
@@ -165,9 +184,11 @@ LaunchResult runtime_launch(Runtime *runtime, const LaunchRequest *request, Diag
     if (!runtime_open_device(runtime, device, diag))
         return LAUNCH_FAILED;
     static const Proofs no_proofs = {.work = INFINITY};
-    const Proofs *proofs = device->target.wants_plain_code ? &no_proofs : proof_memo_get(&runtime->proofs, request);
+    const Proofs *proofs = device->target.wants_plain_code ? &no_proofs : proof_memo_get(runtime, request, diag);
+    if (!proofs)
+        return LAUNCH_FAILED;
     IrVariant variant = {.vectors_are_distinct = vectors_are_distinct(request), .proved = proofs->proved};
-    Program *program = program_cache_get(&device->use->programs, device, request->ir, &variant, diag);
+    CachedProgram *program = program_cache_get(runtime, device, request->ir, &variant, diag);
     bool is_ready = program && gather_arguments(runtime, request, diag);
     LaunchResult result = is_ready ? run(runtime, request, program, proofs->work, diag) : LAUNCH_FAILED;
     return runtime_end_launch(runtime, device, result, diag);

@@ -14,5 +14,6 @@ typedef struct LaunchRequest {
 } LaunchRequest;
 
 /* Returns when the kernel has ended and its output is with the sink. A fault is always LAUNCH_REPORTED, and a refusal
- * LAUNCH_FAILED; after those and LAUNCH_LOST, diag says why. */
+ * LAUNCH_FAILED; after those and LAUNCH_LOST, diag says why. An interrupt before the kernel began is LAUNCH_FAILED too.
+ */
 LaunchResult runtime_launch(Runtime *runtime, const LaunchRequest *request, Diag *diag);

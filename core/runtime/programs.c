@@ -1,6 +1,9 @@
 /* The program cache: a list in order of use, so that a loop of launches finds its few programs at the front. */
 #include "core/runtime/programs.h"
 
+#include "core/runtime/compile.h"
+#include "core/runtime/state.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -42,26 +45,19 @@ static size_t find_best_variant(const ProgramCache *cache, const IrKernel *ir, c
     return best;
 }
 
-static Program *move_to_front(ProgramCache *cache, size_t index) {
+static CachedProgram *move_to_front(ProgramCache *cache, size_t index) {
     if (index > 0) {
         CachedProgram entry = cache->entries[index];
         memmove(cache->entries + 1, cache->entries, index * sizeof entry);
         cache->entries[0] = entry;
     }
-    return cache->entries[0].program;
+    return &cache->entries[0];
 }
 
 static void drop_oldest(ProgramCache *cache, Device *device) {
     CachedProgram *entry = &cache->entries[--cache->count];
     device->backend->program_destroy(device, entry->program);
     free(entry->proved);
-}
-
-static Program *compile(Device *device, const IrKernel *ir, const IrVariant *variant, Diag *diag) {
-    Arena scratch = {0};
-    Program *program = device->backend->compile(device, ir_specialise(&scratch, ir, &device->target, variant), diag);
-    arena_release(&scratch);
-    return program;
 }
 
 static CachedProgram make_entry(Program *program, const IrKernel *ir, const IrVariant *variant) {
@@ -73,9 +69,10 @@ static CachedProgram make_entry(Program *program, const IrKernel *ir, const IrVa
     return entry;
 }
 
-static Program *add_program(ProgramCache *cache, Device *device, const IrKernel *ir, const IrVariant *variant,
-                            Diag *diag) {
-    Program *program = compile(device, ir, variant, diag);
+static CachedProgram *add_program(Runtime *runtime, Device *device, const IrKernel *ir, const IrVariant *variant,
+                                  Diag *diag) {
+    ProgramCache *cache = &device->use->programs;
+    Program *program = compile_program(runtime, device, ir, variant, diag);
     if (!program)
         return NULL;
     if (cache->count == PROGRAM_CACHE_CAPACITY)
@@ -84,8 +81,9 @@ static Program *add_program(ProgramCache *cache, Device *device, const IrKernel 
     return move_to_front(cache, cache->count - 1);
 }
 
-Program *program_cache_get(ProgramCache *cache, Device *device, const IrKernel *ir, const IrVariant *variant,
-                           Diag *diag) {
+CachedProgram *program_cache_get(Runtime *runtime, Device *device, const IrKernel *ir, const IrVariant *variant,
+                                 Diag *diag) {
+    ProgramCache *cache = &device->use->programs;
     int variants = 0;
     for (size_t i = 0; i < cache->count; i++) {
         if (!is_variant_of(&cache->entries[i], ir, variant))
@@ -95,11 +93,11 @@ Program *program_cache_get(ProgramCache *cache, Device *device, const IrKernel *
         variants++;
     }
     if (variants < MAX_VARIANTS)
-        return add_program(cache, device, ir, variant, diag);
+        return add_program(runtime, device, ir, variant, diag);
     size_t best = find_best_variant(cache, ir, variant);
     if (best < cache->count)
         return move_to_front(cache, best);
-    return add_program(cache, device, ir, &(IrVariant){.vectors_are_distinct = variant->vectors_are_distinct}, diag);
+    return add_program(runtime, device, ir, &(IrVariant){.vectors_are_distinct = variant->vectors_are_distinct}, diag);
 }
 
 void program_cache_destroy(ProgramCache *cache, Device *device) {

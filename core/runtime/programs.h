@@ -1,7 +1,7 @@
 /* The programs compiled for one device. The cache holds no IR and no captured value, and is bounded. */
 #pragma once
 
-#include "core/runtime/backend.h"
+#include "core/runtime/runtime.h"
 
 enum { PROGRAM_CACHE_CAPACITY = 256 };
 
@@ -10,6 +10,7 @@ typedef struct CachedProgram {
     bool vectors_are_distinct;
     bool *proved; /* as in its IrVariant */
     Program *program;
+    bool has_run;
 } CachedProgram;
 
 /* {0} is empty. The most recently used comes first. */
@@ -18,7 +19,7 @@ typedef struct ProgramCache {
     size_t count;
 } ProgramCache;
 
-/* Compiles on a miss. The program is good until the next call; NULL means diag says why. */
-Program *program_cache_get(ProgramCache *cache, Device *device, const IrKernel *ir, const IrVariant *variant,
-                           Diag *diag);
+/* Compiles on a miss. The result is good until the next call; NULL means diag says why. */
+CachedProgram *program_cache_get(Runtime *runtime, Device *device, const IrKernel *ir, const IrVariant *variant,
+                                 Diag *diag);
 void program_cache_destroy(ProgramCache *cache, Device *device);

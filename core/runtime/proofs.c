@@ -1,7 +1,8 @@
 /* The memo of proofs. */
 #include "core/runtime/proofs.h"
 
-#include "core/ir/analysis/proofs.h"
+#include "core/runtime/compile.h"
+#include "core/runtime/state.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -26,7 +27,8 @@ static size_t place_of(const ProofKey *key) {
     return (hash >> 40) % PROOF_MEMO_SIZE;
 }
 
-const Proofs *proof_memo_get(ProofMemo *memo, const LaunchRequest *request) {
+const Proofs *proof_memo_get(Runtime *runtime, const LaunchRequest *request, Diag *diag) {
+    ProofMemo *memo = &runtime->proofs;
     make_key(&memo->wanted, request);
     ProofKey wanted = memo->wanted;
     Proofs *proofs = &memo->places[place_of(&wanted)];
@@ -35,9 +37,10 @@ const Proofs *proof_memo_get(ProofMemo *memo, const LaunchRequest *request) {
     memo->wanted = proofs->key;
     proofs->key = wanted;
     proofs->proved = memory_resize(proofs->proved, request->ir->node_count + 1);
-    double brief_work = request->device->brief_work;
-    proofs->work = ir_prove(request->ir, request->scalars, request->geometry.grid, brief_work, proofs->proved);
-    return proofs;
+    if (compile_proofs(runtime, request, proofs->proved, &proofs->work, diag))
+        return proofs;
+    proofs->key.count = 0;
+    return NULL;
 }
 
 void proof_memo_release(ProofMemo *memo) {

@@ -20,6 +20,6 @@ typedef struct ProofMemo {
     ProofKey wanted;
 } ProofMemo;
 
-/* What ir_prove gives, good until the next call. */
-const Proofs *proof_memo_get(ProofMemo *memo, const LaunchRequest *request);
+/* What ir_prove gives, good until the next call. NULL means diag says why. */
+const Proofs *proof_memo_get(Runtime *runtime, const LaunchRequest *request, Diag *diag);
 void proof_memo_release(ProofMemo *memo);

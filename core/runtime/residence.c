@@ -32,7 +32,11 @@ static bool is_lost(const Storage *storage) {
 }
 
 static void destroy_copy(Storage *storage, Copy *copy) {
-    buffer_pool_give(&copy->device->use->buffers, copy->device, copy->buffer, buffer_size(storage));
+    DeviceUse *use = copy->device->use;
+    if (jobs_own_device(&storage->runtime->jobs, copy->device))
+        LIST_PUSH(NULL, &use->orphans, (SpareBuffer){copy->buffer, buffer_size(storage)});
+    else
+        buffer_pool_give(&use->buffers, copy->device, copy->buffer, buffer_size(storage));
     *copy = storage->copies.items[--storage->copies.count];
 }
 
@@ -55,6 +59,8 @@ static bool bring_home(Storage *storage, Diag *diag) {
         diag_hint(diag, "make the vector again, or give it new elements with Vector.fill");
         return false;
     }
+    if (!runtime_await_device(storage->runtime, copy->device, diag))
+        return false;
     storage->host_is_current =
         copy->device->backend->download(copy->device, storage->host, copy->buffer, buffer_size(storage), diag);
     return storage->host_is_current;
@@ -190,6 +196,14 @@ bool residence_acquire(Runtime *runtime, Device *device, Vector *const *vectors,
 
 void residence_mark_written(Vector *vector, const Device *device) {
     mark_written(vector->storage, device);
+}
+
+void residence_mark_spoiled(Vector *vector, const Device *device) {
+    Copy *copy = copy_on(vector->storage, device);
+    if (!copy)
+        return;
+    copy->is_current = false;
+    copy->is_current = is_lost(vector->storage);
 }
 
 void residence_release(Storage *storage) {

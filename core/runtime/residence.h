@@ -9,6 +9,9 @@ bool residence_acquire(Runtime *runtime, Device *device, Vector *const *vectors,
                        Diag *diag);
 /* The device may have written a vector that it acquired, so every other copy is stale. */
 void residence_mark_written(Vector *vector, const Device *device);
+/* After an abandoned launch, which may yet write some of the copy: that is dropped, unless it is the only current one.
+ */
+void residence_mark_spoiled(Vector *vector, const Device *device);
 
 /* Frees the copies on every device. */
 void residence_release(struct Storage *storage);

@@ -1,5 +1,7 @@
 /* The lives of the runtime and of its open devices. */
+#include "core/base/isolate.h"
 #include "core/base/machine.h"
+#include "core/runtime/compile.h"
 #include "core/runtime/residence.h"
 #include "core/runtime/state.h"
 
@@ -10,28 +12,30 @@
 Runtime *runtime_create(const Backend *const *backends, Sink *sink, Interrupt *interrupt) {
     Runtime *runtime = memory_alloc(sizeof *runtime);
     runtime->sink = sink;
-    runtime->interrupt = interrupt;
+    runtime->jobs.interrupt = runtime->interrupt = interrupt;
     runtime->vector_limit = machine_memory(MACHINE_ROOT);
     for (; *backends; backends++)
         LIST_PUSH(NULL, &runtime->drivers, (Driver){.backend = *backends});
     return runtime;
 }
 
-static void close_device(Device *device) {
+static void close_device(Runtime *runtime, Device *device) {
+    jobs_leave_device(&runtime->jobs, device);
     program_cache_destroy(&device->use->programs, device);
     foreign_cache_destroy(&device->use->foreign, device);
     buffer_pool_drain(&device->use->buffers, device);
     if (device->backend->close)
         device->backend->close(device);
+    free(device->use->orphans.items);
     free(device->use);
     device->use = NULL;
 }
 
-static void release_driver(Driver *driver) {
+static void release_driver(Runtime *runtime, Driver *driver) {
     for (size_t i = 0; i < driver->devices.count; i++) {
         Device *device = &driver->devices.items[i];
         if (device->use)
-            close_device(device);
+            close_device(runtime, device);
     }
     free(driver->devices.items);
     buffer_release(&driver->absence);
@@ -39,9 +43,11 @@ static void release_driver(Driver *driver) {
 
 static void *warm_backends(void *argument) {
     const Runtime *runtime = argument;
+    isolation_hold_off();
     for (size_t i = 0; i < runtime->drivers.count; i++)
         if (runtime->drivers.items[i].backend->warm)
             runtime->drivers.items[i].backend->warm();
+    isolation_allow();
     return NULL;
 }
 
@@ -56,7 +62,9 @@ void runtime_destroy(Runtime *runtime) {
         vector_destroy(runtime->print_log);
     assert(!runtime->storages);
     for (size_t i = 0; i < runtime->drivers.count; i++)
-        release_driver(&runtime->drivers.items[i]);
+        release_driver(runtime, &runtime->drivers.items[i]);
+    jobs_leave_device(&runtime->jobs, NULL);
+    free(runtime->jobs.abandoned.items);
     short_grid_memo_release(&runtime->short_grids);
     proof_memo_release(&runtime->proofs);
     free(runtime->drivers.items);
@@ -89,9 +97,24 @@ void runtime_finish(Runtime *runtime) {
     }
 }
 
+bool runtime_has_abandoned_jobs(Runtime *runtime) {
+    jobs_reap(&runtime->jobs);
+    return runtime->jobs.abandoned.count > 0;
+}
+
+bool runtime_await_device(Runtime *runtime, Device *device, Diag *diag) {
+    if (!jobs_await_device(&runtime->jobs, device, diag))
+        return false;
+    if (!device->use->is_lost)
+        return true;
+    diag_error(diag, NO_SPAN, "%s failed in the launch that was last interrupted", device->name);
+    runtime_end_launch(runtime, device, LAUNCH_LOST, diag);
+    return false;
+}
+
 bool runtime_open_device(Runtime *runtime, Device *device, Diag *diag) {
     if (device->use)
-        return true;
+        return runtime_await_device(runtime, device, diag);
     if (device->backend->open && !device->backend->open(device, diag))
         return false;
     device->use = memory_alloc(sizeof *device->use);
@@ -104,7 +127,7 @@ LaunchResult runtime_end_launch(Runtime *runtime, Device *device, LaunchResult r
     if (result != LAUNCH_LOST && !(result == LAUNCH_FAILED && device->is_broken))
         return result;
     size_t lost = residence_forget_device(runtime, device);
-    close_device(device);
+    close_device(runtime, device);
     device->was_lost = true;
     if (lost == 0)
         diag_note(diag, "%s is lost, but no vector was only there", device->name);
@@ -114,17 +137,15 @@ LaunchResult runtime_end_launch(Runtime *runtime, Device *device, LaunchResult r
 }
 
 bool runtime_show_kernel(Runtime *runtime, const IrKernel *ir, const char *language, Buffer *out, Diag *diag) {
-    if (strcasecmp(language, "ir") == 0) {
-        ir_print(ir, out);
-        return true;
-    }
+    if (strcasecmp(language, "ir") == 0)
+        return compile_to_text(runtime, NULL, ir, language, out, diag);
     Buffer known = {0};
     for (size_t i = 0; i < runtime->drivers.count; i++) {
         const Backend *backend = runtime->drivers.items[i].backend;
         for (const char *const *name = backend->languages; name && *name; name++) {
             if (strcasecmp(language, *name) == 0) {
                 buffer_release(&known);
-                return backend->show(ir, *name, out, diag);
+                return compile_to_text(runtime, backend, ir, *name, out, diag);
             }
             buffer_printf(&known, "\"%s\", ", *name);
         }

@@ -9,7 +9,7 @@
 typedef struct Runtime Runtime;
 
 Runtime *runtime_create(const Backend *const *backends, Sink *sink, Interrupt *interrupt);
-/* After every vector is gone. */
+/* After every vector is gone. It waits for abandoned jobs. */
 void runtime_destroy(Runtime *runtime);
 /* For a session that waits for its user: starts the compilers in the background. At most once. */
 void runtime_warm(Runtime *runtime);
@@ -37,6 +37,9 @@ Profile *runtime_set_profile(Runtime *runtime, Profile *profile);
 
 /* Waits for the kernels that are still running unseen. Whoever reads a clock or ends a cell calls it first. */
 void runtime_finish(Runtime *runtime);
+
+/* Whether work that an interrupt abandoned is still going on. It may be reading any kernel's IR. */
+bool runtime_has_abandoned_jobs(Runtime *runtime);
 
 /* A line for each device; `verbose` adds capabilities, and why a back end is absent. */
 void runtime_describe_devices(Runtime *runtime, bool verbose, Buffer *out);

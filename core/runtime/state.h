@@ -4,6 +4,7 @@
 #include "core/base/thread.h"
 #include "core/runtime/buffers.h"
 #include "core/runtime/foreign_programs.h"
+#include "core/runtime/jobs.h"
 #include "core/runtime/programs.h"
 #include "core/runtime/proofs.h"
 #include "core/runtime/short_grid.h"
@@ -34,6 +35,8 @@ typedef struct DeviceUse {
     ProgramCache programs;
     ForeignCache foreign;
     BufferPool buffers;
+    LIST(SpareBuffer) orphans; /* of vectors that were freed while an abandoned launch owned the device */
+    bool is_lost;              /* by that launch, which no one has been told yet */
 } DeviceUse;
 
 /* A back end, and what probing it found. */
@@ -47,6 +50,7 @@ typedef struct Driver {
 struct Runtime {
     Sink *sink;
     Interrupt *interrupt;
+    Jobs jobs;
     pthread_t warmer;
     bool is_warming;
     void (*collect)(void *context);
@@ -74,7 +78,10 @@ struct Runtime {
 bool storage_provide_host(Storage *storage, Diag *diag);
 /* Frees the vectors that nothing reaches, which unlinks their storage. */
 void runtime_collect(Runtime *runtime);
-/* Does nothing to a device that is open. */
+/* Before an open device is called: waits for any launch that was abandoned on it. False means diag says why, and the
+ * device may then have been closed. */
+bool runtime_await_device(Runtime *runtime, Device *device, Diag *diag);
+/* For a device that is open, it only awaits it. */
 bool runtime_open_device(Runtime *runtime, Device *device, Diag *diag);
 /* Gives the result of a launch, which is LAUNCH_LOST also if it failed on a broken device. It then closes the device,
  * and adds to diag what went with it. */

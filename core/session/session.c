@@ -1,6 +1,7 @@
 /* A session's life, and what other threads may ask of it. */
 #include "core/session/state.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,6 +22,10 @@ Session *session_create(const Backend *const *backends, Sink *sink) {
 }
 
 void session_destroy(Session *session) {
+    if (runtime_has_abandoned_jobs(session->runtime)) {
+        (void)fflush(NULL); /* the channels that the program left open */
+        return;
+    }
     vm_destroy(session->vm);
     runtime_destroy(session->runtime);
     checker_destroy(session->checker);

@@ -1,4 +1,5 @@
 /* The collector: when it runs, and what is reachable. Marking keeps its own stack, so it never recurses. */
+#include "core/runtime/runtime.h"
 #include "core/types/checker.h"
 #include "core/vm/machine.h"
 
@@ -94,6 +95,14 @@ static void mark_global(void *vm, Binder *binder) {
     vm_mark(vm, binder->value);
 }
 
+/* Kernels are the foreign objects that hold values. A compilation that was abandoned may still be reading one's IR,
+ * and the names in the cells that it came from. */
+static void mark_kernels(Vm *vm) {
+    for (size_t i = 0; i < vm->heap.foreign.count; i++)
+        if (vm->heap.foreign.items[i]->class->trace)
+            vm_mark(vm, value_of_object(vm->heap.foreign.items[i]));
+}
+
 static void mark_roots(Vm *vm) {
     stack_clear_from(vm, vm->top);
     visit_later(vm, vm->stack, vm->top - vm->stack);
@@ -102,6 +111,8 @@ static void mark_roots(Vm *vm) {
     vm_mark(vm, vm->failure.exception);
     vm_mark(vm, vm->failure.explained);
     mark_code(vm, vm->failure.code);
+    if (runtime_has_abandoned_jobs(vm->runtime))
+        mark_kernels(vm);
 }
 
 /* In proportion to the work of a collection, and shrinking as the limit comes near. */

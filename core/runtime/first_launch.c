@@ -1,0 +1,57 @@
+/* Running a first launch as a job, and taking the device back from one that was abandoned. */
+#include "core/runtime/first_launch.h"
+
+#include "core/runtime/state.h"
+
+#include <stdlib.h>
+
+typedef struct LaunchJob {
+    Job job;
+    Arena arena;
+    Program *program;
+    Launch launch;
+    LaunchResult result;
+    Status status;
+    Diag diag;
+} LaunchJob;
+
+static void launch_kernel(Job *base) {
+    LaunchJob *job = (LaunchJob *)base;
+    job->launch.interrupt = base->interrupt;
+    job->result = base->device->backend->launch(base->device, job->program, &job->launch, &job->status, &job->diag);
+}
+
+static void release(LaunchJob *job) {
+    diag_clear(&job->diag);
+    arena_release(&job->arena);
+    free(job);
+}
+
+static void take_device_back(Job *base) {
+    LaunchJob *job = (LaunchJob *)base;
+    DeviceUse *use = base->device->use;
+    use->is_lost = job->result == LAUNCH_LOST;
+    while (use->orphans.count > 0) {
+        SpareBuffer orphan = use->orphans.items[--use->orphans.count];
+        buffer_pool_give(&use->buffers, base->device, orphan.buffer, orphan.size);
+    }
+    release(job);
+}
+
+bool first_launch_run(Runtime *runtime, Device *device, Program *program, const Launch *launch, Status *status,
+                      LaunchResult *result, Diag *diag) {
+    LaunchJob *job = memory_alloc(sizeof *job);
+    *job = (LaunchJob){{launch_kernel, take_device_back, device, .owns_device = true},
+                       .program = program,
+                       .launch = *launch,
+                       .diag.title = diag->title};
+    job->launch.scalars = arena_copy(&job->arena, launch->scalars, runtime->scalars.count * sizeof(IrBits));
+    job->launch.vectors = arena_copy(&job->arena, launch->vectors, runtime->buffers.count * sizeof(LaunchVector));
+    if (!jobs_run(&runtime->jobs, &job->job))
+        return false;
+    *result = job->result;
+    *status = job->status;
+    diag_move(diag, &job->diag);
+    release(job);
+    return true;
+}

@@ -1,0 +1,113 @@
+/* Starting, awaiting, abandoning and reaping jobs. */
+#include "core/runtime/jobs.h"
+
+#include "core/base/clock.h"
+#include "core/base/thread.h"
+
+/* A kernel that is really running stops within the grace, and what it has written is then kept. */
+static const double POLL_SECONDS = 0.01, GRACE_SECONDS = 0.1;
+
+static _Thread_local const Job *current_job;
+static atomic_int running_jobs;
+
+const Interrupt *job_current_interrupt(void) {
+    return current_job ? current_job->interrupt : NULL;
+}
+
+bool jobs_are_running(void) {
+    return running_jobs > 0;
+}
+
+static void *do_job(void *argument) {
+    Job *job = argument;
+    current_job = job;
+    job->work(job);
+    running_jobs--;
+    sem_post(&job->ended);
+    return NULL;
+}
+
+/* Waits so long at most. Once it has returned true the thread is gone, and it must not be called again. */
+static bool has_ended(Job *job, double seconds) {
+    double until = monotonic_seconds() + seconds;
+    struct timespec deadline = {.tv_sec = (time_t)until};
+    deadline.tv_nsec = (long)((until - (double)deadline.tv_sec) * 1e9);
+    if (sem_clockwait(&job->ended, CLOCK_MONOTONIC, &deadline) != 0)
+        return false;
+    pthread_join(job->thread, NULL);
+    sem_destroy(&job->ended);
+    return true;
+}
+
+bool jobs_run(Jobs *jobs, Job *job) {
+    sem_init(&job->ended, 0, 0);
+    job->interrupt = &job->stop;
+    running_jobs++;
+    if (!thread_start(&job->thread, do_job, job)) {
+        /* Under a limit on processes, an answer that cannot be interrupted is better than none. */
+        running_jobs--;
+        job->interrupt = jobs->interrupt;
+        job->work(job);
+        return true;
+    }
+    while (!*jobs->interrupt)
+        if (has_ended(job, POLL_SECONDS))
+            return true;
+    job->stop = 1;
+    if (has_ended(job, job->owns_device ? GRACE_SECONDS : 0))
+        return true;
+    LIST_PUSH(NULL, &jobs->abandoned, job);
+    return false;
+}
+
+static void dispose_at(Jobs *jobs, size_t index) {
+    Job *job = jobs->abandoned.items[index];
+    jobs->abandoned.items[index] = jobs->abandoned.items[--jobs->abandoned.count];
+    job->dispose(job);
+}
+
+static Job *find_owner(const Jobs *jobs, const Device *device, size_t *index) {
+    for (*index = 0; *index < jobs->abandoned.count; ++*index) {
+        Job *job = jobs->abandoned.items[*index];
+        if (job->owns_device && job->device == device)
+            return job;
+    }
+    return NULL;
+}
+
+bool jobs_own_device(const Jobs *jobs, const Device *device) {
+    return find_owner(jobs, device, &(size_t){0});
+}
+
+void jobs_reap(Jobs *jobs) {
+    for (size_t i = jobs->abandoned.count; i-- > 0;) {
+        Job *job = jobs->abandoned.items[i];
+        /* Disposing of a job calls its device. */
+        if ((job->owns_device || !jobs_own_device(jobs, job->device)) && has_ended(job, 0))
+            dispose_at(jobs, i);
+    }
+}
+
+bool jobs_await_device(Jobs *jobs, const Device *device, Diag *diag) {
+    size_t index;
+    Job *owner = find_owner(jobs, device, &index);
+    if (!owner)
+        return true;
+    while (!*jobs->interrupt) {
+        if (has_ended(owner, POLL_SECONDS)) {
+            dispose_at(jobs, index);
+            return true;
+        }
+    }
+    return diag_interrupted(diag, NO_SPAN);
+}
+
+void jobs_leave_device(Jobs *jobs, const Device *device) {
+    for (size_t i = jobs->abandoned.count; i-- > 0;) {
+        if (jobs->abandoned.items[i]->device != device)
+            continue;
+        while (!has_ended(jobs->abandoned.items[i], 1))
+            continue;
+        dispose_at(jobs, i);
+    }
+}
