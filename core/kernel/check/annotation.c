@@ -1,6 +1,6 @@
 /* From written types, declarations and vector kinds to the types of kernel code.
  *
- * A ref has the type of its contents, since kernels read one with or without `!`; refs.c tells the two apart. */
+ * A ref has the type of its contents, since kernels read one with or without `!`; refs/ tells the two apart. */
 #include "core/kernel/check/state.h"
 #include "core/types/checker.h"
 

@@ -41,7 +41,13 @@ static bool select_member(KCheck *check, KType *type, KTag tag, const Path *path
     return false;
 }
 
+static bool is_contents_of_ref(const FieldName *name) {
+    return name->field && name->field->owner->primitive == PRIMITIVE_REF;
+}
+
 bool kcheck_select_field(KCheck *check, KType *type, const FieldName *name, size_t *index) {
+    if (is_contents_of_ref(name) && kcheck_refuse(check, name->path.span, "this spelling of a ref"))
+        diag_hint(check->diag, "make a ref with `ref e`, and read it with `!`");
     bool is_memory = !check->has_failed && ktype_as(type, KTYPE_MEMORY);
     if (select_member(check, type, KTYPE_RECORD, &name->path, name->field ? name->field->owner : NULL, index))
         return true;
@@ -106,6 +112,8 @@ static Term *complete_record(KCheck *check, Term *record, KType *type, Term *bas
 }
 
 Term *kcheck_record(KCheck *check, const Expr *expr) {
+    if (is_contents_of_ref(&expr->record.fields.items[0]) && expr->record.fields.count == 1 && !expr->record.base)
+        return term_ref(check, kcheck_expr(check, expr->record.values.items[0]), expr->span);
     Term *base = expr->record.base ? kcheck_expr(check, expr->record.base) : NULL;
     KType *type = base ? base->type : wanted_type(check, DECL_RECORD, &expr->record.fields.items[0].path);
     size_t index = 0;
@@ -126,13 +134,9 @@ Term *kcheck_record(KCheck *check, const Expr *expr) {
     return complete_record(check, term, type, base);
 }
 
-static bool is_contents_of_ref(const Expr *expr) {
-    return expr->field.name.field && expr->field.name.field->owner->primitive == PRIMITIVE_REF;
-}
-
 static Term *select_field(KCheck *check, const Expr *expr, Span span) {
     Term *record = kcheck_expr(check, expr->field.record);
-    if (is_contents_of_ref(expr))
+    if (is_contents_of_ref(&expr->field.name))
         return term_read(check, record, span);
     size_t index = 0;
     kcheck_select_field(check, record->type, &expr->field.name, &index);
@@ -191,7 +195,7 @@ Term *kcheck_set_field(KCheck *check, const Expr *expr) {
         return place;
     bool is_element =
         term_root(place)->kind == TERM_ELEMENT && (!place->is_host_code || starts_from_index(expr->field.record));
-    if (!is_contents_of_ref(expr) && !is_element)
+    if (!is_contents_of_ref(&expr->field.name) && !is_element)
         check_field_place(check, place);
     Term *value = kcheck_expr_as(check, expr->field.value, ktype_resolve(place->type)->decl);
     return kcheck_assign(check, place, value, expr->span);

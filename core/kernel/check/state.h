@@ -200,7 +200,7 @@ Term *kcheck_apply_open(KCheck *check, Term *callee, KSet allowed, KVariableList
 /* One argument for each parameter, an optional one as an option. */
 Term *kcheck_call(KCheck *check, const Callable *callable, TermList args, Span span);
 
-/* refs.c and aliases.c: two passes over the whole of the checked code, in this order. */
+/* refs/ and aliases/: two passes over the whole of the checked code, in this order. */
 /* The arguments of a kernel are plain values, while those of a helper may be anything. */
 void kcheck_refs(KCheck *check, bool arguments_are_plain);
 void kcheck_aliases(KCheck *check);

@@ -156,9 +156,17 @@ bool ktype_holds(KType *type, KSet set) {
     return holds;
 }
 
+KType *ktype_contents(KType *ref) {
+    return ktype_resolve(ref)->parts.items[0];
+}
+
+const Field *ktype_field(KType *whole, size_t part) {
+    const KType *record = ktype_as(whole, KTYPE_RECORD);
+    return record ? record->decl->fields.items[part] : NULL;
+}
+
 size_t ktype_ref_depth(KType *type) {
-    const KType *ref = ktype_as(type, KTYPE_REF);
-    return ref ? 1 + ktype_ref_depth(ref->parts.items[0]) : 0;
+    return ktype_as(type, KTYPE_REF) ? 1 + ktype_ref_depth(ktype_contents(type)) : 0;
 }
 
 KTag ktype_tag(KType *type) {

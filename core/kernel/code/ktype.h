@@ -21,7 +21,7 @@ typedef enum KTag {
     KTYPE_VARIANT,  /* its parts are the constructors' payloads: unit, the one argument, or a tuple */
     KTYPE_MEMORY,   /* a vector or array; its parts are the element and the storage */
     KTYPE_FUNCTION, /* not an arrow, but the functions that a value may be */
-    KTYPE_REF,      /* the refs that a value may be, with their contents as its part; only check/refs.c makes it */
+    KTYPE_REF,      /* the refs that a value may be, with their contents as its part; only check/refs/ makes it */
     KTYPE_WHOLE,    /* the storage of elements as they are */
     KTYPE_BYTE,     /* the storage of int32s as their low bytes */
 } KTag;
@@ -91,6 +91,10 @@ bool ktype_has_callable(const KType *function, const struct Callable *callable);
 bool ktype_is_small(KType *type);
 /* Whether it, or a part of its value, is a compound with a tag in the set. */
 bool ktype_holds(KType *type, KSet set);
+/* What a KTYPE_REF holds. */
+KType *ktype_contents(KType *ref);
+/* The field that is that part of a record; NULL for a part of anything else. */
+const Field *ktype_field(KType *whole, size_t part);
 /* How many refs lie around the data: 1 for an `int ref`, and 0 for a tuple that holds one. */
 size_t ktype_ref_depth(KType *type);
 /* With the default applied. */

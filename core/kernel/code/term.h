@@ -30,8 +30,8 @@ typedef struct KVariable {
     bool is_mutable;   /* it is defined as a new ref */
     bool is_assigned;  /* a field of it */
     bool is_carried;   /* a parameter that a recursive call changes */
-    struct Refs *refs; /* for check/refs.c */
-    uint32_t slots;    /* for check/aliases.c */
+    struct Refs *refs; /* for check/refs/ */
+    uint32_t slots;    /* for check/aliases/ */
     IrNode **leaves;   /* for the lowering: its value, or the locals that hold it */
     Declared declared; /* likewise */
 } KVariable;
@@ -78,8 +78,8 @@ typedef struct Instance {
     size_t jump_count; /* the recursions that are tail calls */
     int inline_limit;  /* of sarek.inline, or -1 */
     LIST(struct TypeName) type_names;
-    struct Refs *refs;             /* of the result, for check/refs.c */
-    struct Visit *visit;           /* for check/aliases.c */
+    struct Refs *refs;             /* of the result, for check/refs/ */
+    struct Visit *visit;           /* for check/aliases/ */
     struct Activation *activation; /* for the lowering */
 } Instance;
 
@@ -124,7 +124,7 @@ struct Term {
     Span span;
     TermList parts;
     const Capture *capture; /* the host's value that it stands for, or NULL */
-    struct Refs *refs;      /* for check/refs.c */
+    struct Refs *refs;      /* for check/refs/ */
     union {
         const Literal *literal;
         size_t index;
@@ -151,8 +151,7 @@ static inline const Term *term_root(const Term *place) {
 
 /* The field that a TERM_PART selects, or NULL if it is an item of a tuple. */
 static inline const Field *term_field(const Term *part) {
-    const TypeDecl *decl = ktype_resolve(part->parts.items[0]->type)->decl;
-    return decl ? decl->fields.items[part->index] : NULL;
+    return ktype_field(part->parts.items[0]->type, part->index);
 }
 
 /* A kernel, helper or library routine, applied to one TERM_ARGUMENT for each parameter. */

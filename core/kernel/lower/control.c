@@ -1,8 +1,7 @@
 /* Lowering branches, matches and loops. */
+#include "core/ir/analysis/cost.h"
+#include "core/ir/tuning.h"
 #include "core/kernel/lower/state.h"
-
-/* Both sides of a branch are computed, and one chosen, if together they cost no more than this. */
-enum { SPECULATION_BUDGET = 12, SLOW_OPERATION_COST = 8 };
 
 static IrNode *detached(Lower *lower, IrOp op, IrType type, IrNode *a, IrNode *b, Span span) {
     IrNode *node = ir_emit(&lower->builder, op, type, a, b, NULL);
@@ -34,11 +33,9 @@ void branch_else(Lower *lower, Branch *branch, Row then) {
 static int speculation_cost(const IrBlock *block) {
     int cost = 0;
     for (size_t i = 0; i < block->count && cost <= SPECULATION_BUDGET; i++) {
-        IrOp op = block->items[i]->op;
-        if (op == IR_CONST || op == IR_GET)
-            continue;
-        bool is_slow = op == IR_DIV || op == IR_REM || op == IR_SQRT;
-        cost += ir_op_class(op) != IR_PURE ? SPECULATION_BUDGET + 1 : is_slow ? SLOW_OPERATION_COST : 1;
+        const IrNode *node = block->items[i];
+        bool is_harmless = node->op == IR_GET || ir_op_class(node->op) == IR_PURE;
+        cost += is_harmless ? ir_cost(&ir_cpu_costs, node) : SPECULATION_BUDGET + 1;
     }
     return cost;
 }

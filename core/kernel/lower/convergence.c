@@ -60,10 +60,11 @@ static void refuse(Lower *lower, const IrNode *node, const IrNode *control) {
     if (control->op == IR_IF)
         diag_hint(lower->diag, "end the branch before the %s, and test the condition again after it", what);
     else
-        diag_hint(lower->diag, "give every thread the same number of turns, and put an `if` around the work inside");
+        diag_hint(lower->diag,
+                  "give every thread the same number of iterations, and put an `if` around the work inside");
     if (!is_barrier)
-        diag_note(lower->diag, "whole warps share `thread_idx_x < 32 * k` and tests of `thread_idx_x / 32`, where "
-                               "block_dim_x is a multiple of 32");
+        diag_note(lower->diag, "whole warps share a test of `global_idx_x / 32` or `thread_idx_y`, and one such as "
+                               "`thread_idx_x < 32 * k`, where block_dim_x is a multiple of 32");
 }
 
 static void check_block(Lower *lower, const IrBlock *block, Splits splits) {

@@ -24,6 +24,7 @@ typedef struct Formula {
     const Capture *capture;
     int64_t wrapped, exact; /* its value in a kernel, and on the host */
     bool is_changing;       /* a launch may give it another value */
+    bool is_partial; /* it also depends on other things, and has the values of an operand that wraps, if one does */
     bool is_meant_to_wrap;
 } Formula;
 

@@ -24,6 +24,12 @@ static void update(Formula *formula) {
         formula->wrapped = formula->exact = as_integer(formula->capture->value);
     if (!a)
         return;
+    if (formula->is_partial) {
+        const Formula *culprit = a->exact != a->wrapped ? a : b;
+        formula->wrapped = culprit->wrapped;
+        formula->exact = culprit->exact;
+        return;
+    }
     formula->wrapped = compute(formula->op, IR_INT32, a->wrapped, b->wrapped);
     formula->exact = compute(formula->op, IR_INT64, a->exact, b->exact);
     /* That lsr brings in its zeros at bit 31 is no overflow. */
@@ -57,7 +63,8 @@ static const Capture *capture_of(const Lower *lower, const IrNode *node) {
 }
 
 static bool has_formula(const Lower *lower, const IrNode *node) {
-    return node->op == IR_CONST || recorded_formula(lower, node) || capture_of(lower, node);
+    const Formula *formula = recorded_formula(lower, node);
+    return node->op == IR_CONST || (formula && !formula->is_partial) || capture_of(lower, node);
 }
 
 static Formula *formula_of(Lower *lower, const IrNode *node) {
@@ -76,15 +83,35 @@ IrNode *overflow_note_constant(Lower *lower, IrNode *constant, int64_t exact) {
     return record(lower, constant, add_formula(lower, (Formula){.exact = exact, .wrapped = wrapped}));
 }
 
+/* Of an operand that is computed from constants, or has such a part. Otherwise NULL. */
+static const Formula *computed_formula(const Lower *lower, const IrNode *node) {
+    const Formula *formula = node ? recorded_formula(lower, node) : NULL;
+    return formula && formula->operands[0] && !formula->is_meant_to_wrap ? formula : NULL;
+}
+
+/* `n * n + i` is wrong wherever `n * n` is. But an operation on bits may drop those that are wrong. */
+static Formula partial_formula(const Lower *lower, IrOp op, const IrNode *a, const IrNode *b) {
+    const Formula *left = computed_formula(lower, a), *right = computed_formula(lower, b);
+    if (op != IR_ADD && op != IR_SUB && op != IR_MUL && op != IR_DIV && op != IR_NEG)
+        return (Formula){0};
+    return (Formula){.operands = {left ? left : right, left ? right : NULL}, .is_partial = true};
+}
+
 IrNode *overflow_note_operation(Lower *lower, const Term *term, IrOp op, IrNode *result, IrNode *a, IrNode *b) {
-    if (result->type != IR_INT32 || a->type != IR_INT32 || op == IR_POPCOUNT || op == IR_CLZ || term->wraps_on_host ||
-        !has_formula(lower, a) || (b && !has_formula(lower, b)))
+    if (result->type != IR_INT32 || op == IR_POPCOUNT || op == IR_CLZ || term->wraps_on_host)
         return result;
     /* An identity such as x * 1 gives the operand itself, which other terms may use too. */
     if (result == a || result == b)
         return result;
-    Formula formula = {.op = op, .operands = {formula_of(lower, a), b ? formula_of(lower, b) : NULL}};
-    formula.is_meant_to_wrap = op == IR_XOR;
+    Formula formula = {.op = op, .is_meant_to_wrap = op == IR_XOR};
+    if (has_formula(lower, a) && (!b || has_formula(lower, b))) {
+        formula.operands[0] = formula_of(lower, a);
+        formula.operands[1] = b ? formula_of(lower, b) : NULL;
+    } else {
+        formula = partial_formula(lower, op, a, b);
+    }
+    if (!formula.operands[0])
+        return result;
     for (size_t i = 0; i < COUNT_OF(formula.operands) && formula.operands[i]; i++) {
         formula.is_meant_to_wrap |= formula.operands[i]->is_meant_to_wrap;
         formula.is_changing |= formula.operands[i]->is_changing;
@@ -114,8 +141,8 @@ static bool is_exact(const Widening *widening, Diag *diag) {
     if (formula->exact == formula->wrapped)
         return true;
     diag_error(diag, widening->span,
-               "this is %" PRId64 " on the host, but wraps to %" PRId64 " in a kernel, where an int has 32 bits",
-               formula->exact, formula->wrapped);
+               "%s is %" PRId64 " on the host, but wraps to %" PRId64 " in a kernel, where an int has 32 bits",
+               formula->is_partial ? "a part of this" : "this", formula->exact, formula->wrapped);
     diag_hint(diag, "convert first, as in `float n *. float n`, or compute in int64; to keep the wrapped value, "
                     "write `Int32.of_int (...)`");
     return false;

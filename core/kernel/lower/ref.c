@@ -6,10 +6,6 @@
 
 #include <string.h>
 
-static KType *contents_type(KType *ref) {
-    return ktype_resolve(ref)->parts.items[0];
-}
-
 /* Numbers start at 1, since the payloads that a variant does not use are zeros. */
 static Row new_cell(Lower *lower, KType *type, const Term *term, Row initial) {
     Cell cell = {ktype_resolve(type), row_declare(lower, term->text, initial), lower_here(lower), term->span};
@@ -73,7 +69,7 @@ static IrNode *names_cell(Lower *lower, IrNode *which, const Cell *cell) {
 static Row read_cell(Lower *lower, KType *type, IrNode *which) {
     CellList cells = candidates(lower, type, which);
     if (cells.count == 0)
-        return row_zeros(lower, contents_type(type));
+        return row_zeros(lower, ktype_contents(type));
     Row value = row_get(lower, locals_of(lower, cells.items[0]));
     for (size_t i = 1; i < cells.count; i++) {
         Row other = row_get(lower, locals_of(lower, cells.items[i]));
@@ -83,7 +79,7 @@ static Row read_cell(Lower *lower, KType *type, IrNode *which) {
 }
 
 Row lower_contents(Lower *lower, Row value, KType **type, size_t depth) {
-    for (; ktype_ref_depth(*type) > depth; *type = contents_type(*type))
+    for (; ktype_ref_depth(*type) > depth; *type = ktype_contents(*type))
         value = read_cell(lower, *type, value.items[0]);
     return value;
 }
@@ -92,7 +88,7 @@ Row lower_contents(Lower *lower, Row value, KType **type, size_t depth) {
 static Row convert(Lower *lower, const Term *term, Row value, KType *from, KType *to) {
     size_t depth = ktype_ref_depth(to);
     if (depth > ktype_ref_depth(from))
-        return new_cell(lower, to, term, convert(lower, term, value, from, contents_type(to)));
+        return new_cell(lower, to, term, convert(lower, term, value, from, ktype_contents(to)));
     value = lower_contents(lower, value, &from, depth);
     from = ktype_resolve(from);
     to = ktype_resolve(to);

@@ -5,6 +5,7 @@ first (fun _ -> float (1 lsl 40));;
 first (fun _ -> float 0xFFFFFFFF);;
 first (fun _ -> let cells = n * n * 3 in float_of_int (cells / 2));;
 first (fun _ -> Int64.to_float (Int64.of_int (n * 50_000)));;
+first (fun i -> float (2 * (n * n - i)));;
 let square m = first (fun _ -> float (m * m));;
 square 1000;;
 square 70_000;;
@@ -41,5 +42,6 @@ this is 1099511627776 on the host
 this is 4294967295 on the host, but wraps to -1
 this is 15000000000 on the host
 this is 5000000000 on the host
+a part of this is 10000000000 on the host
 this is 4900000000 on the host
 |} *)

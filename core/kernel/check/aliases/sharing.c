@@ -1,5 +1,5 @@
 /* The facts of the alias analysis, as a list. It stays short, since slots are forgotten when their scope ends. */
-#include "core/kernel/check/sharing.h"
+#include "core/kernel/check/aliases/sharing.h"
 
 #include <stdlib.h>
 
