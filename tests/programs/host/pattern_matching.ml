@@ -32,3 +32,8 @@ one nothing nothing escaped
 line 24
 line 25
 |} *)
+
+(* warning {|
+a case that is not matched: (Line _ | Box (_, _) | Pair _)
+a case that is not matched: []
+|} *)

@@ -21,3 +21,7 @@ end
 > 6 -3
 > 2
 |} *)
+
+(* warning {|
+a case that is not matched: []
+|} *)

@@ -39,7 +39,11 @@ val limit : int = 1
 (* error {|
 has type int, but string was expected
 unbound value inner
+uncaught exception Failure "stop"
 unbound value lost
-this is the older limit
 kernels do not see those
+|} *)
+
+(* warning {|
+this is the older limit
 |} *)

@@ -40,10 +40,6 @@ true false false
 - : unit = ()
 |} *)
 (* error {|
-`!` reads a mutable local, and does not negate a bool
-this compares two values, and does nothing with the answer
-an atomic takes the vector and the index apart, as in `atomic_add v i x`
-atomic_cas takes 4 arguments, and has been given 3
 for the bits of integers, write `a land b`
 a type is in lower case
 π is `Float.pi`
@@ -51,4 +47,14 @@ comments are written (* like this *)
 a kernel is launched as k ~grid:g ~block:b x y
 arguments follow the kernel without commas
 a list of arguments is for Execute.run
+|} *)
+
+(* warning {|
+`!` reads a mutable local, and does not negate a bool
+`!` reads a mutable local, and does not negate a bool
+an atomic takes the vector and the index apart, as in `atomic_add v i x`
+atomic_cas takes 4 arguments, and has been given 3
+this compares two values, and does nothing with the answer
+this compares two values, and does nothing with the answer
+`!` reads a mutable local, and does not negate a bool
 |} *)

@@ -46,6 +46,7 @@ atomics need whole integers or floats, but this is a uint8 vector
 2654435761 does not fit in an int32
 the argument for %d must be an integer, but this is a float32
 an array's size must be constant once the block size is known, but this is not
+an array's size must be constant once the block size is known, but this is not
 both sides of + must have one type, but here are a number and a bool
 both sides of +. must have one type, but here are a float32 and an int64
 the field x is not mutable

@@ -23,6 +23,8 @@ rows uses a warp operation, so it cannot be launched with ~threads
 this condition may differ between the threads of a block
 this loop may run longer for some threads of a block
 wait_if is called here
+turns varies: it is given a value that does, or is set under a condition that does
 ticket comes from an atomic
+end the branch before the barrier, and test the condition again after it
 this condition may differ between the threads of a warp
 |} *)
