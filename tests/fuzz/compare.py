@@ -2,7 +2,6 @@
 """Runs random kernels on some devices, and compares their results and faults with the Interpreter's.
 
     tests/fuzz/compare.py build/isarek native cuda --count 5000
-    tests/fuzz/compare.py build/isarek vulkan --integers-only
 
 A device may follow settings for its environment, as in "ISAREK_CPU=haswell native". Native runs its optimised code,
 unless "ISAREK_DRAFTS=1 native" asks for the drafts that it would use for launches this small.
@@ -117,7 +116,9 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--seed", type=int, default=0, help="of the first kernel")
     parser.add_argument("--count", type=int, default=200)
     parser.add_argument("--jobs", type=int, default=1, help="processes at a time")
-    parser.add_argument("--integers-only", action="store_true", help="for a device that may round floats loosely")
+    parser.add_argument(
+        "--integers-only", action="store_true", help="for a device that flushes denormals, or lacks float64"
+    )
     parser.add_argument("--save", type=Path, default=Path("fuzz-failures"), help="the folder for kernels that disagree")
     return parser.parse_args()
 

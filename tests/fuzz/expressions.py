@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 INTEGERS = ("int32", "int64")
 FLOATS = ("float32", "float64")
 EDGES = (0, 1, -1, 2, 3, 7, 31, 32, 33, 63, 64, 255, 256, 65535, 65536, 2**31 - 1, -(2**31), 2**30, 0x55555555)
-FLOAT_EDGES = ("0.0", "1.0", "0.5", "0.1", "2.5", "3.0", "100.25", "1e-3", "1e10", "3e38", "1e-40", "16777217.0")
+FLOAT_EDGES = ("0.0", "0.0", "1.0", "0.5", "0.1", "2.5", "3.0", "100.25", "1e-3", "1e10", "3e38", "1e-40", "16777217.0")
 EXACT_FUNCTIONS = ("sqrt", "floor", "ceil", "abs_float")
 LOGARITHMIC = ("exp", "expm1", "log", "log1p", "log2", "log10")
 MATHS = (*LOGARITHMIC, "sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh", "erf", "rsqrt")
@@ -19,6 +19,8 @@ FROM_FLOAT = {
     "float64": "Float64.of_float32",
 }
 INPUT_LENGTH = 64
+# An index below this fits a byte, which LLVM then computes it in.
+RING_LENGTH = 256
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,8 @@ class Expressions:
         pick = self.random.choice
         if type == "bool":
             return pick(("true", "false"))
+        if type in FLOATS and self.random.random() < 0.06:
+            return f"({pick(('nan', 'infinity', 'neg_infinity'))} : {type})"
         if type in FLOATS:
             return f"({pick(('', '', '-'))}{pick(FLOAT_EDGES)}{'G' if type == 'float64' else ''} : {type})"
         value = pick(EDGES) if self.random.random() < 0.5 else self.random.randint(-9, 40)
@@ -86,6 +90,14 @@ class Expressions:
         """An int32 from 0 to limit - 1."""
         value = self.of(scope, "int32", depth)
         return f"({value} land {limit - 1})" if limit & (limit - 1) == 0 else f"(({value} lsr 1) mod {limit})"
+
+    def wrapping(self, limit: int, counters: tuple[str, ...] = ("thread_idx_x", "thread_idx_x", "t", "g")) -> str:
+        """An int32 from 0 to limit - 1 that strides along and starts again, which a vectoriser may overlook."""
+        pick = self.random.choice
+        stride = f"({pick(counters)} * {pick((1, 2, 3, 3, 4, 5, 7))} + {pick((0, 0, 0, 1, 5, limit - 1))})"
+        if limit & (limit - 1) == 0 and self.random.random() < 0.5:
+            return f"({stride} land {limit - 1})"
+        return f"({stride} mod {limit})"
 
     def condition(self, scope: Scope, depth: int = 2) -> str:
         roll = self.random.random()
@@ -165,4 +177,6 @@ class Expressions:
         if not tables:
             return self.leaf(scope, type)
         name, _, length = self.random.choice(tables[-2:])
+        if not scope.uniform_only and self.random.random() < 0.3:
+            return f"{name}.({self.wrapping(length)})"
         return f"{name}.({self.below(scope, length, depth)})"

@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 
 import hazards
-from expressions import FLOATS, INPUT_LENGTH, INTEGERS, Expressions, Scope, Variable
+from expressions import FLOATS, INPUT_LENGTH, INTEGERS, RING_LENGTH, Expressions, Scope, Variable
 
 SHARED_ATOMICS = ("add", "sub", "min", "max", "and", "or", "xor")
 BLOCK_WIDTHS = (1, 2, 3, 5, 7, 8, 13, 16, 17, 31, 32, 33, 48, 64, 65, 96, 100, 128, 256)
@@ -26,7 +26,7 @@ VECTORS = (
     | dict.fromkeys(("hashes", "twin", "board"), ("int32", "threads"))
     | {"bytes": ("uint8", "threads"), "cells": ("cell", "threads"), "tags": ("tag", "threads")}
     | {"ramp": ("int32", "(2 * threads + 8)"), "totals32": ("int32", "56"), "totals64": ("int64", "56")}
-    | {"sums": ("float32", "8"), "edge": ("int32", "length")}
+    | {"sums": ("float32", "8"), "edge": ("int32", "length"), "ring": ("int32", str(RING_LENGTH))}
 )
 
 PRELUDE = """\
@@ -104,7 +104,7 @@ class Generator:
         self.real = "int32" if integers_only else "float32"
         self.e = Expressions(chance, self.numbers)
         # Statements still to write. A kernel that starts with none is only a hazard, and is launched more often.
-        self.budget = chance.choice((0, 0, 0, 2, 4, 8, 14, 24))
+        self.budget = chance.choice((0, 0, 0, 1, 2, 4, 8, 14, 24))
         self.names = 0
         self.cooperates = chance.random() < 0.55
         self.block = self.choose_block()
@@ -170,12 +170,14 @@ class Generator:
             self.assignment: 4,
             self.store: 4,
             self.record: 1.5,
+            self.ring_read: 1.5,
             self.atomic: 4 if place.counters else 1.5,
             self.hazard: 3 * (self.may_fault and not self.has_hazard),
             self.printing: 0.3 * (not self.may_fault),
             self.branch: 4 * may_nest,
             self.counted_loop: 2.5 * may_nest,
             self.while_loop: 2.5 * may_nest,
+            self.search_loop: 1.5,
             self.private_array: 1 * may_nest,
             self.exchange: 5 * may_wait,
             self.shared_counters: 1.5 * may_wait,
@@ -191,6 +193,14 @@ class Generator:
         type = self.e.any_type()
         vector = self.random.choice(("out32", "twin", "bytes")) if type == "int32" else OUTPUTS[type]
         return [f"{vector}.(g) <- {self.random.choice(('', f'{vector}.(g) + '))}{self.e.of(place.scope, type)};"]
+
+    def ring_read(self, _place: Place) -> list[str]:
+        """Strided reads of a vector that wrap round at its end: from thread to thread, or along a loop."""
+        if self.random.random() < 0.7:
+            return [f"h := !h + ring.({self.e.wrapping(RING_LENGTH)});"]
+        name = self.name()
+        index = self.e.wrapping(RING_LENGTH, (name,))
+        return [f"for {name} = 0 to {self.random.choice(('127', '99 + n land 31'))} do h := !h + ring.({index}) done;"]
 
     def record(self, place: Place) -> list[str]:
         small, wide, last = (self.e.of(place.scope, type, 2) for type in ("int32", "int64", self.real))
@@ -276,6 +286,27 @@ class Generator:
             *indent([f"decr {name};", *self.block_of(place.inside(together, fuel))]),
             "done;",
         ]
+
+    def search_loop(self, place: Place) -> list[str]:
+        """Threads leave a loop at different times, and then use the element that they last looked at."""
+        at, seen = self.name(), self.name()
+        name, type, length = self.random.choice(place.scope.tables)
+        element = f"{name}.((!{at} + {self.random.choice(('0', 't'))}) mod {length})"
+        last = self.e.below(place.scope, 7, 1)
+
+        def goes_on(value: str) -> str:
+            return f"!{at} < {last} && (hash_{type} {value} + g) land 3 <> 0"
+
+        forms = (
+            f"let {seen} = ref {element} in while ({seen} := {element}; {goes_on(f'!{seen}')}) do incr {at} done;"
+            f" h := !h + hash_{type} !{seen}",
+            f"while (let {seen} = {element} in {goes_on(seen)}) do incr {at} done; h := !h + hash_{type} {element}",
+            f"let {seen} = ref {element} in for _ = 0 to {last} do incr {at}; {seen} := {element} done;"
+            f" h := !h + hash_{type} !{seen}",
+            f"let rec find k = {at} := k; let {seen} = {element} in if {goes_on(seen)} then find (k + 1) else {seen} in"
+            f" let found = find 0 in h := !h + hash_{type} found",
+        )
+        return [f"(let {at} = ref 0 in {self.random.choice(forms)});"]
 
     def with_table(self, place: Place, name: str, type: str, length: int) -> Place:
         inner = place.inside(place.together)
@@ -371,7 +402,7 @@ class Generator:
             made["sums"] = "Vector.create Float32 8"
         if "twin" in made and "out32" in made:
             made["twin"] = f"if is_aliased then out32 else {made['twin']}"
-        written = [name for name in vectors if name not in (*INPUTS.values(), "ramp")]
+        written = [name for name in vectors if name not in (*INPUTS.values(), "ramp", "ring")]
         parameters = " ".join(f"({name} : {type} vector)" for name, (type, _) in vectors.items())
         launches = hazards.arguments(self.random, threads, self.launches)
         listed = [f"({length}, {n}, {m}, {str(i == 1).lower()})" for i, (length, n, m) in enumerate(launches)]
