@@ -2,7 +2,10 @@
 
    A function without a width in its name serves both widths, and takes what differs between them as its first
    arguments. A product written inside a sum is one fused multiply-add, and the error bounds rely on that. Both arms of
-   a choice are computed first, so that the choice needs no branch. *)
+   a choice are computed first, so that the choice needs no branch.
+
+   Some drivers take a float32 denormal for 0 in arithmetic and comparisons. Where that would change a result by more
+   than a denormal, as in a logarithm, the operand is read through its bits. *)
 
 (** Unlike min and max, it keeps a NaN. *)
 let[@sarek.module] clamp low high x =
@@ -83,10 +86,10 @@ let[@sarek.module] expm164 (x : float64) =
 (** Gives e and f for a positive x, with 1 + f between sqrt 0.5 and sqrt 2. *)
 let[@sarek.module] log_reduce32 (x : float32) : float32 * float32 =
   let is_denormal = x < 0x1p-126 in
-  let enlarged = x *. 0x1p24 in
+  let enlarged = float (Int32.bits_of_float x) in
   let bits = Int32.bits_of_float (if is_denormal then enlarged else x) in
   let e = (bits - 0x3f3504f3) asr 23 in
-  (float (e - (if is_denormal then 24 else 0)), Int32.float_of_bits (bits - (e lsl 23)) -. 1.0)
+  (float (e - (if is_denormal then 149 else 0)), Int32.float_of_bits (bits - (e lsl 23)) -. 1.0)
 
 (** As log_reduce32. *)
 let[@sarek.module] log_reduce64 (x : float64) : float64 * float64 =
@@ -96,21 +99,21 @@ let[@sarek.module] log_reduce64 (x : float64) : float64 * float64 =
   let e = (bits - 0x3fe6a09e667f3bcdL) asr 52 in
   (float (Int64.to_int32 e - (if is_denormal then 54 else 0)), Int64.float_of_bits (bits - (e lsl 52)) -. 1.0)
 
-(** The result where x is positive and finite, and elsewhere what every logarithm gives. *)
-let[@sarek.module] log_limits x result =
+(** The result where x is positive and finite, and elsewhere what every logarithm gives. `bits` are those of x. *)
+let[@sarek.module] log_limits bits x result =
   let if_positive = if x < infinity then result else x in
-  let otherwise = if x = 0.0 then neg_infinity else nan in
-  if x > 0.0 then if_positive else otherwise
+  let otherwise = if bits lsl 1 = 0 then neg_infinity else nan in
+  if bits > 0 then if_positive else otherwise
 
 (** Gives e and log (1 + f) to `combine`. *)
 let[@sarek.module] log_with32 combine (x : float32) =
   let (e, f) = log_reduce32 x in
-  log_limits x (combine e (f +. f *. f *. log_tail32 f))
+  log_limits (Int32.bits_of_float x) x (combine e (f +. f *. f *. log_tail32 f))
 
 (** As log_with32. *)
 let[@sarek.module] log_with64 combine (x : float64) =
   let (e, f) = log_reduce64 x in
-  log_limits x (combine e (f +. f *. f *. log_tail64 f))
+  log_limits (Int64.bits_of_float x) x (combine e (f +. f *. f *. log_tail64 f))
 
 (** log (2^e m), given e and log m. *)
 let[@sarek.module] in_base_e e log_m = e *. 0.6931471805599453 +. log_m
@@ -183,8 +186,8 @@ let[@sarek.module] wide_exp scale tail shifter (ln2_high, ln2_low) limit (p, p_l
   scale (sum +. (r *. r *. tail r +. (r_low *. sum +. sum_low))) t
 
 (** y log |x| as two floats, given log |x| as two. *)
-let[@sarek.module] pow_exponent x y (high, low) =
-  let (p, p_low) = exact_product y (log_limits (abs x) high) in
+let[@sarek.module] pow_exponent bits_of x y (high, low) =
+  let (p, p_low) = exact_product y (log_limits (bits_of (abs x)) (abs x) high) in
   (p, y *. low +. p_low)
 
 (** x^y given |x|^y, with the special cases of C's pow. *)
@@ -197,16 +200,22 @@ let[@sarek.module] pow_sign x y magnitude =
   let result = if is_whole then if_whole else if_fraction in
   if y = 0.0 || x = 1.0 || (x = -1.0 && is_even) then 1.0 else result
 
+(** A small normal number in place of a denormal: as a power it too is not whole, and gives 1. *)
+let[@sarek.module] not_denormal32 (x : float32) : float32 =
+  let stand_in = copysign 0x1p-100 x in
+  if abs x < 0x1p-126 && Int32.bits_of_float x lsl 1 <> 0 then stand_in else x
+
 (** pow on float32. *)
 let[@sarek.module] pow32 (x : float32) (y : float32) =
   let ln2 = ln2_parts32 () in
-  let exponent = pow_exponent x y (wide_log atanh_tail32 ln2 (log_reduce32 (abs x))) in
-  pow_sign x y (wide_exp scale32 exp_tail32 shifter32 ln2 105.0 exponent)
+  let y = not_denormal32 y in
+  let exponent = pow_exponent Int32.bits_of_float x y (wide_log atanh_tail32 ln2 (log_reduce32 (abs x))) in
+  pow_sign (not_denormal32 x) y (wide_exp scale32 exp_tail32 shifter32 ln2 105.0 exponent)
 
 (** pow on float64. *)
 let[@sarek.module] pow64 (x : float64) (y : float64) =
   let ln2 = ln2_parts64 () in
-  let exponent = pow_exponent x y (wide_log atanh_tail64 ln2 (log_reduce64 (abs x))) in
+  let exponent = pow_exponent Int64.bits_of_float x y (wide_log atanh_tail64 ln2 (log_reduce64 (abs x))) in
   pow_sign x y (wide_exp scale64 exp_tail64 shifter64 ln2 746.0 exponent)
 
 (* Hyperbolic functions *)

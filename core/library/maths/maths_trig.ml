@@ -145,13 +145,15 @@ let[@sarek.module] atan_with tail x =
   let inverse = 1.0 /. a in
   copysign (angle_of_ratio tail (a > 1.0) (if a > 1.0 then inverse else a)) x
 
-(** The angle of (x, y), with the special cases of C's atan2: two zeros have the ratio 0, and two infinities 1. *)
-let[@sarek.module] atan2_with tail y x =
+(** The angle of (x, y), with the special cases of C's atan2: two zeros have the ratio 0, and two infinities 1. Positive
+    floats are in the order of their bits. *)
+let[@sarek.module] atan2_with bits_of tail y x =
   let run = abs x and rise = abs y in
-  let is_steep = rise > run in
+  let is_steep = bits_of rise > bits_of run in
   let quotient = (if is_steep then run else rise) /. (if is_steep then rise else run) in
-  let if_equal = if run = 0.0 then 0.0 else 1.0 in
-  let angle = angle_of_ratio tail is_steep (if run = rise then if_equal else quotient) in
+  let is_equal = bits_of run = bits_of rise && run = rise in
+  let if_equal = if bits_of run = 0 then 0.0 else 1.0 in
+  let angle = angle_of_ratio tail is_steep (if is_equal then if_equal else quotient) in
   let mirrored = 2.0 *. half_pi -. angle in
   copysign (if copysign 1.0 x < 0.0 then mirrored else angle) y
 
@@ -162,7 +164,7 @@ let[@sarek.module] atan32 (x : float32) = atan_with atan_tail32 x
 let[@sarek.module] atan64 (x : float64) = atan_with atan_tail64 x
 
 (** atan2 on float32. *)
-let[@sarek.module] atan232 (y : float32) (x : float32) = atan2_with atan_tail32 y x
+let[@sarek.module] atan232 (y : float32) (x : float32) = atan2_with Int32.bits_of_float atan_tail32 y x
 
 (** atan2 on float64. *)
-let[@sarek.module] atan264 (y : float64) (x : float64) = atan2_with atan_tail64 y x
+let[@sarek.module] atan264 (y : float64) (x : float64) = atan2_with Int64.bits_of_float atan_tail64 y x
