@@ -186,7 +186,8 @@ def test_cuda_c(isarek, cuda):
 
 def test_cuda_c_says_that_it_needs_nvrtc(isarek):
     (isarek.folder / "empty.c").write_text("int nothing;")
-    build_library(isarek.folder / "empty.c", isarek.folder / "libnvrtc.so.13")
+    for suffix in (".13", ".12", ".11.2", ""):
+        build_library(isarek.folder / "empty.c", isarek.folder / f"libnvrtc.so{suffix}")
     cases = [('file "saxpy.cu" "saxpy" saxpy', "CUDA C needs NVRTC", "PTX needs only the driver")]
     check(isarek, "cuda", cases, mock_cuda(isarek.folder))
 

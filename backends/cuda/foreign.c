@@ -33,8 +33,9 @@ static bool load(Arena *scratch, const CudaContext *context, CudaProgram *progra
                  Signature *signature, Diag *diag) {
     const CudaDriver *driver = &context->driver;
     NvrtcOutput module = {.ptx = code->text, .image = code->text, .entry = code->kernel_name};
-    if (code->language == FOREIGN_CUDA &&
-        !nvrtc_compile(scratch, code, cuda_capability(driver, context->device), &module, diag))
+    NvrtcTarget target = {.capability = cuda_capability(driver, context->device)};
+    driver->version(&target.driver_version);
+    if (code->language == FOREIGN_CUDA && !nvrtc_compile(scratch, code, target, &module, diag))
         return false;
     if (!load_module(driver, program, code, module.image, diag) ||
         !ptx_entry_read(code, module.ptx, module.entry, signature, diag))

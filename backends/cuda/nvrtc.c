@@ -1,4 +1,4 @@
-/* Loading NVRTC, of CUDA 11.2 or later, and compiling with it. */
+/* Finding an NVRTC, of CUDA 11.2 or later, that suits the driver and the GPU, and compiling with it. */
 #include "backends/cuda/nvrtc.h"
 
 #include "backends/cuda/driver.h"
@@ -12,6 +12,7 @@ enum { NVRTC_SUCCESS = 0 };
 
 /* X(field, symbol, parameters) */
 #define NVRTC_FUNCTIONS(X)                                                                                             \
+    X(version, nvrtcVersion, (int *major, int *minor))                                                                 \
     X(architecture_count, nvrtcGetNumSupportedArchs, (int *count))                                                     \
     X(architectures, nvrtcGetSupportedArchs, (int *ascending))                                                         \
     X(create, nvrtcCreateProgram,                                                                                      \
@@ -41,31 +42,62 @@ static const LibrarySymbol symbols[] = {
 #undef NVRTC_SYMBOL
 };
 
-static bool load(Nvrtc *nvrtc, Diag *diag) {
-    static const char *const names[] = {"libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so.11.2", "libnvrtc.so"};
-    void *library = NULL;
-    for (size_t i = 0; !library && i < COUNT_OF(names); i++)
-        library = dlopen(names[i], RTLD_NOW);
-    const char *lacking = library ? library_bind(library, symbols, COUNT_OF(symbols), nvrtc) : NULL;
-    if (library && !lacking)
-        return true;
-    diag_error(diag, NO_SPAN, "CUDA C needs NVRTC, of CUDA 11.2 or later, but %s%s",
-               library ? "the one here lacks " : "libnvrtc was not found", library ? lacking : "");
-    diag_hint(diag, "install the CUDA toolkit and put its lib64 folder in LD_LIBRARY_PATH; PTX needs only the driver");
-    return false;
-}
-
-/* Machine code also loads on a driver that is older than NVRTC, which its PTX does not. NULL if the GPU is too old. */
-static const char *choose_architecture(Arena *arena, const Nvrtc *nvrtc, int capability) {
+/* The newest that NVRTC knows and that is no newer than the GPU; 0 if there is none. */
+static int nearest_architecture(Arena *arena, const Nvrtc *nvrtc, int capability) {
     int count = 0;
     nvrtc->architecture_count(&count);
     int *known = ARENA_ARRAY(arena, int, count + 1);
     nvrtc->architectures(known);
     while (count > 0 && known[count - 1] > capability)
         count--;
-    if (count == 0)
+    return count > 0 ? known[count - 1] : 0;
+}
+
+/* Machine code runs on later GPUs of the same major capability, and loads on any driver of NVRTC's major version or a
+ * later one. PTX runs on any later GPU, but needs a driver that is as new as NVRTC. NULL means a note says why neither
+ * will do. */
+static const char *choose_architecture(Arena *arena, const Nvrtc *nvrtc, NvrtcTarget target, Diag *diag) {
+    int major = 0, minor = 0;
+    nvrtc->version(&major, &minor);
+    int architecture = nearest_architecture(arena, nvrtc, target.capability);
+    if (architecture == 0) {
+        diag_note(diag, "NVRTC %d.%d is too new for this GPU, of compute capability %d.%d", major, minor,
+                  target.capability / 10, target.capability % 10);
         return NULL;
-    return arena_printf(arena, "-arch=%s_%d", known[count - 1] == capability ? "sm" : "compute", known[count - 1]);
+    }
+    if (architecture / 10 == target.capability / 10 && major <= target.driver_version / 1000)
+        return arena_printf(arena, "-arch=sm_%d", architecture);
+    if (1000 * major + 10 * minor <= target.driver_version)
+        return arena_printf(arena, "-arch=compute_%d", architecture);
+    diag_note(diag, "NVRTC %d.%d is too new for this driver, of CUDA %d.%d", major, minor, target.driver_version / 1000,
+              target.driver_version % 1000 / 10);
+    return NULL;
+}
+
+/* Loads the newest that suits the target, and gives its option for that. NULL means diag says what is wrong with each.
+ */
+static const char *load(Arena *arena, Nvrtc *nvrtc, NvrtcTarget target, Diag *diag) {
+    static const char *const names[] = {"libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so.11.2", "libnvrtc.so"};
+    Diag refusal = {.title = diag->title};
+    diag_error(&refusal, NO_SPAN, "CUDA C needs NVRTC, of CUDA 11.2 or later, but no libnvrtc that will do was found");
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        void *library = dlopen(names[i], RTLD_NOW);
+        if (!library)
+            continue;
+        const char *lacking = library_bind(library, symbols, COUNT_OF(symbols), nvrtc);
+        const char *option = lacking ? NULL : choose_architecture(arena, nvrtc, target, &refusal);
+        if (option) {
+            diag_clear(&refusal);
+            return option;
+        }
+        if (lacking)
+            diag_note(&refusal, "%s lacks %s", names[i], lacking);
+        dlclose(library);
+    }
+    diag_hint(&refusal,
+              "install a CUDA toolkit and put its lib64 folder in LD_LIBRARY_PATH; PTX needs only the driver");
+    diag_move(diag, &refusal);
+    return NULL;
 }
 
 /* NULL if there is none. */
@@ -98,14 +130,11 @@ static const char *attempt(Arena *arena, const Nvrtc *nvrtc, const char *text, c
     return output->ptx ? NULL : log ? log : "";
 }
 
-bool nvrtc_compile(Arena *arena, const ForeignCode *code, int capability, NvrtcOutput *output, Diag *diag) {
+bool nvrtc_compile(Arena *arena, const ForeignCode *code, NvrtcTarget target, NvrtcOutput *output, Diag *diag) {
     Nvrtc nvrtc;
-    if (!load(&nvrtc, diag))
-        return false;
-    const char *option = choose_architecture(arena, &nvrtc, capability);
+    const char *option = load(arena, &nvrtc, target, diag);
     if (!option)
-        return diag_error(diag, NO_SPAN, "this NVRTC is too new for a GPU of compute capability %d.%d", capability / 10,
-                          capability % 10);
+        return false;
     *output = (NvrtcOutput){.entry = code->kernel_name};
     if (!attempt(arena, &nvrtc, code->text, option, code->kernel_name, output))
         return true;

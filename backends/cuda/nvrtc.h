@@ -3,11 +3,16 @@
 
 #include "core/runtime/foreign_code.h"
 
+typedef struct NvrtcTarget {
+    int capability;     /* as cuda_capability gives it */
+    int driver_version; /* 12040 for CUDA 12.4 */
+} NvrtcTarget;
+
 typedef struct NvrtcOutput {
     const char *ptx;
     const void *image; /* for the driver: machine code where NVRTC knows this GPU, else the PTX again */
     const char *entry; /* the kernel's name in the PTX; as it was asked for, if it names no kernel */
 } NvrtcOutput;
 
-/* The capability is as cuda_capability gives it, and the output lives in the arena. False means diag says why. */
-bool nvrtc_compile(Arena *arena, const ForeignCode *code, int capability, NvrtcOutput *output, Diag *diag);
+/* The output lives in the arena. False means diag says why. */
+bool nvrtc_compile(Arena *arena, const ForeignCode *code, NvrtcTarget target, NvrtcOutput *output, Diag *diag);
