@@ -1,12 +1,11 @@
 """The GPU back ends over their drivers: finding them, interrupts, limits, and the quirks that are worked around."""
 
 import json
-import os
 import re
 import subprocess
 
 import pytest
-from drivers import VALIDATION, build_library, device_named, library_path, mock_cuda, tool
+from drivers import VALIDATION, build_library, device_named, library_path, mock_cuda, preload, tool
 
 # It uses a little of all that the passes rewrite for a GPU.
 RICH = """
@@ -130,9 +129,7 @@ def test_an_opencl_device_that_dies_during_a_copy_is_opened_again(isarek):
     let v = Vector.init Int32 8 Int32.of_int
     let () = for _ = 1 to 2 do
       try double ~threads:8 v; Printf.printf "%ld" v.(7) with Kernel_error e -> print_endline e done"""
-    sanitizer = os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"
-    env = {"LD_PRELOAD": str(isarek.folder / "dying.so"), "ASAN_OPTIONS": sanitizer}
-    out = isarek("-d", device, "-e", code, env=env).stdout
+    out = isarek("-d", device, "-e", code, env=preload(isarek.folder / "dying.so")).stdout
     assert "could not copy a vector to the device" in out and "is lost" in out and out.endswith("\n14"), out
 
 
@@ -184,9 +181,7 @@ def test_a_load_is_not_reused_across_a_barrier_and_floats_round_alike(isarek, de
       (Vector.for_all (( = ) 5l) v, f)
     let ordered, floats = run (Device.get_default ()) and _, exact = run (Device.get_device_by_backend "interpreter")
     let () = Printf.printf "%b %b" ordered (floats = exact)"""
-    ordered, same_bits = isarek.output(code, device).split()
-    assert ordered == "true"
-    assert same_bits == "true" or device == "vulkan"
+    assert isarek.output(code, device) == "true true"
 
 
 def test_lavapipe_has_lower_limits_and_its_short_loops_are_faults(isarek):

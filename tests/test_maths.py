@@ -16,6 +16,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from conftest import ROOT, Isarek
+from drivers import disguise, flushes_denormals
 from mpmath import mp, mpf
 
 POINTS = int(os.environ.get("ISAREK_MATHS_POINTS", "600"))
@@ -158,11 +159,19 @@ def canonical_bytes(values):
     return np.where(np.isnan(values), np.nan, values).tobytes()
 
 
+def assert_close_but_for_denormals(found, oracle):
+    """Over the whole domain, with each NaN and infinity in its place."""
+    for name, expected in oracle.items():
+        info = np.finfo(expected.dtype)
+        np.testing.assert_allclose(found[name], expected, 8 * info.eps, 2 * info.smallest_normal, err_msg=name)
+
+
 TARGETS = {
     "native": ("native", {}),
     "native-optimised": ("native", {"ISAREK_DRAFTS": "0"}),
     "cuda": ("cuda", {}),
     "opencl": ("opencl", {}),
+    "vulkan": ("vulkan", {}),
 }
 if platform.machine() == "x86_64":  # the oldest of them has no fused multiply-add
     TARGETS["native-x86-64"] = ("native", {"ISAREK_DRAFTS": "0", "ISAREK_CPU": "x86-64"})
@@ -175,19 +184,17 @@ def test_device_gives_the_interpreters_bits(isarek, kind, target):
     device, env = TARGETS[target]
     isarek.require(device)
     oracle, found = results(kind, "interpreter"), results(kind, device, **env)
-    assert [name for name in FUNCTIONS if canonical_bytes(found[name]) != canonical_bytes(oracle[name])] == []
+    if flushes_denormals(isarek, device, kind):
+        assert_close_but_for_denormals(found, oracle)
+    else:
+        assert [name for name in FUNCTIONS if canonical_bytes(found[name]) != canonical_bytes(oracle[name])] == []
 
 
-@pytest.mark.parametrize("kind", TYPES)
-def test_vulkan_is_close_at_usual_arguments(isarek, kind):
-    isarek.require("vulkan")
-    oracle, found = results(kind, "interpreter"), results(kind, "vulkan")
-    for name, (_, _, (low, high)) in FUNCTIONS.items():
-        x, y = arguments(name, TYPES[kind])
-        usual = (np.minimum(x, y) > low) & (np.maximum(x, y) < high) & (np.minimum(abs(x), abs(y)) > 1e-3)
-        usual &= ~(abs(oracle[name]) > 100)  # near a pole of tan, an unfused reduction is not enough
-        tolerance = 2000 * np.finfo(TYPES[kind]).eps
-        np.testing.assert_allclose(found[name][usual], oracle[name][usual], tolerance, tolerance, err_msg=name)
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="the disguise sets x86's modes")
+def test_functions_hold_on_a_driver_that_flushes_denormals(isarek):
+    env = disguise(isarek, "flushes loose")
+    assert flushes_denormals(isarek, "vulkan", "Float32", env)
+    assert_close_but_for_denormals(results("Float32", "vulkan", **env), results("Float32", "interpreter"))
 
 
 def test_sources_hold_the_derived_constants(tmp_path):
@@ -215,9 +222,7 @@ let () =
 
 @pytest.mark.parametrize("kind", TYPES)
 def test_rand_is_the_same_on_the_host(isarek, device, kind):
-    bits, uniform, normal = isarek.output(RANDOM_STREAMS.replace("KIND", kind), device).split()
-    assert bits == uniform == "true"
-    assert normal == "true" or device == "vulkan"
+    assert isarek.output(RANDOM_STREAMS.replace("KIND", kind), device) == "true true true"
 
 
 def test_rand_has_its_distributions(isarek):

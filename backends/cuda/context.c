@@ -142,14 +142,14 @@ bool cuda_buffer_zero(Device *device, DeviceBuffer *buffer, size_t size, Diag *d
                            diag);
 }
 
-bool cuda_upload(Device *device, DeviceBuffer *to, const void *from, size_t size, Diag *diag) {
+bool cuda_upload(Device *device, DeviceBuffer *to, size_t offset, const void *from, size_t size, Diag *diag) {
     CudaContext *context = cuda_enter(device);
-    CuResult result = context->driver.upload((CuPointer)to, from, size, context->work);
+    CuResult result = context->driver.upload((CuPointer)to + offset, from, size, context->work);
     return cuda_check_work(device, result ? result : await(context), "copy a vector to the device", diag);
 }
 
-bool cuda_download(Device *device, void *to, DeviceBuffer *from, size_t size, Diag *diag) {
+bool cuda_download(Device *device, void *to, DeviceBuffer *from, size_t offset, size_t size, Diag *diag) {
     CudaContext *context = cuda_enter(device);
-    CuResult result = context->driver.download(to, (CuPointer)from, size, context->work);
+    CuResult result = context->driver.download(to, (CuPointer)from + offset, size, context->work);
     return cuda_check_work(device, result ? result : await(context), "copy a vector from the device", diag);
 }

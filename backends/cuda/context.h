@@ -46,5 +46,5 @@ void cuda_finish(Device *device);
 DeviceBuffer *cuda_buffer_create(Device *device, size_t size);
 void cuda_buffer_destroy(Device *device, DeviceBuffer *buffer);
 bool cuda_buffer_zero(Device *device, DeviceBuffer *buffer, size_t size, Diag *diag);
-bool cuda_upload(Device *device, DeviceBuffer *to, const void *from, size_t size, Diag *diag);
-bool cuda_download(Device *device, void *to, DeviceBuffer *from, size_t size, Diag *diag);
+bool cuda_upload(Device *device, DeviceBuffer *to, size_t offset, const void *from, size_t size, Diag *diag);
+bool cuda_download(Device *device, void *to, DeviceBuffer *from, size_t offset, size_t size, Diag *diag);

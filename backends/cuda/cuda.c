@@ -10,7 +10,7 @@
 #include <string.h>
 
 static Device describe_device(const CudaDriver *driver, int ordinal, CuDevice handle) {
-    int capability = cuda_capability(driver, handle), processors = 0, version = 0;
+    int capability = cuda_capability(driver, handle), processors = 0, version = 0, is_integrated = 0;
     Device device = {.backend = &cuda_backend,
                      .is_gpu = true,
                      .has_float64 = true,
@@ -20,6 +20,9 @@ static Device describe_device(const CudaDriver *driver, int ordinal, CuDevice ha
                      .max_shared_bytes = MAX_SHARED_BYTES,
                      .ordinal = ordinal};
     device.target.is_simt = true;
+    device.target.quirks.assumes_positive_abs = true;
+    driver->device_attribute(&is_integrated, CU_ATTRIBUTE_INTEGRATED, handle);
+    device.is_integrated = is_integrated;
     driver->device_name(device.name, sizeof device.name, handle);
     driver->device_memory(&device.memory_bytes, handle);
     driver->device_attribute(&processors, CU_ATTRIBUTE_PROCESSORS, handle);

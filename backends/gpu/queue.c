@@ -3,6 +3,7 @@
 
 #include "core/base/clock.h"
 
+#include <math.h>
 #include <time.h>
 
 static const double SPIN_SECONDS = 0.05, LONGEST_NAP_SECONDS = 0.002, PATIENCE_SECONDS = 2.0;
@@ -20,7 +21,7 @@ static LaunchResult give_up(const Queue *queue, Diag *diag) {
 }
 
 /* An interrupt outranks a fault, which may only be the result of loops that ended early. */
-static LaunchResult watch(Queue *queue, const Interrupt *interrupt, Status *status, Diag *diag) {
+static LaunchResult watch(Queue *queue, double patience, const Interrupt *interrupt, Status *status, Diag *diag) {
     double start = monotonic_seconds(), deadline = 0;
     for (;;) {
         QueueState state = queue->poll(queue, status, diag);
@@ -33,24 +34,31 @@ static LaunchResult watch(Queue *queue, const Interrupt *interrupt, Status *stat
             return give_up(queue, diag);
         if (deadline == 0 && atomic_load(interrupt)) {
             queue->request_stop(queue);
-            deadline = now + PATIENCE_SECONDS;
+            deadline = now + patience;
         }
         pass_time(queue->device, now - start);
     }
 }
 
-static LaunchResult run_slice(Queue *queue, const Slice *slice, const Interrupt *interrupt, Status *status,
-                              Diag *diag) {
-    return queue->submit(queue, slice, diag) ? watch(queue, interrupt, status, diag) : LAUNCH_FAILED;
+static LaunchResult run_slice(Queue *queue, const Slice *slice, double patience, const Interrupt *interrupt,
+                              Status *status, Diag *diag) {
+    return queue->submit(queue, slice, diag) ? watch(queue, patience, interrupt, status, diag) : LAUNCH_FAILED;
 }
 
 LaunchResult queue_run_whole(Queue *queue, const int32_t grid[3], const Interrupt *interrupt, Diag *diag) {
-    return run_slice(queue, &(Slice){.count = {grid[0], grid[1], grid[2]}}, interrupt, &(Status){0}, diag);
+    return run_slice(queue, &(Slice){.count = {grid[0], grid[1], grid[2]}}, PATIENCE_SECONDS, interrupt, &(Status){0},
+                     diag);
+}
+
+static int64_t slice_threads(const Device *device) {
+    if (!device->is_gpu)
+        return CPU_SLICE_THREADS;
+    return device->is_integrated ? INTEGRATED_GPU_SLICE_THREADS : GPU_SLICE_THREADS;
 }
 
 /* Whole rows, then whole planes, as far as they fit. */
 static void choose_slice_size(const Queue *queue, const int32_t grid[3], int32_t block_threads, int32_t size[3]) {
-    int64_t room = (queue->device->is_gpu ? GPU_SLICE_THREADS : CPU_SLICE_THREADS) / block_threads;
+    int64_t room = slice_threads(queue->device) / block_threads;
     for (int axis = 0; axis < 3; axis++) {
         size[axis] = (int32_t)MIN(MIN(grid[axis], queue->max_blocks[axis]), room);
         room /= size[axis];
@@ -70,13 +78,15 @@ static bool advance(Slice *slice, const int32_t grid[3]) {
 
 LaunchResult queue_run(Queue *queue, const int32_t grid[3], int32_t block_threads, const Interrupt *interrupt,
                        Status *status, Diag *diag) {
+    /* On the CPU our kernels always see the stop flag, so a driver that is slow to stop is still compiling. */
+    double patience = queue->device->is_gpu ? PATIENCE_SECONDS : INFINITY;
     int32_t size[3];
     choose_slice_size(queue, grid, block_threads, size);
     Slice slice = {0};
     for (;;) {
         for (int axis = 0; axis < 3; axis++)
             slice.count[axis] = MIN(size[axis], grid[axis] - slice.first[axis]);
-        LaunchResult result = run_slice(queue, &slice, interrupt, status, diag);
+        LaunchResult result = run_slice(queue, &slice, patience, interrupt, status, diag);
         if (result != LAUNCH_DONE || !advance(&slice, grid))
             return result;
         if (atomic_load(interrupt))

@@ -6,8 +6,8 @@
 
 #include "core/runtime/backend.h"
 
-/* The threads in a slice: few enough to end well within a second of an interrupt, on a GPU and on a CPU. */
-enum { GPU_SLICE_THREADS = 1 << 28, CPU_SLICE_THREADS = 1 << 22 };
+/* The threads in a slice: few enough that at a thousand operations each they end within 0.2 s of an interrupt. */
+enum { GPU_SLICE_THREADS = 1 << 28, INTEGRATED_GPU_SLICE_THREADS = 1 << 24, CPU_SLICE_THREADS = 1 << 19 };
 /* What every driver takes along an axis. */
 enum { GPU_MAX_BLOCKS = 65535 };
 

@@ -137,14 +137,15 @@ bool opencl_buffer_zero(Device *device, DeviceBuffer *buffer, size_t size, Diag 
                              "clear a vector", diag);
 }
 
-bool opencl_upload(Device *device, DeviceBuffer *to, const void *from, size_t size, Diag *diag) {
+bool opencl_upload(Device *device, DeviceBuffer *to, size_t offset, const void *from, size_t size, Diag *diag) {
     OpenclContext *context = device->state;
-    return opencl_check_work(device, clEnqueueWriteBuffer(context->work, to, CL_TRUE, 0, size, from, 0, NULL, NULL),
+    return opencl_check_work(device,
+                             clEnqueueWriteBuffer(context->work, to, CL_TRUE, offset, size, from, 0, NULL, NULL),
                              "copy a vector to the device", diag);
 }
 
-bool opencl_download(Device *device, void *to, DeviceBuffer *from, size_t size, Diag *diag) {
+bool opencl_download(Device *device, void *to, DeviceBuffer *from, size_t offset, size_t size, Diag *diag) {
     OpenclContext *context = device->state;
-    return opencl_check_work(device, clEnqueueReadBuffer(context->work, from, CL_TRUE, 0, size, to, 0, NULL, NULL),
+    return opencl_check_work(device, clEnqueueReadBuffer(context->work, from, CL_TRUE, offset, size, to, 0, NULL, NULL),
                              "copy a vector from the device", diag);
 }

@@ -5,6 +5,7 @@
 #include "backends/opencl/state.h"
 #include "backends/source/source.h"
 
+#include <CL/cl_ext.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -54,11 +55,51 @@ static bool is_usable(Arena *arena, cl_device_id id) {
            number_of(id, CL_DEVICE_ENDIAN_LITTLE) && strcmp(text_of(arena, id, CL_DEVICE_VERSION), "OpenCL 1.2") >= 0;
 }
 
+/* PoCL reports the vendor of the CPU, so it is known by the suffix under which the loader knows its platform. */
+static bool is_pocl_on_cpu(cl_device_id id) {
+    cl_platform_id platform = NULL;
+    char suffix[16] = "";
+    clGetDeviceInfo(id, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL);
+    clGetPlatformInfo(platform, CL_PLATFORM_ICD_SUFFIX_KHR, sizeof suffix, suffix, NULL);
+    return strcmp(suffix, "POCL") == 0 && number_of(id, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU;
+}
+
+static bool is_nvidia(cl_device_id id) {
+    return number_of(id, CL_DEVICE_VENDOR_ID) == NVIDIA_VENDOR_ID;
+}
+
+static IrQuirks find_quirks(cl_device_id id) {
+    if (is_nvidia(id))
+        return (IrQuirks){.assumes_positive_abs = true, .splits_indices = true};
+    if (is_pocl_on_cpu(id))
+        return (IrQuirks){.vectorises_wrapped_indices = true, .miscompiles_conditional_barriers = true};
+    return (IrQuirks){0};
+}
+
+/* A fence for the whole device came with OpenCL C 2.0, and is optional again in 3.0. NVIDIA has its own. */
+const char *opencl_device_fence_option(cl_device_id id) {
+    /* The values of OpenCL 3.0's CL_DEVICE_ATOMIC_FENCE_CAPABILITIES and CL_DEVICE_ATOMIC_SCOPE_DEVICE. */
+    enum { FENCE_CAPABILITIES = 0x1064, SCOPE_DEVICE = 1 << 5 };
+    if (is_nvidia(id))
+        return "";
+    if (number_of(id, FENCE_CAPABILITIES) & SCOPE_DEVICE)
+        return "-cl-std=CL3.0";
+    Arena scratch = {0};
+    bool has_2_0 = strcmp(text_of(&scratch, id, CL_DEVICE_OPENCL_C_VERSION), "OpenCL C 2.0") >= 0 &&
+                   strcmp(text_of(&scratch, id, CL_DEVICE_VERSION), "OpenCL 3.0") < 0;
+    arena_release(&scratch);
+    return has_2_0 ? "-cl-std=CL2.0" : NULL;
+}
+
 static Device describe_device(Arena *arena, cl_device_id id, int ordinal) {
     const char *extensions = text_of(arena, id, CL_DEVICE_EXTENSIONS);
     Device device = {
         .backend = &opencl_backend,
         .is_gpu = number_of(id, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU,
+        .is_integrated = number_of(id, CL_DEVICE_HOST_UNIFIED_MEMORY),
+        .lacks_int64 = strcmp(text_of(arena, id, CL_DEVICE_PROFILE), "EMBEDDED_PROFILE") == 0 &&
+                       !strstr(extensions, "cles_khr_int64"),
+        .lacks_device_fence = !opencl_device_fence_option(id),
         .has_float64 = strstr(extensions, "cl_khr_fp64"),
         .has_int64_atomics =
             strstr(extensions, "cl_khr_int64_base_atomics") && strstr(extensions, "cl_khr_int64_extended_atomics"),
@@ -69,10 +110,10 @@ static Device describe_device(Arena *arena, cl_device_id id, int ordinal) {
         .memory_bytes = number_of(id, CL_DEVICE_GLOBAL_MEM_SIZE),
         .ordinal = ordinal,
     };
-    if (!device.is_gpu && strcasestr(text_of(arena, id, CL_DEVICE_VERSION), "pocl"))
+    if (is_pocl_on_cpu(id))
         device.max_private_bytes = stacks_room();
     device.target.is_simt = device.is_gpu;
-    device.target.splits_indices = number_of(id, CL_DEVICE_VENDOR_ID) == NVIDIA_VENDOR_ID;
+    device.target.quirks = find_quirks(id);
     snprintf(device.name, sizeof device.name, "%s", text_of(arena, id, CL_DEVICE_NAME));
     snprintf(device.detail, sizeof device.detail, "%s, driver %s", text_of(arena, id, CL_DEVICE_VERSION),
              text_of(arena, id, CL_DRIVER_VERSION));

@@ -4,7 +4,6 @@
 #include "backends/source/source.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static bool may_skip_barrier(const IrBlock *block, bool is_conditional) {
     for (size_t i = 0; i < block->count; i++) {
@@ -17,8 +16,6 @@ static bool may_skip_barrier(const IrBlock *block, bool is_conditional) {
     return false;
 }
 
-/* PoCL copies the code after a barrier that may be skipped. If it has optimised that code first, the result can be
- * wrong, crash, or take minutes to compile. */
 static void append_options(const Device *device, const IrKernel *ir, Buffer *options) {
     const OpenclContext *context = device->state;
     cl_device_fp_config floats = 0;
@@ -26,7 +23,9 @@ static void append_options(const Device *device, const IrKernel *ir, Buffer *opt
     buffer_puts(options, "-w");
     if (floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT)
         buffer_puts(options, " -cl-fp32-correctly-rounded-divide-sqrt");
-    if (strcasestr(device->detail, "pocl") && may_skip_barrier(&ir->body, false))
+    if (ir->has_fences && !device->lacks_device_fence)
+        buffer_printf(options, " %s", opencl_device_fence_option(context->id));
+    if (device->target.quirks.miscompiles_conditional_barriers && may_skip_barrier(&ir->body, false))
         buffer_puts(options, " -cl-opt-disable");
 }
 
@@ -54,7 +53,7 @@ cl_int opencl_build(const OpenclContext *context, OpenclProgram *program, const 
 
 static bool build(const Device *device, OpenclProgram *program, const IrKernel *ir, Diag *diag) {
     Buffer entry = {0}, text = {0}, options = {0}, log = {0};
-    source_print(&opencl_dialect, ir, &entry, &text);
+    source_print(&opencl_dialect, &(SourceOptions){0}, ir, &entry, &text);
     append_options(device, ir, &options);
     cl_int result = opencl_build(device->state, program, text.data, options.data, entry.data, &log);
     if (!opencl_check(result, "build the kernel", diag) && log.length > 0)

@@ -1,10 +1,10 @@
 /* Setting the default size of new threads' stacks. Pages that a thread never touches cost only addresses. */
 #include "backends/opencl/stacks.h"
 
+#include "core/base/machine.h"
 #include "core/runtime/backend.h"
 
 #include <pthread.h>
-#include <sys/resource.h>
 
 enum { OTHER_FRAMES = 32 << 10 };
 
@@ -27,9 +27,8 @@ static void set_default_size(size_t size) {
 
 size_t stacks_enlarge(void) {
     size_t size = default_size();
-    struct rlimit addresses;
-    /* Under ulimit -v, a large stack for each core would take the vectors' room, or more than there is. */
-    if (getrlimit(RLIMIT_AS, &addresses) == 0 && addresses.rlim_cur == RLIM_INFINITY)
+    /* Under ulimit -v or -d, a large stack for each core would take the vectors' room, or more than there is. */
+    if (machine_mapping_limit() == SIZE_MAX)
         set_default_size(size + (size_t)MAX_BLOCK_THREADS * MAX_PRIVATE_BYTES);
     return size;
 }

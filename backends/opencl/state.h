@@ -31,6 +31,8 @@ typedef struct OpenclProgram {
 void opencl_probe(DeviceList *devices, Buffer *absence);
 /* NULL if it has gone since the probe. */
 cl_device_id opencl_device_id(const Device *device);
+/* What a kernel with a fence for the whole device must be built with; NULL if the device has no such fence. */
+const char *opencl_device_fence_option(cl_device_id id);
 
 /* context.c. False means diag says that the driver could not do `what`, and why. */
 bool opencl_check(cl_int result, const char *what, Diag *diag);
@@ -41,8 +43,8 @@ void opencl_close(Device *device);
 DeviceBuffer *opencl_buffer_create(Device *device, size_t size);
 void opencl_buffer_destroy(Device *device, DeviceBuffer *buffer);
 bool opencl_buffer_zero(Device *device, DeviceBuffer *buffer, size_t size, Diag *diag);
-bool opencl_upload(Device *device, DeviceBuffer *to, const void *from, size_t size, Diag *diag);
-bool opencl_download(Device *device, void *to, DeviceBuffer *from, size_t size, Diag *diag);
+bool opencl_upload(Device *device, DeviceBuffer *to, size_t offset, const void *from, size_t size, Diag *diag);
+bool opencl_download(Device *device, void *to, DeviceBuffer *from, size_t offset, size_t size, Diag *diag);
 
 /* program.c. Sets the program's handle and kernel, or after a failure appends the compiler's log. */
 cl_int opencl_build(const OpenclContext *context, OpenclProgram *program, const char *text, const char *options,

@@ -76,7 +76,7 @@ static bool is_written_unsigned(const Printer *printer, const IrNode *node) {
 static Binding binding_of(const Printer *printer, const IrNode *node) {
     if (node->op == IR_CONST || name_of(printer, node))
         return BINDS_ATOM;
-    return node->guard ? BINDS_LOOSELY : spelling_of(printer->dialect, node)->binding;
+    return node->guard ? BINDS_LOOSELY : spelling_of(printer, node)->binding;
 }
 
 static void print_bracketed(Printer *printer, const IrNode *node, bool needs_brackets) {
@@ -162,6 +162,7 @@ static void print_placeholder(Printer *printer, char letter, const IrNode *node)
     case 'A': print_cast(printer, dialect->types[operand_type(node)]); break;
     case 'U': print_cast(printer, dialect->unsigned_types[operand_type(node)]); break;
     case 'l': print_integer(printer, node->type, node->type == IR_INT32 ? INT32_MAX : INT64_MAX); break;
+    case 'w': print(printer, "%u", 8 * ir_type_size(node->type)); break;
     case 'c': print_count(printer, node); break;
     case 'x': print(printer, "%c", "xyz"[node->index]); break;
     case 'f': print(printer, "%s", dialect->function_prefix); break;
@@ -193,7 +194,8 @@ static void define_helper(Printer *printer, const char *helper, const IrNode *no
     printer->out = out;
     if (!map_get(&printer->defined_helpers, text.data)) {
         map_put(&printer->defined_helpers, arena_strdup(&printer->arena, text.data), printer);
-        buffer_printf(&printer->helpers, "%s\n\n", text.data);
+        bool ends_its_line = text.data[text.length - 1] == '\n';
+        buffer_printf(&printer->helpers, ends_its_line ? "%s\n" : "%s\n\n", text.data);
     }
     buffer_release(&text);
 }
@@ -203,9 +205,9 @@ static void spell(Printer *printer, const IrNode *node) {
         print_constant(printer, node->type, node->bits);
         return;
     }
-    const Spelling *spelling = spelling_of(printer->dialect, node);
-    if (spelling->helper)
-        define_helper(printer, spelling->helper, node);
+    const Spelling *spelling = spelling_of(printer, node);
+    for (size_t i = 0; i < COUNT_OF(spelling->helpers) && spelling->helpers[i]; i++)
+        define_helper(printer, spelling->helpers[i], node);
     if (node->guard) {
         print_value(printer, node->guard, BINDS_COMPARISON);
         print(printer, " ? ");

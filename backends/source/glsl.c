@@ -1,20 +1,37 @@
 /* GLSL 4.50 compute shaders for Vulkan. */
 #include "backends/source/printer.h"
 
+/* The files of glsl/. */
+extern const char embedded_layout_glsl[], embedded_rounding_glsl[], embedded_divide_glsl[],
+    embedded_quick_divide_glsl[], embedded_sqrt_glsl[], embedded_quick_sqrt_glsl[], embedded_fma_glsl[],
+    embedded_fma_by_double_glsl[];
+
 static const Spelling spellings[] = {
+    {IR_DIV, ON_FLOATS, "quick_divide($0, $1)", .when = WHEN_LOOSE_WITH_FMA,
+     .helpers = {embedded_layout_glsl, embedded_rounding_glsl, embedded_divide_glsl, embedded_quick_divide_glsl}},
+    {IR_DIV, ON_FLOATS, "exact_divide($0, $1)", .when = WHEN_LOOSE,
+     .helpers = {embedded_layout_glsl, embedded_rounding_glsl, embedded_divide_glsl}},
+    {IR_SQRT, ON_FLOATS, "quick_sqrt($0)", .when = WHEN_LOOSE_WITH_FMA,
+     .helpers = {embedded_layout_glsl, embedded_rounding_glsl, embedded_sqrt_glsl, embedded_quick_sqrt_glsl}},
+    {IR_SQRT, ON_FLOATS, "exact_sqrt($0)", .when = WHEN_LOOSE,
+     .helpers = {embedded_layout_glsl, embedded_rounding_glsl, embedded_sqrt_glsl}},
+    {IR_FMA, ON_FLOAT32, "exact_fma($0, $1, $2)", .when = WHEN_LOOSE_WITH_DOUBLES,
+     .helpers = {embedded_fma_by_double_glsl}},
+    {IR_FMA, ON_FLOATS, "exact_fma($0, $1, $2)", .when = WHEN_LOOSE,
+     .helpers = {embedded_layout_glsl, embedded_fma_glsl}},
     {IR_ABS, ON_FLOATS, .text = "abs($0)"},
     {IR_MIN, ON_FLOATS, "least_$t($0, $1)",
-     .helper = "$t least_$t($t a, $t b) { return isnan(a) ? b : isnan(b) ? a : min(a, b); }"},
+     .helpers = {"$t least_$t($t a, $t b) { return isnan(a) ? b : isnan(b) ? a : min(a, b); }"}},
     {IR_MAX, ON_FLOATS, "greatest_$t($0, $1)",
-     .helper = "$t greatest_$t($t a, $t b) { return isnan(a) ? b : isnan(b) ? a : max(a, b); }"},
+     .helpers = {"$t greatest_$t($t a, $t b) { return isnan(a) ? b : isnan(b) ? a : max(a, b); }"}},
     {IR_POPCOUNT, ON_INT32, .text = "bitCount($0)"},
     {IR_POPCOUNT, ON_INT64, "popcount64($0)",
-     .helper = "int popcount64(int64_t a) { return bitCount(int(a)) + bitCount(int(a >> 32)); }"},
+     .helpers = {"int popcount64(int64_t a) { return bitCount(int(a)) + bitCount(int(a >> 32)); }"}},
     {IR_CLZ, ON_INT32, "31 - findMSB(uint($0))", .binding = BINDS_SUM},
     {IR_CLZ, ON_INT64, "clz64($0)",
-     .helper = "int clz64(int64_t a) {\n"
-               "    return int(a >> 32) != 0 ? 31 - findMSB(uint(a >> 32)) : 63 - findMSB(uint(a));\n"
-               "}"},
+     .helpers = {"int clz64(int64_t a) {\n"
+                 "    return int(a >> 32) != 0 ? 31 - findMSB(uint(a >> 32)) : 63 - findMSB(uint(a));\n"
+                 "}"}},
     {IR_BITCAST, ON_INT32, .text = "intBitsToFloat($0)"},
     {IR_BITCAST, ON_INT64, .text = "int64BitsToDouble($0)"},
     {IR_BITCAST, ON_FLOAT32, .text = "floatBitsToInt($0)"},
@@ -26,6 +43,25 @@ static const Spelling spellings[] = {
     {0},
 };
 
+/* Declares one of SPV_KHR_float_controls' execution modes for each of the widths. */
+static void print_float_mode(Printer *printer, const char *name, int capability, int mode, unsigned widths) {
+    for (unsigned width = 16; width <= 64; width *= 2)
+        if (widths & width)
+            print_line(printer,
+                       "spirv_execution_mode(extensions = [\"SPV_KHR_float_controls\"], capabilities = [%d], %d, %u);"
+                       " // %s",
+                       capability, mode, width, name);
+}
+
+static void print_float_controls(Printer *printer) {
+    const FloatControls *controls = &printer->options->float_controls;
+    if (controls->keep_specials || controls->keep_denormals || controls->round_to_nearest)
+        print_line(printer, "#extension GL_EXT_spirv_intrinsics : require");
+    print_float_mode(printer, "SignedZeroInfNanPreserve", 4466, 4461, controls->keep_specials);
+    print_float_mode(printer, "DenormPreserve", 4464, 4459, controls->keep_denormals);
+    print_float_mode(printer, "RoundingModeRTE", 4467, 4462, controls->round_to_nearest);
+}
+
 static void print_preamble(Printer *printer) {
     print_line(printer, "#version 450");
     print_title(printer);
@@ -34,6 +70,7 @@ static void print_preamble(Printer *printer) {
     print_line(printer, "#extension GL_ARB_gpu_shader_int64 : enable");
     if (printer->ir->has_wide_atomics)
         print_line(printer, "#extension GL_EXT_shader_atomic_int64 : require");
+    print_float_controls(printer);
 }
 
 static void print_scalars(Printer *printer) {
@@ -87,19 +124,27 @@ static void print_head(Printer *printer) {
 /* Once the driver's budget of turns is spent, every loop ends after one. The word is 0 or 1, which the compiler cannot
  * know, so it cannot unroll this loop. */
 static void print_loop_sentinel(Printer *printer) {
-    if (!printer->ir->has_loops && printer->ir->private_bytes == 0)
+    bool may_loop = printer->ir->has_loops || printer->ir->private_bytes > 0;
+    if (!may_loop || !printer->options->quirks.cuts_loops_short)
         return;
     print_line(printer, "int turns = 0;");
     print_line(printer, "while (turns < 2 + status[%d]) turns++;", GLSL_CUT_SHORT_WORD);
     print_line(printer, "if (turns < 2) status[0] = status[%d] = 1;", GLSL_CUT_SHORT_WORD);
 }
 
-#define GLSL_DIALECT                                                                                                   \
-    .types = {"void", "bool", "int", "int64_t", "float", "double"},                                                    \
-    .unsigned_types = {[IR_INT32] = "uint", "uint64_t"}, .suffixes = {[IR_INT32] = "", "L", "", "LF"}, .cast = "%s",   \
-    .function_prefix = "", .shared = "shared ", .unroll = "[[unroll]]",                                                \
-    .atomics = {"Add", "Exchange", "Min", "Max", "And", "Or", "Xor", "CompSwap"}, .spellings = spellings,              \
-    .is_strict = true, .reorders_floats = true, .print_preamble = print_preamble, .print_head = print_head
-
-const Dialect glsl_dialect = {GLSL_DIALECT};
-const Dialect glsl_wary_dialect = {GLSL_DIALECT, .print_tail = print_loop_sentinel};
+const Dialect glsl_dialect = {
+    .types = {"void", "bool", "int", "int64_t", "float", "double"},
+    .unsigned_types = {[IR_INT32] = "uint", "uint64_t"},
+    .suffixes = {[IR_INT32] = "", "L", "", "LF"},
+    .cast = "%s",
+    .function_prefix = "",
+    .shared = "shared ",
+    .unroll = "[[unroll]]",
+    .atomics = {"Add", "Exchange", "Min", "Max", "And", "Or", "Xor", "CompSwap"},
+    .spellings = spellings,
+    .is_strict = true,
+    .reorders_floats = true,
+    .print_preamble = print_preamble,
+    .print_head = print_head,
+    .print_tail = print_loop_sentinel,
+};

@@ -8,3 +8,13 @@ engine_sources += files(
   'spellings.c',
   'statement.c',
 )
+engine_sources += embed.process(
+  'glsl/divide.glsl',
+  'glsl/fma.glsl',
+  'glsl/fma_by_double.glsl',
+  'glsl/layout.glsl',
+  'glsl/quick_divide.glsl',
+  'glsl/quick_sqrt.glsl',
+  'glsl/rounding.glsl',
+  'glsl/sqrt.glsl',
+)

@@ -11,14 +11,19 @@ static const Spelling spellings[] = {
     {IR_BARRIER, ON_ANY, .text = "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)"},
     {IR_FENCE_BLOCK, ON_ANY, .text = "mem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)"},
     {IR_FENCE_DEVICE, ON_ANY, "device_fence()",
-     .helper = "// NVIDIA's mem_fence orders accesses for one work-group only.\n"
-               "void device_fence(void) {\n"
-               "#ifdef __NV_CL_C_VERSION\n"
-               "    asm volatile(\"membar.gl;\" ::: \"memory\");\n"
-               "#else\n"
-               "    mem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);\n"
-               "#endif\n"
-               "}"},
+     .helpers =
+         {"// mem_fence orders accesses for one work-group only. Build with -cl-std=CL2.0 or CL3.0, but for NVIDIA.\n"
+          "void device_fence(void) {\n"
+          "#ifdef __NV_CL_C_VERSION\n"
+          "    asm volatile(\"membar.gl;\" ::: \"memory\");\n"
+          "#elif __OPENCL_C_VERSION__ == 200 || defined(__opencl_c_atomic_order_seq_cst)\n"
+          "    atomic_work_item_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE, memory_order_seq_cst,\n"
+          "                           memory_scope_device);\n"
+          "#else\n"
+          "    atomic_work_item_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE, memory_order_acq_rel,\n"
+          "                           memory_scope_device);\n"
+          "#endif\n"
+          "}"}},
     /* A byte is read as an int, or builtins would take the wrong overload. */
     {IR_LOAD, ON_INT32, .text = "(int)$m", .when = WHEN_BYTE},
     {0},

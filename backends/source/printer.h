@@ -21,20 +21,30 @@ enum {
     ON_ANY = 0xff,
 };
 
-typedef enum When { ALWAYS, WHEN_SAFE, WHEN_INTEGER_RESULT, WHEN_MIN_OR_MAX, WHEN_BYTE } When;
+typedef enum When {
+    ALWAYS,
+    WHEN_SAFE,
+    WHEN_INTEGER_RESULT,
+    WHEN_MIN_OR_MAX,
+    WHEN_BYTE,
+    WHEN_LOOSE,              /* the driver does not round this operation correctly */
+    WHEN_LOOSE_WITH_DOUBLES, /* likewise, and it has float64 to do better with */
+    WHEN_LOOSE_WITH_FMA,     /* likewise, and it has a fused fma of this width */
+} When;
 
 /* How an operation is written. In both texts:
  *   $0 $1 $2  the operands             $c  the count of a shift, masked     $x  the axis
  *   $t $a     the names of the result's type and of the operand's           $f  what begins a function
  *   $T $A     casts to those; $U casts to the operand's unsigned type       $l  the result's type's largest value
- *   $m        the element accessed     $n  the atomic's name                $v  the atomic's values */
+ *   $m        the element accessed     $n  the atomic's name                $v  the atomic's values
+ *   $w        the result's width in bits */
 typedef struct Spelling {
     IrOp op;
     unsigned types;
     const char *text; /* NULL ends a table */
     Binding binding;
     When when;
-    const char *helper; /* a definition that the text needs */
+    const char *helpers[4]; /* the definitions that the text needs, each of which may use those before it */
 } Spelling;
 
 struct Dialect {
@@ -59,6 +69,7 @@ struct Dialect {
 struct Printer {
     Arena arena;
     const Dialect *dialect;
+    const SourceOptions *options;
     const IrKernel *ir;
     Buffer *out;
     int indent;
@@ -77,7 +88,7 @@ struct Printer {
 void plan_kernel(Printer *printer);
 
 /* spellings.c */
-const Spelling *spelling_of(const Dialect *dialect, const IrNode *node);
+const Spelling *spelling_of(const Printer *printer, const IrNode *node);
 /* The type that chooses among a node's spellings. */
 IrType operand_type(const IrNode *node);
 

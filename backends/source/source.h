@@ -6,13 +6,25 @@
 typedef struct Dialect Dialect;
 
 extern const Dialect opencl_dialect, cuda_dialect, glsl_dialect;
-/* For Mesa's CPU driver, which silently ends loops after a fixed number of turns. A shader to which that has happened
- * sets the word of the status at GLSL_CUT_SHORT_WORD. */
-extern const Dialect glsl_wary_dialect;
+
+/* What a shader asks of Vulkan's float controls. Each is a sum of the widths, of 16, 32 and 64, that it holds for. */
+typedef struct FloatControls {
+    unsigned keep_specials; /* NaN, the infinities and -0 */
+    unsigned keep_denormals;
+    unsigned round_to_nearest;
+} FloatControls;
+
+/* What the text depends on, of the driver that will compile it. */
+typedef struct SourceOptions {
+    IrQuirks quirks;
+    FloatControls float_controls;
+    bool has_float64; /* which helpers may then use in a kernel that does not */
+} SourceOptions;
 
 /* A shader's bindings in set 0. The scalars are a uniform block with 8 bytes for each. Its push constants are six
  * int32s: the grid's size, and the slice's first block. */
 enum { GLSL_SCALARS_BINDING, GLSL_STATUS_BINDING, GLSL_FIRST_VECTOR_BINDING };
+/* The word of the status that a shader sets if a driver that `cuts_loops_short` has done so. */
 enum { GLSL_CUT_SHORT_WORD = 15 };
 
 /* What the dialect can say. */
@@ -20,6 +32,6 @@ IrTarget source_target(const Dialect *dialect);
 
 /* Appends IR that was specialised for source_target, and in `entry`, unless NULL, the name of its function. In the C
  * dialects that takes the scalars, the vectors, the status, the grid's size and the slice's first block. */
-void source_print(const Dialect *dialect, const IrKernel *ir, Buffer *entry, Buffer *out);
-/* The same for any kernel, with every check. */
+void source_print(const Dialect *dialect, const SourceOptions *options, const IrKernel *ir, Buffer *entry, Buffer *out);
+/* The same for any kernel, with every check, and for no driver in particular. */
 void source_show(const Dialect *dialect, const IrKernel *ir, Buffer *out);

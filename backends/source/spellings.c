@@ -14,14 +14,14 @@ static const Spelling common[] = {
     {IR_DIV, ON_FLOATS, "$0 / $1", .binding = BINDS_PRODUCT},
     {IR_DIV, ON_INTEGERS, "$0 / $1", BINDS_PRODUCT, .when = WHEN_SAFE},
     {IR_DIV, ON_INTEGERS, "divide_$t($0, $1)",
-     .helper = "$f$t divide_$t($t a, $t b) { return b == 0 ? b : b == -1 ? $T($U(0) - $U(a)) : a / b; }"},
+     .helpers = {"$f$t divide_$t($t a, $t b) { return b == 0 ? b : b == -1 ? $T($U(0) - $U(a)) : a / b; }"}},
     {IR_REM, ON_INTEGERS, "modulo_$t($0, $1)",
-     .helper = "$f$t modulo_$t($t a, $t b) { return b == 0 || b == -1 ? $T(0) : a - a / b * b; }"},
+     .helpers = {"$f$t modulo_$t($t a, $t b) { return b == 0 || b == -1 ? $T(0) : a - a / b * b; }"}},
     {IR_NEG, ON_FLOATS, "-$0", .binding = BINDS_LOOSELY},
     {IR_NEG, ON_INTEGERS, .text = "$T($U(0) - $U($0))"},
     {IR_ABS, ON_FLOATS, .text = "fabs($0)"},
     {IR_ABS, ON_INTEGERS, "absolute_$t($0)",
-     .helper = "$f$t absolute_$t($t a) { return a < 0 ? $T($U(0) - $U(a)) : a; }"},
+     .helpers = {"$f$t absolute_$t($t a) { return a < 0 ? $T($U(0) - $U(a)) : a; }"}},
     {IR_MIN, ON_FLOATS, .text = "fmin($0, $1)"},
     {IR_MAX, ON_FLOATS, .text = "fmax($0, $1)"},
     {IR_MIN, ON_INTEGERS, .text = "min($0, $1)"},
@@ -52,10 +52,10 @@ static const Spelling common[] = {
     {IR_SELECT, ON_ANY, "$0 ? $1 : $2", .binding = BINDS_LOOSELY},
 
     {IR_CONVERT, ON_FLOATS, "$t_of_$a($0)", .when = WHEN_INTEGER_RESULT,
-     .helper = "$f$t $t_of_$a($a a) {\n"
-               "    const $a lowest = $A(-$l - 1);\n"
-               "    return isnan(a) ? $T(0) : a <= lowest ? -$l - 1 : a >= -lowest ? $l : $T(a);\n"
-               "}"},
+     .helpers = {"$f$t $t_of_$a($a a) {\n"
+                 "    const $a lowest = $A(-$l - 1);\n"
+                 "    return isnan(a) ? $T(0) : a <= lowest ? -$l - 1 : a >= -lowest ? $l : $T(a);\n"
+                 "}"}},
     {IR_CONVERT, ON_ANY, .text = "$T($0)"},
     {IR_GET, ON_ANY, .text = "$0"},
     {IR_LOAD, ON_ANY, .text = "$m"},
@@ -66,7 +66,17 @@ IrType operand_type(const IrNode *node) {
     return node->memory || !node->args[0] ? node->type : node->args[0]->type;
 }
 
-static bool applies(const Spelling *spelling, const IrNode *node) {
+static bool splits_fma(const IrQuirks *quirks, IrType type) {
+    return type == IR_FLOAT32 ? quirks->splits_float32_fma : quirks->splits_float64_fma;
+}
+
+static bool is_loose(const IrQuirks *quirks, const IrNode *node) {
+    if (node->op == IR_FMA)
+        return splits_fma(quirks, node->type);
+    return node->type == IR_FLOAT32 ? quirks->divides_float32_loosely : quirks->divides_float64_loosely;
+}
+
+static bool applies(const SourceOptions *options, const Spelling *spelling, const IrNode *node) {
     if (spelling->op != node->op || !(spelling->types & 1u << operand_type(node)))
         return false;
     switch (spelling->when) {
@@ -74,19 +84,22 @@ static bool applies(const Spelling *spelling, const IrNode *node) {
     case WHEN_INTEGER_RESULT: return ir_type_is_integer(node->type);
     case WHEN_MIN_OR_MAX: return node->atomic == IR_ATOMIC_MIN || node->atomic == IR_ATOMIC_MAX;
     case WHEN_BYTE: return node->memory->stride == 1;
+    case WHEN_LOOSE: return is_loose(&options->quirks, node);
+    case WHEN_LOOSE_WITH_DOUBLES: return is_loose(&options->quirks, node) && options->has_float64;
+    case WHEN_LOOSE_WITH_FMA: return is_loose(&options->quirks, node) && !splits_fma(&options->quirks, node->type);
     default: return true;
     }
 }
 
-static const Spelling *find(const Spelling *spelling, const IrNode *node) {
-    while (spelling->text && !applies(spelling, node))
+static const Spelling *find(const SourceOptions *options, const Spelling *spelling, const IrNode *node) {
+    while (spelling->text && !applies(options, spelling, node))
         spelling++;
     return spelling;
 }
 
-const Spelling *spelling_of(const Dialect *dialect, const IrNode *node) {
-    const Spelling *spelling = find(dialect->spellings, node);
-    spelling = spelling->text ? spelling : find(common, node);
+const Spelling *spelling_of(const Printer *printer, const IrNode *node) {
+    const Spelling *spelling = find(printer->options, printer->dialect->spellings, node);
+    spelling = spelling->text ? spelling : find(printer->options, common, node);
     assert(spelling->text);
     return spelling;
 }

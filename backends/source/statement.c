@@ -171,9 +171,10 @@ IrTarget source_target(const Dialect *dialect) {
 }
 
 /* The body comes first, since writing it finds the helpers that must stand above it. */
-void source_print(const Dialect *dialect, const IrKernel *ir, Buffer *entry, Buffer *out) {
+void source_print(const Dialect *dialect, const SourceOptions *options, const IrKernel *ir, Buffer *entry,
+                  Buffer *out) {
     Buffer body = {0};
-    Printer printer = {.dialect = dialect, .ir = ir, .out = &body};
+    Printer printer = {.dialect = dialect, .options = options, .ir = ir, .out = &body};
     plan_kernel(&printer);
     dialect->print_head(&printer);
     print_arrays(&printer, IR_PRIVATE);
@@ -196,6 +197,9 @@ void source_print(const Dialect *dialect, const IrKernel *ir, Buffer *entry, Buf
 
 void source_show(const Dialect *dialect, const IrKernel *ir, Buffer *out) {
     Arena scratch = {0};
-    source_print(dialect, ir_specialise(&scratch, ir, &dialect->target, &(IrVariant){0}), NULL, out);
+    IrTarget target = dialect->target;
+    target.quirks.assumes_positive_abs = true; /* text in any dialect may be taken to an NVIDIA GPU */
+    source_print(dialect, &(SourceOptions){0},
+                 ir_specialise(&scratch, ir, &target, &(IrVariant){.is_for_reading = true}), NULL, out);
     arena_release(&scratch);
 }

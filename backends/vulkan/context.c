@@ -47,21 +47,24 @@ static VkResult create_commands(VulkanContext *context) {
 
 bool vulkan_open(Device *device, Diag *diag) {
     VulkanContext *context = device->state = memory_alloc(sizeof *context);
+    context->compiler = shaderc_compiler_initialize();
     VkResult result = vulkan_create_instance(&context->instance);
     if (result == VK_SUCCESS && !vulkan_find_adapter(context->instance, device->ordinal, &context->adapter))
         result = VK_ERROR_INITIALIZATION_FAILED;
     result = result ? result : create_device(context);
     result = result ? result : create_commands(context);
     result = result ? result : vulkan_create_own_buffers(context);
-    if (result != VK_SUCCESS)
-        vulkan_close(device);
-    return vulkan_check(result, "open the device", diag);
+    if (vulkan_check(result, "open the device", diag) && vulkan_measure_quirks(device, diag))
+        return true;
+    vulkan_close(device);
+    return false;
 }
 
 static void destroy_device(VulkanContext *context) {
     vulkan_release_buffer(context, &context->status);
     vulkan_release_buffer(context, &context->scalars);
     vulkan_release_buffer(context, &context->staging);
+    vulkan_release_buffer(context, &context->receipt);
     vkDestroyFence(context->handle, context->done, NULL);
     vkDestroyCommandPool(context->handle, context->pool, NULL);
     vkDestroyDevice(context->handle, NULL);
@@ -99,6 +102,8 @@ VkResult vulkan_begin_commands(VulkanContext *context) {
 }
 
 VkResult vulkan_submit_commands(VulkanContext *context) {
+    order_after_writes(context->commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_WRITE_BIT);
+    vkCmdFillBuffer(context->commands, context->receipt.handle, 0, sizeof(uint32_t), ++context->submissions);
     order_after_writes(context->commands, VK_PIPELINE_STAGE_HOST_BIT,
                        VK_ACCESS_HOST_READ_BIT | VK_ACCESS_HOST_WRITE_BIT);
     VkSubmitInfo info = {
@@ -106,4 +111,13 @@ VkResult vulkan_submit_commands(VulkanContext *context) {
     VkResult result = vkEndCommandBuffer(context->commands);
     result = result ? result : vkResetFences(context->handle, 1, &context->done);
     return result ? result : vkQueueSubmit(context->queue, 1, &info, context->done);
+}
+
+/* A lost device may signal its fences as if their work were done. Drivers look for the loss when they are waited for,
+ * but not in vkGetFenceStatus, and none has to; so each submission also ends by writing its number to the receipt. */
+VkResult vulkan_await_commands(VulkanContext *context, uint64_t nanoseconds) {
+    VkResult result = vkWaitForFences(context->handle, 1, &context->done, VK_TRUE, nanoseconds);
+    if (result == VK_SUCCESS && *(const uint32_t *)context->receipt.mapped != context->submissions)
+        return VK_ERROR_DEVICE_LOST;
+    return result;
 }

@@ -62,6 +62,7 @@ static bool examine(VkPhysicalDevice handle, VulkanAdapter *adapter) {
         return false;
     vkGetPhysicalDeviceMemoryProperties(handle, &adapter->memory);
     adapter->features = vulkan_find_features(handle, adapter->properties.apiVersion);
+    adapter->float_controls = vulkan_find_float_controls(adapter);
     find_limits(adapter);
     return find_queue_family(adapter);
 }
@@ -87,7 +88,11 @@ static Device describe_device(const VulkanAdapter *adapter, int ordinal) {
         .backend = &vulkan_backend,
         .is_gpu = properties->deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU &&
                   properties->deviceType != VK_PHYSICAL_DEVICE_TYPE_OTHER,
-        .has_float64 = adapter->features.has_float64,
+        .is_integrated = properties->deviceType != VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU,
+        /* GLSL reaches the bits of a float64 through an int64. */
+        .has_float64 = adapter->features.has_float64 && adapter->features.has_int64,
+        .lacks_int64 = !adapter->features.has_int64,
+        .lacks_shared_int64_atomics = !adapter->features.has_shared_int64_atomics,
         .has_int64_atomics = adapter->features.has_int64_atomics,
         .target = source_target(&glsl_dialect),
         .max_block_threads = (int32_t)MIN(MIN(limits->maxComputeWorkGroupInvocations, row), MAX_BLOCK_THREADS),
@@ -97,6 +102,7 @@ static Device describe_device(const VulkanAdapter *adapter, int ordinal) {
         .ordinal = ordinal,
     };
     device.target.is_simt = device.is_gpu;
+    device.target.quirks = vulkan_find_quirks(adapter);
     snprintf(device.name, sizeof device.name, "%s", properties->deviceName);
     snprintf(device.detail, sizeof device.detail, "Vulkan %u.%u.%u", VK_API_VERSION_MAJOR(properties->apiVersion),
              VK_API_VERSION_MINOR(properties->apiVersion), VK_API_VERSION_PATCH(properties->apiVersion));

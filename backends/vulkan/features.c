@@ -13,10 +13,11 @@ typedef struct Extension {
 } Extension;
 
 /* Those that a compute shader can use without declaring a capability. Any other is judged by its capabilities. */
-static const Extension known_extensions[VULKAN_KNOWN_EXTENSIONS] = {
+static const Extension known_extensions[VULKAN_SHADER_EXTENSIONS] = {
     {"SPV_AMD_gcn_shader", "VK_AMD_gcn_shader", false},
     {"SPV_AMD_shader_ballot", "VK_AMD_shader_ballot", false},
     {"SPV_AMD_shader_trinary_minmax", "VK_AMD_shader_trinary_minmax", false},
+    {"SPV_KHR_float_controls", "VK_KHR_shader_float_controls", false},
     {"SPV_KHR_subgroup_uniform_control_flow", "VK_KHR_shader_subgroup_uniform_control_flow", false},
     {"SPV_KHR_non_semantic_info", "VK_KHR_shader_non_semantic_info", true},
     {"SPV_GOOGLE_decorate_string", "VK_GOOGLE_decorate_string", true},
@@ -48,15 +49,26 @@ typedef struct FeatureChain {
     VkPhysicalDeviceFeatures2 first;
     VkPhysicalDeviceVulkan12Features recent;
     VkPhysicalDeviceShaderSubgroupUniformControlFlowFeaturesKHR uniform;
+    VkPhysicalDeviceCoherentMemoryFeaturesAMD coherent;
 } FeatureChain;
 
+static void add_link(FeatureChain *chain, void *structure, VkStructureType type) {
+    VkBaseOutStructure *link = structure;
+    link->sType = type;
+    link->pNext = chain->first.pNext;
+    chain->first.pNext = link;
+}
+
 /* A driver may be shown only the structures that it knows. */
-static void link_chain(FeatureChain *chain, bool with_recent, bool with_uniform) {
-    chain->uniform.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SUBGROUP_UNIFORM_CONTROL_FLOW_FEATURES_KHR;
-    chain->recent.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES;
-    chain->recent.pNext = with_uniform ? &chain->uniform : NULL;
+static void link_chain(FeatureChain *chain, const VulkanFeatures *features, bool with_recent) {
     chain->first.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2;
-    chain->first.pNext = with_recent ? &chain->recent : chain->recent.pNext;
+    if (with_recent)
+        add_link(chain, &chain->recent, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES);
+    if (is_on(features, VK_KHR_SHADER_SUBGROUP_UNIFORM_CONTROL_FLOW_EXTENSION_NAME))
+        add_link(chain, &chain->uniform,
+                 VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SUBGROUP_UNIFORM_CONTROL_FLOW_FEATURES_KHR);
+    if (is_on(features, VK_AMD_DEVICE_COHERENT_MEMORY_EXTENSION_NAME))
+        add_link(chain, &chain->coherent, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_COHERENT_MEMORY_FEATURES_AMD);
 }
 
 static VkSubgroupFeatureFlags find_subgroup_operations(VkPhysicalDevice device) {
@@ -71,13 +83,17 @@ VulkanFeatures vulkan_find_features(VkPhysicalDevice device, uint32_t api_versio
     for (size_t i = 0; i < COUNT_OF(known_extensions); i++)
         if (vulkan_has_extension(device, known_extensions[i].vulkan))
             found.extensions[found.extension_count++] = known_extensions[i].vulkan;
+    if (vulkan_has_extension(device, VK_AMD_DEVICE_COHERENT_MEMORY_EXTENSION_NAME))
+        found.extensions[found.extension_count++] = VK_AMD_DEVICE_COHERENT_MEMORY_EXTENSION_NAME;
     FeatureChain chain = {0};
-    link_chain(&chain, api_version >= VK_API_VERSION_1_2,
-               is_on(&found, VK_KHR_SHADER_SUBGROUP_UNIFORM_CONTROL_FLOW_EXTENSION_NAME));
+    link_chain(&chain, &found, api_version >= VK_API_VERSION_1_2);
     vkGetPhysicalDeviceFeatures2(device, &chain.first);
     found.has_int64 = chain.first.features.shaderInt64;
     found.has_float64 = chain.first.features.shaderFloat64;
-    found.has_int64_atomics = chain.recent.shaderBufferInt64Atomics && chain.recent.shaderSharedInt64Atomics;
+    found.has_int64_atomics = chain.recent.shaderBufferInt64Atomics;
+    found.has_shared_int64_atomics = chain.recent.shaderSharedInt64Atomics;
+    found.has_float_controls = is_on(&found, VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME);
+    found.has_coherent_memory = chain.coherent.deviceCoherentMemory;
     found.has_int64_subgroups = chain.recent.shaderSubgroupExtendedTypes;
     found.has_uniform_subgroups = chain.uniform.shaderSubgroupUniformControlFlow;
     return found;
@@ -91,11 +107,13 @@ VkResult vulkan_create_device(VkPhysicalDevice device, const VulkanFeatures *fea
                            .shaderInt64 = features->has_int64,
                            .shaderFloat64 = features->has_float64},
         .recent = {.shaderBufferInt64Atomics = features->has_int64_atomics,
-                   .shaderSharedInt64Atomics = features->has_int64_atomics,
+                   .shaderSharedInt64Atomics = features->has_shared_int64_atomics,
                    .shaderSubgroupExtendedTypes = features->has_int64_subgroups},
-        .uniform.shaderSubgroupUniformControlFlow = true,
+        .uniform.shaderSubgroupUniformControlFlow = features->has_uniform_subgroups,
+        .coherent.deviceCoherentMemory = features->has_coherent_memory,
     };
-    link_chain(&chain, features->has_int64_atomics || features->has_int64_subgroups, features->has_uniform_subgroups);
+    link_chain(&chain, features,
+               features->has_int64_atomics || features->has_shared_int64_atomics || features->has_int64_subgroups);
     VkDeviceQueueCreateInfo queue = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
                                      .queueFamilyIndex = queue_family,
                                      .queueCount = 1,

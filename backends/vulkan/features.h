@@ -4,13 +4,17 @@
 #include <stdbool.h>
 #include <vulkan/vulkan.h>
 
-enum { VULKAN_KNOWN_EXTENSIONS = 8 };
+enum { VULKAN_SHADER_EXTENSIONS = 9 };
 
 typedef struct VulkanFeatures {
-    bool has_int64, has_float64, has_int64_atomics;
+    bool has_int64, has_float64;
+    bool has_int64_atomics, has_shared_int64_atomics; /* on buffers, and on shared memory */
+    bool has_float_controls;
+    bool has_coherent_memory; /* AMD's, without which a running shader does not see the host's stores */
     bool has_int64_subgroups, has_uniform_subgroups;
     VkSubgroupFeatureFlags subgroup_operations;
-    const char *extensions[VULKAN_KNOWN_EXTENSIONS]; /* the device's, of those that a shader may need; static */
+    /* The device's, of those that a shader may need and the one for coherent memory; static. */
+    const char *extensions[VULKAN_SHADER_EXTENSIONS + 1];
     uint32_t extension_count;
 } VulkanFeatures;
 

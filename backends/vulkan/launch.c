@@ -67,10 +67,10 @@ static bool was_cut_short(const VulkanContext *context) {
 
 static QueueState poll_fence(Queue *base, Status *status, Diag *diag) {
     VulkanContext *context = ((VulkanQueue *)base)->context;
-    VkResult result = vkGetFenceStatus(context->handle, context->done);
+    VkResult result = vulkan_await_commands(context, 0);
     /* After any other error, the shader may still be running. */
     context->is_hung = result != VK_SUCCESS && result != VK_ERROR_DEVICE_LOST;
-    if (result == VK_NOT_READY)
+    if (result == VK_TIMEOUT)
         return QUEUE_BUSY;
     if (!vulkan_check(result, "finish the kernel", diag))
         return QUEUE_BROKEN;
@@ -95,7 +95,7 @@ static LaunchResult report_cut_short(const Device *device, const IrKernel *ir, D
     const IrNode *loop = NULL;
     ir_walk(&ir->body, find_first_loop, &loop);
     diag_error(diag, loop ? loop->span : ir->span, "%s cut the loops of %s short", device->name, ir->name);
-    diag_note(diag, "this driver ends a kernel's loops after 65535 turns in all, so the results would be wrong");
+    diag_note(diag, "this driver ends a kernel's loops after 65535 iterations in all, so the results would be wrong");
     diag_hint(diag, "run it on another device, such as #device \"native\"");
     return LAUNCH_REPORTED;
 }

@@ -6,7 +6,9 @@
 
 enum { MAPPABLE = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT };
 
-/* Drivers list their best memory types first. */
+enum { DEVICE_COHERENT = VK_MEMORY_PROPERTY_DEVICE_COHERENT_BIT_AMD };
+
+/* Drivers list their best memory types first. AMD's coherent types are slow, so they are used only when asked for. */
 static VkResult allocate(VulkanContext *context, VulkanBuffer *buffer, VkMemoryPropertyFlags flags) {
     const VulkanAdapter *adapter = &context->adapter;
     VkMemoryRequirements needs;
@@ -15,7 +17,7 @@ static VkResult allocate(VulkanContext *context, VulkanBuffer *buffer, VkMemoryP
         return VK_ERROR_TOO_MANY_OBJECTS;
     for (uint32_t i = 0; i < adapter->memory.memoryTypeCount; i++) {
         const VkMemoryType *type = &adapter->memory.memoryTypes[i];
-        if (!(needs.memoryTypeBits >> i & 1) || (type->propertyFlags & flags) != flags ||
+        if (!(needs.memoryTypeBits >> i & 1) || (type->propertyFlags & (flags | DEVICE_COHERENT)) != flags ||
             needs.size > adapter->memory.memoryHeaps[type->heapIndex].size)
             continue;
         VkMemoryAllocateInfo info = {
@@ -42,14 +44,19 @@ static VkResult create_buffer(VulkanContext *context, VulkanBuffer *buffer, size
     return result;
 }
 
-/* Every thread of a kernel with loops reads the status, so that is best kept on the device's side of the bus. */
+/* Every thread of a kernel with loops reads the status, so that is best kept on the device's side of the bus. On AMD's
+ * GPUs, only coherent memory gets the stop flag past the cache while a shader runs. */
 VkResult vulkan_create_own_buffers(VulkanContext *context) {
     VkMemoryPropertyFlags near_device = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT,
                           near_host = VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
-    VkResult result = create_buffer(context, &context->status, VULKAN_STATUS_BYTES, MAPPABLE, near_device);
+    VkMemoryPropertyFlags for_status =
+        context->adapter.features.has_coherent_memory ? MAPPABLE | DEVICE_COHERENT : MAPPABLE;
+    VkResult result = create_buffer(context, &context->status, VULKAN_STATUS_BYTES, for_status, near_device);
+    result = result ? result : create_buffer(context, &context->receipt, sizeof(uint32_t), MAPPABLE, near_host);
     if (result != VK_SUCCESS)
         return result;
     memset(context->status.mapped, 0, VULKAN_STATUS_BYTES);
+    memset(context->receipt.mapped, 0, sizeof(uint32_t));
     result = create_buffer(context, &context->scalars, VULKAN_SCALAR_BYTES, MAPPABLE, near_device);
     return result ? result : create_buffer(context, &context->staging, VULKAN_STAGING_BYTES, MAPPABLE, near_host);
 }
@@ -77,7 +84,7 @@ void vulkan_buffer_destroy(Device *device, DeviceBuffer *buffer) {
 
 static VkResult run_commands(VulkanContext *context) {
     VkResult result = vulkan_submit_commands(context);
-    return result ? result : vkWaitForFences(context->handle, 1, &context->done, VK_TRUE, UINT64_MAX);
+    return result ? result : vulkan_await_commands(context, UINT64_MAX);
 }
 
 bool vulkan_buffer_zero(Device *device, DeviceBuffer *buffer, size_t size, Diag *diag) {
@@ -95,21 +102,21 @@ static VkResult copy(VulkanContext *context, const VulkanBuffer *from, const Vul
     return result ? result : run_commands(context);
 }
 
-bool vulkan_upload(Device *device, DeviceBuffer *to, const void *from, size_t size, Diag *diag) {
+bool vulkan_upload(Device *device, DeviceBuffer *to, size_t offset, const void *from, size_t size, Diag *diag) {
     VulkanContext *context = device->state;
     VkResult result = VK_SUCCESS;
     for (size_t at = 0; at < size && result == VK_SUCCESS; at += VULKAN_STAGING_BYTES) {
-        VkBufferCopy piece = {.dstOffset = at, .size = MIN(size - at, VULKAN_STAGING_BYTES)};
+        VkBufferCopy piece = {.dstOffset = offset + at, .size = MIN(size - at, VULKAN_STAGING_BYTES)};
         memcpy(context->staging.mapped, (const char *)from + at, piece.size);
         result = copy(context, &context->staging, to, piece);
     }
     return vulkan_check_work(device, result, "copy a vector to the device", diag);
 }
 
-bool vulkan_download(Device *device, void *to, DeviceBuffer *from, size_t size, Diag *diag) {
+bool vulkan_download(Device *device, void *to, DeviceBuffer *from, size_t offset, size_t size, Diag *diag) {
     VulkanContext *context = device->state;
     for (size_t at = 0; at < size; at += VULKAN_STAGING_BYTES) {
-        VkBufferCopy piece = {.srcOffset = at, .size = MIN(size - at, VULKAN_STAGING_BYTES)};
+        VkBufferCopy piece = {.srcOffset = offset + at, .size = MIN(size - at, VULKAN_STAGING_BYTES)};
         if (!vulkan_check_work(device, copy(context, from, &context->staging, piece), "copy a vector from the device",
                                diag))
             return false;

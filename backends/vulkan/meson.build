@@ -22,6 +22,7 @@ if vulkan.found() and shaderc.found() and spirv_tools.found() and stdcxx.found()
     'launch.c',
     'memory.c',
     'program.c',
+    'quirks.c',
     'spirv.c',
   )
 endif

@@ -10,8 +10,6 @@ static bool check_limits(const Device *device, const IrKernel *ir, Diag *diag) {
     const VulkanAdapter *adapter = &((VulkanContext *)device->state)->adapter;
     uint32_t max_vectors = adapter->max_storage_buffers - 1;
     size_t max_scalars = VULKAN_SCALAR_BYTES / sizeof(IrBits);
-    if (ir->has_int64 && !adapter->features.has_int64)
-        return diag_error(diag, NO_SPAN, "%s uses int64, which %s does not have", ir->name, device->name);
     if (ir->vector_count > max_vectors)
         return diag_error(diag, NO_SPAN, "%s uses %u vectors, but a kernel has at most %u on %s", ir->name,
                           ir->vector_count, max_vectors, device->name);
@@ -96,9 +94,7 @@ Program *vulkan_program_create(Device *device, VulkanProgram layout, const void 
     return NULL;
 }
 
-bool vulkan_compile_glsl(VulkanContext *context, const char *glsl, shaderc_env_version version, Buffer *out) {
-    if (!context->compiler)
-        context->compiler = shaderc_compiler_initialize();
+bool vulkan_compile_glsl(const VulkanContext *context, const char *glsl, shaderc_env_version version, Buffer *out) {
     shaderc_compile_options_t options = shaderc_compile_options_initialize();
     shaderc_compile_options_set_target_env(options, shaderc_target_env_vulkan, version);
     shaderc_compilation_result_t result = shaderc_compile_into_spv(
@@ -113,6 +109,17 @@ bool vulkan_compile_glsl(VulkanContext *context, const char *glsl, shaderc_env_v
     return is_compiled;
 }
 
+Program *vulkan_program_from_glsl(Device *device, VulkanProgram layout, const char *glsl, Diag *diag) {
+    Buffer output = {0};
+    Program *program = NULL;
+    if (vulkan_compile_glsl(device->state, glsl, shaderc_env_version_vulkan_1_0, &output))
+        program = vulkan_program_create(device, layout, output.data, output.length, "main", diag);
+    else
+        diag_error(diag, NO_SPAN, "shaderc could not compile the kernel: %s", buffer_text(&output));
+    buffer_release(&output);
+    return program;
+}
+
 Program *vulkan_compile(Device *device, const IrKernel *ir, Diag *diag) {
     if (!check_limits(device, ir, diag))
         return NULL;
@@ -120,15 +127,13 @@ Program *vulkan_compile(Device *device, const IrKernel *ir, Diag *diag) {
                             .constant_bytes = VULKAN_GRID_BYTES,
                             .scalar_count = ir->params.count,
                             .vector_count = ir->vector_count};
-    Buffer glsl = {0}, output = {0};
-    source_print(device->is_gpu ? &glsl_dialect : &glsl_wary_dialect, ir, NULL, &glsl);
-    Program *program = NULL;
-    if (vulkan_compile_glsl(device->state, glsl.data, shaderc_env_version_vulkan_1_0, &output))
-        program = vulkan_program_create(device, layout, output.data, output.length, "main", diag);
-    else
-        diag_error(diag, NO_SPAN, "shaderc could not compile the kernel: %s", buffer_text(&output));
+    SourceOptions options = {.quirks = device->target.quirks,
+                             .float_controls = ((VulkanContext *)device->state)->adapter.float_controls,
+                             .has_float64 = device->has_float64};
+    Buffer glsl = {0};
+    source_print(&glsl_dialect, &options, ir, NULL, &glsl);
+    Program *program = vulkan_program_from_glsl(device, layout, glsl.data, diag);
     buffer_release(&glsl);
-    buffer_release(&output);
     return program;
 }
 

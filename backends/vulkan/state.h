@@ -24,6 +24,7 @@ typedef struct VulkanAdapter {
     VkPhysicalDeviceProperties properties;
     VkPhysicalDeviceMemoryProperties memory;
     VulkanFeatures features;
+    FloatControls float_controls;
     VkDeviceSize max_vector_bytes;
     uint32_t max_storage_buffers; /* in one shader */
     uint32_t queue_family;
@@ -38,6 +39,8 @@ typedef struct VulkanContext {
     VkCommandBuffer commands;
     VkFence done;
     VulkanBuffer status, scalars, staging;
+    VulkanBuffer receipt; /* the number of the last submission that ran to its end */
+    uint32_t submissions;
     uint32_t allocation_count;
     shaderc_compiler_t compiler;
     bool is_hung;
@@ -77,6 +80,12 @@ VkResult vulkan_create_instance(VkInstance *instance);
 /* False if there is no such device, or it cannot run kernels. */
 bool vulkan_find_adapter(VkInstance instance, int ordinal, VulkanAdapter *adapter);
 
+/* quirks.c */
+FloatControls vulkan_find_float_controls(const VulkanAdapter *adapter);
+IrQuirks vulkan_find_quirks(const VulkanAdapter *adapter);
+/* Adds those that only a shader on the open device can show. False means diag says why it did not run. */
+bool vulkan_measure_quirks(Device *device, Diag *diag);
+
 /* context.c. False means diag says that the driver could not do `what`, and why. */
 bool vulkan_check(VkResult result, const char *what, Diag *diag);
 /* The same, and notes if the device is gone. */
@@ -88,6 +97,8 @@ void vulkan_close(Device *device);
  * host's writes to mapped memory need no barrier, since submitting makes them visible. */
 VkResult vulkan_begin_commands(VulkanContext *context);
 VkResult vulkan_submit_commands(VulkanContext *context);
+/* VK_SUCCESS only if the last submission has run to its end, and VK_TIMEOUT if it is still running after that long. */
+VkResult vulkan_await_commands(VulkanContext *context, uint64_t nanoseconds);
 
 /* memory.c */
 VkResult vulkan_create_own_buffers(VulkanContext *context);
@@ -95,14 +106,15 @@ void vulkan_release_buffer(VulkanContext *context, VulkanBuffer *buffer);
 DeviceBuffer *vulkan_buffer_create(Device *device, size_t size);
 void vulkan_buffer_destroy(Device *device, DeviceBuffer *buffer);
 bool vulkan_buffer_zero(Device *device, DeviceBuffer *buffer, size_t size, Diag *diag);
-bool vulkan_upload(Device *device, DeviceBuffer *to, const void *from, size_t size, Diag *diag);
-bool vulkan_download(Device *device, void *to, DeviceBuffer *from, size_t size, Diag *diag);
+bool vulkan_upload(Device *device, DeviceBuffer *to, size_t offset, const void *from, size_t size, Diag *diag);
+bool vulkan_download(Device *device, void *to, DeviceBuffer *from, size_t offset, size_t size, Diag *diag);
 
 /* program.c. Appends SPIR-V, or after a failure the compiler's log. */
-bool vulkan_compile_glsl(VulkanContext *context, const char *glsl, shaderc_env_version version, Buffer *out);
+bool vulkan_compile_glsl(const VulkanContext *context, const char *glsl, shaderc_env_version version, Buffer *out);
 /* The layout has its counts and no objects yet. NULL means diag says why. */
 Program *vulkan_program_create(Device *device, VulkanProgram layout, const void *spirv, size_t size, const char *entry,
                                Diag *diag);
+Program *vulkan_program_from_glsl(Device *device, VulkanProgram layout, const char *glsl, Diag *diag);
 Program *vulkan_compile(Device *device, const IrKernel *ir, Diag *diag);
 void vulkan_program_destroy(Device *device, Program *handle);
 

@@ -3,6 +3,12 @@
 
 #include <stdbool.h>
 
+typedef struct IrQuirks {
+#define QUIRK(field, description) bool field;
+#include "core/ir/quirks.def"
+#undef QUIRK
+} IrQuirks;
+
 /* What a back end does for itself. Whatever it lacks is rewritten before it sees the kernel. */
 typedef struct IrTarget {
     bool is_simt;       /* threads are a GPU's hardware threads, rather than SIMD lanes that a compiler makes of them */
@@ -17,10 +23,9 @@ typedef struct IrTarget {
     bool has_float32_atomics, has_float64_atomics;
     /* Otherwise a vector of bytes or records is addressed as int32s, so its buffer must be padded to a whole one. */
     bool has_bytes;
-    /* Its compiler takes it that the sum which makes an index does not wrap. */
-    bool splits_indices;
     /* It is a GPU, and heeds a kernel's blocks_at_once. */
     bool wants_coarse_blocks;
     /* It looks for mistakes, so it gets every check and every access as written. */
     bool wants_plain_code;
+    IrQuirks quirks;
 } IrTarget;

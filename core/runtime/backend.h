@@ -16,10 +16,16 @@ enum { MAX_BLOCK_THREADS = 1024, MAX_SHARED_BYTES = 48 * 1024, MAX_PRIVATE_BYTES
 
 typedef struct Device {
     const Backend *backend;
-    char name[256];   /* "CPU Native (Parallel, 32 cores)" */
-    char detail[256]; /* the driver, version or instruction set, for --verbose */
-    bool is_gpu;      /* real hardware, not a driver that runs on the CPU */
-    bool has_float64, has_int64_atomics;
+    char name[256];              /* "CPU Native (Parallel, 32 cores)" */
+    char detail[256];            /* the driver, version or instruction set, for --verbose */
+    bool is_gpu;                 /* real hardware, not a driver that runs on the CPU */
+    bool is_integrated;          /* a GPU that shares the CPU's memory */
+    bool is_chosen;              /* for the runtime: the user selected it, rather than leaving it as the default */
+    bool has_explained_fallback; /* for the runtime: the user knows that kernels which it cannot run go to Native */
+    bool has_float64;
+    bool has_int64_atomics; /* on vectors */
+    /* Few devices are without these, so they are named for their absence. */
+    bool lacks_int64, lacks_shared_int64_atomics, lacks_device_fence;
     IrTarget target;
     int32_t max_block_threads;
     size_t max_shared_bytes;
@@ -106,8 +112,9 @@ struct Backend {
     DeviceBuffer *(*buffer_create)(Device *device, size_t size);
     void (*buffer_destroy)(Device *device, DeviceBuffer *buffer);
     bool (*buffer_zero)(Device *device, DeviceBuffer *buffer, size_t size, Diag *diag);
-    bool (*upload)(Device *device, DeviceBuffer *to, const void *from, size_t size, Diag *diag);
-    bool (*download)(Device *device, void *to, DeviceBuffer *from, size_t size, Diag *diag);
+    /* The offset is into the device's buffer. */
+    bool (*upload)(Device *device, DeviceBuffer *to, size_t offset, const void *from, size_t size, Diag *diag);
+    bool (*download)(Device *device, void *to, DeviceBuffer *from, size_t offset, size_t size, Diag *diag);
 
     /* The languages that `show` writes, ending in NULL; or NULL for none. */
     const char *const *languages;

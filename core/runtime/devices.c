@@ -1,4 +1,6 @@
 /* Finding, choosing and listing devices. A back end is probed once, and only when the answer depends on it. */
+#include "core/runtime/devices.h"
+
 #include "core/runtime/state.h"
 
 #include <ctype.h>
@@ -66,24 +68,36 @@ size_t runtime_device_id(Runtime *runtime, const Device *device) {
     return id;
 }
 
-static Device *first_gpu(Driver *driver) {
-    DeviceList *devices = devices_of(driver);
-    for (size_t i = 0; i < devices->count; i++)
-        if (devices->items[i].is_gpu)
-            return &devices->items[i];
+/* A discrete GPU comes before an integrated one, and that before a driver that runs on the CPU. */
+static bool is_better(const Device *device, const Device *than) {
+    if (!than)
+        return true;
+    return device->is_gpu && (!than->is_gpu || (than->is_integrated && !device->is_integrated));
+}
+
+/* The first device that needs no driver. */
+static Device *native_device(Runtime *runtime) {
+    for (size_t i = 0; i < runtime->drivers.count; i++) {
+        Driver *driver = &runtime->drivers.items[i];
+        if (!needs_driver(driver) && devices_of(driver)->count > 0)
+            return devices_of(driver)->items;
+    }
     return NULL;
 }
 
+/* No driver is loaded after one that has a discrete GPU. */
 static Device *default_device(Runtime *runtime) {
-    for (size_t i = 0; i < runtime->drivers.count; i++) {
+    Device *best = NULL;
+    for (size_t i = 0; i < runtime->drivers.count && (!best || best->is_integrated); i++) {
         Driver *driver = &runtime->drivers.items[i];
-        if (driver->backend->may_have_gpu && !driver->backend->may_have_gpu())
+        if (!needs_driver(driver) || (driver->backend->may_have_gpu && !driver->backend->may_have_gpu()))
             continue;
-        Device *device = needs_driver(driver) ? first_gpu(driver) : devices_of(driver)->items;
-        if (device)
-            return device;
+        DeviceList *devices = devices_of(driver);
+        for (size_t k = 0; k < devices->count; k++)
+            if (devices->items[k].is_gpu && is_better(&devices->items[k], best))
+                best = &devices->items[k];
     }
-    return NULL;
+    return best ? best : native_device(runtime);
 }
 
 Device *runtime_selected_device(Runtime *runtime) {
@@ -93,7 +107,63 @@ Device *runtime_selected_device(Runtime *runtime) {
 }
 
 void runtime_select_device(Runtime *runtime, Device *device) {
+    if (runtime->selected)
+        runtime->selected->is_chosen = false;
     runtime->selected = device;
+    if (device)
+        device->is_chosen = true;
+}
+
+Device *runtime_chosen_device(Runtime *runtime) {
+    return runtime->selected && runtime->selected->is_chosen ? runtime->selected : NULL;
+}
+
+/* What a kernel uses that its summary does not tell. */
+typedef struct RareUses {
+    bool shared_int64_atomics, device_fence;
+} RareUses;
+
+static void find_rare_use(void *context, IrNode *node) {
+    RareUses *uses = context;
+    uses->device_fence |= node->op == IR_FENCE_DEVICE;
+    uses->shared_int64_atomics |=
+        node->op == IR_ATOMIC && node->memory->space == IR_SHARED && ir_type_size(node->type) > sizeof(int32_t);
+}
+
+/* The first thing that the kernel uses and the device lacks, or NULL. */
+static const char *find_lack(const Device *device, const IrKernel *ir) {
+    if (ir->has_float64 && !device->has_float64)
+        return "float64";
+    if (ir->has_int64 && device->lacks_int64)
+        return "int64";
+    if (ir->has_wide_atomics && !device->has_int64_atomics)
+        return "64-bit atomics";
+    RareUses uses = {0};
+    if ((ir->has_wide_atomics && device->lacks_shared_int64_atomics) || (ir->has_fences && device->lacks_device_fence))
+        ir_walk(&ir->body, find_rare_use, &uses);
+    if (uses.shared_int64_atomics && device->lacks_shared_int64_atomics)
+        return "64-bit atomics on shared memory";
+    return uses.device_fence && device->lacks_device_fence ? "memory_fence_device" : NULL;
+}
+
+Device *runtime_capable_device(Runtime *runtime, Device *device, bool is_named, const IrKernel *ir, Diag *diag) {
+    const char *lack = find_lack(device, ir);
+    if (!lack)
+        return device;
+    if (is_named || device->is_chosen) {
+        diag_error(diag, NO_SPAN, "%s uses %s, which %s does not have", ir->name, lack, device->name);
+        return NULL;
+    }
+    Device *native = native_device(runtime);
+    if (!device->has_explained_fallback) {
+        Buffer note = {0};
+        buffer_printf(&note, "Note: %s uses %s, which %s does not have. Such kernels run on %s.\n", ir->name, lack,
+                      device->name, native->name);
+        runtime->sink->write(runtime->sink, STREAM_ERR, note.data, note.length);
+        buffer_release(&note);
+    }
+    device->has_explained_fallback = true;
+    return native;
 }
 
 Device *runtime_launch_device(Runtime *runtime, Device *wanted) {
@@ -134,13 +204,12 @@ static bool matches(const Device *device, const WordList *words) {
     return true;
 }
 
-/* Real hardware comes before a driver that runs on the CPU. */
 static Device *match_in(Driver *driver, const WordList *words) {
     DeviceList *devices = devices_of(driver);
     Device *best = NULL;
     for (size_t i = 0; i < devices->count; i++) {
         Device *device = &devices->items[i];
-        if (matches(device, words) && (!best || (device->is_gpu && !best->is_gpu)))
+        if (matches(device, words) && is_better(device, best))
             best = device;
     }
     return best;
@@ -225,16 +294,31 @@ Device *runtime_find_device(Runtime *runtime, const char *query, Diag *diag) {
     return device;
 }
 
+static const char *kind_of(const Device *device) {
+    if (!device->is_gpu)
+        return "runs on the CPU";
+    return device->is_integrated ? "integrated GPU" : "GPU";
+}
+
+static void describe_quirks(const IrQuirks *quirks, Buffer *out) {
+#define QUIRK(field, description)                                                                                      \
+    if (quirks->field)                                                                                                 \
+        buffer_printf(out, "    quirk: %s\n", description);
+#include "core/ir/quirks.def"
+#undef QUIRK
+}
+
 static void describe_capabilities(const Device *device, Buffer *out) {
     if (*device->detail)
         buffer_printf(out, "    %s\n", device->detail);
-    buffer_printf(out, "    %s; float64: %s; int64 atomics: %s\n", device->is_gpu ? "GPU" : "runs on the CPU",
-                  device->has_float64 ? "yes" : "no", device->has_int64_atomics ? "yes" : "no");
+    buffer_printf(out, "    %s; float64: %s; int64 atomics: %s\n", kind_of(device), device->has_float64 ? "yes" : "no",
+                  device->has_int64_atomics ? "yes" : "no");
     buffer_printf(out, "    a block has up to %d threads and %zu KiB of shared memory\n", device->max_block_threads,
                   device->max_shared_bytes >> 10);
     if (device->memory_bytes)
         buffer_printf(out, "    %zu MiB of memory, and up to %zu MiB in one vector\n", device->memory_bytes >> 20,
                       (device->max_buffer_bytes ? device->max_buffer_bytes : device->memory_bytes) >> 20);
+    describe_quirks(&device->target.quirks, out);
 }
 
 void runtime_describe_devices(Runtime *runtime, bool verbose, Buffer *out) {

@@ -62,7 +62,7 @@ static bool bring_home(Storage *storage, Diag *diag) {
     if (!runtime_await_device(storage->runtime, copy->device, diag))
         return false;
     storage->host_is_current =
-        copy->device->backend->download(copy->device, storage->host, copy->buffer, buffer_size(storage), diag);
+        copy->device->backend->download(copy->device, storage->host, copy->buffer, 0, buffer_size(storage), diag);
     return storage->host_is_current;
 }
 
@@ -161,7 +161,7 @@ static bool refresh(Storage *storage, Copy *copy, Diag *diag) {
     if (storage->is_untouched)
         copy->is_current = storage->needs_no_zeros || device->backend->buffer_zero(device, copy->buffer, size, diag);
     else if (bring_home(storage, diag))
-        copy->is_current = device->backend->upload(device, copy->buffer, storage->host, size, diag);
+        copy->is_current = device->backend->upload(device, copy->buffer, 0, storage->host, size, diag);
     return copy->is_current;
 }
 

@@ -28,10 +28,22 @@ static CuContext *current;
         return CU_SUCCESS;                                                                                             \
     }
 
+static int setting(const char *variable, int otherwise) {
+    const char *text = getenv(variable);
+    return text ? (int)strtol(text, NULL, 10) : otherwise;
+}
+
 static int attribute_of(int attribute) {
-    static const int values[CU_ATTRIBUTE_MINOR + 1] = {
-        [CU_ATTRIBUTE_MAX_BLOCK_X] = 1024, 1024, 64, 2147483647, 65535, 65535, [CU_ATTRIBUTE_PROCESSORS] = 8,
-        [CU_ATTRIBUTE_MAJOR] = 9};
+    int capability = setting("MOCK_CUDA_CAPABILITY", 90);
+    const int values[CU_ATTRIBUTE_MINOR + 1] = {[CU_ATTRIBUTE_MAX_BLOCK_X] = 1024,
+                                                1024,
+                                                64,
+                                                2147483647,
+                                                65535,
+                                                65535,
+                                                [CU_ATTRIBUTE_PROCESSORS] = 8,
+                                                [CU_ATTRIBUTE_MAJOR] = capability / 10,
+                                                [CU_ATTRIBUTE_MINOR] = capability % 10};
     return values[attribute];
 }
 
@@ -58,7 +70,7 @@ static void destroy(CuContext *context) {
 /* NOLINTBEGIN(misc-unused-parameters) */
 ANSWER(cuInit, (unsigned flags), )
 ANSWER(cuGetExportTable, (const void **table, const void *id), return CU_ERROR_NOT_FOUND)
-ANSWER(cuDriverGetVersion, (int *version), *version = 13000)
+ANSWER(cuDriverGetVersion, (int *version), *version = setting("MOCK_CUDA_VERSION", 13000))
 ANSWER(cuGetErrorString, (CuResult result, const char **text), *text = "an illegal memory access")
 ANSWER(cuDeviceGetCount, (int *count), *count = getenv("MOCK_CUDA_IS_EMPTY") ? 0 : 1)
 ANSWER(cuDeviceGet, (CuDevice * device, int ordinal), *device = ordinal)

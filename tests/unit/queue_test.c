@@ -41,7 +41,7 @@ static void request_stop(Queue *base) {
 }
 
 static LaunchResult run(MockQueue *mock, Diag *diag) {
-    static Device device = {.name = "Mock"};
+    static Device device = {.name = "Mock", .is_gpu = true};
     mock->queue = (Queue){submit, poll_mock, request_stop, &device, {3, 2, 2}};
     return queue_run(&mock->queue, (int32_t[]){WIDTH, HEIGHT, DEPTH}, 32, &mock->interrupt, &(Status){0}, diag);
 }

@@ -96,17 +96,17 @@ static bool mock_zero(Device *device, DeviceBuffer *buffer, size_t size, Diag *d
     return true;
 }
 
-static bool mock_upload(Device *device, DeviceBuffer *to, const void *from, size_t size, Diag *diag) {
+static bool mock_upload(Device *device, DeviceBuffer *to, size_t offset, const void *from, size_t size, Diag *diag) {
     (void)device, (void)diag;
     mock.uploads++;
-    memcpy(to, from, size);
+    memcpy((char *)to + offset, from, size);
     return true;
 }
 
-static bool mock_download(Device *device, void *to, DeviceBuffer *from, size_t size, Diag *diag) {
+static bool mock_download(Device *device, void *to, DeviceBuffer *from, size_t offset, size_t size, Diag *diag) {
     (void)device, (void)diag;
     mock.downloads++;
-    memcpy(to, from, size);
+    memcpy(to, (char *)from + offset, size);
     return true;
 }
 

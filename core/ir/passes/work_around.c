@@ -1,15 +1,41 @@
-/* Hiding arithmetic that may wrap from NVIDIA's compilers, behind a zero that they cannot see to be one.
+/* Workarounds for drivers that miscompile correct code. Each answers one of the quirks in core/ir/quirks.def, and
+ * leaves the kernel's meaning as it was.
  *
- * Their assembler, which every route to those GPUs ends in, takes the absolute value of an integer to be at least 0,
- * though that of min_int is min_int; and the compilers before it turn any spelling of one into its instruction. Their
- * OpenCL compiler also works out an address in 64 bits from the terms of an index, as if their sum could not wrap. */
+ * Most keep a driver's optimiser from recognising a pattern, with a zero that it cannot see to be one:
+ *
+ *     abs x            =>     max x (zero - x)
+ *     v[i & 255]       =>     v[(i & 255) xor zero]
+ *     x *. 0.0         =>     hidden x *. hidden 0.0, where hidden x = float_of_bits (bits_of_float x xor zero)
+ *
+ * The other moves a loop's head into its body:
+ *
+ *     while (s = v[j]; s < n) { body }     =>     go = true; while (go) { s = v[j]; go = s < n; if (go) { body } } */
 #include "core/ir/passes/pass.h"
 
-typedef struct DisguisePass {
+#include "core/ir/eval.h"
+
+typedef struct WorkAroundPass {
     IrRewriter rewriter;
-    const IrTarget *target;
+    IrQuirks quirks;
     bool is_needed;
-} DisguisePass;
+} WorkAroundPass;
+
+/* The sign of the grid's size, which only the host knows to be positive. */
+static IrNode *opaque_zero(IrBuilder *builder, IrType type) {
+    IrNode *zero = ir_binary(builder, IR_ASR, ir_input(builder, IR_GRID_SIZE, 0), ir_int32(builder, 31));
+    zero->name = "zero";
+    return ir_cast(builder, IR_CONVERT, type, zero);
+}
+
+/* The same number, of which a compiler knows nothing. */
+static IrNode *opaque_copy(IrBuilder *builder, IrNode *value) {
+    IrType integer = ir_type_size(value->type) == sizeof(int32_t) ? IR_INT32 : IR_INT64;
+    IrNode *bits = ir_cast(builder, IR_BITCAST, integer, value);
+    return ir_cast(builder, IR_BITCAST, value->type, ir_binary(builder, IR_XOR, bits, opaque_zero(builder, integer)));
+}
+
+/* Negations. NVIDIA's compilers turn any spelling of an absolute value into their instruction, so it is not enough to
+ * hide IR_ABS alone. */
 
 static const IrNode *negated_operand(const IrNode *node) {
     if (!ir_type_is_integer(node->type))
@@ -19,42 +45,142 @@ static const IrNode *negated_operand(const IrNode *node) {
     return node->op == IR_NEG || node->op == IR_ABS ? node->args[0] : NULL;
 }
 
-static bool hides_index(const IrTarget *target, const IrNode *node) {
-    return target->splits_indices && node->memory && node->args[0] && node->args[0]->op != IR_CONST &&
-           node->memory->space == IR_VECTOR;
+static bool must_hide_negation(const IrQuirks *quirks, const IrNode *node) {
+    return quirks->assumes_positive_abs && negated_operand(node);
 }
 
-static IrNode *hidden_zero(IrBuilder *builder, IrType type) {
-    IrNode *zero = ir_binary(builder, IR_ASR, ir_input(builder, IR_GRID_SIZE, 0), ir_int32(builder, 31));
-    zero->name = "zero";
-    return ir_cast(builder, IR_CONVERT, type, zero);
-}
-
-static IrNode *disguise_node(IrRewriter *rewriter, const IrNode *old) {
+static IrNode *hide_negation(IrRewriter *rewriter, const IrNode *old) {
     IrBuilder *builder = &rewriter->builder;
-    if (hides_index(((DisguisePass *)rewriter)->target, old)) {
-        IrNode *index = ir_binary(builder, IR_XOR, rewritten(rewriter, old->args[0]), hidden_zero(builder, IR_INT32));
-        IrNode *access = rewrite_keep(rewriter, old);
-        access->args[0] = index;
-        return access;
-    }
     IrNode *operand = rewritten(rewriter, negated_operand(old));
-    if (!operand)
-        return rewrite_keep(rewriter, old);
-    IrNode *negation = ir_binary(builder, IR_SUB, hidden_zero(builder, old->type), operand);
+    IrNode *negation = ir_binary(builder, IR_SUB, opaque_zero(builder, old->type), operand);
     return old->op == IR_ABS ? ir_binary(builder, IR_MAX, operand, negation) : negation;
 }
 
+/* Indices. */
+
+/* Whether the index is made of ids, scalars and counters by arithmetic that does not wrap. Such an index is left for
+ * PoCL to vectorise. The depth bounds the search, since nodes are shared. */
+static bool is_plain_index(const IrNode *index, int depth) {
+    if (index->op == IR_CONST || index->op == IR_FOR || ir_op_class(index->op) == IR_INPUT)
+        return true;
+    if (index->op != IR_ADD && index->op != IR_SUB && index->op != IR_MUL)
+        return false;
+    return index->is_safe && depth > 0 && is_plain_index(index->args[0], depth - 1) &&
+           is_plain_index(index->args[1], depth - 1);
+}
+
+static bool must_hide_index(const IrQuirks *quirks, const IrNode *node) {
+    enum { MAX_INDEX_DEPTH = 8 };
+    if (!node->memory || !node->args[0] || node->args[0]->op == IR_CONST)
+        return false;
+    if (quirks->splits_indices && node->memory->space == IR_VECTOR)
+        return true;
+    return quirks->vectorises_wrapped_indices && !is_plain_index(node->args[0], MAX_INDEX_DEPTH);
+}
+
+static IrNode *hide_index(IrRewriter *rewriter, const IrNode *old) {
+    IrNode *index = opaque_copy(&rewriter->builder, rewritten(rewriter, old->args[0]));
+    IrNode *access = rewrite_keep(rewriter, old);
+    access->args[0] = index;
+    return access;
+}
+
+/* Floats. */
+
+static bool is_float_arithmetic(const IrNode *node) {
+    bool is_arithmetic =
+        node->op == IR_ADD || node->op == IR_SUB || node->op == IR_MUL || node->op == IR_DIV || node->op == IR_FMA;
+    return is_arithmetic && ir_type_is_float(node->type);
+}
+
+/* A driver finds constants that we do not, by unrolling loops and forwarding stores. It cannot know a scalar, nor the
+ * result of arithmetic whose own operands have been hidden. */
+static bool may_be_known_zero(const IrNode *operand) {
+    if (operand->op == IR_CONST)
+        return ir_bits_float(operand->type, operand->bits) == 0;
+    return operand->op != IR_PARAM && !is_float_arithmetic(operand);
+}
+
+static bool must_hide_operands(const IrQuirks *quirks, const IrNode *node) {
+    return quirks->folds_float_identities && is_float_arithmetic(node);
+}
+
+static IrNode *hide_operands(IrRewriter *rewriter, const IrNode *old) {
+    IrBuilder *builder = &rewriter->builder;
+    IrNode *operands[3] = {NULL, NULL, NULL};
+    for (int i = 0; i < ir_operand_count(old); i++) {
+        operands[i] = rewritten(rewriter, old->args[i]);
+        if (may_be_known_zero(old->args[i]))
+            operands[i] = opaque_copy(builder, operands[i]);
+    }
+    return ir_emit(builder, old->op, old->type, operands[0], operands[1], operands[2]);
+}
+
+static bool must_hide_conversion(const IrQuirks *quirks, const IrNode *node) {
+    return quirks->cancels_conversions && node->op == IR_CONVERT && ir_type_is_float(node->type);
+}
+
+static IrNode *hide_conversion(IrRewriter *rewriter, const IrNode *old) {
+    return opaque_copy(&rewriter->builder, rewrite_keep(rewriter, old));
+}
+
+/* Loops. */
+
+static void find_access(void *found, IrNode *node) {
+    *(bool *)found |= node->memory != NULL;
+}
+
+/* The head need not assign what it loads to a variable: the driver also reuses it for a load after the loop. */
+static bool must_move_head(const IrQuirks *quirks, const IrNode *node) {
+    bool has_access = false;
+    if (quirks->forgets_loads_at_loop_exit && node->op == IR_WHILE)
+        ir_walk(&node->other, find_access, &has_access);
+    return has_access;
+}
+
+static IrNode *move_head(IrRewriter *rewriter, const IrNode *old) {
+    IrBuilder *builder = &rewriter->builder;
+    IrNode *goes_on = ir_local(builder, "goes_on", ir_bool(builder, true));
+    IrBlock *outer = ir_enter_while(builder, goes_on);
+    rewrite_block(rewriter, &old->other);
+    IrNode *condition = rewritten(rewriter, old->args[0]);
+    ir_set(builder, goes_on, condition);
+    ir_enter_if(builder, condition);
+    rewrite_block(rewriter, &old->body);
+    ir_leave(builder, outer);
+    return NULL;
+}
+
+/* No node needs more than one of these. */
+static const struct {
+    bool (*applies)(const IrQuirks *quirks, const IrNode *node);
+    IrRule *rewrite;
+} workarounds[] = {
+    {must_hide_negation, hide_negation},     {must_hide_index, hide_index}, {must_hide_operands, hide_operands},
+    {must_hide_conversion, hide_conversion}, {must_move_head, move_head},
+};
+
+static IrRule *rule_for(const IrQuirks *quirks, const IrNode *node) {
+    for (size_t i = 0; i < COUNT_OF(workarounds); i++)
+        if (workarounds[i].applies(quirks, node))
+            return workarounds[i].rewrite;
+    return rewrite_keep;
+}
+
+static IrNode *work_around_node(IrRewriter *rewriter, const IrNode *old) {
+    return rule_for(&((WorkAroundPass *)rewriter)->quirks, old)(rewriter, old);
+}
+
 static void find_need(void *context, IrNode *node) {
-    DisguisePass *pass = context;
-    pass->is_needed |= negated_operand(node) || hides_index(pass->target, node);
+    WorkAroundPass *pass = context;
+    pass->is_needed |= rule_for(&pass->quirks, node) != rewrite_keep;
 }
 
 IrKernel *pass_work_around(Arena *arena, IrKernel *kernel, const IrTarget *target) {
-    DisguisePass pass = {.target = target};
+    WorkAroundPass pass = {.quirks = target->quirks};
     ir_walk(&kernel->body, find_need, &pass);
     if (!pass.is_needed)
         return kernel;
-    rewrite_begin(&pass.rewriter, arena, kernel, disguise_node);
+    rewrite_begin(&pass.rewriter, arena, kernel, work_around_node);
     return rewrite_finish(&pass.rewriter);
 }

@@ -3,6 +3,7 @@
 
 #include "core/library/arguments.h"
 #include "core/library/library.h"
+#include "core/runtime/devices.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -31,6 +32,17 @@ static Value get_default(Vm *vm, const Value *args) {
 
 static Value set_default(Vm *vm, const Value *args) {
     runtime_select_device(vm_runtime(vm), handle_device(args[0]));
+    return VALUE_UNIT;
+}
+
+static Value is_chosen(Vm *vm, const Value *args) {
+    (void)args;
+    return value_bool(runtime_chosen_device(vm_runtime(vm)) != NULL);
+}
+
+static Value forget_choice(Vm *vm, const Value *args) {
+    (void)args;
+    runtime_select_device(vm_runtime(vm), NULL);
     return VALUE_UNIT;
 }
 
@@ -77,9 +89,14 @@ static Value is_gpu(Vm *vm, const Value *args) {
 
 static const Builtin builtins[] = {
     {"Device.get_default", "unit -> device",
-     "The device for launches that name none. Until one is chosen: the first real GPU, else Native.",
+     "The device for launches that name none. Until one is chosen: a discrete GPU, else an integrated one, else "
+     "Native.",
      .call = get_default},
     {"Device.set_default", "device -> unit", "Chooses the device for launches that name none.", .call = set_default},
+    {"Device.is_chosen", "unit -> bool", "Whether the user has chosen the default device.", .call = is_chosen,
+     .is_private = true},
+    {"Device.forget_choice", "unit -> unit", "Leaves the default device to isarek again.", .call = forget_choice,
+     .is_private = true},
     {"Device.get_device", "int -> device", "The device with that id. Raises Failure if there is none.",
      .call = get_by_id},
     {"Device.get_device_by_name", "string -> device",

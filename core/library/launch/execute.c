@@ -5,6 +5,7 @@
 #include "core/library/launch/device.h"
 #include "core/library/launch/kernel.h"
 #include "core/library/library.h"
+#include "core/runtime/devices.h"
 #include "core/runtime/launch.h"
 
 /* What Execute.run and Execute.launch are given, in order. */
@@ -71,6 +72,9 @@ static LaunchResult attempt(Vm *vm, const Value *args, const Arguments *argument
     Vector *vectors[MAX_LAUNCH_ARGUMENTS];
     for (size_t slot = 0; slot < call.ir->vector_count; slot++)
         vectors[slot] = handle_vector(call.vectors[slot]);
+    request.device = runtime_capable_device(runtime, request.device, wanted != NULL, call.ir, diag);
+    if (!request.device)
+        return LAUNCH_FAILED;
     request.ir = call.ir;
     request.scalars = call.scalars;
     request.vectors = vectors;

@@ -1,5 +1,5 @@
-(* x * x is 1 + 2^-11 + 2^-24, whose last term only a fused operation keeps. Vulkan may leave fma unfused, so the
-   kernel is compared with the fma function, and its IR is read for the rest. *)
+(* x * x is 1 + 2^-11 + 2^-24, whose last term only a fused operation keeps. The kernel is compared with the
+   fma function, and its IR is read for the rest. *)
 let%kernel forms (x : float32) (y : float32) (out : float32 vector) =
   let product = x *. x in
   out.(0) <- (x *. x -. y) -. fma x x (-.y);
