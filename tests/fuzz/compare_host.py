@@ -54,7 +54,7 @@ def run(binary: Path, device: str, seeds: range) -> dict[int, list[str]]:
     with tempfile.NamedTemporaryFile("w", suffix=".ml") as file:
         file.write(program(seeds))
         file.flush()
-        command = [binary, f"--{device}", "run", file.name]
+        command = [binary.resolve(), f"--{device}", "run", file.name]
         result = subprocess.run(command, capture_output=True, text=True, timeout=SECONDS_PER_BATCH)
     rows = [line.split("\t") for line in result.stdout.splitlines()]
     outcomes = {int(row[0]): row[1:] for row in rows}

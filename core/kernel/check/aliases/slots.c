@@ -1,8 +1,9 @@
 /* The slots of a value: where they lie, and copying and reading them. */
 #include "core/kernel/check/aliases/state.h"
 
-/* Terms and facts visited. */
-enum { MAX_ALIAS_STEPS = 400000000 };
+/* Terms and facts visited, which is a few seconds' work; and the facts that hold at once, which are sorted without a
+ * look at the interrupt. N names for one field make N * N facts. */
+enum { MAX_ALIAS_STEPS = 400000000, MAX_FACTS = 250000 };
 
 bool slots_has_field(const Analysis *analysis, const Field *field) {
     for (size_t i = 0; field && i < analysis->check->assigned_fields.count; i++)
@@ -48,10 +49,14 @@ Slot slots_of_host(Analysis *analysis, Value record, const Field *field) {
 
 bool analysis_step(Analysis *analysis, Span span) {
     analysis->steps += 32 + analysis->sharing.count;
-    if (analysis->steps > MAX_ALIAS_STEPS &&
+    if ((analysis->steps > MAX_ALIAS_STEPS || analysis->sharing.count > MAX_FACTS) &&
         kcheck_fail(analysis->check, span, "this kernel is too large to tell which of its mutable records are shared"))
         diag_hint(analysis->check->diag, "make new records with `{ ... with ... }`, instead of assigning their fields");
-    return kcheck_poll(analysis->check);
+    if (kcheck_poll(analysis->check))
+        return true;
+    /* So that the calls which are still open return quickly. */
+    analysis->sharing.count = 0;
+    return false;
 }
 
 void slots_copy(Analysis *analysis, Slot to, Slot from, KType *type) {

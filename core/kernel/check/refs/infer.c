@@ -168,7 +168,7 @@ static Refs *dispatch(Inference *inference, Term **slot) {
 
 /* What the term's place gets, after any conversion. The term keeps that too. */
 static Refs *infer(Inference *inference, Term **slot) {
-    Refs *refs = dispatch(inference, slot);
+    Refs *refs = kcheck_poll(inference->check) ? dispatch(inference, slot) : refs_new(inference);
     (*slot)->refs = refs;
     return refs;
 }

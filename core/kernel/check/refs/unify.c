@@ -49,10 +49,14 @@ void refs_unify(Inference *inference, Refs *a, Refs *b) {
         return;
     b->link = a;
     RefParts *kept = refs_parts(a), *merged = refs_parts(b);
+    if (kept->list.count < merged->list.count) {
+        kept = merged;
+        merged = refs_parts(a);
+    }
     if (kept != merged) {
         merged->link = kept;
         for (size_t i = 0; i < merged->list.count; i++)
-            refs_unify(inference, refs_part_at(inference, a, i), merged->list.items[i]);
+            refs_unify(inference, kept->list.items[i], merged->list.items[i]);
     }
     if (b->contents)
         refs_unify(inference, refs_contents(inference, a), b->contents);
