@@ -248,6 +248,7 @@ BAD_CSV = {
     "a formula's error": (b"x,y\n1,2\n#DIV/0!,3\n", "Float64", '"#DIV/0!" is not a number'),
     "a slip in the last row": (b"x\n1\n2O\n", "Float64", '"2O" is not a number'),
     "only words": (b"x\nred\nblue\n", "Float64", '"red" is not a number'),
+    "too many cells": (b"x,y\n1,2\n" + b"," * 2**20 + b"\n", "Float64", "the limit of 1048576 cells"),
     "missing integer": (b"x\n1\nNA\n", "Int32", '"NA" is a missing value'),
     "integer that rounds": (b"x\n-16777217\n", "Float32", "does not fit float32"),
     "grouped integer that rounds": (b"x\n16 777 217\n", "Float32", "does not fit float32"),

@@ -78,6 +78,6 @@ static int level_of(double fraction) {
 void colour_map_paint(const ColourMap *map, Range range, const Elements *elements, uint8_t *rgb) {
     uint8_t palette[LEVELS + 1][3];
     fill_palette(map, palette);
-    for (size_t i = 0; i < (size_t)elements->shape.length; i++)
+    for (size_t i = 0; elements_go_on(elements, i); i++)
         memcpy(rgb + 3 * i, palette[level_of(range_fraction(range, elements_number(elements, i)))], 3);
 }

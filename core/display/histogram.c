@@ -51,7 +51,7 @@ static size_t find_bin(const Bins *bins, long double value) {
 static size_t fill_bins(Bins *bins, const Elements *elements, bool range_is_given) {
     bool reads_int64 = range_is_given && elements->kind->tag == KIND_INT64;
     size_t outside = 0;
-    for (size_t i = 0; i < (size_t)elements->shape.length; i++) {
+    for (size_t i = 0; elements_go_on(elements, i); i++) {
         long double value = elements_number(elements, i);
         if (reads_int64)
             value = element_integer(elements->kind, elements_at(elements, i));

@@ -46,7 +46,7 @@ static bool locate(const Drawing *drawing, const Elements *series, size_t index,
 static bool is_monotonic(const Elements *x) {
     bool rises = false, falls = false;
     double previous = NAN;
-    for (size_t i = 0; x && i < (size_t)x->shape.length; i++) {
+    for (size_t i = 0; x && elements_go_on(x, i); i++) {
         double value = elements_number(x, i);
         rises |= value > previous;
         falls |= value < previous;
@@ -98,7 +98,7 @@ static void run_draw(Run *run, Buffer *svg) {
 static void draw_line(const Drawing *drawing, const Elements *series) {
     bool runs_are_columns = is_monotonic(drawing->plot->x), is_started = false, follows_gap = true;
     Run run = {0};
-    for (size_t i = 0; i < drawing->length; i++) {
+    for (size_t i = 0; elements_go_on(series, i); i++) {
         Point point;
         if (!locate(drawing, series, i, &point)) {
             follows_gap = true;
@@ -122,7 +122,7 @@ static void draw_line(const Drawing *drawing, const Elements *series) {
 static void draw_dots(const Drawing *drawing, const Elements *series) {
     enum { COLUMNS = AXES_WIDTH / DOT_SPACING + 1, ROWS = AXES_HEIGHT / DOT_SPACING + 1 };
     bool *is_taken = memory_alloc((size_t)COLUMNS * ROWS * sizeof *is_taken);
-    for (size_t i = 0; i < drawing->length; i++) {
+    for (size_t i = 0; elements_go_on(series, i); i++) {
         Point point;
         if (!locate(drawing, series, i, &point))
             continue;
@@ -160,7 +160,7 @@ static void append_sparkline(const Elements *series, Range range, Buffer *out) {
     double sum = 0;
     for (size_t at = 0; at < width; at++) {
         stretches[at] = EMPTY_RANGE;
-        for (size_t i = at * length / width; i < (at + 1) * length / width; i++) {
+        for (size_t i = at * length / width; i < (at + 1) * length / width && elements_go_on(series, i); i++) {
             double fraction = range_fraction(range, elements_number(series, i));
             if (isfinite(fraction)) {
                 stretches[at] = range_join(stretches[at], (Range){fraction, fraction});
@@ -215,7 +215,8 @@ void plot_draw(const Plot *plot, Bundle *bundle) {
     buffer_printf(&bundle->text, " (%zu point%s)", drawing.length, drawing.length == 1 ? "" : "s");
     drawing.axes = fit_axes(plot, drawing.length, &bundle->text);
     axes_begin(&drawing.axes, drawing.svg);
-    for (size_t i = 0; i < plot->series_count; i++)
+    /* After an interrupt the axes may not hold the points. */
+    for (size_t i = 0; i < plot->series_count && !elements_are_interrupted(&plot->series[i]); i++)
         draw_series(&drawing, i);
     axes_end(drawing.svg);
 }

@@ -70,6 +70,8 @@ Survey survey_elements(const Elements *elements) {
     Survey survey = {.range = EMPTY_RANGE};
     size_t length = (size_t)elements->shape.length, done = 0;
     for (; done + CHUNK_LENGTH <= length; done += CHUNK_LENGTH) {
+        if (elements_are_interrupted(elements))
+            return (Survey){.range = EMPTY_RANGE};
         Range range = chunk_range(elements->kind, elements_at(elements, done));
         if (range_is_empty(range))
             survey_each(elements, done, done + CHUNK_LENGTH, &survey);

@@ -31,7 +31,7 @@ typedef struct Survey {
     size_t nan_count, infinite_count;
 } Survey;
 
-/* For a kind that holds numbers. */
+/* For a kind that holds numbers. An interrupt leaves the range empty. */
 Survey survey_elements(const Elements *elements);
 /* Appends such as "from 0 to 9.5, 2 NaN". */
 void survey_describe(const Survey *survey, Buffer *out);

@@ -9,7 +9,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BLOCK_SIZE = 1 << 16, OPTIONS = CSV_REPALL_NL | CSV_EMPTY_IS_NULL, MAX_ROW_SIZE = 1 << 24 };
+enum {
+    BLOCK_SIZE = 1 << 16,
+    OPTIONS = CSV_REPALL_NL | CSV_EMPTY_IS_NULL,
+    MAX_ROW_SIZE = 1 << 24,
+    MAX_ROW_CELLS = 1 << 20
+};
 
 typedef struct Splitter {
     File *file;
@@ -19,6 +24,7 @@ typedef struct Splitter {
     void *context;
     Buffer text; /* the cells of the unfinished row, each ended by a NUL */
     LIST(const char *) cells;
+    size_t cell_count; /* in the text */
     size_t rows_ended;
     bool has_begun, has_hash; /* of the unfinished row */
     bool follows_return, is_stopped;
@@ -50,9 +56,15 @@ static void on_cell(void *bytes, size_t length, void *context) {
     if (length > 0)
         buffer_append(&splitter->text, start, length);
     buffer_putc(&splitter->text, '\0');
+    splitter->cell_count++;
 }
 
 static void visit_row(Splitter *splitter) {
+    if (splitter->cell_count > MAX_ROW_CELLS) {
+        file_fail(splitter->file, "row %zu has more than the limit of %d cells", splitter->rows_ended, MAX_ROW_CELLS);
+        splitter->is_stopped = true;
+        return;
+    }
     CsvRow row = {.number = splitter->rows_ended, .has_hash = splitter->has_hash};
     splitter->cells.count = 0;
     const char *end = splitter->text.data + splitter->text.length;
@@ -76,6 +88,7 @@ static void on_row_end(int terminator, void *context) {
     if (has_cells && !splitter->is_stopped)
         visit_row(splitter);
     buffer_truncate(&splitter->text, 0);
+    splitter->cell_count = 0;
     splitter->has_begun = splitter->has_hash = false;
 }
 

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ROWS_BETWEEN_WRITES = 1024 };
+enum { BYTES_BETWEEN_WRITES = 1 << 16 };
 
 /* A leading apostrophe is how spreadsheets keep text from being run as a formula. */
 static void append_name(Buffer *out, const char *name) {
@@ -55,7 +55,7 @@ bool csv_write_columns(File *file, const char *const *names, const Elements *col
     bool ok = true;
     size_t rows = (size_t)columns[0].shape.length;
     for (size_t row = 0; ok && row < rows; row++) {
-        if (row % ROWS_BETWEEN_WRITES == 0) {
+        if (text.length >= BYTES_BETWEEN_WRITES) {
             ok = file_advance(file, row, rows) && file_write(file, text.data, text.length);
             buffer_truncate(&text, 0);
         }

@@ -1,6 +1,7 @@
 /* A vector's elements on the host, as files and pictures read them. */
 #pragma once
 
+#include "core/base/bulk.h"
 #include "core/types/kind.h"
 
 /* It borrows its data. */
@@ -8,7 +9,16 @@ typedef struct Elements {
     const Kind *kind;
     Shape shape;
     const void *data;
+    const Interrupt *interrupt; /* may be NULL */
 } Elements;
+
+/* For a loop over all the elements, which ends early on an interrupt. What it has made is then thrown away. */
+static inline bool elements_go_on(const Elements *elements, size_t index) {
+    return index < (size_t)elements->shape.length && !bulk_is_stopped(elements->interrupt, index);
+}
+static inline bool elements_are_interrupted(const Elements *elements) {
+    return elements->interrupt && atomic_load(elements->interrupt);
+}
 
 static inline bool kind_holds_floats(const Kind *kind) {
     return kind->tag == KIND_FLOAT32 || kind->tag == KIND_FLOAT64;

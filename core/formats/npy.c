@@ -8,6 +8,9 @@
 
 enum { CHUNK_LENGTH = 1 << 16 };
 
+/* In Fortran order each element may be the first to touch a huge page, which takes up to a millisecond to clear. */
+enum { SCATTERED_CHUNK_LENGTH = 128 };
+
 /* One element of the file, in this machine's byte order. */
 typedef union Raw {
     uint8_t bytes[8];
@@ -111,8 +114,9 @@ static bool read_converted(File *file, const NpyHeader *header, size_t length, c
     uint8_t *chunk = memory_alloc(CHUNK_LENGTH * header->size);
     Cursor cursor = cursor_start(header);
     bool ok = true;
-    for (size_t done = 0; ok && done < length; done += CHUNK_LENGTH) {
-        size_t count = MIN(length - done, CHUNK_LENGTH);
+    size_t step = header->is_fortran_order ? SCATTERED_CHUNK_LENGTH : CHUNK_LENGTH;
+    for (size_t done = 0; ok && done < length; done += step) {
+        size_t count = MIN(length - done, step);
         ok = file_advance(file, done, length) && file_read(file, chunk, count * header->size);
         for (size_t i = 0; ok && i < count; i++) {
             Raw raw = raw_at(header, chunk + i * header->size);

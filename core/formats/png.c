@@ -4,7 +4,7 @@
 #include <png.h>
 #include <stdlib.h>
 
-enum { SIGNATURE_LENGTH = 8, ROWS_BETWEEN_REPORTS = 64 };
+enum { SIGNATURE_LENGTH = 8 };
 
 /* Pictures are encoded while the user waits. zlib's higher levels take several times as long to save a fifth. */
 enum { COMPRESSION_LEVEL = 3 };
@@ -26,8 +26,7 @@ static void stop_unless(png_structp png, bool ok) {
 }
 
 static void advance(png_structp png, size_t row, size_t rows) {
-    if (row % ROWS_BETWEEN_REPORTS == 0)
-        stop_unless(png, file_advance(png_get_error_ptr(png), row, rows));
+    stop_unless(png, file_advance(png_get_error_ptr(png), row, rows));
 }
 
 static void read_bytes(png_structp png, png_bytep bytes, size_t length) {
@@ -131,6 +130,7 @@ static void write_to_file(png_structp png, png_bytep bytes, size_t length) {
 }
 
 static void write_to_buffer(png_structp png, png_bytep bytes, size_t length) {
+    advance(png, 0, 0); /* only to look for an interrupt, since one row may be the whole picture */
     buffer_append(png_get_io_ptr(png), bytes, length);
 }
 

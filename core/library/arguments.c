@@ -5,7 +5,7 @@ enum { MAX_LABEL_BYTES = 4096 };
 
 bool read_elements(Vm *vm, Value vector, Elements *elements) {
     const Vector *view = handle_vector(vector);
-    *elements = (Elements){view->kind, view->shape, handle_host_data(vm, vector, ACCESS_READ)};
+    *elements = (Elements){view->kind, view->shape, handle_host_data(vm, vector, ACCESS_READ), vm_interrupt(vm)};
     return elements->data != NULL;
 }
 

@@ -107,7 +107,7 @@ static void destroy(void *data) {
 /* For calls that cannot raise: the data is NULL if the elements were lost. */
 static Elements peek(Vector *vector) {
     Diag diag = {0};
-    Elements elements = {vector->kind, vector->shape, vector_host_data(vector, ACCESS_READ, &diag)};
+    Elements elements = {vector->kind, vector->shape, vector_host_data(vector, ACCESS_READ, &diag), NULL};
     diag_clear(&diag);
     return elements;
 }

@@ -29,7 +29,7 @@ static bool read_file_options(Vm *vm, const char *who, const Value *args, CsvOpt
 }
 
 static bool read_missing(Vm *vm, Value option, Arena *arena, CsvNames *missing) {
-    enum { MAX_MISSING = 256 };
+    enum { MAX_MISSING = 32 };
     if (!value_is_some(option))
         return true;
     for (Value list = option_value(option); value_is_cons(list); list = list_tail(list)) {

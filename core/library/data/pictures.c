@@ -46,6 +46,8 @@ static bool paint(Vm *vm, Painter *painter, Value vector, size_t limit, Picture 
     if (!read_numbers(vm, painter->who, vector, &elements) ||
         !read_picture_size(vm, painter->who, painter->width, elements.shape, 1, limit, picture))
         return false;
+    if (!vm_borrow(vm, 3 * (size_t)elements.shape.length))
+        return false;
     picture->rgb = malloc(3 * (size_t)elements.shape.length);
     if (!picture->rgb) {
         vm_raise_constant(vm, "Out_of_memory");
@@ -55,11 +57,18 @@ static bool paint(Vm *vm, Painter *painter, Value vector, size_t limit, Picture 
     if (!painter->range_is_given)
         painter->range = range_join(painter->range, survey->range);
     colour_map_paint(painter->map, range_widen(painter->range), &elements, picture->rgb);
-    return true;
+    if (!elements_are_interrupted(&elements))
+        return true;
+    free(picture->rgb);
+    vm_interrupted(vm);
+    return false;
 }
 
 /* The survey is of the numbers behind the pixels, if there are any. */
 static Value show_picture(Vm *vm, const char *who, Picture picture, const Survey *survey, ShowMode mode) {
+    /* Noise does not compress, and the buffer for it grows by doubling. */
+    if (!vm_borrow(vm, 2 * (3 * picture.width * picture.height)))
+        return VALUE_RAISED;
     Bundle bundle = {.picture = picture};
     File encoding = {.path = who, .interrupt = vm_interrupt(vm)};
     if (!png_encode(&encoding, &picture, &bundle.png)) {

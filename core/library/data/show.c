@@ -25,9 +25,11 @@ bool read_range(Vm *vm, const char *who, Value option, Range *range) {
 
 Value show_bundle(Vm *vm, Bundle *bundle, ShowMode mode) {
     Sink *sink = vm_sink(vm);
-    sink->show(sink, bundle, mode);
+    bool is_whole = !atomic_load(vm_interrupt(vm));
+    if (is_whole)
+        sink->show(sink, bundle, mode);
     bundle_release(bundle);
-    return VALUE_UNIT;
+    return is_whole ? VALUE_UNIT : vm_interrupted(vm);
 }
 
 static bool read_title(Vm *vm, const char *who, Value option, const char **title) {

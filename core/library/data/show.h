@@ -7,5 +7,5 @@
 /* An optional ~range. Without it the range is empty. */
 bool read_range(Vm *vm, const char *who, Value option, Range *range);
 
-/* Sends the bundle to the front end, and releases its buffers. */
+/* Sends the bundle to the front end, unless an interrupt may have cut it short, and releases its buffers. */
 Value show_bundle(Vm *vm, Bundle *bundle, ShowMode mode);

@@ -48,8 +48,10 @@ static Value difference(Vm *vm, const Value *args) {
     if (a.kind != b.kind || a.shape.length != b.shape.length)
         return vm_text(vm, a.kind != b.kind ? "another kind" : "another length");
     double largest = 0;
-    for (int32_t i = 0; i < a.shape.length; i++)
+    for (size_t i = 0; elements_go_on(&a, i); i++)
         largest = fmax(largest, distance(a.kind, elements_at(&a, i), elements_at(&b, i)));
+    if (elements_are_interrupted(&a))
+        return vm_interrupted(vm);
     char text[32];
     snprintf(text, sizeof text, "%.3g", largest);
     return vm_text(vm, text);

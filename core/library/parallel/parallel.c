@@ -26,7 +26,6 @@ static Value holds_numbers(Vm *vm, const Value *args) {
 /* Each edge becomes the least element at or above it. An edge that is past the greatest element in the range becomes
  * that element, which is why the caller also needs to know its bin. */
 static Value bin_edges(Vm *vm, const Value *args) {
-    enum { BINS_BETWEEN_POLLS = 1 << 16 };
     const Kind *kind = handle_kind(args[0]);
     Range range = {as_float(args[1]), as_float(args[2])};
     int64_t bins = as_int(args[3]), last_bin = -1;
@@ -36,7 +35,7 @@ static Value bin_edges(Vm *vm, const Value *args) {
         return VALUE_RAISED;
     long double greatest = element_floor(kind, range.high);
     for (int64_t i = 0; i <= bins; i++) {
-        if (i % BINS_BETWEEN_POLLS == 0 && atomic_load(vm_interrupt(vm)))
+        if (bulk_is_stopped(vm_interrupt(vm), (size_t)i))
             return vm_interrupted(vm);
         long double least = element_ceiling(kind, bin_edge(range, (size_t)bins, (size_t)i));
         if (least <= greatest && i < bins)
