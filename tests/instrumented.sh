@@ -20,7 +20,7 @@ message)
     link=('-Wl,--wrap=session_evaluate')
     ;;
 threads)
-    sources=(backends/native/{pool,crew,compiler,program,native}.c core/session/{session,evaluate}.c
+    sources=(backends/native/{run/pool,run/scheduler,run/reductions,compiler,program,native}.c core/session/{session,evaluate}.c
         core/vm/{interpret,stack,vm}.c core/runtime/runtime.c
         jupyter/{execute,history,message,output,publisher,requests,server}.c)
     flags=(-fsanitize=thread)

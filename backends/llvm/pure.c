@@ -12,6 +12,7 @@ typedef struct Operation {
     const IrNode *node;
     IrType type;
     unsigned lanes;
+    bool is_for_lanes;
     LLVMValueRef a, b, c;
 } Operation;
 
@@ -55,7 +56,8 @@ static LLVMValueRef safe_divisor(const Operation *op, LLVMValueRef *is_corner) {
     return LLVMBuildSelect(op->builder, *is_corner, one, op->b, "");
 }
 
-/* No processor divides vectors of integers, but a quotient of int32s is exact enough in float64 to be truncated. */
+/* No processor divides vectors of integers, but a quotient of int32s is exact enough in float64 to be truncated. Unlike
+ * an integer division that cannot trap, so LLVM also moves it out of loops. */
 static LLVMValueRef divide_as_floats(const Operation *op, LLVMOpcode opcode) {
     LLVMBuilderRef builder = op->builder;
     LLVMTypeRef reals = llvm_type(op->unit, IR_FLOAT64, op->lanes);
@@ -71,7 +73,7 @@ static LLVMValueRef divide_as_floats(const Operation *op, LLVMOpcode opcode) {
 
 static LLVMValueRef divide(const Operation *op, LLVMOpcode opcode) {
     LLVMBuilderRef builder = op->builder;
-    if (op->lanes > 1 && op->type == IR_INT32 && op->node->args[1]->op != IR_CONST)
+    if (op->is_for_lanes && op->type == IR_INT32 && op->node->args[1]->op != IR_CONST)
         return divide_as_floats(op, opcode);
     if (op->node->is_safe)
         return LLVMBuildBinOp(builder, opcode, op->a, op->b, "");
@@ -112,6 +114,14 @@ static LLVMValueRef convert(const Operation *op) {
                     : LLVMBuildIntCast2(op->builder, op->a, result_type(op), true, "");
 }
 
+/* Spelt out for SIMD, this is a test for NaN and one masked instruction; the intrinsic takes a third. */
+static LLVMValueRef extremum(Operation op, const char *name, LLVMRealPredicate wins) {
+    if (!op.is_for_lanes || op.node->args[0]->op == IR_CONST)
+        return intrinsic(&op, name, 2);
+    LLVMValueRef better = LLVMBuildSelect(op.builder, LLVMBuildFCmp(op.builder, wins, op.a, op.b, ""), op.a, op.b, "");
+    return LLVMBuildSelect(op.builder, LLVMBuildFCmp(op.builder, LLVMRealORD, op.b, op.b, ""), better, op.a, "");
+}
+
 static LLVMValueRef emit(const Operation *op) {
     LLVMBuilderRef builder = op->builder;
     bool is_float = ir_type_is_float(op->type);
@@ -123,8 +133,8 @@ static LLVMValueRef emit(const Operation *op) {
     case IR_REM: return divide(op, LLVMSRem);
     case IR_NEG: return is_float ? LLVMBuildFNeg(builder, op->a, "") : LLVMBuildNeg(builder, op->a, "");
     case IR_ABS: return is_float ? intrinsic(op, "llvm.fabs", 1) : total_intrinsic(*op, "llvm.abs");
-    case IR_MIN: return intrinsic(op, is_float ? "llvm.minnum" : "llvm.smin", 2);
-    case IR_MAX: return intrinsic(op, is_float ? "llvm.maxnum" : "llvm.smax", 2);
+    case IR_MIN: return is_float ? extremum(*op, "llvm.minnum", LLVMRealOLT) : intrinsic(op, "llvm.smin", 2);
+    case IR_MAX: return is_float ? extremum(*op, "llvm.maxnum", LLVMRealOGT) : intrinsic(op, "llvm.smax", 2);
     case IR_SHL: return shift(op, LLVMShl);
     case IR_LSR: return shift(op, LLVMLShr);
     case IR_ASR: return shift(op, LLVMAShr);
@@ -150,7 +160,8 @@ static LLVMValueRef emit(const Operation *op) {
     }
 }
 
-LLVMValueRef llvm_pure(LlvmUnit *unit, const IrNode *node, const LLVMValueRef *operands, unsigned lanes) {
+static LLVMValueRef emit_node(LlvmUnit *unit, const IrNode *node, const LLVMValueRef *operands, unsigned lanes,
+                              bool is_for_lanes) {
     if (node->op == IR_CONST)
         return llvm_const(unit, node->type, lanes, node->bits);
     int count = ir_operand_count(node);
@@ -159,7 +170,16 @@ LLVMValueRef llvm_pure(LlvmUnit *unit, const IrNode *node, const LLVMValueRef *o
                              .node = node,
                              .type = node->args[0]->type,
                              .lanes = lanes,
+                             .is_for_lanes = is_for_lanes,
                              .a = operands[0],
                              .b = count > 1 ? operands[1] : NULL,
                              .c = count > 2 ? operands[2] : NULL});
+}
+
+LLVMValueRef llvm_pure(LlvmUnit *unit, const IrNode *node, const LLVMValueRef *operands, unsigned lanes) {
+    return emit_node(unit, node, operands, lanes, lanes > 1);
+}
+
+LLVMValueRef llvm_pure_beside_lanes(LlvmUnit *unit, const IrNode *node, const LLVMValueRef *operands) {
+    return emit_node(unit, node, operands, 1, true);
 }

@@ -7,3 +7,5 @@
  * of an IR_SELECT may also be a scalar. The result is what ops.def says for any operands, and never poison, except
  * that a division marked `is_safe` needs a safe divisor in every lane. */
 LLVMValueRef llvm_pure(LlvmUnit *unit, const IrNode *node, const LLVMValueRef *operands, unsigned lanes);
+/* The same on scalars that all the lanes of some SIMD code share. It may be run anywhere, and never traps. */
+LLVMValueRef llvm_pure_beside_lanes(LlvmUnit *unit, const IrNode *node, const LLVMValueRef *operands);

@@ -1,32 +1,23 @@
 /* The pipeline: plan, emit, tidy, generate code, link. */
 #include "backends/native/compiler.h"
 
-#include "backends/native/emitter.h"
+#include "backends/native/emit/function.h"
 #include "core/base/isolate.h"
+#include "core/ir/dump.h"
 #include "core/runtime/jobs.h"
 
 #include <stdio.h>
 #include <string.h>
 
-const IrTarget native_target = {
-    .has_checks = true,
-    .leaves_at_fault = true,
-    .has_warp_ops = true,
-    .needs_warps_in_rows = true, /* since a gang is then a warp */
-    .has_float32_atomics = true,
-    .has_float64_atomics = true,
-    .has_bytes = true,
-};
-
 /* The emitter has done what a vectoriser would, so what is left is to remove its repetitions. */
 static const char *const passes[] = {
-    [EFFORT_DRAFT] = "mem2reg,dce", [EFFORT_FULL] = "mem2reg,adce,early-cse,simplifycfg,loop-mssa(licm)"};
+    [EFFORT_BASELINE] = "mem2reg,dce", [EFFORT_FULL] = "mem2reg,adce,early-cse,simplifycfg,loop-mssa(licm)"};
 
 bool compiler_open(Compiler *compiler, const Cpu *cpu, Diag *diag) {
     *compiler = (Compiler){.cpu = cpu};
-    compiler->machines[EFFORT_DRAFT] =
+    compiler->machines[EFFORT_BASELINE] =
         llvm_machine_create(cpu->triple, cpu->name, cpu->features, LLVMCodeGenLevelNone, diag);
-    if (compiler->machines[EFFORT_DRAFT])
+    if (compiler->machines[EFFORT_BASELINE])
         compiler->machines[EFFORT_FULL] =
             llvm_machine_create(cpu->triple, cpu->name, cpu->features, LLVMCodeGenLevelDefault, diag);
     return compiler->machines[EFFORT_FULL];
@@ -37,18 +28,6 @@ void compiler_close(Compiler *compiler) {
         LLVMConsumeError(LLVMOrcDisposeLLJIT(compiler->jit));
     for (size_t i = 0; i < COUNT_OF(compiler->machines); i++)
         LLVMDisposeTargetMachine(compiler->machines[i]);
-}
-
-static bool translate(const Compiler *compiler, LlvmUnit *unit, const IrKernel *ir, Effort effort, const char *symbol,
-                      Tiling *tiling, Diag *diag) {
-    Arena scratch = {0};
-    Plan plan;
-    bool is_planned = plan_make(&plan, &scratch, ir, compiler->cpu, effort, diag);
-    if (is_planned)
-        emit_kernel(unit, &plan, symbol);
-    *tiling = plan.tiling;
-    arena_release(&scratch);
-    return is_planned;
 }
 
 static bool link_object(Compiler *compiler, const Buffer *object, const char *symbol, Executable *executable,
@@ -70,23 +49,46 @@ static bool link_object(Compiler *compiler, const Buffer *object, const char *sy
     return true;
 }
 
+/* Generating code changes a module, so this works on a copy. */
+static void dump_assembly(const LlvmUnit *unit) {
+    LlvmUnit copy = {.context = unit->context, .module = LLVMCloneModule(unit->module), .machine = unit->machine};
+    Buffer text = {0};
+    Diag diag = {0};
+    if (llvm_emit(&copy, LLVMAssemblyFile, &text, &diag))
+        ir_dump_text("assembly", &text);
+    diag_clear(&diag);
+    buffer_release(&text);
+    LLVMDisposeModule(copy.module);
+}
+
 typedef struct ObjectRequest {
     const Compiler *compiler;
+    Arena *arena;
     const IrKernel *ir;
-    Effort effort;
+    Goal goal;
+    Plan plan; /* made when it is first needed */
     const char *passes;
     LLVMTargetMachineRef machine;
     const char *symbol;
 } ObjectRequest;
 
+static bool provide_plan(ObjectRequest *request, Diag *diag) {
+    return request->plan.kernel ||
+           plan_make(&request->plan, request->arena, request->ir, request->compiler->cpu, request->goal, diag);
+}
+
 /* Appends the object file and then the Tiling, which holds no pointer and so can come from another process. */
 static bool make_object(void *context, Buffer *out, Diag *diag) {
-    const ObjectRequest *request = context;
+    ObjectRequest *request = context;
+    if (!provide_plan(request, diag))
+        return false;
     LlvmUnit *unit = llvm_unit_create(request->machine, request->ir->name);
-    Tiling tiling;
-    bool is_made = translate(request->compiler, unit, request->ir, request->effort, request->symbol, &tiling, diag) &&
-                   llvm_run_passes(unit, request->passes, diag) && llvm_emit(unit, LLVMObjectFile, out, diag);
-    buffer_append(out, &tiling, sizeof tiling);
+    emit_kernel(unit, &request->plan, request->symbol);
+    bool is_made = llvm_run_passes(unit, request->passes, diag);
+    if (is_made && ir_dump_is_wanted())
+        dump_assembly(unit);
+    is_made = is_made && llvm_emit(unit, LLVMObjectFile, out, diag);
+    buffer_append(out, &request->plan.tiling, sizeof(Tiling));
     llvm_unit_destroy(unit);
     return is_made;
 }
@@ -99,7 +101,7 @@ static bool make_large_object(ObjectRequest request, Buffer *out, Diag *diag) {
     Isolation outcome = isolate(make_object, &request, compiler->interrupt, out, &attempt);
     if (outcome == ISOLATION_OUT_OF_MEMORY) {
         request.passes = "dce";
-        request.machine = compiler->machines[EFFORT_DRAFT];
+        request.machine = compiler->machines[EFFORT_BASELINE];
         outcome = isolate(make_object, &request, compiler->interrupt, out, &attempt);
     }
     if (outcome != ISOLATION_DONE)
@@ -108,13 +110,32 @@ static bool make_large_object(ObjectRequest request, Buffer *out, Diag *diag) {
     return outcome == ISOLATION_DONE;
 }
 
-bool compiler_load(Compiler *compiler, const IrKernel *ir, Effort effort, Executable *executable, Diag *diag) {
+/* A kernel that is small as it was written may be large once it is unrolled, and copied for each part. */
+static bool make_any_object(ObjectRequest *request, Buffer *out, Diag *diag) {
+    if (request->ir->node_count > SMALL_KERNEL_NODES)
+        return make_large_object(*request, out, diag);
+    if (!provide_plan(request, diag))
+        return false;
+    const Plan *plan = &request->plan;
+    if (plan->kernel->node_count * (1 + plan->has_wide * gang_parts(&plan->wide)) > SMALL_KERNEL_NODES)
+        return make_large_object(*request, out, diag);
+    return make_object(request, out, diag);
+}
+
+bool compiler_load(Compiler *compiler, const IrKernel *ir, Goal goal, Executable *executable, Diag *diag) {
     char symbol[32];
     snprintf(symbol, sizeof symbol, "kernel_%lu", compiler->loaded++);
-    ObjectRequest request = {compiler, ir, effort, passes[effort], compiler->machines[effort], symbol};
+    Arena scratch = {0};
+    ObjectRequest request = {.compiler = compiler,
+                             .arena = &scratch,
+                             .ir = ir,
+                             .goal = goal,
+                             .passes = passes[goal.effort],
+                             .machine = compiler->machines[goal.effort],
+                             .symbol = symbol};
     Buffer object = {0};
-    bool is_loaded = ir->node_count <= SMALL_KERNEL_NODES ? make_object(&request, &object, diag)
-                                                          : make_large_object(request, &object, diag);
+    bool is_loaded = make_any_object(&request, &object, diag);
+    arena_release(&scratch);
     if (is_loaded) {
         object.length -= sizeof(Tiling);
         memcpy(&executable->tiling, object.data + object.length, sizeof(Tiling));
@@ -125,10 +146,14 @@ bool compiler_load(Compiler *compiler, const IrKernel *ir, Effort effort, Execut
 }
 
 bool compiler_show(Compiler *compiler, const IrKernel *ir, bool as_assembly, Buffer *out, Diag *diag) {
+    Arena scratch = {0};
+    Plan plan;
     LlvmUnit *unit = llvm_unit_create(compiler->machines[EFFORT_FULL], ir->name);
-    Tiling tiling;
-    bool is_shown = translate(compiler, unit, ir, EFFORT_FULL, ir->name, &tiling, diag) &&
-                    llvm_run_passes(unit, passes[EFFORT_FULL], diag);
+    bool is_shown = plan_make(&plan, &scratch, ir, compiler->cpu, (Goal){.effort = EFFORT_FULL}, diag);
+    if (is_shown)
+        emit_kernel(unit, &plan, ir->name);
+    arena_release(&scratch);
+    is_shown = is_shown && llvm_run_passes(unit, passes[EFFORT_FULL], diag);
     if (is_shown && as_assembly)
         is_shown = llvm_emit(unit, LLVMAssemblyFile, out, diag);
     else if (is_shown)

@@ -1,8 +1,7 @@
 /* From a kernel's IR to machine code in this process. One thread at a time may use a compiler. */
 #pragma once
 
-#include "backends/native/cpu.h"
-#include "backends/native/frame.h"
+#include "backends/native/plan/plan.h"
 
 #include <llvm-c/LLJIT.h>
 
@@ -25,9 +24,7 @@ bool compiler_open(Compiler *compiler, const Cpu *cpu, Diag *diag);
 /* After every executable is released. */
 void compiler_close(Compiler *compiler);
 
-/* Both take a kernel that was specialised for native_target, and then prepared. */
-bool compiler_load(Compiler *compiler, const IrKernel *ir, Effort effort, Executable *executable, Diag *diag);
+/* Both take a kernel that was specialised for native_target. */
+bool compiler_load(Compiler *compiler, const IrKernel *ir, Goal goal, Executable *executable, Diag *diag);
 bool compiler_show(Compiler *compiler, const IrKernel *ir, bool as_assembly, Buffer *out, Diag *diag);
 void executable_release(Executable *executable);
-
-extern const IrTarget native_target;

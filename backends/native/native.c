@@ -1,7 +1,7 @@
 /* The Native back end's table of functions. */
 #include "backends/native/native.h"
 
-#include "backends/native/plan.h"
+#include "backends/native/plan/plan.h"
 #include "backends/native/program.h"
 #include "core/ir/build.h"
 
@@ -13,8 +13,8 @@
 typedef struct Native {
     Cpu cpu;
     Compiler compiler;
-    Crew crew;
-    bool may_draft;
+    Scheduler scheduler;
+    bool has_baseline;
 } Native;
 
 /* A bad setting is reported when the device is opened, so that no other device is quietly used in its place. */
@@ -65,16 +65,16 @@ static bool open_device(Device *device, Diag *diag) {
         free(native);
         return false;
     }
-    crew_open(&native->crew, threads);
+    scheduler_open(&native->scheduler, threads);
     const char *drafts = getenv("ISAREK_DRAFTS");
-    native->may_draft = !drafts || strcmp(drafts, "0") != 0;
+    native->has_baseline = !drafts || strcmp(drafts, "0") != 0;
     device->state = native;
     return true;
 }
 
 static void close_device(Device *device) {
     Native *native = device->state;
-    crew_close(&native->crew);
+    scheduler_close(&native->scheduler);
     close_compiler(native);
     free(native);
 }
@@ -82,7 +82,7 @@ static void close_device(Device *device) {
 static Program *compile(Device *device, const IrKernel *ir, Diag *diag) {
     (void)diag;
     const Native *native = device->state;
-    return native_program_create(ir, native->may_draft);
+    return native_program_create(ir, native->has_baseline);
 }
 
 static void program_destroy(Device *device, Program *program) {
@@ -92,7 +92,7 @@ static void program_destroy(Device *device, Program *program) {
 
 static LaunchResult run(Device *device, Program *program, const Launch *launch, Status *status, Diag *diag) {
     Native *native = device->state;
-    return native_program_run(program, &native->compiler, &native->crew, launch, status, diag);
+    return native_program_run(program, &native->compiler, &native->scheduler, launch, status, diag);
 }
 
 static bool show(const IrKernel *ir, const char *language, Buffer *out, Diag *diag) {
@@ -104,7 +104,7 @@ static bool show(const IrKernel *ir, const char *language, Buffer *out, Diag *di
     if (is_shown) {
         Arena scratch = {0};
         const IrKernel *kernel = ir_specialise(&scratch, ir, &native_target, &(IrVariant){0});
-        is_shown = compiler_show(&compiler, native_prepare(&scratch, kernel), strcmp(language, "asm") == 0, out, diag);
+        is_shown = compiler_show(&compiler, kernel, strcmp(language, "asm") == 0, out, diag);
         arena_release(&scratch);
         compiler_close(&compiler);
     }
@@ -132,8 +132,8 @@ static void warm(void) {
         Arena arena = {0};
         const IrKernel *sample = sample_kernel(&arena);
         Executable executable;
-        for (Effort effort = EFFORT_DRAFT; effort <= EFFORT_FULL; effort++)
-            if (compiler_load(&native.compiler, sample, effort, &executable, &diag))
+        for (Effort effort = EFFORT_BASELINE; effort <= EFFORT_FULL; effort++)
+            if (compiler_load(&native.compiler, sample, (Goal){.effort = effort}, &executable, &diag))
                 executable_release(&executable);
         arena_release(&arena);
         close_compiler(&native);

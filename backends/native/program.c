@@ -1,49 +1,43 @@
-/* Choosing between a draft and optimised code.
+/* Choosing between the baseline tier and optimised code.
  *
- * Nothing says beforehand how long a kernel's loops will run. So a draft has only so much fuel, and if that runs out
- * the vectors are put back as they were, and optimised code starts the launch again. */
+ * Nothing says beforehand how long a kernel's loops will run. So the baseline tier has only so much fuel, and if that
+ * runs out the vectors are put back as they were, and optimised code starts the launch again. */
 #include "backends/native/program.h"
-
-#include "backends/native/plan.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* All in operations on whole vectors. A draft may work for about as long as optimising would take. */
-enum {
-    DRAFT_ALLOWANCE = 1 << 22,
-    LAUNCH_COST = 1 << 14,  /* charged for each, so that many tiny launches add up too */
-    TURNS_GUESSED = 1 << 6, /* of a long loop */
-};
-enum { MAX_SAVED_BYTES = 4 << 20 };
-
+/* Each executable's code is NULL until it is loaded. */
 struct NativeProgram {
     Arena arena;
-    const IrKernel *ir; /* NULL once the code is optimised */
-    Executable executable;
-    bool is_loaded;
+    const IrKernel *ir; /* NULL once nothing more can be compiled from it */
+    Executable baseline;
+    /* By whether the launch has many blocks. Most kernels get one plan for either, and use the first alone. */
+    Executable optimised[2];
     Workload workload;
-    double allowance; /* the work that drafts may still do */
+    double allowance; /* the work that the baseline tier may still do */
 };
 
-NativeProgram *native_program_create(const IrKernel *ir, bool may_draft) {
+NativeProgram *native_program_create(const IrKernel *ir, bool has_baseline) {
     NativeProgram *program = memory_alloc(sizeof *program);
-    IrKernel *copy = native_prepare(&program->arena, ir);
+    IrKernel *copy = ir_copy(&program->arena, ir);
     copy->name = arena_strdup(&program->arena, ir->name);
     program->ir = copy;
     program->workload = plan_measure(program->ir);
-    program->allowance = may_draft ? DRAFT_ALLOWANCE : 0;
+    program->allowance = has_baseline ? BASELINE_ALLOWANCE : 0;
     return program;
 }
 
-static void unload(NativeProgram *program) {
-    if (program->is_loaded)
-        executable_release(&program->executable);
-    program->is_loaded = false;
+static void unload(Executable *executable) {
+    if (executable->code)
+        executable_release(executable);
+    executable->code = NULL;
 }
 
 void native_program_destroy(NativeProgram *program) {
-    unload(program);
+    unload(&program->baseline);
+    unload(&program->optimised[false]);
+    unload(&program->optimised[true]);
     arena_release(&program->arena);
     free(program);
 }
@@ -69,21 +63,21 @@ static void copy_written(const IrKernel *ir, const Launch *launch, char *saved, 
     }
 }
 
-static bool draft_suffices(const NativeProgram *program, const Launch *launch, double parts) {
-    double likely = parts * (double)(program->workload.operations + program->workload.looping * TURNS_GUESSED);
+static bool baseline_suffices(const NativeProgram *program, const Launch *launch, double parts) {
+    double likely = parts * (double)(program->workload.operations + program->workload.looping * BASELINE_TRIP_COUNT);
     return likely < program->allowance && bytes_to_save(program, launch) <= MAX_SAVED_BYTES;
 }
 
-/* False if the draft ran out of fuel, and has been undone. */
-static bool try_draft(NativeProgram *program, Crew *crew, const Launch *launch, Status *status, Diag *diag,
-                      LaunchResult *result) {
+/* False if it ran out of fuel, and has been undone. */
+static bool try_baseline(NativeProgram *program, Scheduler *scheduler, const Launch *launch, Status *status, Diag *diag,
+                         LaunchResult *result) {
     size_t bytes = bytes_to_save(program, launch);
     char *saved = bytes ? memory_resize(NULL, bytes) : NULL;
     copy_written(program->ir, launch, saved, false);
-    double per_turn = (double)program->workload.operations;
-    uint32_t tank = (uint32_t)(MAX(program->allowance, 0) / per_turn) + 1, fuel = tank;
-    *result = crew_run(crew, &program->executable, launch, &fuel, status, diag);
-    program->allowance -= (tank - fuel) * per_turn + (double)bytes;
+    double per_iteration = (double)program->workload.operations;
+    uint32_t tank = (uint32_t)(MAX(program->allowance, 0) / per_iteration) + 1, fuel = tank;
+    *result = scheduler_run(scheduler, program->baseline.code, &program->baseline.tiling, launch, &fuel, status, diag);
+    program->allowance -= (tank - fuel) * per_iteration + (double)bytes;
     bool ran_dry = *result == LAUNCH_INTERRUPTED && !*launch->interrupt;
     if (ran_dry)
         copy_written(program->ir, launch, saved, true);
@@ -91,34 +85,50 @@ static bool try_draft(NativeProgram *program, Crew *crew, const Launch *launch, 
     return !ran_dry;
 }
 
-static bool optimise(NativeProgram *program, Compiler *compiler, Diag *diag) {
-    unload(program);
+static bool has_many_blocks(const Launch *launch, int lanes, int workers) {
+    double gangs = (launch->grid[0] - 1) / lanes + 1;
+    return launch->grid[0] * 100.0 >= gangs * lanes * OTHER_PLAN_PERCENT &&
+           gangs * launch->grid[1] * launch->grid[2] >= workers;
+}
+
+/* NULL means diag says why. */
+static const Executable *optimise(NativeProgram *program, Compiler *compiler, Goal goal, Diag *diag) {
+    if (program->optimised[goal.has_many_blocks].code)
+        return &program->optimised[goal.has_many_blocks];
+    unload(&program->baseline);
     program->allowance = 0;
-    program->is_loaded = compiler_load(compiler, program->ir, EFFORT_FULL, &program->executable, diag);
-    if (program->is_loaded) {
+    Executable executable;
+    if (!compiler_load(compiler, program->ir, goal, &executable, diag))
+        return NULL;
+    Executable *place = &program->optimised[executable.tiling.depends_on_blocks && goal.has_many_blocks];
+    *place = executable;
+    if (!executable.tiling.depends_on_blocks) {
         program->ir = NULL;
         arena_release(&program->arena);
     }
-    return program->is_loaded;
+    return place;
 }
 
-LaunchResult native_program_run(NativeProgram *program, Compiler *compiler, Crew *crew, const Launch *launch,
+LaunchResult native_program_run(NativeProgram *program, Compiler *compiler, Scheduler *scheduler, const Launch *launch,
                                 Status *status, Diag *diag) {
+    const Executable *executable = &program->optimised[false];
     if (program->ir) {
         compiler->interrupt = launch->interrupt;
         double threads = (double)ir_block_threads(program->ir) * launch->grid[0] * launch->grid[1] * launch->grid[2];
         double parts = threads / compiler->cpu->lanes;
-        if (draft_suffices(program, launch, parts)) {
-            if (!program->is_loaded && !compiler_load(compiler, program->ir, EFFORT_DRAFT, &program->executable, diag))
+        if (baseline_suffices(program, launch, parts)) {
+            if (!program->baseline.code &&
+                !compiler_load(compiler, program->ir, (Goal){.effort = EFFORT_BASELINE}, &program->baseline, diag))
                 return LAUNCH_FAILED;
-            program->is_loaded = true;
             program->allowance -= parts * (double)program->workload.operations + LAUNCH_COST;
             LaunchResult result;
-            if (try_draft(program, crew, launch, status, diag, &result))
+            if (try_baseline(program, scheduler, launch, status, diag, &result))
                 return result;
         }
-        if (!optimise(program, compiler, diag))
-            return LAUNCH_FAILED;
+        Goal goal = {EFFORT_FULL, has_many_blocks(launch, compiler->cpu->lanes, scheduler->size)};
+        executable = optimise(program, compiler, goal, diag);
     }
-    return crew_run(crew, &program->executable, launch, NULL, status, diag);
+    if (!executable)
+        return LAUNCH_FAILED;
+    return scheduler_run(scheduler, executable->code, &executable->tiling, launch, NULL, status, diag);
 }

@@ -4,8 +4,9 @@
  * too. The kernels are free of races, and full of what Native treats specially: indices that run along rows, tests of
  * them, variables in divergent loops, and values that cross barriers. */
 #include "backends/interpreter/interpreter.h"
-#include "backends/native/crew.h"
-#include "backends/native/plan.h"
+#include "backends/native/compiler.h"
+#include "backends/native/plan/plan.h"
+#include "backends/native/run/scheduler.h"
 #include "core/ir/build.h"
 
 #include <setjmp.h>
@@ -285,7 +286,7 @@ static void interpret(Arena *arena, const Launch *launch) {
     free(devices.items);
 }
 
-static void compare(Compiler *compiler, Crew *crew, uint64_t seed) {
+static void compare(Compiler *compiler, Scheduler *scheduler, uint64_t seed) {
     Arena arena = {0};
     const IrKernel *kernel = write_kernel(&arena, seed);
     Trial *expected = set_up(&arena, kernel, seed), *found = set_up(&arena, kernel, seed);
@@ -293,9 +294,11 @@ static void compare(Compiler *compiler, Crew *crew, uint64_t seed) {
     Diag diag = {0};
     Executable executable;
     const IrKernel *special = ir_specialise(&arena, kernel, &native_target, &(IrVariant){.vectors_are_distinct = true});
-    if (!compiler_load(compiler, native_prepare(&arena, special), EFFORT_FULL, &executable, &diag))
+    if (!compiler_load(compiler, special, (Goal){EFFORT_FULL, seed % 2}, &executable, &diag))
         fail_msg("kernel %d: %s", (int)seed, diag.message);
-    assert_int_equal(crew_run(crew, &executable, &found->launch, NULL, &(Status){0}, &diag), LAUNCH_DONE);
+    assert_int_equal(
+        scheduler_run(scheduler, executable.code, &executable.tiling, &found->launch, NULL, &(Status){0}, &diag),
+        LAUNCH_DONE);
     for (int i = OUTPUT; i < VECTORS; i++)
         if (memcmp(expected->vectors[i].buffer, found->vectors[i].buffer, found->vectors[i].size) != 0)
             fail_msg("kernel %d differs in vector %d", (int)seed, i);
@@ -310,16 +313,16 @@ static void compare_on(int lanes, bool has_mask_registers) {
     Diag diag = {0};
     Cpu cpu;
     Compiler compiler;
-    Crew crew;
+    Scheduler scheduler;
     assert_true(cpu_describe(&cpu, &diag));
     cpu.permute = cpu.lanes == lanes ? cpu.permute : NULL;
     cpu.lanes = lanes;
     cpu.has_mask_registers = has_mask_registers;
     assert_true(compiler_open(&compiler, &cpu, &diag));
-    crew_open(&crew, 3);
+    scheduler_open(&scheduler, 3);
     for (long i = 0; i < count; i++)
-        compare(&compiler, &crew, lanes * 1000000L + i);
-    crew_close(&crew);
+        compare(&compiler, &scheduler, lanes * 1000000L + i);
+    scheduler_close(&scheduler);
     compiler_close(&compiler);
     cpu_release(&cpu);
 }

@@ -1,5 +1,5 @@
 /* The pool hands over jobs without losing a share or a wake-up. It is also meant to be run under ThreadSanitizer. */
-#include "backends/native/pool.h"
+#include "backends/native/run/pool.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

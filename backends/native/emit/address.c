@@ -1,0 +1,136 @@
+/* Addresses of elements, and the instructions that load and store there. */
+#include "backends/native/emit/address.h"
+
+#include <llvm/Config/llvm-config.h>
+#include <stdio.h>
+
+Access access_describe(Emitter *emitter, const IrNode *node) {
+    const Lanes *value = node->op == IR_STORE ? lanes_of(emitter, node->args[1]) : NULL;
+    return (Access){.emitter = emitter,
+                    .builder = emitter->builder,
+                    .node = node,
+                    .index = lanes_of(emitter, node->args[0]),
+                    .value = value,
+                    .type = ir_access_type(node),
+                    .size = ir_access_size(node)};
+}
+
+static LLVMValueRef signed_address(Emitter *emitter, const IrNode *node, LLVMValueRef index) {
+    LLVMValueRef base = emit_byte_offset(emitter, emitter->bases[node->memory->id], node->offset);
+    return emit_element(emitter, base, index, node->memory->stride);
+}
+
+LLVMValueRef access_address(Emitter *emitter, const IrNode *node, LLVMValueRef index) {
+    if (llvm_lanes(index) == 1)
+        index = LLVMBuildZExt(emitter->builder, index, llvm_type(emitter->unit, IR_INT64, 1), "");
+    return signed_address(emitter, node, index);
+}
+
+static LLVMTypeRef stored_type(const Emitter *emitter, const IrNode *node, IrType type, unsigned lanes) {
+    if (node->memory->stride != 1)
+        return llvm_type(emitter->unit, type, lanes);
+    return lanes == 1 ? llvm_byte_type(emitter->unit) : LLVMVectorType(llvm_byte_type(emitter->unit), lanes);
+}
+
+static LLVMValueRef as_stored(Emitter *emitter, const IrNode *node, LLVMValueRef value) {
+    if (node->memory->stride != 1)
+        return value;
+    return LLVMBuildTrunc(emitter->builder, value, stored_type(emitter, node, IR_INT32, llvm_lanes(value)), "");
+}
+
+/* Vectors that may coincide, or that threads talk through, are one class. */
+void access_mark(Emitter *emitter, const IrNode *node, LLVMValueRef instruction) {
+    char name[32] = "vectors";
+    if (node->memory->space != IR_VECTOR || ir_is_unshared(emitter->plan->kernel, node->memory))
+        snprintf(name, sizeof name, "memory %u", node->memory->id);
+    emit_alias_class(emitter, instruction, name);
+}
+
+void access_put(Emitter *emitter, const IrNode *node, LLVMValueRef address, LLVMValueRef value) {
+    LLVMValueRef store = LLVMBuildStore(emitter->builder, as_stored(emitter, node, value), address);
+    LLVMSetAlignment(store, ir_access_size(node));
+    access_mark(emitter, node, store);
+}
+
+LLVMValueRef access_fetch(const Access *access, LLVMValueRef address, unsigned lanes) {
+    LLVMValueRef value =
+        LLVMBuildLoad2(access->builder, stored_type(access->emitter, access->node, access->type, lanes), address, "");
+    LLVMSetAlignment(value, access->size);
+    access_mark(access->emitter, access->node, value);
+    return value;
+}
+
+/* Calls llvm.masked.load, gather or store, on a vector of that type. A NULL value asks for a load. */
+static LLVMValueRef masked(const Access *access, const char *name, LLVMTypeRef type, LLVMValueRef value,
+                           LLVMValueRef address, LLVMValueRef mask) {
+    Emitter *emitter = access->emitter;
+    LLVMTypeRef types[] = {type, LLVMTypeOf(address)};
+    LLVMValueRef arguments[4];
+    unsigned count = 0;
+    if (value)
+        arguments[count++] = value;
+    arguments[count++] = address;
+#if LLVM_VERSION_MAJOR < 22
+    arguments[count++] = emit_int(emitter, access->size);
+#endif
+    arguments[count++] = mask;
+    if (!value)
+        arguments[count++] = LLVMConstNull(type);
+    LLVMValueRef call = llvm_intrinsic(emitter->unit, name, types, COUNT_OF(types), arguments, count);
+    access_mark(emitter, access->node, call);
+    return call;
+}
+
+static LLVMTypeRef stored_part_type(const Access *access) {
+    return stored_type(access->emitter, access->node, access->type, access->emitter->gang->lanes);
+}
+
+LLVMValueRef access_fetch_masked(const Access *access, LLVMValueRef address, LLVMValueRef mask) {
+    return masked(access, "llvm.masked.load", stored_part_type(access), NULL, address, mask);
+}
+
+void access_put_masked(const Access *access, LLVMValueRef address, LLVMValueRef value, LLVMValueRef mask) {
+    value = as_stored(access->emitter, access->node, value);
+    masked(access, "llvm.masked.store", stored_part_type(access), value, address, mask);
+}
+
+/* No processor gathers bytes, so each is cut from the int32 that holds it. A vector starts at a multiple of four, so
+ * that never reaches into another page. */
+LLVMValueRef access_gather(const Access *access, LLVMValueRef indices, LLVMValueRef mask) {
+    Emitter *emitter = access->emitter;
+    LLVMBuilderRef builder = access->builder;
+    unsigned lanes = emitter->gang->lanes;
+    if (access->size > 1)
+        return masked(access, "llvm.masked.gather", stored_part_type(access), NULL,
+                      access_address(emitter, access->node, indices), mask);
+    LLVMValueRef three = llvm_const(emitter->unit, IR_INT32, lanes, 3);
+    LLVMValueRef within = LLVMBuildAnd(builder, indices, three, "");
+    LLVMValueRef places = access_address(emitter, access->node, LLVMBuildXor(builder, indices, within, ""));
+    LLVMValueRef words = masked(access, "llvm.masked.gather", LLVMTypeOf(indices), NULL, places, mask);
+    words = LLVMBuildLShr(builder, words, LLVMBuildShl(builder, within, three, ""), "");
+    return LLVMBuildAnd(builder, words, llvm_const(emitter->unit, IR_INT32, lanes, UINT8_MAX), "");
+}
+
+/* Where a row's first lane goes. That lane may be inactive, and then its index may be negative; but by small steps it
+ * leads to one that is in bounds without wrapping. */
+static LLVMValueRef row_address(const Access *access, int row) {
+    Emitter *emitter = access->emitter;
+    int64_t step = access->index->stride.y;
+    LLVMValueRef first = lanes_scalar(emitter, access->index, stride_is_small(step) ? 0 : row);
+    LLVMValueRef address = (emitter->mask ? signed_address : access_address)(emitter, access->node, first);
+    return emit_byte_offset(emitter, address, stride_is_small(step) ? step * row * access->node->memory->stride : 0);
+}
+
+LLVMValueRef access_lane_address(const Access *access, int row, int lane) {
+    int64_t offset = access->index->stride.x * lane * access->node->memory->stride;
+    return emit_byte_offset(access->emitter, row_address(access, row), offset);
+}
+
+LLVMValueRef access_row_index(const Access *access, int row) {
+    Emitter *emitter = access->emitter;
+    LLVMValueRef index = lanes_scalar(emitter, access->index, row);
+    if (!emitter->mask || access->index->stride.y == 0)
+        return index;
+    return LLVMBuildSelect(access->builder, mask_any_in_row(emitter, emitter->mask, row), index, emit_int(emitter, 0),
+                           "");
+}

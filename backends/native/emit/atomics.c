@@ -1,0 +1,112 @@
+/* A gang's atomics: lane by lane, or as one where all the lanes aim at one element. */
+#include "backends/native/emit/atomics.h"
+
+#include "backends/llvm/pure.h"
+#include "backends/native/emit/serial.h"
+
+static LLVMValueRef update_atomically(Emitter *emitter, const IrNode *node, LLVMValueRef address, LLVMValueRef b,
+                                      LLVMValueRef c) {
+    return llvm_atomic(emitter->unit, node, address, b, c, LLVMAtomicOrderingAcquireRelease);
+}
+
+static LLVMValueRef combine(Emitter *emitter, const IrNode *atomic, LLVMValueRef a, LLVMValueRef b) {
+    IrNode operation = {
+        .op = ir_atomic_op(atomic->atomic), .type = atomic->type, .args = {atomic->args[1], atomic->args[1]}};
+    return llvm_pure(emitter->unit, &operation, (LLVMValueRef[]){a, b}, llvm_lanes(a));
+}
+
+/* For memory that no other worker sees. */
+static LLVMValueRef update_plainly(Emitter *emitter, const IrNode *node, LLVMValueRef address, LLVMValueRef b,
+                                   LLVMValueRef c) {
+    LLVMBuilderRef builder = emitter->builder;
+    LLVMValueRef old = LLVMBuildLoad2(builder, LLVMTypeOf(b), address, ""), updated = b;
+    if (node->atomic == IR_ATOMIC_CAS)
+        updated = LLVMBuildSelect(builder, LLVMBuildICmp(builder, LLVMIntEQ, old, b, ""), c, old, "");
+    else if (node->atomic != IR_ATOMIC_EXCHANGE)
+        updated = combine(emitter, node, old, b);
+    LLVMBuildStore(builder, updated, address);
+    return old;
+}
+
+/* The lanes all update one element: they work one after another on a copy, which replaces it unless it has changed. */
+static void update_together(Emitter *emitter, const IrNode *node, const Lanes *index) {
+    LLVMBuilderRef builder = emitter->builder;
+    LLVMTypeRef type = llvm_type(emitter->unit, node->type, 1);
+    LLVMTypeRef word = LLVMIntTypeInContext(emitter->unit->context, 8 * ir_type_size(node->type));
+    LLVMValueRef address = access_address(emitter, node, index->parts[0]);
+    LLVMValueRef copy = llvm_add_variable(emitter->unit, type, "");
+    LLVMBasicBlockRef again = llvm_add_block(emitter->unit, "retry"), done = llvm_add_block(emitter->unit, "updated");
+    emit_jump(emitter, again, again);
+    LLVMValueRef old = LLVMBuildLoad2(builder, word, address, "");
+    LLVMSetOrdering(old, LLVMAtomicOrderingMonotonic);
+    LLVMBuildStore(builder, LLVMBuildBitCast(builder, old, type, ""), copy);
+    serial_update(emitter, node, index, copy, update_plainly, true);
+    LLVMValueRef updated = LLVMBuildBitCast(builder, LLVMBuildLoad2(builder, type, copy, ""), word, "");
+    LLVMValueRef pair = LLVMBuildAtomicCmpXchg(builder, address, old, updated, LLVMAtomicOrderingAcquireRelease,
+                                               LLVMAtomicOrderingAcquire, false);
+    llvm_branch_likely(emitter->unit, LLVMBuildExtractValue(builder, pair, 1, ""), done, again);
+    LLVMPositionBuilderAtEnd(builder, done);
+}
+
+/* The one operand that does what all the active lanes' would. */
+static LLVMValueRef combined_operand(Emitter *emitter, const IrNode *node) {
+    static const char *const reductions[] = {
+        [IR_ATOMIC_ADD] = "llvm.vector.reduce.add",  [IR_ATOMIC_MIN] = "llvm.vector.reduce.smin",
+        [IR_ATOMIC_MAX] = "llvm.vector.reduce.smax", [IR_ATOMIC_AND] = "llvm.vector.reduce.and",
+        [IR_ATOMIC_OR] = "llvm.vector.reduce.or",    [IR_ATOMIC_XOR] = "llvm.vector.reduce.xor",
+    };
+    Lanes identity = lanes_uniform(node->type, llvm_const(emitter->unit, node->type, 1, plan_atomic_identity(node)));
+    Lanes operands = lanes_blend(emitter, lanes_of(emitter, node->args[1]), &identity);
+    LLVMValueRef all = operands.parts[0];
+    for (int at = 1; at < gang_parts(emitter->gang); at++)
+        all = combine(emitter, node, all, operands.parts[at]);
+    LLVMTypeRef type = LLVMTypeOf(all);
+    return llvm_intrinsic(emitter->unit, reductions[node->atomic], &type, 1, &all, 1);
+}
+
+static Lanes update_all(Emitter *emitter, const IrNode *node, const Lanes *index, LaneUpdate *update) {
+    if (emitter->gang->lanes == 1) {
+        LLVMValueRef replacement = node->args[2] ? lanes_of(emitter, node->args[2])->parts[0] : NULL;
+        return lanes_uniform(node->type, update(emitter, node, access_address(emitter, node, index->parts[0]),
+                                                lanes_of(emitter, node->args[1])->parts[0], replacement));
+    }
+    bool is_one_element = stride_is_uniform(index->stride), is_locked = update == update_atomically;
+    if (is_one_element && plan_may_regroup(node) && !facts_of(emitter, node)->is_used)
+        update(emitter, node, access_address(emitter, node, index->parts[0]), combined_operand(emitter, node), NULL);
+    else if (is_one_element && is_locked)
+        update_together(emitter, node, index);
+    else
+        serial_update(emitter, node, index, NULL, update, !is_locked);
+    return serial_results(emitter, node);
+}
+
+static bool is_reduction(const Emitter *emitter, const IrMemory *memory) {
+    const Reductions *reductions = &emitter->plan->tiling.reductions;
+    for (int i = 0; i < reductions->count; i++)
+        if (reductions->items[i].slot == memory->slot)
+            return true;
+    return false;
+}
+
+/* Only the launch knows whether this worker has the vector to itself. */
+static void reduce(Emitter *emitter, const IrNode *node, const Lanes *index) {
+    LLVMValueRef owns =
+        emit_frame_field(emitter, llvm_type(emitter->unit, IR_INT32, 1), offsetof(Frame, owns_reductions));
+    LLVMBasicBlockRef own = llvm_add_block(emitter->unit, "own"), shared = llvm_add_block(emitter->unit, "shared");
+    LLVMBasicBlockRef done = llvm_add_block(emitter->unit, "reduced");
+    llvm_branch_likely(emitter->unit, LLVMBuildIsNotNull(emitter->builder, owns, ""), own, shared);
+    LLVMPositionBuilderAtEnd(emitter->builder, own);
+    update_all(emitter, node, index, update_plainly);
+    emit_jump(emitter, done, shared);
+    update_all(emitter, node, index, update_atomically);
+    emit_jump(emitter, done, done);
+}
+
+Lanes atomic_emit(Emitter *emitter, const IrNode *node, const Lanes *index) {
+    if (node->memory->space != IR_VECTOR)
+        return update_all(emitter, node, index, update_plainly);
+    if (!is_reduction(emitter, node->memory))
+        return update_all(emitter, node, index, update_atomically);
+    reduce(emitter, node, index);
+    return lanes_uniform(node->type, llvm_const(emitter->unit, node->type, 1, 0));
+}

@@ -1,0 +1,76 @@
+/* Warp operations, for a gang that is exactly one warp. All its lanes are active wherever one is reached. */
+#include "backends/native/emit/warps.h"
+
+#include "backends/native/emit/serial.h"
+
+static LLVMValueRef splat(Emitter *emitter, int value) {
+    return llvm_const(emitter->unit, IR_INT32, emitter->gang->lanes, (uint32_t)value);
+}
+
+/* Permutes each part by the low bits of the lane wanted, and chooses among them by the others. */
+static LLVMValueRef pick_from_registers(Emitter *emitter, const Lanes *value, LLVMValueRef wanted) {
+    LLVMBuilderRef builder = emitter->builder;
+    LLVMValueRef candidates[MAX_PARTS] = {NULL};
+    int count = emitter->gang->columns;
+    for (int column = 0; column < count; column++) {
+        LLVMValueRef words = LLVMBuildBitCast(builder, lanes_vector(emitter, value, 0, column), LLVMTypeOf(wanted), "");
+        candidates[column] =
+            llvm_intrinsic(emitter->unit, emitter->plan->cpu->permute, NULL, 0, (LLVMValueRef[]){words, wanted}, 2);
+    }
+    for (int bit = __builtin_ctz(emitter->gang->lanes); count > 1; bit++, count /= 2) {
+        LLVMValueRef raised = LLVMBuildShl(builder, wanted, splat(emitter, 31 - bit), "");
+        LLVMValueRef is_odd = LLVMBuildICmp(builder, LLVMIntSLT, raised, splat(emitter, 0), "");
+        for (int i = 0; i < count; i += 2)
+            candidates[i / 2] = LLVMBuildSelect(builder, is_odd, candidates[i + 1], candidates[i], "");
+    }
+    return LLVMBuildBitCast(builder, candidates[0], llvm_type(emitter->unit, value->type, emitter->gang->lanes), "");
+}
+
+/* For lanes that constants choose, LLVM has the best shuffles. */
+static LLVMValueRef pick_by_constants(Emitter *emitter, const Lanes *value, LLVMValueRef wanted) {
+    LLVMValueRef parts[MAX_PARTS];
+    for (int column = 0; column < emitter->gang->columns; column++)
+        parts[column] = lanes_vector(emitter, value, 0, column);
+    LLVMValueRef all = lanes_concatenate(emitter, parts, emitter->gang->columns);
+    wanted = LLVMBuildAnd(emitter->builder, wanted, splat(emitter, IR_WARP_SIZE - 1), "");
+    return LLVMBuildShuffleVector(emitter->builder, all, LLVMGetPoison(LLVMTypeOf(all)), wanted, "");
+}
+
+static LLVMValueRef pick_from_memory(Emitter *emitter, const Lanes *value, LLVMValueRef wanted) {
+    LaneReader reader = serial_reader(emitter, value, 0);
+    wanted = LLVMBuildAnd(emitter->builder, wanted, splat(emitter, IR_WARP_SIZE - 1), "");
+    LLVMValueRef part = LLVMGetPoison(llvm_type(emitter->unit, value->type, emitter->gang->lanes));
+    for (int lane = 0; lane < emitter->gang->lanes; lane++) {
+        LLVMValueRef source = LLVMBuildExtractElement(emitter->builder, wanted, emit_int(emitter, lane), "");
+        part = LLVMBuildInsertElement(emitter->builder, part, serial_read(emitter, &reader, source),
+                                      emit_int(emitter, lane), "");
+    }
+    return part;
+}
+
+Lanes emit_shuffle(Emitter *emitter, const IrNode *node) {
+    const Lanes *value = lanes_of(emitter, node->args[0]), *source = lanes_of(emitter, node->args[1]);
+    if (stride_is_uniform(value->stride))
+        return *value;
+    if (stride_is_uniform(source->stride)) {
+        LaneReader reader = serial_reader(emitter, value, 0);
+        return lanes_uniform(node->type, serial_read(emitter, &reader, source->parts[0]));
+    }
+    bool permutes = emitter->plan->cpu->permute && ir_type_size(node->type) == sizeof(int32_t);
+    Lanes result = {.type = node->type, .stride = gang_varying(emitter->gang)};
+    for (int column = 0; column < emitter->gang->columns; column++) {
+        LLVMValueRef wanted = lanes_vector(emitter, source, 0, column);
+        if (LLVMIsAConstantDataVector(wanted))
+            result.parts[column] = pick_by_constants(emitter, value, wanted);
+        else if (permutes)
+            result.parts[column] = pick_from_registers(emitter, value, wanted);
+        else
+            result.parts[column] = pick_from_memory(emitter, value, wanted);
+    }
+    return result;
+}
+
+Lanes emit_ballot(Emitter *emitter, const IrNode *node) {
+    Lanes votes = lanes_widen(emitter, lanes_of(emitter, node->args[0]), gang_varying(emitter->gang));
+    return lanes_uniform(IR_INT32, mask_bits(emitter, &votes));
+}

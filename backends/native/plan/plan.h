@@ -1,0 +1,175 @@
+/* How a kernel will run on a CPU: everything that is decided before any code is made. docs/native.md gives the ideas.
+ *
+ * Here x, y and z are the plan's axes, which may be the kernel's in another order. */
+#pragma once
+
+#include "backends/native/plan/cpu.h"
+#include "backends/native/plan/frame.h"
+#include "backends/native/plan/tuning.h"
+#include "core/ir/analysis/affine.h"
+
+enum { MAX_LANES = 32, MAX_PARTS = 16 };
+
+/* A value's lane strides along x and along y. */
+typedef struct Stride {
+    int64_t x, y;
+} Stride;
+
+/* Whether a stride is known, does not fall, and is far too small for a gang's lanes to span an int32. */
+static inline bool stride_is_small(int64_t stride) {
+    return stride >= 0 && stride <= UINT16_MAX;
+}
+
+static inline bool stride_is_uniform(Stride stride) {
+    return stride.x == 0 && stride.y == 0;
+}
+
+/* What holds for a node in one kind of gang.
+ *
+ * A comparison of positions rarely changes within a gang, and a clamp or a remainder rarely breaks a run of indices. A
+ * guess of that kind is either assumed, and tested before the gang starts, or speculated on by each access that it
+ * would make contiguous. */
+typedef struct Behaviour {
+    Stride stride;
+    Stride likely;               /* the stride, if every guess in its expression holds */
+    bool is_assumed, is_guessed; /* the guess is about this very operation: in `stride`, or only in `likely` */
+    bool is_doubtful;            /* it rests on a guess about a period that the kernel keeps changing */
+    uint8_t speculated_nodes;    /* the size of the expression from which `likely` comes */
+    bool may_be_consecutive;     /* an index with no likely stride that is still worth comparing with a run */
+    bool diverges;               /* a branch or loop that lanes may take differently */
+    bool is_blended;             /* an IR_SET that must leave inactive lanes as they are */
+} Behaviour;
+
+/* Threads that run in step: `rows` along y, each of `columns` parts along x, each part a register's lanes. With one
+ * lane it is scalar code. */
+typedef struct Gang {
+    int lanes, columns, rows;
+    bool makes_assumptions;
+    bool has_short_lanes;  /* a varying integer is held as its low 16 bits, so a register has twice the lanes */
+    Behaviour *behaviours; /* by node id */
+} Gang;
+
+static inline int gang_parts(const Gang *gang) {
+    return gang->columns * gang->rows;
+}
+
+static inline int gang_width(const Gang *gang) {
+    return gang->columns * gang->lanes;
+}
+
+/* The stride of a value about which nothing is known. */
+static inline Stride gang_varying(const Gang *gang) {
+    return (Stride){gang->lanes > 1 ? STRIDE_VARYING : 0, gang->rows > 1 ? STRIDE_VARYING : 0};
+}
+
+static inline bool gang_is_square(const Gang *gang) {
+    return gang->columns == 1 && gang->rows == gang->lanes && gang->lanes > 1;
+}
+
+/* Consecutive statements with no barrier among them, which every gang of a block runs before any goes on. */
+typedef struct Region {
+    IrBlock statements;
+    uint32_t first, end; /* the ids of its nodes */
+} Region;
+
+/* What holds for a node in any gang. */
+typedef struct Facts {
+    const IrNode *node;
+    uint32_t last_use; /* the last node that has it as an operand; of a variable, the last IR_GET */
+    int global_axis;   /* the kernel's axis that this node is the global id along, or -1 */
+    bool is_used;      /* by anything but a global id or a lane id */
+    bool is_in_index;
+    bool is_fixed;    /* for the whole launch */
+    bool is_lane_id;  /* in a kernel whose gang is a warp */
+    bool is_literal;  /* a function of constants and of that, so LLVM folds it to a constant vector */
+    bool is_in_block; /* a function of constants and of the thread's ids within its block */
+    bool has_barrier;
+    bool jumps;         /* a load or store in a vector, at an index that a long loop within its region changes */
+    bool is_recomputed; /* cheap enough to compute again in any region that needs it */
+    bool is_carried;    /* kept from its region for later ones */
+    bool is_early;      /* can be computed as its region starts */
+    size_t offset;      /* in the workspace, if it is carried for each thread */
+} Facts;
+
+/* What a kernel is being compiled for. */
+typedef struct Goal {
+    Effort effort;
+    bool has_many_blocks; /* enough along x to give every worker gangs whose lanes are blocks */
+} Goal;
+
+typedef struct Plan {
+    Arena *arena;
+    const IrKernel *kernel;
+    const Cpu *cpu;
+    Effort effort;
+    bool cooperates; /* a block's threads share memory or barriers, so they run on one worker, block by block */
+    /* Then the lanes may be neighbouring blocks instead of neighbouring threads. The gang is one thread of each. */
+    bool is_across_blocks;
+    bool sees_blocks;   /* it asks where in its block a thread is along x, so a gang is best kept within one */
+    bool is_idempotent; /* a thread may run twice, so gangs may overlap */
+    int32_t block[3];   /* along the plan's axes */
+    int lanes;          /* of the narrow gang, and of the parts that storage is laid out in */
+    /* The wide gang runs wherever it fits and its assumptions hold, and the narrow one elsewhere. That is a single
+     * part, or a warp in a kernel with warp operations. */
+    Gang wide, narrow;
+    bool has_wide;
+    Facts *facts;           /* by node id */
+    size_t *memory_offsets; /* in the workspace, by memory id */
+    Tiling tiling;
+} Plan;
+
+extern const IrTarget native_target;
+
+/* For one thread, counting one iteration of each long loop. */
+typedef struct Workload {
+    uint64_t operations;
+    uint64_t looping; /* those of them in long loops, counted again for each loop around them */
+    bool has_long_loops;
+} Workload;
+
+Workload plan_measure(const IrKernel *kernel);
+/* Takes a kernel that was specialised for native_target, and plans a copy of it. False means diag says why. */
+bool plan_make(Plan *plan, Arena *arena, const IrKernel *kernel, const Cpu *cpu, Goal goal, Diag *diag);
+
+/* The longest region that starts at that statement; it is empty if the statement is or holds a barrier. */
+Region plan_region_at(const Plan *plan, const IrBlock *block, size_t start);
+/* Whether the node is a loop that may run for long, and so must poll. */
+bool plan_is_long_loop(const IrNode *node);
+/* Whether any order and grouping of this atomic leaves the same value, and the operand that changes nothing. */
+bool plan_may_regroup(const IrNode *atomic);
+IrBits plan_atomic_identity(const IrNode *atomic);
+
+/* Whether a carried node is one value for the whole block. */
+static inline bool plan_is_block_wide(const Plan *plan, const IrNode *node) {
+    return plan->cooperates && (node->variance == IR_UNIFORM || plan->facts[node->id].has_barrier);
+}
+
+/* Whether the gang is expected to do nearly all the work. Other code is kept small rather than fast. */
+static inline bool plan_is_main_gang(const Plan *plan, const Gang *gang) {
+    return plan->effort == EFFORT_FULL && (!plan->has_wide || gang == &plan->wide);
+}
+
+/* Whether each lane has a copy of the memory. Its elements are then vectors, with a lane for each copy. */
+static inline bool plan_is_interleaved(const Plan *plan, const IrMemory *memory) {
+    return memory->space == IR_PRIVATE || (memory->space == IR_SHARED && plan->is_across_blocks);
+}
+
+/* The threads of a block's row that one part holds. */
+static inline int plan_threads_per_part(const Plan *plan) {
+    return plan->is_across_blocks ? 1 : plan->lanes;
+}
+
+/* Storage for each thread is laid out by parts, row after row, for a whole block or else for one gang. */
+static inline int plan_parts_per_row(const Plan *plan) {
+    return plan->cooperates ? (plan->block[0] - 1) / plan_threads_per_part(plan) + 1 : plan->wide.columns;
+}
+
+/* A bool is stored as an int32. */
+static inline uint32_t plan_stored_size(IrType type) {
+    return type == IR_BOOL ? sizeof(int32_t) : ir_type_size(type);
+}
+
+/* Whether threads whose indices have that stride touch neighbouring bytes. */
+static inline bool plan_is_contiguous(const IrNode *access, int64_t stride) {
+    return stride == 1 && access->memory->stride == ir_access_size(access);
+}

@@ -1,0 +1,42 @@
+/* The steps of plan_make, each of which uses only those above it. */
+#pragma once
+
+#include "backends/native/plan/plan.h"
+
+/* prepare.c: the copy of a kernel that a plan is made for. */
+IrKernel *plan_prepare(Arena *arena, const IrKernel *kernel, Effort effort);
+
+/* regions.c */
+void plan_find_facts(Plan *plan);
+
+/* strides.c */
+void plan_find_strides(const Plan *plan, Gang *gang);
+
+/* survey.c: what the code for a gang would be like. Weighted sums count a loop's contents once for each iteration. */
+typedef struct Survey {
+    const Plan *plan;
+    Gang gang;
+    int64_t size;
+    double cost;              /* weighted instructions, for comparing gangs of equal size */
+    double time, scalar_time; /* for one part's threads: as vectors, and one after another */
+    double along[2];          /* weighted accesses that are contiguous along x, and along y but not x */
+    int loop_registers;       /* the most that one innermost loop carries from one iteration to the next */
+    int straight_registers;   /* the most that are live at once outside loops */
+    bool has_loops, has_divergent_loops;
+    bool streams_in_loops; /* each lane walks through memory of its own */
+    bool has_columns;      /* an access that is contiguous along y, and scattered along x */
+} Survey;
+
+Survey plan_survey(const Plan *plan, Gang gang);
+
+/* short_lanes.c: whether the gang gives the same results with has_short_lanes, and gains by it. */
+bool plan_fits_short_lanes(const Plan *plan, const Gang *gang);
+
+/* gang.c: the axes, the gangs and the tile. Returns the estimated time of a block. */
+double plan_choose_gangs(Plan *plan);
+
+/* reductions.c */
+void plan_find_reductions(Plan *plan);
+
+/* describe.c: for ISAREK_DUMP. */
+void plan_dump(const Plan *plan);

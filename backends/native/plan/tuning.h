@@ -1,0 +1,91 @@
+/* The constants that Native is tuned by. Measurements are from tests/bench on a Sapphire Rapids or a Zen 3. Times are
+ * in the units of ir_cpu_costs, about half a cycle, and sizes in operations on whole vectors. */
+#pragma once
+
+/* The shape of the wide gang. */
+enum {
+    /* A fused multiply-add takes four cycles and two can start in each, so a loop needs eight chains of them. */
+    MAX_LOOP_PARTS = 8,
+    /* A gang stays in a loop until its last lane leaves, so each further part also wastes more. */
+    MAX_DIVERGENT_PARTS = 4,
+    /* Without loops the processor overlaps one gang with the next, and parts only share the scalar work. */
+    MAX_STRAIGHT_PARTS = 4,
+    /* The size of a gang's code. It takes LLVM about 40 ms. */
+    CODE_BUDGET = 1200,
+    /* The bytes of a gang's private arrays, which should stay in the first-level cache. */
+    PRIVATE_BUDGET = 32 * 1024,
+    /* The rows that a worker goes down before it goes along, where rows share what they load. */
+    BAND_ROWS = 64,
+    /* A constant period this many times a gang's width leaves few gangs astride its ends. */
+    RARE_PERIODS = 8,
+    /* The largest index that is worked out a second time, on scalars, to see whether its lanes are consecutive. */
+    MAX_SPECULATED_NODES = 24,
+    /* The largest expression that a later region computes again, rather than loads from the workspace. */
+    MAX_RECOMPUTED_NODES = 40,
+    /* The most scalars from one lane's to the next for which whole vectors and shuffles beat a load for each lane. */
+    MAX_PICKED_STRIDE = 4,
+};
+
+/* What the choice between lanes of threads, lanes of blocks and scalar code rests on. */
+enum {
+    /* For each lane. A gather of sixteen takes about 20 cycles, whatever its mask. */
+    GATHER_TIME = 3,
+    /* For each active lane, to pass the operands of a scattered store or an atomic through memory. */
+    LANE_LOOP_TIME = 4,
+    /* For each lane, where neighbouring lanes are in different blocks and so in different pages. */
+    FAR_ACCESS_TIME = 8,
+    /* A processor starts about this many scalar operations in the time of one on a vector. */
+    SCALAR_ISSUE_RATIO = 2,
+    /* A mispredicted branch, which ends most loops whose trip count comes from memory. */
+    MISPREDICTION_TIME = 30,
+    /* How many times the mean trip count a gang spends in such a loop. Rows of log-normal lengths keep 23% of the lanes
+     * busy, and rows of Poisson lengths about 60%. */
+    RAGGED_LOOP_FACTOR = 3,
+    /* Lanes of threads need no luck, so another plan must be estimated at no more than this percentage of their time.
+     */
+    OTHER_PLAN_PERCENT = 70,
+    /* The shared arrays of all the blocks in a gang, which should stay in the second-level cache. */
+    ACROSS_BLOCKS_BUDGET = 512 * 1024,
+};
+
+/* Emission. */
+enum {
+    /* An arm this short costs less to run with no lane active than to test for. */
+    MAX_UNTESTED_ARM = 12,
+    /* The same for the body of a loop, which then runs once too often. */
+    MAX_UNTESTED_BODY = 48,
+    /* A long loop reads the stop flags this seldom. Counting takes an integer unit, which vector code leaves idle. */
+    ITERATIONS_PER_POLL = 1024,
+    /* Copies of the body of a loop over lanes. */
+    UNROLLED_LANES = 4,
+    /* In elements. Blocks that are further apart than this are not taken to follow a pattern. */
+    FURTHEST_PREFETCH = 1 << 15,
+};
+
+/* The baseline tier, in operations on whole vectors. */
+enum {
+    /* It may work for about as long as optimising would take. */
+    BASELINE_ALLOWANCE = 1 << 22,
+    /* Charged for each launch, so that many tiny ones add up too. */
+    LAUNCH_COST = 1 << 14,
+    /* What it expects of a long loop. A guess that is too low costs the whole allowance, so this one is high. */
+    BASELINE_TRIP_COUNT = 64,
+    /* Of the vectors that are copied, so that a launch can be undone. Copying this takes about a millisecond. */
+    MAX_SAVED_BYTES = 4 << 20,
+};
+
+/* Scheduling. A core does a few units of work in each nanosecond. */
+enum {
+    /* Less is done sooner than a helper would be of use. */
+    INLINE_WORK = 1 << 15,
+    /* So that taking a chunk costs little beside it. */
+    MIN_CHUNK_WORK = 1 << 13,
+    /* Between chunks a worker sees whether to stop. */
+    MAX_CHUNK_WORK = 1 << 22,
+    /* The last worker then ends within a few percent of the others. */
+    CHUNKS_PER_WORKER = 32,
+    /* Of all the workers' copies of the vectors that a kernel reduces into. */
+    MAX_PRIVATISED_BYTES = 256 << 20,
+    /* Copies must be filled and merged, but each unit of work holds about as many cycles of locked instructions. */
+    PRIVATISED_BYTES_PER_WORK = 4,
+};
