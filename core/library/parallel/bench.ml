@@ -35,6 +35,7 @@ let headline report = List.hd (String.split_on_char '\n' report) [@@private]
     between the vector that it gives and the first device's. A device that refuses or faults has its reason there. *)
 let devices (f : unit -> 'a vector) : unit =
   let chosen = Device.get_default () and all = Device.list_devices () and first = ref None in
+  let was_chosen = Device.is_chosen () in
   let measure () =
     (* f may fill one vector each time. *)
     let result = Vector.copy (f ()) in
@@ -47,5 +48,5 @@ let devices (f : unit -> 'a vector) : unit =
     [Device.name device; Device.backend_name device]
     @ try measure () with Kernel_error report | Kernel_fault report -> ["-"; headline report]
   in
-  let finally () = Device.set_default chosen; progress 1 1 in
+  let finally () = (if was_chosen then Device.set_default chosen else Device.forget_choice ()); progress 1 1 in
   Display.rows ["device"; "back end"; "time"; "largest difference"] (Fun.protect ~finally (fun () -> List.mapi row all))
