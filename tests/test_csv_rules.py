@@ -48,7 +48,7 @@ CASES = {
     "a comment for header": ("# made by hand\n# x,y\n1,2\n3,4\n", '"x"', "1 3"),
     "the same with spaces": ("# x y\r\n1 2\r\n", '"x"', "1"),
     "a comment above no header": ("# made here\n1.5,2\n", '"column1"', "1.5"),
-    "a quote in a comment": ('# a,"b\nx,y\n1,2\n# c,d,"e\r\n3,4\n# "', '"x"', "1 3"),
+    "a quote in a comment": ('# a "b\n# a,"b\nx,y\n1,2\n# c,d,"e\r\n3,4\n# "', '"x"', "1 3"),
     "many comments": ("# x,y\n" * 500 + "y,x\n1,2\n", '"x"', "2"),
     "a name with a hash": ("#id,x\n1,2\n", '"#id"', "1"),
     "a hash for a name": ("#,name,x\n1,a,2\n", '"#"', "1"),
@@ -81,6 +81,7 @@ CASES = {
     "a name like a comment": ("# of items\n1\n2\n", '"# of items"', "1 2"),
     "a name like a comment, beside its twin": ("# a,a\n1,2\n", '"a"', "2"),
     "a name like a comment, and no rows": ("#a,b\n", '"b"', ""),
+    "a name like a comment, beside one of two lines": ('#a,"b\nc"\n1,2\n', '"#a"', "1"),
     "a name like its data": ("#a,1\n1,1\n2,3\n", '"1"', "1 3"),
     "a name like a missing value": ("nan\nnan\n1\n", '"nan"', "nan 1"),
 }

@@ -168,6 +168,15 @@ def test_histograms_are_exact_at_every_edge(isarek, device, kind):
     assert [np.load(isarek.folder / f"{case}_out.npy").tolist() for case in range(len(ranges))] == expected
 
 
+def test_histograms_of_narrow_kinds_need_no_float64(isarek):
+    code = """let count range v = ignore (Parallel.histogram ?range ~bins:3 v)
+        let () = List.iter (fun range -> count range (Vector.init Float32 9 float)) [None; Some (-1e39, 1e39)]
+        let () = count (Some (0., 9.)) (Vector.create Int32 9); count (Some (0., 9.)) (Vector.create UInt8 9)"""
+    isarek.output(code, env={"ISAREK_DUMP": "kernels.ir"})
+    kernels = (isarek.folder / "kernels.ir").read_text()
+    assert "float32" in kernels and "float64" not in kernels
+
+
 def test_display_histogram_has_the_same_edges(isarek):
     cell = "Display.histogram ~range:(0., 22.) ~bins:22 (Vector.init Float32 22 float); Display.histogram "
     cell += (

@@ -92,6 +92,11 @@ static void on_row_end(int terminator, void *context) {
     splitter->has_begun = splitter->has_hash = false;
 }
 
+/* A comment ends with its line. But a first row with commas may be a header, one of whose names has several lines. */
+static bool ignores_open_quote(const Splitter *splitter) {
+    return splitter->has_hash && (splitter->rows_ended > 0 || splitter->separator != ',');
+}
+
 /* The text is a line with its ending, or the part of one that a chunk holds. */
 static bool split_line(Splitter *splitter, const char *text, size_t length, bool is_ended) {
     struct csv_parser *parser = &splitter->parser;
@@ -101,7 +106,7 @@ static bool split_line(Splitter *splitter, const char *text, size_t length, bool
     }
     if (csv_parse(parser, text, length, on_cell, on_row_end, splitter) != length)
         return file_fail(splitter->file, "row %zu: %s", splitter->rows_ended + 1, csv_strerror(csv_error(parser)));
-    if (is_ended && splitter->has_hash) {
+    if (is_ended && ignores_open_quote(splitter)) {
         csv_fini(parser, on_cell, on_row_end, splitter);
         splitter->follows_return = text[length - 1] == '\r';
     }
@@ -135,7 +140,7 @@ bool csv_each_row(File *file, const char *encoding, char separator, CsvVisitor *
     csv_set_blk_size(parser, BLOCK_SIZE);
     if (csv_each_text(file, encoding, split_text, &splitter) && !splitter.is_stopped) {
         /* Strict only here: a stray quote as in 5" nail is harmless, but one left open has swallowed rows. */
-        if (!splitter.has_hash)
+        if (!ignores_open_quote(&splitter))
             csv_set_opts(parser, OPTIONS | CSV_STRICT | CSV_STRICT_FINI);
         if (csv_fini(parser, on_cell, on_row_end, &splitter) != 0)
             file_fail(file, "row %zu has a quote that is never closed", splitter.rows_ended + 1);
