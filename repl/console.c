@@ -36,24 +36,32 @@ static void erase_progress(Console *console) {
     console->progress_is_drawn = false;
 }
 
+/* After a write to stdout or stderr has failed. */
+static void note_failure(Console *console) {
+    if (errno == EPIPE && console->ends_on_closed_pipe) {
+        signal(SIGPIPE, SIG_DFL);
+        raise(SIGPIPE);
+    }
+    console->sink.error = errno;
+}
+
+static void flush_streams(Sink *sink) {
+    if (fflush(stdout) != 0)
+        note_failure((Console *)sink);
+}
+
 static void write_stream(Sink *sink, Stream stream, const char *bytes, size_t length) {
     Console *console = (Console *)sink;
     if (length == 0)
         return;
     erase_progress(console);
     console->pictures.rows_drawn = 0;
-    if (stream == STREAM_OUT) {
-        fwrite(bytes, 1, length, stdout);
+    if (stream == STREAM_OUT)
         console->is_mid_line = bytes[length - 1] != '\n';
-    } else {
-        fflush(stdout);
-        fwrite(bytes, 1, length, stderr);
-    }
-}
-
-static void flush_streams(Sink *sink) {
-    (void)sink;
-    fflush(stdout);
+    else
+        flush_streams(sink);
+    if (fwrite(bytes, 1, length, stream == STREAM_OUT ? stdout : stderr) != length)
+        note_failure(console);
 }
 
 void console_end_line(Console *console) {
@@ -128,13 +136,25 @@ static bool await_input(const Console *console) {
     return false;
 }
 
+/* The input's buffer doubles, and the line is then copied. What has been read of a line that is refused is dropped. */
+static bool has_room_for_line(Console *console) {
+    size_t length = console->input.length;
+    Account *account = runtime_account(session_runtime(console->session));
+    if (length <= MAX_LINE_BYTES && account_can_map(account, 3 * length, MARGIN_OF_VALUES))
+        return true;
+    console->sink.error = length <= MAX_LINE_BYTES ? ENOMEM : EMSGSIZE;
+    buffer_release(&console->input);
+    return false;
+}
+
 static bool read_line(Sink *sink, Buffer *line) {
     Console *console = (Console *)sink;
     Buffer *input = &console->input;
     fflush(stdout);
     const char *newline;
-    while (!(newline = memchr(buffer_text(input), '\n', input->length))) {
-        if (!await_input(console))
+    for (size_t searched = 0; !(newline = memchr(buffer_text(input) + searched, '\n', input->length - searched));) {
+        searched = input->length;
+        if (!has_room_for_line(console) || !await_input(console))
             return false;
         if (!console_read_more(console))
             break;
@@ -195,7 +215,8 @@ static CellResult conclude(Console *console, CellResult result, Diag *diag) {
     if (result == CELL_FAILED || result == CELL_INTERRUPTED)
         report(&console->sink, diag);
     diag_clear(diag);
-    fflush(stdout);
+    flush_streams(&console->sink);
+    console->sink.error = 0; /* no concern of the next cell's; main reports a failed stdout at the end */
     return result;
 }
 

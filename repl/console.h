@@ -9,7 +9,8 @@ typedef struct Console {
     Sink sink; /* first, so that the sink's functions find the console */
     Session *session;
     bool out_is_terminal, err_is_terminal;
-    bool is_mid_line; /* stdout's last byte was no newline */
+    bool ends_on_closed_pipe; /* quietly, as a filter does under `| head`; a REPL raises Sys_error instead */
+    bool is_mid_line;         /* stdout's last byte was no newline */
     Progress progress;
     bool progress_is_drawn;
     Pictures pictures;

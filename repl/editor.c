@@ -4,6 +4,8 @@
  * sends, which we push as input. */
 #include "repl/editor.h"
 
+#include "repl/history_file.h"
+
 #include <errno.h>
 #include <histedit.h>
 #include <locale.h>
@@ -18,7 +20,7 @@
 #define KEY_NEWER "\033[903~"
 #define INDENT "  " /* as wide as the prompt */
 
-enum { HISTORY_CELLS = 1000, MAX_LISTED_NAMES = 200 };
+enum { MAX_LISTED_NAMES = 200 };
 
 struct Editor {
     EditLine *line;
@@ -240,16 +242,16 @@ static void load_history(Editor *editor) {
     const char *home = getenv("HOME");
     if (home) {
         buffer_printf(&editor->history_path, "%s/.isarek_history", home);
-        history(editor->history, &event, H_LOAD, editor->history_path.data);
+        history_file_load(editor->history_path.data, editor->history);
     }
     el_set(editor->line, EL_HIST, history, editor->history);
 }
 
 static void remember(Editor *editor, const char *cell) {
     HistEvent event;
-    history(editor->history, &event, H_ENTER, cell);
-    if (editor->history_path.length > 0)
-        history(editor->history, &event, H_SAVE, editor->history_path.data);
+    bool is_new = history(editor->history, &event, H_ENTER, cell) > 0; /* and no repeat of the last one */
+    if (is_new && editor->history_path.length > 0)
+        history_file_append(editor->history_path.data, cell);
 }
 
 Editor *editor_create(Session *session) {

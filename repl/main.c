@@ -1,6 +1,7 @@
 /* The isarek executable: chooses a command and runs it. */
 #include "core/runtime/jobs.h"
 #include "repl/commands.h"
+#include "repl/process.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -28,7 +29,7 @@ int main(int argc, char **argv) {
     const char *from_environment = getenv("ISAREK_DEVICE");
     if (!options.device && from_environment && *from_environment && options.command != COMMAND_DEVICES)
         options.device = from_environment;
-    int status = run_command(&options);
+    int status = process_run(run_command, &options);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         fprintf(stderr, "isarek: cannot write to standard output: %s\n", strerror(errno));
         status = EXIT_FAILURE;

@@ -30,6 +30,7 @@ static bool read_program(const char *path, Buffer *text) {
 }
 
 static int run_in(Console *console, const Cell *program) {
+    console->ends_on_closed_pipe = true;
     switch (console_evaluate(console, program)) {
     case CELL_DONE: return console_finish(console, EXIT_SUCCESS);
     case CELL_INTERRUPTED: return EXIT_INTERRUPTED;

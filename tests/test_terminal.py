@@ -84,6 +84,27 @@ def test_history_outlives_the_process(isarek, terminal):
     assert later.leave("#quit\r") == 0
 
 
+def test_two_repls_both_keep_their_lines_and_those_from_before(isarek):
+    (isarek.folder / ".isarek_history").write_text("_HiStOrY_V2_\n(1,\\012\\040\\0402);;\n")
+    first, second = Terminal(isarek), Terminal(isarek)
+    for number, terminal in enumerate([first, second, first], 10):
+        terminal.answer(f"{number}\r", f"- : int = {number}")
+    assert first.leave() == second.leave() == 0
+    later = Terminal(isarek)
+    later.answer(f"{UP * 4}\r", "- : int * int = (1, 2)")
+    assert later.leave() == 0
+    assert (isarek.folder / ".isarek_history").read_text().splitlines()[2:5] == ["10", "11", "12"]
+
+
+def test_a_long_history_is_cut_to_its_last_cells(isarek):
+    path = isarek.folder / ".isarek_history"
+    path.write_text("_HiStOrY_V2_\n" + "".join(f"{n}\n" for n in range(2500)))
+    terminal = Terminal(isarek)
+    terminal.answer("2500\r", "- : int = 2500")
+    assert terminal.leave() == 0
+    assert path.read_text().split() == ["_HiStOrY_V2_", *map(str, range(1500, 2501))]
+
+
 def test_tab_completes_or_lists(terminal):
     terminal.answer("let velocity_x, velocity_y = 1, 2\r", "val velocity_y : int = 2")
     terminal.type("List.leng\t [vel\t", r"# List.length \[velocity_$")

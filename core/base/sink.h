@@ -33,6 +33,9 @@ typedef enum ShowMode {
     SHOW_UPDATE, /* replaces the last SHOW_NEW in place */
 } ShowMode;
 
+/* Of a file, or of the standard input. */
+enum { MAX_LINE_BYTES = 256 << 20 };
+
 typedef struct Sink Sink;
 struct Sink {
     /* Any bytes. They may wait in a buffer until flush. */
@@ -44,8 +47,8 @@ struct Sink {
     void (*progress)(Sink *sink, const char *task, size_t done, size_t total);
     /* Appends a line without its newline. False at the end of input, on an interrupt, or where there is no input. */
     bool (*read_line)(Sink *sink, Buffer *line);
-    /* The errno of a write or flush that failed, or 0. Whoever reports it clears it. */
-    int write_error;
+    /* The errno of a write, flush or read that failed, or 0. Whoever reports it clears it. */
+    int error;
 };
 
 /* Non-zero from an interrupt until the cell has stopped. Any thread or signal handler may set it. */

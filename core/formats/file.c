@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -39,9 +40,13 @@ bool file_forgive(File *file) {
     return true;
 }
 
+static bool heed_interrupt(File *file) {
+    return !file->interrupt || !atomic_load(file->interrupt) || record(file, FILE_INTERRUPTED, "interrupted");
+}
+
 bool file_advance(File *file, size_t done, size_t total) {
-    if (file->interrupt && atomic_load(file->interrupt))
-        return record(file, FILE_INTERRUPTED, "interrupted");
+    if (!heed_interrupt(file))
+        return false;
     if (file->sink && done < total) {
         file->progress_total = total;
         file->sink->progress(file->sink, file->path, done, total);
@@ -77,9 +82,14 @@ bool file_open(File *file) {
 }
 
 bool file_read(File *file, void *bytes, size_t length) {
-    if (fread(bytes, 1, length, file->stream) == length)
-        return true;
-    return ferror(file->stream) ? file_fail_from_errno(file) : file_fail(file, "the file is truncated");
+    for (size_t done = 0; done < length; done += FILE_PIECE_BYTES) {
+        size_t piece = MIN(length - done, FILE_PIECE_BYTES);
+        if (!heed_interrupt(file))
+            return false;
+        if (fread((char *)bytes + done, 1, piece, file->stream) != piece)
+            return ferror(file->stream) ? file_fail_from_errno(file) : file_fail(file, "the file is truncated");
+    }
+    return true;
 }
 
 char *file_read_whole(File *file, const char *what, size_t limit) {
@@ -89,8 +99,8 @@ char *file_read_whole(File *file, const char *what, size_t limit) {
         file_fail(file, "%s has at most %zu bytes", what, limit);
         return NULL;
     }
-    char *text = memory_alloc(file->size + 1);
-    if (file_read(file, text, file->size))
+    char *text = calloc(1, file->size + 1);
+    if (text ? file_read(file, text, file->size) : file_fail_from_errno(file))
         return text;
     free(text);
     return NULL;
@@ -115,6 +125,22 @@ static bool open_temporary(File *file) {
     return file->stream != NULL;
 }
 
+/* The name that a write to a missing file would create: the path itself, or where a dangling link leads. */
+static char *follow_links(const char *path) {
+    enum { MOST_LINKS = 40 }; /* as Linux allows; stat has refused a longer chain, unless it has changed since */
+    Buffer name = {0};
+    buffer_puts(&name, path);
+    char target[PATH_MAX];
+    ssize_t length;
+    for (int links = 0; links < MOST_LINKS && (length = readlink(name.data, target, sizeof target)) > 0; links++) {
+        const char *slash = strrchr(name.data, '/');
+        bool is_beside_link = target[0] != '/' && slash;
+        buffer_truncate(&name, is_beside_link ? (size_t)(slash - name.data) + 1 : 0);
+        buffer_append(&name, target, (size_t)length);
+    }
+    return buffer_take(&name);
+}
+
 bool file_create(File *file) {
     if (file->failure != FILE_OK)
         return false;
@@ -122,7 +148,7 @@ bool file_create(File *file) {
     if (stat(file->path, &status) != 0) {
         if (errno != ENOENT)
             return file_fail_from_errno(file);
-        file->target = memory_strdup(file->path);
+        file->target = follow_links(file->path);
         return open_temporary(file);
     }
     /* As with a plain write, links are followed, the mode is kept, and a read-only file is refused. */
@@ -137,8 +163,27 @@ bool file_create(File *file) {
     return true;
 }
 
+/* Nothing can interrupt fsync, so it must not be left gigabytes to do. This waits for the piece before, and starts the
+ * disk on the latest. A disk's error that is reported here would not be reported again by fsync. */
+static bool keep_disk_up(File *file) {
+    file->unsynced = 0;
+    int result = sync_file_range(fileno(file->stream), 0, 0, SYNC_FILE_RANGE_WAIT_BEFORE | SYNC_FILE_RANGE_WRITE);
+    bool has_failed = result != 0 && (errno == EIO || errno == ENOSPC || errno == EDQUOT);
+    return !has_failed || file_fail_from_errno(file);
+}
+
 bool file_write(File *file, const void *bytes, size_t length) {
-    return fwrite(bytes, 1, length, file->stream) == length || file_fail_from_errno(file);
+    for (size_t done = 0; done < length; done += FILE_PIECE_BYTES) {
+        size_t piece = MIN(length - done, FILE_PIECE_BYTES);
+        if (!heed_interrupt(file))
+            return false;
+        if (fwrite((const char *)bytes + done, 1, piece, file->stream) != piece)
+            return file_fail_from_errno(file);
+        file->unsynced += piece;
+        if (file->unsynced >= FILE_PIECE_BYTES && !keep_disk_up(file))
+            return false;
+    }
+    return true;
 }
 
 bool file_commit(File *file) {

@@ -5,6 +5,9 @@
 
 #include <stdio.h>
 
+/* Between looks at the interrupt: some 40 ms of a slow disk's work. */
+enum { FILE_PIECE_BYTES = 4 << 20 };
+
 typedef enum FileFailure {
     FILE_OK,
     FILE_SYSTEM_ERROR, /* the operating system refused */
@@ -21,6 +24,7 @@ typedef struct File {
     FILE *stream;
     uint64_t size;            /* in bytes, of a file that is read */
     char *target, *temporary; /* of a save: the second is renamed to the first */
+    size_t unsynced;          /* bytes written since the disk was last set to work */
     size_t progress_total;    /* non-zero while progress is shown */
     FileFailure failure;      /* the first one */
     Buffer cause;

@@ -1,12 +1,12 @@
 /* Vectors and kinds as host values: indexing, comparison and echo. */
 #include "core/library/handles.h"
 
+#include "core/base/bulk.h"
 #include "core/display/element_text.h"
 #include "core/display/elements_table.h"
 #include "core/library/element.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 static void echo_kind(Vm *vm, void *data, Buffer *out) {
     (void)vm;
@@ -135,16 +135,18 @@ static void echo(Vm *vm, void *data, Buffer *out) {
         buffer_printf(out, "%s%d", axis ? " x " : "", elements.shape.axes[axis]);
     if (elements.data)
         echo_elements(&elements, out);
-    else
+    else if (vector_is_lost(data))
         buffer_puts(out, ", lost with its device");
     buffer_putc(out, '>');
 }
 
 static void present(Vm *vm, void *data, Bundle *bundle) {
-    (void)vm;
     Elements elements = peek(data);
+    elements.interrupt = vm_interrupt(vm);
     if (elements.data)
         elements_summary(&elements, &bundle->html);
+    if (*vm_interrupt(vm))
+        buffer_release(&bundle->html); /* its range may be of only some elements */
 }
 
 /* By shape and then by elements, as arrays compare by length first. */
@@ -156,7 +158,7 @@ static int compare(Vm *vm, void *left, void *right) {
         order = a.shape.axes[axis] - b.shape.axes[axis];
     if (!a.data || !b.data)
         return (left > right) - (left < right);
-    for (int32_t i = 0; order == 0 && i < a.shape.length; i++)
+    for (int32_t i = 0; order == 0 && i < a.shape.length && !bulk_is_stopped(vm_interrupt(vm), i); i++)
         order = element_compare(a.kind, elements_at(&a, i), elements_at(&b, i));
     return order;
 }
@@ -182,8 +184,7 @@ Value handle_copy_to_vector(Vm *vm, const Kind *kind, Shape shape, const void *d
     void *elements = handle_host_data(vm, vm_root(vm, vector), ACCESS_REPLACE);
     if (!elements)
         return VALUE_RAISED;
-    memcpy(elements, data, (size_t)shape.length * kind->size);
-    return vector;
+    return bulk_move(vm_interrupt(vm), elements, data, (size_t)shape.length * kind->size) ? vector : vm_interrupted(vm);
 }
 
 Vector *handle_vector(Value vector) {
@@ -192,4 +193,12 @@ Vector *handle_vector(Value vector) {
 
 void *handle_host_data(Vm *vm, Value vector, Access access) {
     return host_data(vm, handle_vector(vector), access);
+}
+
+void *handle_begin_replacing(Vm *vm, Value vector) {
+    Diag diag = {.title = "Failure"};
+    void *data = vector_begin_replacing(handle_vector(vector), &diag);
+    if (!data)
+        vm_fail_with(vm, "Failure", &diag);
+    return data;
 }

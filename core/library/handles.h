@@ -16,6 +16,8 @@ Value handle_copy_to_vector(Vm *vm, const Kind *kind, Shape shape, const void *d
 Vector *handle_vector(Value vector);
 /* The vector's current elements on the host. NULL means an exception was raised. */
 void *handle_host_data(Vm *vm, Value vector, Access access);
+/* As vector_begin_replacing. NULL means an exception was raised. */
+void *handle_begin_replacing(Vm *vm, Value vector);
 
 /* Unpacks a 'size and gives its number of axes. The other axes become 1. */
 int handle_size(Value size, int64_t axes[3]);

@@ -59,16 +59,6 @@ static bool check_private_memory(const LaunchRequest *request, Diag *diag) {
     return false;
 }
 
-static bool check_features(const LaunchRequest *request, Diag *diag) {
-    const Device *device = request->device;
-    const IrKernel *ir = request->ir;
-    const char *lacking = ir->has_float64 && !device->has_float64              ? "float64"
-                          : ir->has_wide_atomics && !device->has_int64_atomics ? "64-bit atomics"
-                                                                               : NULL;
-    return !lacking ||
-           diag_error(diag, request->site, "%s uses %s, which %s does not have", ir->name, lacking, device->name);
-}
-
 static bool check_vector(const LaunchRequest *request, const IrMemory *memory, Diag *diag) {
     const Vector *vector = request->vectors[memory->slot];
     size_t limit = request->device->max_buffer_bytes;
@@ -84,7 +74,7 @@ static bool check_request(const LaunchRequest *request, Diag *diag) {
         if (ir->memories.items[i]->space == IR_VECTOR && !check_vector(request, ir->memories.items[i], diag))
             return false;
     return check_cooperation(request, diag) && check_shared_memory(request, diag) &&
-           check_private_memory(request, diag) && check_features(request, diag);
+           check_private_memory(request, diag);
 }
 
 static bool is_written_vector(const IrMemory *memory) {

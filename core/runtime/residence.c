@@ -1,10 +1,10 @@
 /* Copies of vectors on devices. Elements travel from one device to another by way of the host. */
 #include "core/runtime/residence.h"
 
+#include "core/base/bulk.h"
 #include "core/runtime/state.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* So that a kernel may read whole words at a vector's end. The host's memory is padded at least as far. */
 enum { BUFFER_PADDING = 16 };
@@ -48,6 +48,23 @@ static void mark_written(Storage *storage, const Device *writer) {
         storage->copies.items[i].is_current = storage->copies.items[i].device == writer;
 }
 
+/* Moves all the elements to or from the copy, a piece at a time so that an interrupt can stop it. */
+static bool transfer(const Storage *storage, const Copy *copy, bool is_upload, Diag *diag) {
+    Device *device = copy->device;
+    size_t size = buffer_size(storage), done = 0;
+    do {
+        if (done > 0 && *storage->runtime->interrupt)
+            return diag_interrupted(diag, NO_SPAN);
+        char *host = (char *)storage->host + done;
+        size_t piece = MIN(size - done, BULK_PIECE_BYTES);
+        if (!(is_upload ? device->backend->upload(device, copy->buffer, done, host, piece, diag)
+                        : device->backend->download(device, host, copy->buffer, done, piece, diag)))
+            return false;
+        done += piece;
+    } while (done < size);
+    return true;
+}
+
 static bool bring_home(Storage *storage, Diag *diag) {
     if (!storage_provide_host(storage, diag))
         return false;
@@ -61,8 +78,7 @@ static bool bring_home(Storage *storage, Diag *diag) {
     }
     if (!runtime_await_device(storage->runtime, copy->device, diag))
         return false;
-    storage->host_is_current =
-        copy->device->backend->download(copy->device, storage->host, copy->buffer, 0, buffer_size(storage), diag);
+    storage->host_is_current = transfer(storage, copy, false, diag);
     return storage->host_is_current;
 }
 
@@ -75,13 +91,27 @@ void *vector_host_data(Vector *vector, Access access, Diag *diag) {
     return storage->host;
 }
 
-void vector_clear(Vector *vector) {
+/* A host copy that is stale stays so until it is whole, or older elements than the device's would come back. */
+void *vector_begin_replacing(Vector *vector, Diag *diag) {
     Storage *storage = vector->storage;
-    if (storage->host)
-        memset(storage->host, 0, storage->size);
+    if (!storage_provide_host(storage, diag))
+        return NULL;
+    if (storage->host_is_current)
+        mark_written(storage, NULL);
+    return storage->host;
+}
+
+bool vector_clear(Vector *vector) {
+    Storage *storage = vector->storage;
+    if (storage->host && !bulk_fill(storage->runtime->interrupt, storage->host, storage->size, "", 1)) {
+        if (storage->host_is_current)
+            mark_written(storage, NULL);
+        return false;
+    }
     mark_written(storage, NULL);
     storage->is_untouched = true;
     storage->needs_no_zeros = false;
+    return true;
 }
 
 void vector_forgo_zeros(Vector *vector) {
@@ -161,7 +191,7 @@ static bool refresh(Storage *storage, Copy *copy, Diag *diag) {
     if (storage->is_untouched)
         copy->is_current = storage->needs_no_zeros || device->backend->buffer_zero(device, copy->buffer, size, diag);
     else if (bring_home(storage, diag))
-        copy->is_current = device->backend->upload(device, copy->buffer, 0, storage->host, size, diag);
+        copy->is_current = transfer(storage, copy, true, diag);
     return copy->is_current;
 }
 

@@ -26,7 +26,7 @@ size_t runtime_device_id(Runtime *runtime, const Device *device);
 
 /* By id, by back end ("cuda"), or by words of its name in any order and case. NULL means diag says why. */
 Device *runtime_find_device(Runtime *runtime, const char *query, Diag *diag);
-/* Until one is selected: the first real GPU, else Native. */
+/* Until one is selected: a discrete GPU, else an integrated one, else Native. */
 Device *runtime_selected_device(Runtime *runtime);
 void runtime_select_device(Runtime *runtime, Device *device);
 /* Where a launch runs that asks for `wanted`, or for no device if that is NULL. */

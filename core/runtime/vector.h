@@ -29,8 +29,11 @@ void vector_discard(Vector *vector);
 
 /* The current elements, aligned to 64 bytes and good until the next launch. NULL means diag says why. */
 void *vector_host_data(Vector *vector, Access access, Diag *diag);
-/* Zeroes the elements, so that a device can do the same instead of being sent them. */
-void vector_clear(Vector *vector);
+/* For a caller that will write every element unless an interrupt stops it. Once it has, it calls vector_host_data with
+ * ACCESS_REPLACE; if it never does, each element is either new or as it was. NULL means diag says why. */
+void *vector_begin_replacing(Vector *vector, Diag *diag);
+/* Zeroes the elements, so that a device can do the same instead of being sent them. False if it was interrupted. */
+bool vector_clear(Vector *vector);
 /* Appends where the current elements are: "host", or devices by name. */
 void vector_describe_location(const Vector *vector, Buffer *out);
 /* Whether its only current copy was on a device that was lost. It refuses every access but ACCESS_REPLACE. */

@@ -93,7 +93,7 @@ static CellResult evaluate_items(Evaluation evaluation, const ItemList *items, b
         CellResult result =
             item->kind == ITEM_DIRECTIVE ? directive_run(&evaluation, item) : evaluate_phrase(&evaluation, item);
         /* A phrase may have ended without seeing an interrupt, which must still stop the cell. */
-        if (result == CELL_DONE)
+        if (result == CELL_DONE || result == CELL_FAILED)
             arena_step(evaluation.arena);
         if (watch_has_stopped(watch))
             return explain_stop(watch, item->span, evaluation.diag);

@@ -1,4 +1,5 @@
 /* The collector: when it runs, and what is reachable. Marking keeps its own stack, so it never recurses. */
+#include "core/base/bulk.h"
 #include "core/runtime/runtime.h"
 #include "core/types/checker.h"
 #include "core/vm/machine.h"
@@ -67,20 +68,24 @@ void vm_mark(Vm *vm, Value value) {
     mark(vm, value);
 }
 
-/* A range is dropped before its last slot is visited, so a list of any length needs one entry. */
-static void mark_the_rest(Vm *vm) {
-    while (vm->unmarked.count > 0) {
+/* A range is dropped before its last slot is visited, so a list of any length needs one entry. False if the
+ * interrupt, which may be NULL, has stopped it. */
+static bool mark_the_rest(Vm *vm, const Interrupt *interrupt) {
+    for (size_t step = 0; vm->unmarked.count > 0; step++) {
+        if (bulk_is_stopped(interrupt, step))
+            return false;
         SlotRange *range = &vm->unmarked.items[vm->unmarked.count - 1];
         Value value = *range->next++;
         if (range->next == range->end)
             vm->unmarked.count--;
         mark(vm, value);
     }
+    return true;
 }
 
 static void visit_again(void *vm, Object *object) {
     visit_parts(vm, value_of_object(object));
-    mark_the_rest(vm);
+    mark_the_rest(vm, NULL);
 }
 
 /* Only the parts of marked objects are ever dropped, since the roots' ranges are the first to be noted. */
@@ -126,14 +131,29 @@ static size_t next_budget(Vm *vm, size_t work) {
     return MIN(MAX(work + work / 2, LEAST_BUDGET), room + heap->limit / 16);
 }
 
-void vm_collect(Vm *vm) {
+/* Marking gigabytes takes seconds. The cell is about to stop, and needs only a little more room to get there. */
+static void give_up_collecting(Vm *vm) {
+    vm->unmarked.count = 0;
+    vm->has_dropped = false;
+    heap_forgo_sweep(&vm->heap);
+    vm->heap.budget = vm->heap.allocated + LEAST_BUDGET;
+}
+
+static void collect(Vm *vm, const Interrupt *interrupt) {
     heap_clear_marks(&vm->heap);
     mark_roots(vm);
-    mark_the_rest(vm);
+    if (!mark_the_rest(vm, interrupt)) {
+        give_up_collecting(vm);
+        return;
+    }
     mark_what_was_dropped(vm);
     size_t live = heap_sweep(&vm->heap);
     vm->heap.budget = next_budget(vm, live + (vm->top - vm->stack) * sizeof(Value));
     heap_trim(&vm->heap);
+}
+
+void vm_collect(Vm *vm) {
+    collect(vm, vm->shields == 0 ? vm->interrupt : NULL);
 }
 
 bool vm_borrow(Vm *vm, size_t size) {
@@ -163,7 +183,8 @@ Object *vm_allocate(Vm *vm, ObjectKind kind, size_t length, size_t size, const V
     }
     Object *object = heap_allocate(heap, kind, length, size);
     if (!object) {
-        collect_keeping(vm, kept, count);
+        visit_later(vm, kept, count);
+        collect(vm, NULL);
         object = heap_allocate(heap, kind, length, size);
     }
     if (!object)

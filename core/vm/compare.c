@@ -1,9 +1,9 @@
 /* Structural comparison, in OCaml's order. It keeps its own stack, and an interrupt stops it on a cyclic value. */
+#include "core/base/bulk.h"
 #include "core/vm/machine.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* Only a cyclic value should nest deeper than this. */
 enum { DEEPEST_COMPARISON = 8 * 1024 * 1024 };
@@ -19,15 +19,24 @@ static Order compare_floats(double left, double right, bool is_total) {
     return is_total ? order_of(!isnan(left), !isnan(right)) : ORDER_UNORDERED;
 }
 
-static Order compare_strings(Value left, Value right) {
-    int bytes = memcmp(as_string(left), as_string(right), MIN(value_length(left), value_length(right)));
+static Order stop_comparing(Vm *vm) {
+    vm_interrupted(vm);
+    return ORDER_RAISED;
+}
+
+static Order compare_strings(Vm *vm, Value left, Value right) {
+    size_t shared = MIN(value_length(left), value_length(right));
+    int bytes = 0;
+    if (!bulk_compare(vm->interrupt, as_string(left), as_string(right), shared, &bytes))
+        return stop_comparing(vm);
     return bytes ? order_of(bytes, 0) : order_of(value_length(left), value_length(right));
 }
 
 static Order compare_foreign(Vm *vm, const ForeignObject *left, const ForeignObject *right) {
-    if (left->class == right->class && left->class->compare)
-        return order_of(left->class->compare(vm, left->data, right->data), 0);
-    return order_of((intptr_t)left->data, (intptr_t)right->data);
+    if (left->class != right->class || !left->class->compare)
+        return order_of((intptr_t)left->data, (intptr_t)right->data);
+    int order = left->class->compare(vm, left->data, right->data);
+    return vm_is_interrupted(vm) ? stop_comparing(vm) : order_of(order, 0);
 }
 
 static Order compare_later(Vm *vm, const Value *left, const Value *right, size_t count) {
@@ -62,7 +71,7 @@ static Order compare_objects(Vm *vm, Value left, Value right, bool is_total) {
     switch (kind) {
     case OBJECT_FLOAT: return compare_floats(as_float(left), as_float(right), is_total);
     case OBJECT_INT64: return order_of(as_int64(left), as_int64(right));
-    case OBJECT_STRING: return compare_strings(left, right);
+    case OBJECT_STRING: return compare_strings(vm, left, right);
     case OBJECT_FOREIGN: return compare_foreign(vm, as_foreign(left), as_foreign(right));
     case OBJECT_DATA:
         if (value_constructor(left) != value_constructor(right))
@@ -91,8 +100,7 @@ static Order compare(Vm *vm, Value left, Value right, bool is_total) {
     Order order = compare_pair(vm, left, right, is_total);
     while (order == ORDER_EQUAL && vm->uncompared.count > depth) {
         if (vm_is_interrupted(vm)) {
-            vm_interrupted(vm);
-            order = ORDER_RAISED;
+            order = stop_comparing(vm);
             break;
         }
         PairRange *range = &vm->uncompared.items[vm->uncompared.count - 1];

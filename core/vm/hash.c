@@ -2,6 +2,7 @@
  *
  * Each part is mixed in as OCaml would represent it, so that Hashtbl.hash, and with it the order in which a table
  * is traversed, agree with OCaml's. */
+#include "core/base/bulk.h"
 #include "core/vm/vm.h"
 
 #include <math.h>
@@ -10,6 +11,8 @@
 enum { MOST_LEAVES = 10, MOST_PARTS = 100, HASH_BITS = 30 };
 
 typedef struct Hasher {
+    const Interrupt *interrupt;
+    bool was_stopped;
     uint32_t hash;
     int leaves;
     Value queue[MOST_PARTS];
@@ -49,6 +52,10 @@ static void mix_float(Hasher *hasher, double number) {
 
 static void mix_string(Hasher *hasher, const char *bytes, size_t length) {
     for (size_t start = 0; start < length; start += 4) {
+        if (bulk_is_stopped(hasher->interrupt, start / 4)) {
+            hasher->was_stopped = true;
+            return;
+        }
         uint32_t word = 0;
         for (size_t i = 0; i < 4 && start + i < length; i++)
             word |= (uint32_t)(uint8_t)bytes[start + i] << 8 * i;
@@ -94,8 +101,10 @@ static void mix_leaf(Hasher *hasher, Value value) {
     hasher->leaves++;
 }
 
-uint64_t value_hash(Value value) {
+Value vm_hash(Vm *vm, Value value) {
     Hasher hasher; /* not cleared, since the queue is large and mostly unused */
+    hasher.interrupt = vm_interrupt(vm);
+    hasher.was_stopped = false;
     hasher.hash = 0;
     hasher.leaves = 0;
     hasher.queue[0] = value;
@@ -109,5 +118,5 @@ uint64_t value_hash(Value value) {
         else
             mix_leaf(&hasher, part);
     }
-    return finish(hasher.hash) & ((1U << HASH_BITS) - 1);
+    return hasher.was_stopped ? vm_interrupted(vm) : value_int(finish(hasher.hash) & ((1U << HASH_BITS) - 1));
 }

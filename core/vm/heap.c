@@ -225,6 +225,13 @@ size_t heap_sweep(Heap *heap) {
     return live;
 }
 
+void heap_forgo_sweep(Heap *heap) {
+    for (size_t i = 0; i < heap->large.count; i++)
+        heap->large.items[i].object->mark = MARK_LARGE_UNSEEN;
+    for (size_t i = 0; i < COUNT_OF(heap->classes); i++)
+        heap->classes[i] = (SizeClass){.pages = heap->classes[i].pages};
+}
+
 static void unmap_spare_pages(Heap *heap, size_t kept) {
     while (heap->spare_count > kept) {
         munmap(take_spare_page(heap), HEAP_PAGE_SIZE);

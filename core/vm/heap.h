@@ -103,6 +103,9 @@ static inline bool heap_mark(Object *object) {
 
 /* Visits all that was marked before the call, and perhaps some of what the visits mark. */
 void heap_each_marked(Heap *heap, void (*visit)(void *context, Object *object), void *context);
+/* In place of heap_sweep, where the marking was cut short: frees nothing. Until the next collection, objects then go to
+ * new pages, since the marks no longer say which cells are free. */
+void heap_forgo_sweep(Heap *heap);
 /* Destroys and frees what is not marked. Returns the bytes that remain. */
 size_t heap_sweep(Heap *heap);
 /* Gives spare pages back to the system, but for those that the budget will need. */

@@ -1,4 +1,5 @@
 /* Making values, for builtins and the compiler. */
+#include "core/base/bulk.h"
 #include "core/vm/machine.h"
 
 #include <string.h>
@@ -33,12 +34,10 @@ Value vm_string(Vm *vm, const char *bytes, size_t length) {
     StringObject *string = allocate_sequence(vm, OBJECT_STRING, length, length / HEAP_WORD + 1, VALUE_UNIT);
     if (!string)
         return VALUE_RAISED;
-    if (bytes)
-        memcpy(string->bytes, bytes, length);
-    else
-        memset(string->bytes, 0, length);
     string->bytes[length] = '\0';
-    return value_of_object(string);
+    bool is_whole = bytes ? bulk_move(vm->interrupt, string->bytes, bytes, length)
+                          : bulk_fill(vm->interrupt, string->bytes, length, "", 1);
+    return is_whole ? value_of_object(string) : vm_interrupted(vm);
 }
 
 Value vm_text(Vm *vm, const char *text) {
@@ -49,8 +48,11 @@ Value vm_array(Vm *vm, size_t length, Value fill) {
     ItemsObject *array = allocate_sequence(vm, OBJECT_ARRAY, length, length, fill);
     if (!array)
         return VALUE_RAISED;
-    for (size_t i = 0; i < length; i++)
+    for (size_t i = 0; i < length; i++) {
+        if (bulk_is_stopped(vm->interrupt, i))
+            return vm_interrupted(vm);
         array->items[i] = fill;
+    }
     return value_of_object(array);
 }
 

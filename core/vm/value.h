@@ -84,7 +84,8 @@ typedef struct ForeignClass {
     void (*echo)(Vm *vm, void *data, Buffer *out);
     /* Adds richer forms, such as HTML, when the object is a phrase's result. */
     void (*present)(Vm *vm, void *data, Bundle *bundle);
-    /* Orders two of the class. Without it they compare by the address of their data. */
+    /* Orders two of the class. Without it they compare by the address of their data. On an interrupt it may return
+     * anything. */
     int (*compare)(Vm *vm, void *left, void *right);
     const VectorMethods *vector;
 } ForeignClass;

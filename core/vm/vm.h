@@ -26,7 +26,7 @@ Watch vm_watch(Vm *vm);
 
 Value vm_float(Vm *vm, double value);
 Value vm_int64(Vm *vm, int64_t value);
-/* These two raise Out_of_memory past the heap's limit. NULL bytes give zeros. */
+/* These two raise Out_of_memory past the heap's limit, and an interrupt stops a long one. NULL bytes give zeros. */
 Value vm_string(Vm *vm, const char *bytes, size_t length);
 Value vm_array(Vm *vm, size_t length, Value fill);
 Value vm_text(Vm *vm, const char *text);
@@ -45,6 +45,7 @@ size_t vm_root_depth(const Vm *vm);
 void vm_unroot(Vm *vm, size_t depth);
 /* Only for a ForeignClass's trace. */
 void vm_mark(Vm *vm, Value value);
+/* An interrupt may cut it short, and nothing is then freed. */
 void vm_collect(Vm *vm);
 /* Asks before taking so many bytes outside the heap, for a while. False means that Out_of_memory was raised. */
 bool vm_borrow(Vm *vm, size_t size);
@@ -78,7 +79,7 @@ Value vm_compare(Vm *vm, Value left, Value right);
 typedef enum Order { ORDER_LESS = -1, ORDER_EQUAL, ORDER_GREATER, ORDER_UNORDERED, ORDER_RAISED } Order;
 /* As = and < see them: NaN is unordered. */
 Order vm_partial_order(Vm *vm, Value left, Value right);
-/* Equal values hash alike. */
-uint64_t value_hash(Value value);
+/* An int, alike for equal values; or VALUE_RAISED on an interrupt. */
+Value vm_hash(Vm *vm, Value value);
 /* As the toplevel shows it. */
 void vm_show_value(Vm *vm, Value value, Buffer *out);

@@ -1,6 +1,7 @@
 # NAME_test.c is one cmocka program.
 unit_tests = [
   'assist',
+  'bulk',
   'machine',
   'native',
   'pool',

@@ -1,4 +1,5 @@
 /* The module Vector. Its functions that take functions, lists or arrays are in vector.ml. */
+#include "core/base/bulk.h"
 #include "core/library/arguments.h"
 #include "core/library/element.h"
 #include "core/library/library.h"
@@ -125,21 +126,14 @@ static Value set(Vm *vm, const Value *args) {
     return value_vector_methods(args[0])->set(vm, handle_vector(args[0]), args[1], args[2]);
 }
 
-/* Copies of a growing prefix, which stops growing while it still fits the nearest cache. */
-static void repeat_element(char *data, size_t size, const void *element, size_t element_size) {
-    enum { LARGEST_PIECE = 8192 };
-    memcpy(data, element, MIN(element_size, size));
-    for (size_t done = element_size, piece = element_size; done < size; done += piece) {
-        piece = done <= LARGEST_PIECE ? done : piece;
-        memcpy(data + done, data, MIN(piece, size - done));
-    }
-}
-
 static Value fill_with(Vm *vm, Value vector, const void *element) {
-    char *data = handle_host_data(vm, vector, ACCESS_REPLACE);
-    if (data)
-        repeat_element(data, vector_size(handle_vector(vector)), element, handle_vector(vector)->kind->size);
-    return data ? VALUE_UNIT : VALUE_RAISED;
+    const Vector *view = handle_vector(vector);
+    char *data = handle_begin_replacing(vm, vector);
+    if (!data)
+        return VALUE_RAISED;
+    if (!bulk_fill(vm_interrupt(vm), data, vector_size(view), element, view->kind->size))
+        return vm_interrupted(vm);
+    return handle_host_data(vm, vector, ACCESS_REPLACE) ? VALUE_UNIT : VALUE_RAISED;
 }
 
 static Value fill(Vm *vm, const Value *args) {
@@ -148,37 +142,42 @@ static Value fill(Vm *vm, const Value *args) {
     Value result = element_store(vm, vector->kind, element, args[1]);
     bool is_zero = element[0] == 0 && memcmp(element, element + 1, vector->kind->size - 1) == 0;
     if (result != VALUE_RAISED && is_zero)
-        vector_clear(vector);
+        result = vector_clear(vector) ? VALUE_UNIT : vm_interrupted(vm);
     else if (result != VALUE_RAISED)
         result = fill_with(vm, args[0], element);
     free(element);
     return result;
 }
 
-/* Only the two float kinds share an element type. */
-static void convert_floats(void *to, const Kind *to_kind, const void *from, size_t count) {
+/* Only the two float kinds share an element type. False if it was interrupted. */
+static bool convert_floats(const Interrupt *interrupt, void *to, const Kind *to_kind, const void *from, size_t count) {
     for (size_t i = 0; i < count; i++) {
+        if (bulk_is_stopped(interrupt, i))
+            return false;
         if (to_kind->tag == KIND_FLOAT32)
             ((float *)to)[i] = (float)((const double *)from)[i];
         else
             ((double *)to)[i] = ((const float *)from)[i];
     }
+    return true;
 }
 
 static Value copy_range(Vm *vm, Value source, int64_t start, Value target, int64_t target_start, int64_t count) {
     const Kind *from_kind = handle_vector(source)->kind, *to_kind = handle_vector(target)->kind;
     bool replaces_all = count == handle_vector(target)->shape.length;
     const char *from = handle_host_data(vm, source, ACCESS_READ);
-    char *to = from ? handle_host_data(vm, target, replaces_all ? ACCESS_REPLACE : ACCESS_WRITE) : NULL;
+    if (!from)
+        return VALUE_RAISED;
+    char *to = replaces_all ? handle_begin_replacing(vm, target) : handle_host_data(vm, target, ACCESS_WRITE);
     if (!to)
         return VALUE_RAISED;
     from += start * from_kind->size;
     to += target_start * to_kind->size;
-    if (from_kind->tag == to_kind->tag)
-        memmove(to, from, count * to_kind->size);
-    else
-        convert_floats(to, to_kind, from, count);
-    return target;
+    bool is_whole = from_kind->tag == to_kind->tag ? bulk_move(vm_interrupt(vm), to, from, count * to_kind->size)
+                                                   : convert_floats(vm_interrupt(vm), to, to_kind, from, count);
+    if (!is_whole)
+        return vm_interrupted(vm);
+    return handle_host_data(vm, target, ACCESS_REPLACE) ? target : VALUE_RAISED;
 }
 
 static bool check_range(Vm *vm, const char *function, Value vector, int64_t start, int64_t count) {

@@ -2,8 +2,6 @@
 #include "core/library/library.h"
 #include "core/library/stdlib/sequences.h"
 
-#include <string.h>
-
 extern const char embedded_array_ml[];
 
 static Value array_length(Vm *vm, const Value *args) {
@@ -21,24 +19,24 @@ static Value array_sub(Vm *vm, const Value *args) {
     if (!range_is_inside(args[0], args[1], args[2]))
         return vm_fail(vm, "Invalid_argument", "Array.sub");
     Value part = vm_array(vm, as_int(args[2]), VALUE_UNIT);
-    if (part != VALUE_RAISED)
-        memcpy(as_items(part), as_items(args[0]) + as_int(args[1]), value_length(part) * sizeof(Value));
-    return part;
+    if (part == VALUE_RAISED)
+        return part;
+    return move_bytes(vm, as_items(part), as_items(args[0]) + as_int(args[1]), value_length(part) * sizeof(Value),
+                      part);
 }
 
 static Value array_blit(Vm *vm, const Value *args) {
     if (!range_is_inside(args[0], args[1], args[4]) || !range_is_inside(args[2], args[3], args[4]))
         return vm_fail(vm, "Invalid_argument", "Array.blit");
-    memmove(as_items(args[2]) + as_int(args[3]), as_items(args[0]) + as_int(args[1]), as_int(args[4]) * sizeof(Value));
-    return VALUE_UNIT;
+    return move_bytes(vm, as_items(args[2]) + as_int(args[3]), as_items(args[0]) + as_int(args[1]),
+                      as_int(args[4]) * sizeof(Value), VALUE_UNIT);
 }
 
 static Value array_fill(Vm *vm, const Value *args) {
     if (!range_is_inside(args[0], args[1], args[2]))
         return vm_fail(vm, "Invalid_argument", "Array.fill");
-    for (int64_t i = 0; i < as_int(args[2]); i++)
-        as_items(args[0])[as_int(args[1]) + i] = args[3];
-    return VALUE_UNIT;
+    return fill_bytes(vm, as_items(args[0]) + as_int(args[1]), as_int(args[2]) * sizeof(Value), &args[3], sizeof(Value),
+                      VALUE_UNIT);
 }
 
 static const Builtin builtins[] = {

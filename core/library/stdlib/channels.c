@@ -1,6 +1,7 @@
 /* Channels: files through the C library's streams, and the three standard ones through the session's sink. */
 #include "core/library/library.h"
 #include "core/library/stdlib/sequences.h"
+#include "core/library/stdlib/streams.h"
 #include "core/library/stdlib/system.h"
 
 #include <errno.h>
@@ -9,16 +10,17 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
-enum { LONGEST_LINE = 256 * 1024 * 1024 };
+/* Read or written between looks at the interrupt. A terminal takes a while over so much. */
+enum { PIECE_BYTES = 64 << 10 };
 
 typedef struct Channel {
-    FILE *file;    /* NULL once closed, and in stdout and stderr */
-    Sink *sink;    /* of a standard channel, else NULL */
-    Stream stream; /* of stdout and stderr */
-    Buffer line;   /* the last that stdin was given */
-    size_t taken;  /* of that line */
+    FILE *file;     /* NULL once closed, and in stdout and stderr */
+    int descriptor; /* under that file */
+    Sink *sink;     /* of a standard channel, else NULL */
+    Stream stream;  /* of stdout and stderr */
+    Buffer line;    /* the last that stdin was given */
+    size_t taken;   /* of that line */
 } Channel;
 
 static void destroy_channel(void *data) {
@@ -51,6 +53,13 @@ static Value make_stderr(Vm *vm, const Value *args) {
     return make_channel(vm, (Channel){.sink = vm_sink(vm), .stream = STREAM_ERR});
 }
 
+/* Moves the sink's error to errno, if it has one. */
+static bool take_error(Sink *sink) {
+    errno = sink->error;
+    sink->error = 0;
+    return errno != 0;
+}
+
 /* Asks for one line at a time, so that nothing is taken from the sink before the program wants it. */
 static ssize_t read_from_sink(void *cookie, char *bytes, size_t size) {
     Channel *channel = cookie;
@@ -59,6 +68,8 @@ static ssize_t read_from_sink(void *cookie, char *bytes, size_t size) {
         channel->sink->flush(channel->sink);
         if (channel->sink->read_line(channel->sink, &channel->line))
             buffer_putc(&channel->line, '\n');
+        else if (take_error(channel->sink))
+            return -1;
     }
     size_t count = MIN(size, channel->line.length - channel->taken);
     memcpy(bytes, buffer_text(&channel->line) + channel->taken, count);
@@ -68,7 +79,7 @@ static ssize_t read_from_sink(void *cookie, char *bytes, size_t size) {
 
 static Value make_stdin(Vm *vm, const Value *args) {
     (void)args;
-    Value input = make_channel(vm, (Channel){.sink = vm_sink(vm)});
+    Value input = make_channel(vm, (Channel){.descriptor = -1, .sink = vm_sink(vm)});
     as_channel(input)->file = fopencookie(as_channel(input), "r", (cookie_io_functions_t){.read = read_from_sink});
     return input;
 }
@@ -86,14 +97,9 @@ static Value open_channel(Vm *vm, const Value *args, const char *mode) {
             return vm_interrupted(vm);
         flags |= open_flags[value_constructor(list_head(list))->index];
     }
-    int descriptor = open(system_path(args[2]), flags, (mode_t)as_int(args[1]));
-    FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, mode);
-    if (file)
-        return make_channel(vm, (Channel){.file = file});
-    Value failure = system_fail(vm, as_string(args[2]));
-    if (descriptor >= 0)
-        close(descriptor);
-    return failure;
+    Channel channel = {0};
+    channel.file = stream_open(vm, system_path(args[2]), flags, (mode_t)as_int(args[1]), mode, &channel.descriptor);
+    return channel.file ? make_channel(vm, channel) : system_fail(vm, as_string(args[2]));
 }
 
 static Value open_input(Vm *vm, const Value *args) {
@@ -124,14 +130,25 @@ static FILE *file_of(Vm *vm, Value channel) {
     return file;
 }
 
+/* False means errno says why. */
+static bool write_piece(const Channel *channel, const char *bytes, size_t length) {
+    if (!channel->sink)
+        return fwrite(bytes, 1, length, channel->file) == length;
+    channel->sink->write(channel->sink, channel->stream, bytes, length);
+    return !take_error(channel->sink);
+}
+
 static Value write_bytes(Vm *vm, Value target, const char *bytes, size_t length) {
     const Channel *channel = as_channel(target);
-    if (channel->sink) {
-        channel->sink->write(channel->sink, channel->stream, bytes, length);
-        return VALUE_UNIT;
+    if (!channel->sink && !file_of(vm, target))
+        return VALUE_RAISED;
+    for (size_t done = 0; done < length; done += PIECE_BYTES) {
+        if (done > 0 && *vm_interrupt(vm))
+            return vm_interrupted(vm);
+        if (!write_piece(channel, bytes + done, MIN(length - done, PIECE_BYTES)))
+            return system_fail(vm, NULL);
     }
-    FILE *file = file_of(vm, target);
-    return !file ? VALUE_RAISED : fwrite(bytes, 1, length, file) == length ? VALUE_UNIT : system_fail(vm, NULL);
+    return VALUE_UNIT;
 }
 
 static Value output_string(Vm *vm, const Value *args) {
@@ -144,8 +161,11 @@ static Value output_char(Vm *vm, const Value *args) {
 
 static Value flush_channel(Vm *vm, const Value *args) {
     const Channel *channel = as_channel(args[0]);
-    if (channel->sink)
+    if (channel->sink) {
         channel->sink->flush(channel->sink);
+        if (take_error(channel->sink))
+            return system_fail(vm, NULL);
+    }
     return channel->file && fflush(channel->file) != 0 ? system_fail(vm, NULL) : VALUE_UNIT;
 }
 
@@ -183,6 +203,10 @@ static Value read_text(Vm *vm, Value channel, size_t most, int delimiter) {
             buffer_release(&text);
             return VALUE_RAISED;
         }
+        if (bulk_is_stopped(vm_interrupt(vm), text.length)) {
+            buffer_release(&text);
+            return vm_interrupted(vm);
+        }
         buffer_putc(&text, (char)byte);
     }
     bool has_failed = byte == EOF && (text.length == 0 || ferror(file));
@@ -192,9 +216,9 @@ static Value read_text(Vm *vm, Value channel, size_t most, int delimiter) {
 }
 
 static Value input_line(Vm *vm, const Value *args) {
-    Value line = read_text(vm, args[0], LONGEST_LINE + 1, '\n');
-    if (line != VALUE_RAISED && value_length(line) > LONGEST_LINE)
-        return vm_fail(vm, "Sys_error", "a line is longer than the limit of %d bytes", LONGEST_LINE);
+    Value line = read_text(vm, args[0], MAX_LINE_BYTES + 1, '\n');
+    if (line != VALUE_RAISED && value_length(line) > MAX_LINE_BYTES)
+        return vm_fail(vm, "Sys_error", "a line is longer than the limit of %d bytes", MAX_LINE_BYTES);
     return line;
 }
 
@@ -208,7 +232,12 @@ static Value input(Vm *vm, const Value *args) {
     FILE *file = file_of(vm, args[0]);
     if (!file)
         return VALUE_RAISED;
-    size_t count = fread(as_string(args[1]) + as_int(args[2]), 1, as_int(args[3]), file);
+    size_t wanted = as_int(args[3]), count = 0;
+    while (count < wanted && !feof(file) && !ferror(file)) {
+        if (count > 0 && *vm_interrupt(vm))
+            return vm_interrupted(vm);
+        count += fread(as_string(args[1]) + as_int(args[2]) + count, 1, MIN(wanted - count, PIECE_BYTES), file);
+    }
     return ferror(file) ? fail_reading(vm, file) : value_int((int64_t)count);
 }
 
@@ -228,7 +257,9 @@ static Value channel_seek(Vm *vm, const Value *args) {
 static Value channel_length(Vm *vm, const Value *args) {
     FILE *file = file_of(vm, args[0]);
     struct stat status;
-    return !file ? VALUE_RAISED : fstat(fileno(file), &status) == 0 ? value_int(status.st_size) : system_fail(vm, NULL);
+    if (!file)
+        return VALUE_RAISED;
+    return fstat(as_channel(args[0])->descriptor, &status) == 0 ? value_int(status.st_size) : system_fail(vm, NULL);
 }
 
 static const Builtin builtins[] = {

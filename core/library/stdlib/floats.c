@@ -1,4 +1,5 @@
 /* Floats on the host: arithmetic and the C library's maths, for Stdlib and for the three modules of floats. */
+#include "core/base/bulk.h"
 #include "core/library/library.h"
 
 #include <limits.h>
@@ -106,9 +107,12 @@ static Value float_of_string(Vm *vm, const Value *args) {
         return copy;
     char *digits = as_string(copy), *end = NULL;
     size_t length = 0;
-    for (size_t i = 0; i < value_length(args[0]); i++)
+    for (size_t i = 0; i < value_length(args[0]); i++) {
+        if (bulk_is_stopped(vm_interrupt(vm), i))
+            return vm_interrupted(vm);
         if (as_string(args[0])[i] != '_')
             digits[length++] = as_string(args[0])[i];
+    }
     double number = strtod(digits, &end);
     bool is_number = length > 0 && end == digits + length;
     return is_number ? vm_float(vm, number) : vm_fail(vm, "Failure", "float_of_string");

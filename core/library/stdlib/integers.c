@@ -1,4 +1,5 @@
 /* Int, Int32 and Int64, and Stdlib's conversions of ints. A value says how wide it is, so the three share code. */
+#include "core/base/bulk.h"
 #include "core/library/library.h"
 
 #include <ctype.h>
@@ -82,10 +83,12 @@ static uint64_t truncate_float(double number, int width) {
     return fabs(number) < (double)least ? (uint64_t)(int64_t)number : least;
 }
 
-static bool read_magnitude(const char *text, const char *end, unsigned base, uint64_t *magnitude) {
+static bool read_magnitude(Vm *vm, const char *text, const char *end, unsigned base, uint64_t *magnitude) {
     if (text == end || *text == '_')
         return false;
-    for (; text < end; text++) {
+    for (size_t i = 0; text < end; text++, i++) {
+        if (bulk_is_stopped(vm_interrupt(vm), i))
+            return false;
         int byte = tolower((unsigned char)*text);
         if (byte == '_')
             continue;
@@ -106,7 +109,7 @@ static Value read_integer(Vm *vm, Value string, int width, const char *failure) 
     bool has_prefix = letter && strchr("xobu", letter);
     unsigned base = letter == 'x' ? 16 : letter == 'o' ? 8 : letter == 'b' ? 2 : 10;
     uint64_t magnitude = 0, limit = has_prefix ? all_ones(width) : all_ones(width - 1) + is_negative;
-    if (!read_magnitude(has_prefix ? text + 2 : text, end, base, &magnitude) || magnitude > limit)
+    if (!read_magnitude(vm, has_prefix ? text + 2 : text, end, base, &magnitude) || magnitude > limit)
         return vm_fail(vm, "Failure", "%s", failure);
     return make_integer(vm, width, is_negative ? 0 - magnitude : magnitude);
 }

@@ -7,6 +7,7 @@ engine_sources += files(
   'printexc.c',
   'printf.c',
   'random.c',
+  'streams.c',
   'strings.c',
   'system.c',
 )

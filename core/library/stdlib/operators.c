@@ -54,8 +54,7 @@ static Value compare(Vm *vm, const Value *args) {
 }
 
 static Value hash(Vm *vm, const Value *args) {
-    (void)vm;
-    return value_int((int64_t)value_hash(args[0]));
+    return vm_hash(vm, args[0]);
 }
 
 static Value raise_exception(Vm *vm, const Value *args) {

@@ -35,7 +35,7 @@ static bool put_special(Vm *vm, Buffer *out, Value exception) {
 
 static void put_argument(Vm *vm, Buffer *out, Value value) {
     if (value_is(value, OBJECT_STRING))
-        string_quote(out, as_string(value), MIN(value_length(value), MAX_MESSAGE_BYTES), '"');
+        string_quote(vm, out, as_string(value), MIN(value_length(value), MAX_MESSAGE_BYTES), '"');
     else if (value_is_int(value) || value_is(value, OBJECT_FLOAT))
         vm_show_value(vm, value, out);
     else if (value_has_tag(value, TAG_BOOL) || value_has_tag(value, TAG_CHAR) || value == VALUE_UNIT)

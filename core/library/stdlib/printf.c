@@ -8,7 +8,7 @@
 
 extern const char embedded_printf_ml[];
 
-enum { LONGEST_TEXT = 256 * 1024 * 1024 };
+enum { LONG_TEXT = 4096, LONGEST_TEXT = 256 * 1024 * 1024 };
 
 typedef struct Printer {
     Vm *vm;
@@ -95,7 +95,7 @@ static void print_text(Printer *printer, const FormatPiece *piece, const char *t
         return;
     }
     Buffer quoted = {0};
-    string_quote(&quoted, text, length, piece->conversion == 'S' ? '"' : '\'');
+    string_quote(printer->vm, &quoted, text, length, piece->conversion == 'S' ? '"' : '\'');
     format_padded(&printer->text, piece, quoted.data, quoted.length);
     buffer_release(&quoted);
 }
@@ -127,7 +127,11 @@ static bool print_piece(Printer *printer, FormatPiece *piece) {
     if (!has_room(printer, value, piece->conversion == 'S' ? LONGEST_ESCAPE : 1))
         return false;
     print_value(printer, piece, value);
-    return true;
+    /* Only a long text can have been cut short, and a library module that is being loaded makes none. */
+    if (printer->text.length < LONG_TEXT || !*vm_interrupt(printer->vm))
+        return true;
+    vm_interrupted(printer->vm);
+    return false;
 }
 
 static Value render(Vm *vm, const Value *args) {

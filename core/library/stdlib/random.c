@@ -1,4 +1,5 @@
 /* Random's generator: L64X128 of Steele and Vigna (2021), seeded through MD5, so that a seed gives OCaml's numbers. */
+#include "core/base/bulk.h"
 #include "core/library/library.h"
 
 #include <math.h>
@@ -32,27 +33,34 @@ static void digest_block(uint32_t state[4], const char *block) {
     state[3] += d;
 }
 
-/* The MD5 of an array of ints, eight bytes each, and one more byte. */
-static void digest_seed(Value seed, char last, uint64_t digest[2]) {
-    Buffer message = {0};
-    for (size_t i = 0; i < value_length(seed); i++)
-        buffer_append(&message, &(int64_t){as_int(as_items(seed)[i])}, sizeof(int64_t));
+/* The MD5 of an array of ints, eight bytes each, and one more byte. False if it was interrupted. */
+static bool digest_seed(Vm *vm, Value seed, char last, uint64_t digest[2]) {
+    uint32_t state[] = {0x67452301, 0xefcdab89, 0x98badcfe, 0x10325476};
+    Buffer message = {0}; /* what has not been digested yet */
+    size_t count = 0;
+    for (; count < value_length(seed) && !bulk_is_stopped(vm_interrupt(vm), count); count++) {
+        buffer_append(&message, &(int64_t){as_int(as_items(seed)[count])}, sizeof(int64_t));
+        if (message.length == 64) {
+            digest_block(state, message.data);
+            buffer_truncate(&message, 0);
+        }
+    }
     buffer_putc(&message, last);
-    uint64_t bits = message.length * 8;
+    uint64_t bits = (count * sizeof(int64_t) + 1) * 8;
     buffer_putc(&message, '\x80');
     buffer_repeat(&message, 0, (120 - message.length % 64) % 64);
     buffer_append(&message, &bits, sizeof bits);
-    uint32_t state[] = {0x67452301, 0xefcdab89, 0x98badcfe, 0x10325476};
     for (size_t start = 0; start < message.length; start += 64)
         digest_block(state, message.data + start);
     memcpy(digest, state, sizeof state);
     buffer_release(&message);
+    return count == value_length(seed);
 }
 
 static Value seeded_generator(Vm *vm, const Value *args) {
     uint64_t first[2], second[2];
-    digest_seed(args[0], 1, first);
-    digest_seed(args[0], 2, second);
+    if (!digest_seed(vm, args[0], 1, first) || !digest_seed(vm, args[0], 2, second))
+        return vm_interrupted(vm);
     Generator generator = {first[0] | 1, first[1], {second[0] ? second[0] : 1, second[1] ? second[1] : 2}};
     return vm_string(vm, (const char *)&generator, sizeof generator);
 }

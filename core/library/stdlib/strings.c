@@ -41,9 +41,9 @@ static Value string_make(Vm *vm, const Value *args) {
     if (!length_is_valid(args[0]))
         return vm_fail(vm, "Invalid_argument", "Bytes.create");
     Value string = vm_string(vm, NULL, as_int(args[0]));
-    if (string != VALUE_RAISED)
-        memset(as_string(string), as_char(args[1]), value_length(string));
-    return string;
+    if (string == VALUE_RAISED)
+        return string;
+    return fill_bytes(vm, as_string(string), value_length(string), &(uint8_t){as_char(args[1])}, 1, string);
 }
 
 static Value string_sub(Vm *vm, const Value *args) {
@@ -55,16 +55,16 @@ static Value string_sub(Vm *vm, const Value *args) {
 static Value string_append(Vm *vm, const Value *args) {
     size_t first = value_length(args[0]), second = value_length(args[1]);
     Value both = vm_string(vm, NULL, first + second);
-    if (both != VALUE_RAISED)
-        memcpy(mempcpy(as_string(both), as_string(args[0]), first), as_string(args[1]), second);
-    return both;
+    if (both == VALUE_RAISED || move_bytes(vm, as_string(both), as_string(args[0]), first, both) == VALUE_RAISED)
+        return VALUE_RAISED;
+    return move_bytes(vm, as_string(both) + first, as_string(args[1]), second, both);
 }
 
 static Value blit(Vm *vm, const Value *args, const char *failure) {
     if (!range_is_inside(args[0], args[1], args[4]) || !range_is_inside(args[2], args[3], args[4]))
         return vm_fail(vm, "Invalid_argument", "%s", failure);
-    memmove(as_string(args[2]) + as_int(args[3]), as_string(args[0]) + as_int(args[1]), as_int(args[4]));
-    return VALUE_UNIT;
+    return move_bytes(vm, as_string(args[2]) + as_int(args[3]), as_string(args[0]) + as_int(args[1]), as_int(args[4]),
+                      VALUE_UNIT);
 }
 
 static Value string_blit(Vm *vm, const Value *args) {
@@ -78,20 +78,26 @@ static Value bytes_blit(Vm *vm, const Value *args) {
 static Value bytes_fill(Vm *vm, const Value *args) {
     if (!range_is_inside(args[0], args[1], args[2]))
         return vm_fail(vm, "Invalid_argument", "String.fill / Bytes.fill");
-    memset(as_string(args[0]) + as_int(args[1]), as_char(args[3]), as_int(args[2]));
-    return VALUE_UNIT;
+    return fill_bytes(vm, as_string(args[0]) + as_int(args[1]), as_int(args[2]), &(uint8_t){as_char(args[3])}, 1,
+                      VALUE_UNIT);
 }
 
 static Value string_search(Vm *vm, const Value *args) {
-    (void)vm;
     const char *text = as_string(args[0]);
-    const char *found = memchr(text + as_int(args[1]), as_char(args[2]), value_length(args[0]) - as_int(args[1]));
-    return value_int(found ? found - text : -1);
+    size_t length = value_length(args[0]);
+    for (size_t at = as_int(args[1]); at < length; at += BULK_PIECE_BYTES) {
+        const char *found = memchr(text + at, as_char(args[2]), MIN(length - at, BULK_PIECE_BYTES));
+        if (found)
+            return value_int(found - text);
+        if (*vm_interrupt(vm) && at + BULK_PIECE_BYTES < length)
+            return vm_interrupted(vm);
+    }
+    return value_int(-1);
 }
 
-void string_quote(Buffer *out, const char *bytes, size_t length, char quote) {
+void string_quote(Vm *vm, Buffer *out, const char *bytes, size_t length, char quote) {
     buffer_putc(out, quote);
-    for (size_t i = 0; i < length; i++) {
+    for (size_t i = 0; i < length && !bulk_is_stopped(vm_interrupt(vm), i); i++) {
         char piece[LONGEST_ESCAPE];
         buffer_append(out, piece, format_escape(bytes[i], quote, piece));
     }
@@ -102,11 +108,17 @@ static Value string_escaped(Vm *vm, const Value *args) {
     const char *text = as_string(args[0]);
     char piece[LONGEST_ESCAPE];
     size_t length = 0;
-    for (size_t i = 0; i < value_length(args[0]); i++)
+    for (size_t i = 0; i < value_length(args[0]); i++) {
+        if (bulk_is_stopped(vm_interrupt(vm), i))
+            return vm_interrupted(vm);
         length += format_escape(text[i], '"', piece);
+    }
     Value escaped = vm_string(vm, NULL, length);
-    for (size_t i = 0, written = 0; escaped != VALUE_RAISED && written < length; i++)
+    for (size_t i = 0, written = 0; escaped != VALUE_RAISED && written < length; i++) {
+        if (bulk_is_stopped(vm_interrupt(vm), i))
+            return vm_interrupted(vm);
         written += format_escape(text[i], '"', as_string(escaped) + written);
+    }
     return escaped;
 }
 
@@ -123,12 +135,13 @@ static Value add_to_buffer(Vm *vm, Value buffer, const char *bytes, size_t count
     size_t length = as_int(fields[BUFFER_LENGTH]);
     if (length + count > value_length(fields[BUFFER_STORE])) {
         Value larger = vm_string(vm, NULL, MAX(length + count, 2 * length + 64));
-        if (larger == VALUE_RAISED)
+        if (larger == VALUE_RAISED ||
+            move_bytes(vm, as_string(larger), as_string(fields[BUFFER_STORE]), length, larger) == VALUE_RAISED)
             return VALUE_RAISED;
-        memcpy(as_string(larger), as_string(fields[BUFFER_STORE]), length);
         fields[BUFFER_STORE] = larger;
     }
-    memcpy(as_string(fields[BUFFER_STORE]) + length, bytes, count);
+    if (!bulk_move(vm_interrupt(vm), as_string(fields[BUFFER_STORE]) + length, bytes, count))
+        return vm_interrupted(vm);
     fields[BUFFER_LENGTH] = value_int((int64_t)(length + count));
     return VALUE_UNIT;
 }

@@ -1,7 +1,7 @@
 /* Strings as a program writes them. */
 #pragma once
 
-#include "core/base/buffer.h"
+#include "core/vm/vm.h"
 
-/* Appends the bytes between two `quote`s, escaping all but printable ASCII. */
-void string_quote(Buffer *out, const char *bytes, size_t length, char quote);
+/* Appends the bytes between two `quote`s, escaping all but printable ASCII. An interrupt cuts a long one short. */
+void string_quote(Vm *vm, Buffer *out, const char *bytes, size_t length, char quote);
