@@ -30,6 +30,20 @@ void compiler_close(Compiler *compiler) {
         LLVMDisposeTargetMachine(compiler->machines[i]);
 }
 
+enum { SYMBOL_SIZE = 48 };
+
+static void name_twin(char twin[SYMBOL_SIZE], const char *symbol) {
+    snprintf(twin, SYMBOL_SIZE, "%.32s_scalar", symbol);
+}
+
+static void emit_functions(LlvmUnit *unit, const Plan *plan, const char *symbol) {
+    emit_kernel(unit, plan, symbol);
+    char twin[SYMBOL_SIZE];
+    name_twin(twin, symbol);
+    if (plan->scalar)
+        emit_kernel(unit, plan->scalar, twin);
+}
+
 static bool link_object(Compiler *compiler, const Buffer *object, const char *symbol, Executable *executable,
                         Diag *diag) {
     if (!compiler->jit && !llvm_check(LLVMOrcCreateLLJIT(&compiler->jit, NULL), diag))
@@ -39,13 +53,18 @@ static bool link_object(Compiler *compiler, const Buffer *object, const char *sy
         LLVMOrcExecutionSessionGetSymbolStringPool(LLVMOrcLLJITGetExecutionSession(compiler->jit)));
     executable->tracker = LLVMOrcJITDylibCreateResourceTracker(LLVMOrcLLJITGetMainJITDylib(compiler->jit));
     LLVMMemoryBufferRef copy = LLVMCreateMemoryBufferWithMemoryRangeCopy(object->data, object->length, symbol);
-    LLVMOrcExecutorAddress address;
+    LLVMOrcExecutorAddress address, twin = 0;
+    char twin_symbol[SYMBOL_SIZE];
+    name_twin(twin_symbol, symbol);
     if (!llvm_check(LLVMOrcLLJITAddObjectFileWithRT(compiler->jit, executable->tracker, copy), diag) ||
-        !llvm_check(LLVMOrcLLJITLookup(compiler->jit, &address, symbol), diag)) {
+        !llvm_check(LLVMOrcLLJITLookup(compiler->jit, &address, symbol), diag) ||
+        (executable->routine.tiling.has_scalar_twin &&
+         !llvm_check(LLVMOrcLLJITLookup(compiler->jit, &twin, twin_symbol), diag))) {
         executable_release(executable);
         return false;
     }
-    executable->code = (KernelCode *)address;
+    executable->routine.code = (KernelCode *)address;
+    executable->routine.twin = (KernelCode *)twin;
     return true;
 }
 
@@ -83,7 +102,7 @@ static bool make_object(void *context, Buffer *out, Diag *diag) {
     if (!provide_plan(request, diag))
         return false;
     LlvmUnit *unit = llvm_unit_create(request->machine, request->ir->name);
-    emit_kernel(unit, &request->plan, request->symbol);
+    emit_functions(unit, &request->plan, request->symbol);
     bool is_made = llvm_run_passes(unit, request->passes, diag);
     if (is_made && ir_dump_is_wanted())
         dump_assembly(unit);
@@ -123,7 +142,7 @@ static bool make_any_object(ObjectRequest *request, Buffer *out, Diag *diag) {
 }
 
 bool compiler_load(Compiler *compiler, const IrKernel *ir, Goal goal, Executable *executable, Diag *diag) {
-    char symbol[32];
+    char symbol[SYMBOL_SIZE];
     snprintf(symbol, sizeof symbol, "kernel_%lu", compiler->loaded++);
     Arena scratch = {0};
     ObjectRequest request = {.compiler = compiler,
@@ -138,7 +157,8 @@ bool compiler_load(Compiler *compiler, const IrKernel *ir, Goal goal, Executable
     arena_release(&scratch);
     if (is_loaded) {
         object.length -= sizeof(Tiling);
-        memcpy(&executable->tiling, object.data + object.length, sizeof(Tiling));
+        *executable = (Executable){0};
+        memcpy(&executable->routine.tiling, object.data + object.length, sizeof(Tiling));
         is_loaded = link_object(compiler, &object, symbol, executable, diag);
     }
     buffer_release(&object);
@@ -151,7 +171,7 @@ bool compiler_show(Compiler *compiler, const IrKernel *ir, bool as_assembly, Buf
     LlvmUnit *unit = llvm_unit_create(compiler->machines[EFFORT_FULL], ir->name);
     bool is_shown = plan_make(&plan, &scratch, ir, compiler->cpu, (Goal){.effort = EFFORT_FULL}, diag);
     if (is_shown)
-        emit_kernel(unit, &plan, ir->name);
+        emit_functions(unit, &plan, ir->name);
     arena_release(&scratch);
     is_shown = is_shown && llvm_run_passes(unit, passes[EFFORT_FULL], diag);
     if (is_shown && as_assembly)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "backends/native/plan/plan.h"
+#include "backends/native/run/routine.h"
 
 #include <llvm-c/LLJIT.h>
 
@@ -14,8 +15,7 @@ typedef struct Compiler {
 } Compiler;
 
 typedef struct Executable {
-    KernelCode *code;
-    Tiling tiling;
+    Routine routine;
     LLVMOrcResourceTrackerRef tracker;
 } Executable;
 

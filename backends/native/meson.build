@@ -1,8 +1,10 @@
 # Within emit/, each file uses only those above it.
 engine_sources += files(
   'plan/cpu.c',
+  'plan/widen_loops.c',
   'plan/prepare.c',
   'plan/regions.c',
+  'plan/groups.c',
   'plan/strides.c',
   'plan/survey.c',
   'plan/short_lanes.c',
@@ -19,6 +21,7 @@ engine_sources += files(
   'emit/atomics.c',
   'emit/prefetch.c',
   'emit/rearrange.c',
+  'emit/groups.c',
   'emit/storage.c',
   'emit/access.c',
   'emit/checks.c',
@@ -28,6 +31,7 @@ engine_sources += files(
   'emit/function.c',
   'run/pool.c',
   'run/reductions.c',
+  'run/routine.c',
   'run/scheduler.c',
   'compiler.c',
   'program.c',

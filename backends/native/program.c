@@ -29,9 +29,9 @@ NativeProgram *native_program_create(const IrKernel *ir, bool has_baseline) {
 }
 
 static void unload(Executable *executable) {
-    if (executable->code)
+    if (executable->routine.code)
         executable_release(executable);
-    executable->code = NULL;
+    executable->routine.code = NULL;
 }
 
 void native_program_destroy(NativeProgram *program) {
@@ -76,7 +76,7 @@ static bool try_baseline(NativeProgram *program, Scheduler *scheduler, const Lau
     copy_written(program->ir, launch, saved, false);
     double per_iteration = (double)program->workload.operations;
     uint32_t tank = (uint32_t)(MAX(program->allowance, 0) / per_iteration) + 1, fuel = tank;
-    *result = scheduler_run(scheduler, program->baseline.code, &program->baseline.tiling, launch, &fuel, status, diag);
+    *result = scheduler_run(scheduler, &program->baseline.routine, launch, &fuel, status, diag);
     program->allowance -= (tank - fuel) * per_iteration + (double)bytes;
     bool ran_dry = *result == LAUNCH_INTERRUPTED && !*launch->interrupt;
     if (ran_dry)
@@ -87,22 +87,22 @@ static bool try_baseline(NativeProgram *program, Scheduler *scheduler, const Lau
 
 static bool has_many_blocks(const Launch *launch, int lanes, int workers) {
     double gangs = (launch->grid[0] - 1) / lanes + 1;
-    return launch->grid[0] * 100.0 >= gangs * lanes * OTHER_PLAN_PERCENT &&
+    return launch->grid[0] * 100.0 >= gangs * lanes * BUSY_LANES_PERCENT &&
            gangs * launch->grid[1] * launch->grid[2] >= workers;
 }
 
 /* NULL means diag says why. */
-static const Executable *optimise(NativeProgram *program, Compiler *compiler, Goal goal, Diag *diag) {
-    if (program->optimised[goal.has_many_blocks].code)
+static Executable *optimise(NativeProgram *program, Compiler *compiler, Goal goal, Diag *diag) {
+    if (program->optimised[goal.has_many_blocks].routine.code)
         return &program->optimised[goal.has_many_blocks];
     unload(&program->baseline);
     program->allowance = 0;
     Executable executable;
     if (!compiler_load(compiler, program->ir, goal, &executable, diag))
         return NULL;
-    Executable *place = &program->optimised[executable.tiling.depends_on_blocks && goal.has_many_blocks];
+    Executable *place = &program->optimised[executable.routine.tiling.depends_on_blocks && goal.has_many_blocks];
     *place = executable;
-    if (!executable.tiling.depends_on_blocks) {
+    if (!executable.routine.tiling.depends_on_blocks) {
         program->ir = NULL;
         arena_release(&program->arena);
     }
@@ -111,13 +111,13 @@ static const Executable *optimise(NativeProgram *program, Compiler *compiler, Go
 
 LaunchResult native_program_run(NativeProgram *program, Compiler *compiler, Scheduler *scheduler, const Launch *launch,
                                 Status *status, Diag *diag) {
-    const Executable *executable = &program->optimised[false];
+    Executable *executable = &program->optimised[false];
     if (program->ir) {
         compiler->interrupt = launch->interrupt;
         double threads = (double)ir_block_threads(program->ir) * launch->grid[0] * launch->grid[1] * launch->grid[2];
         double parts = threads / compiler->cpu->lanes;
         if (baseline_suffices(program, launch, parts)) {
-            if (!program->baseline.code &&
+            if (!program->baseline.routine.code &&
                 !compiler_load(compiler, program->ir, (Goal){.effort = EFFORT_BASELINE}, &program->baseline, diag))
                 return LAUNCH_FAILED;
             program->allowance -= parts * (double)program->workload.operations + LAUNCH_COST;
@@ -130,5 +130,5 @@ LaunchResult native_program_run(NativeProgram *program, Compiler *compiler, Sche
     }
     if (!executable)
         return LAUNCH_FAILED;
-    return scheduler_run(scheduler, executable->code, &executable->tiling, launch, NULL, status, diag);
+    return scheduler_run(scheduler, &executable->routine, launch, NULL, status, diag);
 }

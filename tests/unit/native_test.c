@@ -296,9 +296,8 @@ static void compare(Compiler *compiler, Scheduler *scheduler, uint64_t seed) {
     const IrKernel *special = ir_specialise(&arena, kernel, &native_target, &(IrVariant){.vectors_are_distinct = true});
     if (!compiler_load(compiler, special, (Goal){EFFORT_FULL, seed % 2}, &executable, &diag))
         fail_msg("kernel %d: %s", (int)seed, diag.message);
-    assert_int_equal(
-        scheduler_run(scheduler, executable.code, &executable.tiling, &found->launch, NULL, &(Status){0}, &diag),
-        LAUNCH_DONE);
+    assert_int_equal(scheduler_run(scheduler, &executable.routine, &found->launch, NULL, &(Status){0}, &diag),
+                     LAUNCH_DONE);
     for (int i = OUTPUT; i < VECTORS; i++)
         if (memcmp(expected->vectors[i].buffer, found->vectors[i].buffer, found->vectors[i].size) != 0)
             fail_msg("kernel %d differs in vector %d", (int)seed, i);

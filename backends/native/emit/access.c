@@ -75,7 +75,7 @@ static Stride stride_of_load(const Access *access) {
 
 static Lanes load(const Access *access) {
     Emitter *emitter = access->emitter;
-    if (rearrange_can_transpose(access))
+    if (!emitter->mask && rearrange_can_transpose(access))
         return rearrange_load_transposed(access);
     prefetch_beside(emitter, access->node, access->index);
     Lanes result = {.type = access->type, .stride = stride_of_load(access)};
@@ -138,7 +138,7 @@ static void store(const Access *access) {
         access_put(emitter, access->node, access_lane_address(access, 0, 0), access->value->parts[0]);
     else if (plan_is_contiguous(access->node, index.x))
         store_contiguous(access);
-    else if (rearrange_can_transpose(access))
+    else if (!emitter->mask && rearrange_can_transpose(access))
         rearrange_store_transposed(access);
     else if (!emitter->mask && stride_is_small(index.x) && plan_is_main_gang(emitter->plan, emitter->gang))
         store_strided(access);
@@ -165,10 +165,10 @@ static bool is_worth_testing(const Access *access) {
     return index->may_be_consecutive && plan_is_contiguous(access->node, 1);
 }
 
-/* Makes the access at the index `regular` if the condition holds, and otherwise at its own, which is only then built if
- * it is to be `recomputed`. */
-static Lanes access_either_way(const Access *access, LLVMValueRef condition, const Lanes *regular, bool is_recomputed) {
+/* Makes the access at the index `regular` and under `mask` if the condition holds, and otherwise as it was written. */
+static Lanes access_either_way(const Access *access, LLVMValueRef condition, const Lanes *regular, const Lanes *mask) {
     Emitter *emitter = access->emitter;
+    const Lanes *own_mask = emitter->mask;
     Lanes result = access->value ? (Lanes){0} : variable_create(emitter, access->type, stride_of_load(access));
     LLVMBasicBlockRef likely = llvm_add_block(emitter->unit, "regular"),
                       other = llvm_add_block(emitter->unit, "irregular");
@@ -176,9 +176,8 @@ static Lanes access_either_way(const Access *access, LLVMValueRef condition, con
     llvm_branch_likely(emitter->unit, condition, likely, other);
     for (int is_regular = 1; is_regular >= 0; is_regular--) {
         LLVMPositionBuilderAtEnd(access->builder, is_regular ? likely : other);
-        Lanes index = is_regular ? *regular : *access->index;
-        if (!is_regular && is_recomputed)
-            index = assumptions_recompute(emitter, access->node->args[0]);
+        emitter->mask = is_regular ? mask : own_mask;
+        Lanes index = is_regular ? *regular : assumptions_recompute(emitter, access->node->args[0]);
         Access attempt = *access;
         attempt.index = &index;
         Lanes value = load_or_store(&attempt);
@@ -195,7 +194,7 @@ static Lanes access_either_way(const Access *access, LLVMValueRef condition, con
 static Lanes speculate(const Access *access) {
     LLVMValueRef holds;
     Lanes regular = assumptions_speculate(access->emitter, access->node->args[0], &holds);
-    return access_either_way(access, holds, &regular, true);
+    return access_either_way(access, holds, &regular, access->emitter->mask);
 }
 
 /* Finding that indices are consecutive after all costs far less than a gather. */
@@ -207,7 +206,8 @@ static Lanes test_for_runs(const Access *access) {
             access->builder, lanes_vector(emitter, access->index, row, 0), emit_int(emitter, 0), "");
     Lanes differs = lanes_binary(emitter, IR_NE, access->index, &run, stride_of_load(access));
     Lanes breaks = mask_narrow(emitter, &differs, true);
-    return access_either_way(access, LLVMBuildNot(access->builder, mask_any(emitter, &breaks), ""), &run, false);
+    return access_either_way(access, LLVMBuildNot(access->builder, mask_any(emitter, &breaks), ""), &run,
+                             emitter->mask);
 }
 
 Lanes access_emit(Emitter *emitter, const IrNode *node) {
@@ -225,6 +225,8 @@ Lanes access_emit(Emitter *emitter, const IrNode *node) {
     }
     if (node->op == IR_ATOMIC)
         return atomic_emit(emitter, node, access.index);
+    if (emitter->mask && rearrange_can_transpose(&access))
+        return access_either_way(&access, mask_all(emitter, emitter->mask), access.index, NULL);
     if (!is_worth_testing(&access))
         return load_or_store(&access);
     return behaviour_of(emitter, node->args[0])->likely.x == STRIDE_VARYING ? test_for_runs(&access)

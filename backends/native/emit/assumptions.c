@@ -176,7 +176,9 @@ LLVMValueRef assumptions_horizon(Emitter *emitter, const IrNode *node) {
     const Lanes *operands[3] = {NULL};
     for (int i = 0; i < ir_operand_count(node); i++)
         operands[i] = lanes_of(emitter, node->args[i]);
-    return horizon_of(emitter, node, operands, behaviour_of(emitter, node)->stride.x);
+    LLVMValueRef horizon = horizon_of(emitter, node, operands, behaviour_of(emitter, node)->stride.x);
+    return facts_of(emitter, node)->is_bounds_test ? only_if(emitter, lanes_of(emitter, node)->parts[0], horizon)
+                                                   : horizon;
 }
 
 /* With a horizon to lower, it follows the likely strides; without, the true ones. */

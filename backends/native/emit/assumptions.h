@@ -7,5 +7,5 @@
 LLVMValueRef assumptions_horizon(Emitter *emitter, const IrNode *node);
 /* A node's value with its likely stride, and an i1 that says whether that is right for this gang. */
 Lanes assumptions_speculate(Emitter *emitter, const IrNode *node, LLVMValueRef *holds);
-/* Such a node's true value, computed again here. */
+/* A node's true value. If it has a likely stride it is computed again here, so that the first time can be dropped. */
 Lanes assumptions_recompute(Emitter *emitter, const IrNode *node);

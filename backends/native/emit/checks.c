@@ -52,27 +52,32 @@ static void record(Emitter *emitter, size_t offset, int element, LLVMValueRef va
                    emit_byte_offset(emitter, emitter->frame, (int64_t)(offset + element * sizeof(int32_t))));
 }
 
+/* Along one of the kernel's axes. A lane past the last block repeats it, so is never the first to fail. */
+static LLVMValueRef global_id(Emitter *emitter, int axis, LLVMValueRef lane) {
+    const Plan *plan = emitter->plan;
+    int along = plan_thread_axis(plan, axis), size = plan->kernel->block[axis];
+    Lanes id = {IR_INT32, {along == 0, along == 1}, {emitter->origin[along]}};
+    if (plan->is_across_blocks)
+        id.stride.x = axis == 0 ? size : 0;
+    if (plan->cooperates) {
+        LLVMValueRef block = emitter->block[plan->is_across_blocks ? axis : along];
+        id.parts[0] = LLVMBuildAdd(emitter->builder, id.parts[0],
+                                   LLVMBuildMul(emitter->builder, block, emit_int(emitter, size), ""), "");
+    }
+    return serial_read(emitter, &(LaneReader){.lanes = &id}, lane);
+}
+
 /* The end of every report in this gang: from the lane's number to the thread's position. */
 static LLVMBasicBlockRef faulted_block(Emitter *emitter) {
     if (emitter->faulted)
         return emitter->faulted;
-    const Plan *plan = emitter->plan;
     LLVMBuilderRef builder = emitter->builder;
     LLVMBasicBlockRef current = LLVMGetInsertBlock(builder);
     emitter->faulted = llvm_add_block(emitter->unit, "faulted");
     LLVMPositionBuilderAtEnd(builder, emitter->faulted);
     LLVMValueRef lane = emit_frame_field(emitter, llvm_type(emitter->unit, IR_INT32, 1), offsetof(Frame, lane));
-    for (int axis = 0; axis < 3; axis++) {
-        /* A lane past the last block repeats it, so the first lane to fail is never one of those. */
-        int64_t along = plan->is_across_blocks ? plan->block[0] : 1;
-        Lanes position = {IR_INT32, {axis == 0 ? along : 0, axis == 1}, {emitter->origin[axis]}};
-        LLVMValueRef id = serial_read(emitter, &(LaneReader){.lanes = &position}, lane);
-        if (plan->cooperates) {
-            LLVMValueRef start = LLVMBuildMul(builder, emitter->block[axis], emit_int(emitter, plan->block[axis]), "");
-            id = LLVMBuildAdd(builder, start, id, "");
-        }
-        record(emitter, offsetof(Frame, position), plan->tiling.axes[axis], id);
-    }
+    for (int axis = 0; axis < 3; axis++)
+        record(emitter, offsetof(Frame, position), axis, global_id(emitter, axis, lane));
     LLVMBuildRet(builder, emit_int(emitter, OUTCOME_FAULTED));
     LLVMPositionBuilderAtEnd(builder, current);
     return emitter->faulted;
@@ -91,6 +96,8 @@ static void report(Emitter *emitter, const IrNode *node) {
 }
 
 void emit_check(Emitter *emitter, const IrNode *node) {
+    if (plan_assumes_check(emitter->plan, emitter->gang, node))
+        return;
     const Lanes *holds = lanes_of(emitter, node->args[0]);
     LLVMValueRef passes =
         stride_is_uniform(holds->stride) ? holds->parts[0] : rows_are_in_bounds(emitter, node->args[0]);

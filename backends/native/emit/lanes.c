@@ -143,6 +143,14 @@ LLVMValueRef lanes_concatenate(Emitter *emitter, const LLVMValueRef *vectors, un
     return LLVMBuildShuffleVector(emitter->builder, left, right, LLVMConstVector(picks, 2 * llvm_lanes(left)), "");
 }
 
+LLVMValueRef lanes_slice(Emitter *emitter, LLVMValueRef vector, int first, int count) {
+    LLVMValueRef picks[MAX_LANES];
+    for (int i = 0; i < count; i++)
+        picks[i] = emit_int(emitter, first + i);
+    return LLVMBuildShuffleVector(emitter->builder, vector, LLVMGetPoison(LLVMTypeOf(vector)),
+                                  LLVMConstVector(picks, count), "");
+}
+
 Lanes variable_create(Emitter *emitter, IrType type, Stride stride) {
     Lanes variable = {.type = type, .stride = stride};
     FOR_EACH_PART (emitter, stride, row, column)

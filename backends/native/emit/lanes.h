@@ -19,6 +19,7 @@ Lanes lanes_binary(Emitter *emitter, IrOp op, const Lanes *a, const Lanes *b, St
 Lanes lanes_blend(Emitter *emitter, const Lanes *active, const Lanes *idle);
 /* The vectors end to end. Their number is a power of two. */
 LLVMValueRef lanes_concatenate(Emitter *emitter, const LLVMValueRef *vectors, unsigned count);
+LLVMValueRef lanes_slice(Emitter *emitter, LLVMValueRef vector, int first, int count);
 
 /* Variables, which are Lanes of their places. */
 Lanes variable_create(Emitter *emitter, IrType type, Stride stride);

@@ -104,7 +104,7 @@ static void run_narrow(Emitter *emitter, const Region *region, LLVMValueRef x_en
 static void sweep_narrow(Emitter *emitter, const Region *region, LLVMValueRef to, LLVMValueRef end) {
     const Plan *plan = emitter->plan;
     LLVMValueRef x = emitter->origin[0], y = emitter->origin[1];
-    int step = plan->narrow.columns * plan_threads_per_part(plan);
+    int step = gang_width(&plan->narrow);
     Sweep rows = sweep_begin(emitter, emit_int(emitter, 0), emit_int(emitter, plan->wide.rows), 1);
     Sweep columns = sweep_begin(emitter, x, to, step);
     emitter->origin[0] = columns.counter;
@@ -320,12 +320,13 @@ static const IrNode *sole_condition(const Emitter *emitter, const Region *region
 /* A region that is `if t < n then ...`, as in a reduction, has nothing for the gangs beyond n. */
 static LLVMValueRef busy_threads(Emitter *emitter, const Region *region) {
     const Plan *plan = emitter->plan;
-    LLVMValueRef all = emit_int(emitter, plan->block[0]);
+    uint32_t axis = plan->tiling.axes[0];
+    LLVMValueRef all = emit_int(emitter, plan->kernel->block[axis]);
     const IrNode *test = sole_condition(emitter, region);
     if (!test || (test->op != IR_LT && test->op != IR_LE && test->op != IR_EQ) || facts_of(emitter, test)->is_carried)
         return all;
     const IrNode *thread = test->args[0], *bound = test->args[1];
-    if (thread->op != IR_THREAD_ID || (int)thread->index != plan->tiling.axes[0] || bound->variance != IR_UNIFORM ||
+    if (thread->op != IR_THREAD_ID || thread->index != axis || bound->variance != IR_UNIFORM ||
         (bound->id >= region->first && !facts_of(emitter, bound)->is_early))
         return all;
     LLVMBuilderRef builder = emitter->builder;
@@ -334,21 +335,32 @@ static LLVMValueRef busy_threads(Emitter *emitter, const Region *region) {
                            emit_offset(emitter, limit, test->op != IR_LT), all, "");
 }
 
-static void run_for_block(Emitter *emitter, const Region *region) {
+static void sweep_block(Emitter *emitter, const Region *region) {
     const Plan *plan = emitter->plan;
+    LLVMValueRef busy = busy_threads(emitter, region), zero = emit_int(emitter, 0);
+    bool transposes = plan->is_across_blocks && plan_region_transposes(plan, region);
+    int rows = plan->is_across_blocks && !transposes ? 1 : plan->wide.rows;
+    Sweep planes = sweep_begin(emitter, zero, emit_int(emitter, plan->block[2]), 1);
+    Sweep down = sweep_begin(emitter, zero, plan->is_across_blocks ? busy : emit_int(emitter, plan->block[1]), rows);
+    emitter->origin[0] = zero;
+    emitter->origin[1] = down.counter;
+    emitter->origin[2] = planes.counter;
+    if (transposes)
+        run_wide(emitter, region, zero, NULL);
+    else if (plan->is_across_blocks)
+        run_narrow(emitter, region, NULL);
+    else
+        emit_row(emitter, region, busy, emit_int(emitter, plan->block[0]));
+    sweep_end(emitter, &down);
+    sweep_end(emitter, &planes);
+}
+
+static void run_for_block(Emitter *emitter, const Region *region) {
     if (is_block_wide(emitter, region)) {
         start_at_first_thread(emitter);
         run_narrow(emitter, region, NULL);
     } else {
-        LLVMValueRef busy = busy_threads(emitter, region), zero = emit_int(emitter, 0);
-        Sweep planes = sweep_begin(emitter, zero, emit_int(emitter, plan->block[2]), 1);
-        Sweep rows = sweep_begin(emitter, zero, emit_int(emitter, plan->block[1]), plan->wide.rows);
-        emitter->origin[0] = zero;
-        emitter->origin[1] = rows.counter;
-        emitter->origin[2] = planes.counter;
-        emit_row(emitter, region, busy, emit_int(emitter, plan->block[0]));
-        sweep_end(emitter, &rows);
-        sweep_end(emitter, &planes);
+        sweep_block(emitter, region);
     }
     commit_region(emitter, region);
 }

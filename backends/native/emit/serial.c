@@ -21,13 +21,24 @@ static LLVMValueRef part_place(Emitter *emitter, LLVMValueRef copy, IrType type,
     return lane_place(emitter, copy, type, emit_int(emitter, part_at(emitter, row, column) * emitter->gang->lanes));
 }
 
+/* The pieces are volatile, or LLVM would join them again. */
+static void spill_part(Emitter *emitter, LLVMValueRef vector, IrType type, LLVMValueRef place) {
+    int lanes = emitter->gang->lanes, size = (int)ir_type_size(type), count = MIN(lanes, MAX_FORWARDED_BYTES / size);
+    for (int first = 0; first < lanes; first += count) {
+        LLVMValueRef piece = count < lanes ? lanes_slice(emitter, vector, first, count) : vector;
+        LLVMSetVolatile(
+            LLVMBuildStore(emitter->builder, piece, emit_byte_offset(emitter, place, (int64_t)first * size)),
+            count < lanes);
+    }
+}
+
 LaneReader serial_reader(Emitter *emitter, const Lanes *lanes, int scratch) {
     if (lanes->stride.x != STRIDE_VARYING && lanes->stride.y != STRIDE_VARYING)
         return (LaneReader){.lanes = lanes};
     LLVMValueRef copy = emitter->scratch[scratch];
     FOR_EACH_PART (emitter, gang_varying(emitter->gang), row, column)
-        LLVMBuildStore(emitter->builder, lanes_vector(emitter, lanes, row, column),
-                       part_place(emitter, copy, lanes->type, row, column));
+        spill_part(emitter, lanes_vector(emitter, lanes, row, column), lanes->type,
+                   part_place(emitter, copy, lanes->type, row, column));
     return (LaneReader){lanes, copy};
 }
 

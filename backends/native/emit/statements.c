@@ -3,7 +3,7 @@
 
 #include "backends/native/emit/access.h"
 #include "backends/native/emit/checks.h"
-#include "backends/native/emit/rearrange.h"
+#include "backends/native/emit/groups.h"
 #include "backends/native/emit/serial.h"
 #include "backends/native/emit/warps.h"
 
@@ -14,19 +14,18 @@
 static Lanes neighbouring_blocks(Emitter *emitter) {
     Lanes ids = {IR_INT32, {1, 0}, {emitter->block[0]}};
     LLVMValueRef last = llvm_splat(emitter->unit, emit_offset(emitter, emitter->grid[0], -1), emitter->gang->lanes);
-    return (Lanes){
-        IR_INT32, gang_varying(emitter->gang), {emit_least(emitter, lanes_vector(emitter, &ids, 0, 0), last)}};
+    return (Lanes){IR_INT32, {STRIDE_VARYING, 0}, {emit_least(emitter, lanes_vector(emitter, &ids, 0, 0), last)}};
 }
 
 static Lanes position(Emitter *emitter, const IrNode *node, int axis) {
     const Plan *plan = emitter->plan;
-    int along = axis == plan->tiling.axes[0] ? 0 : axis == plan->tiling.axes[1] ? 1 : 2;
+    if (plan->is_across_blocks && node->op == IR_BLOCK_ID)
+        return axis == 0 ? neighbouring_blocks(emitter) : lanes_uniform(IR_INT32, emitter->block[axis]);
+    int along = plan_thread_axis(plan, axis);
     if (plan->cooperates && node->op == IR_BLOCK_ID)
-        return plan->is_across_blocks && along == 0 ? neighbouring_blocks(emitter)
-                                                    : lanes_uniform(IR_INT32, emitter->block[along]);
-    Lanes global = {IR_INT32,
-                    {along == 0 && plan_threads_per_part(plan) > 1, along == 1 && emitter->gang->rows > 1},
-                    {emitter->origin[along]}};
+        return lanes_uniform(IR_INT32, emitter->block[along]);
+    bool has_lanes = along == 0 && plan->lanes > 1 && !plan->is_across_blocks;
+    Lanes global = {IR_INT32, {has_lanes, along == 1 && emitter->gang->rows > 1}, {emitter->origin[along]}};
     if (plan->cooperates || plan->facts[node->id].global_axis >= 0)
         return global;
     Lanes result = lanes_widen(emitter, &global, behaviour_of(emitter, node)->stride);
@@ -332,10 +331,7 @@ void emit_statement(Emitter *emitter, const IrNode *node) {
 }
 
 void emit_block(Emitter *emitter, const IrBlock *block) {
-    for (size_t i = 0; i < block->count;) {
-        size_t stored = rearrange_store_records(emitter, block->items + i, block->count - i);
-        if (stored == 0)
+    for (size_t i = 0; i < block->count; i++)
+        if (!groups_emit(emitter, block->items[i]))
             emit_statement(emitter, block->items[i]);
-        i += MAX(stored, 1);
-    }
 }

@@ -10,9 +10,8 @@ static LLVMValueRef part_number(Emitter *emitter, int row, int column) {
     if (plan->cooperates) {
         LLVMValueRef plane = LLVMBuildMul(builder, emitter->origin[2], emit_int(emitter, plan->block[1]), "");
         LLVMValueRef rows = LLVMBuildAdd(builder, plane, emitter->origin[1], "");
-        first = LLVMBuildAdd(
-            builder, LLVMBuildMul(builder, rows, emit_int(emitter, plan_parts_per_row(plan)), ""),
-            LLVMBuildUDiv(builder, emitter->origin[0], emit_int(emitter, plan_threads_per_part(plan)), ""), "");
+        first = LLVMBuildAdd(builder, LLVMBuildMul(builder, rows, emit_int(emitter, plan_parts_per_row(plan)), ""),
+                             LLVMBuildUDiv(builder, emitter->origin[0], emit_int(emitter, plan->lanes), ""), "");
     }
     return emit_offset(emitter, first, row * plan_parts_per_row(plan) + column);
 }

@@ -4,8 +4,10 @@
 
 static const char *form_of_access(const Plan *plan, const IrNode *node) {
     const Behaviour *index = &plan->wide.behaviours[node->args[0]->id];
+    if (plan_group_form(plan, &plan->wide, node) != GROUP_APART)
+        return "grouped";
     if (index->stride.x == 0)
-        return plan_is_interleaved(plan, node->memory) && plan->lanes > 1 ? "interleaved" : "uniform";
+        return plan_is_interleaved(plan, node->memory) ? "interleaved" : "uniform";
     if (plan_is_contiguous(node, index->stride.x))
         return "contiguous";
     if (index->stride.x != STRIDE_VARYING)
@@ -25,10 +27,6 @@ static void describe_node(const Plan *plan, const IrNode *node, Buffer *out) {
 
 static void describe_gang(const Plan *plan, Buffer *out) {
     const Gang *gang = &plan->wide;
-    if (plan->lanes == 1) {
-        buffer_puts(out, "gang: scalar\n");
-        return;
-    }
     buffer_printf(out, "gang: %d x %d parts of %d %s along %c%s%s\n", gang->columns, gang->rows, gang->lanes,
                   plan->is_across_blocks ? "blocks" : "threads", "xyz"[plan->tiling.axes[0]],
                   gang -> has_short_lanes ? ", in 16 bits" : "",
@@ -42,6 +40,8 @@ void plan_dump(const Plan *plan) {
     Buffer text = {0};
     buffer_printf(&text, "kernel %s, %s\n", plan->kernel->name, plan->effort == EFFORT_FULL ? "optimised" : "baseline");
     describe_gang(plan, &text);
+    if (plan->scalar)
+        buffer_puts(&text, "or scalar, if that proves faster\n");
     for (int i = 0; i < plan->tiling.reductions.count; i++)
         buffer_printf(&text, "privatised: vector %u\n", plan->tiling.reductions.items[i].slot);
     for (uint32_t id = 0; id < plan->kernel->node_count; id++)

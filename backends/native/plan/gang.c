@@ -23,8 +23,8 @@ static void set_axes(Plan *plan, int x, int y) {
     axes[0] = x;
     axes[1] = y;
     axes[2] = 3 - x - y;
-    for (int i = 0; i < 3; i++)
-        plan->block[i] = plan->kernel->block[axes[i]];
+    for (int axis = 0; axis < 3; axis++)
+        plan->block[plan_thread_axis(plan, axis)] = plan->kernel->block[axis];
     plan->sees_blocks = sees_blocks(plan);
     plan->lanes = plan->cpu->lanes;
     while (plan->cooperates && !plan->is_across_blocks && plan->lanes > 2 && plan->lanes / 2 >= plan->block[0])
@@ -34,13 +34,17 @@ static void set_axes(Plan *plan, int x, int y) {
 /* Lanes run along the first axis that the block has, unless memory runs along the next. */
 static void choose_axes(Plan *plan) {
     const int32_t *block = plan->kernel->block;
+    if (plan->is_across_blocks) {
+        set_axes(plan, 0, 1);
+        return;
+    }
     int x = 0;
-    while (!plan->is_across_blocks && x < 3 && block[x] == 1)
+    while (x < 3 && block[x] == 1)
         x++;
     x %= 3;
     int y = block[(x + 1) % 3] > 1 || block[(x + 2) % 3] == 1 ? (x + 1) % 3 : (x + 2) % 3;
     set_axes(plan, x, y);
-    if (block[y] == 1 || block[y] < MIN(block[x], plan->lanes) || plan->kernel->has_warp_ops || plan->is_across_blocks)
+    if (block[y] == 1 || block[y] < MIN(block[x], plan->lanes) || plan->kernel->has_warp_ops)
         return;
     Survey survey = plan_survey(plan, (Gang){.lanes = plan->lanes, .columns = 1, .rows = 2});
     if (survey.along[1] > survey.along[0])
@@ -129,6 +133,11 @@ static bool choose_wide(Plan *plan) {
         plan->wide = survey_shape(plan, plan->narrow.columns, 1).gang;
         return makes_assumptions(plan, &plan->wide);
     }
+    if (plan->is_across_blocks) {
+        plan->wide = (Gang){.lanes = plan->lanes, .columns = 1, .rows = plan->lanes};
+        plan_find_strides(plan, &plan->wide);
+        return plan->block[1] % plan->lanes == 0;
+    }
     if (try_square(plan))
         return true;
     for (int parts = plan->kernel->has_loops ? MAX_LOOP_PARTS : MAX_STRAIGHT_PARTS; parts > 0; parts /= 2) {
@@ -149,7 +158,7 @@ static void choose_tile(Plan *plan) {
         tiling->height = 1;
         return;
     }
-    Survey plane = plan->block[1] > 1 && plan->lanes > 1 ? survey_shape(plan, 1, 2) : (Survey){0};
+    Survey plane = plan->block[1] > 1 ? survey_shape(plan, 1, 2) : (Survey){0};
     tiling->is_banded = plane.has_columns || (plane.has_loops && !plane.has_divergent_loops && plan->wide.rows > 1);
     tiling->width = gang_width(&plan->wide);
     tiling->height = tiling->is_banded ? BAND_ROWS : plan->wide.rows;
@@ -166,20 +175,26 @@ static bool is_idempotent(const Plan *plan) {
     return kernel->vectors_are_distinct && !plan->cooperates && !plan->sees_blocks && !kernel->has_warp_ops;
 }
 
-double plan_choose_gangs(Plan *plan) {
-    choose_axes(plan);
-    bool is_warp = plan->kernel->has_warp_ops, is_full = plan->effort == EFFORT_FULL;
-    Survey part = is_full ? survey_shape(plan, 1, 1) : (Survey){0};
-    double time = part.time * ir_block_threads(plan->kernel) / plan->lanes;
-    if (is_full && !plan->cooperates && !is_warp && part.scalar_time * 100 <= part.time * OTHER_PLAN_PERCENT &&
-        !try_square(plan))
-        plan->lanes = 1;
-    plan->narrow = (Gang){.lanes = plan->lanes, .columns = is_warp ? IR_WARP_SIZE / plan->lanes : 1, .rows = 1};
+static void choose_narrow(Plan *plan) {
+    int columns = plan->kernel->has_warp_ops ? IR_WARP_SIZE / plan->lanes : 1;
+    plan->narrow = (Gang){.lanes = plan->lanes, .columns = columns, .rows = 1};
     plan_find_strides(plan, &plan->narrow);
-    plan->has_wide = is_full && plan->lanes > 1 && !plan->is_across_blocks && choose_wide(plan);
+}
+
+Survey plan_choose_gangs(Plan *plan) {
+    choose_axes(plan);
+    choose_narrow(plan);
+    plan->has_wide = plan->effort == EFFORT_FULL && choose_wide(plan);
     if (!plan->has_wide)
         plan->wide = plan->narrow;
     plan->is_idempotent = is_idempotent(plan);
     choose_tile(plan);
-    return time;
+    return plan->effort == EFFORT_FULL ? survey_shape(plan, 1, 1) : (Survey){0};
+}
+
+void plan_choose_scalar(Plan *plan) {
+    plan->lanes = 1;
+    choose_narrow(plan);
+    plan->has_wide = plan->tiling.is_banded = false;
+    plan->wide = plan->narrow;
 }

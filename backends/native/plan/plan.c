@@ -64,12 +64,24 @@ static void measure_tiles(Plan *plan) {
     tiling->keeps_order = plan->kernel->has_fences;
 }
 
-/* Returns the estimated time of a block. */
-static double decide(Plan *plan) {
+static Survey decide(Plan *plan) {
     plan_find_facts(plan);
-    double time = plan_choose_gangs(plan);
+    plan_find_groups(plan);
+    Survey part = plan_choose_gangs(plan);
     lay_out_workspace(plan);
-    return time;
+    return part;
+}
+
+/* Whether lanes idle, and what gathers cost, depends on the data. So where scalar code has a chance it is compiled too,
+ * and the scheduler times both. Its private arrays fit where the gang's do. */
+static void consider_scalar(Plan *plan, const Survey *part) {
+    if (plan->effort != EFFORT_FULL || plan->cooperates || plan->kernel->has_warp_ops || gang_is_square(&plan->wide) ||
+        part->scalar_time > part->time * SCALAR_CHANCE)
+        return;
+    plan->scalar = arena_copy(plan->arena, plan, sizeof *plan);
+    plan->scalar->scalar = NULL;
+    plan_choose_scalar(plan->scalar);
+    plan->tiling.has_scalar_twin = true;
 }
 
 /* Where lanes are blocks, a value is one for the whole gang only if neighbouring blocks agree on it too. */
@@ -91,7 +103,7 @@ static bool may_run_across_blocks(const Plan *plan) {
         if (kernel->memories.items[i]->space == IR_VECTOR && kernel->memories.items[i]->has_atomics)
             return false;
     return plan->effort == EFFORT_FULL && plan->cooperates && !kernel->has_warp_ops && !kernel->has_fences &&
-           kernel->shared_bytes * plan->cpu->lanes <= ACROSS_BLOCKS_BUDGET;
+           kernel->block[2] == 1 && kernel->shared_bytes * plan->cpu->lanes <= ACROSS_BLOCKS_BUDGET;
 }
 
 /* A sorting network, a scan or an FFT in shared memory scatters the indices of neighbouring threads. But one thread of
@@ -109,7 +121,9 @@ static void consider_across_blocks(Plan *plan, double time, Goal goal) {
                    .effort = plan->effort,
                    .cooperates = true,
                    .is_across_blocks = true};
-    if (decide(&across) * 100 > time * OTHER_PLAN_PERCENT || across.tiling.workspace_bytes > ACROSS_BLOCKS_BUDGET)
+    double lanes_ratio = (double)plan->cpu->lanes / plan->lanes;
+    if (decide(&across).time * 100 > time * lanes_ratio * ACROSS_BLOCKS_PERCENT ||
+        across.tiling.workspace_bytes > ACROSS_BLOCKS_BUDGET)
         return;
     if (goal.has_many_blocks)
         *plan = across;
@@ -120,11 +134,12 @@ bool plan_make(Plan *plan, Arena *arena, const IrKernel *kernel, const Cpu *cpu,
     kernel = plan_prepare(arena, kernel, goal.effort);
     *plan = (Plan){.arena = arena, .kernel = kernel, .cpu = cpu, .effort = goal.effort};
     plan->cooperates = kernel->has_barriers || kernel->shared_bytes > 0;
-    double time = decide(plan);
+    Survey part = decide(plan);
     if (may_run_across_blocks(plan))
-        consider_across_blocks(plan, time, goal);
+        consider_across_blocks(plan, part.time, goal);
     measure_tiles(plan);
     plan_find_reductions(plan);
+    consider_scalar(plan, &part);
     plan_dump(plan);
     if (plan->tiling.workspace_bytes <= MAX_WORKSPACE_BYTES)
         return true;

@@ -8,7 +8,7 @@
 #include "backends/native/plan/tuning.h"
 #include "core/ir/analysis/affine.h"
 
-enum { MAX_LANES = 32, MAX_PARTS = 16 };
+enum { MAX_LANES = 32, MAX_PARTS = 16, MAX_GROUP_SIZE = 4 };
 
 /* A value's lane strides along x and along y. */
 typedef struct Stride {
@@ -72,17 +72,30 @@ typedef struct Region {
     uint32_t first, end; /* the ids of its nodes */
 } Region;
 
+/* Loads, or stores, of scalars that lie side by side for each thread: see groups.c. */
+typedef struct Group {
+    const IrNode *members[MAX_GROUP_SIZE]; /* in the order of their addresses */
+    int count;
+    const IrNode *leader; /* the one at which they are all made */
+    int leader_place;
+    uint32_t first, last; /* the least and greatest of their ids */
+} Group;
+
+typedef enum GroupForm { GROUP_APART, GROUP_DENSE, GROUP_TRANSPOSED } GroupForm;
+
 /* What holds for a node in any gang. */
 typedef struct Facts {
     const IrNode *node;
-    uint32_t last_use; /* the last node that has it as an operand; of a variable, the last IR_GET */
-    int global_axis;   /* the kernel's axis that this node is the global id along, or -1 */
-    bool is_used;      /* by anything but a global id or a lane id */
+    const Group *group; /* or NULL */
+    uint32_t last_use;  /* the last node that has it as an operand; of a variable, the last IR_GET */
+    int global_axis;    /* the kernel's axis that this node is the global id along, or -1 */
+    bool is_used;       /* by anything but a global id or a lane id */
     bool is_in_index;
-    bool is_fixed;    /* for the whole launch */
-    bool is_lane_id;  /* in a kernel whose gang is a warp */
-    bool is_literal;  /* a function of constants and of that, so LLVM folds it to a constant vector */
-    bool is_in_block; /* a function of constants and of the thread's ids within its block */
+    bool is_bounds_test; /* the condition of a check, which a gang that assumes anything of it assumes to hold */
+    bool is_fixed;       /* for the whole launch */
+    bool is_lane_id;     /* in a kernel whose gang is a warp */
+    bool is_literal;     /* a function of constants and of that, so LLVM folds it to a constant vector */
+    bool is_in_block;    /* a function of constants and of the thread's ids within its block */
     bool has_barrier;
     bool jumps;         /* a load or store in a vector, at an index that a long loop within its region changes */
     bool is_recomputed; /* cheap enough to compute again in any region that needs it */
@@ -103,7 +116,9 @@ typedef struct Plan {
     const Cpu *cpu;
     Effort effort;
     bool cooperates; /* a block's threads share memory or barriers, so they run on one worker, block by block */
-    /* Then the lanes may be neighbouring blocks instead of neighbouring threads. The gang is one thread of each. */
+    /* Then the lanes may be neighbouring blocks instead of neighbouring threads. A block is seen as one thread wide,
+     * and its threads lie along y and z. The wide gang is square, and serves to transpose what goes to and from
+     * vectors. */
     bool is_across_blocks;
     bool sees_blocks;   /* it asks where in its block a thread is along x, so a gang is best kept within one */
     bool is_idempotent; /* a thread may run twice, so gangs may overlap */
@@ -116,6 +131,7 @@ typedef struct Plan {
     Facts *facts;           /* by node id */
     size_t *memory_offsets; /* in the workspace, by memory id */
     Tiling tiling;
+    struct Plan *scalar; /* the same kernel one thread at a time, where the data may make that faster; or NULL */
 } Plan;
 
 extern const IrTarget native_target;
@@ -133,11 +149,19 @@ bool plan_make(Plan *plan, Arena *arena, const IrKernel *kernel, const Cpu *cpu,
 
 /* The longest region that starts at that statement; it is empty if the statement is or holds a barrier. */
 Region plan_region_at(const Plan *plan, const IrBlock *block, size_t start);
+/* Where lanes are blocks: whether the region is one for the square gang. */
+bool plan_region_transposes(const Plan *plan, const Region *region);
+GroupForm plan_group_form(const Plan *plan, const Gang *gang, const IrNode *access);
 /* Whether the node is a loop that may run for long, and so must poll. */
 bool plan_is_long_loop(const IrNode *node);
 /* Whether any order and grouping of this atomic leaves the same value, and the operand that changes nothing. */
 bool plan_may_regroup(const IrNode *atomic);
 IrBits plan_atomic_identity(const IrNode *atomic);
+
+/* Whether a check has been made already, for the gang's whole run. */
+static inline bool plan_assumes_check(const Plan *plan, const Gang *gang, const IrNode *check) {
+    return plan->facts[check->args[0]->id].is_bounds_test && gang->behaviours[check->args[0]->id].is_assumed;
+}
 
 /* Whether a carried node is one value for the whole block. */
 static inline bool plan_is_block_wide(const Plan *plan, const IrNode *node) {
@@ -146,7 +170,7 @@ static inline bool plan_is_block_wide(const Plan *plan, const IrNode *node) {
 
 /* Whether the gang is expected to do nearly all the work. Other code is kept small rather than fast. */
 static inline bool plan_is_main_gang(const Plan *plan, const Gang *gang) {
-    return plan->effort == EFFORT_FULL && (!plan->has_wide || gang == &plan->wide);
+    return plan->effort == EFFORT_FULL && (!plan->has_wide || plan->is_across_blocks || gang == &plan->wide);
 }
 
 /* Whether each lane has a copy of the memory. Its elements are then vectors, with a lane for each copy. */
@@ -154,14 +178,16 @@ static inline bool plan_is_interleaved(const Plan *plan, const IrMemory *memory)
     return memory->space == IR_PRIVATE || (memory->space == IR_SHARED && plan->is_across_blocks);
 }
 
-/* The threads of a block's row that one part holds. */
-static inline int plan_threads_per_part(const Plan *plan) {
-    return plan->is_across_blocks ? 1 : plan->lanes;
+/* The plan's axis that a block's threads lie along, for one of the kernel's. */
+static inline int plan_thread_axis(const Plan *plan, int axis) {
+    if (plan->is_across_blocks)
+        return (axis + 1) % 3;
+    return axis == plan->tiling.axes[0] ? 0 : 1 + (axis != plan->tiling.axes[1]);
 }
 
 /* Storage for each thread is laid out by parts, row after row, for a whole block or else for one gang. */
 static inline int plan_parts_per_row(const Plan *plan) {
-    return plan->cooperates ? (plan->block[0] - 1) / plan_threads_per_part(plan) + 1 : plan->wide.columns;
+    return plan->cooperates ? (plan->block[0] - 1) / plan->lanes + 1 : plan->wide.columns;
 }
 
 /* A bool is stored as an int32. */

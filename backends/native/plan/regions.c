@@ -86,6 +86,8 @@ static void mark_condition(void *context, IrNode *node) {
     Plan *plan = context;
     if (node->op == IR_WHILE)
         plan->facts[node->args[0]->id].is_used = true;
+    if (node->op == IR_CHECK && node->args[0]->op == IR_BELOW)
+        plan->facts[node->args[0]->id].is_bounds_test = true;
 }
 
 Region plan_region_at(const Plan *plan, const IrBlock *block, size_t start) {
@@ -96,6 +98,18 @@ Region plan_region_at(const Plan *plan, const IrBlock *block, size_t start) {
                      .first = block->items[start]->id};
     region.end = stop > start ? block->items[stop - 1]->end : region.first;
     return region;
+}
+
+bool plan_region_transposes(const Plan *plan, const Region *region) {
+    bool has_columns = false;
+    for (uint32_t id = region->first; plan->has_wide && id < region->end; id++) {
+        const IrNode *node = plan->facts[id].node;
+        if ((node->op == IR_LOAD || node->op == IR_STORE) && node->memory->space == IR_VECTOR) {
+            Stride index = plan->wide.behaviours[node->args[0]->id].stride;
+            has_columns |= index.x != 0 && plan_is_contiguous(node, index.y);
+        }
+    }
+    return has_columns && ir_block_cost(&ir_size_costs, &region->statements) * plan->lanes <= CODE_BUDGET;
 }
 
 static bool is_computed(const IrNode *node) {

@@ -3,11 +3,17 @@
 
 #include "backends/native/plan/plan.h"
 
+/* widen_loops.c */
+const IrKernel *plan_widen_loops(Arena *arena, const IrKernel *kernel);
+
 /* prepare.c: the copy of a kernel that a plan is made for. */
 IrKernel *plan_prepare(Arena *arena, const IrKernel *kernel, Effort effort);
 
 /* regions.c */
 void plan_find_facts(Plan *plan);
+
+/* groups.c */
+void plan_find_groups(Plan *plan);
 
 /* strides.c */
 void plan_find_strides(const Plan *plan, Gang *gang);
@@ -32,8 +38,10 @@ Survey plan_survey(const Plan *plan, Gang gang);
 /* short_lanes.c: whether the gang gives the same results with has_short_lanes, and gains by it. */
 bool plan_fits_short_lanes(const Plan *plan, const Gang *gang);
 
-/* gang.c: the axes, the gangs and the tile. Returns the estimated time of a block. */
-double plan_choose_gangs(Plan *plan);
+/* gang.c: the axes, the gangs and the tile. Unless the effort is low, it returns the survey of a single part. */
+Survey plan_choose_gangs(Plan *plan);
+/* Makes scalar code of a plan that has been chosen. */
+void plan_choose_scalar(Plan *plan);
 
 /* reductions.c */
 void plan_find_reductions(Plan *plan);

@@ -41,11 +41,12 @@ static Stride stride_of_operation(const IrNode *node, const Stride operands[3]) 
 
 static Stride stride_of_position(const Analysis *analysis, uint32_t axis, bool is_global, bool is_block) {
     const Plan *plan = analysis->plan;
-    if (plan->is_across_blocks) /* the lanes past the last block repeat it */
-        return is_block && axis == 0 ? analysis->varying : uniform;
-    if ((int)axis == plan->tiling.axes[1] && analysis->gang->rows > 1)
+    if (plan->is_across_blocks && is_block) /* the lanes past the last block repeat it */
+        return (Stride){axis == 0 ? STRIDE_VARYING : 0, 0};
+    int along = plan_thread_axis(plan, (int)axis);
+    if (along == 1 && analysis->gang->rows > 1)
         return (Stride){0, !is_block};
-    if ((int)axis != plan->tiling.axes[0] || analysis->gang->lanes == 1)
+    if (along != 0 || analysis->gang->lanes == 1 || plan->is_across_blocks)
         return uniform;
     bool is_within_block = plan->cooperates || plan->block[0] % gang_width(analysis->gang) == 0;
     return (Stride){is_global || is_within_block ? !is_block : STRIDE_VARYING, 0};

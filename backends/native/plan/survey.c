@@ -84,8 +84,14 @@ static double scattered_time(const Survey *survey, const IrNode *node, Frequency
     int lanes = survey->gang.lanes;
     int64_t stride = behaviour_of(survey, node->args[0])->likely.x;
     int64_t scalars = stride_is_small(stride) ? stride * node->memory->stride / ir_access_size(node) : INT32_MAX;
+    if (plan_group_form(survey->plan, &survey->gang, node) != GROUP_APART)
+        return frequency.by_gang * lanes / 2;
     if (survey->plan->is_across_blocks && node->memory->space == IR_VECTOR)
-        return frequency.by_gang * lanes * FAR_ACCESS_TIME;
+        return frequency.by_gang * lanes *
+               (survey->plan->has_wide &&
+                        plan_is_contiguous(node, survey->plan->wide.behaviours[node->args[0]->id].stride.y)
+                    ? 1
+                    : FAR_ACCESS_TIME);
     if (node->op != IR_LOAD)
         return frequency.by_thread * lanes * (LANE_LOOP_TIME + ir_cost(&ir_cpu_costs, node));
     return frequency.by_gang * (double)(scalars <= MAX_PICKED_STRIDE ? 2 * scalars : lanes * GATHER_TIME);
@@ -111,7 +117,8 @@ static void survey_access(Survey *survey, const IrNode *node, Frequency frequenc
         return;
     }
     /* Its code is a gather, a loop over the lanes, a run of shuffles, or an instruction for each lane. */
-    bool is_for_each_lane = stride_is_small(index->stride.x);
+    bool is_for_each_lane =
+        stride_is_small(index->stride.x) && plan_group_form(survey->plan, &survey->gang, node) == GROUP_APART;
     survey->size += (int64_t)gang_parts(&survey->gang) * (is_for_each_lane ? survey->gang.lanes : MAX_PICKED_STRIDE);
     survey->streams_in_loops |= frequency.loop && node->op == IR_LOAD && node->memory->space == IR_VECTOR &&
                                 !index->may_be_consecutive && follows_counter(node->args[0], frequency.loop);

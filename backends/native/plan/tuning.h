@@ -24,6 +24,10 @@ enum {
     MAX_RECOMPUTED_NODES = 40,
     /* The most scalars from one lane's to the next for which whole vectors and shuffles beat a load for each lane. */
     MAX_PICKED_STRIDE = 4,
+    /* The shortest vector that is worth loading for each lane, in place of gathers. */
+    MIN_GROUP_BYTES = 16,
+    /* The largest body of a loop that is copied for the sake of such a group. Past it, a gather is a small part. */
+    MAX_WIDENED_BODY = 48,
 };
 
 /* What the choice between lanes of threads, lanes of blocks and scalar code rests on. */
@@ -41,9 +45,14 @@ enum {
     /* How many times the mean trip count a gang spends in such a loop. Rows of log-normal lengths keep 23% of the lanes
      * busy, and rows of Poisson lengths about 60%. */
     RAGGED_LOOP_FACTOR = 3,
-    /* Lanes of threads need no luck, so another plan must be estimated at no more than this percentage of their time.
-     */
-    OTHER_PLAN_PERCENT = 70,
+    /* Scalar code is compiled too if it is estimated at no more than this many times the gang's time. Estimates have
+     * been out by five times either way: a sparse product is three times faster as scalars, and a cell list four times
+     * slower. */
+    SCALAR_CHANCE = 1,
+    /* Lanes of blocks must be estimated at no more than this percentage of the time of lanes of threads. */
+    ACROSS_BLOCKS_PERCENT = 70,
+    /* And the grid must keep this percentage of those lanes busy. */
+    BUSY_LANES_PERCENT = 70,
     /* The shared arrays of all the blocks in a gang, which should stay in the second-level cache. */
     ACROSS_BLOCKS_BUDGET = 512 * 1024,
 };
@@ -56,6 +65,8 @@ enum {
     MAX_UNTESTED_BODY = 48,
     /* A long loop reads the stop flags this seldom. Counting takes an integer unit, which vector code leaves idle. */
     ITERATIONS_PER_POLL = 1024,
+    /* The widest store that scalars are read back from. Intel's cores do not forward the upper half of 64 bytes. */
+    MAX_FORWARDED_BYTES = 32,
     /* Copies of the body of a loop over lanes. */
     UNROLLED_LANES = 4,
     /* In elements. Blocks that are further apart than this are not taken to follow a pattern. */
@@ -84,6 +95,9 @@ enum {
     MAX_CHUNK_WORK = 1 << 22,
     /* The last worker then ends within a few percent of the others. */
     CHUNKS_PER_WORKER = 32,
+    /* The most chunks from one trial of a scalar twin to the next, for each time that the loser is slower. A trial then
+     * costs the first worker under 1%. */
+    MAX_TRIAL_INTERVAL = 128,
     /* Of all the workers' copies of the vectors that a kernel reduces into. */
     MAX_PRIVATISED_BYTES = 256 << 20,
     /* Copies must be filled and merged, but each unit of work holds about as many cycles of locked instructions. */

@@ -18,7 +18,7 @@ typedef struct Share {
 } Share;
 
 typedef struct Job {
-    KernelCode *code;
+    Routine *routine;
     const Tiling *tiling;
     const Launch *launch;
     Status *status;
@@ -56,7 +56,8 @@ static void claim_fault(Job *job, const Frame *frame) {
 }
 
 /* Each call of the kernel takes the rest of a row of tiles, or as many whole rows as its plane has. */
-static Outcome run_tiles(const Job *job, Frame *frame, void *workspace, uint64_t first, uint64_t end) {
+static Outcome run_tiles(const Job *job, KernelCode *code, Frame *frame, void *workspace, uint64_t first,
+                         uint64_t end) {
     const Tiling *tiling = job->tiling;
     uint64_t column = first % job->columns, row = first / job->columns % job->rows;
     frame->from[2] = (uint32_t)(first / job->columns / job->rows);
@@ -68,7 +69,7 @@ static Outcome run_tiles(const Job *job, Frame *frame, void *workspace, uint64_t
         frame->from[1] = (uint32_t)(row * tiling->height);
         frame->to[0] = (uint32_t)MIN((column + columns) * tiling->width, job->extent[0]);
         frame->to[1] = (uint32_t)MIN((row + rows) * tiling->height, job->extent[1]);
-        Outcome outcome = job->code(frame, workspace);
+        Outcome outcome = code(frame, workspace);
         if (outcome != OUTCOME_DONE)
             return outcome;
         left -= columns * rows;
@@ -82,12 +83,16 @@ static Outcome run_tiles(const Job *job, Frame *frame, void *workspace, uint64_t
 }
 
 /* False if the launch is to stop. */
-static bool take_chunks(Job *job, Share *share, Frame *frame, void *workspace) {
-    for (uint64_t first;
-         share->next < share->end && (first = atomic_fetch_add(&share->next, job->chunk)) < share->end;) {
-        Outcome outcome = job->stop || *job->launch->interrupt
-                              ? OUTCOME_STOPPED
-                              : run_tiles(job, frame, workspace, first, MIN(first + job->chunk, share->end));
+static bool take_chunks(Job *job, int worker, Share *share, Frame *frame, void *workspace) {
+    Trial trial = {0};
+    while (share->next < share->end) {
+        uint64_t first = atomic_fetch_add(&share->next, job->chunk), end = MIN(first + job->chunk, share->end);
+        if (first >= end)
+            break;
+        KernelCode *code = routine_begin_chunk(job->routine, worker, &trial);
+        bool must_stop = job->stop || *job->launch->interrupt;
+        Outcome outcome = must_stop ? OUTCOME_STOPPED : run_tiles(job, code, frame, workspace, first, end);
+        routine_end_chunk(job->routine, &trial, end - first);
         if (outcome == OUTCOME_FAULTED)
             claim_fault(job, frame);
         if (outcome != OUTCOME_DONE) {
@@ -118,7 +123,7 @@ static void work(void *argument, int worker) {
     size_t bytes = job->tiling->workspace_bytes;
     void *workspace = bytes ? job->workspaces + worker * bytes : NULL;
     for (int i = 0; i < job->share_count; i++)
-        if (!take_chunks(job, &job->shares[(worker + i) % job->share_count], &frame, workspace))
+        if (!take_chunks(job, worker, &job->shares[(worker + i) % job->share_count], &frame, workspace))
             break;
     if (job->workers == 1)
         job->fuel = frame.fuel;
@@ -168,7 +173,7 @@ static void share_out(Job *job, int workers) {
     const Tiling *tiling = job->tiling;
     if (job->tiles == 1 || (!tiling->has_long_loops && job->tiles <= INLINE_WORK / tiling->work))
         workers = 1;
-    uint64_t even = workers == 1 ? job->tiles : job->tiles / workers / CHUNKS_PER_WORKER;
+    uint64_t even = workers == 1 && !job->routine->twin ? job->tiles : job->tiles / workers / CHUNKS_PER_WORKER;
     uint64_t least = tiling->has_long_loops ? 0 : MIN_CHUNK_WORK / tiling->work, most = MAX_CHUNK_WORK / tiling->work;
     job->chunk = MAX(MIN(MAX(even, least), most), 1);
     job->workers = workers;
@@ -190,9 +195,10 @@ static bool provide_workspaces(Scheduler *scheduler, size_t bytes, const Launch 
                       launch->ir->name, bytes);
 }
 
-LaunchResult scheduler_run(Scheduler *scheduler, KernelCode *code, const Tiling *tiling, const Launch *launch,
-                           uint32_t *fuel, Status *status, Diag *diag) {
-    Job job = {.code = code,
+LaunchResult scheduler_run(Scheduler *scheduler, Routine *routine, const Launch *launch, uint32_t *fuel, Status *status,
+                           Diag *diag) {
+    const Tiling *tiling = &routine->tiling;
+    Job job = {.routine = routine,
                .tiling = tiling,
                .launch = launch,
                .status = status,
