@@ -9,31 +9,31 @@
 /* One trial counts for this share of the mean, and for no more than this ratio, since a worker may be descheduled. */
 enum { TRIALS_REMEMBERED = 4, LARGEST_RATIO = 4 };
 
-KernelCode *routine_begin_chunk(Routine *routine, int worker, Trial *trial) {
+KernelCode *routine_begin_chunk(Routine *routine, int worker, Timing *timing) {
     if (!routine->twin)
         return routine->code;
     bool uses_twin = routine->prefers_twin;
-    trial->is_timing = worker == 0 && routine->chunks_until_trial == 0;
-    if (trial->is_timing) {
+    timing->is_trial = worker == 0 && routine->chunks_until_trial == 0;
+    if (timing->is_trial) {
         /* Whichever goes first meets colder caches, so they take it in turns. */
-        uses_twin = trial->is_second != (routine->trials % 2 == 1);
-        trial->start = monotonic_seconds();
+        uses_twin = timing->is_second != (routine->trials % 2 == 1);
+        timing->start = monotonic_seconds();
     } else if (worker == 0) {
         routine->chunks_until_trial--;
     }
     return uses_twin ? routine->twin : routine->code;
 }
 
-void routine_end_chunk(Routine *routine, Trial *trial, uint64_t tiles) {
-    if (!trial->is_timing)
+void routine_end_chunk(Routine *routine, Timing *timing, uint64_t tiles) {
+    if (!timing->is_trial)
         return;
-    double time = fmax(monotonic_seconds() - trial->start, 1e-9) / (double)tiles;
-    trial->is_second = !trial->is_second;
-    if (trial->is_second) {
-        trial->first_time = time;
+    double time = fmax(monotonic_seconds() - timing->start, 1e-9) / (double)tiles;
+    timing->is_second = !timing->is_second;
+    if (timing->is_second) {
+        timing->first_time = time;
         return;
     }
-    double advantage = log(routine->trials % 2 == 1 ? time / trial->first_time : trial->first_time / time);
+    double advantage = log(routine->trials % 2 == 1 ? time / timing->first_time : timing->first_time / time);
     advantage = fmin(fmax(advantage, -log(LARGEST_RATIO)), log(LARGEST_RATIO));
     routine->trials++;
     routine->advantage += (advantage - routine->advantage) / fmin(routine->trials, TRIALS_REMEMBERED);

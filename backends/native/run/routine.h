@@ -16,11 +16,11 @@ typedef struct Routine {
 } Routine;
 
 /* One worker's part in the race during one launch. It starts as {0}. */
-typedef struct Trial {
-    bool is_timing, is_second;
+typedef struct Timing {
+    bool is_trial, is_second;
     double start, first_time;
-} Trial;
+} Timing;
 
 /* Which function is to run the next chunk. */
-KernelCode *routine_begin_chunk(Routine *routine, int worker, Trial *trial);
-void routine_end_chunk(Routine *routine, Trial *trial, uint64_t tiles);
+KernelCode *routine_begin_chunk(Routine *routine, int worker, Timing *timing);
+void routine_end_chunk(Routine *routine, Timing *timing, uint64_t tiles);

@@ -84,15 +84,15 @@ static Outcome run_tiles(const Job *job, KernelCode *code, Frame *frame, void *w
 
 /* False if the launch is to stop. */
 static bool take_chunks(Job *job, int worker, Share *share, Frame *frame, void *workspace) {
-    Trial trial = {0};
+    Timing timing = {0};
     while (share->next < share->end) {
         uint64_t first = atomic_fetch_add(&share->next, job->chunk), end = MIN(first + job->chunk, share->end);
         if (first >= end)
             break;
-        KernelCode *code = routine_begin_chunk(job->routine, worker, &trial);
+        KernelCode *code = routine_begin_chunk(job->routine, worker, &timing);
         bool must_stop = job->stop || *job->launch->interrupt;
         Outcome outcome = must_stop ? OUTCOME_STOPPED : run_tiles(job, code, frame, workspace, first, end);
-        routine_end_chunk(job->routine, &trial, end - first);
+        routine_end_chunk(job->routine, &timing, end - first);
         if (outcome == OUTCOME_FAULTED)
             claim_fault(job, frame);
         if (outcome != OUTCOME_DONE) {
