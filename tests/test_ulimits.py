@@ -75,6 +75,17 @@ def test_a_file_past_the_size_limit_is_an_error_and_the_old_one_stays(isarek):
     assert sorted(os.listdir(isarek.folder)) == ["new", "old"] and (isarek.folder / "old").read_text() == "old"
 
 
+@pytest.mark.parametrize("limit", ["--fsize=40000", "--nofile=8"])
+def test_a_driver_that_gives_up_on_the_process_costs_only_its_device(isarek, monkeypatch, limit):
+    """PoCL calls exit under the first, and abort, from a thread of its own, under the second."""
+    isarek.require("opencl")
+    monkeypatch.setenv("POCL_CACHE_DIR", str(isarek.folder))
+    launch = "let v = Vector.of_list Int32 [1l];; let%kernel k (v : int32 vector) = v.(0) <- 7;; k ~threads:1 v"
+    result = under(isarek, limit, launch, launch, '#device "native"', "k ~threads:1 v; v.(0)", device="opencl")
+    assert "- : int32 = 7l" in result.stdout
+    assert result.stderr.count("Kernel_error") in (0, 2)
+
+
 def test_a_save_to_a_full_disk_is_an_error_and_leaves_nothing(isarek):
     script = 'mount -t tmpfs -o size=64k none . && cd "$PWD" && "$@"; status=$?; ls -A >&2; exit $status'
     wrapper = ["unshare", "--map-root-user", "--mount", "sh", "-c", script, "sh"]

@@ -9,8 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The most that was seen in use for each node, and for a driver before its first node, with a half to spare. Passes
- * and drivers abort when refused memory, so it is asked for beforehand. */
+/* Passes and drivers abort when refused memory, so an estimate is asked for beforehand. A pass copies a node of some
+ * 170 bytes; PoCL took about 12 KB more for each node of a kernel of 5,000 than of one of 650. */
 enum { PASS_BYTES_PER_NODE = 2 << 10, DRIVER_BYTES_PER_NODE = 32 << 10, DRIVER_BYTES = 64 << 20 };
 
 static bool is_small(const IrKernel *ir) {
@@ -35,7 +35,7 @@ static bool check_memory(Runtime *runtime, size_t bytes, const char *name, Diag 
 /* False if the job was abandoned. */
 static bool run(Runtime *runtime, Job *job, bool is_quick, Diag *diag) {
     if (!is_quick)
-        return jobs_run(&runtime->jobs, job) || diag_interrupted(diag, NO_SPAN);
+        return jobs_run(&runtime->jobs, job, diag);
     job->work(job);
     return true;
 }
@@ -120,6 +120,8 @@ Program *compile_program(Runtime *runtime, Device *device, const IrKernel *ir, c
     size_t nodes = ir->node_count;
     size_t bytes = has_driver(device) ? DRIVER_BYTES + nodes * DRIVER_BYTES_PER_NODE : nodes * PASS_BYTES_PER_NODE;
     bool is_quick = is_small(ir) && !has_driver(device);
+    if (has_driver(device) && !jobs_check_device(&runtime->jobs, device, diag))
+        return NULL;
     if (!is_quick && !check_memory(runtime, bytes, ir->name, diag))
         return NULL;
     ProgramJob *job = memory_alloc(sizeof *job);
@@ -161,7 +163,8 @@ static void dispose_of_foreign(Job *base) {
 
 bool compile_foreign(Runtime *runtime, Device *device, const ForeignCode *code, ForeignProgram *program, Diag *diag) {
     enum { COPIES_OF_TEXT = 8 }; /* ours, the driver's and its preprocessor's */
-    if (!check_memory(runtime, DRIVER_BYTES + COPIES_OF_TEXT * code->length, code->origin, diag))
+    if (!jobs_check_device(&runtime->jobs, device, diag) ||
+        !check_memory(runtime, DRIVER_BYTES + COPIES_OF_TEXT * code->length, code->origin, diag))
         return false;
     ForeignJob *job = memory_alloc(sizeof *job);
     job->job = (Job){load_foreign, dispose_of_foreign, .device = device};

@@ -47,7 +47,7 @@ bool first_launch_run(Runtime *runtime, Device *device, Program *program, const 
                        .diag.title = diag->title};
     job->launch.scalars = arena_copy(&job->arena, launch->scalars, runtime->scalars.count * sizeof(IrBits));
     job->launch.vectors = arena_copy(&job->arena, launch->vectors, runtime->buffers.count * sizeof(LaunchVector));
-    if (!jobs_run(&runtime->jobs, &job->job))
+    if (!jobs_run(&runtime->jobs, &job->job, diag))
         return false;
     *result = job->result;
     *status = job->status;

@@ -3,6 +3,7 @@
 
 #include "core/base/clock.h"
 #include "core/base/thread.h"
+#include "core/runtime/crashes.h"
 
 /* A kernel that is really running stops within the grace, and what it has written is then kept. */
 static const double POLL_SECONDS = 0.01, GRACE_SECONDS = 0.1;
@@ -21,7 +22,9 @@ bool jobs_are_running(void) {
 static void *do_job(void *argument) {
     Job *job = argument;
     current_job = job;
+    crashes_catch(&job->has_crashed, job->owns_device);
     job->work(job);
+    crashes_release();
     running_jobs--;
     sem_post(&job->ended);
     return NULL;
@@ -39,7 +42,34 @@ static bool has_ended(Job *job, double seconds) {
     return true;
 }
 
-bool jobs_run(Jobs *jobs, Job *job) {
+static bool explain_crash(const Job *job, Diag *diag) {
+    diag_error(diag, NO_SPAN, "the compiler for %s has crashed", job->device ? job->device->name : "this kernel");
+    diag_note(diag, "a compiler may do so when it lacks memory, disk space, files or processes");
+    diag_hint(diag, "the session is whole; use another device, or restart isarek");
+    return false;
+}
+
+/* False if the wait was given up. */
+static bool await(const Jobs *jobs, Job *job) {
+    while (!*jobs->interrupt && !job->has_crashed)
+        if (has_ended(job, POLL_SECONDS))
+            return true;
+    return false;
+}
+
+static bool explain_giving_up(const Job *job, Diag *diag) {
+    return job->has_crashed ? explain_crash(job, diag) : diag_interrupted(diag, NO_SPAN);
+}
+
+bool jobs_check_device(const Jobs *jobs, const Device *device, Diag *diag) {
+    for (size_t i = 0; i < jobs->abandoned.count; i++)
+        if (jobs->abandoned.items[i]->has_crashed && jobs->abandoned.items[i]->device == device)
+            return explain_crash(jobs->abandoned.items[i], diag);
+    return true;
+}
+
+bool jobs_run(Jobs *jobs, Job *job, Diag *diag) {
+    crashes_spare_thread();
     sem_init(&job->ended, 0, 0);
     job->interrupt = &job->stop;
     running_jobs++;
@@ -50,14 +80,13 @@ bool jobs_run(Jobs *jobs, Job *job) {
         job->work(job);
         return true;
     }
-    while (!*jobs->interrupt)
-        if (has_ended(job, POLL_SECONDS))
-            return true;
+    if (await(jobs, job))
+        return true;
     job->stop = 1;
     if (has_ended(job, job->owns_device ? GRACE_SECONDS : 0))
         return true;
     LIST_PUSH(NULL, &jobs->abandoned, job);
-    return false;
+    return explain_giving_up(job, diag);
 }
 
 static void dispose_at(Jobs *jobs, size_t index) {
@@ -93,21 +122,17 @@ bool jobs_await_device(Jobs *jobs, const Device *device, Diag *diag) {
     Job *owner = find_owner(jobs, device, &index);
     if (!owner)
         return true;
-    while (!*jobs->interrupt) {
-        if (has_ended(owner, POLL_SECONDS)) {
-            dispose_at(jobs, index);
-            return true;
-        }
-    }
-    return diag_interrupted(diag, NO_SPAN);
+    if (!await(jobs, owner))
+        return explain_giving_up(owner, diag);
+    dispose_at(jobs, index);
+    return true;
 }
 
 void jobs_leave_device(Jobs *jobs, const Device *device) {
+    static const Interrupt never;
     for (size_t i = jobs->abandoned.count; i-- > 0;) {
-        if (jobs->abandoned.items[i]->device != device)
-            continue;
-        while (!has_ended(jobs->abandoned.items[i], 1))
-            continue;
-        dispose_at(jobs, i);
+        Job *job = jobs->abandoned.items[i];
+        if (job->device == device && await(&(Jobs){.interrupt = &never}, job))
+            dispose_at(jobs, i);
     }
 }

@@ -25,6 +25,7 @@ struct Job {
     /* For any part of the work that can poll. Unlike the session's, it stays set when the next cell begins. */
     const Interrupt *interrupt;
     Interrupt stop;
+    atomic_bool has_crashed; /* and so will never end: see crashes.h */
     pthread_t thread;
     sem_t ended;
 };
@@ -35,15 +36,18 @@ typedef struct Jobs {
     LIST(Job *) abandoned;
 } Jobs;
 
-/* True when the job has ended, and is still the caller's. False if it was abandoned. */
-bool jobs_run(Jobs *jobs, Job *job);
+/* True when the job has ended, and is still the caller's. False if it was abandoned, on an interrupt or a crash, as
+ * diag says. */
+bool jobs_run(Jobs *jobs, Job *job, Diag *diag);
+/* False, as diag says, if a job has crashed on the device, and so may hold its driver's locks for ever. */
+bool jobs_check_device(const Jobs *jobs, const Device *device, Diag *diag);
 /* Disposes of the abandoned jobs that have ended. */
 void jobs_reap(Jobs *jobs);
 /* Whether an abandoned job owns the device. */
 bool jobs_own_device(const Jobs *jobs, const Device *device);
-/* Waits until none does. False means that an interrupt came first, as diag says. */
+/* Waits until none does. False means that an interrupt or a crash came first, as diag says. */
 bool jobs_await_device(Jobs *jobs, const Device *device, Diag *diag);
-/* Waits for all the abandoned jobs that use the device, whatever comes. */
+/* Waits for all the abandoned jobs that use the device, but for those that have crashed. */
 void jobs_leave_device(Jobs *jobs, const Device *device);
 
 /* The `interrupt` of the job that this thread is doing, or NULL. A back end's compile has no other way to it. */

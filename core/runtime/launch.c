@@ -151,7 +151,7 @@ static LaunchResult run(Runtime *runtime, const LaunchRequest *request, CachedPr
         result = device->backend->launch(device, cached->program, &launch, &status, diag);
     } else if (!first_launch_run(runtime, device, cached->program, &launch, &status, &result, diag)) {
         forgo_results(runtime, request);
-        return LAUNCH_INTERRUPTED;
+        return LAUNCH_FAILED;
     }
     cached->has_run = true;
     if (result != LAUNCH_LOST && result != LAUNCH_FAILED)

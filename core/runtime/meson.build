@@ -1,6 +1,7 @@
 engine_sources += files(
   'buffers.c',
   'compile.c',
+  'crashes.c',
   'devices.c',
   'fault.c',
   'first_launch.c',

@@ -1,0 +1,52 @@
+/* Catching abort by its signal, and exit by a thread's destructor. */
+#include "core/runtime/crashes.h"
+
+#include <signal.h>
+#include <stddef.h>
+#include <unistd.h>
+
+/* The C library's half of C++'s thread_local. exit runs these before it has destroyed anything else. */
+int register_thread_destructor(void (*destroy)(void *), void *object, void *owner) __asm__("__cxa_thread_atexit_impl");
+
+static _Thread_local atomic_bool *own_flag;
+static _Thread_local bool is_spared;
+static atomic_bool *_Atomic drivers_flag;
+
+static void park_if_caught(atomic_bool *has_crashed) {
+    if (!has_crashed)
+        return;
+    *has_crashed = true;
+    for (;;)
+        pause();
+}
+
+/* If this returns, abort ends the process as usual. */
+static void on_abort(int signal_number) {
+    park_if_caught(own_flag);
+    if (!is_spared)
+        park_if_caught(drivers_flag);
+    signal(signal_number, SIG_DFL);
+    raise(signal_number);
+}
+
+static void on_thread_end(void *unused) {
+    (void)unused;
+    park_if_caught(own_flag);
+}
+
+void crashes_catch(atomic_bool *has_crashed, bool covers_driver) {
+    own_flag = has_crashed;
+    if (covers_driver)
+        drivers_flag = has_crashed;
+    sigaction(SIGABRT, &(struct sigaction){.sa_handler = on_abort}, NULL);
+    register_thread_destructor(on_thread_end, NULL, (void *)&drivers_flag);
+}
+
+void crashes_release(void) {
+    atomic_compare_exchange_strong(&drivers_flag, &(atomic_bool *){own_flag}, NULL);
+    own_flag = NULL;
+}
+
+void crashes_spare_thread(void) {
+    is_spared = true;
+}
