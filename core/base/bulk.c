@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-bool bulk_move(const Interrupt *interrupt, void *to, const void *from, size_t size) {
+bool bulk_move_pieces(const Interrupt *interrupt, void *to, const void *from, size_t size) {
     /* Where the two overlap, a move upwards must start from the end. */
     bool is_backwards = (uintptr_t)to - (uintptr_t)from < size;
     for (size_t done = 0; done < size; done += BULK_PIECE_BYTES) {
@@ -29,7 +29,7 @@ static void repeat_element(char *data, size_t size, const char *element, size_t 
     }
 }
 
-bool bulk_fill(const Interrupt *interrupt, void *to, size_t size, const void *element, size_t element_size) {
+bool bulk_fill_pieces(const Interrupt *interrupt, void *to, size_t size, const void *element, size_t element_size) {
     size_t piece = size <= BULK_PIECE_BYTES ? size : BULK_PIECE_BYTES / element_size * element_size;
     for (size_t done = 0; done < size; done += piece) {
         if (done > 0 && *interrupt)
@@ -39,7 +39,7 @@ bool bulk_fill(const Interrupt *interrupt, void *to, size_t size, const void *el
     return true;
 }
 
-bool bulk_compare(const Interrupt *interrupt, const void *left, const void *right, size_t size, int *order) {
+bool bulk_compare_pieces(const Interrupt *interrupt, const void *left, const void *right, size_t size, int *order) {
     *order = 0;
     for (size_t done = 0; done < size && *order == 0; done += BULK_PIECE_BYTES) {
         if (done > 0 && *interrupt)

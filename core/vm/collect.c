@@ -72,7 +72,7 @@ void vm_mark(Vm *vm, Value value) {
  * interrupt, which may be NULL, has stopped it. */
 static bool mark_the_rest(Vm *vm, const Interrupt *interrupt) {
     for (size_t step = 0; vm->unmarked.count > 0; step++) {
-        if (bulk_is_stopped(interrupt, step))
+        if (__builtin_expect(bulk_is_stopped(interrupt, step), false))
             return false;
         SlotRange *range = &vm->unmarked.items[vm->unmarked.count - 1];
         Value value = *range->next++;

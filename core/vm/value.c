@@ -48,11 +48,12 @@ Value vm_array(Vm *vm, size_t length, Value fill) {
     ItemsObject *array = allocate_sequence(vm, OBJECT_ARRAY, length, length, fill);
     if (!array)
         return VALUE_RAISED;
-    for (size_t i = 0; i < length; i++) {
-        if (bulk_is_stopped(vm->interrupt, i))
-            return vm_interrupted(vm);
-        array->items[i] = fill;
+    if (length * sizeof fill > HEAP_SMALL_LIMIT) {
+        bool is_whole = bulk_fill(vm->interrupt, array->items, length * sizeof fill, &fill, sizeof fill);
+        return is_whole ? value_of_object(array) : vm_interrupted(vm);
     }
+    for (size_t i = 0; i < length; i++)
+        array->items[i] = fill;
     return value_of_object(array);
 }
 

@@ -151,13 +151,17 @@ static Value fill(Vm *vm, const Value *args) {
 
 /* Only the two float kinds share an element type. False if it was interrupted. */
 static bool convert_floats(const Interrupt *interrupt, void *to, const Kind *to_kind, const void *from, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        if (bulk_is_stopped(interrupt, i))
+    enum { PIECE = BULK_PIECE_BYTES / sizeof(double) };
+    for (size_t first = 0; first < count; first += PIECE) {
+        if (first > 0 && *interrupt)
             return false;
+        size_t end = MIN(count, first + PIECE);
         if (to_kind->tag == KIND_FLOAT32)
-            ((float *)to)[i] = (float)((const double *)from)[i];
+            for (size_t i = first; i < end; i++)
+                ((float *)to)[i] = (float)((const double *)from)[i];
         else
-            ((double *)to)[i] = ((const float *)from)[i];
+            for (size_t i = first; i < end; i++)
+                ((double *)to)[i] = ((const float *)from)[i];
     }
     return true;
 }
