@@ -6,8 +6,8 @@
 A device may follow settings for its environment, as in "ISAREK_CPU=haswell native". Native runs its optimised code,
 unless "ISAREK_DRAFTS=1 native" asks for the drafts that it would use for launches this small.
 
-A seed always gives the same kernel. Each kernel that disagrees is saved as a program for `isarek run`.
-It needs nothing but Python's standard library.
+A seed always gives the same kernel: an even one is free in form, and an odd one has a pattern that is optimised.
+Each kernel that disagrees is saved as a program for `isarek run`. It needs nothing but Python's standard library.
 """
 
 import argparse
@@ -22,6 +22,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import kernels
+import patterns
 
 ORACLE = "interpreter"
 BATCH = 40
@@ -44,7 +45,8 @@ class Tally:
 
 
 def program(seeds: range, integers_only: bool) -> str:
-    return kernels.prelude(integers_only) + "".join("\n" + kernels.case(seed, integers_only) for seed in seeds)
+    cases = ((patterns if seed % 2 else kernels).case(seed, integers_only) for seed in seeds)
+    return "\n".join((kernels.prelude(integers_only), patterns.PRELUDE, *cases))
 
 
 def comparable(line: str) -> str:

@@ -1,0 +1,35 @@
+"""Random kernels in the shapes that the optimiser and Native's plan look for, and in shapes that only resemble them.
+
+A pattern is a function that declares its vectors and scalars on a Case, and returns the lines of the kernel's body.
+"""
+
+from patterns import atomics, blocks, indices, loops, small_integers, warps
+from patterns.case import PRELUDE, Case
+
+WEIGHTS = {
+    loops.counting: 4,
+    loops.grid_stride: 1,
+    loops.private_nest: 3,
+    loops.short_branches: 2,
+    loops.ragged_rows: 1.5,
+    loops.binary_search: 1,
+    indices.stencil: 7,
+    indices.periodic: 5,
+    indices.strided: 2,
+    indices.records: 1,
+    indices.matrices: 1.5,
+    small_integers.pixels: 4,
+    atomics.deposit: 2,
+    atomics.append: 1,
+    blocks.network: 4,
+    warps.shared_condition: 3,
+}
+
+__all__ = ["PRELUDE", "case"]
+
+
+def case(seed: int, integers_only: bool) -> str:
+    """Code that follows both preludes, and prints what kernels.case does."""
+    kernel = Case(seed, integers_only)
+    pattern = kernel.random.choices(list(WEIGHTS), list(WEIGHTS.values()))[0]
+    return f"(* {pattern.__name__} *)\n" + kernel.program(pattern(kernel))

@@ -1,0 +1,225 @@
+"""Indices that are regular except at edges and at the ends of periods, and indices with strides."""
+
+from expressions import FLOATS
+
+from patterns.case import ROW_LENGTHS, Case
+
+# These bring v below the size from anywhere.
+CLAMPS = (
+    "max 0 (min v ({size} - 1))",
+    "min ({size} - 1) (max v 0)",
+    "if v < 0 then 0 else if v >= {size} then {size} - 1 else v",
+    "if v > {size} - 1 then {size} - 1 else if v > 0 then v else 0",
+    "let r = ref v in if !r < 0 then r := 0; if !r >= {size} then r := {size} - 1; !r",
+)
+WRAPS = (
+    "(v mod {size} + {size}) mod {size}",
+    "let r = v mod {size} in if r < 0 then r + {size} else r",
+    "abs (v mod {size})",
+    "v land ({size} - 1)",
+    "(v lsr 1) mod {size}",
+)
+# These need v to be within two of the range, and the size to be at least three.
+NEAR_EDGES = (
+    "(v + {size}) mod {size}",
+    "if v < 0 then v + {size} else if v >= {size} then v - {size} else v",
+    "let r = ref v in if !r < 0 then r := !r + {size}; if !r > {size} - 1 then r := !r - {size}; !r",
+    "let a = abs v in if a >= {size} then 2 * {size} - 2 - a else a",
+    "{size} - 1 - abs ({size} - 1 - abs v)",
+    "if v < 0 then -v else min v (2 * {size} - 2 - v)",
+)
+FAR_PLACES = ("2 * {0}", "0 - {0}", "{0} - {1} / 2", "{1} - 3 * {0}", "{0} / 2", "{0} + shift", "shift - {0}")
+SHIFTS = (0, 1, -70, 33, 2**31 - 90, -(2**31) + 90)
+PERIODS = (1, 2, 3, 16, 31, 32, 64, 64, 100, 128, 128, 200, 256, 1000)
+
+
+def within(case: Case, value: str, size: str, forms: tuple[str, ...] = CLAMPS + WRAPS) -> str:
+    return f"(let v = {value} in {case.pick(*forms).format(size=size)})"
+
+
+def accumulate(type: str, value: str) -> str:
+    return f"sum := !sum *. 0.5 +. {value};" if type in FLOATS else f"sum := !sum * 3 + {value};"
+
+
+def start_sum(type: str) -> str:
+    return f"let sum = ref ({'0.0' if type in FLOATS else '0'} : {type.replace('uint8', 'int32')}) in"
+
+
+def store_sum(case: Case, type: str, count: str) -> str:
+    """Out of place, in place, or through a second name that one launch gives to the same vector."""
+    case.output("target", type, count)
+    case.input("before", type, count, twin_of="target")
+    return f"target.(g) <- {case.pick('', '', '', 'target.(g) + ', 'before.(g) + ')}!sum;"
+
+
+def choose_extents(case: Case, rank: int) -> list[str]:
+    sizes = (ROW_LENGTHS, (3, 4, 5, 8, 9) if rank == 2 else (3, 4), (3,))
+    return [case.size(name, choices) for name, choices in zip(("width", "height", "depth")[:rank], sizes, strict=False)]
+
+
+def tap(
+    case: Case, type: str, extents: list[str], offsets: list[str], edges: list[tuple[str, str | None]]
+) -> list[str]:
+    """Adds one neighbour to the sum. Each axis has a place, and a way to bring that in range or None for a guard."""
+    lines, tests, index = [], [], ""
+    for name, size, offset, (place, edge) in reversed(list(zip("xyz", extents, offsets, edges, strict=False))):
+        value = f"{place} + {offset}"
+        lines.append(f"let n{name} = {within(case, value, size, (edge,)) if edge else value} in")
+        if not edge:
+            tests += [case.compare(f"n{name}", ">=", "0"), case.compare(f"n{name}", "<", size)]
+        index = f"({index}) * {size} + n{name}" if index else f"n{name}"
+    vector = case.pick("source", "source", "source", "second")
+    return ["begin", *lines, *case.guarded(tests, [accumulate(type, f"{vector}.({index})")]), "end;"]
+
+
+def choose_edge(case: Case, name: str, size: str) -> tuple[str, str | None]:
+    if case.chance(0.25):
+        return case.pick(*FAR_PLACES).format(name, size), case.pick(*CLAMPS, *WRAPS, None, None)
+    place = f"{size} - 1 - {name}" if case.chance(0.15) else name
+    return place, case.pick(*CLAMPS, *WRAPS, *NEAR_EDGES, None, None, None)
+
+
+def stencil(case: Case) -> list[str]:
+    type, extents = case.element_type(), choose_extents(case, case.pick(1, 1, 2, 2, 2, 3))
+    count = " * ".join(extents)
+    case.scalar("shift", SHIFTS)
+    case.input("source", type, count)
+    case.input("second", type, count, twin_of="source")
+    case.input("offsets", "int32", "8", "make_offsets")
+    edges = [choose_edge(case, name, size) for name, size in zip("xyz", extents, strict=False)]
+    form = case.pick("constants", "constants", "table", "counters")
+    if form == "constants":
+        lines = []
+        for _ in range(case.random.randint(1, 4)):
+            lines += tap(case, type, extents, [f"({case.random.randint(-2, 2)})" for _ in extents], edges)
+    elif form == "table":
+        offsets = [f"offsets.(k + {axis})" for axis in range(len(extents))]
+        lines = case.loop("k", "0", case.size("taps", (0, 2, 4)), tap(case, type, extents, offsets, edges))
+    else:
+        radius = case.size("radius", (0, 1, 2) if len(extents) == 1 else (0, 1, 1))
+        lines = tap(case, type, extents, ["dx", "dy", "dx"], edges)
+        for counter in ("dx", "dy")[: len(extents)]:
+            lines = case.loop(counter, f"0 - {radius}", radius, lines)
+    lines = [start_sum(type), *lines, store_sum(case, type, count)]
+    if case.chance(0.15):
+        interior = [case.compare("x", ">", "0"), case.compare("x", "<", f"{extents[0]} - 1")]
+        lines = case.guarded(interior + ["y <> 1"] * (len(extents) > 1), lines)
+    noise = case.noise("x")
+    return case.over(extents, case.hashing(count, noise) + lines if noise else lines)
+
+
+def piecewise_linear(case: Case, moving: tuple[str, ...], fixed: tuple[str, ...], depth: int) -> str:
+    """A value that is constant, or rises or falls evenly, over runs of neighbouring threads."""
+    if depth == 0:
+        return case.pick(*moving)
+    a, b = (piecewise_linear(case, moving, fixed, below) for below in (depth - 1, case.random.randrange(depth)))
+    period = case.pick(*fixed, str(case.pick(*PERIODS)))
+    bits = case.pick(period, f"({period} - 1)", f"(0 - {period})", f"(lnot {period})", "mask", "(1 lsl bits)")
+    return case.pick(
+        f"({a} {case.pick('/', 'mod')} {period})",
+        f"({a} {case.pick('/', 'mod')} {period})",
+        f"(if divisor <> 0 then {a} {case.pick('/', 'mod')} divisor else {b})",
+        f"({a} {case.pick('lsr', 'asr', 'lsl')} {case.pick('bits', 'bits', '6', '7')})",
+        f"({a} {case.pick('land', 'land', 'lor', 'lxor')} {bits})",
+        f"({bits} {case.pick('land', 'lor', 'lxor')} {a})",
+        f"({case.pick('min', 'max')} {a} {case.pick(period, 'shift', b)})",
+        f"(abs ({a} - {period}))",
+        f"(if {case.compare(a, case.pick('<', '<=', '=', '<>'), case.pick(period, 'shift', b))} then {b} else {a} + 1)",
+        f"({a} {case.pick('+', '-')} {case.pick(b, 'shift', period)})",
+        f"({case.pick('shift', period)} - {a})",
+        f"({a} * {case.pick('2', '3', '(-1)', '(-2)', '65536', '16777216', period)})",
+    )
+
+
+def periodic(case: Case) -> list[str]:
+    type, extents = case.element_type(), choose_extents(case, case.pick(1, 1, 2))
+    case.scalar("period", PERIODS)
+    case.scalar("divisor", (0, -1, -64, -100, 64, 77, 2**31 - 1, -(2**31)))
+    case.scalar("mask", (0, -1, 63, 64, 127, 192, -64, -(2**31), 2**31 - 1))
+    case.scalar("bits", (0, 1, 4, 5, 6, 7, 8, 31, 38))
+    case.scalar("shift", SHIFTS)
+    length = case.size("length", (256, 300, 1024))
+    case.input("source", type, length)
+    in_loop = case.chance(0.25)
+    moving = ("x", "x", "g", "(x + shift)", "(x - 150)", *("y", "(x + y)") * (len(extents) > 1))
+    fixed = ("period", "period", extents[0], "(input32.(3) land 127 + 1)", *("(period lsl k)",) * 3 * in_loop)
+    lines = []
+    for _ in range(case.pick(1, 1, 2, 3)):
+        value = piecewise_linear(case, moving, fixed, case.pick(1, 1, 2, 2, 3))
+        inside = [case.compare("i", ">=", "0"), case.compare("i", "<", length)]
+        use = case.pick(
+            [case.mix("i")],
+            [case.mix(f"source.({within(case, 'i', length)})", type)],
+            case.guarded(inside, [case.mix("source.(i)", type)]),
+        )
+        tests = [case.pick("g land 7 <> 3", "x > 20", "input32.(g land 63) > 0")] if case.chance(0.2) else []
+        lines += case.guarded(tests, ["begin", f"let i = {value} in", *use, *case.noise("i"), "end;"])
+    if in_loop:
+        lines = case.loop("k", "0", case.pick("2", "(bits land 3)"), lines)
+    count = " * ".join(extents)
+    if case.chance(0.3):
+        # Each thread has its own element, at a place that is rotated or reflected.
+        case.output("target", "int32", f"{count} + 1024")
+        place = case.pick(f"(g + period) mod ({count})", "g lxor period", f"{count} - 1 - g", "g lxor (period - 1)")
+        lines.append(f"target.({place}) <- !h;")
+    return case.over(extents, case.hashing(count, lines))
+
+
+def strided(case: Case) -> list[str]:
+    type, stride = case.element_type(), case.pick(2, 2, 3, 3, 4, 5, 8)
+    case.scalar("n", ROW_LENGTHS)
+    case.input("source", type, f"{stride} * n")
+    case.output("target", type, f"{stride} * n")
+    case.input("before", type, f"{stride} * n", twin_of="target")
+    base = case.pick(f"{stride} * g", f"g * {stride}", f"{stride} * (n - 1 - g)", f"g * {stride - 1} + g")
+    lines = [start_sum(type)]
+    for vector in ("source", case.pick("source", "target", "before")):
+        fields = case.random.sample(range(stride), case.random.randint(1, stride))
+        lines += [accumulate(type, f"{vector}.({base} + {field})") for field in fields]
+    fields = case.pick(range(stride), range(stride), case.random.choices(range(stride), k=stride))
+    between = case.pick("", "", accumulate(type, f"before.({base})"))
+    stores = [f"target.({base} + {field}) <- !sum; sum := !sum + !sum; {between}" for field in fields]
+    tests = [case.e.condition(case.scope(), 1)] if case.chance(0.3) else []
+    noise = case.noise()
+    return case.over(["n"], (case.hashing("n", noise) if noise else []) + lines + case.guarded(tests, stores))
+
+
+def records(case: Case) -> list[str]:
+    case.scalar("n", ROW_LENGTHS)
+    type, fields = case.pick(("triple", ("first", "second", "third")), ("cell", ("small",)))
+    case.input("source", type, "n")
+    case.output("target", type, "n")
+    case.input("before", type, "n", twin_of="target")
+    lines = []
+    for _ in range(case.random.randint(1, 3)):
+        other = f"source.({within(case, f'g + ({case.random.randint(-2, 2)})', 'n', CLAMPS + NEAR_EDGES)})"
+        record, a, b = case.pick(other, "target.(g)", "before.(g)"), case.pick(*fields), case.pick(*fields)
+        statement = case.pick(
+            f"target.(g) <- {record};",
+            f"target.(g) <- {{ ({record}) with {a} = !h + before.(g).{b} }};",
+            f"target.(g).{a} <- {record}.{b} + g;",
+            " ".join(f"target.(g).{field} <- {record}.{a} + 1;" for field in fields),
+            case.mix(f"{record}.{a}"),
+        )
+        lines += case.guarded([case.e.condition(case.scope(), 1)] if case.chance(0.25) else [], [statement])
+    return case.over_row(lines + case.noise())
+
+
+def matrices(case: Case) -> list[str]:
+    """Transposes and products, for which a gang has several rows."""
+    type = case.element_type()
+    width, height = case.size("width", (16, 33, 64, 70)), case.size("height", (16, 17, 32, 35))
+    count = f"{width} * {height}"
+    case.input("source", type, count)
+    case.input("second", type, count, twin_of="source")
+    lines = [accumulate(type, f"source.(x * {height} + y)")]
+    if case.chance(0.6):
+        product = accumulate(type, f"source.(y * {width} + k) * second.({case.pick(f'k * {width} + x', 'x * 16 + k')})")
+        lines = case.loop("k", "0", case.pick(case.size("inner", (0, 3, 6)), "(y land 3)", "(x land 3)"), [product])
+    store = store_sum(case, type, count)
+    if case.chance(0.3):
+        store = store.replace("(g)", f"(x * {height} + y)")
+    body = case.over([width, height], [start_sum(type), *lines, store])
+    if case.sizes.startswith("~threads") and "id1" in body[1]:
+        case.sizes = case.sizes.partition(" ~block")[0] + case.pick("", " ~block:(16, 16)")
+    return body

@@ -1,0 +1,213 @@
+"""Loops that count, nests that unroll, branches that become selects, and loops whose lengths come from memory."""
+
+import itertools
+import operator
+from dataclasses import dataclass
+
+from kernels import INPUTS, indent
+
+from patterns.case import LAUNCHES, ROW_LENGTHS, Case
+
+TESTS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "<>": operator.ne}
+MAX_TRIPS = 24
+
+
+def wrap(value: int) -> int:
+    return (value + 2**31) % 2**32 - 2**31
+
+
+@dataclass(frozen=True)
+class Count:
+    """The loop `i = first; while i TEST limit: i += sign * step`. Each of the three has a jitter added to it."""
+
+    test: str
+    sign: int
+    jitters: tuple[int, int, int]  # the most that each can be
+
+    def ends_soon(self, values: list[int]) -> bool:
+        for jitters in itertools.product(*(range(most + 1) for most in self.jitters)):
+            i, limit, step = (wrap(value + jitter) for value, jitter in zip(values, jitters, strict=True))
+            counters = (wrap(i + self.sign * step * trips) for trips in range(MAX_TRIPS))
+            if all(TESTS[self.test](counter, limit) for counter in counters):
+                return False
+        return True
+
+    def draw(self, case: Case) -> list[int]:
+        """A first value, a limit and a step. The counter may wrap, and may run away from its limit until it does."""
+        step = case.pick(1, 1, 1, 1, 2, 3, 4, 7, 64, 2**29 + 5, 2**30, 2**31 - 1, -(2**30), -(2**31))
+        direction = -1 if self.test[0] == ">" else 1
+        span = direction * (step * case.random.randint(-1, 9) + case.pick(0, 0, 1, -1))
+        end = direction * (2**31 - case.random.randint(0, 9))
+        first = case.pick(0, 0, 0, 1, -5, 40, end - span, end - span, -end)
+        return [wrap(first), wrap(case.pick(first + span, first + span, end)), wrap(step * direction * self.sign)]
+
+
+def counting_operands(case: Case) -> tuple[Count, list[str]]:
+    """A loop that ends soon in every launch, and the text of its first value, limit and step."""
+    is_literal = [case.chance(0.5), case.chance(0.3), case.chance(0.7)]
+    while True:
+        jitters = (case.pick(0, 0, 3), case.pick(0, 0, 3), case.pick(0, 0, 0, 0, 1))
+        count = Count(case.pick("<", "<", "<=", ">", ">=", "<>"), case.pick(1, 1, -1), jitters)
+        fixed = count.draw(case)
+        if count.ends_soon(fixed):
+            break
+    launches = [fixed]
+    while len(launches) < LAUNCHES:
+        values = [a if stays else b for a, b, stays in zip(fixed, count.draw(case), is_literal, strict=True)]
+        launches.append(values if count.ends_soon(values) else fixed)
+    texts = []
+    for place, most in enumerate(jitters):
+        text = f"({fixed[place]}l)"
+        if not is_literal[place]:
+            text = case.name()
+            case.scalars[text] = [values[place] for values in launches]
+        source = case.pick("g", "(g / 5)", "input32.(g land 63)", "input32.(7)", "n")
+        texts.append(f"({text} + {source} land {most})" if most else text)
+    return count, texts
+
+
+def counting_loop(case: Case, depth: int) -> list[str]:
+    count, (first, limit, step) = counting_operands(case)
+    name = case.name()
+    is_recursive = case.chance(0.3)
+    i = name if is_recursive else f"!{name}"
+    test = case.compare(i, count.test, limit)
+    if case.chance(0.15):
+        test += f" && {case.e.condition(case.scope(i), 1)}"
+    following = case.pick(f"{i} + {step}", f"{step} + {i}") if count.sign > 0 else f"{i} - {step}"
+    body = [case.mix(case.pick(i, f"input32.({i} land 63)", f"{i} / 3 + g")), *case.noise(i)]
+    if depth == 0 and case.chance(0.15):
+        body += counting_loop(case, 1)
+    if is_recursive:
+        heading = f"(let rec go {name} = if {test} then begin"
+        return [
+            heading,
+            *indent(body),
+            f"go ({following}) end else {name} in let last = go {first} in",
+            "h := !h + last);",
+        ]
+    body.insert(case.pick(0, 1, len(body), len(body)), f"{name} := {following};")
+    afterwards = case.pick("()", case.mix(i))
+    return [f"(let {name} = ref {first} in while {test} do", *indent(body), f"done; {afterwards});"]
+
+
+def counting(case: Case) -> list[str]:
+    case.scalar("n", (5, 40, 70, 129))
+    lines = counting_loop(case, 0)
+    return case.over_row(case.guarded([case.e.condition(case.scope(), 1)] if case.chance(0.2) else [], lines))
+
+
+def grid_stride(case: Case) -> list[str]:
+    type = case.element_type()
+    case.scalar("n", (64, 100, 128))
+    total = case.scalar("total", (0, 50, 128, 129, 500, 1024))
+    case.input("source", type, total)
+    case.output("target", "int32", total)
+    step = case.pick("n", "n", "get_global_size 0", "block_dim_x * grid_dim_x")
+    rises = case.chance(0.7)
+    first, test = (
+        ("g", case.compare("!i", "<", total)) if rises else (f"{total} - 1 - g", case.compare("!i", ">=", "0"))
+    )
+    body = [case.mix("source.(!i)", type), *case.noise("!i"), f"target.(!i) <- {case.pick('', 'target.(!i) + ')}!h;"]
+    update = f"i := !i {'+' if rises else '-'} {step}"
+    return case.over_row(
+        [f"let i = ref ({first}) in", f"while {test} do", *indent([*body, update]), "done;", case.mix("!i")]
+    )
+
+
+def private_nest(case: Case) -> list[str]:
+    case.scalar("n", (20, 70, 100))
+    side, type = case.pick(2, 3, 3, 4, 4, 5, 12), case.e.any_type()
+    last, length = str(side - 1), side * side
+    here, mirrored = f"a.(i * {side} + j)", f"a.(j * {side} + i)"
+    scope = case.scope("i", "j")
+
+    def unknown() -> str:
+        return f"a.({case.e.below(scope.uniform() if case.chance(0.5) else scope, length, 1)})"
+
+    lines = [f"let a = create_array {length} Local in"]
+    fill = f"a.(i) <- {INPUTS[type]}.((g + 5 * i) land 63);"
+    lines += case.loop("i", "0", str(length - case.pick(1, 1, 2)), [fill])
+    for _ in range(case.pick(1, 1, 2, 3) if side < 12 else 1):
+        statement = case.pick(
+            f"{here} <- {here} + {mirrored} * a.(i);",
+            f"{here} <- {mirrored} - {case.e.of(scope, type, 1)};",
+            f"(if {here} > {mirrored} then (let kept = {here} in {here} <- {mirrored}; {mirrored} <- kept));",
+            f"(if j > 0 then a.(j - 1) <- a.(j - 1) + {here});",
+            f"(let b = create_array 2 Local in b.(j land 1) <- {here}; {mirrored} <- b.(0) - b.(1));",
+            f"{here} <- {unknown()};",
+            f"{unknown()} <- {here};",
+        )
+        bounds = case.pick(("0", last), ("0", "i"), ("0", "i - 1"), ("i + 1", last), ("0", f"(g mod {side})"))
+        inner = case.loop("j", *bounds, [statement, *case.noise("i", "j")])
+        nest = case.pick(case.loop("i", "0", last, inner), [f"for i = {last} downto 0 do", *indent(inner), "done;"])
+        lines += case.loop("_pass", "1", "(n land 3)", nest) if side < 12 and case.chance(0.2) else nest
+    if case.may_fault and case.chance(0.3):
+        case.may_fault = False
+        stray = case.pick(f"i + {length - 2}", "i - 1", f"i + g mod {length}")
+        lines += case.loop("i", "0", "2", case.guarded(["g = n / 2 + 30"], [case.mix(f"a.({stray})", type)]))
+    return case.over_row(lines + case.loop("i", "0", str(length - 1), [case.mix("a.(i)", type)]))
+
+
+def short_branch(case: Case, depth: int) -> str:
+    refs = ("!p", "!q", "!r")
+    scope = case.scope(*refs)
+    target, a, b = case.pick("p", "q", "r"), case.pick(*refs, "g"), case.pick(*refs, "m", "g")
+    if depth == 0:
+        return f"{target} := {case.pick(a, f'{a} + 1', f'{a} - {b}', case.e.of(scope, 'int32', 1))}"
+    then, otherwise = short_branch(case, depth - 1), short_branch(case, case.pick(0, depth - 1))
+    test = case.pick(case.compare(a, case.pick(*TESTS), b), case.e.condition(scope, 1))
+    return case.pick(
+        f"(if {test} then {then})",
+        f"(if {test} then {then} else {otherwise})",
+        f"(if {test} then ({then}; {otherwise}))",
+        f"(if {test} then (let kept = ref !p in p := !q; if {a} > 3 then incr kept; q := !kept))",
+        # What is proved of these holds only inside the branch.
+        f"(if {b} > 0 then {target} := {a} {case.pick('/', 'mod')} {b})",
+        f"(if {a} >= 0 && {a} < 60 then {target} := input32.({a} + 3))",
+    )
+
+
+def short_branches(case: Case) -> list[str]:
+    case.scalar("n", ROW_LENGTHS)
+    case.scalar("m", (0, 1, -1, 50, 99, 2**31 - 1, -(2**31)))
+    starts = [case.pick("g", "g - m", "m", "0", "g land 3", "input32.(g land 63)", "n - g") for _ in "pqr"]
+    lines = [f"{short_branch(case, case.pick(1, 1, 2, 3))};" for _ in range(case.random.randint(1, 4))]
+    if case.chance(0.3):
+        lines = case.loop("_pass", "0", case.pick("2", "(n land 3)", "(g land 3)"), lines)
+    refs = [f"let {name} = ref ({start}) in" for name, start in zip("pqr", starts, strict=True)]
+    return case.over_row([*refs, *lines, *case.noise("!p"), case.mix("!p + 3 * !q"), case.mix("input32.(!r land 63)")])
+
+
+def ragged_rows(case: Case) -> list[str]:
+    type = case.element_type()
+    case.scalar("n", ROW_LENGTHS)
+    case.input("starts", "int32", "n + 1", "make_starts")
+    case.input("columns", "int32", "3 * n + n / 37 * 20 + 3")
+    case.input("source", type, "4 * n + 8")
+    element = case.pick("source.(k)", "source.((columns.(k) lsr 1) mod n)", "source.(columns.(k) land 63 + g)")
+    body = [case.mix(element, type), *case.noise("k")]
+    if case.chance(0.3):
+        case.output("target", "int32", "4 * n + 8")
+        body.append("target.(k) <- !h;")
+    body = case.guarded(["columns.(k) land 3 <> 0"] if case.chance(0.3) else [], body)
+    return case.over_row(case.loop("k", "starts.(g)", "starts.(g + 1) - 1", body))
+
+
+def binary_search(case: Case) -> list[str]:
+    case.scalar("n", ROW_LENGTHS)
+    length = case.size("length", (1, 2, 63, 64, 500))
+    case.input("starts", "int32", length, "make_starts")
+    key = case.pick("g * 5", "input32.(g land 63) land 2047", "n - g", case.e.below(case.scope(), 2000))
+    middle = case.pick("({0} + {1}) / 2", "({0} + {1}) lsr 1", "{0} + ({1} - {0}) / 2")
+    is_left = case.compare("starts.(middle)", case.pick("<", "<="), "key")
+    search = case.pick(
+        f"let low = ref 0 and high = ref {length} in while !low < !high do"
+        f" let middle = {middle.format('!low', '!high')} in"
+        f" if {is_left} then low := middle + 1 else high := middle done; !low",
+        f"let rec find low high = if low >= high then low else let middle = {middle.format('low', 'high')}"
+        f" in if {is_left} then find (middle + 1) high else find low middle in find 0 {length}",
+        f"let low = ref 0 and step = ref 256 in while !step > 0 do let middle = !low + !step"
+        f" in if middle < {length} && {is_left} then low := middle; step := !step / 2 done; !low",
+    )
+    return case.over_row([f"let key = {key} in", f"let found = ({search}) in", case.mix("found"), *case.noise("found")])
