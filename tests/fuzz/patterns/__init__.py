@@ -3,7 +3,7 @@
 A pattern is a function that declares its vectors and scalars on a Case, and returns the lines of the kernel's body.
 """
 
-from patterns import atomics, blocks, indices, loops, small_integers, warps
+from patterns import atomics, blocks, indices, layouts, loops, small_integers, warps
 from patterns.case import PRELUDE, Case
 
 WEIGHTS = {
@@ -15,9 +15,10 @@ WEIGHTS = {
     loops.binary_search: 1,
     indices.stencil: 7,
     indices.periodic: 5,
-    indices.strided: 2,
-    indices.records: 1,
-    indices.matrices: 1.5,
+    layouts.strided: 4,
+    layouts.own_row: 2,
+    layouts.records: 1.5,
+    layouts.matrices: 1.5,
     small_integers.pixels: 4,
     atomics.deposit: 2,
     atomics.append: 1,

@@ -20,11 +20,18 @@ ROW_LENGTHS = (100, 112, 127, 128, 129, 144, 191, 192, 200, 255, 256, 257, 300)
 
 PRELUDE = """\
 type triple = { mutable first : int32; mutable second : int32; mutable third : int32 } [@@sarek.type]
+type long = { mutable f0 : int32; f1 : int32; mutable f2 : int32; mutable f3 : int32; mutable f4 : int32;
+              mutable f5 : int32 } [@@sarek.type]
 
 let[@sarek.module] hash_uint8 (x : int32) = x
 let make_triple n =
   Vector.init triple_custom n (fun i -> { first = Int32.of_int i; second = Int32.of_int (scramble i); third = 3l })
 let key_triple p = key_int32 p.first + 31 * key_int32 p.second + 961 * key_int32 p.third
+let make_long n =
+  Vector.init long_custom n (fun i -> let f k = Int32.of_int (scramble (i + k)) in
+    { f0 = f 0; f1 = f 1; f2 = f 2; f3 = f 3; f4 = f 4; f5 = f 5 })
+let key_long p = List.fold_left (fun h x -> 31 * h + key_int32 x) 0 [p.f0; p.f1; p.f2; p.f3; p.f4; p.f5]
+let make_shuffled n = Vector.init Int32 n (fun i -> Int32.of_int (if i lxor 21 < n then i lxor 21 else i))
 let make_offsets n = Vector.init Int32 n (fun i -> Int32.of_int (i * 3 mod 5 - 2))
 let make_starts n = Vector.init Int32 n (fun i -> Int32.of_int (3 * i + scramble i land 3 + i / 37 * 20))
 let make_extremes n =

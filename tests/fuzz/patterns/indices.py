@@ -1,4 +1,4 @@
-"""Indices that are regular except at edges and at the ends of periods, and indices with strides."""
+"""Indices that are regular except at edges and at the ends of periods."""
 
 from expressions import FLOATS
 
@@ -163,63 +163,3 @@ def periodic(case: Case) -> list[str]:
         place = case.pick(f"(g + period) mod ({count})", "g lxor period", f"{count} - 1 - g", "g lxor (period - 1)")
         lines.append(f"target.({place}) <- !h;")
     return case.over(extents, case.hashing(count, lines))
-
-
-def strided(case: Case) -> list[str]:
-    type, stride = case.element_type(), case.pick(2, 2, 3, 3, 4, 5, 8)
-    case.scalar("n", ROW_LENGTHS)
-    case.input("source", type, f"{stride} * n")
-    case.output("target", type, f"{stride} * n")
-    case.input("before", type, f"{stride} * n", twin_of="target")
-    base = case.pick(f"{stride} * g", f"g * {stride}", f"{stride} * (n - 1 - g)", f"g * {stride - 1} + g")
-    lines = [start_sum(type)]
-    for vector in ("source", case.pick("source", "target", "before")):
-        fields = case.random.sample(range(stride), case.random.randint(1, stride))
-        lines += [accumulate(type, f"{vector}.({base} + {field})") for field in fields]
-    fields = case.pick(range(stride), range(stride), case.random.choices(range(stride), k=stride))
-    between = case.pick("", "", accumulate(type, f"before.({base})"))
-    stores = [f"target.({base} + {field}) <- !sum; sum := !sum + !sum; {between}" for field in fields]
-    tests = [case.e.condition(case.scope(), 1)] if case.chance(0.3) else []
-    noise = case.noise()
-    return case.over(["n"], (case.hashing("n", noise) if noise else []) + lines + case.guarded(tests, stores))
-
-
-def records(case: Case) -> list[str]:
-    case.scalar("n", ROW_LENGTHS)
-    type, fields = case.pick(("triple", ("first", "second", "third")), ("cell", ("small",)))
-    case.input("source", type, "n")
-    case.output("target", type, "n")
-    case.input("before", type, "n", twin_of="target")
-    lines = []
-    for _ in range(case.random.randint(1, 3)):
-        other = f"source.({within(case, f'g + ({case.random.randint(-2, 2)})', 'n', CLAMPS + NEAR_EDGES)})"
-        record, a, b = case.pick(other, "target.(g)", "before.(g)"), case.pick(*fields), case.pick(*fields)
-        statement = case.pick(
-            f"target.(g) <- {record};",
-            f"target.(g) <- {{ ({record}) with {a} = !h + before.(g).{b} }};",
-            f"target.(g).{a} <- {record}.{b} + g;",
-            " ".join(f"target.(g).{field} <- {record}.{a} + 1;" for field in fields),
-            case.mix(f"{record}.{a}"),
-        )
-        lines += case.guarded([case.e.condition(case.scope(), 1)] if case.chance(0.25) else [], [statement])
-    return case.over_row(lines + case.noise())
-
-
-def matrices(case: Case) -> list[str]:
-    """Transposes and products, for which a gang has several rows."""
-    type = case.element_type()
-    width, height = case.size("width", (16, 33, 64, 70)), case.size("height", (16, 17, 32, 35))
-    count = f"{width} * {height}"
-    case.input("source", type, count)
-    case.input("second", type, count, twin_of="source")
-    lines = [accumulate(type, f"source.(x * {height} + y)")]
-    if case.chance(0.6):
-        product = accumulate(type, f"source.(y * {width} + k) * second.({case.pick(f'k * {width} + x', 'x * 16 + k')})")
-        lines = case.loop("k", "0", case.pick(case.size("inner", (0, 3, 6)), "(y land 3)", "(x land 3)"), [product])
-    store = store_sum(case, type, count)
-    if case.chance(0.3):
-        store = store.replace("(g)", f"(x * {height} + y)")
-    body = case.over([width, height], [start_sum(type), *lines, store])
-    if case.sizes.startswith("~threads") and "id1" in body[1]:
-        case.sizes = case.sizes.partition(" ~block")[0] + case.pick("", " ~block:(16, 16)")
-    return body
