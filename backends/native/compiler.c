@@ -9,9 +9,13 @@
 #include <stdio.h>
 #include <string.h>
 
-/* The emitter has done what a vectoriser would, so what is left is to remove its repetitions. */
-static const char *const passes[] = {
-    [EFFORT_BASELINE] = "mem2reg,dce", [EFFORT_FULL] = "mem2reg,adce,early-cse,simplifycfg,loop-mssa(licm)"};
+/* The emitter has done what a vectoriser would, so what is left is to remove its repetitions. In a large kernel, moving
+ * values out of loops would leave thousands of them live throughout. */
+static const char *passes_for(const Plan *plan) {
+    if (plan->effort == EFFORT_BASELINE)
+        return "mem2reg,dce";
+    return plan->is_large ? "mem2reg,adce,early-cse,simplifycfg" : "mem2reg,adce,early-cse,simplifycfg,loop-mssa(licm)";
+}
 
 bool compiler_open(Compiler *compiler, const Cpu *cpu, Diag *diag) {
     *compiler = (Compiler){.cpu = cpu};
@@ -86,8 +90,7 @@ typedef struct ObjectRequest {
     const IrKernel *ir;
     Goal goal;
     Plan plan; /* made when it is first needed */
-    const char *passes;
-    LLVMTargetMachineRef machine;
+    bool saves_memory;
     const char *symbol;
 } ObjectRequest;
 
@@ -101,9 +104,11 @@ static bool make_object(void *context, Buffer *out, Diag *diag) {
     ObjectRequest *request = context;
     if (!provide_plan(request, diag))
         return false;
-    LlvmUnit *unit = llvm_unit_create(request->machine, request->ir->name);
-    emit_functions(unit, &request->plan, request->symbol);
-    bool is_made = llvm_run_passes(unit, request->passes, diag);
+    const Plan *plan = &request->plan;
+    Effort effort = request->saves_memory || plan->is_tangled ? EFFORT_BASELINE : plan->effort;
+    LlvmUnit *unit = llvm_unit_create(request->compiler->machines[effort], request->ir->name);
+    emit_functions(unit, plan, request->symbol);
+    bool is_made = llvm_run_passes(unit, request->saves_memory ? "dce" : passes_for(plan), diag);
     if (is_made && ir_dump_is_wanted())
         dump_assembly(unit);
     is_made = is_made && llvm_emit(unit, LLVMObjectFile, out, diag);
@@ -119,8 +124,7 @@ static bool make_large_object(ObjectRequest request, Buffer *out, Diag *diag) {
     Diag attempt = {.title = diag->title};
     Isolation outcome = isolate(make_object, &request, compiler->interrupt, out, &attempt);
     if (outcome == ISOLATION_OUT_OF_MEMORY) {
-        request.passes = "dce";
-        request.machine = compiler->machines[EFFORT_BASELINE];
+        request.saves_memory = true;
         outcome = isolate(make_object, &request, compiler->interrupt, out, &attempt);
     }
     if (outcome != ISOLATION_DONE)
@@ -145,13 +149,7 @@ bool compiler_load(Compiler *compiler, const IrKernel *ir, Goal goal, Executable
     char symbol[SYMBOL_SIZE];
     snprintf(symbol, sizeof symbol, "kernel_%lu", compiler->loaded++);
     Arena scratch = {0};
-    ObjectRequest request = {.compiler = compiler,
-                             .arena = &scratch,
-                             .ir = ir,
-                             .goal = goal,
-                             .passes = passes[goal.effort],
-                             .machine = compiler->machines[goal.effort],
-                             .symbol = symbol};
+    ObjectRequest request = {.compiler = compiler, .arena = &scratch, .ir = ir, .goal = goal, .symbol = symbol};
     Buffer object = {0};
     bool is_loaded = make_any_object(&request, &object, diag);
     arena_release(&scratch);
@@ -173,7 +171,7 @@ bool compiler_show(Compiler *compiler, const IrKernel *ir, bool as_assembly, Buf
     if (is_shown)
         emit_functions(unit, &plan, ir->name);
     arena_release(&scratch);
-    is_shown = is_shown && llvm_run_passes(unit, passes[EFFORT_FULL], diag);
+    is_shown = is_shown && llvm_run_passes(unit, passes_for(&plan), diag);
     if (is_shown && as_assembly)
         is_shown = llvm_emit(unit, LLVMAssemblyFile, out, diag);
     else if (is_shown)

@@ -4,6 +4,7 @@ engine_sources += files(
   'plan/widen_loops.c',
   'plan/prepare.c',
   'plan/regions.c',
+  'plan/bounds.c',
   'plan/groups.c',
   'plan/strides.c',
   'plan/survey.c',

@@ -135,3 +135,11 @@ void emit_poll(Emitter *emitter, const IrNode *loop) {
     llvm_branch_likely(emitter->unit, LLVMBuildIsNull(builder, either, ""), usual, emitter->stopped);
     LLVMPositionBuilderAtEnd(builder, usual);
 }
+
+/* LLVM would join blocks again if it could see that the first always leads to the second. */
+void emit_block_break(Emitter *emitter) {
+    LLVMBasicBlockRef usual = llvm_add_block(emitter->unit, "continued");
+    LLVMValueRef goes_on = LLVMBuildIsNull(emitter->builder, read_flag(emitter, offsetof(Frame, stop)), "");
+    llvm_branch_likely(emitter->unit, goes_on, usual, emitter->stopped);
+    LLVMPositionBuilderAtEnd(emitter->builder, usual);
+}

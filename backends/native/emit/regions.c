@@ -173,6 +173,9 @@ static LLVMValueRef measure_run(Emitter *emitter, const Region *region, NodeList
         LLVMValueRef size = emit_int(emitter, plan->block[0]);
         length = emit_least(emitter, length, LLVMBuildSub(builder, size, LLVMBuildURem(builder, x, size, ""), ""));
     }
+    /* A lane id, and a value that a warp shares, have their strides only within one warp. */
+    if (plan->kernel->has_warp_ops)
+        length = emit_least(emitter, length, emit_int(emitter, IR_WARP_SIZE));
     length = LLVMBuildZExt(builder, length, llvm_type(emitter->unit, IR_INT64, 1), "");
     begin_gang(emitter, &plan->wide);
     for (size_t i = 0; i < assumed.count; i++) {
@@ -262,7 +265,8 @@ void emit_row(Emitter *emitter, const Region *region, LLVMValueRef to, LLVMValue
         split_row(emitter, region, assumed, to, end);
         return;
     }
-    Sweep sweep = sweep_begin(emitter, emitter->origin[0], to, gang_width(&plan->wide));
+    int width = gang_width(&plan->wide);
+    Sweep sweep = sweep_begin(emitter, round_down(emitter, emitter->origin[0], width), to, width);
     run_wide(emitter, region, sweep.counter, NULL);
     sweep_end(emitter, &sweep);
 }
@@ -303,46 +307,65 @@ static LLVMValueRef value_for_block(Emitter *emitter, const IrNode *node) {
     return first_value(emitter, node, UINT32_MAX);
 }
 
-/* The condition of a region's only statement with an effect, if that is a branch with one arm. */
-static const IrNode *sole_condition(const Emitter *emitter, const Region *region) {
-    const IrNode *condition = NULL;
-    for (size_t i = 0; i < region->statements.count; i++) {
-        const IrNode *node = region->statements.items[i];
-        bool is_kept = facts_of(emitter, node)->is_carried && !plan_is_block_wide(emitter->plan, node);
-        if (node->op == IR_IF && node->other.count == 0 && !condition)
-            condition = node->args[0];
-        else if (ir_op_class(node->op) > IR_READ || is_kept)
-            return NULL;
-    }
-    return condition;
+/* The threads from `from` to before `to` along the first of a block's axes. There is at least one. */
+typedef struct BusyRange {
+    LLVMValueRef from, to;
+} BusyRange;
+
+static LLVMValueRef first_as_int64(Emitter *emitter, const IrNode *node, const Region *region) {
+    return LLVMBuildSExt(emitter->builder, first_value(emitter, node, region->first),
+                         llvm_type(emitter->unit, IR_INT64, 1), "");
 }
 
-/* A region that is `if t < n then ...`, as in a reduction, has nothing for the gangs beyond n. */
-static LLVMValueRef busy_threads(Emitter *emitter, const Region *region) {
-    const Plan *plan = emitter->plan;
-    uint32_t axis = plan->tiling.axes[0];
-    LLVMValueRef all = emit_int(emitter, plan->kernel->block[axis]);
-    const IrNode *test = sole_condition(emitter, region);
-    if (!test || (test->op != IR_LT && test->op != IR_LE && test->op != IR_EQ) || facts_of(emitter, test)->is_carried)
-        return all;
-    const IrNode *thread = test->args[0], *bound = test->args[1];
-    if (thread->op != IR_THREAD_ID || thread->index != axis || bound->variance != IR_UNIFORM ||
-        (bound->id >= region->first && !facts_of(emitter, bound)->is_early))
-        return all;
+static LLVMValueRef clamp(Emitter *emitter, LLVMValueRef value, int64_t least, int64_t most) {
+    LLVMTypeRef type = LLVMTypeOf(value);
+    value = llvm_intrinsic(emitter->unit, "llvm.smax", &type, 1,
+                           (LLVMValueRef[]){value, llvm_int64(emitter->unit, least)}, 2);
+    return llvm_intrinsic(emitter->unit, "llvm.smin", &type, 1,
+                          (LLVMValueRef[]){value, llvm_int64(emitter->unit, most)}, 2);
+}
+
+/* The moving operand is its first value plus or minus the thread's id, unless it starts so near an end that it wraps.
+ */
+static void apply_bound(Emitter *emitter, const Region *region, const Bound *bound, int32_t threads, BusyRange *range) {
     LLVMBuilderRef builder = emitter->builder;
-    LLVMValueRef limit = first_value(emitter, bound, region->first);
-    return LLVMBuildSelect(builder, LLVMBuildICmp(builder, LLVMIntULT, limit, all, ""),
-                           emit_offset(emitter, limit, test->op != IR_LT), all, "");
+    LLVMValueRef moving = first_as_int64(emitter, bound->moving, region),
+                 fixed = first_as_int64(emitter, bound->fixed, region);
+    LLVMValueRef may_wrap =
+        LLVMBuildICmp(builder, LLVMIntNE, moving, clamp(emitter, moving, INT32_MIN + threads, INT32_MAX - threads), "");
+    LLVMValueRef meeting =
+        bound->rises ? LLVMBuildSub(builder, fixed, moving, "") : LLVMBuildSub(builder, moving, fixed, "");
+    LLVMValueRef end =
+        LLVMBuildAdd(builder, meeting, llvm_int64(emitter->unit, bound->is_upper == bound->is_inclusive), "");
+    end = clamp(emitter, end, bound->is_upper, threads - !bound->is_upper);
+    end = LLVMBuildTrunc(builder, end, LLVMTypeOf(range->to), "");
+    LLVMValueRef *known = bound->is_upper ? &range->to : &range->from;
+    LLVMValueRef is_tighter = LLVMBuildICmp(builder, bound->is_upper ? LLVMIntULT : LLVMIntUGT, end, *known, "");
+    *known = LLVMBuildSelect(builder, LLVMBuildAnd(builder, is_tighter, LLVMBuildNot(builder, may_wrap, ""), ""), end,
+                             *known, "");
+}
+
+static BusyRange busy_threads(Emitter *emitter, const Region *region, int step) {
+    const Plan *plan = emitter->plan;
+    int32_t threads = plan->kernel->block[plan->tiling.axes[0]];
+    BusyRange range = {emit_int(emitter, 0), emit_int(emitter, threads)};
+    Bounds bounds = plan_find_bounds(plan, region);
+    for (int i = 0; i < bounds.count; i++)
+        apply_bound(emitter, region, &bounds.items[i], threads, &range);
+    range.from = round_down(emitter, emit_least(emitter, range.from, emit_offset(emitter, range.to, -1)), step);
+    return range;
 }
 
 static void sweep_block(Emitter *emitter, const Region *region) {
     const Plan *plan = emitter->plan;
-    LLVMValueRef busy = busy_threads(emitter, region), zero = emit_int(emitter, 0);
     bool transposes = plan->is_across_blocks && plan_region_transposes(plan, region);
     int rows = plan->is_across_blocks && !transposes ? 1 : plan->wide.rows;
+    BusyRange busy = busy_threads(emitter, region, plan->is_across_blocks ? rows : gang_width(&plan->narrow));
+    LLVMValueRef zero = emit_int(emitter, 0);
     Sweep planes = sweep_begin(emitter, zero, emit_int(emitter, plan->block[2]), 1);
-    Sweep down = sweep_begin(emitter, zero, plan->is_across_blocks ? busy : emit_int(emitter, plan->block[1]), rows);
-    emitter->origin[0] = zero;
+    Sweep down = plan->is_across_blocks ? sweep_begin(emitter, busy.from, busy.to, rows)
+                                        : sweep_begin(emitter, zero, emit_int(emitter, plan->block[1]), rows);
+    emitter->origin[0] = plan->is_across_blocks ? zero : busy.from;
     emitter->origin[1] = down.counter;
     emitter->origin[2] = planes.counter;
     if (transposes)
@@ -350,7 +373,7 @@ static void sweep_block(Emitter *emitter, const Region *region) {
     else if (plan->is_across_blocks)
         run_narrow(emitter, region, NULL);
     else
-        emit_row(emitter, region, busy, emit_int(emitter, plan->block[0]));
+        emit_row(emitter, region, busy.to, emit_int(emitter, plan->block[0]));
     sweep_end(emitter, &down);
     sweep_end(emitter, &planes);
 }

@@ -331,7 +331,10 @@ void emit_statement(Emitter *emitter, const IrNode *node) {
 }
 
 void emit_block(Emitter *emitter, const IrBlock *block) {
-    for (size_t i = 0; i < block->count; i++)
+    for (size_t i = 0; i < block->count; i++) {
+        if (i > 0 && i % MAX_BLOCK_NODES == 0 && (emitter->plan->is_large || emitter->plan->effort == EFFORT_BASELINE))
+            emit_block_break(emitter);
         if (!groups_emit(emitter, block->items[i]))
             emit_statement(emitter, block->items[i]);
+    }
 }

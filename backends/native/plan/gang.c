@@ -184,12 +184,15 @@ static void choose_narrow(Plan *plan) {
 Survey plan_choose_gangs(Plan *plan) {
     choose_axes(plan);
     choose_narrow(plan);
-    plan->has_wide = plan->effort == EFFORT_FULL && choose_wide(plan);
+    Survey part = plan->effort == EFFORT_FULL ? survey_shape(plan, 1, 1) : (Survey){0};
+    plan->is_large = part.size + part.control_size > LARGE_SIZE;
+    plan->is_tangled = part.control_size > TANGLED_SIZE;
+    plan->has_wide = plan->effort == EFFORT_FULL && !plan->is_large && choose_wide(plan);
     if (!plan->has_wide)
         plan->wide = plan->narrow;
     plan->is_idempotent = is_idempotent(plan);
     choose_tile(plan);
-    return plan->effort == EFFORT_FULL ? survey_shape(plan, 1, 1) : (Survey){0};
+    return plan->is_across_blocks ? survey_shape(plan, 1, 1) : part; /* which asks about the wide gang */
 }
 
 void plan_choose_scalar(Plan *plan) {

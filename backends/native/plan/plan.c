@@ -75,8 +75,8 @@ static Survey decide(Plan *plan) {
 /* Whether lanes idle, and what gathers cost, depends on the data. So where scalar code has a chance it is compiled too,
  * and the scheduler times both. Its private arrays fit where the gang's do. */
 static void consider_scalar(Plan *plan, const Survey *part) {
-    if (plan->effort != EFFORT_FULL || plan->cooperates || plan->kernel->has_warp_ops || gang_is_square(&plan->wide) ||
-        part->scalar_time > part->time * SCALAR_CHANCE)
+    if (plan->effort != EFFORT_FULL || plan->is_large || plan->cooperates || plan->kernel->has_warp_ops ||
+        gang_is_square(&plan->wide) || part->scalar_time > part->time * SCALAR_CHANCE)
         return;
     plan->scalar = arena_copy(plan->arena, plan, sizeof *plan);
     plan->scalar->scalar = NULL;
@@ -102,8 +102,9 @@ static bool may_run_across_blocks(const Plan *plan) {
     for (size_t i = 0; i < kernel->memories.count; i++)
         if (kernel->memories.items[i]->space == IR_VECTOR && kernel->memories.items[i]->has_atomics)
             return false;
-    return plan->effort == EFFORT_FULL && plan->cooperates && !kernel->has_warp_ops && !kernel->has_fences &&
-           kernel->block[2] == 1 && kernel->shared_bytes * plan->cpu->lanes <= ACROSS_BLOCKS_BUDGET;
+    return plan->effort == EFFORT_FULL && !plan->is_large && plan->cooperates && !kernel->has_warp_ops &&
+           !kernel->has_fences && kernel->block[2] == 1 &&
+           kernel->shared_bytes * plan->cpu->lanes <= ACROSS_BLOCKS_BUDGET;
 }
 
 /* A sorting network, a scan or an FFT in shared memory scatters the indices of neighbouring threads. But one thread of

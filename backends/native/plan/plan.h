@@ -104,6 +104,17 @@ typedef struct Facts {
     size_t offset;      /* in the workspace, if it is carried for each thread */
 } Facts;
 
+/* A test that limits a region's work to the threads on one side of where `moving` meets `fixed`. */
+typedef struct Bound {
+    const IrNode *moving, *fixed; /* the first moves by one from each thread to the next */
+    bool rises, is_upper, is_inclusive;
+} Bound;
+
+typedef struct Bounds {
+    Bound items[4];
+    int count;
+} Bounds;
+
 /* What a kernel is being compiled for. */
 typedef struct Goal {
     Effort effort;
@@ -115,6 +126,8 @@ typedef struct Plan {
     const IrKernel *kernel;
     const Cpu *cpu;
     Effort effort;
+    bool is_large;   /* so it gets only the narrow gang, in its most compact form */
+    bool is_tangled; /* it has so many branches and loops that it gets LLVM's quick code generator */
     bool cooperates; /* a block's threads share memory or barriers, so they run on one worker, block by block */
     /* Then the lanes may be neighbouring blocks instead of neighbouring threads. A block is seen as one thread wide,
      * and its threads lie along y and z. The wide gang is square, and serves to transpose what goes to and from
@@ -151,6 +164,8 @@ bool plan_make(Plan *plan, Arena *arena, const IrKernel *kernel, const Cpu *cpu,
 Region plan_region_at(const Plan *plan, const IrBlock *block, size_t start);
 /* Where lanes are blocks: whether the region is one for the square gang. */
 bool plan_region_transposes(const Plan *plan, const Region *region);
+/* Along the first axis of the block. */
+Bounds plan_find_bounds(const Plan *plan, const Region *region);
 GroupForm plan_group_form(const Plan *plan, const Gang *gang, const IrNode *access);
 /* Whether the node is a loop that may run for long, and so must poll. */
 bool plan_is_long_loop(const IrNode *node);
@@ -170,7 +185,8 @@ static inline bool plan_is_block_wide(const Plan *plan, const IrNode *node) {
 
 /* Whether the gang is expected to do nearly all the work. Other code is kept small rather than fast. */
 static inline bool plan_is_main_gang(const Plan *plan, const Gang *gang) {
-    return plan->effort == EFFORT_FULL && (!plan->has_wide || plan->is_across_blocks || gang == &plan->wide);
+    return plan->effort == EFFORT_FULL && !plan->is_large &&
+           (!plan->has_wide || plan->is_across_blocks || gang == &plan->wide);
 }
 
 /* Whether each lane has a copy of the memory. Its elements are then vectors, with a lane for each copy. */

@@ -22,12 +22,12 @@ void plan_find_strides(const Plan *plan, Gang *gang);
 typedef struct Survey {
     const Plan *plan;
     Gang gang;
-    int64_t size;
-    double cost;              /* weighted instructions, for comparing gangs of equal size */
-    double time, scalar_time; /* for one part's threads: as vectors, and one after another */
-    double along[2];          /* weighted accesses that are contiguous along x, and along y but not x */
-    int loop_registers;       /* the most that one innermost loop carries from one iteration to the next */
-    int straight_registers;   /* the most that are live at once outside loops */
+    int64_t size, control_size; /* the second is the same for any gang */
+    double cost;                /* weighted instructions, for comparing gangs of equal size */
+    double time, scalar_time;   /* for one part's threads: as vectors, and one after another */
+    double along[2];            /* weighted accesses that are contiguous along x, and along y but not x */
+    int loop_registers;         /* the most that one innermost loop carries from one iteration to the next */
+    int straight_registers;     /* the most that are live at once outside loops */
     bool has_loops, has_divergent_loops;
     bool streams_in_loops; /* each lane walks through memory of its own */
     bool has_columns;      /* an access that is contiguous along y, and scattered along x */

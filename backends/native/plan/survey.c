@@ -175,6 +175,10 @@ static void survey_block(Survey *survey, const IrBlock *block, Frequency frequen
         survey_operation(survey, node, frequency);
         if (node->memory && node->op != IR_CLEAR)
             survey_access(survey, node, frequency);
+        if (ir_op_class(node->op) == IR_CONTROL || node->op == IR_CHECK)
+            survey->control_size += CONTROL_SIZE;
+        else if (node->op == IR_BARRIER)
+            survey->control_size += REGION_SIZE;
         Frequency inner = frequency;
         if (ir_op_is_loop(node->op)) {
             inner = frequency_in_loop(survey, node, frequency);

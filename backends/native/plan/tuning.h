@@ -12,6 +12,16 @@ enum {
     MAX_STRAIGHT_PARTS = 4,
     /* The size of a gang's code. It takes LLVM about 40 ms. */
     CODE_BUDGET = 1200,
+    /* The size of one part's code past which a kernel is large. Some of LLVM's passes take time in proportion to the
+     * square of that: 500 strided loads took 48 s, and take under 1 s as gathers. An unrolled 8 x 8 DCT has about 1500.
+     */
+    LARGE_SIZE = 2500,
+    /* What a branch or loop, and a region, add to that size. */
+    CONTROL_SIZE = 6,
+    REGION_SIZE = 30,
+    /* So much of that makes a kernel tangled. LLVM's strength reduction takes 46 s over 1000 regions, and 0.4 s over
+     * 100. */
+    TANGLED_SIZE = 4500,
     /* The bytes of a gang's private arrays, which should stay in the first-level cache. */
     PRIVATE_BUDGET = 32 * 1024,
     /* The rows that a worker goes down before it goes along, where rows share what they load. */
@@ -65,6 +75,8 @@ enum {
     MAX_UNTESTED_BODY = 48,
     /* A long loop reads the stop flags this seldom. Counting takes an integer unit, which vector code leaves idle. */
     ITERATIONS_PER_POLL = 1024,
+    /* The most nodes in one of LLVM's blocks, in a large kernel. Selecting a block's instructions is quadratic. */
+    MAX_BLOCK_NODES = 256,
     /* The widest store that scalars are read back from. Intel's cores do not forward the upper half of 64 bytes. */
     MAX_FORWARDED_BYTES = 32,
     /* Copies of the body of a loop over lanes. */
