@@ -3,7 +3,7 @@
  * One thread makes all these calls but session_interrupt. */
 #pragma once
 
-#include "core/base/sink.h"
+#include "core/base/watch.h"
 #include "core/runtime/runtime.h"
 #include "core/syntax/parser.h"
 
@@ -47,6 +47,8 @@ int session_exit_status(const Session *session);
 
 /* Stops the running cell soon. Safe in a signal handler and from any thread. */
 void session_interrupt(Session *session);
+/* For a front end's own long work on a cell, before it is evaluated. Any earlier interrupt is forgotten. */
+Watch session_watch(Session *session);
 /* For a sink that waits: whether the running cell has been told to stop. */
 bool session_is_interrupted(const Session *session);
 

@@ -52,6 +52,16 @@ def test_a_huge_file_is_not_read_to_its_end(isarek, text):
     assert interrupted(isarek, '#use "huge.ml"', "kept", "let kept = 42") == "- : int = 42"
 
 
+def test_a_huge_piped_cell_is_skipped(isarek):
+    with isarek.start("--native") as process:
+        process.stdin.write("let kept = 42;;\nlet kept = [" + "1;" * 12_000_000 + "];;\n")
+        process.stdin.flush()
+        time.sleep(0.2)
+        process.send_signal(signal.SIGINT)
+        answers, errors = process.communicate("kept;;", timeout=120)
+    assert errors.startswith("Interrupted") and answers.endswith("- : int = 42\n")
+
+
 @pytest.mark.parametrize("delay", [0.05, 1])
 def test_llvm_is_stopped_and_the_next_kernel_runs(isarek, delay):
     afterwards = f"{SMALL};; small ~threads:1 v; v.(0)"
@@ -114,7 +124,9 @@ def test_a_builtin_is_stopped(isarek, work):
 
 def test_a_save_is_stopped_and_leaves_the_old_file(isarek):
     (isarek.folder / "v.npy").write_text("old")
-    interrupted(isarek, 'Npy.save "v.npy" v', "()", HUGE_VECTOR, delay=0, is_ready=lambda: any(isarek.folder.glob(".*")))
+    interrupted(
+        isarek, 'Npy.save "v.npy" v', "()", HUGE_VECTOR, delay=0, is_ready=lambda: any(isarek.folder.glob(".*"))
+    )
     assert {path.name: path.read_text() for path in isarek.folder.iterdir()} == {"v.npy": "old"}
 
 

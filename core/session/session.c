@@ -52,6 +52,11 @@ void session_interrupt(Session *session) {
     vm_request_interrupt(session->vm);
 }
 
+Watch session_watch(Session *session) {
+    session->interrupt = 0;
+    return vm_watch(session->vm);
+}
+
 bool session_is_interrupted(const Session *session) {
     return session->interrupt;
 }

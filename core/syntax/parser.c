@@ -44,7 +44,7 @@ Completeness parse_completeness(const char *text, size_t length) {
     return result;
 }
 
-size_t parse_terminated_length(const char *text, size_t length) {
+size_t parse_terminated_length(const char *text, size_t length, Watch *watch) {
     enum { KEPT_BYTES = 1 << 20 }; /* of the texts of tokens that have been passed */
     static const char *const closed_by_end[] = {"begin", "sig", "object", NULL};
     Source source = borrow_source(text, length);
@@ -55,12 +55,13 @@ size_t parse_terminated_length(const char *text, size_t length) {
     Token token;
     bool ended;
     do {
+        arena.watch = watch;
         token = lexer_next(&lexer);
         if (token_is(&token, "struct") || (depth > 0 && token_is_any(&token, closed_by_end)))
             depth++;
         else if (depth > 0 && token_is(&token, "end"))
             depth--;
-        ended = token.kind == TOKEN_END || (depth == 0 && token_is(&token, ";;"));
+        ended = token.kind == TOKEN_END || watch_has_stopped(watch) || (depth == 0 && token_is(&token, ";;"));
         if (arena.size > KEPT_BYTES)
             arena_release(&arena);
     } while (!ended);

@@ -16,5 +16,6 @@ typedef enum Completeness {
 } Completeness;
 
 Completeness parse_completeness(const char *text, size_t length);
-/* The length up to and including the first ;; outside comments, strings and structs, or 0 if there is none yet. */
-size_t parse_terminated_length(const char *text, size_t length);
+/* The length up to and including the first ;; outside comments, strings and structs, or 0 if there is none yet.
+ * It means nothing if the watch, which may be NULL, has stopped. */
+size_t parse_terminated_length(const char *text, size_t length, struct Watch *watch);

@@ -90,6 +90,8 @@ static bool read_definition(const Group *group, TypeDef *definition, TypeDecl *d
     if (definition->fields.count > 0)
         return read_record(group, definition, decl);
     for (size_t i = 0; i < definition->constructors.count; i++) {
+        if (!arena_step(group->infer->arena))
+            return watch_explain(group->infer->arena->watch, group->infer->diag, definition->span);
         Constructor *constructor = read_constructor(group, &definition->constructors.items[i], decl, i);
         if (!constructor)
             return false;
@@ -117,6 +119,8 @@ static bool read_group(Group *group) {
 }
 
 static bool claim_name(Infer *infer, Map *seen, const char *what, const char *name, Span *span) {
+    if (!arena_step(infer->arena))
+        return watch_explain(infer->arena->watch, infer->diag, *span);
     const Span *earlier = map_get(seen, name);
     map_put(seen, name, span);
     if (!earlier)
@@ -305,7 +309,7 @@ static void define_parts(Infer *infer, const TypeDef *definition, const TypeDecl
         return;
     for (size_t i = 0; i < decl->fields.count; i++)
         scope_define(infer, member_of(SPACE_FIELD, decl->fields.items[i]->name, decl->fields.items[i]));
-    for (size_t i = 0; decl->form == DECL_VARIANT && i < decl->constructors.count; i++) {
+    for (size_t i = 0; decl->form == DECL_VARIANT && i < decl->constructors.count && arena_step(infer->arena); i++) {
         Constructor *constructor = decl->constructors.items[i];
         scope_define(infer, member_of(SPACE_CONSTRUCTOR, constructor->name, constructor));
     }

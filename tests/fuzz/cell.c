@@ -62,7 +62,7 @@ static void assist(Arena *arena, const Source *source) {
     size_t start = 0;
     Buffer help = {0};
     parse_completeness(source->text, source->length);
-    parse_terminated_length(source->text, source->length);
+    parse_terminated_length(source->text, source->length, NULL);
     session_complete(session, arena, source->text, source->length, &start);
     session_inspect(session, source->text, source->length / 2, &help);
     buffer_release(&help);
