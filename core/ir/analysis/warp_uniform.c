@@ -8,6 +8,8 @@
 #include "core/ir/analysis/affine.h"
 #include "core/ir/eval.h"
 
+#include <math.h>
+
 /* How many nodes are evaluated for every thread, and how deep an expression is followed. */
 enum { MAX_TABLES = 256, MAX_DEPTH = 24 };
 #define LARGEST_GRAIN (INT64_C(1) << 31)
@@ -23,6 +25,85 @@ static IrBits thread_id(const IrKernel *kernel, uint32_t axis, int rank) {
     return rank % kernel->block[axis];
 }
 
+/* The largest power of two that divides the number. */
+static int64_t grain_of(int32_t number) {
+    return number ? INT64_C(1) << __builtin_ctz((uint32_t)number) : LARGEST_GRAIN;
+}
+
+/* The most that a sum of products of ids and constants can be, in a launch of 2^31 threads whose blocks all lie along
+ * one axis. It is infinite for any other expression. */
+static double largest_count(const IrKernel *kernel, const IrNode *node, uint32_t axis, int depth) {
+    double blocks = (double)LARGEST_GRAIN / ir_block_threads(kernel);
+    switch (node->op) {
+    case IR_CONST: return (int32_t)node->bits >= 0 ? (double)node->bits : INFINITY;
+    case IR_THREAD_ID: return kernel->block[node->index] - 1;
+    case IR_BLOCK_ID: return node->index == axis ? floor(blocks) - 1 : 0;
+    case IR_GRID_SIZE: return node->index == axis ? floor(blocks) : 1;
+    case IR_ADD:
+    case IR_MUL:
+    case IR_SHL: break;
+    default: return INFINITY;
+    }
+    if (depth == IR_MAX_TERMS)
+        return INFINITY;
+    double a = largest_count(kernel, node->args[0], axis, depth + 1);
+    double b = largest_count(kernel, node->args[1], axis, depth + 1);
+    if (isinf(a) || isinf(b))
+        return INFINITY;
+    if (node->op == IR_SHL)
+        return a * exp2(fmin(b, 31));
+    return node->op == IR_ADD ? a + b : a * b;
+}
+
+/* Division truncates, which is rounding down only where nothing is negative. A number that counts a launch's threads
+ * is not, as long as an int32 can count them; one that grows faster may have wrapped. */
+static bool counts_threads(const IrKernel *kernel, const IrNode *node) {
+    for (uint32_t axis = 0; axis < 3; axis++)
+        if (largest_count(kernel, node, axis, 0) > INT32_MAX)
+            return false;
+    return true;
+}
+
+/* The constant of a form, plus those of its terms that have tables. */
+static uint32_t tabulated_part(const IrAffine *form, const IrBits *const *tables, int rank) {
+    uint32_t sum = (uint32_t)form->constant;
+    for (int i = 0; i < form->count; i++)
+        sum += tables[i] ? (uint32_t)form->terms[i].factor * (uint32_t)tables[i][rank] : 0;
+    return sum;
+}
+
+/* The mask of the bits that the node keeps of its first operand; 0 if it is not of that kind. */
+static uint32_t kept_bits(const IrKernel *kernel, const IrNode *node) {
+    if ((node->op != IR_AND && node->op != IR_REM) || node->type != IR_INT32 || node->args[1]->op != IR_CONST)
+        return 0;
+    uint32_t constant = (uint32_t)node->args[1]->bits;
+    if (node->op == IR_AND)
+        return constant;
+    return constant == grain_of((int32_t)constant) && counts_threads(kernel, node->args[0]) ? constant - 1 : 0;
+}
+
+static const IrBits *tabulate(WarpUniformity *analysis, const IrNode *node, int depth);
+
+/* `global_idx_x mod 32` is a function of the thread's ids alone, since the block's id adds a multiple of 32. */
+static IrBits *tabulate_low_bits(WarpUniformity *analysis, const IrNode *node, int depth) {
+    uint32_t mask = kept_bits(analysis->kernel, node);
+    if (mask == 0)
+        return NULL;
+    IrAffine form = ir_affine(node->args[0], NULL);
+    const IrBits *tables[IR_MAX_TERMS];
+    for (int i = 0; i < form.count; i++) {
+        tables[i] = tabulate(analysis, form.terms[i].node, depth + 1);
+        if (!tables[i] && grain_of(form.terms[i].factor) <= mask)
+            return NULL;
+    }
+    if (analysis->tables++ >= MAX_TABLES)
+        return NULL;
+    IrBits *by_rank = ARENA_ARRAY(&analysis->arena, IrBits, ir_block_threads(analysis->kernel));
+    for (int rank = 0; rank < ir_block_threads(analysis->kernel); rank++)
+        by_rank[rank] = tabulated_part(&form, tables, rank) & mask;
+    return by_rank;
+}
+
 static const IrBits *tabulate(WarpUniformity *analysis, const IrNode *node, int depth) {
     ThreadValues *values = &analysis->values[node->id];
     if (values->is_tried)
@@ -34,7 +115,7 @@ static const IrBits *tabulate(WarpUniformity *analysis, const IrNode *node, int 
     int count = ir_operand_count(node), threads = ir_block_threads(analysis->kernel);
     for (int i = 0; i < count; i++)
         if (node->args[i]->op != IR_CONST && !(tables[i] = tabulate(analysis, node->args[i], depth + 1)))
-            return NULL;
+            return values->by_rank = tabulate_low_bits(analysis, node, depth);
     if (analysis->tables++ >= MAX_TABLES)
         return NULL;
     values->by_rank = ARENA_ARRAY(&analysis->arena, IrBits, threads);
@@ -56,11 +137,6 @@ static bool is_same_in_each_warp(const WarpUniformity *analysis, const IrBits *b
     return true;
 }
 
-/* The largest power of two that divides the number. */
-static int64_t grain_of(int32_t number) {
-    return number ? INT64_C(1) << __builtin_ctz((uint32_t)number) : LARGEST_GRAIN;
-}
-
 /* Whether value / grain, rounded down, is the same throughout each warp. The grain is a power of two. */
 static bool quotient_is_shared(WarpUniformity *analysis, const IrNode *value, int64_t grain) {
     IrAffine form = ir_affine(value, NULL);
@@ -74,9 +150,7 @@ static bool quotient_is_shared(WarpUniformity *analysis, const IrNode *value, in
     }
     uint32_t first = 0;
     for (int rank = 0; rank < ir_block_threads(analysis->kernel); rank++) {
-        uint32_t sum = (uint32_t)form.constant;
-        for (int i = 0; i < form.count; i++)
-            sum += tables[i] ? (uint32_t)form.terms[i].factor * (uint32_t)tables[i][rank] : 0;
+        uint32_t sum = tabulated_part(&form, tables, rank);
         if (rank % IR_WARP_SIZE == 0)
             first = sum;
         if (sum / grain != first / grain)
@@ -96,22 +170,13 @@ static bool bound_is_shared(WarpUniformity *analysis, const IrNode *varying, con
     return quotient_is_shared(analysis, varying, grain);
 }
 
-/* Division truncates, which is rounding down only where nothing is negative. */
-static bool counts_threads(const IrNode *node, int depth) {
-    if (node->op == IR_CONST)
-        return ir_bits_int(node->type, node->bits) >= 0;
-    if (node->op != IR_ADD && node->op != IR_MUL)
-        return ir_op_class(node->op) == IR_INPUT && node->op != IR_PARAM;
-    return depth < IR_MAX_TERMS && counts_threads(node->args[0], depth + 1) && counts_threads(node->args[1], depth + 1);
-}
-
 /* The grain of the low bits that the node discards from its first operand; 0 if it is not of that kind. */
-static int64_t discarded_grain(const IrNode *node) {
+static int64_t discarded_grain(const IrKernel *kernel, const IrNode *node) {
     if (ir_operand_count(node) != 2 || node->args[1]->op != IR_CONST)
         return 0;
     int32_t constant = (int32_t)node->args[1]->bits;
     switch (node->op) {
-    case IR_DIV: return counts_threads(node->args[0], 0) ? grain_of(constant) : 0;
+    case IR_DIV: return counts_threads(kernel, node->args[0]) ? grain_of(constant) : 0;
     case IR_AND: return grain_of(constant);
     case IR_LSR:
     case IR_ASR: return INT64_C(1) << (constant & 31);
@@ -136,6 +201,6 @@ bool is_warp_uniform(WarpUniformity *analysis, const IrNode *node) {
     }
     if (node->op == IR_ADD || node->op == IR_SUB)
         return quotient_is_shared(analysis, node, 1);
-    int64_t grain = discarded_grain(node);
+    int64_t grain = discarded_grain(analysis->kernel, node);
     return grain > 0 && quotient_is_shared(analysis, a, grain);
 }

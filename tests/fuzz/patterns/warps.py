@@ -14,6 +14,8 @@ WARP_VALUES = (
     "g / 96",
     "t / 32",
     "(g - lane_id) / 8",
+    "(g - g mod 32) / 8",
+    "(g - g land 31) / 8",
     "(g land (-32)) lsr 4",
     "(g + 32 * n) asr 5",
     "input32.(g / 32 land 63) land 7",
@@ -41,6 +43,7 @@ def edge(case: Case) -> list[str]:
     place = case.pick("g", "t", "lane_id", "lane_id + n", "lane_id + 5 * row", "row * 32 + lane_id", "g - row")
     return case.pick(
         [],
+        [case.mix(f"(g + {case.pick(32, 2**31 - 32, 2**31 - 64)}) {case.pick('/', 'mod')} 32")],
         [case.mix(f"source.({within(case, place, '128', CLAMPS)})")],
         case.guarded([case.compare(place, "<", "20 * n")], [case.mix("input32.(row land 63)")]),
     )
