@@ -10,6 +10,7 @@
  * constant is reused across a barrier, where Native would have to keep it in memory for each thread. */
 #include "core/ir/passes/fold.h"
 
+#include "core/ir/analysis/affine.h"
 #include "core/ir/eval.h"
 
 typedef struct Numbered {
@@ -168,6 +169,49 @@ static IrNode *fold_select(Folder *folder, IrNode *test, IrNode *then, IrNode *o
     return NULL;
 }
 
+/* The multiple of the global id along that axis that the form holds, or 0. */
+static int32_t global_id_factor(const IrKernel *kernel, const IrAffine *form, uint32_t axis) {
+    int32_t factor = ir_affine_factor(form, IR_THREAD_ID, axis);
+    return ir_affine_factor(form, IR_BLOCK_ID, axis) == (int64_t)factor * kernel->block[axis] ? factor : 0;
+}
+
+static IrNode *fold_product(Folder *folder, IrNode *value, int32_t factor) {
+    return fold_binary(folder, IR_MUL, value, fold_constant(folder, IR_INT32, factor), false);
+}
+
+static IrNode *fold_input(Folder *folder, IrOp op, uint32_t axis) {
+    uint32_t next_id = folder->rewriter.builder.kernel->node_count;
+    return number_if_new(folder, ir_input(&folder->rewriter.builder, op, axis), next_id);
+}
+
+static IrNode *sum_around_global_id(Folder *folder, const IrAffine *form, uint32_t axis) {
+    IrNode *start = fold_product(folder, fold_input(folder, IR_BLOCK_ID, axis), folder->rewriter.old->block[axis]);
+    IrNode *id = fold_binary(folder, IR_ADD, start, fold_input(folder, IR_THREAD_ID, axis), false);
+    IrNode *sum = fold_product(folder, id, ir_affine_factor(form, IR_THREAD_ID, axis));
+    for (int i = 0; i < form->count; i++) {
+        IrNode *term = (IrNode *)form->terms[i].node;
+        if ((term->op != IR_THREAD_ID && term->op != IR_BLOCK_ID) || term->index != axis)
+            sum = fold_binary(folder, IR_ADD, sum, fold_product(folder, term, form->terms[i].factor), false);
+    }
+    return fold_offset(folder, sum, form->constant, false);
+}
+
+/* (row + 256 block_id) + thread_id becomes (256 block_id + thread_id) + row. A kernel that uses only global ids may be
+ * run without regard to its blocks. NULL unless the two ids first meet in this sum, and beside something else. */
+static IrNode *regroup_global_id(Folder *folder, IrOp op, IrNode *a, IrNode *b) {
+    const IrKernel *kernel = folder->rewriter.old;
+    IrNode sum = {.op = op, .type = IR_INT32, .args = {a, b}};
+    IrAffine form = ir_affine(&sum, NULL);
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        if (global_id_factor(kernel, &form, axis) == 0 || ir_global_id_axis(kernel, &sum) >= 0)
+            continue;
+        IrAffine left = ir_affine(a, NULL), right = ir_affine(b, NULL);
+        if (global_id_factor(kernel, &left, axis) == 0 && global_id_factor(kernel, &right, axis) == 0)
+            return sum_around_global_id(folder, &form, axis);
+    }
+    return NULL;
+}
+
 /* NULL where no rule of algebra applies. */
 static IrNode *apply_algebra(Folder *folder, const IrNode *old) {
     IrRewriter *rewriter = &folder->rewriter;
@@ -182,7 +226,7 @@ static IrNode *apply_algebra(Folder *folder, const IrNode *old) {
         return fold_offset(folder, a, (old->op == IR_ADD ? 1 : -1) * ir_bits_int(IR_INT32, b->bits), old->is_safe);
     if (a->op == IR_CONST && old->op == IR_ADD)
         return fold_offset(folder, b, ir_bits_int(IR_INT32, a->bits), old->is_safe);
-    return NULL;
+    return folder->regroups_ids ? regroup_global_id(folder, old->op, a, b) : NULL;
 }
 
 static IrNode *fold_value(Folder *folder, const IrNode *old) {
@@ -283,9 +327,10 @@ IrNode *fold_node(IrRewriter *rewriter, const IrNode *old) {
     }
 }
 
+/* Regrouping loses the proofs that a sum does not wrap, which only a GPU's addresses gain from. */
 IrKernel *pass_fold(Arena *arena, IrKernel *kernel, const IrTarget *target) {
-    (void)target;
     Folder folder;
     folder_begin(&folder, arena, kernel, fold_node, kernel->node_count);
+    folder.regroups_ids = target->is_vectorised && !kernel->has_barriers;
     return rewrite_finish(&folder.rewriter);
 }

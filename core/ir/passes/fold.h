@@ -10,6 +10,7 @@ typedef struct Folder {
     struct FoldedVariable *variables; /* by the old id of an IR_LOCAL */
     LIST(struct FoldUndo *) undos;
     unsigned barriers; /* passed so far */
+    bool regroups_ids; /* it gathers the two halves of a global id within a longer sum */
 } Folder;
 
 /* The rule must call fold_node for whatever it does not build itself. `size` is about how many nodes it will build. */

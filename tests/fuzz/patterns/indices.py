@@ -30,6 +30,7 @@ NEAR_EDGES = (
 )
 FAR_PLACES = ("2 * {0}", "0 - {0}", "{0} - {1} / 2", "{1} - 3 * {0}", "{0} / 2", "{0} + shift", "shift - {0}")
 SHIFTS = (0, 1, -70, 33, 2**31 - 90, -(2**31) + 90)
+SPLIT_ID = "(period + block_idx_x * block_dim_x - (shift - thread_idx_x))"
 PERIODS = (1, 2, 3, 16, 31, 32, 64, 64, 100, 128, 128, 200, 256, 1000)
 
 
@@ -141,7 +142,7 @@ def periodic(case: Case) -> list[str]:
     length = case.size("length", (256, 300, 1024))
     case.input("source", type, length)
     in_loop = case.chance(0.25)
-    moving = ("x", "x", "g", "(x + shift)", "(x - 150)", *("y", "(x + y)") * (len(extents) > 1))
+    moving = ("x", "x", "g", "(x + shift)", "(x - 150)", SPLIT_ID, *("y", "(x + y)") * (len(extents) > 1))
     fixed = ("period", "period", extents[0], "(input32.(3) land 127 + 1)", *("(period lsl k)",) * 3 * in_loop)
     lines = []
     for _ in range(case.pick(1, 1, 2, 3)):
