@@ -1,0 +1,159 @@
+"""The optimiser's decisions: what the IR holds after a pass. Each kernel must also give the Interpreter's answer."""
+
+import pytest
+from dumps import run_dumped
+
+PROGRAM = """
+let%kernel k (v : int32 vector) (out : int32 vector) (n : int32) =
+  let g = global_idx_x in
+  let sum = ref 0 in
+  begin {body} end;
+  out.(g) <- !sum
+let v = Vector.init Int32 4096 (fun i -> Int32.of_int (i * i mod 61)) and out = Vector.create Int32 64
+let () = k ~grid:1 ~block:64 v out {n}; Vector.iter (Printf.printf "%ld ") out
+"""
+
+
+@pytest.fixture
+def optimise(isarek):
+    def run(body, n=20):
+        code = PROGRAM.format(body=body, n=n)
+        dump = run_dumped(isarek, code)
+        assert dump.stdout == isarek.output(code, "interpreter")
+        return dump
+
+    return run
+
+
+def counting(first, test, update):
+    return f"let i = ref ({first}) in while {test} do sum := !sum * 3 + v.(!i land 63); {update} done; sum := !sum + !i"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        counting("0", "!i < n", "incr i"),
+        counting("0", "n > !i", "i := 1 + !i"),
+        counting("0", "!i <= n", "incr i"),
+        counting("0", "not (!i >= n)", "incr i"),
+        counting("n", "!i > 0", "decr i"),
+        counting("n", "!i >= 0", "i := !i - 3"),
+        counting("g", "!i < 500", "i := !i + n"),
+        counting("0", "!i < v.(g)", "incr i"),
+        "let rec go i total = if i < n then go (i + 1) (total + v.(i)) else total in sum := go 0 0",
+        "let rec go i total = if i >= n then total else go (i + 2) (total + v.(i)) in sum := go 0 0",
+    ],
+)
+def test_a_loop_that_counts_becomes_a_for_loop(optimise, body):
+    dump = optimise(body)
+    assert "while" in dump.operations("proofs")
+    assert "for" in dump.operations("count-loops") and "while" not in dump.operations("count-loops")
+
+
+@pytest.mark.parametrize(
+    ("body", "n"),
+    [
+        (counting("g", "!i < n", "i := !i + 1400000000"), 1500000000),
+        (counting("0", "!i < n", "if v.(g) > 9 then incr i; incr i"), 20),
+        (counting("0", "!i < n - !sum land 7", "incr i"), 20),
+        (counting("0", "!i < n && !sum < 900", "incr i"), 20),
+    ],
+    ids=["it wraps", "two updates", "its limit moves", "it may leave early"],
+)
+def test_a_loop_that_does_more_than_count_stays(optimise, body, n):
+    assert "while" in optimise(body, n).operations("fold")
+
+
+@pytest.mark.parametrize(
+    ("body", "loads"),
+    [
+        ("for i = 0 to 4 do sum := !sum + v.(g + i) done", 5),
+        ("for i = 0 to 3 do for j = i + 1 to 3 do sum := !sum + v.(4 * i + j) done done", 6),
+        ("let i = ref 16 in while !i > 0 do sum := !sum + v.(g + !i); i := !i / 2 done", 5),
+        ("let rec go i = if i < 3 then (sum := !sum + v.(g + i); go (i + 1)) in go 0", 3),
+        ('pragma ["unroll"] (for i = 0 to 199 do sum := !sum * 3 + v.(g + i) done)', 200),
+    ],
+)
+def test_a_short_loop_is_unrolled(optimise, body, loads):
+    operations = optimise(body).operations("unroll")
+    assert not {"for", "while"} & set(operations)
+    assert operations.count("load") == loads
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "for i = 0 to 199 do sum := !sum * 3 + v.(g + i) done",
+        'pragma ["unroll"] (for i = 0 to 3999 do sum := !sum * 3 + v.(g + i) done)',
+        "for i = 0 to 199 do for j = 0 to 2 do sum := !sum * 3 + v.(g + i + j) done done",
+    ],
+)
+def test_a_loop_past_the_budget_stays_and_still_runs(optimise, body):
+    assert optimise(body).operations("unroll").count("for") == 1
+
+
+def test_unrolling_stops_at_the_whole_kernels_budget(optimise):
+    loops = [f"for i = 0 to 39 do sum := !sum * 3 + v.(g + i + {40 * place}) done" for place in range(60)]
+    assert 0 < optimise("; ".join(loops)).operations("unroll").count("for") < len(loops)
+
+
+def private(length, use):
+    return f"let a = create_array {length} Local in for i = 0 to 3 do a.(i) <- v.(g + i) done; {use}"
+
+
+def test_a_private_array_at_constant_indices_becomes_variables(optimise):
+    dump = optimise(private(4, "for i = 0 to 3 do for j = 0 to i do sum := !sum + a.(i) * a.(j) done done"))
+    assert "private a@" in dump.after("unroll")
+    assert "private" not in dump.after("scalarise")
+    assert not {"local", "get", "set"} & set(dump.operations("fold"))
+
+
+def test_only_the_load_at_an_unknown_index_reads_memory(optimise):
+    assert optimise(private(4, "sum := a.(0) * a.(3) + a.(n land 3)")).after("scalarise").count("load a@") == 1
+
+
+@pytest.mark.parametrize("body", [private(4, "a.(g land 3) <- 7; sum := a.(1)"), private(1000, "sum := a.(1)")])
+def test_an_array_that_is_long_or_stored_anywhere_stays_in_memory(optimise, body):
+    assert "load a@" in optimise(body).after("fold")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "if v.(g) > 9 then sum := g",
+        "if v.(g) > 9 then sum := g else sum := n",
+        "if v.(g) > 9 then (incr sum; if g > n then sum := 7)",
+    ],
+)
+def test_a_short_branch_becomes_selects(optimise, body):
+    dump = optimise(body)
+    assert "if" in dump.operations("proofs")
+    assert "select" in dump.operations("if-convert") and "if" not in dump.operations("if-convert")
+
+
+@pytest.mark.parametrize(
+    "body",
+    ["if n > 9 then sum := g", "if g > 9 then sum := v.(g)", f"if g > 9 then ({'sum := !sum * g + n; ' * 20})"],
+    ids=["uniform", "it loads", "past the budget"],
+)
+def test_other_branches_stay(optimise, body):
+    assert "if" in optimise(body).operations("fold")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "sum := min g n",
+        "sum := if g < n then g else n",
+        "sum := if g >= n then n else g",
+        "sum := g; if !sum > n then sum := n",
+    ],
+)
+def test_a_minimum_is_found_however_it_is_spelt(optimise, body):
+    operations = optimise(body).operations("fold")
+    assert operations.count("min") == 1 and not {"if", "select"} & set(operations)
+
+
+def test_equal_loads_are_merged_unless_the_vector_is_written(optimise):
+    folded = optimise("sum := v.(g + 1) + v.(g + 3 - 2) + out.(g); out.(g) <- 5; sum := !sum + out.(g)").after("fold")
+    assert (folded.count("load v@"), folded.count("load out@")) == (1, 2)
