@@ -10,6 +10,7 @@ from conftest import ROOT
 # A file may include from its own layer, and from those before it.
 LAYERS = [
     "core/base",
+    "core/array",
     "core/syntax",
     "core/types",
     "core/ir",
@@ -25,7 +26,7 @@ LAYERS = [
     "repl",
 ]
 # The back ends know nothing of syntax trees, host values or the library.
-FOR_BACKENDS = {"core/base", "core/ir", "core/runtime", "backends"}
+FOR_BACKENDS = {"core/base", "core/array", "core/ir", "core/runtime", "backends"}
 
 
 def includes():
@@ -53,4 +54,4 @@ def test_folders_include_each_other_in_no_circle():
     for path, header in includes():
         needs[path.parent] |= {header.parent} - {path.parent}
     order = list(graphlib.TopologicalSorter(needs).static_order())
-    assert order[0] == Path("core/base")
+    assert set(order[:2]) == {Path("core/base"), Path("core/array")}

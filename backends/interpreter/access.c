@@ -5,16 +5,21 @@
 #include <assert.h>
 
 static IrBits read_scalar(const char *place, size_t size) {
-    return size == 4 ? *(const uint32_t *)place : size == 8 ? *(const uint64_t *)place : *(const uint8_t *)place;
+    switch (size) {
+    case 1: return *(const uint8_t *)place;
+    case 2: return *(const uint16_t *)place;
+    case 4: return *(const uint32_t *)place;
+    default: return *(const uint64_t *)place;
+    }
 }
 
 static void write_scalar(char *place, size_t size, IrBits bits) {
-    if (size == 4)
-        *(uint32_t *)place = (uint32_t)bits;
-    else if (size == 8)
-        *(uint64_t *)place = bits;
-    else
-        *(uint8_t *)place = (uint8_t)bits;
+    switch (size) {
+    case 1: *(uint8_t *)place = (uint8_t)bits; break;
+    case 2: *(uint16_t *)place = (uint16_t)bits; break;
+    case 4: *(uint32_t *)place = (uint32_t)bits; break;
+    default: *(uint64_t *)place = bits;
+    }
 }
 
 static bool blame(Machine *machine, const IrNode *node, Touch touch, bool is_race) {
@@ -53,6 +58,7 @@ bool access_memory(Machine *machine, const IrNode *node, Threads threads) {
                  *operand = machine_values(machine, node->args[1]), *extra = machine_values(machine, node->args[2]);
     size_t size = ir_access_size(node);
     IrBits mask = UINT64_MAX >> (64 - 8 * size);
+    ScalarType narrow = ir_memory_is_narrow(node->memory) ? node->memory->element : SCALAR_NONE;
     if (machine->costs)
         meter_access(machine, node, threads);
     for (size_t i = 0; i < threads.count; i++) {
@@ -63,7 +69,8 @@ bool access_memory(Machine *machine, const IrNode *node, Threads threads) {
         }
         assert(offset + size <= region->size);
         char *place = region->bytes + rank * region->thread_stride + offset;
-        IrBits old = result[rank] = read_scalar(place, size);
+        IrBits old = read_scalar(place, size);
+        result[rank] = narrow ? ir_int_bits(node->memory->type, scalar_load_integer(narrow, place)) : old;
         bool changes_value = node->op == IR_STORE && (operand[rank] & mask) != old;
         if (region->shadow.writes && !watch(machine, node, region, offset, rank, changes_value))
             return false;

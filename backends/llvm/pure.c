@@ -3,6 +3,8 @@
  * No instruction carries a fast-math or no-wrap flag, and each corner that LLVM leaves undefined is guarded. */
 #include "backends/llvm/pure.h"
 
+#include "core/ir/eval.h"
+
 #include <assert.h>
 
 /* One operation being emitted. `type` is that of the first operand. */
@@ -17,7 +19,7 @@ typedef struct Operation {
 } Operation;
 
 static LLVMValueRef integer(const Operation *op, IrType type, int64_t value) {
-    return llvm_const(op->unit, type, op->lanes, type == IR_INT32 ? (uint32_t)value : (uint64_t)value);
+    return llvm_const(op->unit, type, op->lanes, ir_int_bits(type, value));
 }
 
 static LLVMValueRef real(const Operation *op, double value) {
@@ -94,13 +96,13 @@ static LLVMValueRef shift(const Operation *op, LLVMOpcode opcode) {
 static LLVMValueRef saturate(const Operation *op) {
     LLVMBuilderRef builder = op->builder;
     IrType to = op->node->type;
-    double limit = to == IR_INT32 ? 0x1p31 : 0x1p63;
+    double limit = -(double)ir_type_least(to);
     LLVMValueRef lowest = real(op, -limit);
     LLVMValueRef is_above_lowest = LLVMBuildFCmp(builder, LLVMRealOGT, op->a, lowest, "");
     LLVMValueRef raised = LLVMBuildSelect(builder, is_above_lowest, op->a, lowest, "");
     LLVMValueRef truncated = LLVMBuildFPToSI(builder, raised, result_type(op), "");
     LLVMValueRef is_too_large = LLVMBuildFCmp(builder, LLVMRealOGE, op->a, real(op, limit), "");
-    LLVMValueRef largest = integer(op, to, to == IR_INT32 ? INT32_MAX : INT64_MAX);
+    LLVMValueRef largest = integer(op, to, ir_type_greatest(to));
     LLVMValueRef clamped = LLVMBuildSelect(builder, is_too_large, largest, truncated, "");
     LLVMValueRef is_number = LLVMBuildFCmp(builder, LLVMRealORD, op->a, op->a, "");
     return LLVMBuildSelect(builder, is_number, clamped, integer(op, to, 0), "");

@@ -60,6 +60,18 @@ LLVMTypeRef llvm_type(LlvmUnit *unit, IrType type, unsigned lanes) {
     return lanes == 1 ? scalar : LLVMVectorType(scalar, lanes);
 }
 
+LLVMTypeRef llvm_stored_type(LlvmUnit *unit, const IrNode *access, unsigned lanes) {
+    if (!ir_memory_is_narrow(access->memory))
+        return llvm_type(unit, ir_access_type(access), lanes);
+    LLVMTypeRef element = LLVMIntTypeInContext(unit->context, 8 * ir_access_size(access));
+    return lanes == 1 ? element : LLVMVectorType(element, lanes);
+}
+
+LLVMValueRef llvm_extend_loaded(LlvmUnit *unit, const IrNode *load, LLVMValueRef loaded, LLVMTypeRef type) {
+    return scalar_is_signed(load->memory->element) ? LLVMBuildSExtOrBitCast(unit->builder, loaded, type, "")
+                                                   : LLVMBuildZExtOrBitCast(unit->builder, loaded, type, "");
+}
+
 LLVMTypeRef llvm_byte_type(LlvmUnit *unit) {
     return LLVMInt8TypeInContext(unit->context);
 }
@@ -74,8 +86,7 @@ unsigned llvm_lanes(LLVMValueRef value) {
 }
 
 LLVMValueRef llvm_const(LlvmUnit *unit, IrType type, unsigned lanes, IrBits bits) {
-    IrType carrier = type == IR_FLOAT32 ? IR_INT32 : type == IR_FLOAT64 ? IR_INT64 : type;
-    LLVMValueRef integer = LLVMConstInt(scalar_type(unit, carrier), bits, false);
+    LLVMValueRef integer = LLVMConstInt(scalar_type(unit, ir_bits_type(type)), bits, false);
     return llvm_splat(unit, LLVMConstBitCast(integer, scalar_type(unit, type)), lanes);
 }
 

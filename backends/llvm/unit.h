@@ -21,6 +21,9 @@ LlvmUnit *llvm_unit_create(LLVMTargetMachineRef machine, const char *name);
 void llvm_unit_destroy(LlvmUnit *unit);
 
 LLVMTypeRef llvm_type(LlvmUnit *unit, IrType type, unsigned lanes);
+/* What a load or store moves, as it is in memory; and what a load gave, extended to `type` if it is narrower. */
+LLVMTypeRef llvm_stored_type(LlvmUnit *unit, const IrNode *access, unsigned lanes);
+LLVMValueRef llvm_extend_loaded(LlvmUnit *unit, const IrNode *load, LLVMValueRef loaded, LLVMTypeRef type);
 LLVMTypeRef llvm_byte_type(LlvmUnit *unit);
 LLVMTypeRef llvm_pointer_type(LlvmUnit *unit, unsigned address_space);
 unsigned llvm_lanes(LLVMValueRef value);

@@ -117,7 +117,7 @@ static IrKernel *sample_kernel(Arena *arena) {
     IrKernel *kernel = ARENA_NEW(arena, IrKernel);
     *kernel = (IrKernel){.name = "sample", .block = {IR_WARP_SIZE, 1, 1}};
     IrBuilder builder = {.arena = arena, .kernel = kernel, .block = &kernel->body};
-    IrMemory vector = {.space = IR_VECTOR, .type = IR_FLOAT32, .stride = sizeof(float)};
+    IrMemory vector = {.space = IR_VECTOR, .element = SCALAR_FLOAT32};
     IrAddress element = {.memory = ir_add_memory(&builder, vector), .index = ir_input(&builder, IR_THREAD_ID, 0)};
     ir_store(&builder, element, ir_unary(&builder, IR_SQRT, ir_load(&builder, IR_FLOAT32, element)));
     ir_finish(kernel);

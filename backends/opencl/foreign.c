@@ -5,31 +5,28 @@
 
 #include <string.h>
 
-typedef struct ScalarType {
+typedef struct OpenclScalar {
     const char *name;
     unsigned takes;
     uint32_t size;
     bool is_signed;
-    KindTag element; /* for a pointer to 4 or 8 bytes */
-} ScalarType;
+} OpenclScalar;
 
-static const ScalarType scalar_types[] = {
-    {"char", TAKES_INTEGER, 1, true, KIND_UINT8},   {"uchar", TAKES_INTEGER, 1, false, KIND_UINT8},
-    {"short", TAKES_INTEGER, 2, true, KIND_UINT8},  {"ushort", TAKES_INTEGER, 2, false, KIND_UINT8},
-    {"int", TAKES_INTEGER, 4, true, KIND_INT32},    {"uint", TAKES_INTEGER, 4, false, KIND_INT32},
-    {"long", TAKES_INTEGER, 8, true, KIND_INT64},   {"ulong", TAKES_INTEGER, 8, false, KIND_INT64},
-    {"half", TAKES_FLOAT, 2, true, KIND_UINT8},     {"float", TAKES_FLOAT, 4, true, KIND_FLOAT32},
-    {"double", TAKES_FLOAT, 8, true, KIND_FLOAT64},
+static const OpenclScalar scalar_types[] = {
+    {"char", TAKES_INTEGER, 1, true},    {"uchar", TAKES_INTEGER, 1, false}, {"short", TAKES_INTEGER, 2, true},
+    {"ushort", TAKES_INTEGER, 2, false}, {"int", TAKES_INTEGER, 4, true},    {"uint", TAKES_INTEGER, 4, false},
+    {"long", TAKES_INTEGER, 8, true},    {"ulong", TAKES_INTEGER, 8, false}, {"half", TAKES_FLOAT, 2, true},
+    {"float", TAKES_FLOAT, 4, true},     {"double", TAKES_FLOAT, 8, true},
 };
 
 /* A struct or an image, and a type of which the compiler would not tell. */
-static const ScalarType no_scalar = {.takes = 0}, unknown_scalar = {.takes = TAKES_NUMBER};
+static const OpenclScalar no_scalar = {.takes = 0}, unknown_scalar = {.takes = TAKES_NUMBER};
 
 typedef struct Loader {
     Arena arena;
     Device *device;
     const ForeignCode *code;
-    Map typedefs; /* to the ScalarType of each */
+    Map typedefs; /* to the OpenclScalar of each */
 } Loader;
 
 static char *argument_text(Arena *arena, cl_kernel kernel, cl_uint index, cl_kernel_arg_info what) {
@@ -42,7 +39,7 @@ static char *argument_text(Arena *arena, cl_kernel kernel, cl_uint index, cl_ker
 
 /* The driver names a typedef and not what it stands for. So the code is built again with a kernel whose required block
  * is the type's size and whether it is an integer (clang's classes 1 to 4), a float (8) or neither. */
-static const ScalarType *probe_typedef(Loader *loader, const char *name) {
+static const OpenclScalar *probe_typedef(Loader *loader, const char *name) {
     const char *text =
         arena_printf(&loader->arena,
                      "%s\n\nenum { isarek_class = __builtin_classify_type(*(%s *)0) };\n"
@@ -76,7 +73,7 @@ static bool is_component_count(const char *text) {
 }
 
 /* Also says whether the name is that of several, as float4 is. */
-static const ScalarType *find_scalar(Loader *loader, const char *name, bool *is_several) {
+static const OpenclScalar *find_scalar(Loader *loader, const char *name, bool *is_several) {
     for (size_t i = 0; i < COUNT_OF(scalar_types); i++) {
         size_t length = strlen(scalar_types[i].name);
         if (strncmp(name, scalar_types[i].name, length) == 0 && (!name[length] || is_component_count(name + length))) {
@@ -103,11 +100,12 @@ static ForeignParameter read_parameter(Loader *loader, Arena *arena, cl_kernel k
     /* An image is global, and yet no pointer. */
     if (is_local || (space != CL_KERNEL_ARG_ADDRESS_PRIVATE && !is_pointer))
         return parameter;
-    const ScalarType *scalar = find_scalar(loader, arena_strndup(arena, type, strcspn(type, "*")), &is_several);
+    const OpenclScalar *scalar = find_scalar(loader, arena_strndup(arena, type, strcspn(type, "*")), &is_several);
     parameter.takes = is_pointer ? TAKES_VECTOR : is_several ? 0 : scalar->takes;
     parameter.size = scalar->size;
     parameter.is_signed = scalar->is_signed;
-    parameter.element = scalar->size >= 4 ? kind_scalar(scalar->element) : NULL;
+    ScalarClass class = scalar->takes == TAKES_FLOAT ? SCALAR_CLASS_FLOAT : SCALAR_CLASS_SIGNED;
+    parameter.element = scalar->size >= 4 ? kind_number(scalar_sized(class, scalar->size)) : NULL;
     return parameter;
 }
 

@@ -4,13 +4,16 @@
 static void print_vector(Printer *printer, const IrMemory *memory, const char *restrict_keyword) {
     const Dialect *dialect = printer->dialect;
     const IrKernel *ir = printer->ir;
-    bool is_bytes = memory->type == IR_VOID || memory->stride == 1;
+    const char *element = dialect->types[memory->type];
+    if (memory->type == IR_VOID)
+        element = "unsigned char";
+    else if (ir_memory_is_narrow(memory))
+        element = scalar_info(memory->element)->c_type;
     print_line(printer, "%s%s%s *%s%s,", dialect->global,
                ir_needs_volatile(ir, memory) ? "volatile "
                : memory->is_written          ? ""
                                              : "const ",
-               is_bytes ? "unsigned char" : dialect->types[memory->type],
-               ir_is_unshared(ir, memory) ? restrict_keyword : "", printer->memory_names[memory->id]);
+               element, ir_is_unshared(ir, memory) ? restrict_keyword : "", printer->memory_names[memory->id]);
 }
 
 void print_c_parameters(Printer *printer, const char *restrict_keyword) {

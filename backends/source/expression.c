@@ -25,7 +25,7 @@ static void print_cast(Printer *printer, const char *type) {
 
 /* The least integer has no literal, since its negation does not fit. */
 static void print_integer(Printer *printer, IrType type, int64_t value) {
-    bool is_least = value == (type == IR_INT32 ? INT32_MIN : INT64_MIN);
+    bool is_least = value == ir_type_least(type);
     print(printer, is_least ? "(%lld%s - 1)" : "%lld%s", (long long)value + is_least, printer->dialect->suffixes[type]);
 }
 
@@ -34,7 +34,7 @@ static void print_integer(Printer *printer, IrType type, int64_t value) {
 static void print_float(Printer *printer, IrType type, IrBits bits) {
     double value = ir_bits_float(type, bits);
     if (bits != 0 && !(type == IR_FLOAT32 ? isnormal((float)value) : isnormal(value))) {
-        IrNode integer = {.op = IR_CONST, .type = type == IR_FLOAT32 ? IR_INT32 : IR_INT64, .bits = bits};
+        IrNode integer = {.op = IR_CONST, .type = ir_bits_type(type), .bits = bits};
         print_operation(printer, &(IrNode){.op = IR_BITCAST, .type = type, .args = {&integer}});
         return;
     }
@@ -161,7 +161,7 @@ static void print_placeholder(Printer *printer, char letter, const IrNode *node)
     case 'T': print_cast(printer, dialect->types[node->type]); break;
     case 'A': print_cast(printer, dialect->types[operand_type(node)]); break;
     case 'U': print_cast(printer, dialect->unsigned_types[operand_type(node)]); break;
-    case 'l': print_integer(printer, node->type, node->type == IR_INT32 ? INT32_MAX : INT64_MAX); break;
+    case 'l': print_integer(printer, node->type, ir_type_greatest(node->type)); break;
     case 'w': print(printer, "%u", 8 * ir_type_size(node->type)); break;
     case 'c': print_count(printer, node); break;
     case 'x': print(printer, "%c", "xyz"[node->index]); break;

@@ -25,7 +25,7 @@ static const Spelling spellings[] = {
           "#endif\n"
           "}"}},
     /* A byte is read as an int, or builtins would take the wrong overload. */
-    {IR_LOAD, ON_INT32, .text = "(int)$m", .when = WHEN_BYTE},
+    {IR_LOAD, ON_INT32, .text = "(int)$m", .when = WHEN_NARROW},
     {0},
 };
 

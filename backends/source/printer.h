@@ -26,7 +26,7 @@ typedef enum When {
     WHEN_SAFE,
     WHEN_INTEGER_RESULT,
     WHEN_MIN_OR_MAX,
-    WHEN_BYTE,
+    WHEN_NARROW,
     WHEN_LOOSE,              /* the driver does not round this operation correctly */
     WHEN_LOOSE_WITH_DOUBLES, /* likewise, and it has float64 to do better with */
     WHEN_LOOSE_WITH_FMA,     /* likewise, and it has a fused fma of this width */

@@ -83,7 +83,7 @@ static bool applies(const SourceOptions *options, const Spelling *spelling, cons
     case WHEN_SAFE: return node->is_safe;
     case WHEN_INTEGER_RESULT: return ir_type_is_integer(node->type);
     case WHEN_MIN_OR_MAX: return node->atomic == IR_ATOMIC_MIN || node->atomic == IR_ATOMIC_MAX;
-    case WHEN_BYTE: return node->memory->stride == 1;
+    case WHEN_NARROW: return ir_memory_is_narrow(node->memory);
     case WHEN_LOOSE: return is_loose(&options->quirks, node);
     case WHEN_LOOSE_WITH_DOUBLES: return is_loose(&options->quirks, node) && options->has_float64;
     case WHEN_LOOSE_WITH_FMA: return is_loose(&options->quirks, node) && !splits_fma(&options->quirks, node->type);

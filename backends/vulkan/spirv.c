@@ -99,8 +99,8 @@ static const Kind *kind_of_type(const Reader *reader, Instruction type) {
     if ((op_of(type) != SpvOpTypeInt && op_of(type) != SpvOpTypeFloat) || type[2] < 32)
         return NULL;
     if (op_of(type) == SpvOpTypeFloat)
-        return kind_scalar(type[2] == 32 ? KIND_FLOAT32 : KIND_FLOAT64);
-    return kind_scalar(type[2] == 32 ? KIND_INT32 : KIND_INT64);
+        return kind_number(type[2] == 32 ? SCALAR_FLOAT32 : SCALAR_FLOAT64);
+    return kind_number(type[2] == 32 ? SCALAR_INT32 : SCALAR_INT64);
 }
 
 /* A block that is just one array says what its elements are. */

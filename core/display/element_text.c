@@ -32,18 +32,23 @@ static void append_variant(const Kind *kind, const char *element, Buffer *out) {
     }
 }
 
-static void append_float(double value, int digits, Buffer *out) {
+static void append_number(const Kind *kind, const void *element, Buffer *out) {
+    if (!kind_holds_floats(kind)) {
+        buffer_printf(out, "%" PRId64, element_integer(kind, element));
+        return;
+    }
+    double value = scalar_load_double(kind->scalar, element);
+    int digits = kind->size <= sizeof(float) ? 7 : 10;
     buffer_printf(out, "%.*g", digits, isnan(value) ? NAN : value);
 }
 
 void element_text(const Kind *kind, const void *element, Buffer *out) {
     switch (kind->tag) {
-    case KIND_FLOAT32: append_float(*(const float *)element, 7, out); break;
-    case KIND_FLOAT64: append_float(*(const double *)element, 10, out); break;
+    case KIND_NUMBER:
+    case KIND_INT: append_number(kind, element, out); break;
     case KIND_BOOL: buffer_puts(out, element_integer(kind, element) ? "true" : "false"); break;
     case KIND_TUPLE:
     case KIND_RECORD: append_parts(kind, element, out); break;
     case KIND_VARIANT: append_variant(kind, element, out); break;
-    default: buffer_printf(out, "%" PRId64, element_integer(kind, element));
     }
 }

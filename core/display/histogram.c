@@ -49,7 +49,7 @@ static size_t find_bin(const Bins *bins, long double value) {
 /* Returns how many finite elements lie outside. A range that was found, not given, has its int64 ends rounded to
  * float64, so the elements are then rounded too. */
 static size_t fill_bins(Bins *bins, const Elements *elements, bool range_is_given) {
-    bool reads_int64 = range_is_given && elements->kind->tag == KIND_INT64;
+    bool reads_int64 = range_is_given && elements->kind->scalar == SCALAR_INT64;
     size_t outside = 0;
     for (size_t i = 0; elements_go_on(elements, i); i++) {
         long double value = elements_number(elements, i);

@@ -38,19 +38,18 @@ Range range_widen(Range range) {
         return range;                                                                                                  \
     }
 
-DEFINE_CHUNK_RANGE(float32_range, float)
-DEFINE_CHUNK_RANGE(float64_range, double)
-DEFINE_CHUNK_RANGE(int32_range, int32_t)
-DEFINE_CHUNK_RANGE(int64_range, int64_t)
-DEFINE_CHUNK_RANGE(uint8_range, uint8_t)
+#define SCALAR(TAG, name, constructor, T, ...) DEFINE_CHUNK_RANGE(name##_range, T)
+#include "core/array/scalars.def"
+#undef SCALAR
 
 static Range chunk_range(const Kind *kind, const void *chunk) {
-    switch (kind->tag) {
-    case KIND_FLOAT32: return float32_range(chunk);
-    case KIND_FLOAT64: return float64_range(chunk);
-    case KIND_INT64: return int64_range(chunk);
-    case KIND_UINT8: return uint8_range(chunk);
-    default: return int32_range(chunk);
+    switch (kind->scalar) {
+#define SCALAR(TAG, name, ...)                                                                                         \
+    case SCALAR_##TAG:                                                                                                 \
+        return name##_range(chunk);
+#include "core/array/scalars.def"
+#undef SCALAR
+    default: return EMPTY_RANGE;
     }
 }
 

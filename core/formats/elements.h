@@ -21,10 +21,10 @@ static inline bool elements_are_interrupted(const Elements *elements) {
 }
 
 static inline bool kind_holds_floats(const Kind *kind) {
-    return kind->tag == KIND_FLOAT32 || kind->tag == KIND_FLOAT64;
+    return scalar_is_float(kind->scalar);
 }
 static inline bool kind_holds_numbers(const Kind *kind) {
-    return kind->tag <= KIND_INT;
+    return kind->tag == KIND_NUMBER || kind->tag == KIND_INT;
 }
 static inline const void *elements_at(const Elements *elements, size_t index) {
     return (const char *)elements->data + index * elements->kind->size;
@@ -32,17 +32,13 @@ static inline const void *elements_at(const Elements *elements, size_t index) {
 
 /* For a kind that holds numbers. A large int64 is rounded. */
 static inline double elements_number(const Elements *elements, size_t index) {
-    switch (elements->kind->tag) {
-    case KIND_FLOAT32: return ((const float *)elements->data)[index];
-    case KIND_FLOAT64: return ((const double *)elements->data)[index];
-    case KIND_INT64: return (double)((const int64_t *)elements->data)[index];
-    case KIND_UINT8: return ((const uint8_t *)elements->data)[index];
-    default: return ((const int32_t *)elements->data)[index];
-    }
+    return scalar_load_double(elements->kind->scalar, elements_at(elements, index));
 }
 
 /* For a kind that holds integers. */
-int64_t element_integer(const Kind *kind, const void *element);
+static inline int64_t element_integer(const Kind *kind, const void *element) {
+    return scalar_load_integer(kind->scalar, element);
+}
 
 /* Both store into a kind that holds numbers. They give false, and store nothing, if an integer would change or a
  * float would have to become one. A float is rounded to a narrower float, but never to infinity. */

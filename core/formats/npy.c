@@ -84,7 +84,9 @@ static int64_t raw_signed(Raw raw, size_t size) {
 static bool store_unsigned(const Kind *kind, void *element, uint64_t value) {
     if (value <= INT64_MAX)
         return element_store_integer(kind, element, (int64_t)value);
-    double rounded = kind->tag == KIND_FLOAT32 ? (float)value : (double)value;
+    if (!kind_holds_floats(kind))
+        return false;
+    double rounded = scalar_round(kind->scalar, (double)value);
     return rounded < 0x1p64 && (uint64_t)rounded == value && element_store_float(kind, element, rounded);
 }
 

@@ -20,7 +20,7 @@ typedef struct NpyHeader {
 
 /* For a kind that holds numbers. */
 static inline char npy_class(const Kind *kind) {
-    return kind->tag == KIND_UINT8 ? 'u' : kind_holds_floats(kind) ? 'f' : 'i';
+    return (char)scalar_info(kind->scalar)->class;
 }
 
 /* The product of the axes, or INT64_MAX if it is that large. */

@@ -138,6 +138,13 @@ IrNode *ir_cast(IrBuilder *builder, IrOp op, IrType type, IrNode *a) {
     return a->type == type ? a : emit_pure(builder, op, type, a, NULL, NULL);
 }
 
+IrNode *ir_wrap(IrBuilder *builder, ScalarType narrow, IrNode *a) {
+    if (!scalar_is_signed(narrow))
+        return ir_binary(builder, IR_AND, a, ir_int(builder, a->type, scalar_greatest(narrow)));
+    IrNode *spare_bits = ir_int32(builder, (int32_t)(8 * (ir_type_size(a->type) - scalar_info(narrow)->size)));
+    return ir_binary(builder, IR_ASR, ir_binary(builder, IR_SHL, a, spare_bits), spare_bits);
+}
+
 IrNode *ir_pack(IrBuilder *builder, IrNode *value) {
     if (value->type != IR_BOOL)
         return value;
@@ -207,8 +214,16 @@ uint32_t ir_add_site(IrBuilder *builder, IrSite site) {
     return builder->kernel->sites.count - 1;
 }
 
+void ir_set_element(IrMemory *memory, ScalarType element) {
+    memory->element = element;
+    memory->type = ir_type_of(element);
+    memory->stride = scalar_info(element)->size;
+}
+
 IrMemory *ir_add_memory(IrBuilder *builder, IrMemory memory) {
     IrKernel *kernel = builder->kernel;
+    if (memory.element)
+        ir_set_element(&memory, memory.element);
     memory.id = kernel->memories.count;
     memory.slot = memory.space == IR_VECTOR ? kernel->vector_count++ : 0;
     IrMemory *copy = arena_copy(builder->arena, &memory, sizeof memory);

@@ -38,6 +38,8 @@ IrNode *ir_binary(IrBuilder *builder, IrOp op, IrNode *a, IrNode *b);
 IrNode *ir_ternary(IrBuilder *builder, IrOp op, IrNode *a, IrNode *b, IrNode *c);
 /* IR_CONVERT or IR_BITCAST; a value that has the type already is returned as it is. */
 IrNode *ir_cast(IrBuilder *builder, IrOp op, IrType type, IrNode *a);
+/* What an integer is after being stored as a narrow type and loaded again. */
+IrNode *ir_wrap(IrBuilder *builder, ScalarType narrow, IrNode *a);
 
 /* Bools, to and from the int32s that memory, parameters and shuffles hold them as. Other types pass through. */
 IrNode *ir_pack(IrBuilder *builder, IrNode *value);
@@ -71,3 +73,5 @@ void ir_check(IrBuilder *builder, IrNode *holds, uint32_t site, IrNode *first, I
 uint32_t ir_add_param(IrBuilder *builder, const char *name, IrType type);
 uint32_t ir_add_site(IrBuilder *builder, IrSite site);
 IrMemory *ir_add_memory(IrBuilder *builder, IrMemory memory);
+/* Gives a memory another element, and the type and stride that follow from it. */
+void ir_set_element(IrMemory *memory, ScalarType element);

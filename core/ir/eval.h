@@ -49,12 +49,16 @@ IR_EVAL int64_t ir_bits_int(IrType type, IrBits bits) {
 }
 
 IR_EVAL IrBits ir_int_bits(IrType type, uint64_t value) {
-    return type == IR_INT32 ? (uint32_t)value : type == IR_BOOL ? value & 1 : value;
+    switch (type) {
+    case IR_BOOL: return value & 1;
+    case IR_INT32: return (uint32_t)value;
+    default: return value;
+    }
 }
 
 IR_EVAL IrBits ir_eval_integer(IrOp op, IrType type, IrBits a, IrBits b) {
     int64_t x = ir_bits_int(type, a), y = ir_bits_int(type, b);
-    unsigned width = type == IR_INT64 ? 64 : 32, count = b & (width - 1);
+    unsigned width = 8 * ir_type_size(type), count = b & (width - 1);
     switch (op) {
     case IR_ADD: return ir_int_bits(type, a + b);
     case IR_SUB: return ir_int_bits(type, a - b);
@@ -87,7 +91,7 @@ IR_EVAL IrBits ir_eval_integer(IrOp op, IrType type, IrBits a, IrBits b) {
  * since 53 bits are more than twice 24 plus 2 (Figueroa, "When is double rounding innocuous?", 1995). */
 IR_EVAL IrBits ir_eval_float(IrOp op, IrType type, IrBits a, IrBits b, IrBits c) {
     double x = ir_bits_float(type, a), y = ir_bits_float(type, b);
-    IrBits sign = (IrBits)1 << (type == IR_FLOAT32 ? 31 : 63);
+    IrBits sign = (IrBits)1 << (8 * ir_type_size(type) - 1);
     switch (op) {
     case IR_ADD: return ir_float_bits(type, x + y);
     case IR_SUB: return ir_float_bits(type, x - y);
@@ -114,15 +118,17 @@ IR_EVAL IrBits ir_eval_float(IrOp op, IrType type, IrBits a, IrBits b, IrBits c)
 IR_EVAL IrBits ir_eval_convert(IrType to, IrType from, IrBits a) {
     if (!ir_type_is_float(from)) {
         int64_t n = ir_bits_int(from, a);
-        return to == IR_FLOAT32   ? ir_float32_bits((float)n)
-               : to == IR_FLOAT64 ? ir_float64_bits((double)n)
-                                  : ir_int_bits(to, n);
+        switch (to) {
+        case IR_FLOAT32: return ir_float32_bits((float)n);
+        case IR_FLOAT64: return ir_float64_bits((double)n);
+        default: return ir_int_bits(to, n);
+        }
     }
     double x = ir_bits_float(from, a);
     if (ir_type_is_float(to))
         return ir_float_bits(to, x);
-    int64_t largest = to == IR_INT32 ? INT32_MAX : INT64_MAX;
-    double limit = to == IR_INT32 ? 0x1p31 : 0x1p63;
+    int64_t largest = ir_type_greatest(to);
+    double limit = -(double)ir_type_least(to);
     return ir_int_bits(to, isnan(x) ? 0 : x >= limit ? largest : x <= -limit ? -largest - 1 : (int64_t)x);
 }
 

@@ -1,4 +1,4 @@
-/* Facts about operations and types, and walks over the tree. */
+/* Facts about operations, and walks over the tree. */
 #include "core/ir/ir.h"
 
 static const struct {
@@ -9,14 +9,6 @@ static const struct {
 #define IR_OP(constant, name, operands, class) {name, operands, class},
 #include "core/ir/ops.def"
 #undef IR_OP
-};
-
-static const struct {
-    const char *name;
-    uint32_t size;
-} types[] = {
-    [IR_VOID] = {"unit", 0},   [IR_BOOL] = {"bool", 1},       [IR_INT32] = {"int32", 4},
-    [IR_INT64] = {"int64", 8}, [IR_FLOAT32] = {"float32", 4}, [IR_FLOAT64] = {"float64", 8},
 };
 
 const char *ir_op_name(IrOp op) {
@@ -37,14 +29,6 @@ IrOp ir_atomic_op(IrAtomic atomic) {
         [IR_ATOMIC_AND] = IR_AND, [IR_ATOMIC_OR] = IR_OR,   [IR_ATOMIC_XOR] = IR_XOR,
     };
     return applied[atomic];
-}
-
-const char *ir_type_name(IrType type) {
-    return types[type].name;
-}
-
-uint32_t ir_type_size(IrType type) {
-    return types[type].size;
 }
 
 void ir_walk(const IrBlock *block, void (*visit)(void *context, IrNode *node), void *context) {

@@ -5,9 +5,18 @@
  * value leaves a block only through an IR_LOCAL. Everything lives in one arena. */
 #pragma once
 
+#include "core/array/scalar.h"
 #include "core/base/diag.h"
 
-typedef enum IrType { IR_VOID, IR_BOOL, IR_INT32, IR_INT64, IR_FLOAT32, IR_FLOAT64 } IrType;
+/* The scalar types that kernels compute in. Narrow ones are only the elements of memories. */
+typedef enum IrType {
+    IR_VOID = SCALAR_NONE,
+    IR_BOOL = SCALAR_BOOL,
+    IR_INT32 = SCALAR_INT32,
+    IR_INT64 = SCALAR_INT64,
+    IR_FLOAT32 = SCALAR_FLOAT32,
+    IR_FLOAT64 = SCALAR_FLOAT64,
+} IrType;
 
 enum { IR_WARP_SIZE = 32 };
 
@@ -52,12 +61,13 @@ typedef enum IrSpace {
 typedef struct IrMemory {
     const char *name;
     IrSpace space;
-    uint32_t id;      /* its place in the kernel's memories */
-    uint32_t slot;    /* IR_VECTOR: its place among the vectors of a launch */
-    IrType type;      /* of every scalar in it (IR_INT32 for bytes), or IR_VOID for a vector of records */
-    uint32_t stride;  /* bytes from one element to the next; 1 only for a vector of bytes */
-    uint32_t length;  /* elements; for IR_VECTOR, the index of the parameter that holds them */
-    bool is_internal; /* added by a pass */
+    uint32_t id;        /* its place in the kernel's memories */
+    uint32_t slot;      /* IR_VECTOR: its place among the vectors of a launch */
+    ScalarType element; /* SCALAR_NONE for a vector of records; only a vector's may be narrow */
+    IrType type;        /* what an element is read as; IR_VOID for a record. ir_add_memory sets it */
+    uint32_t stride;    /* bytes from one element to the next. ir_add_memory sets it, except for records */
+    uint32_t length;    /* elements; for IR_VECTOR, the index of the parameter that holds them */
+    bool is_internal;   /* added by a pass */
     /* Set by ir_finish. An atomic both reads and writes. */
     bool is_read, is_written, has_atomics;
 } IrMemory;
@@ -150,10 +160,6 @@ IrClass ir_op_class(IrOp op);
 int ir_operand_count(const IrNode *node);
 /* The pure operation that an atomic applies, for all but IR_ATOMIC_EXCHANGE and IR_ATOMIC_CAS. */
 IrOp ir_atomic_op(IrAtomic atomic);
-/* As kernels spell it: "float32". */
-const char *ir_type_name(IrType type);
-/* In bytes. */
-uint32_t ir_type_size(IrType type);
 
 static inline bool ir_op_compares(IrOp op) {
     return op >= IR_EQ && op <= IR_BELOW;
@@ -161,22 +167,57 @@ static inline bool ir_op_compares(IrOp op) {
 static inline bool ir_op_is_loop(IrOp op) {
     return op == IR_WHILE || op == IR_FOR;
 }
+
+/* A type's row in the table of scalars; and the type that a kernel reads a scalar as. */
+static inline ScalarType ir_scalar(IrType type) {
+    return (ScalarType)type;
+}
+static inline IrType ir_type_of(ScalarType scalar) {
+    return (IrType)scalar_info(scalar)->widened;
+}
+/* As kernels spell it: "float32". */
+static inline const char *ir_type_name(IrType type) {
+    return scalar_info(ir_scalar(type))->name;
+}
+/* In bytes. */
+static inline uint32_t ir_type_size(IrType type) {
+    return scalar_info(ir_scalar(type))->size;
+}
 static inline bool ir_type_is_float(IrType type) {
-    return type == IR_FLOAT32 || type == IR_FLOAT64;
+    return scalar_is_float(ir_scalar(type));
 }
 static inline bool ir_type_is_integer(IrType type) {
-    return type == IR_INT32 || type == IR_INT64;
+    return scalar_is_signed(ir_scalar(type));
 }
+/* The ends of the range of an integer type or bool. */
+static inline int64_t ir_type_least(IrType type) {
+    return scalar_least(ir_scalar(type));
+}
+static inline int64_t ir_type_greatest(IrType type) {
+    return scalar_greatest(ir_scalar(type));
+}
+/* The integer type that holds a float's bits. Any other type holds its own. */
+static inline IrType ir_bits_type(IrType type) {
+    return ir_type_is_float(type) ? ir_type_of(scalar_sized(SCALAR_CLASS_SIGNED, ir_type_size(type))) : type;
+}
+
 static inline int32_t ir_block_threads(const IrKernel *kernel) {
     return kernel->block[0] * kernel->block[1] * kernel->block[2];
 }
 
-/* The type of the scalar that a load, store or atomic moves, and the bytes that it touches. */
+static inline bool ir_memory_is_narrow(const IrMemory *memory) {
+    return scalar_is_narrow(memory->element);
+}
+
+/* The type of the scalar that a load, store or atomic moves, its type in memory, and the bytes that it touches. */
 static inline IrType ir_access_type(const IrNode *access) {
     return access->op == IR_STORE ? access->args[1]->type : access->type;
 }
+static inline ScalarType ir_access_scalar(const IrNode *access) {
+    return ir_memory_is_narrow(access->memory) ? access->memory->element : ir_scalar(ir_access_type(access));
+}
 static inline uint32_t ir_access_size(const IrNode *access) {
-    return access->memory->stride == 1 ? 1 : ir_type_size(ir_access_type(access));
+    return scalar_info(ir_access_scalar(access))->size;
 }
 
 /* Whether a compiler may take it that no other pointer or thread changes the vector. Told so, LLVM and PoCL reuse a

@@ -101,7 +101,7 @@ static void print_declaration(const Printer *printer, const IrMemory *memory) {
     if (memory->type == IR_VOID)
         buffer_printf(out, " : %" PRIu32 " bytes", memory->stride);
     else
-        buffer_printf(out, " : %s", memory->stride == 1 ? "uint8" : ir_type_name(memory->type));
+        buffer_printf(out, " : %s", scalar_info(memory->element)->name);
     if (memory->space == IR_VECTOR)
         buffer_printf(out, " * %s\n", printer->kernel->params.items[memory->length].name);
     else

@@ -36,13 +36,21 @@ static Value load_variant(Vm *vm, const Kind *kind, const char *element) {
                       vm_data(vm, kind->decl->constructors.items[index], NULL));
 }
 
+/* The host has one type of float, and an int for every integer but these two. */
+static Value load_number(Vm *vm, ScalarType scalar, const void *element) {
+    if (scalar_is_float(scalar))
+        return vm_float(vm, scalar_load_double(scalar, element));
+    int64_t integer = scalar_load_integer(scalar, element);
+    switch (scalar) {
+    case SCALAR_INT32: return value_int32((int32_t)integer);
+    case SCALAR_INT64: return vm_int64(vm, integer);
+    default: return value_int(integer);
+    }
+}
+
 Value element_load(Vm *vm, const Kind *kind, const void *element) {
     switch (kind->tag) {
-    case KIND_FLOAT32: return vm_float(vm, *(const float *)element);
-    case KIND_FLOAT64: return vm_float(vm, *(const double *)element);
-    case KIND_INT32: return value_int32(*(const int32_t *)element);
-    case KIND_INT64: return vm_int64(vm, *(const int64_t *)element);
-    case KIND_UINT8: return value_int(*(const uint8_t *)element);
+    case KIND_NUMBER: return load_number(vm, kind->scalar, element);
     case KIND_INT: return value_int(*(const int32_t *)element);
     case KIND_BOOL: return value_bool(*(const int32_t *)element != 0);
     case KIND_TUPLE: return load_parts(vm, kind, element, vm_tuple(vm, kind->parts.count, NULL));
@@ -65,12 +73,13 @@ static Value find_misfit(const Kind *kind, Value value) {
 
 static void store(const Kind *kind, void *element, Value value) {
     switch (kind->tag) {
-    case KIND_FLOAT32: *(float *)element = (float)as_float(value); break;
-    case KIND_FLOAT64: *(double *)element = as_float(value); break;
-    case KIND_INT32: *(int32_t *)element = as_int32(value); break;
-    case KIND_INT64: *(int64_t *)element = as_int64(value); break;
-    case KIND_UINT8: *(uint8_t *)element = (uint8_t)as_int(value); break;
-    case KIND_INT: *(int32_t *)element = (int32_t)as_int(value); break;
+    case KIND_NUMBER:
+    case KIND_INT:
+        if (scalar_is_float(kind->scalar))
+            scalar_store_double(kind->scalar, element, as_float(value));
+        else
+            scalar_store_integer(kind->scalar, element, as_integer(value));
+        break;
     case KIND_BOOL: *(int32_t *)element = as_bool(value); break;
     case KIND_VARIANT: {
         size_t index = value_constructor(value)->index;
@@ -86,7 +95,7 @@ static void store(const Kind *kind, void *element, Value value) {
 }
 
 Value element_store(Vm *vm, const Kind *kind, void *element, Value value) {
-    Value misfit = kind->tag < KIND_INT ? VALUE_UNIT : find_misfit(kind, value);
+    Value misfit = kind->tag == KIND_NUMBER ? VALUE_UNIT : find_misfit(kind, value);
     if (misfit != VALUE_UNIT)
         return vm_fail(vm, "Invalid_argument", "%" PRId64 " does not fit in a vector of %s, where an int has 32 bits",
                        as_int(misfit), kind->name);
@@ -108,13 +117,12 @@ static int compare_part(const KindPart *part, const char *left, const char *righ
 int element_compare(const Kind *kind, const void *left, const void *right) {
     int order = 0;
     switch (kind->tag) {
-    case KIND_FLOAT32: return compare_floats(*(const float *)left, *(const float *)right);
-    case KIND_FLOAT64: return compare_floats(*(const double *)left, *(const double *)right);
-    case KIND_INT64: return ORDER(*(const int64_t *)left, *(const int64_t *)right);
-    case KIND_UINT8: return ORDER(*(const uint8_t *)left, *(const uint8_t *)right);
-    case KIND_INT32:
+    case KIND_NUMBER:
     case KIND_INT:
-    case KIND_BOOL: return ORDER(*(const int32_t *)left, *(const int32_t *)right);
+    case KIND_BOOL:
+        if (scalar_is_float(kind->scalar))
+            return compare_floats(scalar_load_double(kind->scalar, left), scalar_load_double(kind->scalar, right));
+        return ORDER(scalar_load_integer(kind->scalar, left), scalar_load_integer(kind->scalar, right));
     case KIND_VARIANT:
         order = ORDER(constructor_index(kind, left), constructor_index(kind, right));
         return order ? order : compare_part(payload_of(kind, constructor_index(kind, left)), left, right);

@@ -153,7 +153,8 @@ static void present(Vm *vm, void *data, Bundle *bundle) {
 static int compare(Vm *vm, void *left, void *right) {
     (void)vm;
     Elements a = peek(left), b = peek(right);
-    int order = a.kind->tag != b.kind->tag ? (int)a.kind->tag - (int)b.kind->tag : a.shape.rank - b.shape.rank;
+    int order =
+        a.kind->scalar != b.kind->scalar ? (int)a.kind->scalar - (int)b.kind->scalar : a.shape.rank - b.shape.rank;
     for (int axis = 0; order == 0 && axis < a.shape.rank; axis++)
         order = a.shape.axes[axis] - b.shape.axes[axis];
     if (!a.data || !b.data)

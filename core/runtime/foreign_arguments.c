@@ -80,10 +80,10 @@ static bool check_parameters(const Fitter *fitter) {
     return explain(fitter, true);
 }
 
-/* Records may be read as anything, and bytes as words, which is how GLSL reaches them. */
+/* Records may be read as anything, and bytes and other narrow integers as words, which is how GLSL reaches them. */
 static bool elements_fit(const Kind *given, const Kind *wanted) {
-    return !wanted || given->tag == wanted->tag || given->tag > KIND_UINT8 ||
-           (given->tag == KIND_UINT8 && wanted->tag == KIND_INT32);
+    return !wanted || given == wanted || given->tag != KIND_NUMBER ||
+           (scalar_is_narrow(given->scalar) && wanted->scalar == SCALAR_INT32);
 }
 
 static bool integer_fits(int64_t integer, size_t size, bool is_signed) {

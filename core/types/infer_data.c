@@ -7,8 +7,9 @@
 static const struct {
     const char *constructor, *value;
 } kinds[] = {
-    {"Float32", "Vector.float32"}, {"Float64", "Vector.float64"}, {"Int32", "Vector.int32"},
-    {"Int64", "Vector.int64"},     {"UInt8", "Vector.uint8"},
+#define SCALAR(TAG, name, constructor, ...) {constructor, "Vector." #name},
+#include "core/array/scalars.def"
+#undef SCALAR
 };
 
 static const TypeDecl *visible_decl(Infer *infer, Type *type, DeclForm form) {

@@ -3,18 +3,17 @@
 
 enum { MAX_ELEMENT_SIZE = 16384, MAX_ELEMENT_DEPTH = 64 };
 
-static const Kind scalars[] = {
-    [KIND_FLOAT32] = {.tag = KIND_FLOAT32, .name = "float32", .size = 4, .align = 4},
-    [KIND_FLOAT64] = {.tag = KIND_FLOAT64, .name = "float64", .size = 8, .align = 8},
-    [KIND_INT32] = {.tag = KIND_INT32, .name = "int32", .size = 4, .align = 4},
-    [KIND_INT64] = {.tag = KIND_INT64, .name = "int64", .size = 8, .align = 8},
-    [KIND_UINT8] = {.tag = KIND_UINT8, .name = "uint8", .size = 1, .align = 1},
-    [KIND_INT] = {.tag = KIND_INT, .name = "int32", .size = 4, .align = 4},
-    [KIND_BOOL] = {.tag = KIND_BOOL, .name = "bool", .size = 4, .align = 4},
+static const Kind numbers[SCALAR_COUNT] = {
+#define SCALAR(TAG, label, constructor, T, ...)                                                                        \
+    [SCALAR_##TAG] = {KIND_NUMBER, SCALAR_##TAG, .name = #label, .size = sizeof(T), .align = sizeof(T)},
+#include "core/array/scalars.def"
+#undef SCALAR
 };
+static const Kind int_kind = {KIND_INT, SCALAR_INT32, .name = "int32", .size = 4, .align = 4};
+static const Kind bool_kind = {KIND_BOOL, SCALAR_INT32, .name = "bool", .size = 4, .align = 4};
 
-const Kind *kind_scalar(KindTag tag) {
-    return &scalars[tag];
+const Kind *kind_number(ScalarType scalar) {
+    return &numbers[scalar];
 }
 
 typedef struct Layout {
@@ -90,13 +89,13 @@ static const Kind *kind_of_type(Layout *layout, Type *type) {
     if (type->tag == TYPE_TUPLE)
         return kind_of_tuple(layout, &type->args);
     switch (type->decl ? type->decl->primitive : PRIMITIVE_NONE) {
-    case PRIMITIVE_FLOAT32: return kind_scalar(KIND_FLOAT32);
+    case PRIMITIVE_FLOAT32: return kind_number(SCALAR_FLOAT32);
     case PRIMITIVE_FLOAT:
-    case PRIMITIVE_FLOAT64: return kind_scalar(KIND_FLOAT64);
-    case PRIMITIVE_INT32: return kind_scalar(KIND_INT32);
-    case PRIMITIVE_INT64: return kind_scalar(KIND_INT64);
-    case PRIMITIVE_INT: return kind_scalar(KIND_INT);
-    case PRIMITIVE_BOOL: return kind_scalar(KIND_BOOL);
+    case PRIMITIVE_FLOAT64: return kind_number(SCALAR_FLOAT64);
+    case PRIMITIVE_INT32: return kind_number(SCALAR_INT32);
+    case PRIMITIVE_INT64: return kind_number(SCALAR_INT64);
+    case PRIMITIVE_INT: return &int_kind;
+    case PRIMITIVE_BOOL: return &bool_kind;
     default: return type->decl && type->decl->kind ? type->decl->kind : refuse_part(layout, type->decl);
     }
 }

@@ -5,17 +5,14 @@
  * Kinds are compared by address. */
 #pragma once
 
+#include "core/array/scalar.h"
 #include "core/base/diag.h"
 #include "core/types/type.h"
 
 typedef enum KindTag {
-    KIND_FLOAT32,
-    KIND_FLOAT64, /* also a field written `float` */
-    KIND_INT32,
-    KIND_INT64,
-    KIND_UINT8, /* never a part */
-    KIND_INT,   /* only a part: an int32 in memory, an int on the host */
-    KIND_BOOL,  /* only a part: an int32 that is 0 or 1 */
+    KIND_NUMBER, /* a row of scalars.def; a narrow one is never a part, and a field written `float` is a float64 */
+    KIND_INT,    /* only a part: an int32 in memory, an int on the host */
+    KIND_BOOL,   /* only a part: an int32 that is 0 or 1 */
     KIND_TUPLE,
     KIND_RECORD,
     KIND_VARIANT,
@@ -28,14 +25,14 @@ typedef struct KindPart {
 
 typedef struct Kind {
     KindTag tag;
+    ScalarType scalar;    /* what it is in memory; SCALAR_NONE for a tuple, record or variant */
     const char *name;     /* as a kernel's types spell it: "float32", "point" */
     uint32_t size, align; /* the size is a multiple of the alignment */
     const TypeDecl *decl; /* of a record or variant */
     LIST(KindPart) parts;
 } Kind;
 
-/* For the tags up to KIND_BOOL. */
-const Kind *kind_scalar(KindTag tag);
+const Kind *kind_number(ScalarType scalar);
 /* Lays out a record or variant. NULL means diag says, at `span`, which part cannot live in a vector. */
 const Kind *kind_of_decl(Arena *arena, const TypeDecl *decl, Span span, Diag *diag);
 

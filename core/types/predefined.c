@@ -1,4 +1,5 @@
 /* The types and exceptions that exist before any library is read. They are declared in the language itself. */
+#include "core/array/scalar.h"
 #include "core/syntax/parser.h"
 #include "core/types/infer.h"
 
@@ -9,7 +10,6 @@ static const char *const declarations[PRIMITIVE_COUNT] = {
     [PRIMITIVE_INT] = "type int",
     [PRIMITIVE_INT32] = "type int32",
     [PRIMITIVE_INT64] = "type int64",
-    [PRIMITIVE_UINT8] = "type uint8 = int",
     [PRIMITIVE_FLOAT] = "type float",
     [PRIMITIVE_FLOAT32] = "type float32 = float",
     [PRIMITIVE_FLOAT64] = "type float64 = float",
@@ -89,7 +89,14 @@ void predefine(Checker *checker) {
     Arena arena = {0};
     checker_begin_module(checker, "Stdlib");
     for (Primitive primitive = PRIMITIVE_NONE + 1; primitive < PRIMITIVE_COUNT; primitive++)
-        declare(checker, &arena, declarations[primitive], primitive);
+        if (primitive != PRIMITIVE_NARROW)
+            declare(checker, &arena, declarations[primitive], primitive);
+    for (ScalarType type = SCALAR_FIRST_NUMBER; type < SCALAR_COUNT; type++) {
+        const Scalar *scalar = scalar_info(type);
+        if (scalar_is_narrow(type))
+            declare(checker, &arena, arena_printf(&arena, "type %s = %s", scalar->name, scalar->host_type),
+                    PRIMITIVE_NARROW);
+    }
     declare(checker, &arena, others, PRIMITIVE_NONE);
     checker_end_module(checker);
     widen_arguments(checker);

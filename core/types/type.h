@@ -45,7 +45,7 @@ typedef enum Primitive {
     PRIMITIVE_INT,
     PRIMITIVE_INT32,
     PRIMITIVE_INT64,
-    PRIMITIVE_UINT8, /* an abbreviation of int */
+    PRIMITIVE_NARROW, /* each narrow type of scalars.def, such as uint8: an abbreviation of its type on the host */
     PRIMITIVE_FLOAT,
     PRIMITIVE_FLOAT32,
     PRIMITIVE_FLOAT64,

@@ -17,7 +17,7 @@ static void load(const uint8_t *data, size_t size, const Kind *kind) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    for (KindTag tag = KIND_FLOAT32; tag <= KIND_UINT8; tag++)
-        load(data, size, kind_scalar(tag));
+    for (ScalarType type = SCALAR_FIRST_NUMBER; type < SCALAR_COUNT; type++)
+        load(data, size, kind_number(type));
     return 0;
 }

@@ -227,9 +227,9 @@ static IrKernel *write_kernel(Arena *arena, uint64_t seed) {
     kernel->name = "random";
     memcpy(kernel->block, blocks[seed % COUNT_OF(blocks)], sizeof kernel->block);
     bool cooperates = pick(&writer, 2);
-    IrMemory memory = {.name = "memory", .type = IR_INT32};
+    IrMemory memory = {.name = "memory"};
     for (int i = 0; i < VECTORS; i++) {
-        memory.stride = i == BYTES ? 1 : sizeof(int32_t);
+        memory.element = i == BYTES ? SCALAR_UINT8 : SCALAR_INT32;
         memory.length = ir_add_param(builder, "length", IR_INT32);
         writer.vectors[i] = ir_add_memory(builder, memory);
     }

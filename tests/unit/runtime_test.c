@@ -149,7 +149,7 @@ static void collect(void *context) {
 
 static Vector *make_vector(Fixture *fixture, int32_t length) {
     Shape shape = {.rank = 1, .axes = {length, 1, 1}, .length = length};
-    return vector_create(fixture->runtime, kind_scalar(KIND_INT32), shape, &fixture->diag);
+    return vector_create(fixture->runtime, kind_number(SCALAR_INT32), shape, &fixture->diag);
 }
 
 static int set_up(void **state) {
@@ -184,7 +184,7 @@ static IrKernel *make_kernel(Arena *arena, int32_t step) {
     IrKernel *kernel = ARENA_NEW(arena, IrKernel);
     *kernel = (IrKernel){.name = "next", .block = {LENGTH, 1, 1}};
     IrBuilder builder = {.arena = arena, .kernel = kernel, .block = &kernel->body};
-    IrMemory memory = {.name = "v", .space = IR_VECTOR, .type = IR_INT32, .stride = sizeof(int32_t)};
+    IrMemory memory = {.name = "v", .space = IR_VECTOR, .element = SCALAR_INT32};
     memory.length = ir_add_param(&builder, "length", IR_INT32);
     IrNode *index = ir_input(&builder, IR_THREAD_ID, 0);
     IrAddress to = {.memory = ir_add_memory(&builder, memory), .index = index};

@@ -82,7 +82,7 @@ static Lanes load(const Access *access) {
     LLVMTypeRef type = lanes_part_type(emitter, result.type, result.stride);
     FOR_EACH_PART (emitter, result.stride, row, column)
         result.parts[part_at(emitter, row, column)] =
-            LLVMBuildZExtOrBitCast(access->builder, load_part(access, row, column), type, "");
+            llvm_extend_loaded(emitter->unit, access->node, load_part(access, row, column), type);
     return result;
 }
 

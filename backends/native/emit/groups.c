@@ -111,7 +111,7 @@ static void load_group(const Access *access, const Group *group, GroupForm form)
             result->type = member->type;
             result->stride = stride;
             result->parts[part_at(emitter, row, column)] =
-                LLVMBuildZExtOrBitCast(access->builder, parts[i], lanes_part_type(emitter, member->type, stride), "");
+                llvm_extend_loaded(emitter->unit, member, parts[i], lanes_part_type(emitter, member->type, stride));
         }
     }
 }

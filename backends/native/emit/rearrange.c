@@ -74,8 +74,8 @@ Lanes rearrange_load_transposed(const Access *access) {
     Lanes result = {.type = access->type, .stride = {STRIDE_VARYING, STRIDE_VARYING}};
     LLVMTypeRef type = lanes_part_type(access->emitter, result.type, result.stride);
     for (int lane = 0; lane < lanes; lane++)
-        result.parts[lane] = LLVMBuildZExtOrBitCast(
-            access->builder, access_fetch(access, column_address(access, lane), lanes), type, "");
+        result.parts[lane] = llvm_extend_loaded(access->emitter->unit, access->node,
+                                                access_fetch(access, column_address(access, lane), lanes), type);
     rearrange_transpose(access->emitter, result.parts, lanes);
     return result;
 }

@@ -82,7 +82,7 @@ static void take_fingerprint(IrKernel *kernel) {
         mix(kernel, kernel->params.items[i].type);
     for (size_t i = 0; i < kernel->memories.count; i++) {
         const IrMemory *memory = kernel->memories.items[i];
-        mix(kernel, memory->space | memory->type << 8);
+        mix(kernel, memory->space | memory->element << 8);
         mix(kernel, memory->stride | (uint64_t)memory->length << 32);
     }
     ir_walk(&kernel->body, mix_node, kernel);

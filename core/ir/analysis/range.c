@@ -8,9 +8,8 @@ typedef struct WideRange {
 } WideRange;
 
 Range range_of_type(IrType type) {
-    return type == IR_BOOL    ? (Range){0, 1}
-           : type == IR_INT32 ? (Range){INT32_MIN, INT32_MAX}
-                              : (Range){INT64_MIN, INT64_MAX};
+    bool is_whole = type == IR_BOOL || ir_type_is_integer(type);
+    return is_whole ? (Range){ir_type_least(type), ir_type_greatest(type)} : (Range){INT64_MIN, INT64_MAX};
 }
 
 static bool fits(IrType type, WideRange range) {

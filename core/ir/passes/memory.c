@@ -1,4 +1,4 @@
-/* Accesses that a target lacks, built from those on integers: float atomics, bytes and records. */
+/* Accesses that a target lacks, built from those on integers: float atomics, narrow elements and records. */
 #include "core/ir/passes/pass.h"
 
 typedef struct MemoryPass {
@@ -10,13 +10,9 @@ static bool lacks_atomics(const IrTarget *target, IrType type) {
     return (type == IR_FLOAT32 && !target->has_float32_atomics) || (type == IR_FLOAT64 && !target->has_float64_atomics);
 }
 
-static IrType integer_like(IrType type) {
-    return type == IR_FLOAT32 ? IR_INT32 : type == IR_FLOAT64 ? IR_INT64 : type;
-}
-
 /* Compares bits, not floats, so that a NaN ends the loop too. */
 static IrNode *add_by_swapping(IrBuilder *builder, IrAddress address, IrNode *addend) {
-    IrType bits = integer_like(addend->type);
+    IrType bits = ir_bits_type(addend->type);
     IrNode *seen = ir_local(builder, "seen", ir_load(builder, bits, address));
     IrNode *retry = ir_local(builder, "retry", address.guard ? address.guard : ir_bool(builder, true));
     IrBlock *outer = ir_enter_while(builder, retry);
@@ -30,17 +26,19 @@ static IrNode *add_by_swapping(IrBuilder *builder, IrAddress address, IrNode *ad
     return ir_cast(builder, IR_BITCAST, addend->type, ir_get(builder, seen));
 }
 
-/* A store clears its byte and then sets it, each atomically, since other threads may be storing the neighbours. */
-static IrNode *access_byte(IrBuilder *builder, IrAddress address, IrNode *stored) {
-    IrNode *place = ir_binary(builder, IR_AND, address.index, ir_int32(builder, 3));
-    IrNode *shift = ir_binary(builder, IR_SHL, place, ir_int32(builder, 3)), *byte = ir_int32(builder, UINT8_MAX);
-    address.index = ir_binary(builder, IR_LSR, address.index, ir_int32(builder, 2));
+/* A store clears its bits and then sets them, each atomically, since other threads may be storing the neighbours. */
+static IrNode *access_narrow(IrBuilder *builder, IrAddress address, ScalarType element, IrNode *stored) {
+    int bits = 8 * (int)scalar_info(element)->size, in_a_word = 32 / bits;
+    IrNode *place = ir_binary(builder, IR_AND, address.index, ir_int32(builder, in_a_word - 1));
+    IrNode *shift = ir_binary(builder, IR_SHL, place, ir_int32(builder, __builtin_ctz(bits)));
+    address.index = ir_binary(builder, IR_LSR, address.index, ir_int32(builder, __builtin_ctz(in_a_word)));
     if (!stored)
-        return ir_binary(builder, IR_AND, ir_binary(builder, IR_LSR, ir_load(builder, IR_INT32, address), shift), byte);
-    ir_atomic(builder, IR_ATOMIC_AND, address, ir_unary(builder, IR_NOT, ir_binary(builder, IR_SHL, byte, shift)),
+        return ir_wrap(builder, element, ir_binary(builder, IR_LSR, ir_load(builder, IR_INT32, address), shift));
+    IrNode *mask = ir_int(builder, IR_INT32, ((int64_t)1 << bits) - 1);
+    ir_atomic(builder, IR_ATOMIC_AND, address, ir_unary(builder, IR_NOT, ir_binary(builder, IR_SHL, mask, shift)),
               NULL);
     ir_atomic(builder, IR_ATOMIC_OR, address,
-              ir_binary(builder, IR_SHL, ir_binary(builder, IR_AND, stored, byte), shift), NULL);
+              ir_binary(builder, IR_SHL, ir_binary(builder, IR_AND, stored, mask), shift), NULL);
     return NULL;
 }
 
@@ -70,8 +68,8 @@ static IrNode *lower_access(IrRewriter *rewriter, const IrNode *old) {
     IrNode *value = rewritten(rewriter, old->args[1]);
     if (old->memory->type == IR_VOID && !target->has_bytes)
         return access_field(builder, address, old->memory->stride, old->type, value);
-    if (old->memory->stride != address.memory->stride)
-        return access_byte(builder, address, value);
+    if (ir_memory_is_narrow(old->memory) && !target->has_bytes)
+        return access_narrow(builder, address, old->memory->element, value);
     if (old->op == IR_ATOMIC && lacks_atomics(target, old->type))
         return add_by_swapping(builder, address, value);
     if (old->memory->type == address.memory->type)
@@ -87,12 +85,10 @@ IrKernel *pass_memory(Arena *arena, IrKernel *kernel, const IrTarget *target) {
     rewrite_begin(&pass.rewriter, arena, kernel, lower_access);
     for (size_t i = 0; i < kernel->memories.count; i++) {
         IrMemory *memory = pass.rewriter.builder.kernel->memories.items[i];
-        if ((memory->stride == 1 || memory->type == IR_VOID) && !target->has_bytes) {
-            memory->type = IR_INT32;
-            memory->stride = sizeof(int32_t);
-        }
+        if ((ir_memory_is_narrow(memory) || memory->type == IR_VOID) && !target->has_bytes)
+            ir_set_element(memory, SCALAR_INT32);
         if (memory->has_atomics && lacks_atomics(target, memory->type))
-            memory->type = integer_like(memory->type);
+            ir_set_element(memory, ir_scalar(ir_bits_type(memory->type)));
     }
     return rewrite_finish(&pass.rewriter);
 }

@@ -14,8 +14,7 @@ static IrMemory *own_memory(IrBuilder *builder, const char *name, IrSpace space,
             return memory;
         }
     }
-    IrMemory memory = {
-        .name = name, .space = space, .type = IR_INT32, .stride = 4, .length = length, .is_internal = true};
+    IrMemory memory = {.name = name, .space = space, .element = SCALAR_INT32, .length = length, .is_internal = true};
     return ir_add_memory(builder, memory);
 }
 

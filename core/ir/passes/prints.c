@@ -80,7 +80,7 @@ IrKernel *pass_prints(Arena *arena, IrKernel *kernel, const IrTarget *target) {
     PrintPass pass = {.record_words = print_record_words(kernel)};
     rewrite_begin(&pass.rewriter, arena, kernel, lower_print);
     IrBuilder *builder = &pass.rewriter.builder;
-    IrMemory log = {.name = "print_log", .space = IR_VECTOR, .type = IR_INT32, .stride = 4, .is_internal = true};
+    IrMemory log = {.name = "print_log", .space = IR_VECTOR, .element = SCALAR_INT32, .is_internal = true};
     log.length = ir_add_param(builder, "print_log_length", IR_INT32);
     pass.log = ir_add_memory(builder, log);
     if (kernel->has_checks && !target->has_checks)

@@ -84,7 +84,7 @@ static KType *translate_memory(Translator *translator, KType *element, KSet stor
 static KSet storage_of(const TypeDecl *element) {
     if (!element || element->primitive == PRIMITIVE_INT)
         return KSET_STORAGE;
-    return element->primitive == PRIMITIVE_UINT8 ? KSET(KTYPE_BYTE) : KSET(KTYPE_WHOLE);
+    return element->primitive == PRIMITIVE_NARROW ? kset_storage(scalar_named(element->name)) : KSET(KTYPE_WHOLE);
 }
 
 /* `first` is the declaration that the first argument names, or NULL. */
@@ -96,10 +96,10 @@ static KType *translate_named(Translator *translator, const TypeDecl *decl, KTyp
     switch (decl->primitive) {
     case PRIMITIVE_INT: return open_type(translator, translator->has_wide_ints ? KSET_INTEGER : KSET(KTYPE_INT32));
     case PRIMITIVE_INT32:
-    case PRIMITIVE_UINT8: return open_type(translator, KSET(KTYPE_INT32));
-    case PRIMITIVE_INT64: return open_type(translator, KSET(KTYPE_INT64));
-    case PRIMITIVE_FLOAT32: return open_type(translator, KSET(KTYPE_FLOAT32));
-    case PRIMITIVE_FLOAT64: return open_type(translator, KSET(KTYPE_FLOAT64));
+    case PRIMITIVE_INT64:
+    case PRIMITIVE_NARROW:
+    case PRIMITIVE_FLOAT32:
+    case PRIMITIVE_FLOAT64: return open_type(translator, kset_element(scalar_named(decl->name)));
     case PRIMITIVE_FLOAT: {
         KType *type = open_type(translator, expansion && expansion->is_stored ? KSET(KTYPE_FLOAT64) : KSET_FLOAT);
         type->prefers_wide = true;
@@ -170,15 +170,10 @@ const TypeDecl *annotated_decl(const Pattern *pattern) {
 }
 
 KType *ktype_of_vector(KTypes *types, const Kind *kind) {
-    static const KTag tags[] = {[KIND_FLOAT32] = KTYPE_FLOAT32,
-                                [KIND_FLOAT64] = KTYPE_FLOAT64,
-                                [KIND_INT32] = KTYPE_INT32,
-                                [KIND_INT64] = KTYPE_INT64,
-                                [KIND_UINT8] = KTYPE_INT32};
     Translator translator = translator_at(types, NO_SPAN);
     KType *element = kind->decl ? translate_named(&translator, kind->decl, (KTypeList){0}, NULL, NULL)
-                                : ktype_scalar(types, tags[kind->tag]);
-    return ktype_memory(types, element, kind->tag == KIND_UINT8 ? KSET(KTYPE_BYTE) : KSET(KTYPE_WHOLE));
+                                : ktype_open(types, kset_element(kind->scalar), NO_SPAN);
+    return ktype_memory(types, element, kset_storage(kind->scalar));
 }
 
 /* 'a is one type throughout a function. */
@@ -193,8 +188,10 @@ static KType *named_variable(KCheck *check, const char *name) {
 }
 
 static KType *unknown_type(KCheck *check, const TypeExpr *annotation) {
-    static const char *const known[] = {"int32", "int64", "float32", "float64", "uint8", "bool", "vector", "array"};
+    static const char *const known[] = {"bool", "vector", "array"};
     Suggestion suggestion = {.wanted = annotation->path.name};
+    for (ScalarType type = SCALAR_FIRST_NUMBER; type < SCALAR_COUNT; type++)
+        suggestion_offer(&suggestion, scalar_info(type)->name);
     for (size_t i = 0; i < COUNT_OF(known); i++)
         suggestion_offer(&suggestion, known[i]);
     if (kcheck_fail(check, annotation->path.span, "unbound type %s", path_show(check->arena, &annotation->path))) {

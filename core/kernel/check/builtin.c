@@ -79,7 +79,8 @@ static Term *check_pipe(KCheck *check, size_t function, TermList args, Span span
 static void check_atomic_storage(KCheck *check, const Term *memory) {
     if (!check->has_failed &&
         !ktype_narrow(&check->types, ktype_resolve(memory->type)->parts.items[1], KSET(KTYPE_WHOLE)))
-        kcheck_fail(check, memory->span, "atomics need whole integers or floats, but this is a uint8 vector");
+        kcheck_fail(check, memory->span, "atomics need whole integers or floats, but this is a %s vector",
+                    scalar_info(ktype_narrow_storage(memory->type))->name);
 }
 
 Term *kcheck_intrinsic(KCheck *check, IntrinsicUse use, const char *name, TermList args, Span span) {

@@ -128,14 +128,18 @@ static Term *check_create_array(KCheck *check, const Expr *call, KType *element)
     return new_array(check, element, argument(call, 0), is_shared, call->span);
 }
 
+/* SCALAR_NONE unless the kind is written as Float32 or Vector.float32 are. */
+static ScalarType scalar_of_kind(const Expr *kind) {
+    for (ScalarType type = SCALAR_FIRST_NUMBER; type < SCALAR_COUNT; type++)
+        if (strcasecmp(last_name(kind), scalar_info(type)->name) == 0)
+            return type;
+    return SCALAR_NONE;
+}
+
 /* The type of the elements: Float32, Vector.float32, or a value such as point_custom. NULL if it is no kind. */
 static KType *element_of_kind(KCheck *check, const Expr *kind) {
-    static const KTag tags[] = {KTYPE_INT32, KTYPE_INT64, KTYPE_FLOAT32, KTYPE_FLOAT64};
-    for (size_t i = 0; i < COUNT_OF(tags); i++)
-        if (strcasecmp(last_name(kind), kset_name(KSET(tags[i]))) == 0)
-            return ktype_open(&check->types, KSET(tags[i]), kind->span);
-    if (strcasecmp(last_name(kind), "uint8") == 0)
-        return ktype_open(&check->types, KSET(KTYPE_INT32), kind->span);
+    if (scalar_of_kind(kind))
+        return ktype_open(&check->types, kset_element(scalar_of_kind(kind)), kind->span);
     const Binder *binder = kind->kind == EXPR_VAR ? kind->var.binder : NULL;
     const Type *type = binder && binder->type ? type_resolve(binder->type) : NULL;
     bool is_kind = type && type->tag == TYPE_NAMED && type->decl->primitive == PRIMITIVE_KIND;
@@ -149,8 +153,9 @@ static Term *check_array_create(KCheck *check, const Expr *call, KType *element)
     kcheck_expect(check, &(Term){.kind = TERM_UNKNOWN, .type = named, .span = argument(call, 0)->span}, element,
                   "the element");
     Term *term = new_array(check, element, argument(call, 1), true, call->span);
-    if (strcasecmp(last_name(argument(call, 0)), "uint8") == 0 && !check->has_failed)
-        ktype_narrow(&check->types, term->type->parts.items[1], KSET(KTYPE_BYTE));
+    ScalarType scalar = scalar_of_kind(argument(call, 0));
+    if (scalar_is_narrow(scalar) && !check->has_failed)
+        ktype_narrow(&check->types, term->type->parts.items[1], kset_storage(scalar));
     return term;
 }
 

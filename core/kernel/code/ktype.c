@@ -3,6 +3,23 @@
 
 #include <string.h>
 
+/* What the types of one leaf are in the IR. A variant's tag, a memory, a function and a ref are int32s. */
+static const IrType scalar_tags[] = {
+    [KTYPE_INT32] = IR_INT32,     [KTYPE_FLOAT32] = IR_FLOAT32, [KTYPE_INT64] = IR_INT64,
+    [KTYPE_FLOAT64] = IR_FLOAT64, [KTYPE_BOOL] = IR_BOOL,
+};
+
+KSet kset_storage(ScalarType scalar) {
+    return KSET(KTYPE_WHOLE + (scalar_is_narrow(scalar) ? scalar : SCALAR_NONE));
+}
+
+KSet kset_element(ScalarType scalar) {
+    for (KTag tag = 0; tag < COUNT_OF(scalar_tags); tag++)
+        if (scalar_tags[tag] == ir_type_of(scalar))
+            return KSET(tag);
+    return 0;
+}
+
 KType *ktype_open(KTypes *types, KSet allowed, Span origin) {
     KType *type = ARENA_NEW(types->arena, KType);
     type->allowed = allowed;
@@ -176,13 +193,12 @@ KTag ktype_tag(KType *type) {
 }
 
 IrType ktype_ir(KType *type) {
-    switch (ktype_tag(type)) {
-    case KTYPE_FLOAT32: return IR_FLOAT32;
-    case KTYPE_INT64: return IR_INT64;
-    case KTYPE_FLOAT64: return IR_FLOAT64;
-    case KTYPE_BOOL: return IR_BOOL;
-    default: return IR_INT32;
-    }
+    KTag tag = ktype_tag(type);
+    return tag < COUNT_OF(scalar_tags) ? scalar_tags[tag] : IR_INT32;
+}
+
+ScalarType ktype_narrow_storage(KType *memory) {
+    return (ScalarType)(ktype_tag(ktype_resolve(memory)->parts.items[1]) - KTYPE_WHOLE);
 }
 
 size_t ktype_leaves(KType *type, IrType *leaves) {
@@ -205,12 +221,10 @@ size_t ktype_part_offset(KType *type, size_t part) {
 }
 
 const char *kset_name(KSet set) {
+    for (KTag tag = 0; tag < COUNT_OF(scalar_tags); tag++)
+        if (set == KSET(tag))
+            return ir_type_name(scalar_tags[tag]);
     switch (set) {
-    case KSET(KTYPE_INT32): return "int32";
-    case KSET(KTYPE_FLOAT32): return "float32";
-    case KSET(KTYPE_INT64): return "int64";
-    case KSET(KTYPE_FLOAT64): return "float64";
-    case KSET(KTYPE_BOOL): return "bool";
     case KSET(KTYPE_UNIT): return "unit";
     case KSET(KTYPE_FUNCTION): return "function";
     case KSET_INTEGER: return "integer";
@@ -254,9 +268,9 @@ static void print_list(TypePrinter *printer, KTypeList list, const char *separat
     buffer_puts(&printer->out, is_bracketed ? ")" : "");
 }
 
-static void print_memory(TypePrinter *printer, const KType *type) {
-    if (ktype_is(type->parts.items[1], KSET(KTYPE_BYTE)))
-        buffer_puts(&printer->out, "uint8");
+static void print_memory(TypePrinter *printer, KType *type) {
+    if (ktype_narrow_storage(type))
+        buffer_puts(&printer->out, scalar_info(ktype_narrow_storage(type))->name);
     else
         print_type(printer, type->parts.items[0], true);
     buffer_puts(&printer->out, type->is_array ? " array" : " vector");

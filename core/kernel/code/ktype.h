@@ -22,8 +22,7 @@ typedef enum KTag {
     KTYPE_MEMORY,   /* a vector or array; its parts are the element and the storage */
     KTYPE_FUNCTION, /* not an arrow, but the functions that a value may be */
     KTYPE_REF,      /* the refs that a value may be, with their contents as its part; only check/refs/ makes it */
-    KTYPE_WHOLE,    /* the storage of elements as they are */
-    KTYPE_BYTE,     /* the storage of int32s as their low bytes */
+    KTYPE_WHOLE,    /* the storage of elements as they are; after it come those of narrow types, from kset_storage */
 } KTag;
 
 typedef unsigned KSet;
@@ -36,8 +35,14 @@ enum {
     KSET_SCALAR = KSET_NUMBER | KSET(KTYPE_BOOL),
     KSET_DATA = KSET_SCALAR | KSET(KTYPE_UNIT) | KSET(KTYPE_TUPLE) | KSET(KTYPE_RECORD) | KSET(KTYPE_VARIANT),
     KSET_ANY = KSET_DATA | KSET(KTYPE_MEMORY) | KSET(KTYPE_FUNCTION),
-    KSET_STORAGE = KSET(KTYPE_WHOLE) | KSET(KTYPE_BYTE),
+    KSET_STORAGE = KSET(KTYPE_WHOLE + SCALAR_COUNT) - KSET(KTYPE_WHOLE),
 };
+
+_Static_assert(KTYPE_WHOLE + SCALAR_COUNT < 8 * sizeof(KSet), "a KSet has a bit for each storage");
+
+/* The storage of a vector or array of that type, and the type of its elements in a kernel. */
+KSet kset_storage(ScalarType scalar);
+KSet kset_element(ScalarType scalar);
 
 enum { KTYPE_MAX_NODES = 2048 };
 
@@ -107,6 +112,8 @@ size_t ktype_leaves(KType *type, IrType *leaves);
 size_t ktype_part_offset(KType *type, size_t part);
 /* Of a type with one leaf. */
 IrType ktype_ir(KType *type);
+/* The narrow type that a vector or array keeps its elements as, or SCALAR_NONE if they are whole. */
+ScalarType ktype_narrow_storage(KType *memory);
 
 /* "int32", or for several tags a word such as "float" or "number". */
 const char *kset_name(KSet set);

@@ -84,13 +84,13 @@ static Row load(Lower *lower, const Store *store, const Access *access) {
     return row;
 }
 
-/* An array of bytes is one of int32s that are kept small. */
+/* An array of a narrow type holds whole integers, which are kept in its range. */
 static void save(Lower *lower, const Store *store, const Access *access) {
     IrAddress address = locate(lower, store, access);
-    bool is_masked = !store->is_vector && ktype_tag(ktype_resolve(store->type)->parts.items[1]) == KTYPE_BYTE;
+    ScalarType narrow = store->is_vector ? SCALAR_NONE : ktype_narrow_storage(store->type);
     for (size_t i = 0; i < access->value.count; i++) {
         IrNode *value = ir_pack(&lower->builder, access->value.items[i]);
-        value = is_masked ? ir_binary(&lower->builder, IR_AND, value, lower_int(lower, UINT8_MAX)) : value;
+        value = narrow ? ir_wrap(&lower->builder, narrow, value) : value;
         ir_store(&lower->builder, at_leaf(address, store, access->first_leaf + i), value);
     }
 }

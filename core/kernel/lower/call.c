@@ -175,8 +175,9 @@ static const Checked *check_routine(Lower *lower, const Term *term, const char *
 
 static const Checked *find_routine(Lower *lower, const Term *term) {
     IrType type = ktype_ir(term->type);
-    const char *width = type == IR_FLOAT32 ? "32" : type == IR_FLOAT64 ? "64" : "";
-    const char *name = arena_printf(&lower->scratch, "Maths.%s%s", term->intrinsic->routine, width);
+    const char *name = arena_printf(&lower->scratch, "Maths.%s", term->intrinsic->routine);
+    if (ir_type_is_float(type))
+        name = arena_printf(&lower->scratch, "%s%u", name, 8 * ir_type_size(type));
     for (size_t i = 0; i < lower->routines.count; i++)
         if (strcmp(lower->routines.items[i].name, name) == 0)
             return lower->routines.items[i].checked;

@@ -12,8 +12,8 @@ static IrNode *lower_constant(Lower *lower, Constant constant, IrType type) {
     case CONSTANT_ONE: return ir_int(builder, type, 1);
     case CONSTANT_MINUS_ONE: return ir_int(builder, type, -1);
     case CONSTANT_WARP_SIZE: return ir_int(builder, type, IR_WARP_SIZE);
-    case CONSTANT_MAX_INT: return ir_int(builder, type, is_wide ? INT64_MAX : INT32_MAX);
-    case CONSTANT_MIN_INT: return ir_int(builder, type, is_wide ? INT64_MIN : INT32_MIN);
+    case CONSTANT_MAX_INT: return ir_int(builder, type, ir_type_greatest(type));
+    case CONSTANT_MIN_INT: return ir_int(builder, type, ir_type_least(type));
     case CONSTANT_PI: return ir_float(builder, type, M_PI);
     case CONSTANT_INFINITY: return ir_float(builder, type, INFINITY);
     case CONSTANT_NEG_INFINITY: return ir_float(builder, type, -INFINITY);
@@ -74,7 +74,7 @@ static IrNode *lower_unsigned_division(Lower *lower, IrOp op, IrNode *a, IrNode 
 
 static IrNode *copy_sign(Lower *lower, IrNode *magnitude, IrNode *sign) {
     IrBuilder *builder = &lower->builder;
-    IrType bits = magnitude->type == IR_FLOAT32 ? IR_INT32 : IR_INT64;
+    IrType bits = ir_bits_type(magnitude->type);
     IrNode *mask = lower_constant(lower, CONSTANT_MIN_INT, bits);
     IrNode *sign_bit = ir_binary(builder, IR_AND, ir_cast(builder, IR_BITCAST, bits, sign), mask);
     IrNode *rest = ir_cast(builder, IR_BITCAST, bits, ir_unary(builder, IR_ABS, magnitude));

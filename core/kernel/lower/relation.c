@@ -95,7 +95,7 @@ static IrNode *is_nan(Lower *lower, IrNode *x) {
 IrNode *lower_float_extreme(Lower *lower, IrOp op, IrNode *a, IrNode *b) {
     IrBuilder *builder = &lower->builder;
     IrNode *low = op == IR_MIN ? a : b, *high = op == IR_MIN ? b : a;
-    IrType bits = a->type == IR_FLOAT32 ? IR_INT32 : IR_INT64;
+    IrType bits = ir_bits_type(a->type);
     IrNode *low_bits = ir_cast(builder, IR_BITCAST, bits, low);
     IrNode *is_negative = ir_binary(builder, IR_LT, low_bits, ir_int(builder, bits, 0));
     IrNode *wins_tie = both(lower, ir_binary(builder, IR_EQ, a, b), is_negative);

@@ -32,8 +32,8 @@ static void lay_out(KType *type, IrMemory *memory, uint32_t *offsets, size_t cou
             offsets[i] = i * sizeof(IrBits);
         memory->stride = count * sizeof(IrBits);
     } else {
-        memory->type = ir_packed_type(ktype_ir(element));
-        memory->stride = ktype_tag(ktype_resolve(type)->parts.items[1]) == KTYPE_BYTE ? 1 : ir_type_size(memory->type);
+        ScalarType narrow = ktype_narrow_storage(type);
+        memory->element = narrow ? narrow : ir_scalar(ir_packed_type(ktype_ir(element)));
     }
 }
 
@@ -93,15 +93,13 @@ IrNode *lower_array(Lower *lower, const Term *term) {
     store.memories = ARENA_ARRAY(&lower->scratch, IrMemory *, count);
     store.offsets = ARENA_ARRAY(&lower->scratch, uint32_t, count);
     for (size_t i = 0; i < count; i++) {
-        IrType type = ir_packed_type(types[i]);
         IrMemory memory = {.name = store.name,
                            .space = term->is_shared ? IR_SHARED : IR_PRIVATE,
-                           .type = type,
-                           .stride = ir_type_size(type),
+                           .element = ir_scalar(ir_packed_type(types[i])),
                            .length = length};
         store.memories[i] = ir_add_memory(&lower->builder, memory);
         if (!term->is_shared) {
-            count_private_bytes(lower, term, (size_t)length * memory.stride);
+            count_private_bytes(lower, term, (size_t)length * store.memories[i]->stride);
             ir_emit(&lower->builder, IR_CLEAR, IR_VOID, NULL, NULL, NULL)->memory = store.memories[i];
         }
     }

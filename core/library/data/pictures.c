@@ -91,7 +91,7 @@ static Value show_rgb(Vm *vm, const char *who, Value width, Value bytes, ShowMod
 
 static Value show_vector(Vm *vm, Painter *painter, Value vector, ShowMode mode) {
     const Vector *view = handle_vector(vector);
-    if (view->kind->tag == KIND_UINT8 && view->shape.axes[2] == 3)
+    if (view->kind->scalar == SCALAR_UINT8 && view->shape.axes[2] == 3)
         return show_rgb(vm, painter->who, painter->width, vector, mode);
     Picture picture;
     Survey survey;
@@ -119,7 +119,7 @@ static Value display_to_rgb(Vm *vm, const Value *args) {
     if (!read_painter(vm, "Display.to_rgb", args, &painter) ||
         !paint(vm, &painter, args[3], PNG_MAX_PIXELS, &picture, &survey))
         return VALUE_RAISED;
-    Value bytes = handle_copy_to_vector(vm, kind_scalar(KIND_UINT8), picture_shape(&picture), picture.rgb);
+    Value bytes = handle_copy_to_vector(vm, kind_number(SCALAR_UINT8), picture_shape(&picture), picture.rgb);
     free(picture.rgb);
     return bytes;
 }

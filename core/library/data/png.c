@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 static Value picture_value(Vm *vm, const Picture *picture) {
-    Value bytes = handle_copy_to_vector(vm, kind_scalar(KIND_UINT8), picture_shape(picture), picture->rgb);
+    Value bytes = handle_copy_to_vector(vm, kind_number(SCALAR_UINT8), picture_shape(picture), picture->rgb);
     if (bytes == VALUE_RAISED)
         return bytes;
     return vm_tuple(vm, 3, (Value[]){value_int((int64_t)picture->width), value_int((int64_t)picture->height), bytes});

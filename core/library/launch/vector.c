@@ -36,20 +36,16 @@ static Value create(Vm *vm, const Value *args) {
     return create_sized(vm, "Vector.create", handle_kind(args[0]), args[1]);
 }
 
-#define SCALAR_KIND(name, tag)                                                                                         \
+#define SCALAR(TAG, name, ...)                                                                                         \
     static Value name##_kind(Vm *vm, const Value *args) {                                                              \
         (void)args;                                                                                                    \
-        return handle_of_kind(vm, kind_scalar(tag));                                                                   \
+        return handle_of_kind(vm, kind_number(SCALAR_##TAG));                                                          \
     }                                                                                                                  \
     static Value create_##name(Vm *vm, const Value *args) {                                                            \
-        return create_sized(vm, "Vector.create_" #name, kind_scalar(tag), args[0]);                                    \
+        return create_sized(vm, "Vector.create_" #name, kind_number(SCALAR_##TAG), args[0]);                           \
     }
-
-SCALAR_KIND(float32, KIND_FLOAT32)
-SCALAR_KIND(float64, KIND_FLOAT64)
-SCALAR_KIND(int32, KIND_INT32)
-SCALAR_KIND(int64, KIND_INT64)
-SCALAR_KIND(uint8, KIND_UINT8)
+#include "core/array/scalars.def"
+#undef SCALAR
 
 static Value kind_at(Vm *vm, const Value *args) {
     return handle_of_kind(vm, (const Kind *)(uintptr_t)as_int(args[0]));
@@ -149,19 +145,24 @@ static Value fill(Vm *vm, const Value *args) {
     return result;
 }
 
-/* Only the two float kinds share an element type. False if it was interrupted. */
-static bool convert_floats(const Interrupt *interrupt, void *to, const Kind *to_kind, const void *from, size_t count) {
+/* Between two kinds that are one type on the host: the two floats, or narrow integers. False if it was interrupted. */
+static bool convert(const Interrupt *interrupt, char *to, const Kind *to_kind, const char *from, const Kind *from_kind,
+                    size_t count) {
     enum { PIECE = BULK_PIECE_BYTES / sizeof(double) };
     for (size_t first = 0; first < count; first += PIECE) {
         if (first > 0 && *interrupt)
             return false;
         size_t end = MIN(count, first + PIECE);
-        if (to_kind->tag == KIND_FLOAT32)
+        if (to_kind->scalar == SCALAR_FLOAT32)
             for (size_t i = first; i < end; i++)
                 ((float *)to)[i] = (float)((const double *)from)[i];
-        else
+        else if (to_kind->scalar == SCALAR_FLOAT64)
             for (size_t i = first; i < end; i++)
                 ((double *)to)[i] = ((const float *)from)[i];
+        else
+            for (size_t i = first; i < end; i++)
+                scalar_store_integer(to_kind->scalar, to + i * to_kind->size,
+                                     scalar_load_integer(from_kind->scalar, from + i * from_kind->size));
     }
     return true;
 }
@@ -177,8 +178,9 @@ static Value copy_range(Vm *vm, Value source, int64_t start, Value target, int64
         return VALUE_RAISED;
     from += start * from_kind->size;
     to += target_start * to_kind->size;
-    bool is_whole = from_kind->tag == to_kind->tag ? bulk_move(vm_interrupt(vm), to, from, count * to_kind->size)
-                                                   : convert_floats(vm_interrupt(vm), to, to_kind, from, count);
+    bool is_whole = from_kind->scalar == to_kind->scalar
+                        ? bulk_move(vm_interrupt(vm), to, from, count * to_kind->size)
+                        : convert(vm_interrupt(vm), to, to_kind, from, from_kind, count);
     if (!is_whole)
         return vm_interrupted(vm);
     return handle_host_data(vm, target, ACCESS_REPLACE) ? target : VALUE_RAISED;
@@ -216,22 +218,19 @@ static Value sub(Vm *vm, const Value *args) {
 }
 
 static const Builtin builtins[] = {
-    {"Vector.float32", "float kind", "The kind of 32-bit floats, also written Float32.", .call = float32_kind},
-    {"Vector.float64", "float kind", "The kind of 64-bit floats, also written Float64.", .call = float64_kind},
-    {"Vector.int32", "int32 kind", "The kind of 32-bit integers, also written Int32.", .call = int32_kind},
-    {"Vector.int64", "int64 kind", "The kind of 64-bit integers, also written Int64.", .call = int64_kind},
-    {"Vector.uint8", "int kind", "The kind of bytes, also written UInt8. A store keeps the low byte.",
-     .call = uint8_kind},
+#define SCALAR(TAG, name, constructor, T, CLASS, WIDENED, host, doc)                                                   \
+    {"Vector." #name, host " kind", doc, .call = name##_kind},
+#include "core/array/scalars.def"
+#undef SCALAR
     {"Vector.kind_at", "int -> 'a kind", "The kind at an address.", .call = kind_at, .is_private = true},
     {"Vector.create", "'a kind -> 'size -> 'a vector", "A vector of zeros, of a length or of a shape (rows, cols).",
      .call = create},
     {"Vector.create_custom", "'a kind -> 'size -> 'a vector",
      "The same as create, for the kind NAME_custom of a type declared [@@sarek.type].", .call = create},
-    {"Vector.create_float32", "'size -> float vector", "The same as create Float32.", .call = create_float32},
-    {"Vector.create_float64", "'size -> float vector", "The same as create Float64.", .call = create_float64},
-    {"Vector.create_int32", "'size -> int32 vector", "The same as create Int32.", .call = create_int32},
-    {"Vector.create_int64", "'size -> int64 vector", "The same as create Int64.", .call = create_int64},
-    {"Vector.create_uint8", "'size -> int vector", "The same as create UInt8.", .call = create_uint8},
+#define SCALAR(TAG, name, constructor, T, CLASS, WIDENED, host, doc)                                                   \
+    {"Vector.create_" #name, "'size -> " host " vector", "The same as create " constructor ".", .call = create_##name},
+#include "core/array/scalars.def"
+#undef SCALAR
     {"Vector.init", "'a kind -> 'extent -> (int -> 'a) -> 'filled",
      "A new vector whose element at the flat index i is f i. Given a vector in place of the size, fills that one.",
      .call = init},

@@ -26,7 +26,7 @@ static double distance(const Kind *kind, const char *a, const char *b) {
         double y = elements_number(&(Elements){.kind = kind, .data = b}, 0);
         return x == y || (isnan(x) && isnan(y)) ? 0 : isnan(x - y) ? INFINITY : fabs(x - y);
     }
-    if (kind->tag <= KIND_BOOL)
+    if (kind->scalar != SCALAR_NONE)
         return fabs((double)((__int128)element_integer(kind, a) - element_integer(kind, b)));
     size_t first = 0, end = kind->parts.count;
     if (kind->tag == KIND_VARIANT) {

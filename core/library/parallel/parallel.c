@@ -23,6 +23,11 @@ static Value holds_numbers(Vm *vm, const Value *args) {
     return value_bool(kind_holds_numbers(handle_vector(args[0])->kind));
 }
 
+static Value is_narrow(Vm *vm, const Value *args) {
+    (void)vm;
+    return value_bool(scalar_is_narrow(handle_vector(args[0])->kind->scalar));
+}
+
 /* Each edge becomes the least element at or above it. An edge that is past the greatest element in the range becomes
  * that element, which is why the caller also needs to know its bin. */
 static Value bin_edges(Vm *vm, const Value *args) {
@@ -56,6 +61,8 @@ static const Builtin builtins[] = {
      .call = discard, .is_private = true},
     {"Parallel.holds_numbers", "'a vector -> bool", "Whether the elements are no records or variants.",
      .call = holds_numbers, .is_private = true},
+    {"Parallel.is_narrow", "'a vector -> bool", "Whether the elements are bytes, or other integers that kernels widen.",
+     .call = is_narrow, .is_private = true},
 };
 
 const LibraryModule parallel_map_module = {"Parallel", LIBRARY_BUILTINS(builtins), .source = embedded_parallel_map_ml};

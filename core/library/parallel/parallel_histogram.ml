@@ -68,7 +68,7 @@ let bin_by_estimate ~low ~scale ~slack (edges : 'a vector) last_bin =
   let of_integer host_float = with_conversion (cast host_float) (code (fun k -> float32_of_int k)) in
   if holds Vector.int64 edges then of_integer Int64.to_float
   else if holds Vector.int32 edges then of_integer Int32.to_float
-  else if holds Vector.uint8 edges then of_integer float
+  else if is_narrow edges then of_integer float
   else with_conversion Fun.id unchanged
 [@@private]
 

@@ -51,7 +51,7 @@ let reduce_as (kind : 'b kind) f zero v : 'b =
 (** Folds the elements in order with an associative f, whose identity is zero. A total of bytes has 64 bits. *)
 let reduce (f : 'code) (zero : 'a) (v : 'a vector) : 'a =
   if Vector.length v = 0 then zero
-  else if holds Vector.uint8 v then
+  else if is_narrow v then
     with_byte_totals f
       ~wide:(fun f -> cast (Int64.to_int (reduce_as Vector.int64 f (Int64.of_int (cast zero)) v)))
       ~narrow:(fun () -> cast (Int32.to_int (reduce_as Vector.int32 f zero v)))
@@ -82,7 +82,7 @@ let scan_as kind to_element f zero (v : 'a vector) : 'a vector =
 
 (** The running totals under an associative f whose identity is zero: element i folds v.(0) to v.(i), inclusive. *)
 let scan (f : 'code) (zero : 'a) (v : 'a vector) : 'a vector =
-  if holds Vector.uint8 v then
+  if is_narrow v then
     with_byte_totals f
       ~wide:(fun f -> scan_as (cast Vector.int64) (code Int64.to_int32) f (Int64.of_int (cast zero)) v)
       ~narrow:(fun () -> scan_as (cast Vector.int32) unchanged f zero v)
@@ -130,13 +130,13 @@ let sum_terms name (v : 'a vector) add_term add_byte_term : 'a =
     let%kernel sum sums = add_block n zero add_term sums in
     consume (add_up zero) (launch_blocks kind n (fun grid sums -> sum ~grid ~block:64 sums))
   in
-  if holds Vector.uint8 v then cast (Int64.to_int (total Vector.int64 0L add_byte_term))
+  if is_narrow v then cast (Int64.to_int (total Vector.int64 0L add_byte_term))
   else total (Vector.kind v) (zero_of name v) add_term
 [@@private]
 
 (** The sum of the elements, by one tree on every device. Bytes do not wrap. *)
 let sum (v : 'a vector) : 'a =
-  if holds Vector.uint8 v then sum_terms "sum" v () (code (fun sum i -> sum + Int64.of_int32 v.(i)))
+  if is_narrow v then sum_terms "sum" v () (code (fun sum i -> sum + Int64.of_int32 v.(i)))
   else add_up (zero_of "sum" v) v
 
 (** The sum of x.(i) * y.(i), by one tree on every device. *)

@@ -6,7 +6,7 @@ let radix_of name (keys : 'a vector) =
   let digits32 = code (fun (key : int32) shift -> (key lxor Int32.min_int) lsr shift)
   and digits64 = code (fun (key : int64) shift -> Int64.to_int32 ((key lxor Int64.min_int) lsr shift)) in
   if holds Vector.uint8 keys then (8, digits32)
-  else if holds Vector.int32 keys then (32, digits32)
+  else if holds Vector.int32 keys || is_narrow keys then (32, digits32)
   else if holds Vector.int64 keys then (64, digits64)
   else if holds Vector.float32 keys then
     ( 32,
