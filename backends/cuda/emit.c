@@ -131,11 +131,11 @@ static LLVMValueRef emit_plain_access(Emitter *emitter, const IrNode *node) {
     if (node->op == IR_ATOMIC)
         return llvm_atomic(emitter->unit, node, address, value, operand(emitter, node, 2), LLVMAtomicOrderingMonotonic);
     LLVMTypeRef type = value ? LLVMTypeOf(value) : type_of(emitter, node->type);
-    LLVMTypeRef stored = node->memory->stride == 1 ? llvm_byte_type(emitter->unit) : type;
+    LLVMTypeRef stored = llvm_stored_type(emitter->unit, node, 1);
     LLVMValueRef access = value ? LLVMBuildStore(builder, LLVMBuildTruncOrBitCast(builder, value, stored, ""), address)
                                 : LLVMBuildLoad2(builder, stored, address, "");
     LLVMSetVolatile(access, ir_needs_volatile(emitter->ir, node->memory));
-    return value ? NULL : LLVMBuildZExtOrBitCast(builder, access, type, "");
+    return value ? NULL : llvm_extend_loaded(emitter->unit, node, access, type);
 }
 
 static LLVMValueRef emit_access(Emitter *emitter, const IrNode *node) {

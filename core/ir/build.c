@@ -3,6 +3,8 @@
 
 #include "core/ir/eval.h"
 
+#include <assert.h>
+
 IrNode *ir_emit(IrBuilder *builder, IrOp op, IrType type, IrNode *a, IrNode *b, IrNode *c) {
     IrNode *node = ARENA_NEW(builder->arena, IrNode);
     *node =
@@ -222,6 +224,7 @@ void ir_set_element(IrMemory *memory, ScalarType element) {
 
 IrMemory *ir_add_memory(IrBuilder *builder, IrMemory memory) {
     IrKernel *kernel = builder->kernel;
+    assert(memory.element || !memory.type);
     if (memory.element)
         ir_set_element(&memory, memory.element);
     memory.id = kernel->memories.count;

@@ -65,7 +65,7 @@ static int begin_sample(void **state) {
     *builder = (IrBuilder){.arena = &sample->arena, .kernel = &sample->kernel, .block = &sample->kernel.body};
     sample->n = ir_input(builder, IR_PARAM, ir_add_param(builder, "n", IR_INT32));
     sample->length = ir_input(builder, IR_PARAM, ir_add_param(builder, "length", IR_INT32));
-    sample->vector = ir_add_memory(builder, (IrMemory){.name = "v", .type = IR_INT32, .stride = 4, .length = 1});
+    sample->vector = ir_add_memory(builder, (IrMemory){.name = "v", .element = SCALAR_INT32, .length = 1});
     IrNode *first = apply(sample, IR_MUL, ir_input(builder, IR_BLOCK_ID, 0), number(sample, 256));
     sample->id = apply(sample, IR_ADD, first, ir_input(builder, IR_THREAD_ID, 0));
     return 0;

@@ -27,13 +27,12 @@ LLVMValueRef access_address(Emitter *emitter, const IrNode *node, LLVMValueRef i
 }
 
 static LLVMTypeRef stored_type(const Emitter *emitter, const IrNode *node, IrType type, unsigned lanes) {
-    if (node->memory->stride != 1)
-        return llvm_type(emitter->unit, type, lanes);
-    return lanes == 1 ? llvm_byte_type(emitter->unit) : LLVMVectorType(llvm_byte_type(emitter->unit), lanes);
+    return ir_memory_is_narrow(node->memory) ? llvm_stored_type(emitter->unit, node, lanes)
+                                             : llvm_type(emitter->unit, type, lanes);
 }
 
 static LLVMValueRef as_stored(Emitter *emitter, const IrNode *node, LLVMValueRef value) {
-    if (node->memory->stride != 1)
+    if (!ir_memory_is_narrow(node->memory))
         return value;
     return LLVMBuildTrunc(emitter->builder, value, stored_type(emitter, node, IR_INT32, llvm_lanes(value)), "");
 }
@@ -100,7 +99,7 @@ LLVMValueRef access_gather(const Access *access, LLVMValueRef indices, LLVMValue
     Emitter *emitter = access->emitter;
     LLVMBuilderRef builder = access->builder;
     unsigned lanes = emitter->gang->lanes;
-    if (access->size > 1)
+    if (access->node->memory->element != SCALAR_UINT8)
         return masked(access, "llvm.masked.gather", stored_part_type(access), NULL,
                       access_address(emitter, access->node, indices), mask);
     LLVMValueRef three = llvm_const(emitter->unit, IR_INT32, lanes, 3);

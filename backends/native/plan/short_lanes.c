@@ -68,7 +68,7 @@ static bool access_fits(const Gang *gang, const IrNode *node) {
     int64_t stride = gang->behaviours[node->args[0]->id].stride.x;
     if (stride == 0)
         return node->op == IR_LOAD;
-    return stride == 1 && node->memory->stride == 1;
+    return stride == 1 && node->memory->element == SCALAR_UINT8;
 }
 
 static bool statement_fits(const Gang *gang, const IrNode *node) {

@@ -257,8 +257,11 @@ static Formula *evaluate(Prover *prover, const IrNode *node) {
         if (ir_op_class(node->op) == IR_PURE && a)
             return formula_apply(formulas, node->op, node->type, a, result_of(prover, node->args[1]),
                                  result_of(prover, node->args[2]));
-        bool is_byte = node->op == IR_LOAD && node->memory->stride == 1;
-        return formula_of_unknown(formulas, node->type, is_byte ? (Range){0, UINT8_MAX} : range_of_type(node->type));
+        if (node->op == IR_LOAD && ir_memory_is_narrow(node->memory)) {
+            ScalarType element = node->memory->element;
+            return formula_of_unknown(formulas, node->type, (Range){scalar_least(element), scalar_greatest(element)});
+        }
+        return formula_of_unknown(formulas, node->type, range_of_type(node->type));
     }
 }
 
