@@ -22,7 +22,8 @@ WEIGHTS = {
     small_integers.pixels: 4,
     atomics.deposit: 2,
     atomics.append: 1,
-    blocks.network: 4,
+    blocks.network: 5,
+    blocks.halo: 1.5,
     warps.shared_condition: 3,
 }
 

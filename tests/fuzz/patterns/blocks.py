@@ -1,12 +1,14 @@
-"""Sorting networks, scans and butterflies in shared memory, with blocks enough for Native to make them its lanes.
+"""Shared memory: sorting networks, scans and butterflies, with blocks enough to be Native's lanes; and tiles.
 
-Each stage is given the number of threads in a block. It starts and ends with all of `tile` written and visible.
+Each stage of a network is given the number of threads in a block. It starts and ends with all of `tile` written and
+visible.
 """
 
 from expressions import FLOATS
 from kernels import KINDS, indent
 
 from patterns.case import Case
+from patterns.indices import accumulate, start_sum, store_sum, within
 
 
 def doubling(case: Case, name: str, first: int, last: int, lines: list[str]) -> list[str]:
@@ -80,6 +82,35 @@ def one_thread(case: Case, size: int) -> list[str]:
     return [*case.guarded([test], case.loop("k", "1", "5", ["tile.(k) <- tile.(k) + tile.(k - 1);"])), "barrier ();"]
 
 
+def wavefront(case: Case, size: int) -> list[str]:
+    """Only a range of the threads has work, and it moves. Its bounds may wrap, or lie outside the block."""
+    case.scalar("shift", (0, 0, 3, -9, 2**31 - 5, -(2**31) + 5))
+
+    def bound() -> str:
+        moving = case.pick("t", "t", "d - t", "t - d", "t + shift", "shift - t", f"{size - 1} - t")
+        fixed = case.pick("d", "0", "3", "d + 20", "shift", "shift + d", "block land 15", str(size // 2))
+        return case.compare(moving, case.pick("<", "<=", ">", ">=", "="), fixed)
+
+    step = case.guarded([bound() for _ in range(case.pick(1, 2, 2, 3))], ["tile.(t) <- tile.(t) + tile.(t) - own;"])
+    return case.loop(
+        "k", "0", case.size("passes", (2, 5)), [f"let d = k * {size // 4 + 1} - 2 in", *step, "barrier ();"]
+    )
+
+
+STAGES = (
+    bitonic,
+    bitonic,
+    odd_even,
+    stepwise_scan,
+    tree_scan,
+    butterflies,
+    reduction,
+    one_thread,
+    wavefront,
+    wavefront,
+)
+
+
 def network(case: Case) -> list[str]:
     size, type = case.pick(8, 16, 16, 32, 32, 64), case.e.any_type()
     case.scalars["blocks"] = (case.pick(30, 31, 35, 47), case.pick(1, 3, 17), case.pick(2, 34))
@@ -95,7 +126,7 @@ def network(case: Case) -> list[str]:
         element = f"if g < {count} - spare then {element} else {'0.0' if type in FLOATS else '0'}"
     lines = [f"let own = {element} in", "tile.(t) <- own;", "barrier ();"]
     for _ in range(case.pick(1, 1, 2)):
-        stage = case.pick(bitonic, bitonic, odd_even, stepwise_scan, tree_scan, butterflies, reduction, one_thread)
+        stage = case.pick(*STAGES)
         tests = [case.pick("spare = 0", "block land 1 = 0")] if case.chance(0.1) else []
         lines += case.guarded(tests, stage(case, size)) + case.noise("t")
     result = case.pick("tile.(t)", "tile.(t)", "tile.(t) + own", f"tile.({size - 1} - t)", "tile.(t) - tile.(0)")
@@ -108,5 +139,39 @@ def network(case: Case) -> list[str]:
         f"let%shared tile = Array.create {KINDS[type]} {size} in",
         "let t = thread_idx_x and block = block_idx_y * grid_dim_x + block_idx_x in",
         f"let g = {case.global_id(0) if rows == 1 else f'block * {size} + t'} in",
+        *lines,
+    ]
+
+
+def halo(case: Case) -> list[str]:
+    """A block loads a tile with a border, in a loop or by its edge threads, and each thread sums its neighbours."""
+    type = case.e.any_type()
+    width, height = case.pick((64, 1), (100, 1), (128, 1), (256, 1), (16, 16), (32, 4), (64, 2), (8, 8), (20, 3))
+    side, threads = width + 2, width * height
+    case.scalar("blocks", (1, 2, 3))
+    case.sizes = f"~grid:blocks ~block:({width}, {height})"
+    count = f"blocks * {threads}"
+    case.input("source", type, count)
+
+    def fetch(place: str) -> str:
+        return f"tile.({place}) <- source.({within(case, f'block_idx_x * {threads} + {place} - 1', count)});"
+
+    if case.chance(0.5):
+        heading = f"(let i = ref t in while {case.compare('!i', '<', str(side * height))} do"
+        lines = [heading, fetch("!i"), f"i := !i + {threads} done);"]
+    else:
+        lines = [fetch("centre")]
+        lines += case.guarded([case.pick("thread_idx_x = 0", "thread_idx_x < 1")], [fetch("centre - 1")])
+        lines += case.guarded([case.compare("thread_idx_x", ">=", str(width - 1))], [fetch("centre + 1")])
+    above = f"tile.(max 0 (thread_idx_y - 1) * {side} + thread_idx_x)"
+    across = f"tile.(t mod {height} * {side} + t / {height})"
+    taps = case.random.choices(("tile.(centre - 1)", "tile.(centre)", "tile.(centre + 1)", above, across), k=3)
+    lines += ["barrier ();", start_sum(type), *(accumulate(type, tap) for tap in taps), store_sum(case, type, count)]
+    noise = case.noise("t")
+    return [
+        f"let%shared tile = Array.create {KINDS[type]} {side * height} in",
+        f"let t = thread_idx_y * {width} + thread_idx_x and centre = thread_idx_y * {side} + thread_idx_x + 1 in",
+        f"let g = block_idx_x * {threads} + t in",
+        *(case.hashing(count, noise) if noise else []),
         *lines,
     ]
