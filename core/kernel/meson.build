@@ -31,6 +31,7 @@ engine_sources += files(
   'lower/control.c',
   'lower/convergence.c',
   'lower/evaluate.c',
+  'lower/formula.c',
   'lower/inputs.c',
   'lower/intrinsic.c',
   'lower/lower.c',

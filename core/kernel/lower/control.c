@@ -92,20 +92,27 @@ static IrNode *merge_leaf(Lower *lower, IrNode *node, IrNode *then, IrNode *othe
     return local;
 }
 
+static Row end_with_branch(Lower *lower, const Branch *branch, Row otherwise) {
+    Row result = row_new(lower, otherwise.count);
+    for (size_t i = 0; i < result.count; i++)
+        result.items[i] = merge_leaf(lower, branch->node, branch->then.items[i], otherwise.items[i]);
+    attach(lower, branch->node);
+    for (size_t i = 0; i < result.count; i++)
+        if (result.items[i]->op == IR_LOCAL)
+            result.items[i] = ir_get(&lower->builder, result.items[i]);
+    return result;
+}
+
 Row branch_end(Lower *lower, Branch *branch, Row otherwise) {
     IrNode *node = branch->node;
     ir_leave(&lower->builder, branch->outer);
     lower->open.count--;
     lower->escape = branch->outer_escape;
-    if (speculation_cost(&node->body) + speculation_cost(&node->other) <= SPECULATION_BUDGET)
-        return end_without_branch(lower, branch, otherwise);
-    Row result = row_new(lower, otherwise.count);
+    bool is_cheap = speculation_cost(&node->body) + speculation_cost(&node->other) <= SPECULATION_BUDGET;
+    Row result = is_cheap ? end_without_branch(lower, branch, otherwise) : end_with_branch(lower, branch, otherwise);
     for (size_t i = 0; i < result.count; i++)
-        result.items[i] = merge_leaf(lower, node, branch->then.items[i], otherwise.items[i]);
-    attach(lower, node);
-    for (size_t i = 0; i < result.count; i++)
-        if (result.items[i]->op == IR_LOCAL)
-            result.items[i] = ir_get(&lower->builder, result.items[i]);
+        result.items[i] =
+            overflow_note_choice(lower, result.items[i], node->args[0], branch->then.items[i], otherwise.items[i]);
     return result;
 }
 

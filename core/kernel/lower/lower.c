@@ -146,7 +146,7 @@ static Row dispatch(Lower *lower, const Term *term) {
     case TERM_SEQUENCE: return lower_steps(lower, term);
     case TERM_IF: return lower_if(lower, term);
     case TERM_MATCH: return lower_match(lower, term);
-    case TERM_INTRINSIC: return lower_intrinsic(lower, term);
+    case TERM_INTRINSIC: return overflow_note_limit(lower, term, lower_intrinsic(lower, term));
     case TERM_CALL: return lower_call(lower, term);
     case TERM_RECURSE: return lower_recursion(lower, term);
     case TERM_ASSIGN: lower_assign(lower, term); break;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/kernel/code/term.h"
+#include "core/kernel/lower/formula.h"
 
 typedef enum InputKind { INPUT_VALUE, INPUT_LENGTH, INPUT_RANK, INPUT_AXIS, INPUT_THREADS } InputKind;
 
@@ -16,23 +17,6 @@ typedef struct Input {
     bool is_pinned;
     IrBits pinned;
 } Input;
-
-/* An int32 that depends only on literals and captures: a literal, a capture, or an operation on such. */
-typedef struct Formula {
-    IrOp op;
-    const struct Formula *operands[2];
-    const Capture *capture;
-    int64_t wrapped, exact; /* its value in a kernel, and on the host */
-    bool is_changing;       /* a launch may give it another value */
-    bool is_partial; /* it also depends on other things, and has the values of an operand that wraps, if one does */
-    bool is_meant_to_wrap;
-} Formula;
-
-/* A conversion of a formula to a float or an int64. */
-typedef struct Widening {
-    const Formula *formula;
-    Span span;
-} Widening;
 
 typedef struct Lowered {
     Arena arena;

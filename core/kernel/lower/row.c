@@ -46,21 +46,25 @@ Row row_select(Lower *lower, IrNode *condition, Row then, Row otherwise) {
 
 Row row_declare(Lower *lower, const char *name, Row initial) {
     Row locals = row_new(lower, initial.count);
-    for (size_t i = 0; i < initial.count; i++)
+    for (size_t i = 0; i < initial.count; i++) {
         locals.items[i] = ir_local(&lower->builder, name, initial.items[i]);
+        overflow_note_assignment(lower, locals.items[i], initial.items[i]);
+    }
     return locals;
 }
 
 Row row_get(Lower *lower, Row locals) {
     Row value = row_new(lower, locals.count);
     for (size_t i = 0; i < locals.count; i++)
-        value.items[i] = ir_get(&lower->builder, locals.items[i]);
+        value.items[i] = overflow_note_read(lower, ir_get(&lower->builder, locals.items[i]));
     return value;
 }
 
 void row_set(Lower *lower, Row locals, Row value) {
-    for (size_t i = 0; i < value.count; i++)
+    for (size_t i = 0; i < value.count; i++) {
         ir_set(&lower->builder, locals.items[i], value.items[i]);
+        overflow_note_assignment(lower, locals.items[i], value.items[i]);
+    }
 }
 
 static Row declare_outside(Lower *lower, const KVariable *variable, Row value) {

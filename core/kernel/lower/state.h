@@ -82,7 +82,7 @@ typedef struct Lower {
     /* While a branch that gives a function is open, variables live in locals of this block, which outlast it. */
     Declared escape;
     LIST(Rebinding) rebindings; /* to be undone at the end of each nested call, and of the lowering */
-    LIST(Formula *) formulas;   /* by node id; NULL for most */
+    LIST(struct Note *) notes;  /* of overflow.c, by node id; NULL for most */
     LIST(Meeting) meetings;
     LIST(Routine) routines;
     Captures routine_captures;
@@ -140,9 +140,16 @@ IrNode *lower_position(Lower *lower, Position position, int axis);
 void settle_widths(KTypes *types, const Checked *checked);
 
 /* overflow.c */
-/* These two return the node that they are given: a new constant, or the result of `a op b`, where b may be NULL. */
+/* Each is told of a node that has just been built, and returns the one to use: a constant; the result of `a op b`,
+ * where b may be NULL; what a branch gives; an IR_GET. */
 IrNode *overflow_note_constant(Lower *lower, IrNode *constant, int64_t exact);
 IrNode *overflow_note_operation(Lower *lower, const Term *term, IrOp op, IrNode *result, IrNode *a, IrNode *b);
+IrNode *overflow_note_choice(Lower *lower, IrNode *result, IrNode *condition, IrNode *then, IrNode *otherwise);
+IrNode *overflow_note_read(Lower *lower, IrNode *read);
+/* Likewise for the value of any intrinsic, of which max_int and min_int matter. */
+Row overflow_note_limit(Lower *lower, const Term *term, Row value);
+/* A local's first value counts as one. */
+void overflow_note_assignment(Lower *lower, const IrNode *local, IrNode *value);
 /* An IR_CONVERT to the term's type, which refuses a constant that has wrapped. */
 IrNode *overflow_convert(Lower *lower, const Term *term, IrNode *operand);
 

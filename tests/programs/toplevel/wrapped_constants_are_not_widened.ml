@@ -20,6 +20,26 @@ first (fun _ -> Int32.to_float (Int32.of_int (n * n)));;
 first (fun i -> Rand.uniform 0xDEADBEEF i) = Rand.uniform 0xDEADBEEF 0;;
 first (fun _ -> float 10_000_000_001);;
 
+(* Through refs and branches. *)
+first (fun _ -> let r = ref n in r := !r * n * 2; float !r);;
+first (fun i -> let r = ref 0 in for j = 0 to i do if j = 0 then r := n * n * 3 done; float !r);;
+first (fun i -> float (if i = 0 then n * n * 4 else 1));;
+first (fun i -> float (match i with 2 -> 0 | 1 -> 0 | _ -> 65536 * 65536 * 2));;
+first (fun _ -> if n > 0 then float (n * n * 5) else 0.0);;
+first (fun _ -> float (n * (1 lsl 32)));;
+first (fun i -> let r = ref (n * n) in r := i + 1; float !r);;
+let chosen m = first (fun i -> let r = ref 2 in if i = 0 && m < 40_000 then r := m * m; float !r);;
+chosen 70_000, chosen 3;;
+first (fun _ -> float (if n < 40_000 then n * n else 7));;
+first (fun _ -> let s = ref 42 in s := !s * 1664525 + 1013904223; s := !s * 1664525; float (!s lsr 24));;
+first (fun i -> let h = ref 0x811C9DC5 in for j = 0 to i do h := !h + j done; float !h);;
+
+(* The limits of an int, which may still stand for "none yet". *)
+first (fun _ -> float max_int);;
+first (fun i -> float (min_int + i));;
+first (fun i -> let best = ref (max_int / 2) in for j = 3 to 5 do best := min !best (i + j) done; float !best);;
+first (fun _ -> float (Int32.to_int Int32.max_int));;
+
 (* stdout {|
 val n : int = 100000
 val first : ('a -> 'b) -> float = <fun>
@@ -35,6 +55,14 @@ val hash : int -> int = <fun>
 - : int64 = -1L
 - : bool = true
 - : float = 10000000001.
+- : float = 1.
+val chosen : int -> float = <fun>
+- : float * float = (2., 9.)
+- : float = 7.
+- : float = 218.
+- : float = -2128831035.
+- : float = 3.
+- : float = 2147483647.
 |} *)
 (* error {|
 this is 10000000000 on the host, but wraps to 1410065408 in a kernel, where an int has 32 bits
@@ -44,4 +72,12 @@ this is 15000000000 on the host
 this is 5000000000 on the host
 a part of this is 10000000000 on the host
 this is 4900000000 on the host
+this is 20000000000 on the host
+this is 30000000000 on the host
+this is 40000000000 on the host
+this is 8589934592 on the host
+this is 50000000000 on the host
+this is 429496729600000 on the host
+this is 4611686018427387903 on the host, but is 2147483647 in a kernel
+this is -4611686018427387904 on the host
 |} *)
