@@ -37,6 +37,15 @@ static bool converts_64_bits(const Term *term) {
     return from == KTYPE_INT64 || from == KTYPE_FLOAT64;
 }
 
+/* To the host, Float.pi and epsilon_float are names like any other that a function captures. */
+static bool is_captured(const Term *term) {
+    if (term->kind != TERM_INTRINSIC || term->intrinsic->action != ACTION_CONSTANT || !term->is_host_code)
+        return term->kind == TERM_CAPTURE;
+    Constant which = term->intrinsic->detail;
+    return which == CONSTANT_PI || which == CONSTANT_MAX_FLOAT || which == CONSTANT_MIN_FLOAT ||
+           which == CONSTANT_EPSILON;
+}
+
 void settle_widths(KTypes *types, const Checked *checked) {
     /* Without a launch to go by, the elements of a vector keep their default. */
     for (size_t i = 0; i < checked->params.count; i++) {
@@ -49,7 +58,7 @@ void settle_widths(KTypes *types, const Checked *checked) {
         has_changed = false;
         for (size_t i = 0; i < checked->open_floats.count; i++) {
             const Term *term = checked->open_floats.items[i];
-            if (widens_all || term->kind == TERM_CAPTURE || converts_64_bits(term))
+            if (widens_all || is_captured(term) || converts_64_bits(term))
                 has_changed |= widen(types, term->type);
         }
     }

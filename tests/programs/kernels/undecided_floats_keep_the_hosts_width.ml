@@ -20,6 +20,10 @@ let () =
   Printf.printf "%g\n" wide.(0);
   meets_float32 ~threads:1 0.0
 
+(* The library's constants are captured floats too. *)
+let digits_of_pi _ = int_of_float (Float.pi *. 1e8)
+let () = Printf.printf "%ld\n" (Parallel.init Int32 1 digits_of_pi).(0)
+
 (* stdout {|
 true false
 16777217.0
@@ -27,4 +31,5 @@ true false
 1 -1
 2
 false
+314159265
 |} *)

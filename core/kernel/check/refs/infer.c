@@ -95,13 +95,41 @@ static void infer_assignment(Inference *inference, Term *term) {
         refs_unify(inference, held, infer(inference, &term->parts.items[1]));
 }
 
+/* Whether it ends in `ref e`, or in a name that is defined so, whichever way it goes. */
+static bool is_written_as_ref(const Term *term) {
+    while (term->kind == TERM_LET || term->kind == TERM_SEQUENCE)
+        term = term->parts.items[term->parts.count - 1];
+    switch (term->kind) {
+    case TERM_REF: return true;
+    case TERM_VARIABLE: return term->variable->is_mutable;
+    case TERM_CALL: return is_written_as_ref(term->instance->body);
+    case TERM_IF: return is_written_as_ref(term->parts.items[1]) && is_written_as_ref(term->parts.items[2]);
+    case TERM_MATCH:
+        for (size_t i = 0; i < term->cases.count; i++)
+            if (!is_written_as_ref(term->cases.items[i].body))
+                return false;
+        return true;
+    default: return false;
+    }
+}
+
+/* In a kernel's own text, `(incr r; s) > r` is still a comparison that the host could make, of two refs. */
+static bool compares_refs(const Term *term) {
+    const Intrinsic *row = term->intrinsic;
+    bool compares = (row->action == ACTION_RELATION && !intrinsic_tests_identity(row)) || row->action == ACTION_COMPARE;
+    return compares && is_written_as_ref(term->parts.items[0]) && is_written_as_ref(term->parts.items[1]);
+}
+
 /* On the host, a comparison looks into refs only once it has both operands. So these are evaluated as a tuple. */
 static void infer_intrinsic(Inference *inference, Term *term) {
-    bool is_deferred = term->is_host_code && term->parts.count > 1;
+    bool wants_refs = !term->is_host_code && compares_refs(term);
+    bool is_deferred = wants_refs || (term->is_host_code && term->parts.count > 1);
     if (is_deferred)
         note_use(inference, term);
     for (size_t i = 0; i < term->parts.count; i++) {
-        if (is_deferred)
+        if (wants_refs)
+            refs_contents(inference, infer(inference, &term->parts.items[i]));
+        else if (is_deferred)
             infer(inference, &term->parts.items[i]);
         else
             infer_plain(inference, &term->parts.items[i]);
