@@ -196,6 +196,16 @@ def test_a_total_of_bytes_may_pass_32_bits(isarek):
     assert isarek.output(code) == "2295000000 2295000000 95000000"
 
 
+@pytest.mark.parametrize(
+    "total",
+    ["Int.add a b", "a + b + zeros.(0)", "a + b + Vector.length zeros - 1", "int_of_float (float a +. float b)"],
+)
+def test_every_int_in_a_total_of_bytes_is_wide(isarek, total):
+    code = f"""let bytes = Parallel.init UInt8 9_000_000 (fun _ -> 255) and zeros = Vector.create UInt8 1
+        let () = print_int (Parallel.reduce (fun a b -> {total}) 0 bytes)"""
+    assert isarek.output(code) == "2295000000"
+
+
 MISTAKES = {
     "Parallel.gather v (Vector.of_list Int32 [0l; 7l])": "index 7 is out of bounds for source, of length 5",
     "Parallel.scatter v (Vector.init Int32 5 (fun i -> Int32.of_int (i - 1)))": "index -1 is out of bounds",

@@ -55,6 +55,20 @@ static Term *check_signature(KCheck *check, IntrinsicUse use, const char *name, 
     return term;
 }
 
+Term *kcheck_as_host_int(KCheck *check, Term *term) {
+    if (!check->has_wide_ints || !span_is_users(term->span) || !ktype_is(term->type, KSET(KTYPE_INT32)))
+        return term;
+    KType *wide = kcheck_open(check, KSET_INTEGER);
+    /* A conversion must not pass through 32 bits on its way. */
+    if (term->kind == TERM_INTRINSIC && term->intrinsic->action == ACTION_CAST) {
+        term->type = wide;
+        return term;
+    }
+    Term *conversion = term_of(check, TERM_INTRINSIC, wide, term->span, term, NULL, NULL);
+    conversion->intrinsic = intrinsic_find("Int.of_int").row;
+    return conversion;
+}
+
 static Term *check_set(KCheck *check, Term *ref, Term *value, Span span) {
     return kcheck_assign(check, term_read(check, ref, ref->span), value, span);
 }
@@ -90,15 +104,20 @@ Term *kcheck_intrinsic(KCheck *check, IntrinsicUse use, const char *name, TermLi
     case ACTION_READ: slips_in_read(check, args.items[0], span); return term_read(check, args.items[0], span);
     case ACTION_ASSIGN: return check_set(check, args.items[0], args.items[1], span);
     case ACTION_INCREMENT: return check_increment(check, row, args.items[0], span);
-    case ACTION_GET: return kcheck_element(check, args.items[0], args.items[1], span);
+    case ACTION_GET: return kcheck_as_host_int(check, kcheck_element(check, args.items[0], args.items[1], span));
     case ACTION_SET:
         return kcheck_assign(check, kcheck_element(check, args.items[0], args.items[1], span), args.items[2], span);
     case ACTION_PIPE: return check_pipe(check, row->detail, args, span);
     case ACTION_IGNORE: slips_in_ignored(check, args.items[0]); break;
     default: break;
     }
+    bool is_of_int = use.narrowed == KSET(KTYPE_INT32) && !use.is_of_int32 && (row->spellings & SPELT_INT);
+    if (is_of_int && check->has_wide_ints)
+        use.narrowed = KSET_INTEGER;
     Term *term = check_signature(check, use, name, args, span);
     if (row->action == ACTION_ATOMIC || row->action == ACTION_ATOMIC_STEP)
         check_atomic_storage(check, args.items[0]);
-    return row->action == ACTION_PART ? term_part(check, args.items[0], row->detail, span) : term;
+    if (row->action == ACTION_PART)
+        return term_part(check, args.items[0], row->detail, span);
+    return term->wraps_on_host ? term : kcheck_as_host_int(check, term);
 }

@@ -144,7 +144,7 @@ static Term *check_typed(KCheck *check, const Expr *expr) {
 static Term *check_index(KCheck *check, const Expr *expr) {
     Term *memory = kcheck_expr(check, expr->index.container), *index = kcheck_expr(check, expr->index.index);
     if (expr->kind == EXPR_INDEX)
-        return kcheck_element(check, memory, index, expr->span);
+        return kcheck_as_host_int(check, kcheck_element(check, memory, index, expr->span));
     Span place = span_join(expr->span, expr->index.index->span);
     place.end += place.end < expr->index.value->span.start;
     Term *element = kcheck_element(check, memory, index, place);

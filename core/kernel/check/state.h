@@ -208,6 +208,8 @@ void kcheck_aliases(KCheck *check);
 
 /* builtin.c and forms.c */
 Term *kcheck_intrinsic(KCheck *check, IntrinsicUse use, const char *name, TermList args, Span span);
+/* With has_wide_ints, lets an int32 that may be an int on the host, such as a length, take its width from context. */
+Term *kcheck_as_host_int(KCheck *check, Term *term);
 bool intrinsic_reads_syntax(const Intrinsic *row);
 /* An application of such an intrinsic; or, with no arguments, its bare name, which is an error. */
 Term *kcheck_form(KCheck *check, const Intrinsic *row, const Expr *expr);

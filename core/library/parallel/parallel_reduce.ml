@@ -35,7 +35,7 @@ let rec fold_all fold (v : 'a vector) : 'a =
   if Vector.length v = 1 then v.(0) else consume (fold_all fold) (fold_chunks fold (Vector.kind v) v)
 [@@private]
 
-(* Bytes are ints on the host, so their totals are kept as int64s, and the pragma lets the ints that f captures be as
+(* Bytes are ints on the host, so their totals are kept as int64s, and the pragma lets all of f's other ints be as
    wide. A function that is written for int32s alone, as Int32.add is, does not pass the kernel's check with those,
    and gets the 32 bits that it asks for. *)
 let with_byte_totals f ~wide ~narrow =
