@@ -15,6 +15,11 @@ CASES = {
     "a decimal comma far down": (f"x\ty\n{LATE}3,4\t2\n", '"x"', "1000 " * 300 + "3.4"),
     "thousands beside fractions": ('x,y\n"1,234",0.5\n', '"x"', "1234"),
     "semicolons": ("x;y\n1.234;0,5\n", '"x"', "1234"),
+    # The first and last rows
+    "a short first row, and no header": ("1.5,2\n3,4,5\n6,7,8\n", '"column3"', "nan 5 8"),
+    "a note that fills two cells": ("k;x\na;1\nQuelle: Amt; 2020\n", '"x"', "1 2020", "row 3, the last, begins like"),
+    "labels on every row": ("k;x\nAmt: a;1\nAmt: b;2\n", '"x"', "1 2"),
+    "the end of a DOS file": ("x,y\r\n1,2\r\n\x1a", '"y"', "2"),
     # Values
     "missing words": ("x,y\nna,1\nN/a,1\n#n/a,1\nnull,1\nNONE,1\n?,1\n,1\n2,1\n", '"x"', "nan " * 7 + "2"),
     "a lone empty cell": ('x\n""\n1\n""\n', '"x"', "nan 1 nan"),
@@ -83,6 +88,10 @@ CASES = {
     "a name like a comment, and no rows": ("#a,b\n", '"b"', ""),
     "a name like a comment, beside one of two lines": ('#a,"b\nc"\n1,2\n', '"#a"', "1"),
     "a name like its data": ("#a,1\n1,1\n2,3\n", '"1"', "1 3"),
+    "two empty names": (",\n1,2\n3,4\n", '"column2"', "2 4"),
+    "two empty names, and no rows": (",\n", '"column2"', ""),
+    "a blank name, and no rows": (" \n", '" "', ""),
+    "a repeated name": ("a,a\n1,2\n", '"column2"', "2"),
     "a name like a missing value": ("nan\nnan\n1\n", '"nan"', "nan 1"),
 }
 

@@ -33,6 +33,7 @@ typedef struct CsvColumn {
     char *data;       /* the caller frees it, even after a failure */
     size_t length;
     CsvOmitted omitted[CSV_OMISSION_COUNT];
+    size_t doubtful_row; /* the last, if it is read as data but alone has a label such as "Source:"; else 0 */
 } CsvColumn;
 
 /* Given the column's first two fields, fills in the others. */

@@ -80,7 +80,9 @@ static bool find_header_above(const Search *search, size_t first, CsvHeader *hea
     for (size_t i = 0; i < data->row.count; i++)
         cells[i] = "";
     header->names = (CsvRow){.number = data->row.number - 1, .cells = cells, .count = data->row.count};
-    return header->names.number > 0 && !data->comment.number && csv_has_name(&header->names, search->wanted);
+    bool is_asked_for = csv_has_name(&header->names, search->wanted) ||
+                        (data->contents.texts == 0 && csv_suits_blank_header(search->wanted));
+    return header->names.number > 0 && !data->comment.number && is_asked_for;
 }
 
 /* A narrow row just above the first full one is data with cells left off, unless it reads as a title. */
@@ -118,7 +120,10 @@ CsvHeader csv_choose_header(const CsvSample *sample, const CsvOptions *options, 
     if (find_header_above(&search, first, &header))
         return header;
     const SampledRow *row = &search.rows[first];
-    if (options->header == CSV_HEADER_UNSAID && row->contents.fractions > 0 && !csv_has_name(&row->row, wanted))
+    /* Numbers alone make no title, so a file may also begin with a row that has cells left off. */
+    const CsvContents *top = &search.rows[0].contents;
+    bool has_fraction = row->contents.fractions > 0 || (top->fractions > 0 && top->texts == 0 && !is_words(row));
+    if (options->header == CSV_HEADER_UNSAID && has_fraction && !csv_has_name(&row->row, wanted))
         return number_columns(&search, first);
     return header_at(&search, first);
 }

@@ -18,17 +18,19 @@ typedef struct Candidate {
     size_t arena_limit;
     CsvRow comment; /* the last since the last row that was kept; else its number is 0 */
     Arena comment_arena;
+    CsvRow blank; /* the first line, as a header of blank names, if the wanted name suits one; else its number is 0 */
     CsvSample sample;
     CsvHeader header;
     size_t score;
 } Candidate;
 
-/* Words, or a rule such as -----; but not a date, nor a lone dash that stands for a value. */
+/* Words, a rule such as -----, or the Ctrl-Z with which DOS ends a file; but not a date, nor a lone dash that stands
+ * for a value. */
 static bool is_prose(const char *text) {
     for (const char *c = text; *c; c++)
         if (isalpha((unsigned char)*c) || (unsigned char)*c >= 0x80)
             return true;
-    return !strpbrk(text, "0123456789") && strlen(text) >= 3;
+    return !strpbrk(text, "0123456789") && (strlen(text) >= 3 || *text == '\x1a');
 }
 
 bool csv_may_be_note(const CsvOptions *options, char separator, const CsvRow *row) {
@@ -55,6 +57,8 @@ static bool keep_row(void *context, const CsvRow *row) {
         candidate->comment = csv_row_copy(&candidate->comment_arena, row);
     } else if (!csv_is_blank(row)) {
         add_to_sample(candidate, row);
+    } else if (candidate->blank.number && row->number == 1) {
+        candidate->blank = csv_row_copy(candidate->arena, row);
     }
     return candidate->sample.rows.count < SAMPLE_ROWS && candidate->arena->size < candidate->arena_limit;
 }
@@ -63,11 +67,13 @@ static bool keep_row(void *context, const CsvRow *row) {
  * separator's failure stands if none has given a row. */
 static bool take_sample(File *file, Candidate *candidate, bool is_last_hope) {
     const CsvSample *sample = &candidate->sample;
-    bool ok = csv_each_row(file, candidate->options->encoding, sample->separator, keep_row, candidate) ||
-              ((sample->rows.count > 0 || !is_last_hope) && file_forgive(file));
-    /* A table without rows may still have a comment for its header. */
+    bool is_split = csv_each_row(file, candidate->options->encoding, sample->separator, keep_row, candidate);
+    bool ok = is_split || ((sample->rows.count > 0 || !is_last_hope) && file_forgive(file));
+    /* A table without rows may still have a header: a comment, or names that are all blank. */
     if (sample->rows.count == 0 && candidate->comment.number)
         add_to_sample(candidate, &candidate->comment);
+    else if (sample->rows.count == 0 && candidate->blank.number && is_split)
+        add_to_sample(candidate, &candidate->blank);
     arena_release(&candidate->comment_arena);
     return ok;
 }
@@ -139,11 +145,14 @@ static size_t score(const Candidate *candidate, const char *wanted) {
 }
 
 static bool choose_candidate(File *file, const CsvOptions *options, Arena *arena, const char *wanted, Candidate *best) {
+    const char *blank_cell[] = {""};
     for (const char *separator = SEPARATORS; *separator; separator++) {
         Candidate candidate = {.options = options,
                                .arena = arena,
                                .arena_limit = arena->size + SAMPLE_BYTES,
                                .sample.separator = *separator};
+        if (csv_suits_blank_header(wanted) && *separator == ',')
+            candidate.blank = (CsvRow){.number = 1, .cells = blank_cell, .count = 1};
         if (!take_sample(file, &candidate, !separator[1] && best->sample.rows.count == 0))
             return false;
         if (candidate.sample.rows.count == 0)
@@ -159,9 +168,12 @@ static bool choose_candidate(File *file, const CsvOptions *options, Arena *arena
     return best->sample.rows.count > 0;
 }
 
-/* For the message about a name that is not found, where the header may have been misjudged. */
+/* For the message about a name that is not found, where the header or the separator may have been misjudged. */
 static const char *advise_on_header(const Candidate *candidate) {
     const CsvHeader *header = &candidate->header;
+    const SampledRow *last = &candidate->sample.rows.items[candidate->sample.rows.count - 1];
+    if (header->names.count == 1 && last->contents.texts > 0 && strchr(last->row.cells[0], ' '))
+        return ". Spaces set columns apart only where every row has the same count of cells";
     if (candidate->options->header != CSV_HEADER_UNSAID)
         return "";
     if (header->is_numbered)

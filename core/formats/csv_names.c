@@ -1,9 +1,11 @@
 /* A name matches exactly, or else loosely: whatever its letter case, spaces and underscores. */
 #include "core/formats/csv_names.h"
 
+#include "core/formats/csv_number.h"
 #include "core/formats/csv_text.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistr.h>
 
@@ -65,6 +67,30 @@ bool csv_has_name(const CsvRow *row, const char *name) {
     return name && best_match(row, name) != MATCH_NONE;
 }
 
+/* 2 for column2, and 0 for a name of any other form. */
+static size_t number_in_name(const char *name) {
+    static const char PREFIX[] = "column";
+    if (strncmp(name, PREFIX, strlen(PREFIX)) != 0)
+        return 0;
+    const char *digits = name + strlen(PREFIX);
+    return digits[strspn(digits, "0123456789")] ? 0 : strtoul(digits, NULL, 10);
+}
+
+bool csv_suits_blank_header(const char *name) {
+    return name && (matches_loosely("", name) || number_in_name(name) > 0);
+}
+
+/* A row with a number in it may be data that was taken for the header, which asking by number must not hide. */
+static bool goes_by_number(const CsvRow *header, size_t column) {
+    bool is_repeated = false;
+    for (size_t i = 0; i < header->count; i++) {
+        if (csv_number_readings(header->cells[i]) != READS_NEVER)
+            return false;
+        is_repeated |= i != column && strcmp(header->cells[i], header->cells[column]) == 0;
+    }
+    return is_repeated || !*header->cells[column];
+}
+
 static bool fail_unknown_column(File *file, const CsvRow *header, const char *name, const char *advice) {
     for (size_t i = 0; i < header->extent; i++)
         if (!csv_is_utf8(header->cells[i]))
@@ -79,17 +105,26 @@ static bool fail_unknown_column(File *file, const CsvRow *header, const char *na
     return false;
 }
 
+static bool fail_ambiguous_name(File *file, const CsvRow *header, const char *name, size_t first, size_t second) {
+    bool have_numbers = goes_by_number(header, first) && goes_by_number(header, second);
+    return file_fail(file, "\"%s\" is ambiguous: column %zu is \"%s\" and column %zu is \"%s\"%s", name, first + 1,
+                     header->cells[first], second + 1, header->cells[second],
+                     have_numbers ? "; ask for one by its number, as column1, column2 and so on" : "");
+}
+
 bool csv_find_column(File *file, const CsvRow *header, const char *name, const char *advice, size_t *column) {
     Match best = best_match(header, name);
-    if (best == MATCH_NONE)
-        return fail_unknown_column(file, header, name, advice);
+    if (best == MATCH_NONE) {
+        *column = number_in_name(name) - 1;
+        return (*column < header->count && goes_by_number(header, *column)) ||
+               fail_unknown_column(file, header, name, advice);
+    }
     *column = SIZE_MAX;
     for (size_t i = 0; i < header->count; i++) {
         if (match_column(header, i, name) != best)
             continue;
         if (*column != SIZE_MAX)
-            return file_fail(file, "\"%s\" is ambiguous: column %zu is \"%s\" and column %zu is \"%s\"", name,
-                             *column + 1, header->cells[*column], i + 1, header->cells[i]);
+            return fail_ambiguous_name(file, header, name, *column, i);
         *column = i;
     }
     return true;

@@ -19,6 +19,7 @@ typedef struct Reader {
     bool needs_survey, has_survey;
     CsvColumn *column;
     size_t capacity;
+    bool has_seen_label;
 } Reader;
 
 static bool fail_cell(Reader *reader, const CsvRow *row, const char *complaint, const char *detail) {
@@ -107,8 +108,18 @@ static bool check_width(Reader *reader, const CsvRow *row) {
     return true;
 }
 
+/* Between semicolons, "Source: a survey; 2020" fills two cells, and so is data. The user is told. */
+static void watch_for_note(Reader *reader, const CsvRow *row) {
+    const char *colon = strchr(row->cells[0], ':');
+    bool has_label = colon && colon[1] == ' ';
+    bool is_doubtful = has_label && !reader->has_seen_label && reader->column->length > 0;
+    reader->column->doubtful_row = is_doubtful ? row->number : 0;
+    reader->has_seen_label |= has_label;
+}
+
 static bool add_row(Reader *reader, const CsvRow *row) {
     CsvColumn *column = reader->column;
+    watch_for_note(reader, row);
     return check_width(reader, row) && make_room(reader) &&
            read_cell(reader, row, column->data + column->length++ * column->kind->size);
 }
@@ -173,7 +184,8 @@ static bool read_row(void *context, const CsvRow *row) {
 
 static bool read_rows(Reader *reader) {
     const CsvLayout *layout = &reader->layout;
-    reader->column->length = 0;
+    reader->column->length = reader->column->doubtful_row = 0;
+    reader->has_seen_label = false;
     memset(reader->column->omitted, 0, sizeof reader->column->omitted);
     return csv_each_row(reader->file, layout->options->encoding, layout->separator, read_row, reader);
 }

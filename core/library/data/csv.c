@@ -68,6 +68,16 @@ static void warn_of_omissions(Vm *vm, const char *path, const CsvColumn *column)
     }
 }
 
+static void warn_of_doubtful_row(Vm *vm, const char *path, size_t row) {
+    Diag warning = {0};
+    diag_warning(&warning, vm_call_site(vm),
+                 "%s: row %zu, the last, begins like a note, but fills other cells too and was read as data", path,
+                 row);
+    diag_hint(&warning, "if it is a note, put all of it in quotes, or begin it with #");
+    vm_sink(vm)->warn(vm_sink(vm), &warning);
+    diag_clear(&warning);
+}
+
 static Value read_column(Vm *vm, const CsvOptions *options, const Kind *kind, Value path, Value name) {
     if (!check_label(vm, "Csv.column", name) || !check_numbers(vm, "Csv.column", kind))
         return VALUE_RAISED;
@@ -76,6 +86,8 @@ static Value read_column(Vm *vm, const CsvOptions *options, const Kind *kind, Va
     Value result = VALUE_RAISED;
     if (file_open(&file) && csv_read_column(&file, options, &column)) {
         warn_of_omissions(vm, file.path, &column);
+        if (column.doubtful_row)
+            warn_of_doubtful_row(vm, file.path, column.doubtful_row);
         result = handle_copy_to_vector(vm, kind, shape_flat((int32_t)column.length), column.data);
     }
     free(column.data);
