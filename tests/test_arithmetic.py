@@ -17,7 +17,7 @@ OPERATIONS = ["a /. b", "a /. 3.0", "1.0 /. a", "sqrt a", "fma a b c", "a *. b",
 # What a compiler is tempted to simplify.
 IDENTITIES = ["a *. 0.0", "a +. 0.0", "0.0 -. a", "a -. a", "fma a 0.0 b", "fma a b 0.0", "0.0 /. a", "a /. a"]
 IDENTITIES += ["(a +. b) -. b", "(if a < b then b else a)", "(if not (a >= 1.0) then 1.0 else a)", "sum_of_multiples a"]
-IDENTITIES += ["float (int_of_float a)", "float (int_of_float (float (int_of_float a * 12345)) land 255)"]
+IDENTITIES += ["float (int_of_float a)", "float (i - i) *. a", "float (int_of_float (float (int_of_float a * 12345)) land 255)"]
 
 
 def operands(dtype):

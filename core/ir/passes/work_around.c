@@ -5,7 +5,7 @@
  *
  *     abs x            =>     max x (zero - x)
  *     v[i & 255]       =>     v[(i & 255) xor zero]
- *     x *. 0.0         =>     hidden x *. hidden 0.0, where hidden x = float_of_bits (bits_of_float x xor zero)
+ *     x *. 0.0         =>     hidden x *. hidden 0.0, where hidden x = float_of_bits (bits_of_float x or zero)
  *
  * The other moves a loop's head into its body:
  *
@@ -27,11 +27,11 @@ static IrNode *opaque_zero(IrBuilder *builder, IrType type) {
     return ir_cast(builder, IR_CONVERT, type, zero);
 }
 
-/* The same number, of which a compiler knows nothing. */
-static IrNode *opaque_copy(IrBuilder *builder, IrNode *value) {
+/* The same float, of which a compiler knows nothing. One may be hidden twice, so an exclusive or would cancel out. */
+static IrNode *opaque_float(IrBuilder *builder, IrNode *value) {
     IrType integer = ir_type_size(value->type) == sizeof(int32_t) ? IR_INT32 : IR_INT64;
     IrNode *bits = ir_cast(builder, IR_BITCAST, integer, value);
-    return ir_cast(builder, IR_BITCAST, value->type, ir_binary(builder, IR_XOR, bits, opaque_zero(builder, integer)));
+    return ir_cast(builder, IR_BITCAST, value->type, ir_binary(builder, IR_OR, bits, opaque_zero(builder, integer)));
 }
 
 /* Negations. NVIDIA's compilers turn any spelling of an absolute value into their instruction, so it is not enough to
@@ -79,7 +79,8 @@ static bool must_hide_index(const IrQuirks *quirks, const IrNode *node) {
 }
 
 static IrNode *hide_index(IrRewriter *rewriter, const IrNode *old) {
-    IrNode *index = opaque_copy(&rewriter->builder, rewritten(rewriter, old->args[0]));
+    IrBuilder *builder = &rewriter->builder;
+    IrNode *index = ir_binary(builder, IR_XOR, rewritten(rewriter, old->args[0]), opaque_zero(builder, IR_INT32));
     IrNode *access = rewrite_keep(rewriter, old);
     access->args[0] = index;
     return access;
@@ -111,7 +112,7 @@ static IrNode *hide_operands(IrRewriter *rewriter, const IrNode *old) {
     for (int i = 0; i < ir_operand_count(old); i++) {
         operands[i] = rewritten(rewriter, old->args[i]);
         if (may_be_known_zero(old->args[i]))
-            operands[i] = opaque_copy(builder, operands[i]);
+            operands[i] = opaque_float(builder, operands[i]);
     }
     return ir_emit(builder, old->op, old->type, operands[0], operands[1], operands[2]);
 }
@@ -121,7 +122,7 @@ static bool must_hide_conversion(const IrQuirks *quirks, const IrNode *node) {
 }
 
 static IrNode *hide_conversion(IrRewriter *rewriter, const IrNode *old) {
-    return opaque_copy(&rewriter->builder, rewrite_keep(rewriter, old));
+    return opaque_float(&rewriter->builder, rewrite_keep(rewriter, old));
 }
 
 /* Loops. */
