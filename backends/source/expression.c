@@ -103,6 +103,13 @@ void print_assigned(Printer *printer, const IrNode *node) {
         print_operation(printer, node);
 }
 
+/* Such an access is never made, since its guard or its branch is false, but GLSL will not compile it. */
+static bool is_constantly_out_of_bounds(const IrNode *access) {
+    const IrNode *index = access->args[0];
+    bool is_array = access->memory->space == IR_SHARED || access->memory->space == IR_PRIVATE;
+    return index->op == IR_CONST && index->bits >= (is_array ? access->memory->length : INT32_MAX);
+}
+
 void print_element(Printer *printer, const IrNode *access) {
     const IrMemory *memory = access->memory;
     const char *name = printer->memory_names[memory->id];
@@ -112,7 +119,10 @@ void print_element(Printer *printer, const IrNode *access) {
         print(printer, "*(%s%s *)(%s + (size_t)(", printer->dialect->global, type, name);
     else
         print(printer, "%s[", name);
-    print_bracketed(printer, access->args[0], false);
+    if (is_constantly_out_of_bounds(access))
+        print(printer, "0");
+    else
+        print_bracketed(printer, access->args[0], false);
     if (is_record)
         print(printer, ") * %u + %u)", memory->stride, access->offset);
     else

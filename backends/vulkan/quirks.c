@@ -53,6 +53,7 @@ IrQuirks vulkan_find_quirks(const VulkanAdapter *adapter) {
     return (IrQuirks){
         .assumes_positive_abs = adapter->properties.vendorID == NVIDIA_VENDOR_ID,
         .forgets_loads_at_loop_exit = is_lavapipe,
+        .loops_in_padding_lanes = is_lavapipe,
         .folds_float_identities = is_lavapipe || !keeps_specials,
         .cancels_conversions = true,
         .cuts_loops_short = is_lavapipe,

@@ -14,6 +14,8 @@
 
 #include "core/ir/eval.h"
 
+enum { WIDEST_VECTOR = 16 }; /* in lanes, of a driver that runs on the CPU */
+
 typedef struct WorkAroundPass {
     IrRewriter rewriter;
     IrQuirks quirks;
@@ -133,15 +135,24 @@ static void find_access(void *found, IrNode *node) {
 
 /* The head need not assign what it loads to a variable: the driver also reuses it for a load after the loop. */
 static bool must_move_head(const IrQuirks *quirks, const IrNode *node) {
+    if (node->op != IR_WHILE)
+        return false;
     bool has_access = false;
-    if (quirks->forgets_loads_at_loop_exit && node->op == IR_WHILE)
+    if (quirks->forgets_loads_at_loop_exit)
         ir_walk(&node->other, find_access, &has_access);
-    return has_access;
+    return has_access || quirks->loops_in_padding_lanes;
+}
+
+/* False in the lanes that pad a row of the block to whole vectors, which the driver numbers as if the row went on. */
+static IrNode *is_real_thread(IrBuilder *builder) {
+    IrNode *x = ir_binary(builder, IR_XOR, ir_input(builder, IR_THREAD_ID, 0), opaque_zero(builder, IR_INT32));
+    return ir_binary(builder, IR_LT, x, ir_int32(builder, builder->kernel->block[0]));
 }
 
 static IrNode *move_head(IrRewriter *rewriter, const IrNode *old) {
     IrBuilder *builder = &rewriter->builder;
-    IrNode *goes_on = ir_local(builder, "goes_on", ir_bool(builder, true));
+    bool has_padding = ((WorkAroundPass *)rewriter)->quirks.loops_in_padding_lanes;
+    IrNode *goes_on = ir_local(builder, "goes_on", has_padding ? is_real_thread(builder) : ir_bool(builder, true));
     IrBlock *outer = ir_enter_while(builder, goes_on);
     rewrite_block(rewriter, &old->other);
     IrNode *condition = rewritten(rewriter, old->args[0]);
@@ -179,6 +190,7 @@ static void find_need(void *context, IrNode *node) {
 
 IrKernel *pass_work_around(Arena *arena, IrKernel *kernel, const IrTarget *target) {
     WorkAroundPass pass = {.quirks = target->quirks};
+    pass.quirks.loops_in_padding_lanes &= kernel->block[0] % WIDEST_VECTOR != 0;
     ir_walk(&kernel->body, find_need, &pass);
     if (!pass.is_needed)
         return kernel;
