@@ -16,8 +16,19 @@ POINTS = int(os.environ.get("ISAREK_ARITHMETIC_POINTS", "20000"))
 OPERATIONS = ["a /. b", "a /. 3.0", "1.0 /. a", "sqrt a", "fma a b c", "a *. b", "a +. b", "floor a", "ceil a"]
 # What a compiler is tempted to simplify.
 IDENTITIES = ["a *. 0.0", "a +. 0.0", "0.0 -. a", "a -. a", "fma a 0.0 b", "fma a b 0.0", "0.0 /. a", "a /. a"]
-IDENTITIES += ["(a +. b) -. b", "(if a < b then b else a)", "(if not (a >= 1.0) then 1.0 else a)", "sum_of_multiples a"]
-IDENTITIES += ["float (int_of_float a)", "float (i - i) *. a", "float (int_of_float (float (int_of_float a * 12345)) land 255)"]
+IDENTITIES += [
+    "(a +. 1.0) -. 1.0",
+    "(if a < b then b else a)",
+    "(if not (a >= 1.0) then 1.0 else a)",
+    "sum_of_multiples a",
+]
+IDENTITIES += [
+    "float (int_of_float a)",
+    "float (i - i) *. a",
+    "float (int_of_float (float (int_of_float a * 12345)) land 255)",
+]
+IDENTITIES += ["(if a < 0.0 then 0.0 else if a > 1.0 then 1.0 else a)", "(if a < 0.0 then -.a else a)"]
+IDENTITIES += ["(let y = a *. a in if y >= 0.0 then y else 7.0)", "(if abs a >= 0.0 then 1.0 else 2.0)"]
 
 
 def operands(dtype):

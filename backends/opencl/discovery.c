@@ -70,7 +70,7 @@ static bool is_nvidia(cl_device_id id) {
 
 static IrQuirks find_quirks(cl_device_id id) {
     if (is_nvidia(id))
-        return (IrQuirks){.assumes_positive_abs = true, .splits_indices = true};
+        return (IrQuirks){.assumes_positive_abs = true, .splits_indices = true, .folds_float_comparisons = true};
     if (is_pocl_on_cpu(id))
         return (IrQuirks){.vectorises_wrapped_indices = true, .miscompiles_conditional_barriers = true};
     return (IrQuirks){0};

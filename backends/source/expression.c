@@ -204,7 +204,7 @@ static void define_helper(Printer *printer, const char *helper, const IrNode *no
     printer->out = out;
     if (!map_get(&printer->defined_helpers, text.data)) {
         map_put(&printer->defined_helpers, arena_strdup(&printer->arena, text.data), printer);
-        bool ends_its_line = text.data[text.length - 1] == '\n';
+        bool ends_its_line = helper[strlen(helper) - 1] == '\n';
         buffer_printf(&printer->helpers, ends_its_line ? "%s\n" : "%s\n\n", text.data);
     }
     buffer_release(&text);

@@ -47,18 +47,21 @@ static VkDriverId find_driver_id(const VulkanAdapter *adapter) {
  * its versions, since its driverVersion is 1 in those that have them. */
 IrQuirks vulkan_find_quirks(const VulkanAdapter *adapter) {
     VkDriverId driver = find_driver_id(adapter);
-    bool is_lavapipe = driver == VK_DRIVER_ID_MESA_LLVMPIPE;
+    bool is_lavapipe = driver == VK_DRIVER_ID_MESA_LLVMPIPE, is_nvidias = driver == VK_DRIVER_ID_NVIDIA_PROPRIETARY;
     unsigned widths = adapter->features.has_float64 ? 32 + 64 : 32;
     bool keeps_specials = (adapter->float_controls.keep_specials & widths) == widths;
     return (IrQuirks){
         .assumes_positive_abs = adapter->properties.vendorID == NVIDIA_VENDOR_ID,
+        .folds_float_comparisons = is_nvidias || !keeps_specials,
+        .flushes_denormals_in_abs = !(adapter->float_controls.keep_denormals & 32) && !is_lavapipe,
+        .fails_on_three_way_comparisons = is_nvidias,
         .forgets_loads_at_loop_exit = is_lavapipe,
         .loops_in_padding_lanes = is_lavapipe,
         .folds_float_identities = is_lavapipe || !keeps_specials,
         .cancels_conversions = true,
         .cuts_loops_short = is_lavapipe,
         .divides_float32_loosely = !is_lavapipe,
-        .divides_float64_loosely = !is_lavapipe && driver != VK_DRIVER_ID_NVIDIA_PROPRIETARY,
+        .divides_float64_loosely = !is_lavapipe && !is_nvidias,
     };
 }
 
@@ -82,9 +85,9 @@ static bool run_fma_test(Device *device, Program *program, Diag *diag) {
     memcpy(words, (int32_t[]){1, 0, 0}, 3 * sizeof *words);
     ForeignValue buffer = {.is_vector = true, .buffer = &context->staging, .size = 3 * sizeof *words};
     Signature signature = {.parameters = {&(ForeignParameter){0}, 1, 1}};
+    Interrupt never = 0;
     const int32_t one[3] = {1, 1, 1};
-    ForeignLaunch launch = {
-        .signature = &signature, .values = &buffer, .grid = one, .block = one, .interrupt = &(Interrupt){0}};
+    ForeignLaunch launch = {.signature = &signature, .values = &buffer, .grid = one, .block = one, .interrupt = &never};
     if (vulkan_launch_foreign(device, program, &launch, diag) != LAUNCH_DONE)
         return false;
     device->target.quirks.splits_float32_fma = words[1];

@@ -157,6 +157,8 @@ class Expressions:
     def conversion(self, scope: Scope, type: str, depth: int) -> str:
         source = self.random.choice([number for number in self.numbers if number != type])
         value = self.of(scope, source, depth)
+        if source == "int32":  # A constant that wraps may be converted only when it says so.
+            value = f"(Int32.of_int {value})"
         if type in FLOATS and source in INTEGERS:
             return f"(float {value} : {type})"
         return f"({(FROM_FLOAT if source in FLOATS else FROM_INTEGER)[type]} {value})"

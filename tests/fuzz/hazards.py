@@ -19,8 +19,8 @@ UNARY = (
     "({a} * {large})",
     "({a} + {large})",
     "({a} + {large} - {large})",
-    "(Int64.to_int32 (Int64.of_int32 {a} * 4294967297L))",
-    "(Int64.to_int32 (Int64.of_int32 {a} + 4294967295L))",
+    "(Int64.to_int32 (Int64.of_int32 (Int32.of_int {a}) * 4294967297L))",
+    "(Int64.to_int32 (Int64.of_int32 (Int32.of_int {a}) + 4294967295L))",
     "(clz {a})",
     "(popcount {a})",
     "input32.({a} land 63)",
@@ -60,7 +60,7 @@ GUARDS = (
     "i = m",
     "i <> 0",
     "g < n",
-    "Int64.of_int32 i < Int64.of_int32 n",
+    "Int64.of_int32 (Int32.of_int i) < Int64.of_int32 n",
     "true",
 )
 PLACES = (

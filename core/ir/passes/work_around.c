@@ -7,7 +7,7 @@
  *     v[i & 255]       =>     v[(i & 255) xor zero]
  *     x *. 0.0         =>     hidden x *. hidden 0.0, where hidden x = float_of_bits (bits_of_float x or zero)
  *
- * The other moves a loop's head into its body:
+ * The last moves a loop's head into its body:
  *
  *     while (s = v[j]; s < n) { body }     =>     go = true; while (go) { s = v[j]; go = s < n; if (go) { body } } */
 #include "core/ir/passes/pass.h"
@@ -27,6 +27,11 @@ static IrNode *opaque_zero(IrBuilder *builder, IrType type) {
     IrNode *zero = ir_binary(builder, IR_ASR, ir_input(builder, IR_GRID_SIZE, 0), ir_int32(builder, 31));
     zero->name = "zero";
     return ir_cast(builder, IR_CONVERT, type, zero);
+}
+
+/* The same int32, of which a compiler knows nothing. */
+static IrNode *opaque_int32(IrBuilder *builder, IrNode *value) {
+    return ir_binary(builder, IR_XOR, value, opaque_zero(builder, IR_INT32));
 }
 
 /* The same float, of which a compiler knows nothing. One may be hidden twice, so an exclusive or would cancel out. */
@@ -58,6 +63,19 @@ static IrNode *hide_negation(IrRewriter *rewriter, const IrNode *old) {
     return old->op == IR_ABS ? ir_binary(builder, IR_MAX, operand, negation) : negation;
 }
 
+/* Differences. Either comparison may have reached one through a variable, so any that could be such is hidden. */
+
+static bool must_hide_difference(const IrQuirks *quirks, const IrNode *node) {
+    return quirks->fails_on_three_way_comparisons && node->op == IR_SUB && node->type == IR_INT32 &&
+           node->args[0]->op != IR_CONST && node->args[1]->op != IR_CONST;
+}
+
+static IrNode *hide_difference(IrRewriter *rewriter, const IrNode *old) {
+    IrBuilder *builder = &rewriter->builder;
+    IrNode *a = opaque_int32(builder, rewritten(rewriter, old->args[0]));
+    return ir_binary(builder, IR_SUB, a, opaque_int32(builder, rewritten(rewriter, old->args[1])));
+}
+
 /* Indices. */
 
 /* Whether the index is made of ids, scalars and counters by arithmetic that does not wrap. Such an index is left for
@@ -81,8 +99,7 @@ static bool must_hide_index(const IrQuirks *quirks, const IrNode *node) {
 }
 
 static IrNode *hide_index(IrRewriter *rewriter, const IrNode *old) {
-    IrBuilder *builder = &rewriter->builder;
-    IrNode *index = ir_binary(builder, IR_XOR, rewritten(rewriter, old->args[0]), opaque_zero(builder, IR_INT32));
+    IrNode *index = opaque_int32(&rewriter->builder, rewritten(rewriter, old->args[0]));
     IrNode *access = rewrite_keep(rewriter, old);
     access->args[0] = index;
     return access;
@@ -127,6 +144,30 @@ static IrNode *hide_conversion(IrRewriter *rewriter, const IrNode *old) {
     return opaque_float(&rewriter->builder, rewrite_keep(rewriter, old));
 }
 
+static bool must_hide_comparison(const IrQuirks *quirks, const IrNode *node) {
+    bool is_ordering = node->op == IR_LT || node->op == IR_LE;
+    return quirks->folds_float_comparisons && is_ordering && ir_type_is_float(node->args[0]->type);
+}
+
+static IrNode *hide_comparison(IrRewriter *rewriter, const IrNode *old) {
+    IrBuilder *builder = &rewriter->builder;
+    IrNode *a = rewritten(rewriter, old->args[0]), *b = rewritten(rewriter, old->args[1]);
+    if (a->op == IR_CONST)
+        return ir_binary(builder, old->op, a, opaque_float(builder, b));
+    return ir_binary(builder, old->op, opaque_float(builder, a), b);
+}
+
+static bool must_mask_sign(const IrQuirks *quirks, const IrNode *node) {
+    return quirks->flushes_denormals_in_abs && node->op == IR_ABS && node->type == IR_FLOAT32;
+}
+
+static IrNode *mask_sign(IrRewriter *rewriter, const IrNode *old) {
+    IrBuilder *builder = &rewriter->builder;
+    IrNode *bits = ir_cast(builder, IR_BITCAST, IR_INT32, rewritten(rewriter, old->args[0]));
+    IrNode *mask = opaque_int32(builder, ir_int32(builder, INT32_MAX));
+    return ir_cast(builder, IR_BITCAST, IR_FLOAT32, ir_binary(builder, IR_AND, bits, mask));
+}
+
 /* Loops. */
 
 static void find_access(void *found, IrNode *node) {
@@ -145,7 +186,7 @@ static bool must_move_head(const IrQuirks *quirks, const IrNode *node) {
 
 /* False in the lanes that pad a row of the block to whole vectors, which the driver numbers as if the row went on. */
 static IrNode *is_real_thread(IrBuilder *builder) {
-    IrNode *x = ir_binary(builder, IR_XOR, ir_input(builder, IR_THREAD_ID, 0), opaque_zero(builder, IR_INT32));
+    IrNode *x = opaque_int32(builder, ir_input(builder, IR_THREAD_ID, 0));
     return ir_binary(builder, IR_LT, x, ir_int32(builder, builder->kernel->block[0]));
 }
 
@@ -163,13 +204,19 @@ static IrNode *move_head(IrRewriter *rewriter, const IrNode *old) {
     return NULL;
 }
 
-/* No node needs more than one of these. */
+/* The first that applies is the one used, and is enough. */
 static const struct {
     bool (*applies)(const IrQuirks *quirks, const IrNode *node);
     IrRule *rewrite;
 } workarounds[] = {
-    {must_hide_negation, hide_negation},     {must_hide_index, hide_index}, {must_hide_operands, hide_operands},
-    {must_hide_conversion, hide_conversion}, {must_move_head, move_head},
+    {must_hide_negation, hide_negation},
+    {must_hide_difference, hide_difference},
+    {must_hide_index, hide_index},
+    {must_hide_operands, hide_operands},
+    {must_hide_conversion, hide_conversion},
+    {must_hide_comparison, hide_comparison},
+    {must_mask_sign, mask_sign},
+    {must_move_head, move_head},
 };
 
 static IrRule *rule_for(const IrQuirks *quirks, const IrNode *node) {
@@ -190,6 +237,7 @@ static void find_need(void *context, IrNode *node) {
 
 IrKernel *pass_work_around(Arena *arena, IrKernel *kernel, const IrTarget *target) {
     WorkAroundPass pass = {.quirks = target->quirks};
+    pass.quirks.fails_on_three_way_comparisons &= kernel->has_int64;
     pass.quirks.loops_in_padding_lanes &= kernel->block[0] % WIDEST_VECTOR != 0;
     ir_walk(&kernel->body, find_need, &pass);
     if (!pass.is_needed)
