@@ -10,6 +10,7 @@ engine_sources += files(
   'plan/survey.c',
   'plan/short_lanes.c',
   'plan/gang.c',
+  'plan/streams.c',
   'plan/reductions.c',
   'plan/describe.c',
   'plan/plan.c',

@@ -34,7 +34,8 @@ static LLVMTypeRef stored_type(const Emitter *emitter, const IrNode *node, IrTyp
 static LLVMValueRef as_stored(Emitter *emitter, const IrNode *node, LLVMValueRef value) {
     if (!ir_memory_is_narrow(node->memory))
         return value;
-    return LLVMBuildTrunc(emitter->builder, value, stored_type(emitter, node, IR_INT32, llvm_lanes(value)), "");
+    return LLVMBuildTruncOrBitCast(emitter->builder, value, stored_type(emitter, node, IR_INT32, llvm_lanes(value)),
+                                   "");
 }
 
 /* Vectors that may coincide, or that threads talk through, are one class. */

@@ -2,6 +2,7 @@
  * moves as one short vector for each lane, and every few of those are transposed in registers. */
 #include "backends/native/emit/groups.h"
 
+#include "backends/native/emit/prefetch.h"
 #include "backends/native/emit/rearrange.h"
 #include "backends/native/emit/serial.h"
 
@@ -129,6 +130,8 @@ bool groups_emit(Emitter *emitter, const IrNode *node) {
             return false;
         form = GROUP_TRANSPOSED;
     }
+    if (form == GROUP_DENSE)
+        prefetch_beside(emitter, node, lanes_of(emitter, node->args[0]));
     if (node != group->leader)
         return true;
     Access access = access_describe(emitter, node);

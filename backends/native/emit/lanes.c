@@ -19,7 +19,7 @@ LLVMTypeRef lanes_part_type(const Emitter *emitter, IrType type, Stride stride) 
         return llvm_type(emitter->unit, type, 1);
     if (type == IR_BOOL && has_wide_bools(emitter))
         type = IR_INT32;
-    if (type == IR_INT32 && emitter->gang->has_short_lanes)
+    if (type == IR_INT32 && emitter->gang->short_bits)
         return short_lanes_type(emitter);
     return llvm_type(emitter->unit, type, emitter->gang->lanes);
 }
@@ -92,8 +92,8 @@ static LLVMValueRef compute_part(Emitter *emitter, const IrNode *node, LLVMValue
         unproved.is_safe = false;
     if (count == 1)
         return llvm_pure_beside_lanes(emitter->unit, &unproved, operands);
-    LLVMValueRef result = emitter->gang->has_short_lanes ? short_lanes_compute(emitter, &unproved, operands)
-                                                         : llvm_pure(emitter->unit, &unproved, operands, count);
+    LLVMValueRef result = emitter->gang->short_bits ? short_lanes_compute(emitter, &unproved, operands)
+                                                    : llvm_pure(emitter->unit, &unproved, operands, count);
     return ir_op_compares(node->op) ? from_bits(emitter, result) : result;
 }
 
@@ -104,7 +104,7 @@ Lanes lanes_compute(Emitter *emitter, const IrNode *node, const Lanes *const *op
         LLVMValueRef parts[3] = {NULL};
         for (int i = 0; i < ir_operand_count(node); i++) {
             Lanes operand = *operands[i];
-            if (is_vector && emitter->gang->has_short_lanes && ir_op_compares(node->op) && operand.stride.x == 0 &&
+            if (is_vector && emitter->gang->short_bits == 16 && ir_op_compares(node->op) && operand.stride.x == 0 &&
                 operand.type == IR_INT32)
                 operand.parts[0] = short_lanes_clamp(emitter, operand.parts[0]);
             parts[i] = part_as(emitter, &operand, stride, row, column);

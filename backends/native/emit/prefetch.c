@@ -48,19 +48,29 @@ void prefetch_next_block(Emitter *emitter) {
     }
 }
 
-void prefetch_beside(Emitter *emitter, const IrNode *access, const Lanes *index) {
-    const Slot *slot = &emitter->slots[access->id];
-    if (!slot->distance || !plan_is_main_gang(emitter->plan, emitter->gang))
-        return;
-    LLVMBuildStore(emitter->builder, index->parts[0], slot->latest);
-    LLVMValueRef first =
-        access_address(emitter, access, LLVMBuildAdd(emitter->builder, index->parts[0], slot->distance, ""));
+typedef enum Cache { SECOND_LEVEL = 2, FIRST_LEVEL = 3 } Cache;
+
+/* What the gang would touch if its first lane's element were that many bytes after the index. */
+static void prefetch(Emitter *emitter, const IrNode *access, LLVMValueRef index, int ahead, Cache cache) {
+    enum { READ = 0, DATA = 1 };
+    LLVMValueRef first = access_address(emitter, access, index);
     LLVMTypeRef type = LLVMTypeOf(first);
-    enum { READ = 0, SECOND_LEVEL = 2, DATA = 1 };
     int bytes = gang_width(emitter->gang) * (int)access->memory->stride;
     for (int offset = 0; offset < bytes; offset += CACHE_LINE) {
-        LLVMValueRef arguments[] = {emit_byte_offset(emitter, first, offset), emit_int(emitter, READ),
-                                    emit_int(emitter, SECOND_LEVEL), emit_int(emitter, DATA)};
+        LLVMValueRef arguments[] = {emit_byte_offset(emitter, first, ahead + offset), emit_int(emitter, READ),
+                                    emit_int(emitter, cache), emit_int(emitter, DATA)};
         llvm_intrinsic(emitter->unit, "llvm.prefetch", &type, 1, arguments, COUNT_OF(arguments));
     }
+}
+
+void prefetch_beside(Emitter *emitter, const IrNode *access, const Lanes *index) {
+    const Slot *slot = &emitter->slots[access->id];
+    if (!plan_is_main_gang(emitter->plan, emitter->gang) || emitter->gang->lanes == 1)
+        return;
+    if (facts_of(emitter, access)->leads_stream)
+        prefetch(emitter, access, index->parts[0], PREFETCH_DISTANCE, FIRST_LEVEL);
+    if (!slot->distance)
+        return;
+    LLVMBuildStore(emitter->builder, index->parts[0], slot->latest);
+    prefetch(emitter, access, LLVMBuildAdd(emitter->builder, index->parts[0], slot->distance, ""), 0, SECOND_LEVEL);
 }

@@ -208,7 +208,7 @@ static LLVMValueRef sweep_run(Emitter *emitter, const Region *region, LLVMValueR
     run_wide(emitter, region, x, start);
     LLVMValueRef next = emit_offset(emitter, x, width);
     if (plan->is_idempotent)
-        next = emit_least(emitter, plan->wide.columns > 1 ? round_down(emitter, next, plan->lanes) : next, last);
+        next = emit_least(emitter, width > plan->lanes ? round_down(emitter, next, plan->lanes) : next, last);
     LLVMAddIncoming(x, (LLVMValueRef[]){start, next}, (LLVMBasicBlockRef[]){before, LLVMGetInsertBlock(builder)}, 2);
     LLVMBasicBlockRef after = llvm_add_block(emitter->unit, "run_done");
     LLVMBuildCondBr(builder, LLVMBuildICmp(builder, LLVMIntNE, x, last, ""), top, after);

@@ -1,11 +1,11 @@
-/* Most operations are built as on int32s. Those with a constant for a count or a divisor take their operand as
- * unsigned. */
+/* Most operations are built as on int32s. The others here take their operands as unsigned. */
 #include "backends/native/emit/short_lanes.h"
 
 #include "backends/llvm/pure.h"
 
 LLVMTypeRef short_lanes_type(const Emitter *emitter) {
-    return LLVMVectorType(LLVMInt16TypeInContext(emitter->unit->context), emitter->gang->lanes);
+    return LLVMVectorType(LLVMIntTypeInContext(emitter->unit->context, emitter->gang->short_bits),
+                          emitter->gang->lanes);
 }
 
 LLVMValueRef short_lanes_clamp(Emitter *emitter, LLVMValueRef scalar) {
@@ -16,7 +16,26 @@ LLVMValueRef short_lanes_clamp(Emitter *emitter, LLVMValueRef scalar) {
                           2);
 }
 
+static LLVMValueRef unsigned_intrinsic(Emitter *emitter, const char *name, const LLVMValueRef *operands) {
+    LLVMTypeRef type = short_lanes_type(emitter);
+    return llvm_intrinsic(emitter->unit, name, &type, 1, (LLVMValueRef[]){operands[0], operands[1]}, 2);
+}
+
+static LLVMValueRef compute_on_bytes(Emitter *emitter, const IrNode *node, const LLVMValueRef *operands) {
+    if (node->op == IR_ADD && behaviour_of(emitter, node)->saturates)
+        return unsigned_intrinsic(emitter, "llvm.uadd.sat", operands);
+    switch (node->op) {
+    case IR_MIN: return unsigned_intrinsic(emitter, "llvm.umin", operands);
+    case IR_MAX: return unsigned_intrinsic(emitter, "llvm.umax", operands);
+    case IR_LT: return LLVMBuildICmp(emitter->builder, LLVMIntULT, operands[0], operands[1], "");
+    case IR_LE: return LLVMBuildICmp(emitter->builder, LLVMIntULE, operands[0], operands[1], "");
+    default: return llvm_pure(emitter->unit, node, operands, emitter->gang->lanes);
+    }
+}
+
 LLVMValueRef short_lanes_compute(Emitter *emitter, const IrNode *node, const LLVMValueRef *operands) {
+    if (emitter->gang->short_bits == 8)
+        return compute_on_bytes(emitter, node, operands);
     switch (node->op) {
     case IR_SHL: return LLVMBuildShl(emitter->builder, operands[0], operands[1], "");
     case IR_LSR:

@@ -27,10 +27,10 @@ static void describe_node(const Plan *plan, const IrNode *node, Buffer *out) {
 
 static void describe_gang(const Plan *plan, Buffer *out) {
     const Gang *gang = &plan->wide;
+    const char *width = gang->short_bits ? arena_printf(plan->arena, ", in %d bits", gang->short_bits) : "";
     buffer_printf(out, "gang: %d x %d parts of %d %s along %c%s%s\n", gang->columns, gang->rows, gang->lanes,
-                  plan->is_across_blocks ? "blocks" : "threads", "xyz"[plan->tiling.axes[0]],
-                  gang -> has_short_lanes ? ", in 16 bits" : "",
-                  plan->has_wide && plan->is_idempotent ? ", overlapping" : "");
+                  plan->is_across_blocks ? "blocks" : "threads", "xyz"[plan->tiling.axes[0]], width,
+                  plan -> has_wide && plan -> is_idempotent ? ", overlapping" : "");
 }
 
 void plan_dump(const Plan *plan) {

@@ -70,7 +70,7 @@ static bool is_affordable(const Survey *survey) {
     int parts = gang_parts(&survey->gang);
     if (parts == 1) /* its assumptions make it smaller than the narrow gang, which is compiled anyway */
         return true;
-    if (survey->straight_registers > survey->plan->cpu->registers)
+    if (survey->straight_registers * 100 > survey->plan->cpu->registers * REGISTER_PRESSURE_PERCENT)
         return false;
     /* Each lane is following a cache line of its own, and the first-level cache has room for few more. */
     if (survey->streams_in_loops && survey->gang.columns > 1)
@@ -117,14 +117,16 @@ static bool try_square(Plan *plan) {
     return survey.has_columns && !survey.has_divergent_loops && fits_budgets(&survey);
 }
 
-/* The same threads in half the parts. */
+/* The same threads in fewer parts. */
 static void try_short_lanes(Plan *plan) {
-    Gang gang = plan->wide;
-    if (plan->cooperates || gang.rows > 1 || gang.columns == 1 || !plan_fits_short_lanes(plan, &gang))
+    Gang *gang = &plan->wide;
+    if (plan->cooperates || gang->rows > 1 || gang->columns == 1)
         return;
-    plan->wide.has_short_lanes = true;
-    plan->wide.lanes = 2 * gang.lanes;
-    plan->wide.columns = gang.columns / 2;
+    gang->short_bits = plan_find_short_lanes(plan, gang);
+    if (gang->short_bits) {
+        gang->lanes *= 32 / gang->short_bits;
+        gang->columns /= 32 / gang->short_bits;
+    }
 }
 
 /* False if the narrow gang is as good. */

@@ -139,6 +139,7 @@ bool plan_make(Plan *plan, Arena *arena, const IrKernel *kernel, const Cpu *cpu,
     if (may_run_across_blocks(plan))
         consider_across_blocks(plan, part.time, goal);
     measure_tiles(plan);
+    plan_find_streams(plan);
     plan_find_reductions(plan);
     consider_scalar(plan, &part);
     plan_dump(plan);

@@ -8,7 +8,7 @@
 #include "backends/native/plan/tuning.h"
 #include "core/ir/analysis/affine.h"
 
-enum { MAX_LANES = 32, MAX_PARTS = 16, MAX_GROUP_SIZE = 4 };
+enum { MAX_LANES = 64, MAX_PARTS = 16, MAX_GROUP_SIZE = 4 };
 
 /* A value's lane strides along x and along y. */
 typedef struct Stride {
@@ -37,6 +37,7 @@ typedef struct Behaviour {
     uint8_t speculated_nodes;    /* the size of the expression from which `likely` comes */
     bool may_be_consecutive;     /* an index with no likely stride that is still worth comparing with a run */
     bool diverges;               /* a branch or loop that lanes may take differently */
+    bool saturates;              /* a sum that stops at the largest value of a short lane */
     bool is_blended;             /* an IR_SET that must leave inactive lanes as they are */
 } Behaviour;
 
@@ -45,7 +46,7 @@ typedef struct Behaviour {
 typedef struct Gang {
     int lanes, columns, rows;
     bool makes_assumptions;
-    bool has_short_lanes;  /* a varying integer is held as its low 16 bits, so a register has twice the lanes */
+    int short_bits; /* 8 or 16 if a varying integer is held in so few, which gives a register more lanes; else 0 */
     Behaviour *behaviours; /* by node id */
 } Gang;
 
@@ -97,6 +98,7 @@ typedef struct Facts {
     bool is_literal;     /* a function of constants and of that, so LLVM folds it to a constant vector */
     bool is_in_block;    /* a function of constants and of the thread's ids within its block */
     bool has_barrier;
+    bool leads_stream;  /* an access that prefetches what later gangs will want */
     bool jumps;         /* a load or store in a vector, at an index that a long loop within its region changes */
     bool is_recomputed; /* cheap enough to compute again in any region that needs it */
     bool is_carried;    /* kept from its region for later ones */

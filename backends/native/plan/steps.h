@@ -35,13 +35,16 @@ typedef struct Survey {
 
 Survey plan_survey(const Plan *plan, Gang gang);
 
-/* short_lanes.c: whether the gang gives the same results with has_short_lanes, and gains by it. */
-bool plan_fits_short_lanes(const Plan *plan, const Gang *gang);
+/* short_lanes.c: the short_bits with which the gang gives the same results, and gains. */
+int plan_find_short_lanes(const Plan *plan, Gang *gang);
 
 /* gang.c: the axes, the gangs and the tile. Unless the effort is low, it returns the survey of a single part. */
 Survey plan_choose_gangs(Plan *plan);
 /* Makes scalar code of a plan that has been chosen. */
 void plan_choose_scalar(Plan *plan);
+
+/* streams.c */
+void plan_find_streams(Plan *plan);
 
 /* reductions.c */
 void plan_find_reductions(Plan *plan);

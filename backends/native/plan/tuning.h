@@ -10,6 +10,9 @@ enum {
     MAX_DIVERGENT_PARTS = 4,
     /* Without loops the processor overlaps one gang with the next, and parts only share the scalar work. */
     MAX_STRAIGHT_PARTS = 4,
+    /* Straight code may want this percentage of the registers. Black-Scholes is a sixth faster in four parts that spill
+     * a little than in two that do not. */
+    REGISTER_PRESSURE_PERCENT = 150,
     /* The size of a gang's code. It takes LLVM about 40 ms. */
     CODE_BUDGET = 1200,
     /* The size of one part's code past which a kernel is large. Some of LLVM's passes take time in proportion to the
@@ -81,6 +84,10 @@ enum {
     MAX_FORWARDED_BYTES = 32,
     /* Copies of the body of a loop over lanes. */
     UNROLLED_LANES = 4,
+    /* In bytes, along a stream. It makes a five-point stencil a quarter faster; 2048 and 8192 do no better. */
+    PREFETCH_DISTANCE = 1024,
+    /* A D2Q9 lattice has 19. Prefetches take the same ports as loads. */
+    MAX_STREAMS = 24,
     /* In elements. Blocks that are further apart than this are not taken to follow a pattern. */
     FURTHEST_PREFETCH = 1 << 15,
 };

@@ -1,0 +1,59 @@
+/* Choosing the accesses that prefetch ahead of themselves. A processor does that too, but only within a page, and for
+ * few streams at once.
+ *
+ * A stream is a run of memory that gang after gang goes along. The loads of a.(i - 1), a.(i) and a.(min (i + 1) last)
+ * are one stream, and that of a.(i + n) another. */
+#include "backends/native/plan/steps.h"
+
+#include <stdlib.h>
+
+typedef struct AccessStream {
+    const IrMemory *memory;
+    IrAffine start; /* the part of the index that all the lanes share */
+} AccessStream;
+
+static AccessStream stream_of(const Plan *plan, const IrNode *access) {
+    IrAffine form = ir_affine(access->args[0], NULL);
+    AccessStream stream = {access->memory, {.constant = form.constant}};
+    for (int i = 0; i < form.count; i++)
+        if (plan->wide.behaviours[form.terms[i].node->id].stride.x == 0)
+            stream.start.terms[stream.start.count++] = form.terms[i];
+    return stream;
+}
+
+static bool is_same_stream(const AccessStream *a, const AccessStream *b) {
+    if (a->memory != b->memory || a->start.count != b->start.count ||
+        llabs((int64_t)a->start.constant - b->start.constant) * a->memory->stride > PREFETCH_DISTANCE)
+        return false;
+    for (int i = 0; i < a->start.count; i++) {
+        bool is_shared = false;
+        for (int k = 0; k < b->start.count; k++)
+            is_shared |= a->start.terms[i].node == b->start.terms[k].node &&
+                         a->start.terms[i].factor == b->start.terms[k].factor;
+        if (!is_shared)
+            return false;
+    }
+    return true;
+}
+
+void plan_find_streams(Plan *plan) {
+    if (!plan_is_main_gang(plan, &plan->wide) || plan->wide.rows > 1 || plan->is_across_blocks)
+        return;
+    AccessStream streams[MAX_STREAMS];
+    int count = 0;
+    for (uint32_t id = 0; id < plan->kernel->node_count && count < MAX_STREAMS; id++) {
+        const IrNode *node = plan->facts[id].node;
+        if (ir_op_is_loop(node->op))
+            id = node->end - 1;
+        if ((node->op != IR_LOAD && node->op != IR_STORE) || node->memory->space != IR_VECTOR ||
+            plan->wide.behaviours[node->args[0]->id].stride.x != 1 ||
+            node->memory->stride > MAX_PICKED_STRIDE * sizeof(int32_t))
+            continue;
+        streams[count] = stream_of(plan, node);
+        int known = 0;
+        while (!is_same_stream(&streams[known], &streams[count]))
+            known++;
+        plan->facts[id].leads_stream = known == count;
+        count += known == count;
+    }
+}
