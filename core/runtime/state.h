@@ -62,6 +62,7 @@ struct Runtime {
 
     Storage *storages;
     size_t vector_bytes, vector_limit; /* of all storages, wherever their elements are */
+    size_t stagger;                    /* where in its first huge page the latest large vector starts */
     Account account;
 
     uint64_t launch_count;

@@ -7,6 +7,10 @@
 #include <sys/mman.h>
 
 enum { HOST_ALIGNMENT = 64 };
+/* Large vectors start at different places in their huge pages. Otherwise the same elements of each would share all the
+ * low bits of their addresses, and a processor takes a load from one to wait for a store to another: that made a
+ * cellular automaton twice as slow. */
+enum { STAGGER_STEP = 3 * 4096 - 256, STAGGER_RANGE = 16 * 4096 };
 
 static size_t round_up(size_t size, size_t multiple) {
     return (size + multiple - 1) / multiple * multiple;
@@ -18,14 +22,21 @@ static void *allocate_zeros(size_t size) {
 }
 
 static size_t padded_size(size_t size) {
-    return round_up(MAX(size, 1), size >= HUGE_PAGE ? HUGE_PAGE : HOST_ALIGNMENT);
+    return size >= HUGE_PAGE ? round_up(size, HUGE_PAGE) + STAGGER_RANGE : round_up(MAX(size, 1), HOST_ALIGNMENT);
+}
+
+static void *map_staggered(Runtime *runtime, size_t size) {
+    char *memory = memory_map(size, true);
+    runtime->stagger = (runtime->stagger + STAGGER_STEP) % STAGGER_RANGE;
+    return memory ? memory + runtime->stagger : NULL;
 }
 
 static void *host_alloc(Runtime *runtime, size_t size) {
+    bool is_large = size >= HUGE_PAGE;
     size = padded_size(size);
     if (!account_can_map(&runtime->account, size, MARGIN_OF_VECTORS))
         return NULL;
-    void *memory = size >= HUGE_PAGE ? memory_map(size, true) : allocate_zeros(size);
+    void *memory = is_large ? map_staggered(runtime, size) : allocate_zeros(size);
     runtime->account.held += memory ? size : 0;
     return memory;
 }
@@ -33,10 +44,9 @@ static void *host_alloc(Runtime *runtime, size_t size) {
 static void host_free(Runtime *runtime, void *memory, size_t size) {
     if (!memory)
         return;
-    size = padded_size(size);
-    runtime->account.held -= size;
+    runtime->account.held -= padded_size(size);
     if (size >= HUGE_PAGE)
-        munmap(memory, size);
+        munmap((char *)memory - (uintptr_t)memory % HUGE_PAGE, padded_size(size));
     else
         free(memory);
 }
