@@ -19,6 +19,7 @@ WEIGHTS = {
     layouts.own_row: 2,
     layouts.records: 1.5,
     layouts.matrices: 1.5,
+    layouts.shaped: 1.5,
     small_integers.pixels: 4,
     atomics.deposit: 2,
     atomics.append: 1,

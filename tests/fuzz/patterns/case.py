@@ -36,6 +36,7 @@ let make_offsets n = Vector.init Int32 n (fun i -> Int32.of_int (i * 3 mod 5 - 2
 let make_starts n = Vector.init Int32 n (fun i -> Int32.of_int (3 * i + scramble i land 3 + i / 37 * 20))
 let make_extremes n =
   Vector.init UInt8 n (fun i -> match i / 11 mod 4 with 0 -> 255 | 1 -> 0 | _ -> (scramble i asr 9) land 255)
+let make_plane make (rows, columns) = Vector.reshape (make (rows * columns)) [rows; columns]
 let sorted v = Vector.of_list Int32 (List.sort compare (Vector.to_list v))
 """
 
@@ -151,7 +152,7 @@ class Case:
         heading = f"(let rec {name} {counter} = if {self.compare(counter, operator, limit)} then begin"
         return [heading, *body, f"{name} ({counter} + 1) end in {name} ({first}));"]
 
-    def over(self, extents: Sequence[str], lines: list[str]) -> list[str]:
+    def over(self, extents: Sequence[str], lines: list[str], is_square: bool = False) -> list[str]:
         """A body that runs the lines once for each x, y and z below the extents, with g counting them in order."""
         names = "xyz"[: len(extents)]
         if len(extents) > 1 and self.chance(0.2):
@@ -174,13 +175,13 @@ class Case:
         bindings = [f"let {name} = {place} in" for name, place in zip(names, places, strict=False)]
         ids = [f"let id{axis} = {self.global_id(axis)} in" for axis in range(len(launched))]
         body = [*bindings, f"let g = {rank} in", *lines]
-        return [*ids, "let t = thread_idx_x in", *self.guarded(self.launch_over(launched), body)]
+        return [*ids, "let t = thread_idx_x in", *self.guarded(self.launch_over(launched, is_square), body)]
 
-    def launch_over(self, extents: Sequence[str]) -> list[str]:
+    def launch_over(self, extents: Sequence[str], is_square: bool) -> list[str]:
         """Chooses the launch, and returns the tests that a thread must pass to be within the extents."""
         block = [self.pick(16, 32, 64, 64, 128, 48, 7), self.pick(1, 2, 4, 8), self.pick(1, 2)][: len(extents)]
         if len(block) > 1:
-            block[0] = min(block[0], 256 // block[1])
+            block[:2] = (16, 16) if is_square else (min(block[0], 256 // block[1]), block[1])
         label = f"~block:({', '.join(map(str, block))})"
         if self.chance(0.5):
             self.sizes = f"~threads:({', '.join(extents)}) {self.pick('', label)}"

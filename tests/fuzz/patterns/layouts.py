@@ -95,7 +95,25 @@ def matrices(case: Case) -> list[str]:
     store = store_sum(case, type, count)
     if case.chance(0.3):
         store = store.replace("(g)", f"(x * {height} + y)")
-    body = case.over([width, height], [start_sum(type), *lines, store])
-    if case.sizes.startswith("~threads") and "id1" in body[1]:
-        case.sizes = case.sizes.partition(" ~block")[0] + case.pick("", " ~block:(16, 16)")
-    return body
+    return case.over([width, height], [start_sum(type), *lines, store], is_square=case.chance(0.6))
+
+
+def shaped(case: Case) -> list[str]:
+    """Vectors with two axes, each of which has a check of its own."""
+    type, width, height = case.element_type(), case.size("width", ROW_LENGTHS), case.size("height", (3, 4, 8))
+    case.scalars["cut"] = (0, 1, 2) if case.may_fault else (0, 0, 0)
+    case.may_fault = False
+    shape = case.pick(f"{height}, {width} - cut", f"{height} - cut, {width}")
+    case.input("source", type, f"{height}, {width}", f"make_plane make_{type}")
+    case.input("second", type, shape, f"make_plane make_{type}")
+    case.output("target", type, f"{height}, {width}", f"make_plane make_{type}")
+
+    def neighbour(vector: str) -> str:
+        row, column = (
+            within(case, f"{name} + ({case.random.randint(-2, 2)})", size, CLAMPS + NEAR_EDGES)
+            for name, size in (("y", height), ("x", case.pick(width, "(Vector.dim source 1)")))
+        )
+        return accumulate(type, f"{vector}.({row}, {column})")
+
+    taps = [neighbour(vector) for vector in ("source", "second", "source")[: case.pick(2, 3)]]
+    return case.over([width, height], [start_sum(type), *taps, "target.(y, x) <- !sum;"])

@@ -23,11 +23,14 @@ class Count:
     test: str
     sign: int
     jitters: tuple[int, int, int]  # the most that each can be
+    # For an int64 counter, how far the three are shifted. At 32 it wraps where an int32 would.
+    shift: int | None
 
     def ends_soon(self, values: list[int]) -> bool:
         for jitters in itertools.product(*(range(most + 1) for most in self.jitters)):
             i, limit, step = (wrap(value + jitter) for value, jitter in zip(values, jitters, strict=True))
-            counters = (wrap(i + self.sign * step * trips) for trips in range(MAX_TRIPS))
+            counters = (i + self.sign * step * trips for trips in range(MAX_TRIPS))
+            counters = counters if self.shift == 0 else map(wrap, counters)
             if all(TESTS[self.test](counter, limit) for counter in counters):
                 return False
         return True
@@ -45,9 +48,10 @@ class Count:
 def counting_operands(case: Case) -> tuple[Count, list[str]]:
     """A loop that ends soon in every launch, and the text of its first value, limit and step."""
     is_literal = [case.chance(0.5), case.chance(0.3), case.chance(0.7)]
+    shift = case.pick(0, 32) if case.chance(0.2) else None
     while True:
         jitters = (case.pick(0, 0, 3), case.pick(0, 0, 3), case.pick(0, 0, 0, 0, 1))
-        count = Count(case.pick("<", "<", "<=", ">", ">=", "<>"), case.pick(1, 1, -1), jitters)
+        count = Count(case.pick("<", "<", "<=", ">", ">=", "<>"), case.pick(1, 1, -1), jitters, shift)
         fixed = count.draw(case)
         if count.ends_soon(fixed):
             break
@@ -62,7 +66,8 @@ def counting_operands(case: Case) -> tuple[Count, list[str]]:
             text = case.name()
             case.scalars[text] = [values[place] for values in launches]
         source = case.pick("g", "(g / 5)", "input32.(g land 63)", "input32.(7)", "n")
-        texts.append(f"({text} + {source} land {most})" if most else text)
+        text = f"({text} + {source} land {most})" if most else text
+        texts.append(text if shift is None else f"(Int64.of_int32 {text} lsl {shift})")
     return count, texts
 
 
@@ -71,11 +76,12 @@ def counting_loop(case: Case, depth: int) -> list[str]:
     name = case.name()
     is_recursive = case.chance(0.3)
     i = name if is_recursive else f"!{name}"
-    test = case.compare(i, count.test, limit)
+    seen = "({})" if count.shift is None else f"(Int64.to_int32 ({{}} asr {count.shift}))"
+    value, test = seen.format(i), case.compare(i, count.test, limit)
     if case.chance(0.15):
-        test += f" && {case.e.condition(case.scope(i), 1)}"
+        test += f" && {case.e.condition(case.scope(value), 1)}"
     following = case.pick(f"{i} + {step}", f"{step} + {i}") if count.sign > 0 else f"{i} - {step}"
-    body = [case.mix(case.pick(i, f"input32.({i} land 63)", f"{i} / 3 + g")), *case.noise(i)]
+    body = [case.mix(case.pick(value, f"input32.({value} land 63)", f"{value} / 3 + g")), *case.noise(value)]
     if depth == 0 and case.chance(0.15):
         body += counting_loop(case, 1)
     if is_recursive:
@@ -84,10 +90,10 @@ def counting_loop(case: Case, depth: int) -> list[str]:
             heading,
             *indent(body),
             f"go ({following}) end else {name} in let last = go {first} in",
-            "h := !h + last);",
+            f"h := !h + {seen.format('last')});",
         ]
     body.insert(case.pick(0, 1, len(body), len(body)), f"{name} := {following};")
-    afterwards = case.pick("()", case.mix(i))
+    afterwards = case.pick("()", case.mix(value))
     return [f"(let {name} = ref {first} in while {test} do", *indent(body), f"done; {afterwards});"]
 
 
