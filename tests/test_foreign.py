@@ -225,7 +225,9 @@ def test_a_hang_loses_the_device_and_the_session_goes_on(isarek, driver):
         options, env, path = ["--cuda"], mock_cuda(isarek.folder), "saxpy.ptx"
         hang = 'text PTX ".entry hang(.param .u64 v, .param .u32 n) {}" "hang" [Vec v]'
     launch = f'file "{path}" "saxpy" saxpy'
-    prelude = f"{PRELUDE} {launch}; ignore x.(0);; let v = ints"
+    # PoCL compiles it beforehand, with a vector that lets it end, so that the interrupt falls in the kernel.
+    compiled = f"let v = Vector.of_list Int32 [1l];; {hang};;" if driver == "pocl" else ""
+    prelude = f"{PRELUDE} {compiled} {launch}; ignore x.(0);; let v = ints"
     afterwards = f"Vector.fill y 5.0; {launch};; (x.(99), v.(0));;"
     result = isarek.interrupt(*options, prelude=prelude, endless=hang, afterwards=afterwards, env=env)
     for part in ("after the interrupt", "have lost their elements: y\n", "is still running the kernel"):
