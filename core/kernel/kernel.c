@@ -132,7 +132,7 @@ bool kernel_bind(Vm *vm, Kernel *kernel, const KernelRequest *request, KernelCal
     for (size_t i = 0; i < lowered->scalars.count; i++)
         if (!input_scalar(&lowered->scalars.items[i], request, &variant->scalars[i]))
             return input_refuse(&lowered->scalars.items[i], reading->checked, kernel_name(kernel), request, diag);
-    if (!lowered_widenings_are_exact(lowered, diag))
+    if (!lowered_widenings_are_exact(lowered, variant->scalars, diag))
         return false;
     for (size_t i = 0; i < lowered->vectors.count; i++)
         variant->vectors[i] = input_value(&lowered->vectors.items[i], request);

@@ -1,4 +1,4 @@
-/* Working out formulas for the captures as they are now. */
+/* Working out formulas for the parameters of a launch. */
 #include "core/ir/eval.h"
 #include "core/kernel/lower/lower.h"
 
@@ -7,23 +7,22 @@
 /* The nodes of a condition that are looked at. One that has more is taken to go either way. */
 enum { MAX_CONDITION_NODES = 200 };
 
-/* False unless the captures alone decide the node's value. */
-static bool evaluate(const Lowered *lowered, const IrNode *node, int *budget, IrBits *bits) {
+/* False unless the parameters alone decide the node's value. */
+static bool evaluate(const IrNode *node, const IrBits *params, int *budget, IrBits *bits) {
     if (node->op == IR_CONST) {
         *bits = node->bits;
         return true;
     }
-    if (node->op == IR_PARAM) {
-        const Input *input = &lowered->scalars.items[node->index];
-        return input->kind == INPUT_VALUE && input->capture &&
-               scalar_of_value(input->capture->value, input->type, bits);
+    if (node->op == IR_PARAM && params) {
+        *bits = params[node->index];
+        return true;
     }
     if (ir_op_class(node->op) != IR_PURE || --*budget < 0)
         return false;
     bool is_logical = node->type == IR_BOOL && (node->op == IR_AND || node->op == IR_OR), all_are_known = true;
     IrBits operands[3] = {0};
     for (int i = 0; i < ir_operand_count(node); i++) {
-        bool is_known = evaluate(lowered, node->args[i], budget, &operands[i]);
+        bool is_known = evaluate(node->args[i], params, budget, &operands[i]);
         /* One false operand decides a conjunction, and one true operand a disjunction. */
         if (is_logical && is_known && operands[i] == (node->op == IR_OR)) {
             *bits = operands[i];
@@ -36,21 +35,21 @@ static bool evaluate(const Lowered *lowered, const IrNode *node, int *budget, Ir
 }
 
 /* Whether a thread may run the code. A test of captures, such as `if n < 40_000`, can rule that out. */
-static bool may_hold(const Lowered *lowered, const Guard *guards) {
+static bool may_hold(const Guard *guards, const IrBits *params) {
     for (const Guard *guard = guards; guard; guard = guard->outer) {
         int budget = MAX_CONDITION_NODES;
         IrBits bits = 0;
-        if (evaluate(lowered, guard->condition, &budget, &bits) && bits != guard->holds)
+        if (evaluate(guard->condition, params, &budget, &bits) && bits != guard->holds)
             return false;
     }
     return true;
 }
 
-static void update_partial(const Lowered *lowered, Formula *formula) {
+static void update_partial(Formula *formula, const IrBits *params) {
     formula->wrapped = formula->exact = 0;
     for (size_t i = 0; i < COUNT_OF(formula->operands); i++) {
         const Formula *operand = formula->operands[i];
-        if (operand && operand->exact != operand->wrapped && may_hold(lowered, formula->guards[i])) {
+        if (operand && operand->exact != operand->wrapped && may_hold(formula->guards[i], params)) {
             formula->wrapped = operand->wrapped;
             formula->exact = operand->exact;
             return;
@@ -62,12 +61,12 @@ static int64_t compute(IrOp op, IrType type, int64_t a, int64_t b) {
     return ir_bits_int(type, ir_eval_integer(op, type, ir_int_bits(type, a), ir_int_bits(type, b)));
 }
 
-void formula_update(const Lowered *lowered, Formula *formula) {
+void formula_update(Formula *formula, const IrBits *params) {
     const Formula *a = formula->operands[0], *b = formula->operands[1] ? formula->operands[1] : a;
-    if (formula->capture) {
-        formula->wrapped = formula->exact = as_integer(formula->capture->value);
+    if (formula->param) {
+        formula->wrapped = formula->exact = params ? ir_bits_int(IR_INT32, params[formula->param->index]) : 0;
     } else if (formula->is_partial) {
-        update_partial(lowered, formula);
+        update_partial(formula, params);
     } else if (a) {
         formula->wrapped = compute(formula->op, IR_INT32, a->wrapped, b->wrapped);
         formula->exact = compute(formula->op, IR_INT64, a->exact, b->exact);
@@ -77,9 +76,9 @@ void formula_update(const Lowered *lowered, Formula *formula) {
     }
 }
 
-bool widening_is_exact(const Lowered *lowered, const Widening *widening, Diag *diag) {
+bool widening_is_exact(const Widening *widening, const IrBits *params, Diag *diag) {
     const Formula *formula = widening->formula;
-    if (formula->exact == formula->wrapped || !may_hold(lowered, widening->guards))
+    if (formula->exact == formula->wrapped || !may_hold(widening->guards, params))
         return true;
     diag_error(diag, widening->span,
                "%s is %" PRId64 " on the host, but %s %" PRId64 " in a kernel, where an int has 32 bits",
@@ -94,11 +93,11 @@ bool widening_is_exact(const Lowered *lowered, const Widening *widening, Diag *d
     return false;
 }
 
-bool lowered_widenings_are_exact(const Lowered *lowered, Diag *diag) {
+bool lowered_widenings_are_exact(const Lowered *lowered, const IrBits *params, Diag *diag) {
     for (size_t i = 0; lowered->widenings.count > 0 && i < lowered->formulas.count; i++)
-        formula_update(lowered, lowered->formulas.items[i]);
+        formula_update(lowered->formulas.items[i], params);
     for (size_t i = 0; i < lowered->widenings.count; i++)
-        if (!widening_is_exact(lowered, &lowered->widenings.items[i], diag))
+        if (!widening_is_exact(&lowered->widenings.items[i], params, diag))
             return false;
     return true;
 }

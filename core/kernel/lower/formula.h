@@ -1,10 +1,9 @@
-/* Integers that depend only on literals and captures, computed both as a kernel does and as the host does.
- * overflow.c makes them while a kernel is lowered, and each launch works out again those that its captures change. */
+/* Integers that depend only on literals, captures and the sizes of vectors, computed both as a kernel does and as the
+ * host does. overflow.c makes them while a kernel is lowered, and each launch works out again those that it may change.
+ */
 #pragma once
 
 #include "core/kernel/code/term.h"
-
-struct Lowered;
 
 /* One of the conditions under which some code runs, and those around it. */
 typedef struct Guard {
@@ -13,14 +12,14 @@ typedef struct Guard {
     const struct Guard *outer;
 } Guard;
 
-/* A literal, a capture, or an operation on formulas. */
+/* A literal, a parameter of the IR, or an operation on formulas. */
 typedef struct Formula {
     IrOp op;
     const struct Formula *operands[2];
-    const Capture *capture;
+    const IrNode *param;
     int64_t wrapped, exact; /* its value in a kernel, and on the host */
     bool is_changing;       /* a launch may give it another value */
-    bool is_computed;       /* it comes from an operation, and is no mere literal or capture */
+    bool is_computed;       /* it comes from an operation, and is no mere literal or parameter */
     /* It also depends on the thread, or on the way that a branch takes. It has the values of an operand that wraps, if
      * one does whose guards may hold. */
     bool is_partial;
@@ -37,7 +36,7 @@ typedef struct Widening {
     Span span;
 } Widening;
 
-/* Gives it the values that follow from those of its operands, or from its capture. */
-void formula_update(const struct Lowered *lowered, Formula *formula);
+/* `params` has the values of the IR's parameters in a launch. Before there is one, it is NULL. */
+void formula_update(Formula *formula, const IrBits *params);
 /* False means that it converts a value that has wrapped, and diag says so. */
-bool widening_is_exact(const struct Lowered *lowered, const Widening *widening, Diag *diag);
+bool widening_is_exact(const Widening *widening, const IrBits *params, Diag *diag);

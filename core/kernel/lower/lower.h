@@ -39,8 +39,8 @@ typedef struct LowerRequest {
 /* Either way, the caller releases the arena. False means diag says why. */
 bool lower_kernel(Vm *vm, const Checked *checked, const LowerRequest *request, Lowered *lowered, Diag *diag);
 
-/* Whether, with the captures as they are now, no constant wraps before it is widened. If not, diag says why. */
-bool lowered_widenings_are_exact(const Lowered *lowered, Diag *diag);
+/* Whether, with these values for its scalars, no constant wraps before it is widened. If not, diag says why. */
+bool lowered_widenings_are_exact(const Lowered *lowered, const IrBits *params, Diag *diag);
 
 /* A host number or bool as a scalar of that type. False if it does not fit. */
 bool scalar_of_value(Value value, IrType type, IrBits *bits);

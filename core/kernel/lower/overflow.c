@@ -2,12 +2,12 @@
  *
  *     float (100_000 * 100_000)        1e10 on the host, and 1410065408.0 in 32 bits
  *
- * As nodes are built, those that depend only on literals and captures get a formula (formula.h), which is followed
- * through arithmetic, branches and refs. Its two values must agree where it is widened. A capture may differ at each
- * launch, so such formulas are kept for launches to check.
+ * As nodes are built, those that depend only on literals, captures and sizes get a formula (formula.h), which is
+ * followed through arithmetic, branches and refs. Its two values must agree where it is widened. A capture may differ
+ * at each launch, so such formulas are kept for launches to check.
  *
  * Wrapping alone is no error, and hashes are meant to wrap. A hash is whatever has been through lxor, or is a product
- * with a large odd literal that is then cut to some of its bits or mixed with data. Int32 wraps on the host too. */
+ * with a large odd constant that is then cut to some of its bits or mixed with data. Int32 wraps on the host too. */
 #include "core/ir/eval.h"
 #include "core/kernel/lower/state.h"
 
@@ -55,21 +55,23 @@ static Formula *add_formula(Lower *lower, Formula wanted) {
         formula->is_scrambled |= operand->is_scrambled;
         formula->is_meant_to_wrap |= operand->is_meant_to_wrap;
     }
-    formula_update(lower->lowered, formula);
+    formula_update(formula, NULL);
     if (formula->is_changing)
         LIST_PUSH(&lower->lowered->arena, &lower->lowered->formulas, formula);
     return formula;
 }
 
-/* The captured scalar that a node is, or NULL. */
-static const Capture *capture_of(const Lower *lower, const IrNode *node) {
-    const Input *input = node->op == IR_PARAM ? &lower->lowered->scalars.items[node->index] : NULL;
-    return input && input->kind == INPUT_VALUE ? input->capture : NULL;
+/* An argument of the launch counts as data, like an element. */
+static bool is_capture_or_size(const Lower *lower, const IrNode *node) {
+    if (node->op != IR_PARAM)
+        return false;
+    const Input *input = &lower->lowered->scalars.items[node->index];
+    return input->capture || input->kind == INPUT_LENGTH || input->kind == INPUT_AXIS;
 }
 
 static bool is_constant(const Lower *lower, const IrNode *node) {
     const Formula *formula = recorded_formula(lower, node);
-    return formula ? !formula->is_partial : node->op == IR_CONST || capture_of(lower, node);
+    return formula ? !formula->is_partial : node->op == IR_CONST || is_capture_or_size(lower, node);
 }
 
 /* Of a node that is constant. */
@@ -77,7 +79,7 @@ static Formula *formula_of(Lower *lower, const IrNode *node) {
     if (recorded_formula(lower, node))
         return recorded_formula(lower, node);
     if (node->op == IR_PARAM)
-        return add_formula(lower, (Formula){.capture = capture_of(lower, node), .is_changing = true});
+        return add_formula(lower, (Formula){.param = node, .is_changing = true});
     int64_t value = ir_bits_int(node->type, node->bits);
     return add_formula(lower, (Formula){.exact = value, .wrapped = value});
 }
@@ -108,7 +110,7 @@ Row overflow_note_limit(Lower *lower, const Term *term, Row value) {
 static Formula *if_suspect(Formula *formula) {
     if (!formula || formula->is_meant_to_wrap)
         return NULL;
-    return formula->exact != formula->wrapped || (formula->is_changing && !formula->capture) ? formula : NULL;
+    return formula->exact != formula->wrapped || (formula->is_changing && !formula->param) ? formula : NULL;
 }
 
 /* Likewise, where it meets other data. There a mere literal such as 0x9E3779B9 is taken for a pattern of bits, and a
@@ -123,8 +125,12 @@ static Formula *if_suspect_beside_data(Formula *formula) {
 static Formula *partial_operation(Lower *lower, IrOp op, const IrNode *a, const IrNode *b) {
     const Formula *left = if_suspect_beside_data(recorded_formula(lower, a));
     const Formula *right = if_suspect_beside_data(recorded_formula(lower, b));
-    bool is_arithmetic = op == IR_ADD || op == IR_SUB || op == IR_MUL || op == IR_DIV || op == IR_NEG;
-    if (!is_arithmetic || (!left && !right))
+    if (!left && !right)
+        return NULL;
+    bool is_arithmetic = op == IR_ADD || op == IR_SUB || op == IR_MUL || op == IR_DIV || op == IR_NEG || op == IR_ABS;
+    bool is_bound =
+        (op == IR_MIN || op == IR_MAX) && !(left && left->is_from_limit) && !(right && right->is_from_limit);
+    if (!is_arithmetic && !is_bound)
         return NULL;
     return add_formula(lower, (Formula){.operands = {left, right}, .is_partial = true});
 }
@@ -136,7 +142,8 @@ static bool is_hash_multiplier(const Formula *formula) {
 static Formula *constant_operation(Lower *lower, IrOp op, const IrNode *a, const IrNode *b) {
     const Formula *left = formula_of(lower, a), *right = b ? formula_of(lower, b) : NULL;
     bool takes_bits = op == IR_LSR || op == IR_ASR || op == IR_AND || op == IR_REM;
-    bool scrambles = op == IR_MUL && right && (is_hash_multiplier(left) || is_hash_multiplier(right));
+    bool scrambles =
+        op == IR_MUL && right && left->exact != right->exact && (is_hash_multiplier(left) || is_hash_multiplier(right));
     return add_formula(lower, (Formula){.op = op,
                                         .operands = {left, right},
                                         .is_computed = true,
@@ -244,7 +251,7 @@ IrNode *overflow_convert(Lower *lower, const Term *term, IrNode *operand) {
         widening.guards = guards_here(lower);
         LIST_PUSH(&lower->lowered->arena, &lower->lowered->widenings, widening);
     } else if (!lower->has_failed) {
-        lower->has_failed = !widening_is_exact(lower->lowered, &widening, lower->diag);
+        lower->has_failed = !widening_is_exact(&widening, NULL, lower->diag);
     }
     return result;
 }

@@ -33,6 +33,10 @@ chosen 70_000, chosen 3;;
 first (fun _ -> float (if n < 40_000 then n * n else 7));;
 first (fun _ -> let s = ref 42 in s := !s * 1664525 + 1013904223; s := !s * 1664525; float (!s lsr 24));;
 first (fun i -> let h = ref 0x811C9DC5 in for j = 0 to i do h := !h + j done; float !h);;
+first (fun i -> float (max i (n * n * 6)));;
+let pairs length = let v = Vector.create UInt8 length in first (fun _ -> float (Vector.length v * Vector.dim v 0));;
+pairs 300;;
+pairs 90_000;;
 
 (* The limits of an int, which may still stand for "none yet". *)
 first (fun _ -> float max_int);;
@@ -61,6 +65,8 @@ val chosen : int -> float = <fun>
 - : float = 7.
 - : float = 218.
 - : float = -2128831035.
+val pairs : int -> float = <fun>
+- : float = 90000.
 - : float = 3.
 - : float = 2147483647.
 |} *)
@@ -78,6 +84,8 @@ this is 40000000000 on the host
 this is 8589934592 on the host
 this is 50000000000 on the host
 this is 429496729600000 on the host
+this is 60000000000 on the host
+this is 8100000000 on the host
 this is 4611686018427387903 on the host, but is 2147483647 in a kernel
 this is -4611686018427387904 on the host
 |} *)
