@@ -65,7 +65,9 @@ static void add_variables(Emitter *emitter) {
 static void sweep_band(Emitter *emitter, const Region *region, const LLVMValueRef to[2]) {
     const Plan *plan = emitter->plan;
     Sweep along = sweep_begin(emitter, emitter->origin[0], to[0], (int)plan->tiling.width);
-    LLVMValueRef end = emit_least(emitter, emit_offset(emitter, along.counter, plan->tiling.width), to[0]);
+    LLVMValueRef end = emit_offset(emitter, along.counter, plan->tiling.width);
+    if (plan->block[0] % plan->tiling.width != 0)
+        end = emit_least(emitter, end, to[0]);
     Sweep down = sweep_begin(emitter, emitter->origin[1], to[1], plan->wide.rows);
     emitter->origin[0] = along.counter;
     emitter->origin[1] = down.counter;

@@ -50,17 +50,23 @@ void prefetch_next_block(Emitter *emitter) {
 
 typedef enum Cache { SECOND_LEVEL = 2, FIRST_LEVEL = 3 } Cache;
 
+static void prefetch_line(Emitter *emitter, LLVMValueRef address, Cache cache) {
+    enum { READ = 0, DATA = 1 };
+    LLVMTypeRef type = LLVMTypeOf(address);
+    LLVMValueRef arguments[] = {address, emit_int(emitter, READ), emit_int(emitter, cache), emit_int(emitter, DATA)};
+    llvm_intrinsic(emitter->unit, "llvm.prefetch", &type, 1, arguments, COUNT_OF(arguments));
+}
+
+void prefetch_down_column(Emitter *emitter, const IrNode *access, LLVMValueRef address) {
+    if (access->memory->space == IR_VECTOR)
+        prefetch_line(emitter, emit_byte_offset(emitter, address, COLUMN_PREFETCH_DISTANCE), SECOND_LEVEL);
+}
+
 /* What the gang would touch if its first lane's element were that many bytes after the index. */
 static void prefetch(Emitter *emitter, const IrNode *access, LLVMValueRef index, int ahead, Cache cache) {
-    enum { READ = 0, DATA = 1 };
     LLVMValueRef first = access_address(emitter, access, index);
-    LLVMTypeRef type = LLVMTypeOf(first);
-    int bytes = gang_width(emitter->gang) * (int)access->memory->stride;
-    for (int offset = 0; offset < bytes; offset += CACHE_LINE) {
-        LLVMValueRef arguments[] = {emit_byte_offset(emitter, first, ahead + offset), emit_int(emitter, READ),
-                                    emit_int(emitter, cache), emit_int(emitter, DATA)};
-        llvm_intrinsic(emitter->unit, "llvm.prefetch", &type, 1, arguments, COUNT_OF(arguments));
-    }
+    for (int offset = 0; offset < gang_width(emitter->gang) * (int)access->memory->stride; offset += CACHE_LINE)
+        prefetch_line(emitter, emit_byte_offset(emitter, first, ahead + offset), cache);
 }
 
 void prefetch_beside(Emitter *emitter, const IrNode *access, const Lanes *index) {

@@ -2,6 +2,8 @@
  * whole vectors, and shuffle them in registers. */
 #include "backends/native/emit/rearrange.h"
 
+#include "backends/native/emit/prefetch.h"
+
 /* The last of the loads ends `short_by` scalars before the others would have it. */
 static LLVMValueRef pick(const Access *access, LLVMValueRef start, int stride, int field, int short_by) {
     Emitter *emitter = access->emitter;
@@ -62,11 +64,16 @@ void rearrange_transpose(Emitter *emitter, LLVMValueRef *rows, int count) {
 
 static LLVMValueRef column_address(const Access *access, int lane) {
     Emitter *emitter = access->emitter;
-    if (stride_is_small(access->index->stride.x))
-        return access_lane_address(access, 0, lane);
-    LLVMValueRef top = lanes_vector(emitter, access->index, 0, 0);
-    return access_address(emitter, access->node,
-                          LLVMBuildExtractElement(access->builder, top, emit_int(emitter, lane), ""));
+    LLVMValueRef address;
+    if (stride_is_small(access->index->stride.x)) {
+        address = access_lane_address(access, 0, lane);
+    } else {
+        LLVMValueRef top = lanes_vector(emitter, access->index, 0, 0);
+        address = access_address(emitter, access->node,
+                                 LLVMBuildExtractElement(access->builder, top, emit_int(emitter, lane), ""));
+    }
+    prefetch_down_column(emitter, access->node, address);
+    return address;
 }
 
 Lanes rearrange_load_transposed(const Access *access) {

@@ -266,7 +266,8 @@ void emit_row(Emitter *emitter, const Region *region, LLVMValueRef to, LLVMValue
         return;
     }
     int width = gang_width(&plan->wide);
-    Sweep sweep = sweep_begin(emitter, round_down(emitter, emitter->origin[0], width), to, width);
+    LLVMValueRef from = plan->cooperates ? round_down(emitter, emitter->origin[0], width) : emitter->origin[0];
+    Sweep sweep = sweep_begin(emitter, from, to, width);
     run_wide(emitter, region, sweep.counter, NULL);
     sweep_end(emitter, &sweep);
 }

@@ -86,6 +86,8 @@ enum {
     UNROLLED_LANES = 4,
     /* In bytes, along a stream. It makes a five-point stencil a quarter faster; 2048 and 8192 do no better. */
     PREFETCH_DISTANCE = 1024,
+    /* The same down a column, where a square gang meets sixteen streams a line at a time. */
+    COLUMN_PREFETCH_DISTANCE = 128,
     /* A D2Q9 lattice has 19. Prefetches take the same ports as loads. */
     MAX_STREAMS = 24,
     /* In elements. Blocks that are further apart than this are not taken to follow a pattern. */
