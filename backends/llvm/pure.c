@@ -5,6 +5,8 @@
 
 #include "core/ir/eval.h"
 
+#include "core/ir/eval.h"
+
 #include <assert.h>
 
 /* One operation being emitted. `type` is that of the first operand. */
@@ -116,9 +118,11 @@ static LLVMValueRef convert(const Operation *op) {
                     : LLVMBuildIntCast2(op->builder, op->a, result_type(op), true, "");
 }
 
-/* Spelt out for SIMD, this is a test for NaN and one masked instruction; the intrinsic takes a third. */
+/* Spelt out for SIMD, this is a test for NaN and one masked instruction; the intrinsic takes a third, unless one operand is a constant. It may give either of two zeros. */
 static LLVMValueRef extremum(Operation op, const char *name, LLVMRealPredicate wins) {
-    if (!op.is_for_lanes || op.node->args[0]->op == IR_CONST)
+    const IrNode *first = op.node->args[0];
+    bool may_commute = first->op == IR_CONST && ir_bits_float(first->type, first->bits) != 0;
+    if (!op.is_for_lanes || may_commute)
         return intrinsic(&op, name, 2);
     LLVMValueRef better = LLVMBuildSelect(op.builder, LLVMBuildFCmp(op.builder, wins, op.a, op.b, ""), op.a, op.b, "");
     return LLVMBuildSelect(op.builder, LLVMBuildFCmp(op.builder, LLVMRealORD, op.b, op.b, ""), better, op.a, "");
