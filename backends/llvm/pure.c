@@ -118,7 +118,8 @@ static LLVMValueRef convert(const Operation *op) {
                     : LLVMBuildIntCast2(op->builder, op->a, result_type(op), true, "");
 }
 
-/* Spelt out for SIMD, this is a test for NaN and one masked instruction; the intrinsic takes a third, unless one operand is a constant. It may give either of two zeros. */
+/* Spelt out for SIMD, this is a test for NaN and one masked instruction; the intrinsic takes a third, unless one
+ * operand is a constant. It may give either of two zeros. */
 static LLVMValueRef extremum(Operation op, const char *name, LLVMRealPredicate wins) {
     const IrNode *first = op.node->args[0];
     bool may_commute = first->op == IR_CONST && ir_bits_float(first->type, first->bits) != 0;

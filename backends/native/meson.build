@@ -23,6 +23,7 @@ engine_sources += files(
   'emit/atomics.c',
   'emit/prefetch.c',
   'emit/rearrange.c',
+  'emit/sparse.c',
   'emit/groups.c',
   'emit/storage.c',
   'emit/access.c',

@@ -6,6 +6,7 @@
 #include "backends/native/emit/prefetch.h"
 #include "backends/native/emit/rearrange.h"
 #include "backends/native/emit/serial.h"
+#include "backends/native/emit/sparse.h"
 #include "backends/native/emit/storage.h"
 
 /* Ahead of its place a load may be out of bounds, and then reads the frame instead. */
@@ -64,6 +65,8 @@ static LLVMValueRef load_part(const Access *access, int row, int column) {
     int64_t bytes = stride_is_small(index.x) ? index.x * access->node->memory->stride : 0;
     if (!emitter->mask && bytes && bytes % access->size == 0 && bytes / access->size <= MIN(MAX_PICKED_STRIDE, lanes))
         return rearrange_pick(access, row, column, (int)(bytes / access->size));
+    if (sparse_is_possible(access))
+        return sparse_load(access, row, column, mask);
     if (!emitter->mask && bytes && plan_is_main_gang(emitter->plan, emitter->gang))
         return load_strided(access, row, column);
     return access_gather(access, lanes_vector(emitter, access->index, row, column), mask);
@@ -140,6 +143,8 @@ static void store(const Access *access) {
         store_contiguous(access);
     else if (!emitter->mask && rearrange_can_transpose(access))
         rearrange_store_transposed(access);
+    else if (sparse_is_possible(access))
+        sparse_store(access);
     else if (!emitter->mask && stride_is_small(index.x) && plan_is_main_gang(emitter->plan, emitter->gang))
         store_strided(access);
     else

@@ -115,6 +115,8 @@ LLVMValueRef access_gather(const Access *access, LLVMValueRef indices, LLVMValue
  * leads to one that is in bounds without wrapping. */
 static LLVMValueRef row_address(const Access *access, int row) {
     Emitter *emitter = access->emitter;
+    if (access->index->stride.x < 0) /* then no lane's index is above the first's */
+        return access_address(emitter, access->node, lanes_scalar(emitter, access->index, row));
     int64_t step = access->index->stride.y;
     LLVMValueRef first = lanes_scalar(emitter, access->index, stride_is_small(step) ? 0 : row);
     LLVMValueRef address = (emitter->mask ? signed_address : access_address)(emitter, access->node, first);

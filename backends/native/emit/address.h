@@ -16,7 +16,7 @@ typedef struct Access {
 Access access_describe(Emitter *emitter, const IrNode *node);
 /* Where an access goes for an index that is in bounds, or for a vector of them. */
 LLVMValueRef access_address(Emitter *emitter, const IrNode *node, LLVMValueRef index);
-/* For an index with a small stride along x. */
+/* For an index with a small stride along x, either way. */
 LLVMValueRef access_lane_address(const Access *access, int row, int lane);
 /* For an index that each row shares. A row with no active lane gets 0, which is in bounds since another row's is. */
 LLVMValueRef access_row_index(const Access *access, int row);

@@ -50,18 +50,31 @@ static void update_together(Emitter *emitter, const IrNode *node, const Lanes *i
 
 /* The one operand that does what all the active lanes' would. */
 static LLVMValueRef combined_operand(Emitter *emitter, const IrNode *node) {
-    static const char *const reductions[] = {
-        [IR_ATOMIC_ADD] = "llvm.vector.reduce.add",  [IR_ATOMIC_MIN] = "llvm.vector.reduce.smin",
-        [IR_ATOMIC_MAX] = "llvm.vector.reduce.smax", [IR_ATOMIC_AND] = "llvm.vector.reduce.and",
-        [IR_ATOMIC_OR] = "llvm.vector.reduce.or",    [IR_ATOMIC_XOR] = "llvm.vector.reduce.xor",
-    };
     Lanes identity = lanes_uniform(node->type, llvm_const(emitter->unit, node->type, 1, plan_atomic_identity(node)));
     Lanes operands = lanes_blend(emitter, lanes_of(emitter, node->args[1]), &identity);
     LLVMValueRef all = operands.parts[0];
     for (int at = 1; at < gang_parts(emitter->gang); at++)
         all = combine(emitter, node, all, operands.parts[at]);
-    LLVMTypeRef type = LLVMTypeOf(all);
-    return llvm_intrinsic(emitter->unit, reductions[node->atomic], &type, 1, &all, 1);
+    for (int half = emitter->gang->lanes / 2; half > 1; half /= 2)
+        all = combine(emitter, node, lanes_slice(emitter, all, 0, half), lanes_slice(emitter, all, half, half));
+    return combine(emitter, node, LLVMBuildExtractElement(emitter->builder, all, emit_int(emitter, 0), ""),
+                   LLVMBuildExtractElement(emitter->builder, all, emit_int(emitter, 1), ""));
+}
+
+static bool is_reduction(const Emitter *emitter, const IrMemory *memory) {
+    const Reductions *reductions = &emitter->plan->tiling.reductions;
+    for (int i = 0; i < reductions->count; i++)
+        if (reductions->items[i].slot == memory->slot)
+            return true;
+    return false;
+}
+
+/* Floats are regrouped only where privatising does so anyway. */
+static bool may_combine_lanes(const Emitter *emitter, const IrNode *node) {
+    if (ir_type_is_float(node->type))
+        return node->memory->space == IR_VECTOR && emitter->plan->effort == EFFORT_FULL &&
+               is_reduction(emitter, node->memory);
+    return plan_combines(node) && !facts_of(emitter, node)->is_used;
 }
 
 static Lanes update_all(Emitter *emitter, const IrNode *node, const Lanes *index, LaneUpdate *update) {
@@ -71,21 +84,13 @@ static Lanes update_all(Emitter *emitter, const IrNode *node, const Lanes *index
                                                 lanes_of(emitter, node->args[1])->parts[0], replacement));
     }
     bool is_one_element = stride_is_uniform(index->stride), is_locked = update == update_atomically;
-    if (is_one_element && plan_may_regroup(node) && !facts_of(emitter, node)->is_used)
+    if (is_one_element && may_combine_lanes(emitter, node))
         update(emitter, node, access_address(emitter, node, index->parts[0]), combined_operand(emitter, node), NULL);
     else if (is_one_element && is_locked)
         update_together(emitter, node, index);
     else
         serial_update(emitter, node, index, NULL, update, !is_locked);
     return serial_results(emitter, node);
-}
-
-static bool is_reduction(const Emitter *emitter, const IrMemory *memory) {
-    const Reductions *reductions = &emitter->plan->tiling.reductions;
-    for (int i = 0; i < reductions->count; i++)
-        if (reductions->items[i].slot == memory->slot)
-            return true;
-    return false;
 }
 
 /* Only the launch knows whether this worker has the vector to itself. */

@@ -171,8 +171,8 @@ Bounds plan_find_bounds(const Plan *plan, const Region *region);
 GroupForm plan_group_form(const Plan *plan, const Gang *gang, const IrNode *access);
 /* Whether the node is a loop that may run for long, and so must poll. */
 bool plan_is_long_loop(const IrNode *node);
-/* Whether any order and grouping of this atomic leaves the same value, and the operand that changes nothing. */
-bool plan_may_regroup(const IrNode *atomic);
+/* Whether an atomic applies an associative operation, and the operand that changes nothing. */
+bool plan_combines(const IrNode *atomic);
 IrBits plan_atomic_identity(const IrNode *atomic);
 
 /* Whether a check has been made already, for the gang's whole run. */

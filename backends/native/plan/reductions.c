@@ -2,12 +2,8 @@
 #include "backends/native/plan/steps.h"
 #include "core/ir/eval.h"
 
-static bool combines(const IrNode *atomic) {
+bool plan_combines(const IrNode *atomic) {
     return atomic->atomic != IR_ATOMIC_EXCHANGE && atomic->atomic != IR_ATOMIC_CAS;
-}
-
-bool plan_may_regroup(const IrNode *atomic) {
-    return ir_type_is_integer(atomic->type) && combines(atomic);
 }
 
 IrBits plan_atomic_identity(const IrNode *atomic) {
@@ -30,7 +26,7 @@ static const IrNode *sole_reduction(const Plan *plan, const IrMemory *memory) {
         if (node->memory != memory)
             continue;
         first = first ? first : node;
-        if (node->op != IR_ATOMIC || plan->facts[id].is_used || !combines(node) || node->atomic != first->atomic)
+        if (node->op != IR_ATOMIC || plan->facts[id].is_used || !plan_combines(node) || node->atomic != first->atomic)
             return NULL;
     }
     return first;

@@ -83,7 +83,8 @@ static bool follows_counter(const IrNode *index, const IrNode *loop) {
 static double scattered_time(const Survey *survey, const IrNode *node, Frequency frequency) {
     int lanes = survey->gang.lanes;
     int64_t stride = behaviour_of(survey, node->args[0])->likely.x;
-    int64_t scalars = stride_is_small(stride) ? stride * node->memory->stride / ir_access_size(node) : INT32_MAX;
+    int64_t scalars =
+        stride != STRIDE_VARYING ? llabs(stride) * node->memory->stride / ir_access_size(node) : INT32_MAX;
     if (plan_group_form(survey->plan, &survey->gang, node) != GROUP_APART)
         return frequency.by_gang * lanes / 2;
     if (survey->plan->is_across_blocks && node->memory->space == IR_VECTOR)
@@ -92,7 +93,8 @@ static double scattered_time(const Survey *survey, const IrNode *node, Frequency
                         plan_is_contiguous(node, survey->plan->wide.behaviours[node->args[0]->id].stride.y)
                     ? 1
                     : FAR_ACCESS_TIME);
-    if (node->op != IR_LOAD)
+    bool is_masked_move = node->op == IR_STORE && scalars <= MAX_PICKED_STRIDE && survey->plan->cpu->has_mask_registers;
+    if (node->op != IR_LOAD && !is_masked_move)
         return frequency.by_thread * lanes * (LANE_LOOP_TIME + ir_cost(&ir_cpu_costs, node));
     return frequency.by_gang * (double)(scalars <= MAX_PICKED_STRIDE ? 2 * scalars : lanes * GATHER_TIME);
 }
