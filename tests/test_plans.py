@@ -152,18 +152,20 @@ def test_gangs_overlap_only_if_a_thread_may_run_twice(plan):
 
 
 @pytest.mark.parametrize(
-    ("value", "fits"),
+    ("value", "bits"),
     [
-        ("(x * 257) lsr 8", True),
-        ("(x * 257 + 1) lsr 8", False),
-        ("min (x * 128 + 126) 200", True),
-        ("min (x * 128 + 128) 200", False),
-        ("x * x * x * n", True),
+        ("if x + x < 254 then x else 1", 8),
+        ("if x + x < 256 then x else 1", 16),
+        ("(x * 257) lsr 8", 16),
+        ("(x * 257 + 1) lsr 8", 32),
+        ("min (x * 128 + 126) 200", 16),
+        ("min (x * 128 + 128) 200", 32),
+        ("x * x * x * n", 16),
     ],
 )
-def test_bytes_run_in_16_bits_if_their_values_fit(plan, value, fits):
+def test_bytes_run_in_the_narrowest_lanes_that_fit(plan, value, bits):
     body = f"let x = v.(global_idx_x) in out.(global_idx_x) <- {value}"
-    assert ("in 16 bits" in plan(body, element="uint8")[0]) == fits
+    assert f"parts of {256 // bits} threads" in plan(body, element="uint8")[0]
 
 
 def test_neighbouring_scalars_move_as_a_group(plan):

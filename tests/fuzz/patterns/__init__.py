@@ -20,7 +20,7 @@ WEIGHTS = {
     layouts.records: 1.5,
     layouts.matrices: 1.5,
     layouts.shaped: 1.5,
-    small_integers.pixels: 4,
+    small_integers.pixels: 5,
     atomics.deposit: 2,
     atomics.append: 1,
     blocks.network: 5,

@@ -1,4 +1,4 @@
-"""Kernels on bytes, whose values just do and just do not fit the 16 bits of a narrow lane."""
+"""Kernels on bytes, whose values just do and just do not fit the 8 or 16 bits of a narrow lane."""
 
 from dataclasses import dataclass
 
@@ -47,6 +47,24 @@ def to_byte(case: Case, operands: list[Bounded]) -> Bounded:
     return Bounded(f"(({text}) land 255)", 0, 255)
 
 
+def count_up(case: Case, operands: list[Bounded]) -> Bounded:
+    """The same without products or shifts. A sum that is only compared with less than 255 may saturate."""
+    terms = [operand.text for operand in case.random.choices(operands, k=case.pick(2, 3, 4))]
+    terms = [case.pick(term, term, term, f"({term} land 127)", f"({term} land 1)") for term in terms]
+    total = " + ".join(terms) + case.pick("", "", "", "", " + 1", " + 256", " - 1", f" - {terms[0]}")
+    b = case.pick(*operands).text
+    limit = case.pick("2", "3", "200", "254", "254", "255", "256", "(-1)", b, f"({b} land 254)", "(level land 127)")
+    test = case.compare("total", case.pick("<", "<=", ">", "=", "<>"), limit)
+    use = case.pick(
+        f"if {test} then {b} else 1",
+        f"if {test} || total = 3 && {b} <> 0 then 1 else 0",
+        f"if {test} then total else {b}",
+        f"{case.pick('min', 'min', 'max')} total {limit}",
+        f"let r = ref {b} in while !r > 40 && {test} do r := (!r - 33) land 63 done; !r",
+    )
+    return Bounded(f"((let total = {total} in {use}) land 255)", 0, 255)
+
+
 def pixels(case: Case) -> list[str]:
     width = case.size("width", ROW_LENGTHS)
     extents = [width, case.size("height", (1, 3, 4))] if case.chance(0.4) else [width]
@@ -65,8 +83,9 @@ def pixels(case: Case) -> list[str]:
         column = within(case, f"x + ({case.random.randint(-2, 2)})", width, CLAMPS + NEAR_EDGES[:3])
         neighbour = f"source.(g - x + {column})"
         bind(Bounded(case.pick("source.(g)", "source.(g)", neighbour, neighbour, "target.(g)", "before.(g)"), 0, 255))
+    operation = case.pick(to_byte, to_byte, count_up)
     for _ in range(case.pick(1, 1, 2)):
-        bind(to_byte(case, operands))
-    store = f"target.(g) <- {operands[-1].text} + {case.pick(*operands).text} * 2;"
+        bind(operation(case, operands))
+    store = f"target.(g) <- {operands[-1].text} + {case.pick(*operands).text};"
     tests = [f"{operands[0].text} <> {case.pick('level', '0')}"] if case.chance(0.2) else []
     return case.over(extents, lines + case.guarded(tests, [store]))
