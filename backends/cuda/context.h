@@ -8,10 +8,11 @@
 
 #include <llvm-c/TargetMachine.h>
 
-/* Page-locked, so that copies to and from it do not wait for the stream. */
+/* Page-locked, so that a copy from it does not wait for the stream, and a kernel can write to it at this same address.
+ */
 typedef struct CudaMailbox {
-    Status status; /* as the last launch left it */
-    uint32_t stop; /* always 1 */
+    uint32_t alarm; /* set by the thread that claims the status */
+    uint32_t stop;  /* always 1 */
 } CudaMailbox;
 
 typedef struct CudaContext {

@@ -19,8 +19,6 @@ static Device describe_device(const CudaDriver *driver, int ordinal, CuDevice ha
                      .max_block_threads = MAX_BLOCK_THREADS,
                      .max_shared_bytes = MAX_SHARED_BYTES,
                      .ordinal = ordinal};
-    device.target.is_simt = true;
-    device.target.quirks.assumes_positive_abs = true;
     driver->device_attribute(&is_integrated, CU_ATTRIBUTE_INTEGRATED, handle);
     device.is_integrated = is_integrated;
     driver->device_name(device.name, sizeof device.name, handle);

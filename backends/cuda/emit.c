@@ -1,25 +1,29 @@
 /* IR to NVIDIA's LLVM IR, a node at a time. Variables are allocas, which LLVM promotes. */
 #include "backends/cuda/emit.h"
 
+#include "backends/cuda/assembly.h"
+#include "backends/cuda/status.h"
 #include "backends/cuda/unroll.h"
 #include "backends/llvm/pure.h"
+#include "core/ir/passes/pass.h"
 
 #include <assert.h>
 #include <ctype.h>
 #include <llvm/Config/llvm-config.h>
 #include <stdio.h>
-#include <string.h>
 
 enum { SPACE_GLOBAL = 1, SPACE_SHARED = 3, ARRAY_ALIGNMENT = 16 };
 /* The last parameters, counted from the status. */
-enum { GRID_SIZE_AT = 1, FIRST_BLOCK_AT = GRID_SIZE_AT + 3, LAST_PARAMETERS = FIRST_BLOCK_AT + 3 };
+enum { GRID_SIZE_AT = 1, FIRST_BLOCK_AT = GRID_SIZE_AT + 3, ALARM_AT = FIRST_BLOCK_AT + 3 };
 
 typedef struct Emitter {
     Arena arena;
     LlvmUnit *unit;
     LLVMBuilderRef builder;
     const IrKernel *ir;
+    bool has_alarm;
     LLVMValueRef function;
+    int loop_depth;
     LLVMValueRef *values; /* by node id */
     LLVMValueRef *bases;  /* by memory id */
 } Emitter;
@@ -75,19 +79,15 @@ static LLVMValueRef emit_pure(Emitter *emitter, const IrNode *node) {
         return LLVMBuildNSWSub(emitter->builder, a, b, "");
     if (node->op == IR_MUL && node->is_safe)
         return LLVMBuildNSWMul(emitter->builder, a, b, "");
+    /* Between these two types, the hardware saturates and gives 0 for a NaN, just as the IR does. */
+    if (node->op == IR_CONVERT && node->type == IR_INT32 && node->args[0]->type == IR_FLOAT32)
+        return cuda_assembly_int32(emitter->unit, "cvt.rzi.s32.f32 $0, $1;", "=r,f", a, false);
     return llvm_pure(emitter->unit, node, (LLVMValueRef[]){a, b, operand(emitter, node, 2)}, 1);
 }
 
 /* LLVM's intrinsics for these have changed names between its versions; the instructions have not. */
 static LLVMValueRef emit_instruction(Emitter *emitter, const char *text) {
-    static const char clobbers[] = "~{memory}", convergent[] = "convergent";
-    LLVMTypeRef type = LLVMFunctionType(type_of(emitter, IR_VOID), NULL, 0, false);
-    LLVMValueRef code = LLVMGetInlineAsm(type, text, strlen(text), clobbers, strlen(clobbers), true, false,
-                                         LLVMInlineAsmDialectATT, false);
-    LLVMValueRef call = LLVMBuildCall2(emitter->builder, type, code, NULL, 0, "");
-    unsigned kind = LLVMGetEnumAttributeKindForName(convergent, strlen(convergent));
-    LLVMAddCallSiteAttribute(call, LLVMAttributeFunctionIndex,
-                             LLVMCreateEnumAttribute(emitter->unit->context, kind, 0));
+    cuda_assembly_statement(emitter->unit, text);
     return NULL;
 }
 
@@ -128,6 +128,11 @@ static LLVMValueRef emit_address(Emitter *emitter, const IrNode *node) {
 static LLVMValueRef emit_plain_access(Emitter *emitter, const IrNode *node) {
     LLVMBuilderRef builder = emitter->builder;
     LLVMValueRef address = emit_address(emitter, node), value = operand(emitter, node, 1);
+    if (node->memory->space == IR_STATUS && node->op == IR_ATOMIC)
+        return cuda_emit_claim(emitter->unit, node, address,
+                               emitter->has_alarm ? after_status(emitter, ALARM_AT) : address);
+    if (node->memory->space == IR_STATUS && node->op == IR_LOAD)
+        return cuda_emit_poll(emitter->unit, address, emitter->loop_depth > 0);
     if (node->op == IR_ATOMIC)
         return llvm_atomic(emitter->unit, node, address, value, operand(emitter, node, 2), LLVMAtomicOrderingMonotonic);
     LLVMTypeRef type = value ? LLVMTypeOf(value) : type_of(emitter, node->type);
@@ -177,10 +182,23 @@ static LLVMValueRef emit_arm(Emitter *emitter, LLVMBasicBlockRef start, const Ir
     return LLVMBuildBr(emitter->builder, next);
 }
 
+/* LLVM would take a division or a square root out of its branch: see passes/sink.c for why it should not. */
+static void keep_conditional(Emitter *emitter, LLVMBasicBlockRef start, const IrBlock *arm) {
+    for (size_t i = 0; i < arm->count; i++) {
+        if (is_slow_on_gpus(arm->items[i])) {
+            move_to(emitter, start);
+            llvm_intrinsic(emitter->unit, "llvm.sideeffect", NULL, 0, NULL, 0);
+            return;
+        }
+    }
+}
+
 static LLVMValueRef emit_if(Emitter *emitter, const IrNode *node) {
     LLVMBasicBlockRef then = llvm_add_block(emitter->unit, "then"), otherwise = llvm_add_block(emitter->unit, "else"),
                       after = llvm_add_block(emitter->unit, "endif");
     LLVMBuildCondBr(emitter->builder, operand(emitter, node, 0), then, otherwise);
+    keep_conditional(emitter, then, &node->body);
+    keep_conditional(emitter, otherwise, &node->other);
     emit_arm(emitter, then, &node->body, after);
     emit_arm(emitter, otherwise, &node->other, after);
     move_to(emitter, after);
@@ -194,7 +212,7 @@ static LLVMValueRef emit_while(Emitter *emitter, const IrNode *node) {
     move_to(emitter, head);
     emit_block(emitter, &node->other);
     LLVMBuildCondBr(emitter->builder, operand(emitter, node, 0), body, after);
-    cuda_ask_to_unroll(emitter->unit, node, emit_arm(emitter, body, &node->body, head));
+    cuda_annotate_loop(emitter->unit, node, emit_arm(emitter, body, &node->body, head));
     move_to(emitter, after);
     return NULL;
 }
@@ -213,7 +231,7 @@ static LLVMValueRef emit_for(Emitter *emitter, const IrNode *node) {
     LLVMValueRef step = LLVMConstInt(LLVMTypeOf(first), node->step, true);
     LLVMBuildStore(builder, LLVMBuildNSWAdd(builder, current, step, ""), counter);
     LLVMValueRef latch = LLVMBuildCondBr(builder, LLVMBuildICmp(builder, LLVMIntNE, current, last, ""), body, after);
-    cuda_ask_to_unroll(emitter->unit, node, latch);
+    cuda_annotate_loop(emitter->unit, node, latch);
     move_to(emitter, after);
     return NULL;
 }
@@ -243,8 +261,12 @@ static LLVMValueRef emit_node(Emitter *emitter, const IrNode *node) {
 }
 
 static void emit_block(Emitter *emitter, const IrBlock *block) {
-    for (size_t i = 0; i < block->count; i++)
-        emitter->values[block->items[i]->id] = emit_node(emitter, block->items[i]);
+    for (size_t i = 0; i < block->count; i++) {
+        const IrNode *node = block->items[i];
+        emitter->loop_depth += ir_op_is_loop(node->op);
+        emitter->values[node->id] = emit_node(emitter, node);
+        emitter->loop_depth -= ir_op_is_loop(node->op);
+    }
 }
 
 /* The prefix keeps a user's name from being one that PTX reserves. */
@@ -312,12 +334,16 @@ static void declare_block_size(Emitter *emitter) {
 
 static void begin_function(Emitter *emitter, const char *name) {
     const IrKernel *ir = emitter->ir;
-    unsigned count = status_position(ir) + LAST_PARAMETERS;
+    unsigned count = status_position(ir) + ALARM_AT + emitter->has_alarm;
     LLVMTypeRef *types = ARENA_ARRAY(&emitter->arena, LLVMTypeRef, count);
-    for (unsigned i = 0; i < count; i++)
-        types[i] = i < ir->params.count       ? type_of(emitter, ir->params.items[i].type)
-                   : i <= status_position(ir) ? llvm_pointer_type(emitter->unit, SPACE_GLOBAL)
-                                              : type_of(emitter, IR_INT32);
+    for (unsigned i = 0; i < count; i++) {
+        if (i < ir->params.count)
+            types[i] = type_of(emitter, ir->params.items[i].type);
+        else if (i <= status_position(ir) || i == status_position(ir) + ALARM_AT)
+            types[i] = llvm_pointer_type(emitter->unit, SPACE_GLOBAL);
+        else
+            types[i] = type_of(emitter, IR_INT32);
+    }
     LLVMTypeRef type = LLVMFunctionType(type_of(emitter, IR_VOID), types, count, false);
     emitter->function = llvm_begin_function(emitter->unit, name, type);
     LLVMSetFunctionCallConv(emitter->function, LLVMPTXKernelCallConv);
@@ -325,8 +351,8 @@ static void begin_function(Emitter *emitter, const char *name) {
     declare_block_size(emitter);
 }
 
-void cuda_emit(LlvmUnit *unit, const IrKernel *ir, Buffer *entry) {
-    Emitter emitter = {.unit = unit, .builder = unit->builder, .ir = ir};
+void cuda_emit(LlvmUnit *unit, const IrKernel *ir, bool has_alarm, Buffer *entry) {
+    Emitter emitter = {.unit = unit, .builder = unit->builder, .ir = ir, .has_alarm = has_alarm};
     emitter.values = ARENA_ARRAY(&emitter.arena, LLVMValueRef, ir->node_count);
     emitter.bases = ARENA_ARRAY(&emitter.arena, LLVMValueRef, ir->memories.count);
     buffer_puts(entry, identifier(&emitter, "kernel", ir->name));

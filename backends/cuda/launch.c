@@ -33,6 +33,8 @@ static CuResult launch_slice(const CudaQueue *queue, const Slice *slice) {
         LIST_PUSH(NULL, &context->parameters, (void *)&launch->grid[axis]);
     for (int axis = 0; axis < 3; axis++)
         LIST_PUSH(NULL, &context->parameters, (void *)&slice->first[axis]);
+    uint32_t *alarm = &context->mailbox->alarm;
+    LIST_PUSH(NULL, &context->parameters, (void *)&alarm);
     return start_blocks(queue, slice->count, program->block);
 }
 
@@ -40,8 +42,6 @@ static bool submit(Queue *base, const Slice *slice, Diag *diag) {
     CudaQueue *queue = (CudaQueue *)base;
     CudaContext *context = queue->context;
     CuResult result = launch_slice(queue, slice);
-    if (result == CU_SUCCESS && queue->program->uses_status)
-        result = context->driver.download(&context->mailbox->status, context->status, sizeof(Status), context->work);
     context->unawaited_work += queue->launch->work;
     return cuda_check_work(base->device, result, "launch the kernel", diag);
 }
@@ -58,6 +58,14 @@ static bool submit_foreign(Queue *base, const Slice *slice, Diag *diag) {
     return cuda_check_work(base->device, result, "launch the kernel", diag);
 }
 
+/* Only after the alarm, so that a launch that goes well copies nothing: that would take it from 9 to 13 microseconds.
+ */
+static CuResult fetch_status(CudaContext *context, Status *status) {
+    context->mailbox->alarm = 0;
+    CuResult result = context->driver.download(status, context->status, sizeof *status, context->work);
+    return result ? result : context->driver.stream_wait(context->work);
+}
+
 /* The work left unawaited is bounded, so that whoever waits for it next need not watch for an interrupt. */
 static QueueState poll_stream(Queue *base, Status *status, Diag *diag) {
     CudaQueue *queue = (CudaQueue *)base;
@@ -68,11 +76,11 @@ static QueueState poll_stream(Queue *base, Status *status, Diag *diag) {
     context->is_hung = result == CU_ERROR_NOT_READY;
     if (context->is_hung)
         return QUEUE_BUSY;
+    if (result == CU_SUCCESS && context->mailbox->alarm)
+        result = fetch_status(context, status);
     if (!cuda_check(&context->driver, result, "finish the kernel", diag))
         return QUEUE_BROKEN;
     context->unawaited_work = 0;
-    if (queue->program->uses_status)
-        *status = context->mailbox->status;
     return QUEUE_IDLE;
 }
 

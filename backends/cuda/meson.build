@@ -1,4 +1,5 @@
 engine_sources += files(
+  'assembly.c',
   'context.c',
   'cuda.c',
   'driver.c',
@@ -9,5 +10,6 @@ engine_sources += files(
   'program.c',
   'ptx.c',
   'ptx_entry.c',
+  'status.c',
   'unroll.c',
 )

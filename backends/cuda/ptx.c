@@ -2,7 +2,9 @@
 #include "backends/cuda/ptx.h"
 
 #include "backends/cuda/emit.h"
+#include "backends/cuda/unroll.h"
 #include "backends/llvm/machine.h"
+#include "core/ir/dump.h"
 #include "core/ir/status.h"
 
 #include <stdio.h>
@@ -10,18 +12,23 @@
 enum { FIRST_WITH_FLOAT64_ATOMICS = 60 };
 
 #define TIDYING_PASSES "sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg"
-#define UNROLLING_PASSES "loop-mssa(loop-rotate,licm),loop(indvars),loop-unroll<O2;partial;runtime;no-peeling>"
+/* Hoisting from a branch, such as the remainder of an unrolled loop, would use up the registers that loads in flight
+ * need. */
+#define LOOP_PASSES                                                                                                    \
+    "loop-mssa(loop-rotate,licm<no-allowspeculation>),loop(indvars),loop-unroll<O2;partial;runtime;no-peeling>"
 
 static const char straight_passes[] = "function(" TIDYING_PASSES ",infer-alignment)";
 static const char loop_passes[] =
-    "function(" TIDYING_PASSES "," UNROLLING_PASSES "," TIDYING_PASSES ",infer-alignment)";
+    "function(" TIDYING_PASSES "," LOOP_PASSES ",jump-threading," TIDYING_PASSES ",infer-alignment)";
 
 IrTarget ptx_target(int capability) {
-    return (IrTarget){.has_warp_ops = true,
+    return (IrTarget){.is_simt = true,
+                      .has_warp_ops = true,
                       .has_float32_atomics = true,
                       .has_float64_atomics = capability >= FIRST_WITH_FLOAT64_ATOMICS,
                       .has_bytes = true,
-                      .wants_coarse_blocks = true};
+                      .wants_coarse_blocks = true,
+                      .quirks = {.assumes_positive_abs = true}};
 }
 
 LLVMTargetMachineRef ptx_machine_create(int capability, Diag *diag) {
@@ -30,13 +37,27 @@ LLVMTargetMachineRef ptx_machine_create(int capability, Diag *diag) {
     return llvm_machine_create("nvptx64-nvidia-cuda", cpu, "+ptx63", LLVMCodeGenLevelDefault, diag);
 }
 
-bool ptx_compile(LLVMTargetMachineRef machine, const IrKernel *ir, Buffer *entry, Buffer *out, Diag *diag) {
+static bool translate(LLVMTargetMachineRef machine, const IrKernel *ir, bool has_alarm, Buffer *entry, Buffer *out,
+                      Diag *diag) {
     LlvmUnit *unit = llvm_unit_create(machine, "isarek");
-    cuda_emit(unit, ir, entry);
+    Arena scratch = {0};
+    if (ir->has_loops) {
+        ir = cuda_unroll(&scratch, ir);
+        ir_dump_kernel("unroll-partly", ir);
+    }
+    cuda_emit(unit, ir, has_alarm, entry);
     bool is_compiled = llvm_run_passes(unit, ir->has_loops ? loop_passes : straight_passes, diag) &&
                        llvm_emit(unit, LLVMAssemblyFile, out, diag);
     llvm_unit_destroy(unit);
+    arena_release(&scratch);
     return is_compiled;
+}
+
+bool ptx_compile(LLVMTargetMachineRef machine, const IrKernel *ir, Buffer *entry, Buffer *out, Diag *diag) {
+    if (!translate(machine, ir, true, entry, out, diag))
+        return false;
+    ir_dump_text("ptx", out);
+    return true;
 }
 
 static void describe_launch(const IrKernel *ir, Buffer *out) {
@@ -64,7 +85,7 @@ bool ptx_show(const IrKernel *original, Buffer *out, Diag *diag) {
     target.wants_coarse_blocks = false;
     const IrKernel *ir = ir_specialise(&scratch, original, &target, &(IrVariant){0});
     describe_launch(ir, out);
-    bool is_compiled = ptx_compile(machine, ir, &entry, out, diag);
+    bool is_compiled = translate(machine, ir, false, &entry, out, diag);
     buffer_release(&entry);
     arena_release(&scratch);
     LLVMDisposeTargetMachine(machine);

@@ -1,46 +1,112 @@
-/* A small loop of known turns is unrolled whole, and a small innermost count in part. */
+/* Partial unrolling. With several iterations in view, the driver's compiler starts all their loads before it waits for
+ * the first. Many loops are as short as a sparse row, so what is left over is unrolled too:
+ *
+ *                                      for g = 0 to n / 4 - 1 { f (4 g); f (4 g + 1); f (4 g + 2); f (4 g + 3) }
+ *     for i = 0 to n - 1 { f i }  =>   if n land 2 { f (n land -4); f ((n land -4) + 1) }
+ *                                      if n land 1 { f (n land -2) }
+ *
+ * By now a for loop is short, or one strip of a long one, so its trip count does not wrap. */
 #include "backends/cuda/unroll.h"
 
-/* Sizes are in IR nodes. */
-enum { MAX_WHOLE_SIZE = 1024, MAX_PARTIAL_SIZE = 512, MAX_COPIES = 8 };
+#include "core/ir/analysis/cost.h"
+#include "core/ir/rewrite.h"
+#include "core/ir/tuning.h"
 
-typedef struct Extent {
-    size_t size;
-    bool has_loops;
-} Extent;
+typedef struct PartialUnroller {
+    IrRewriter rewriter;
+    int64_t growth_left;
+} PartialUnroller;
 
-static void measure(void *context, IrNode *node) {
-    Extent *extent = context;
-    extent->size++;
-    extent->has_loops |= ir_op_is_loop(node->op);
+/* Loads cannot be started together across a branch, or across an atomic. */
+static void limit_copies(void *most, IrNode *node) {
+    if (node->op == IR_IF)
+        *(int *)most = MIN(*(int *)most, MAX_BRANCHING_COPIES);
+    if (node->op == IR_ATOMIC || ir_op_is_loop(node->op) || ir_op_class(node->op) == IR_SYNC)
+        *(int *)most = 1;
 }
 
-static LLVMMetadataRef hint(LlvmUnit *unit, const char *name, LLVMValueRef argument) {
-    LLVMMetadataRef parts[] = {llvm_string(unit, name), argument ? LLVMValueAsMetadata(argument) : NULL};
-    return llvm_tuple(unit, parts, argument ? 2 : 1);
-}
-
-/* NULL leaves it to LLVM. */
-static LLVMMetadataRef choose_hint(LlvmUnit *unit, const IrNode *loop) {
-    Extent extent = {.size = 1};
-    ir_walk(&loop->body, measure, &extent);
-    ir_walk(&loop->other, measure, &extent);
-    double turns = (double)loop->trip_count;
-    if (loop->unroll || (turns > 0 && !extent.has_loops && turns * (double)extent.size <= MAX_WHOLE_SIZE))
-        return hint(unit, "llvm.loop.unroll.enable", NULL);
-    int copies = MAX_COPIES;
-    while (copies * extent.size > MAX_PARTIAL_SIZE)
+/* A power of two. The loop and its remainder take one less than twice that many. */
+static int choose_copies(const PartialUnroller *unroller, const IrNode *loop) {
+    if (loop->type != IR_INT32 || loop->is_cold || loop->unroll)
+        return 1;
+    int copies = MAX_LOOP_COPIES;
+    ir_walk(&loop->body, limit_copies, &copies);
+    int64_t size = ir_tree_cost(&ir_size_costs, loop);
+    while (copies > 1 && copies * size > MIN((int64_t)PARTIAL_UNROLL_BUDGET, unroller->growth_left / 2))
         copies /= 2;
-    if (loop->op != IR_FOR || extent.has_loops || copies < 2 || ir_contains_class(loop, IR_SYNC))
-        return NULL;
-    return hint(unit, "llvm.loop.unroll.count", llvm_int32(unit, copies));
+    return copies;
 }
 
-/* A loop's metadata is a node that begins with itself. */
-void cuda_ask_to_unroll(LlvmUnit *unit, const IrNode *loop, LLVMValueRef latch) {
-    LLVMMetadataRef parts[] = {NULL, choose_hint(unit, loop)};
-    if (!parts[1])
+/* Every value of the counter lies between the loop's bounds, so none of this wraps. */
+static IrNode *advance(IrBuilder *builder, const IrNode *loop, IrNode *counter, IrNode *steps) {
+    if (steps->op == IR_CONST && steps->bits == 0)
+        return counter;
+    IrNode *later = ir_emit(builder, loop->step > 0 ? IR_ADD : IR_SUB, IR_INT32, counter, steps, NULL);
+    later->is_safe = true;
+    return later;
+}
+
+static void copy_iterations(IrRewriter *rewriter, const IrNode *loop, IrNode *done, int copies) {
+    IrBuilder *builder = &rewriter->builder;
+    IrNode *start = advance(builder, loop, rewritten(rewriter, loop->args[0]), done);
+    for (int copy = 0; copy < copies; copy++) {
+        rewriter->results[loop->id] = advance(builder, loop, start, ir_int32(builder, copy));
+        rewrite_block(rewriter, &loop->body);
+    }
+}
+
+static IrBlock *enter_if_any_bit(IrBuilder *builder, IrNode *value, int32_t mask) {
+    IrNode *bits = ir_binary(builder, IR_AND, value, ir_int32(builder, mask));
+    return ir_enter_if(builder, ir_binary(builder, IR_NE, bits, ir_int32(builder, 0)));
+}
+
+static void unroll_partly(IrRewriter *rewriter, const IrNode *loop, int copies) {
+    IrBuilder *builder = &rewriter->builder;
+    IrNode *low = rewritten(rewriter, loop->args[loop->step < 0]),
+           *high = rewritten(rewriter, loop->args[loop->step > 0]);
+    IrBlock *outer = ir_enter_if(builder, ir_binary(builder, IR_LE, low, high));
+    IrNode *zero = ir_int32(builder, 0), *one = ir_int32(builder, 1), *width = ir_int32(builder, copies);
+    IrNode *trips = ir_binary(builder, IR_ADD, ir_binary(builder, IR_SUB, high, low), one);
+    IrNode *groups = ir_binary(builder, IR_LSR, trips, ir_int32(builder, __builtin_ctz(copies)));
+    IrNode *group = ir_emit(builder, IR_FOR, IR_INT32, zero, ir_binary(builder, IR_SUB, groups, one), NULL);
+    group->step = 1;
+    IrBlock *inside = ir_enter(builder, &group->body);
+    IrNode *done = ir_binary(builder, IR_MUL, group, width);
+    done->is_safe = true;
+    copy_iterations(rewriter, loop, done, copies);
+    ir_leave(builder, inside);
+    enter_if_any_bit(builder, trips, copies - 1);
+    for (int piece = copies / 2; piece > 0; piece /= 2) {
+        IrBlock *remainder = enter_if_any_bit(builder, trips, piece);
+        copy_iterations(rewriter, loop, ir_binary(builder, IR_AND, trips, ir_int32(builder, -2 * piece)), piece);
+        ir_leave(builder, remainder);
+    }
+    ir_leave(builder, outer);
+}
+
+static IrNode *unroll_node(IrRewriter *rewriter, const IrNode *old) {
+    PartialUnroller *unroller = (PartialUnroller *)rewriter;
+    int copies = old->op == IR_FOR ? choose_copies(unroller, old) : 1;
+    if (copies == 1)
+        return rewrite_keep(rewriter, old);
+    unroller->growth_left -= ir_tree_cost(&ir_size_costs, old) * 2 * copies;
+    unroll_partly(rewriter, old, copies);
+    return NULL;
+}
+
+IrKernel *cuda_unroll(Arena *arena, const IrKernel *kernel) {
+    PartialUnroller unroller = {.growth_left = KERNEL_UNROLL_BUDGET};
+    rewrite_begin(&unroller.rewriter, arena, kernel, unroll_node);
+    return rewrite_finish(&unroller.rewriter);
+}
+
+/* A loop under pragma ["unroll"] is still here if it is too large for the IR's budget, or has no constant count. LLVM
+ * then unrolls it as it can. A loop's metadata is a node that begins with itself. */
+void cuda_annotate_loop(LlvmUnit *unit, const IrNode *loop, LLVMValueRef latch) {
+    if (loop->op != IR_FOR && !loop->unroll)
         return;
+    LLVMMetadataRef name = llvm_string(unit, loop->unroll ? "llvm.loop.unroll.enable" : "llvm.loop.unroll.disable");
+    LLVMMetadataRef parts[] = {NULL, llvm_tuple(unit, &name, 1)};
     LLVMMetadataRef node = llvm_tuple(unit, parts, COUNT_OF(parts));
     LLVMReplaceMDNodeOperandWith(LLVMMetadataAsValue(unit->context, node), 0, node);
     llvm_annotate(unit, latch, "llvm.loop", node);

@@ -1,7 +1,9 @@
-/* How far to unroll each loop. LLVM's own limits for this target are far below those of NVIDIA's compiler. */
+/* Unrolling the loops that constants do not count, and telling LLVM what to do with the others. */
 #pragma once
 
 #include "backends/llvm/unit.h"
 
-/* Marks the branch that goes back to the loop's start. */
-void cuda_ask_to_unroll(LlvmUnit *unit, const IrNode *loop, LLVMValueRef latch);
+/* Takes a kernel that has been through the pipeline, and gives another in the arena. */
+IrKernel *cuda_unroll(Arena *arena, const IrKernel *kernel);
+/* `latch` is the branch that starts the loop's next iteration. */
+void cuda_annotate_loop(LlvmUnit *unit, const IrNode *loop, LLVMValueRef latch);

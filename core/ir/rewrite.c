@@ -68,6 +68,7 @@ static IrNode *copy_node(IrRewriter *rewriter, const IrNode *old) {
     node->bits = old->bits;
     node->unroll = old->unroll;
     node->is_brief = old->is_brief;
+    node->is_cold = old->is_cold;
     if (old->memory) {
         IrAddress address = rewritten_address(rewriter, old);
         bool always_holds = address.guard && address.guard->op == IR_CONST && address.guard->bits;

@@ -27,4 +27,37 @@ enum {
 
     /* A loop that is known to end within this size of work never looks at the stop flag. */
     SHORT_LOOP_WORK = 1 << 14,
+    /* What such a loop is taken to do, where only the launch's proofs bound it. That is up to eight times too little,
+     * and makes a loop around it poll once in 64 iterations. */
+    BRIEF_LOOP_WORK = SHORT_LOOP_WORK / 8,
+    /* The work between two polls, a power of two. An H200 that is full of endless threads stops within 3 ms. */
+    POLL_INTERVAL = 1 << 17,
+
+    /* The size of a loop that may be versioned to hoist its checks, and what that may add to a kernel. Hoisting takes
+     * an H200's search of neighbouring cells from 0.57 to 0.73 of CUDA C; a large loop hardly notices its checks. */
+    VERSIONED_LOOP_BUDGET = 200,
+    KERNEL_VERSIONING_BUDGET = 1000,
+
+    /* The values that proof by enumeration may compute, at a few nanoseconds each, and the iterations of one loop that
+     * it follows. A bitonic sort of 1024 keys takes 0.3 million. */
+    ENUMERATION_BUDGET = 1 << 21,
+    MAX_ENUMERATED_TRIPS = 256,
+
+    /* The rest are for GPUs, with speeds on an H200 as ratios to the same kernel in CUDA C. */
+
+    /* The copies of a loop that constants do not count. A Collatz loop runs at 0.68 with one and 1.06 with eight; a
+     * chain of multiplications at 0.99 with four, 1.06 with eight and 1.10 with sixteen. */
+    MAX_LOOP_COPIES = 8,
+    /* The same for a for loop with a branch in it. A search of neighbouring cells runs at 0.85 with one, 0.98 with two
+     * and 0.95 with four. */
+    MAX_BRANCHING_COPIES = 2,
+    /* The size of those copies together. At a third of this, a rejection sampler falls from 0.97 to 0.90. */
+    PARTIAL_UNROLL_BUDGET = 200,
+
+    /* The blocks whose work one block does in a short kernel. A 3-D stencil runs at 1.00, 1.23 and 1.34 with one, two
+     * and four. */
+    INTERLEAVED_BLOCKS = 4,
+    /* The size of such a kernel. A 3 x 3 median, at about 100, gains 4%; a 7 x 7 convolution runs out of registers, and
+     * is thirteen times slower. */
+    INTERLEAVE_BUDGET = 128,
 };

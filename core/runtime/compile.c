@@ -3,7 +3,6 @@
 #include "core/runtime/compile.h"
 
 #include "core/base/isolate.h"
-#include "core/ir/analysis/proofs.h"
 #include "core/runtime/state.h"
 
 #include <stdlib.h>
@@ -50,15 +49,14 @@ typedef struct ProofJob {
     Job job;
     Arena arena;
     const IrKernel *ir;
-    const IrBits *scalars;
-    Geometry geometry;
+    IrLaunchRanges launch;
     double brief_work, work;
     bool *proved;
 } ProofJob;
 
 static void prove(Job *base) {
     ProofJob *job = (ProofJob *)base;
-    job->work = ir_prove(job->ir, job->scalars, job->geometry.grid, job->brief_work, job->proved);
+    job->work = ir_prove(job->ir, &job->launch, job->brief_work, job->proved);
 }
 
 static void dispose_of_proofs(Job *job) {
@@ -66,21 +64,20 @@ static void dispose_of_proofs(Job *job) {
     free(job);
 }
 
-bool compile_proofs(Runtime *runtime, const LaunchRequest *request, bool *proved, double *work, Diag *diag) {
+bool compile_proofs(Runtime *runtime, const LaunchRequest *request, IrLaunchRanges launch, bool *proved, double *work,
+                    Diag *diag) {
     const IrKernel *ir = request->ir;
     double brief_work = request->device->brief_work;
     if (is_small(ir)) {
-        *work = ir_prove(ir, request->scalars, request->geometry.grid, brief_work, proved);
+        *work = ir_prove(ir, &launch, brief_work, proved);
         return true;
     }
     if (!check_memory(runtime, (size_t)ir->node_count * PASS_BYTES_PER_NODE, ir->name, diag))
         return false;
     ProofJob *job = memory_alloc(sizeof *job);
-    *job = (ProofJob){{.work = prove, .dispose = dispose_of_proofs},
-                      .ir = ir,
-                      .geometry = request->geometry,
-                      .brief_work = brief_work};
-    job->scalars = arena_copy(&job->arena, request->scalars, ir->params.count * sizeof(IrBits));
+    *job = (ProofJob){{.work = prove, .dispose = dispose_of_proofs}, .ir = ir, .brief_work = brief_work};
+    job->launch.grid = arena_copy(&job->arena, launch.grid, 3 * sizeof(Range));
+    job->launch.scalars = arena_copy(&job->arena, launch.scalars, ir->params.count * sizeof(Range));
     job->proved = ARENA_ARRAY(&job->arena, bool, ir->node_count + 1);
     if (!run(runtime, &job->job, false, diag))
         return false;

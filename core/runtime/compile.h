@@ -4,11 +4,13 @@
  * Wherever one fails, diag says why; that may be an interrupt. */
 #pragma once
 
+#include "core/ir/analysis/proofs.h"
 #include "core/runtime/foreign_programs.h"
 #include "core/runtime/launch.h"
 
 /* ir_prove for a launch. `proved` has a place for each node. */
-bool compile_proofs(Runtime *runtime, const LaunchRequest *request, bool *proved, double *work, Diag *diag);
+bool compile_proofs(Runtime *runtime, const LaunchRequest *request, IrLaunchRanges launch, bool *proved, double *work,
+                    Diag *diag);
 /* ir_specialise, and the back end's compile. */
 Program *compile_program(Runtime *runtime, Device *device, const IrKernel *ir, const IrVariant *variant, Diag *diag);
 /* The back end's load_foreign. The result holds a copy of the code. */

@@ -1,5 +1,5 @@
 /* A libcuda.so.1 with no GPU behind it, whose memory is the host's. It cannot read code, so it goes by a kernel's name:
- * `hang` never ends, `crash` breaks the context, and any other is taken for a saxpy. */
+ * `hang` never ends, `crash` breaks the context, `idle` does nothing, and any other is taken for a saxpy. */
 #include "backends/cuda/driver.h"
 
 #include <stdlib.h>
@@ -18,6 +18,7 @@ struct CuContext {
 };
 struct CuFunction {
     CuResult outcome;
+    bool is_saxpy;
 };
 
 static CuContext *current;
@@ -48,7 +49,10 @@ static int attribute_of(int attribute) {
 }
 
 static CuFunction *function_called(const char *name) {
-    static CuFunction hang = {CU_ERROR_NOT_READY}, crash = {ILLEGAL_ADDRESS}, saxpy = {CU_SUCCESS};
+    static CuFunction hang = {.outcome = CU_ERROR_NOT_READY}, crash = {.outcome = ILLEGAL_ADDRESS}, idle,
+                      saxpy = {.is_saxpy = true};
+    if (strstr(name, "idle"))
+        return &idle;
     return strcmp(name, "hang") == 0 ? &hang : strstr(name, "crash") ? &crash : &saxpy;
 }
 
@@ -56,7 +60,7 @@ static CuResult run(const CuFunction *function, unsigned threads, void **paramet
     if (current->state == ILLEGAL_ADDRESS)
         return ILLEGAL_ADDRESS;
     current->state = function->outcome;
-    for (int i = 0; current->state == CU_SUCCESS && i < (int)threads && i < *(int *)parameters[4]; i++)
+    for (int i = 0; function->is_saxpy && i < (int)threads && i < *(int *)parameters[4]; i++)
         (*(float **)parameters[3])[i] += *(float *)parameters[0] * (*(float **)parameters[1])[i];
     return CU_SUCCESS;
 }

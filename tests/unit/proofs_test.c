@@ -89,8 +89,8 @@ static IrNode *load(Sample *sample, IrNode *index) {
 static double prove(Sample *sample, int32_t n, int32_t length) {
     ir_finish(&sample->kernel);
     sample->proved = ARENA_ARRAY(&sample->arena, bool, sample->kernel.node_count);
-    return ir_prove(&sample->kernel, (IrBits[]){(uint32_t)n, (uint32_t)length}, (int32_t[]){4, 1, 1}, 0,
-                    sample->proved);
+    IrLaunchRanges launch = {(Range[]){{4, 4}, {1, 1}, {1, 1}}, (Range[]){range_point(n), range_point(length)}};
+    return ir_prove(&sample->kernel, &launch, 0, sample->proved);
 }
 
 /* Of the last load's check. */

@@ -89,7 +89,10 @@ int64_t ir_block_work(const IrBlock *block) {
             continue;
         }
         int64_t once = ir_iteration_work(node);
-        work += ir_op_is_loop(node->op) && is_short(node, once) ? once * MAX(node->trip_count, 1) : once;
+        if (ir_op_is_loop(node->op) && is_short(node, once))
+            work += once * MAX(node->trip_count, 1);
+        else
+            work += node->is_brief ? MAX(once, (int64_t)BRIEF_LOOP_WORK) : once;
     }
     return work;
 }

@@ -110,10 +110,32 @@ Range formula_range(Formulas *formulas, Formula *formula) {
     return range_at(formulas, formula, RANGE_DEPTH);
 }
 
-/* A bound on a sum or difference that does not wrap is also one on its operands. */
+static bool narrow_through(Formulas *formulas, Formula *formula, Range range, int depth);
+
+static int64_t divide_down(int64_t dividend, int64_t divisor) {
+    return dividend / divisor - (dividend % divisor < 0);
+}
+
+/* A multiple of a constant ends at multiples of it: if 8 i < n, and 8 divides n, then 8 i + 7 < n too. */
+static bool narrow_multiple(Formulas *formulas, Formula *product, int depth) {
+    int scaled = product->op == IR_MUL && range_is(product->args[0]->range, product->args[0]->range.low);
+    Range by = product->args[!scaled]->range;
+    if (product->type != IR_INT32 || by.low != by.high || by.low < 1 || (product->op == IR_SHL && by.low > 30))
+        return true;
+    int64_t factor = product->op == IR_SHL ? INT64_C(1) << by.low : by.low;
+    if (range_may_wrap(IR_MUL, IR_INT32, product->args[scaled]->range, range_point(factor)))
+        return true;
+    Range times = {-divide_down(-product->range.low, factor), divide_down(product->range.high, factor)};
+    return narrow(formulas, product, (Range){times.low * factor, times.high * factor}) &&
+           narrow_through(formulas, product->args[scaled], times, depth - 1);
+}
+
+/* A bound on a sum, difference or multiple that does not wrap is also one on its operands. */
 static bool narrow_through(Formulas *formulas, Formula *formula, Range range, int depth) {
     if (!narrow(formulas, formula, range))
         return false;
+    if (depth > 0 && (formula->op == IR_MUL || formula->op == IR_SHL))
+        return narrow_multiple(formulas, formula, depth);
     if (depth <= 0 || (formula->op != IR_ADD && formula->op != IR_SUB))
         return true;
     Range whole = formula->range, a = formula->args[0]->range, b = formula->args[1]->range;

@@ -1,14 +1,16 @@
-/* Proofs at launch: a walk over the kernel with the real scalars and grid, repeated until every loop's variables
- * stay within the ranges assumed at its head.
+/* Proofs at launch: a walk over the kernel with the ranges of its scalars and grid, repeated until every loop's
+ * variables stay within the ranges assumed at its head.
  *
  * Only a branch, or a loop's condition within its body, teaches anything. Memory is unknown. A check teaches nothing,
  * since a thread goes on after failing it; nor does a loop's end, since a stopped loop ends early. */
 #include "core/ir/analysis/proofs.h"
 
+#include "core/ir/analysis/affine.h"
 #include "core/ir/analysis/cost.h"
 #include "core/ir/analysis/formulas.h"
 #include "core/ir/analysis/loops.h"
 #include "core/ir/eval.h"
+#include "core/ir/tuning.h"
 
 #include <string.h>
 
@@ -31,13 +33,15 @@ typedef struct Control {
     bool is_listed;
     LIST(Carried) carried;
     IrInduction induction; /* of a while loop, if its variable is not NULL */
+    bool is_long;          /* a loop that must poll the stop flag, unless the whole launch is brief */
 } Control;
 
 typedef struct Prover {
     Arena arena;
     Formulas formulas;
     const IrKernel *kernel;
-    const IrBits *scalars;
+    const IrLaunchRanges *launch; /* NULL for any launch */
+    Formula **scalars;
     Formula *inputs[3][3]; /* IR_THREAD_ID, IR_BLOCK_ID and IR_GRID_SIZE, by axis */
     /* By node id. */
     Formula **results; /* of an IR_LOCAL, its current value; NULL for floats */
@@ -48,7 +52,8 @@ typedef struct Prover {
 
     const IrNode *listing;
     bool needs_another_round;
-    double work; /* a bound on one thread's operations so far */
+    double work;          /* a bound on one thread's operations so far */
+    double unpolled_work; /* the same without the long loops, which poll for themselves */
 } Prover;
 
 static void walk_block(Prover *prover, const IrBlock *block);
@@ -152,9 +157,28 @@ static bool enter_while(Prover *prover, const IrNode *node) {
            formulas_assume(&prover->formulas, result_of(prover, node->args[0]), true);
 }
 
+/* Whether the formula at least halves or doubles a positive value, as the stride of a reduction or a scan does. */
+static bool is_geometric(const Formula *formula, const Formula *before) {
+    bool is_first = formula->args[0] == before;
+    if (before->range.low < 1 || !formula->args[1] || !(is_first || formula->args[1] == before))
+        return false;
+    Range by = formula->args[is_first]->range;
+    bool shifts = is_first && range_includes((Range){1, 31}, by);
+    switch (formula->op) {
+    case IR_DIV: return is_first && by.low >= 2;
+    case IR_LSR:
+    case IR_ASR: return shifts;
+    case IR_MUL: return by.low >= 2 && !range_may_wrap(IR_MUL, formula->type, before->range, by);
+    case IR_SHL: return shifts && range_apply(IR_SHL, formula->type, before->range, by).low > 0;
+    default: return false;
+    }
+}
+
 /* At the end of an iteration: how many there can be, if each moves the variable one way through its range here. */
 static double trips_counted_by(Prover *prover, const Carried *carried) {
     Formula *formula = result_of(prover, carried->local), *before = carried->before;
+    if (is_geometric(formula, before))
+        return log2((double)before->range.high) + 1;
     bool is_first = formula->args[0] == before;
     if (!(formula->op == IR_ADD && (is_first || formula->args[1] == before)) && !(formula->op == IR_SUB && is_first))
         return INFINITY;
@@ -164,9 +188,37 @@ static double trips_counted_by(Prover *prover, const Carried *carried) {
     return (double)((uint64_t)span.high - span.low) / fmin(fabs((double)step.low), fabs((double)step.high)) + 1;
 }
 
+/* A bound on high - low that holds wherever they lie, as for `max 0 (c - 1)` and `min n (c + 1)`, or `i` and `i + n`.
+ */
+static double most_steps_between(Prover *prover, const IrNode *low, const IrNode *high, int depth) {
+    if (depth > 0 && high->op == IR_MIN)
+        return fmin(most_steps_between(prover, low, high->args[0], depth - 1),
+                    most_steps_between(prover, low, high->args[1], depth - 1));
+    if (depth > 0 && low->op == IR_MAX)
+        return fmin(most_steps_between(prover, low->args[0], high, depth - 1),
+                    most_steps_between(prover, low->args[1], high, depth - 1));
+    IrNode distance = {.op = IR_SUB, .type = IR_INT32, .args = {(IrNode *)high, (IrNode *)low}};
+    IrAffine difference = ir_affine(&distance, NULL);
+    Range steps = range_point(difference.constant);
+    for (int i = 0; i < difference.count; i++) {
+        IrTerm term = difference.terms[i];
+        if (term.node == &distance)
+            return INFINITY;
+        Range part = range_apply(IR_MUL, IR_INT32, range_of(prover, term.node), range_point(term.factor));
+        steps = range_apply(IR_ADD, IR_INT32, steps, part);
+    }
+    /* The form is exact only modulo 2^32, so a negative one may stand for a huge distance. */
+    return steps.low >= 0 ? (double)steps.high : INFINITY;
+}
+
 static double count_trips(Prover *prover, const IrNode *loop, const Control *control) {
-    if (loop->op == IR_FOR)
-        return (double)((uint64_t)result_of(prover, loop)->range.high - result_of(prover, loop)->range.low) + 1;
+    if (loop->op == IR_FOR) {
+        Range counter = result_of(prover, loop)->range;
+        double steps = (double)((uint64_t)counter.high - counter.low);
+        if (loop->type == IR_INT32 && loop->trip_count < 0)
+            steps = fmin(steps, most_steps_between(prover, loop->args[loop->step < 0], loop->args[loop->step > 0], 2));
+        return steps + 1;
+    }
     double trips = loop->trip_count >= 0 ? (double)loop->trip_count : INFINITY;
     for (size_t i = 0; i < control->carried.count; i++)
         trips = fmin(trips, trips_counted_by(prover, &control->carried.items[i]));
@@ -199,8 +251,8 @@ static void walk_loop(Prover *prover, const IrNode *node) {
     for (size_t i = 0; i < control->carried.count; i++)
         begin_iteration(prover, &carried[i]);
     Checkpoint checkpoint = formulas_checkpoint(formulas);
-    double earlier_work = prover->work, trips = 0;
-    prover->work = 1;
+    double earlier_work = prover->work, earlier_unpolled = prover->unpolled_work, trips = 0;
+    prover->work = prover->unpolled_work = 1;
     walk_block(prover, &node->other);
     for (size_t i = 0; i < control->carried.count; i++) {
         Range at_exit = range_union(carried[i].at_head, range_of(prover, carried[i].local));
@@ -215,6 +267,8 @@ static void walk_loop(Prover *prover, const IrNode *node) {
             grow(prover, &carried[i], range_of(prover, carried[i].local));
     }
     prover->work = earlier_work + (trips + 1) * prover->work;
+    control->is_long = (trips + 1) * prover->unpolled_work > SHORT_LOOP_WORK;
+    prover->unpolled_work = earlier_unpolled + (control->is_long ? 1 : (trips + 1) * prover->unpolled_work);
     formulas_restore(formulas, checkpoint);
     for (size_t i = 0; i < control->carried.count; i++)
         prover->results[carried[i].local->id] = carried[i].at_exit;
@@ -245,10 +299,7 @@ static Formula *evaluate(Prover *prover, const IrNode *node) {
     Formula *a = result_of(prover, node->args[0]);
     switch (node->op) {
     case IR_CONST: return formula_of_constant(formulas, node->type, ir_bits_int(node->type, node->bits));
-    case IR_PARAM:
-        if (!prover->scalars)
-            return formula_of_unknown(formulas, node->type, range_of_type(node->type));
-        return formula_of_constant(formulas, node->type, ir_bits_int(node->type, prover->scalars[node->index]));
+    case IR_PARAM: return prover->scalars[node->index];
     case IR_THREAD_ID:
     case IR_BLOCK_ID:
     case IR_GRID_SIZE: return prover->inputs[node->op - IR_THREAD_ID][node->index];
@@ -267,6 +318,7 @@ static Formula *evaluate(Prover *prover, const IrNode *node) {
 
 static void walk_node(Prover *prover, const IrNode *node) {
     prover->work += ir_cost(&ir_gpu_costs, node);
+    prover->unpolled_work += ir_cost(&ir_gpu_costs, node);
     if (node->op == IR_CHECK || is_division(node) || may_wrap(node))
         prover->is_refuted[node->id] = !holds(prover, node);
     if (node->op == IR_IF)
@@ -288,11 +340,20 @@ static void walk_block(Prover *prover, const IrBlock *block) {
         walk_node(prover, block->items[i]);
 }
 
-/* Without a grid, it may be of any size. */
-static void create_inputs(Prover *prover, const int32_t *grid) {
+static void create_inputs(Prover *prover) {
     Formulas *formulas = &prover->formulas;
+    const IrLaunchRanges *launch = prover->launch;
+    prover->scalars = ARENA_ARRAY(&prover->arena, Formula *, prover->kernel->params.count);
+    for (size_t i = 0; i < prover->kernel->params.count; i++) {
+        IrType type = prover->kernel->params.items[i].type;
+        if (!ir_type_is_integer(type))
+            continue;
+        Range range = launch ? launch->scalars[i] : range_of_type(type);
+        prover->scalars[i] = range.low == range.high ? formula_of_constant(formulas, type, range.low)
+                                                     : formula_of_unknown(formulas, type, range);
+    }
     for (int axis = 0; axis < 3; axis++) {
-        Range blocks = grid ? range_point(grid[axis]) : (Range){1, INT32_MAX};
+        Range blocks = launch ? launch->grid[axis] : (Range){1, INT32_MAX};
         prover->inputs[0][axis] = formula_of_unknown(formulas, IR_INT32, (Range){0, prover->kernel->block[axis] - 1});
         prover->inputs[1][axis] = formula_of_unknown(formulas, IR_INT32, (Range){0, blocks.high - 1});
         prover->inputs[2][axis] = formula_of_unknown(formulas, IR_INT32, blocks);
@@ -328,12 +389,20 @@ static void mark_wanted(bool *is_wanted, bool *is_in_index, const IrBlock *block
     }
 }
 
-static void mark_loop(void *proved, IrNode *node) {
-    ((bool *)proved)[node->id] |= ir_op_is_loop(node->op);
+typedef struct BriefSearch {
+    const Control *controls;
+    bool launch_is_brief;
+    bool *proved;
+} BriefSearch;
+
+static void mark_if_brief(void *context, IrNode *node) {
+    BriefSearch *search = context;
+    if (ir_op_is_loop(node->op))
+        search->proved[node->id] = search->launch_is_brief || !search->controls[node->id].is_long;
 }
 
 /* False if nothing can be trusted. */
-static bool analyse(Prover *prover, const int32_t *grid) {
+static bool analyse(Prover *prover) {
     size_t count = prover->kernel->node_count;
     Arena *arena = &prover->arena;
     prover->formulas = formulas_create(arena, 2 * count);
@@ -341,25 +410,27 @@ static bool analyse(Prover *prover, const int32_t *grid) {
     prover->controls = ARENA_ARRAY(arena, Control, count);
     prover->listed_by = ARENA_ARRAY(arena, const IrNode *, count);
     prover->is_refuted = ARENA_ARRAY(arena, bool, count);
-    create_inputs(prover, grid);
+    create_inputs(prover);
     return reach_fixed_point(prover);
 }
 
-double ir_prove(const IrKernel *kernel, const IrBits *scalars, const int32_t grid[3], double brief_work, bool *proved) {
+double ir_prove(const IrKernel *kernel, const IrLaunchRanges *launch, double brief_work, bool *proved) {
     size_t count = kernel->node_count;
-    Prover prover = {.kernel = kernel, .scalars = scalars};
-    bool is_settled = analyse(&prover, grid);
+    Prover prover = {.kernel = kernel, .launch = launch};
+    bool is_settled = analyse(&prover);
     mark_wanted(proved, ARENA_ARRAY(&prover.arena, bool, count), &kernel->body);
     for (size_t i = 0; i < count; i++)
         if (prover.controls[i].induction.test)
             proved[prover.controls[i].induction.update->id] = true;
     for (size_t i = 0; i < count; i++)
         proved[i] &= is_settled && !prover.is_refuted[i];
-    arena_release(&prover.arena);
-    double threads = (double)ir_block_threads(kernel) * grid[0] * grid[1] * grid[2];
+    double threads = ir_block_threads(kernel);
+    for (int axis = 0; axis < 3; axis++)
+        threads *= (double)launch->grid[axis].high;
     double work = is_settled ? prover.work * fmax(threads, LEAST_THREADS) : INFINITY;
-    if (work < brief_work)
-        ir_walk(&kernel->body, mark_loop, proved);
+    if (is_settled && brief_work > 0)
+        ir_walk(&kernel->body, mark_if_brief, &(BriefSearch){prover.controls, work < brief_work, proved});
+    arena_release(&prover.arena);
     return work;
 }
 
@@ -370,7 +441,7 @@ static void forget_range(void *ranges, IrNode *node) {
 Range *ir_find_ranges(Arena *arena, const IrKernel *kernel) {
     Prover prover = {.kernel = kernel, .ranges = ARENA_ARRAY(arena, Range, kernel->node_count)};
     ir_walk(&kernel->body, forget_range, prover.ranges);
-    if (!analyse(&prover, NULL))
+    if (!analyse(&prover))
         ir_walk(&kernel->body, forget_range, prover.ranges);
     arena_release(&prover.arena);
     return prover.ranges;

@@ -1,14 +1,18 @@
 /* Coarsening: each block that the device starts does the work of several neighbours along x, an operation at a time.
  *
  * A short kernel without loops waits on memory, with one access in flight for each thread. Interleaved, a thread has
- * several. A branch that holds a load is flattened, so that the loads of all the copies can be issued together. */
+ * several. A branch that holds a load is flattened, so that the loads of all the copies can be issued together:
+ *
+ *     if i < n { store y[i], load x[i] }   =>   a = load x[i0] when i0 < n;    b = load x[i1] when i1 < n
+ *                                               store y[i0], a when i0 < n;    store y[i1], b when i1 < n */
 #include "core/ir/analysis/affine.h"
+#include "core/ir/analysis/cost.h"
 #include "core/ir/passes/pass.h"
+#include "core/ir/tuning.h"
 
 #include <stdlib.h>
 
-/* A longer kernel is bound by its arithmetic, to which flattening only adds. */
-enum { COPIES = 4, MAX_NODES = 160 };
+enum { COPIES = INTERLEAVED_BLOCKS };
 
 typedef struct InterleavePass {
     IrRewriter rewriter;
@@ -77,8 +81,9 @@ static void find_scatter(void *context, IrNode *node) {
 
 /* Scattered stores already fill the memory system's queues, and more of them at once make it slower. */
 bool interleaving_pays(const IrKernel *kernel, const IrTarget *target) {
-    if (!target->wants_coarse_blocks || kernel->node_count > MAX_NODES || kernel->has_loops || kernel->has_barriers ||
-        kernel->has_warp_ops || kernel->has_fences || kernel->shared_bytes > 0 || kernel->private_bytes > 0)
+    if (!target->wants_coarse_blocks || ir_block_cost(&ir_size_costs, &kernel->body) > INTERLEAVE_BUDGET ||
+        kernel->has_loops || kernel->has_barriers || kernel->has_warp_ops || kernel->has_fences ||
+        kernel->shared_bytes > 0 || kernel->private_bytes > 0)
         return false;
     int64_t *strides = ir_find_lane_strides(kernel);
     StoreSearch search = {.strides = strides};

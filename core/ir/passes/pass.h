@@ -7,9 +7,9 @@
 /* Takes a finished kernel, and returns it or another in the arena. */
 typedef IrKernel *IrPass(Arena *arena, IrKernel *kernel, const IrTarget *target);
 
-IrPass pass_count_loops, pass_unroll, pass_scalarise, pass_if_convert, pass_fold;
-IrPass pass_prints, pass_warps, pass_agree, pass_polls, pass_work_around, pass_reports, pass_flatten_block, pass_memory,
-    pass_interleave;
+IrPass pass_count_loops, pass_unroll, pass_scalarise, pass_if_convert, pass_fold, pass_enumerate, pass_hoist_checks;
+IrPass pass_prints, pass_sink, pass_warps, pass_agree, pass_polls, pass_work_around, pass_reports, pass_flatten_block,
+    pass_memory, pass_interleave;
 
 /* Drops the checks that are proved, and folds what the block's shape decides. */
 IrKernel *apply_proofs(Arena *arena, const IrKernel *kernel, const IrTarget *target, const IrVariant *variant);
@@ -17,7 +17,13 @@ IrKernel *apply_proofs(Arena *arena, const IrKernel *kernel, const IrTarget *tar
 bool threads_may_disagree(IrKernel *kernel);
 /* Whether a race could give a thread, after a barrier, another's value in place of one that it had before. */
 bool shared_values_may_change(const IrKernel *kernel);
+bool enumeration_may_help(const IrKernel *kernel, const IrTarget *target);
 bool interleaving_pays(const IrKernel *kernel, const IrTarget *target);
+
+/* Whether it is a division or a square root that is worth a branch to avoid. */
+bool is_slow_on_gpus(const IrNode *node);
+/* Whether there is a loop inside the branch or loop. */
+bool holds_loop(const IrNode *node);
 
 /* Which threads must be at a node together. */
 typedef enum Team { TEAM_THREAD, TEAM_WARP, TEAM_BLOCK, TEAM_COUNT } Team;

@@ -16,6 +16,15 @@ static bool has_loops(const IrKernel *kernel, const IrTarget *target) {
     return kernel->has_loops;
 }
 
+static bool has_loops_and_checks(const IrKernel *kernel, const IrTarget *target) {
+    return has_loops(kernel, target) && kernel->has_checks;
+}
+
+static bool is_simt(const IrKernel *kernel, const IrTarget *target) {
+    (void)kernel;
+    return target->is_simt;
+}
+
 static bool has_private_arrays(const IrKernel *kernel, const IrTarget *target) {
     (void)target;
     return kernel->private_bytes > 0;
@@ -64,10 +73,13 @@ static const Pass optimisations[] = {
     {"scalarise", pass_scalarise, has_private_arrays},
     {"if-convert", pass_if_convert, NULL},
     {"fold", pass_fold, NULL},
+    {"enumerate", pass_enumerate, enumeration_may_help},
+    {"hoist-checks", pass_hoist_checks, has_loops_and_checks},
 };
 
 static const Pass lowerings[] = {
     {"prints", pass_prints, has_prints},
+    {"sink", pass_sink, is_simt},
     {"emulate-warps", pass_warps, lacks_warp_operations},
     {"agree", pass_agree, waits_on_a_driver},
     {"polls", pass_polls, loops_on_a_driver},

@@ -1,21 +1,31 @@
-/* Stopping loops. Each team of threads has fuel, counted roughly in operations. When it runs out they read the stop
- * flag: that refills it, or leaves it negative, and no long loop starts or goes on with negative fuel.
+/* Polls: long loops read the stop flag now and then. Each team of threads has fuel, counted in the units of
+ * ir_size_costs. When it runs out they read the flag: that refills it, or leaves it negative, which ends every long
+ * loop. The bookkeeping is kept out of the iterations themselves.
  *
- * A loop that counts its turns runs in stretches, with the bookkeeping between them, so that the inner loop is as the
- * user wrote it. Any other loop pays for each turn. */
+ * A for loop is strip-mined:
+ *
+ *     for i = a to b { body }   =>   while more { for i = next to the strip's end { body }; pay; advance }
+ *
+ * On a GPU a small while loop is unrolled, with its test before each copy, and pays only after the last. So a loop that
+ * ends after a few iterations, such as a rejection sampler's, never pays at all:
+ *
+ *     while c { body }          =>   while more { more = false; if c { body; if c { body; pay; more = has fuel } } }
+ *
+ * Any other while loop pays for each iteration. */
 #include "core/ir/passes/pass.h"
 
 #include "core/ir/analysis/cost.h"
-#include "core/ir/analysis/loops.h"
 #include "core/ir/status.h"
+#include "core/ir/tuning.h"
 
-enum { FULL_TANK = 1 << 17 };
+enum { FULL_TANK = POLL_INTERVAL - 1 };
 
 typedef struct PollPass {
     IrRewriter rewriter;
+    const IrTarget *target;
     IrNode *fuel[TEAM_COUNT];
-    const IrNode *capped_test; /* of the while loop whose head is being rewritten */
-    IrNode *cap;
+    int loop_depth;
+    int64_t growth_left;
 } PollPass;
 
 static IrNode *refuelled(IrBuilder *builder, Team team) {
@@ -30,87 +40,84 @@ static IrNode *has_fuel(PollPass *pass, Team team) {
     return ir_binary(builder, IR_LE, ir_int32(builder, 0), ir_get(builder, pass->fuel[team]));
 }
 
-static void pay(PollPass *pass, Team team, IrNode *turns, uint64_t work) {
+/* Leaves the builder in the branch that polls, and returns the block that holds that. */
+static IrBlock *pay_and_enter_poll(PollPass *pass, Team team, IrNode *cost) {
     IrBuilder *builder = &pass->rewriter.builder;
-    IrNode *cost = ir_binary(builder, IR_MUL, ir_cast(builder, IR_CONVERT, IR_INT32, turns), ir_int32(builder, work));
     ir_set(builder, pass->fuel[team], ir_binary(builder, IR_SUB, ir_get(builder, pass->fuel[team]), cost));
     IrBlock *outer = ir_enter_if(builder, ir_unary(builder, IR_NOT, has_fuel(pass, team)));
     ir_set(builder, pass->fuel[team], refuelled(builder, team));
-    ir_leave(builder, outer);
+    return outer;
 }
 
-/* The nearer of `to`, and `turns` steps on from `from`. Their difference wraps to a negative when it is huge. */
-static IrNode *end_of_stretch(IrBuilder *builder, IrNode *from, IrNode *to, int step, int64_t turns) {
-    IrNode *low = step > 0 ? from : to, *high = step > 0 ? to : from;
-    IrNode *distance = ir_binary(builder, IR_SUB, high, low);
-    IrNode *is_far = ir_binary(builder, IR_OR, ir_binary(builder, IR_LT, ir_int(builder, from->type, turns), distance),
-                               ir_binary(builder, IR_LT, distance, ir_int(builder, from->type, 0)));
-    is_far = ir_binary(builder, IR_AND, ir_binary(builder, IR_LT, low, high), is_far);
-    IrNode *onward = ir_binary(builder, IR_ADD, from, ir_int(builder, from->type, step * turns));
-    return ir_ternary(builder, IR_SELECT, is_far, onward, to);
+/* Its work, rounded up to a power of two. */
+static int32_t price_of_iteration(const IrNode *loop) {
+    int32_t price = 1;
+    for (int64_t work = ir_iteration_work(loop); price < work && price < POLL_INTERVAL;)
+        price *= 2;
+    return price;
 }
 
-/* A power of two, so that an unrolled stretch has no remainder. */
-static int64_t turns_per_stretch(uint64_t work) {
-    return (int64_t)1 << (63 - __builtin_clzll(FULL_TANK / work));
-}
-
-static void poll_for(PollPass *pass, const IrNode *old, Team team, uint64_t work) {
+/* A whole strip uses up all the fuel, so only a thread that has just polled can have another strip to run. Its length
+ * is the same in every thread, which keeps a warp in step, and a power of two, which unrolls without a remainder. */
+static void strip_mine(PollPass *pass, const IrNode *old, Team team) {
     IrRewriter *rewriter = &pass->rewriter;
     IrBuilder *builder = &rewriter->builder;
+    bool rises = old->step > 0;
     IrNode *first = rewritten(rewriter, old->args[0]), *last = rewritten(rewriter, old->args[1]);
-    IrNode *has_turns = ir_binary(builder, IR_LE, old->step > 0 ? first : last, old->step > 0 ? last : first);
+    IrNode *has_iterations = ir_binary(builder, IR_LE, rises ? first : last, rises ? last : first);
     IrNode *next = ir_local(builder, "next", first);
-    IrNode *more = ir_local(builder, "more", ir_binary(builder, IR_AND, has_turns, has_fuel(pass, team)));
+    IrNode *more = ir_local(builder, "more", ir_binary(builder, IR_AND, has_iterations, has_fuel(pass, team)));
     IrBlock *outer = ir_enter_while(builder, more);
-    IrNode *from = ir_get(builder, next),
-           *to = end_of_stretch(builder, from, last, old->step, turns_per_stretch(work) - 1);
+
+    /* The distance to the loop's end wraps to a negative when it is huge. */
+    int32_t price = price_of_iteration(old);
+    IrNode *from = ir_get(builder, next), *most_steps = ir_int(builder, old->type, POLL_INTERVAL / price - 1);
+    IrNode *distance = ir_binary(builder, IR_SUB, rises ? last : from, rises ? from : last);
+    IrNode *is_far = ir_binary(builder, IR_OR, ir_binary(builder, IR_LT, most_steps, distance),
+                               ir_binary(builder, IR_LT, distance, ir_int(builder, old->type, 0)));
+    IrNode *steps = ir_ternary(builder, IR_SELECT, is_far, most_steps, distance);
+    IrNode *to = ir_binary(builder, rises ? IR_ADD : IR_SUB, from, steps);
+
     IrNode *loop = rewrite_control(rewriter, old);
     loop->name = old->name;
     loop->args[0] = from;
     loop->args[1] = to;
     rewrite_block_into(rewriter, &old->body, &loop->body);
-    IrNode *after = ir_binary(builder, IR_ADD, to, ir_int(builder, old->type, old->step));
-    pay(pass, team, ir_binary(builder, IR_SUB, old->step > 0 ? after : from, old->step > 0 ? from : after), work);
-    ir_set(builder, next, after);
-    ir_set(builder, more, ir_binary(builder, IR_AND, ir_binary(builder, IR_NE, to, last), has_fuel(pass, team)));
+
+    IrNode *iterations =
+        ir_binary(builder, IR_ADD, ir_cast(builder, IR_CONVERT, IR_INT32, steps), ir_int32(builder, 1));
+    ir_set(builder, more, ir_bool(builder, false));
+    pay_and_enter_poll(pass, team, ir_binary(builder, IR_MUL, iterations, ir_int32(builder, price)));
+    ir_set(builder, next, ir_binary(builder, IR_ADD, to, ir_int(builder, old->type, old->step)));
+    ir_set(builder, more, ir_binary(builder, IR_AND, is_far, has_fuel(pass, team)));
     ir_leave(builder, outer);
 }
 
-/* The head runs once more for each stretch, so it must have no effect. */
-static bool head_only_computes(const IrNode *loop) {
-    for (size_t i = 0; i < loop->other.count; i++)
-        if (ir_op_class(loop->other.items[i]->op) > IR_READ)
-            return false;
-    return true;
+/* Leaves the builder at the end of the last copy. */
+static void copy_iterations(IrRewriter *rewriter, const IrNode *loop, int copies) {
+    for (int copy = 0; copy < copies; copy++) {
+        rewrite_block(rewriter, &loop->other);
+        ir_enter_if(&rewriter->builder, rewritten(rewriter, loop->args[0]));
+        rewrite_block(rewriter, &loop->body);
+    }
 }
 
-static bool may_cap(const IrNode *loop, const IrInduction *induction) {
-    return induction->test && induction->test->op == IR_LT && induction->rises && ir_constant_step(induction) == 1 &&
-           (induction->limit->id < loop->id || !induction->limit->args[0]) && head_only_computes(loop);
-}
-
-static void poll_counted_while(PollPass *pass, const IrNode *old, const IrInduction *induction, uint64_t work) {
-    IrRewriter *rewriter = &pass->rewriter;
-    IrBuilder *builder = &rewriter->builder;
-    IrNode *counter = rewritten(rewriter, induction->variable);
-    const IrNode *old_limit = induction->limit;
-    IrNode *limit = old_limit->id < old->id ? rewritten(rewriter, old_limit) : rewrite_keep(rewriter, old_limit);
-    IrNode *more = ir_local(builder, "more", has_fuel(pass, TEAM_THREAD));
-    IrBlock *outer = ir_enter_while(builder, more);
-    IrNode *from = ir_get(builder, counter), *to = end_of_stretch(builder, from, limit, 1, turns_per_stretch(work));
-    pass->capped_test = induction->test;
-    pass->cap = to;
-    rewrite_keep(rewriter, old);
-    IrNode *reached = ir_get(builder, counter);
-    pay(pass, TEAM_THREAD, ir_binary(builder, IR_SUB, reached, from), work);
-    IrNode *was_capped =
-        ir_binary(builder, IR_AND, ir_binary(builder, IR_EQ, reached, to), ir_binary(builder, IR_NE, to, limit));
-    ir_set(builder, more, ir_binary(builder, IR_AND, was_capped, has_fuel(pass, TEAM_THREAD)));
+/* A loop inside another starts often, so its first iterations are also peeled, and need no `more`. */
+static void unroll_while(PollPass *pass, const IrNode *old, int copies) {
+    IrBuilder *builder = &pass->rewriter.builder;
+    IrBlock *outer = builder->block;
+    if (pass->loop_depth > 1)
+        copy_iterations(&pass->rewriter, old, copies);
+    IrNode *more = ir_local(builder, "more", ir_bool(builder, true));
+    ir_enter_while(builder, more);
+    ir_set(builder, more, ir_bool(builder, false));
+    copy_iterations(&pass->rewriter, old, copies);
+    ir_leave(builder, pay_and_enter_poll(pass, TEAM_THREAD, ir_int32(builder, copies * price_of_iteration(old))));
+    ir_set(builder, more, has_fuel(pass, TEAM_THREAD));
     ir_leave(builder, outer);
 }
 
-static void poll_while(PollPass *pass, const IrNode *old, Team team, uint64_t work) {
+static void pay_each_iteration(PollPass *pass, const IrNode *old, Team team) {
     IrRewriter *rewriter = &pass->rewriter;
     IrBuilder *builder = &rewriter->builder;
     IrNode *loop = rewrite_control(rewriter, old);
@@ -119,31 +126,46 @@ static void poll_while(PollPass *pass, const IrNode *old, Team team, uint64_t wo
     loop->args[0] = ir_binary(builder, IR_AND, rewritten(rewriter, old->args[0]), has_fuel(pass, team));
     ir_enter(builder, &loop->body);
     rewrite_block(rewriter, &old->body);
-    pay(pass, team, ir_int32(builder, 1), work);
+    pay_and_enter_poll(pass, team, ir_int32(builder, price_of_iteration(old)));
     ir_leave(builder, outer);
+}
+
+/* A processor predicts the branch round a poll, so there it is not worth any copies. */
+static int copies_of_while(const PollPass *pass, const IrNode *loop, Team team) {
+    if (!pass->target->is_simt || team != TEAM_THREAD || holds_loop(loop))
+        return 1;
+    int64_t budget = MIN((int64_t)PARTIAL_UNROLL_BUDGET, pass->growth_left);
+    return (int)MIN(budget / ir_tree_cost(&ir_size_costs, loop), (int64_t)MAX_LOOP_COPIES);
+}
+
+static void poll_while(PollPass *pass, const IrNode *old, Team team) {
+    int copies = copies_of_while(pass, old, team);
+    if (copies < 2) {
+        pay_each_iteration(pass, old, team);
+        return;
+    }
+    pass->growth_left -= ir_tree_cost(&ir_size_costs, old) * 2 * copies;
+    unroll_while(pass, old, copies);
 }
 
 static IrNode *poll_node(IrRewriter *rewriter, const IrNode *old) {
     PollPass *pass = (PollPass *)rewriter;
-    if (old == pass->capped_test)
-        return ir_binary(&rewriter->builder, IR_LT, rewritten(rewriter, old->args[0]), pass->cap);
-    if (!ir_op_is_loop(old->op) || ir_loop_is_short(old))
+    if (!ir_op_is_loop(old->op))
         return rewrite_keep(rewriter, old);
-    Team team = team_of(old);
-    uint64_t work = MIN(ir_iteration_work(old), FULL_TANK);
-    IrInduction induction;
-    if (old->op == IR_FOR)
-        poll_for(pass, old, team, work);
-    else if (team == TEAM_THREAD && ir_find_induction(rewriter->old, old, &induction) && may_cap(old, &induction))
-        poll_counted_while(pass, old, &induction, work);
+    IrNode *kept = NULL;
+    pass->loop_depth++;
+    if (ir_loop_is_short(old))
+        kept = rewrite_keep(rewriter, old);
+    else if (old->op == IR_FOR)
+        strip_mine(pass, old, team_of(old));
     else
-        poll_while(pass, old, team, work);
-    return NULL;
+        poll_while(pass, old, team_of(old));
+    pass->loop_depth--;
+    return kept;
 }
 
 IrKernel *pass_polls(Arena *arena, IrKernel *kernel, const IrTarget *target) {
-    (void)target;
-    PollPass pass = {0};
+    PollPass pass = {.target = target, .growth_left = KERNEL_UNROLL_BUDGET};
     rewrite_begin(&pass.rewriter, arena, kernel, poll_node);
     IrBuilder *builder = &pass.rewriter.builder;
     /* Fuel that no loop uses is pruned. A thread starts by polling, so that later blocks of a stopped launch are

@@ -6,7 +6,8 @@
  *
  * How large a loop will be is known only once its copies are folded, and an inner loop's bounds may be constants only
  * within a copy. So each loop is unrolled on trial, and kept as a loop if that passes its budget. A loop with a barrier
- * stays: its regions would be compiled over and over for the sake of a few scalar instructions. */
+ * is unrolled only for a GPU, where every thread pays for the counter. Elsewhere its regions would be compiled over and
+ * over for the sake of a few scalar instructions. */
 #include "core/ir/analysis/cost.h"
 #include "core/ir/analysis/loops.h"
 #include "core/ir/eval.h"
@@ -18,6 +19,7 @@ enum { MAX_TRIAL_NODES = 16 * KERNEL_UNROLL_BUDGET, MAX_INDEX_DEPTH = 6 };
 
 typedef struct Unroller {
     Folder folder;
+    const IrTarget *target;
     int64_t growth_left;
 } Unroller;
 
@@ -54,6 +56,13 @@ static bool is_wanted(const IrNode *loop) {
 
 static void find_loop(void *found, IrNode *node) {
     *(bool *)found |= ir_op_is_loop(node->op);
+}
+
+bool holds_loop(const IrNode *node) {
+    bool found = false;
+    ir_walk(&node->body, find_loop, &found);
+    ir_walk(&node->other, find_loop, &found);
+    return found;
 }
 
 typedef struct Trial {
@@ -107,12 +116,14 @@ static bool copy_while(Unroller *unroller, Trial *trial) {
 
 static bool try_unrolling(Unroller *unroller, const IrNode *loop) {
     IrBuilder *builder = &unroller->folder.rewriter.builder;
-    if (team_of(loop) == TEAM_BLOCK ||
+    bool has_barrier = team_of(loop) == TEAM_BLOCK;
+    if ((has_barrier && !unroller->target->is_simt) ||
         builder->kernel->node_count > unroller->folder.rewriter.old->node_count + MAX_TRIAL_NODES)
         return false;
     int64_t growth_left = unroller->growth_left, rolled_size = ir_tree_cost(&ir_size_costs, loop);
     Trial trial = {.loop = loop, .copies = ARENA_NEW(builder->arena, IrBlock), .may_hold_loops = is_wanted(loop)};
-    trial.budget = MIN(trial.may_hold_loops ? WANTED_UNROLL_BUDGET : UNROLL_BUDGET, rolled_size + growth_left);
+    trial.budget =
+        MIN(trial.may_hold_loops || has_barrier ? WANTED_UNROLL_BUDGET : UNROLL_BUDGET, rolled_size + growth_left);
     size_t mark = folder_mark(&unroller->folder);
     IrBlock *outer = ir_enter(builder, trial.copies);
     bool fits = loop->op == IR_FOR ? copy_for(unroller, &trial) : copy_while(unroller, &trial);
@@ -136,8 +147,7 @@ static IrNode *unroll_node(IrRewriter *rewriter, const IrNode *old) {
 }
 
 IrKernel *pass_unroll(Arena *arena, IrKernel *kernel, const IrTarget *target) {
-    (void)target;
-    Unroller unroller = {.growth_left = KERNEL_UNROLL_BUDGET};
+    Unroller unroller = {.target = target, .growth_left = KERNEL_UNROLL_BUDGET};
     folder_begin(&unroller.folder, arena, kernel, unroll_node, kernel->node_count + UNROLL_BUDGET);
     return rewrite_finish(&unroller.folder.rewriter);
 }

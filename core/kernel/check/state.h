@@ -51,8 +51,7 @@ typedef struct Callable {
 typedef struct Argument {
     Label label;
     Term *term;
-    Operand *operand;  /* or NULL, where the term is evaluated in the call itself */
-    bool skips_labels; /* the host has found that the call leaves a labelled parameter for later */
+    Operand *operand; /* or NULL, where the term is evaluated in the call itself */
 } Argument;
 typedef LIST(Argument) Arguments;
 

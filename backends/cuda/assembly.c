@@ -1,0 +1,35 @@
+/* Calls of inline PTX. */
+#include "backends/cuda/assembly.h"
+
+#include <string.h>
+
+static void add_attribute(LlvmUnit *unit, LLVMValueRef call, const char *name) {
+    unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
+    LLVMAddCallSiteAttribute(call, LLVMAttributeFunctionIndex, LLVMCreateEnumAttribute(unit->context, kind, 0));
+}
+
+/* Told that it returns, LLVM will still hoist the code after it out of a loop. */
+static LLVMValueRef call(LlvmUnit *unit, LLVMTypeRef type, const char *text, const char *constraints,
+                         LLVMValueRef operand, bool has_effect) {
+    LLVMValueRef code = LLVMGetInlineAsm(type, text, strlen(text), constraints, strlen(constraints), has_effect, false,
+                                         LLVMInlineAsmDialectATT, false);
+    LLVMValueRef result = LLVMBuildCall2(unit->builder, type, code, &operand, operand ? 1 : 0, "");
+    add_attribute(unit, result, "nounwind");
+    add_attribute(unit, result, "willreturn");
+    return result;
+}
+
+void cuda_assembly_statement(LlvmUnit *unit, const char *text) {
+    LLVMTypeRef type = LLVMFunctionType(llvm_type(unit, IR_VOID, 1), NULL, 0, false);
+    add_attribute(unit, call(unit, type, text, "~{memory}", NULL, true), "convergent");
+}
+
+LLVMValueRef cuda_assembly_int32(LlvmUnit *unit, const char *text, const char *constraints, LLVMValueRef operand,
+                                 bool has_effect) {
+    LLVMTypeRef parameter = LLVMTypeOf(operand);
+    LLVMTypeRef type = LLVMFunctionType(llvm_type(unit, IR_INT32, 1), &parameter, 1, false);
+    LLVMValueRef result = call(unit, type, text, constraints, operand, has_effect);
+    if (!has_effect)
+        add_attribute(unit, result, "memory"); /* whose value of 0 means that it touches none */
+    return result;
+}

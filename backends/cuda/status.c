@@ -1,0 +1,50 @@
+/* NVIDIA's assembler takes a loop that holds a volatile load or an atomic for a spin lock, and makes it yield. Threads
+ * that have left the loop then stop waiting for the rest of their warp, and the warp falls apart: on an H200, a
+ * rejection sampler ran at 0.24 to 0.63 of its speed. So neither may stand in a loop on the status's account. */
+#include "backends/cuda/status.h"
+
+#include "backends/cuda/assembly.h"
+
+/* The fence empties the multiprocessor's cache, so that a plain load sees the flag as it is now. */
+static const char fresh_poll[] = "membar.gl; ld.global.u32 $0, [$1];";
+
+/* Every warp polls as it starts, and one word of the shared cache cannot serve them all: that took a sixth of a hash
+ * table's lookups. So they read the multiprocessor's copy, which one warp in 512, chosen by the clock, renews. */
+static const char cached_poll[] =
+    "{ .reg .pred renews; .reg .u32 time; mov.u32 time, %clock; and.b32 time, time, 0x1ff0; "
+    "setp.eq.u32 renews, time, 0; @renews membar.gl; ld.global.u32 $0, [$1]; }";
+
+static const char claim_name[] = "claim";
+
+LLVMValueRef cuda_emit_poll(LlvmUnit *unit, LLVMValueRef flag, bool is_in_loop) {
+    return cuda_assembly_int32(unit, is_in_loop ? fresh_poll : cached_poll, "=r,l", flag, true);
+}
+
+/* In a function of its own, the atomic makes only a thread that has failed yield. */
+static LLVMValueRef define_claim(LlvmUnit *unit, const IrNode *exchange, LLVMTypeRef pointer) {
+    LLVMBuilderRef builder = unit->builder;
+    LLVMBasicBlockRef caller = LLVMGetInsertBlock(builder);
+    LLVMTypeRef type = LLVMFunctionType(llvm_type(unit, IR_INT32, 1), (LLVMTypeRef[]){pointer, pointer}, 2, false);
+    LLVMValueRef function = llvm_begin_function(unit, claim_name, type), one = llvm_int32(unit, 1);
+    LLVMSetLinkage(function, LLVMInternalLinkage);
+    llvm_add_attribute(unit, function, LLVMAttributeFunctionIndex, "noinline");
+    LLVMValueRef before =
+        llvm_atomic(unit, exchange, LLVMGetParam(function, 0), one, NULL, LLVMAtomicOrderingMonotonic);
+    LLVMBasicBlockRef won = llvm_add_block(unit, "won"), end = llvm_add_block(unit, "end");
+    LLVMBuildCondBr(builder, LLVMBuildICmp(builder, LLVMIntNE, before, one, ""), won, end);
+    LLVMPositionBuilderAtEnd(builder, won);
+    LLVMSetVolatile(LLVMBuildStore(builder, one, LLVMGetParam(function, 1)), true);
+    LLVMBuildBr(builder, end);
+    LLVMPositionBuilderAtEnd(builder, end);
+    LLVMBuildRet(builder, before);
+    LLVMPositionBuilderAtEnd(builder, caller);
+    return function;
+}
+
+LLVMValueRef cuda_emit_claim(LlvmUnit *unit, const IrNode *exchange, LLVMValueRef faulted, LLVMValueRef alarm) {
+    LLVMValueRef function = LLVMGetNamedFunction(unit->module, claim_name), arguments[] = {faulted, alarm};
+    if (!function)
+        function = define_claim(unit, exchange, LLVMTypeOf(faulted));
+    return LLVMBuildCall2(unit->builder, LLVMGlobalGetValueType(function), function, arguments, COUNT_OF(arguments),
+                          "");
+}

@@ -1,0 +1,285 @@
+"""What the passes for GPUs decide, read from ISAREK_DUMP, and that the kernels still give the Interpreter's answers.
+
+Lavapipe disguised as a GPU runs what a GPU would be given. The mock of CUDA's driver runs nothing, but shows the PTX.
+"""
+
+import re
+import subprocess
+
+import pytest
+from drivers import disguise, mock_cuda, tool
+from dumps import run_dumped
+
+PRELUDE = """
+    let ints n f = Vector.init Int32 n (fun i -> Int32.of_int (f i))
+    let show v = Array.iter (fun x -> Printf.printf "%ld " x) (Vector.to_array v)
+    let attempt f = try f () with Kernel_fault text -> print_endline text
+"""
+
+
+def on_a_gpu(isarek, code):
+    """The dump of a program that must print what it does on the Interpreter."""
+    dump = run_dumped(isarek, PRELUDE + code, "vulkan", disguise(isarek, "discrete"))
+    assert dump.stdout == isarek.output(PRELUDE + code, "interpreter")
+    return dict(dump.sections)
+
+
+def for_cuda(isarek, body, launch="~grid:100000 ~block:256 1000"):
+    code = f"""
+        let%kernel idle (n : int32) (v : int32 vector) (x : float32 vector) = let i = global_idx_x in {body}
+        let () = idle {launch} (Vector.create Int32 1000) (Vector.create Float32 1000)"""
+    return dict(run_dumped(isarek, code, "cuda", mock_cuda(isarek.folder)).sections)
+
+
+def first_lines(report):
+    """The facts of each fault, and its thread."""
+    return re.findall(r"index .*|division by zero|global id is \d+", report)
+
+
+ROWS = """
+    let%kernel rows (starts : int32 vector) (v : int32 vector) (out : int32 vector) =
+      let i = global_idx_x in
+      let a = starts.(i) and b = starts.(i + 1) and sum = ref 0 in
+      {loop};
+      out.(i) <- !sum
+    let v = ints 300 (fun i -> i * i) and out = Vector.create Int32 8
+    let () = rows ~grid:1 ~block:8 (Vector.of_list Int32 [0; 0; 1; 3; 10; 18; 17; 40; 90]) v out; show out"""
+
+
+@pytest.mark.parametrize(
+    "loop",
+    [
+        "for j = a to b - 1 do sum := 3 * !sum + v.(j) done",
+        "for j = b - 1 downto a do sum := 3 * !sum + v.(j) done",
+        "let j = ref a in while !j < b do sum := 3 * !sum + v.(!j); incr j done",
+        "let rec go j = if j < b then (sum := 3 * !sum + v.(j); go (j + 1)) in go a",
+        "for k = 0 to b - a - 1 do sum := 3 * !sum + v.(a + 3 * k + 2) done",
+        "for j = a to b - 1 do sum := 3 * !sum + v.(299 - j) + v.(b) done",
+    ],
+)
+def test_a_row_of_any_spelling_loses_its_checks(isarek, loop):
+    fast, cold = on_a_gpu(isarek, ROWS.format(loop=loop))["hoist-checks"].split("} else {")
+    assert "for " in fast and "check" not in fast and "when" not in fast
+    assert "check" in cold
+
+
+@pytest.mark.parametrize(
+    "loop",
+    [
+        "for j = a to b - 1 do if j > 0 then sum := !sum + v.(j - 1) done",
+        "for j = a to b - 1 do sum := !sum + v.(j * j mod 300) done",
+    ],
+)
+def test_a_check_under_a_branch_or_of_a_wandering_index_stays(isarek, loop):
+    dump = on_a_gpu(isarek, ROWS.format(loop=loop))
+    assert dump["hoist-checks"].count("for ") == 1 and "check" in dump["hoist-checks"]
+
+
+FAULTS = {
+    "the gather before the row's end": ("sum := !sum + v.(v.(j)) + w.(j)", 0, 50),
+    "the row's end before the gather": ("sum := !sum + w.(j); sum := !sum + v.(v.(j) - 10)", 4, 50),
+    "the row's start": ("sum := !sum + w.(j)", -1, 5),
+    "an index that wraps back into bounds": ("sum := !sum + w.(j * 1073741824)", 0, 4),
+    "a cause, and not what follows from it": ("sum := !sum + 7 / (w.(j) + 1 - j / 12)", 0, 12),
+    "one of two lengths of a site": ("sum := !sum + (if j < 3 then v else w).(j)", 0, 50),
+}
+
+
+@pytest.mark.parametrize("name", FAULTS)
+def test_a_thread_reports_its_first_fault(isarek, device, name):
+    body, first, last = FAULTS[name]
+    code = f"""{PRELUDE}
+        let%kernel k (ends : int32 vector) (v : int32 vector) (w : int32 vector) (out : int32 vector) =
+          let i = global_idx_x and sum = ref 0 in
+          for j = ends.(2 * i) to ends.(2 * i + 1) do {body} done;
+          out.(i) <- !sum
+        let ends = ints 128 (fun i -> if i = 74 then {first} else if i = 75 then {last} else -(i mod 2))
+        let v = ints 100 (fun i -> i * i)
+        let () = attempt (fun () -> k ~grid:2 ~block:32 ends v (Vector.create Int32 12) (Vector.create Int32 64))"""
+    found = first_lines(isarek.output(code, device, env={"ISAREK_DRAFTS": "0"}))
+    assert found == first_lines(isarek.output(code, "interpreter")) and found[1] == "global id is 37"
+
+
+@pytest.mark.parametrize(
+    "handover",
+    [
+        "s.(t) <- got; barrier (); out.(t) <- v.(s.(63 - t) - 1)",
+        "out.(t) <- v.(warp_shuffle_xor got 1 - 1)",
+        "ignore (atomic_min out 0 (got - 1)); out.(t + 1) <- v.(atomic_add out 0 0)",
+    ],
+)
+def test_a_fault_that_another_causes_is_not_the_one_reported(isarek, device, handover):
+    code = f"""{PRELUDE}
+        let%kernel k (at : int32 vector) (v : int32 vector) (out : int32 vector) =
+          let%shared s = Array.create Int32 64 in
+          let t = thread_idx_x in
+          let got = v.(at.(t)) in
+          {handover}
+        let at = ints 64 (fun i -> if i = 41 then 99 else 0)
+        let () = attempt (fun () -> k ~grid:1 ~block:64 at (Vector.of_list Int32 [1; 1]) (Vector.create Int32 65))"""
+    found = first_lines(isarek.output(code, device))
+    assert found == ["index 99 is out of bounds for v, of length 2", "global id is 41"]
+
+
+def test_a_fault_ends_the_loop_that_it_makes_endless(isarek, device):
+    code = """
+        let%kernel chase (next : int32 vector) (out : int32 vector) =
+          let at = ref 1 in
+          while !at >= 0 do at := next.(!at) done;
+          out.(global_idx_x) <- !at
+        let () = chase ~threads:1 (Vector.of_list Int32 [0; 5]) (Vector.create Int32 1)"""
+    assert "index 5 is out of bounds for next, of length 2" in isarek.error(code, device)
+
+
+def test_a_check_that_stays_in_a_loop_has_no_branch(isarek):
+    loop = "for j = a to b - 1 do sum := !sum + v.(v.(j) mod 300) done"
+    reports = on_a_gpu(isarek, ROWS.format(loop=loop))["reports"]
+    bodies = re.findall(r"= for .*\n((?:.*[^{}]\n)*)(.*)", reports)
+    assert len(bodies) == 2
+    assert all("fault_site" in body and closing.strip() == "}" for body, closing in bodies)
+
+
+NETWORK = """
+    let%kernel network (v : int32 vector) =
+      let%shared s = Array.create Int32 {length} in
+      let t = thread_idx_x in
+      s.(t) <- v.(t); s.(t + 32) <- v.(t + 32);
+      {loops};
+      barrier ();
+      v.(t) <- s.(t); v.(t + 32) <- s.(t + 32)
+    let v = ints 64 (fun i -> i * 37 mod 64)
+    let () = network ~grid:1 ~block:32 v; show v"""
+BUTTERFLIES = """
+    let stride = ref 32 in
+    while !stride > 0 do
+      barrier ();
+      let i = 2 * t - (t land (!stride - 1)) + {offset} in
+      let a = s.(i) and b = s.(i + !stride) in
+      s.(i) <- a + b; s.(i + !stride) <- a - b;
+      stride := !stride / 2
+    done"""
+TREE = """
+    for level = 0 to 5 do
+      barrier ();
+      let step = 1 lsl level in
+      if t < 32 lsr level then s.(step * (2 * t + 2) - 1) <- s.(step * (2 * t + 2) - 1) + s.(step * (2 * t + 1) - 1)
+    done"""
+
+
+@pytest.mark.parametrize("loops", [BUTTERFLIES.format(offset=0), TREE])
+def test_a_network_in_shared_memory_is_unrolled_and_proved(isarek, loops):
+    code = NETWORK.format(length=64, loops=loops)
+    dump = on_a_gpu(isarek, code)
+    assert "check" in dump["fold"] and "check" not in dump["enumerate"]
+    assert "polls" not in dump and "reports" not in dump
+    # A driver on the CPU keeps the loop, and the proof follows its iterations.
+    rolled = run_dumped(isarek, PRELUDE + code, "vulkan").after("enumerate")
+    assert re.search("while|for ", rolled) and "check" not in rolled
+
+
+def test_enumeration_keeps_a_check_that_one_thread_fails_once(isarek, device):
+    code = PRELUDE + NETWORK.format(length=64, loops=BUTTERFLIES.format(offset="(if !stride = 1 then t / 31 else 0)"))
+    report = isarek.error(code, device, env={"ISAREK_DRAFTS": "0"})
+    assert first_lines(report) == ["index 64 is out of bounds for s, of length 64", "global id is 31"]
+
+
+def test_a_guard_on_a_multiple_proves_the_elements_after_it(isarek):
+    code = """
+        let%kernel k (n : int32) (v : int32 vector) =
+          let first = global_idx_x * 4 in
+          if first < n then for j = 0 to 3 do v.(first + j) <- j done
+        let v = Vector.create Int32 {n}
+        let () = k ~grid:1 ~block:32 {n} v; show v"""
+    assert "check" not in on_a_gpu(isarek, code.format(n=40))["proofs"]
+    assert "index 41 is out of bounds" in isarek.error(PRELUDE + code.format(n=41), "vulkan")
+
+
+@pytest.mark.parametrize(("start", "step", "launches", "index"), [(0, 1, 993, 1000), (900, -7, 129, -3)])
+def test_proofs_for_a_range_of_a_scalar_end_where_the_vector_does(isarek, device, start, step, launches, index):
+    code = f"""{PRELUDE}
+        let%kernel k (at : int32) (v : int32 vector) = v.(at + global_idx_x) <- at
+        let v = Vector.create Int32 1000 and count = ref 0
+        let () = attempt (fun () -> while true do k ~grid:1 ~block:8 ({start} + ({step}) * !count) v; incr count done)
+        let () = print_int !count"""
+    output = isarek.output(code, device)
+    assert output.endswith(f"\n{launches}") and int(re.search(r"index (-?\d+)", output)[1]) in range(index, index + 3)
+
+
+STEPS = """
+    let%kernel steps (out : int32 vector) =
+      let count = ref 0 in
+      for round = 0 to out.(global_idx_x) do
+        let x = ref (global_idx_x + round + 1) in
+        while {condition} do x := (if !x land 1 = 0 then !x lsr 1 else 3 * !x + 1); incr count done
+      done;
+      out.(global_idx_x) <- !count
+    let out = ints 32 (fun i -> i mod 3)
+    let () = steps ~grid:1 ~block:32 out; show out"""
+
+
+@pytest.mark.parametrize("condition", ["!x <> 1", "(count := !count + 1000; !x > 1)"])
+def test_a_small_while_loop_pays_once_in_eight_iterations(isarek, condition):
+    polls = on_a_gpu(isarek, STEPS.format(condition=condition))["polls"]
+    # Eight copies are peeled and eight loop. The polls are at the start, in that loop, and in the for loop.
+    assert polls.count("lsr ") == 16 and polls.count("load status") == 3
+
+
+@pytest.mark.parametrize("bounds", ["n - 20000 to n", "n downto n - 20000", "n to n - 1"])
+def test_strips_cover_a_loop_that_ends_at_the_largest_integer(isarek, bounds):
+    code = f"""
+        let%kernel k (v : int32 vector) =
+          let n = v.(0) and h = ref 0 in
+          for j = {bounds} do h := (!h * 31 + j) lxor (!h lsr 7); h := !h * 5 + (!h lsr 3) * j done;
+          v.(1) <- !h
+        let v = Vector.of_list Int32 [2147483647; 1]
+        let () = k ~threads:1 v; show v"""
+    assert "load status" in on_a_gpu(isarek, code)["polls"]
+
+
+def test_a_square_root_stays_under_its_condition(isarek):
+    body = "if i < n then (let d = x.(i) in x.(i) <- (if d > 0.0 then 1.0 -. sqrt d else 0.0))"
+    dump = for_cuda(isarek, body)
+    assert re.search(r"if %\d+ \{\n.*= sqrt", dump["sink"])
+    assert re.search(r"bra[^\n]*\n(?:[^\n]*:\s*\n|\s*//.*\n)*\s*sqrt", dump["ptx"])
+
+
+def test_a_square_root_that_is_needed_anyway_is_not_sunk(isarek):
+    code = """
+        let%kernel k (v : int32 vector) =
+          let d = float v.(global_idx_x) in
+          let root = sqrt d in
+          v.(global_idx_x) <- int_of_float (root +. (if d > 9.0 then root else if d > 2.0 then 100.0 /. d else 0.0))
+        let v = ints 32 (fun i -> i)
+        let () = k ~grid:1 ~block:32 v; show v"""
+    before, _, after = on_a_gpu(isarek, code)["sink"].partition("if %")
+    assert "sqrt" in before and "div" in after and "div" not in before
+
+
+@pytest.mark.parametrize(
+    ("loop", "polls"),
+    [
+        ("for j = max 0 (c - 1) to min 1000000 (c + 1) do STEP done", False),
+        ("for j = c to c + n / 100 do STEP done", False),
+        ("let s = ref c in while !s > 0 do let j = !s in STEP; s := !s / 2 done", False),
+        ("let s = ref (c land 7 + 1) in while !s < n do let j = !s in STEP; s := !s lsl 1 done", False),
+        ("for j = c to c - 1 do STEP done", True),  # 2^32 iterations from min_int
+        ("let s = ref (c land 7) in while !s < n do let j = !s in STEP; s := !s * 2 done", True),
+        ("let s = ref c in while !s <> 0 do let j = !s in STEP; s := !s asr 1 done", True),
+    ],
+)
+def test_a_loop_of_few_iterations_does_not_poll(isarek, loop, polls):
+    """The loop before it keeps the launch as a whole from being brief."""
+    step = "h := !h * 31 + j"
+    body = f"let c = v.(i land 511) and h = ref 0 in for j = 0 to c do {step} done; {loop}; v.(i land 511) <- !h"
+    assert for_cuda(isarek, body.replace("STEP", step))["polls"].count("load status") == 2 + polls
+
+
+def test_no_loop_of_a_checked_gather_yields_or_loses_its_remainder(isarek):
+    body = "let s = ref 0.0 in for j = v.(i) to v.(i + 1) do s := !s +. x.(v.(j)) done; x.(0) <- !s"
+    dump = for_cuda(isarek, body, "~grid:1 ~block:256 1000")
+    # Eight copies, then four, two and one; and the cold version.
+    assert dump["unroll-partly"].count("load x") == 8 + 4 + 2 + 1 + 1
+    kernel, claim = dump["ptx"].partition(".entry")[2].split(".func")
+    assert "atom" in claim and "atom" not in kernel and "ld.volatile" not in kernel
+    (isarek.folder / "k.ptx").write_text(dump["ptx"])
+    subprocess.run([tool("ptxas"), "-arch=sm_90", "k.ptx"], cwd=isarek.folder, check=True)
