@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from functools import cache
 from pathlib import Path
 
@@ -22,20 +23,18 @@ SHAPES = {
     "barriers": lambda k: f"tile.(i) <- !x; barrier (); x := tile.((i + {k + 1}) land 255) *. 0.5 +. y; barrier ()",
 }
 
-# The kernel is defined and launched between the readings of the clock, after a small one has started the compiler. The
-# Interpreter runs last, so that it adds nothing to the peak.
+# The kernel is defined and launched between the readings of the clock, after a small one has started the compiler.
 PROGRAM = """
 let n = 4096
 let a = Vector.init Float32 n (fun i -> float (i * 37 mod 101) /. 101.0)
 let scratch = Vector.create Float32 ({steps} * 256)
-let found = Vector.create Float32 256 and expected = Vector.create Float32 256
+let found = Vector.create Float32 256
 let%kernel clear (v : float32 vector) = v.(global_idx_x) <- 0.0
 let () = clear ~threads:256 found
-let status key =
+let before =
   let file = open_in "/proc/self/status" in
-  let rec find () = let line = input_line file in if String.sub line 0 5 = key then line else find () in
+  let rec find () = let line = input_line file in if String.sub line 0 5 = "VmRSS" then line else find () in
   find ()
-let before = status "VmRSS"
 let start = Unix.gettimeofday ();;
 let%kernel long (n : int32) (a : float32 vector) (scratch : float32 vector) (out : float32 vector) =
   {arrays}
@@ -46,27 +45,39 @@ let%kernel long (n : int32) (a : float32 vector) (scratch : float32 vector) (out
   out.(i) <- !x
 let () = long ~grid:1 ~block:256 n a scratch found
 let elapsed = Unix.gettimeofday () -. start
-let () = Printf.printf "@ %f %s %s\\n" (elapsed *. 1e3) before (status "VmHWM")
-let () = long ~device:(Device.get_device_by_backend "interpreter") ~grid:1 ~block:256 n a scratch expected
-let () = if found = expected then print_endline "@ same";;
+let () = Printf.printf "@ %f %s\\n@ result" (elapsed *. 1e3) before; Vector.iter (Printf.printf " %h") found; print_newline ();;
 """
+# A large kernel is compiled in a child process, which must count too. A process starts with its parent's peak, so this
+# small one stands between.
+PEAK = "import resource as r, subprocess, sys; subprocess.run(sys.argv[1:]); print('@ peak', r.getrusage(r.RUSAGE_CHILDREN)[2])"
 ARRAYS = {
     "private": "let own = create_array 4 Local in",
     "barriers": "let%shared tile = Array.create Float32 256 in",
 }
 
 
-@cache
-def compile_once(peer, shape, steps):
-    """Milliseconds to the first result in optimised code, and the MiB that this adds at its peak. Two rows share it."""
+def run(binary, device, shape, steps):
     body = ";\n  ".join(f"({SHAPES[shape](k)})" for k in range(steps))
     path = Path("long.ml")
     path.write_text(PROGRAM.format(steps=steps, arrays=ARRAYS.get(shape, ""), body=body))
     with path.open() as program:  # piped, since a file would be checked whole before the clock starts
-        said = shell(*peer.command, stdin=program, env=os.environ | {"ISAREK_DRAFTS": "0"})
-    if "@ same" not in said:
+        return shell(
+            sys.executable, "-S", "-c", PEAK, binary, device, stdin=program, env=os.environ | {"ISAREK_DRAFTS": "0"}
+        )
+
+
+@cache
+def expected_result(binary, shape, steps):
+    return re.search(r"@ result.*", run(binary, "--interpreter", shape, steps))[0]
+
+
+@cache
+def compile_once(peer, shape, steps):
+    """Milliseconds to the first result in optimised code, and the MiB that this adds at its peak. Two rows share it."""
+    said = run(*peer.command, shape, steps)
+    if expected_result(peer.binary, shape, steps) not in said.splitlines():
         raise ValueError("the result differs from the Interpreter's")
-    elapsed, before, peak = re.search(r"@ (\S+) VmRSS:\s*(\d+) kB VmHWM:\s*(\d+)", said).groups()
+    elapsed, before, peak = re.search(r"@ (\S+) VmRSS:\s*(\d+) kB.*@ peak (\d+)", said, re.DOTALL).groups()
     return float(elapsed), max(1, (int(peak) - int(before)) / 1024)
 
 

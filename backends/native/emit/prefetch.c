@@ -71,6 +71,8 @@ static void prefetch(Emitter *emitter, const IrNode *access, LLVMValueRef index,
 
 void prefetch_beside(Emitter *emitter, const IrNode *access, const Lanes *index) {
     const Slot *slot = &emitter->slots[access->id];
+    if (emitter->gang->lanes == 1 && facts_of(emitter, access)->walks_row)
+        prefetch(emitter, access, index->parts[0], PREFETCH_DISTANCE, FIRST_LEVEL);
     if (!plan_is_main_gang(emitter->plan, emitter->gang) || emitter->gang->lanes == 1)
         return;
     if (facts_of(emitter, access)->leads_stream)

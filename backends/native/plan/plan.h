@@ -99,6 +99,7 @@ typedef struct Facts {
     bool is_in_block;    /* a function of constants and of the thread's ids within its block */
     bool has_barrier;
     bool leads_stream;  /* an access that prefetches what later gangs will want */
+    bool walks_row;     /* a load that goes on by one element in each iteration of its loop */
     bool jumps;         /* a load or store in a vector, at an index that a long loop within its region changes */
     bool is_recomputed; /* cheap enough to compute again in any region that needs it */
     bool is_carried;    /* kept from its region for later ones */

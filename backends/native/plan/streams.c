@@ -36,7 +36,22 @@ static bool is_same_stream(const AccessStream *a, const AccessStream *b) {
     return true;
 }
 
+/* Scalar code goes along one row after another, and a mispredicted end of each keeps the processor from running ahead.
+ */
+static void find_rows(void *context, IrNode *loop) {
+    Plan *plan = context;
+    for (size_t i = 0; loop->op == IR_FOR && loop->step > 0 && i < loop->body.count; i++) {
+        const IrNode *node = loop->body.items[i];
+        if (node->op != IR_LOAD || node->memory->space != IR_VECTOR)
+            continue;
+        IrAffine form = ir_affine(node->args[0], NULL);
+        for (int k = 0; k < form.count; k++)
+            plan->facts[node->id].walks_row |= form.terms[k].node == loop && form.terms[k].factor == 1;
+    }
+}
+
 void plan_find_streams(Plan *plan) {
+    ir_walk(&plan->kernel->body, find_rows, plan);
     if (!plan_is_main_gang(plan, &plan->wide) || plan->wide.rows > 1 || plan->is_across_blocks)
         return;
     AccessStream streams[MAX_STREAMS];
