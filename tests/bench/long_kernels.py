@@ -45,11 +45,16 @@ let%kernel long (n : int32) (a : float32 vector) (scratch : float32 vector) (out
   out.(i) <- !x
 let () = long ~grid:1 ~block:256 n a scratch found
 let elapsed = Unix.gettimeofday () -. start
-let () = Printf.printf "@ %f %s\\n@ result" (elapsed *. 1e3) before; Vector.iter (Printf.printf " %h") found; print_newline ();;
+let () = Printf.printf "@ %f %s\\n@ result" (elapsed *. 1e3) before
+let () = Vector.iter (Printf.printf " %h") found; print_newline ();;
 """
 # A large kernel is compiled in a child process, which must count too. A process starts with its parent's peak, so this
 # small one stands between.
-PEAK = "import resource as r, subprocess, sys; subprocess.run(sys.argv[1:]); print('@ peak', r.getrusage(r.RUSAGE_CHILDREN)[2])"
+PEAK = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:])
+print("@ peak", resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 ARRAYS = {
     "private": "let own = create_array 4 Local in",
     "barriers": "let%shared tile = Array.create Float32 256 in",

@@ -77,6 +77,16 @@ static bool may_combine_lanes(const Emitter *emitter, const IrNode *node) {
     return plan_combines(node) && !facts_of(emitter, node)->is_used;
 }
 
+/* One locked instruction does the work of all the lanes, and never has to be tried again. Their old values follow from
+ * the first, as when threads take places in a queue. */
+static void reserve_together(Emitter *emitter, const IrNode *node, const Lanes *index) {
+    LLVMValueRef copy = llvm_add_variable(emitter->unit, llvm_type(emitter->unit, node->type, 1), "");
+    LLVMValueRef address = access_address(emitter, node, index->parts[0]);
+    LLVMBuildStore(emitter->builder, update_atomically(emitter, node, address, combined_operand(emitter, node), NULL),
+                   copy);
+    serial_update(emitter, node, index, copy, update_plainly, true);
+}
+
 static Lanes update_all(Emitter *emitter, const IrNode *node, const Lanes *index, LaneUpdate *update) {
     if (emitter->gang->lanes == 1) {
         LLVMValueRef replacement = node->args[2] ? lanes_of(emitter, node->args[2])->parts[0] : NULL;
@@ -86,6 +96,8 @@ static Lanes update_all(Emitter *emitter, const IrNode *node, const Lanes *index
     bool is_one_element = stride_is_uniform(index->stride), is_locked = update == update_atomically;
     if (is_one_element && may_combine_lanes(emitter, node))
         update(emitter, node, access_address(emitter, node, index->parts[0]), combined_operand(emitter, node), NULL);
+    else if (is_one_element && is_locked && ir_type_is_integer(node->type) && plan_combines(node))
+        reserve_together(emitter, node, index);
     else if (is_one_element && is_locked)
         update_together(emitter, node, index);
     else
