@@ -85,7 +85,7 @@ static bool omits_labels(const Callable *callable, Arguments args) {
         for (size_t i = 0; i < stage->fun.params.count; i++)
             required += stage->fun.params.items[i].label.kind != LABEL_OPTIONAL;
     for (size_t i = 0; i < args.count; i++)
-        if (args.items[i].label.kind != LABEL_NONE)
+        if (args.items[i].label.kind != LABEL_NONE || args.items[i].skips_labels)
             return false;
     return args.count + callable->surplus.count >= required;
 }
@@ -119,7 +119,8 @@ static const Argument **match_arguments(KCheck *check, const Callable *callable,
 }
 
 static Argument argument_of(KCheck *check, Operand *operand) {
-    return (Argument){operand->label, term_variable(check, operand->variable, operand->value->span), operand};
+    Term *name = term_variable(check, operand->variable, operand->value->span);
+    return (Argument){.label = operand->label, .term = name, .operand = operand};
 }
 
 static void place_operand(KCheck *check, Operand *operand) {
@@ -138,6 +139,8 @@ static void place_surplus(KCheck *check, const Callable *callable, Arguments ext
                 place_operand(check, arg->operand);
         }
     }
+    for (size_t i = 0; i < extra.count; i++)
+        place_operand(check, extra.items[i].operand);
 }
 
 /* The term that a parameter gets. Each use of an operand is a term of its own. */
@@ -178,6 +181,9 @@ static void refuse_extra(KCheck *check, const Callable *callable, const Term *la
     const Argument *first = &extra.items[0];
     if (first->label.kind != LABEL_NONE) {
         kcheck_fail(check, first->term->span, "%s has no parameter ~%s", callable->name, first->label.name);
+    } else if (first->skips_labels) {
+        kcheck_fail(check, first->term->span,
+                    "in a kernel, %s needs its labelled arguments before it can take this one", callable->name);
     } else if (kcheck_fail(check, first->term->span, "%s takes %zu argument%s, but is given %zu", callable->name,
                            callable->arity, callable->arity == 1 ? "" : "s", callable->arity + extra.count)) {
         if (last)
@@ -251,6 +257,7 @@ static Term *apply_in_order(KCheck *check, Term *callee, Arguments args, Span sp
         if (!arg.operand) {
             Operand operand = {arg.label, kvariable_new(check, NULL, arg.term->type, arg.term->span), arg.term, 0};
             arg = argument_of(check, arena_copy(check->arena, &operand, sizeof operand));
+            arg.skips_labels = args.items[i].skips_labels;
             LIST_PUSH(check->arena, &operands, arg.operand);
         }
         LIST_PUSH(check->arena, &named, arg);
@@ -327,7 +334,8 @@ Term *kcheck_application(KCheck *check, const Expr *expr) {
         Term *term = is_callable ? kcheck_expr_as(check, arg->value,
                                                   arg->label.kind == LABEL_NONE ? wanted_argument(callee, args) : NULL)
                                  : term_unknown(check, arg->value->span);
-        LIST_PUSH(check->arena, &args, (Argument){.label = arg->label, .term = term});
+        LIST_PUSH(check->arena, &args,
+                  (Argument){.label = arg->label, .term = term, .skips_labels = expr->apply.is_deferred});
     }
     return kcheck_apply(check, callee, args, expr->span);
 }

@@ -51,7 +51,8 @@ typedef struct Callable {
 typedef struct Argument {
     Label label;
     Term *term;
-    Operand *operand; /* or NULL, where the term is evaluated in the call itself */
+    Operand *operand;  /* or NULL, where the term is evaluated in the call itself */
+    bool skips_labels; /* the host has found that the call leaves a labelled parameter for later */
 } Argument;
 typedef LIST(Argument) Arguments;
 

@@ -19,6 +19,8 @@ let%kernel l (v : int32 vector) = v.(get_globl_id 0) <- 1;;
 let bump r = r := !r + 1;;
 let%kernel m (v : int32 vector) = bump hits;;
 let%kernel n (v : int32 vector) = let count = ref 0 in (if v.(0) > 0 then incr else decr) count; bump count;;
+let later i = let minus ~a = ( - ) a in let waiting = minus 5 in waiting i;;
+let%kernel o (v : int32 vector) = v.(0) <- later 1;;
 
 (* stdout {|
 val noise : unit -> float = <fun>
@@ -31,6 +33,7 @@ val factorial : int -> int = <fun>
 type tree = Leaf | Node of tree * tree
 val bump : int ref -> unit = <fun>
 val n : kernel = <n (v : int32 vector)>
+val later : int -> int = <fun>
 |} *)
 (* error {|
 Random.float runs only on the host, so a kernel cannot use it
@@ -45,6 +48,7 @@ the recursive type tree cannot be used in a kernel
 unbound value threadIdx
 unbound value __syncthreads
 unbound value get_globl_id
+in a kernel, minus needs its labelled arguments before it can take this one
 noise is called here
 jitter is called here
 factorial is called here
