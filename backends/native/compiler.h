@@ -1,7 +1,7 @@
 /* From a kernel's IR to machine code in this process. One thread at a time may use a compiler. */
 #pragma once
 
-#include "backends/native/plan/plan.h"
+#include "backends/native/plan/make.h"
 #include "backends/native/run/routine.h"
 
 #include <llvm-c/LLJIT.h>

@@ -4,31 +4,31 @@
 
 #include "core/kernel/arguments.h"
 #include "core/kernel/check/check.h"
-#include "core/kernel/reading.h"
+#include "core/kernel/specialisation.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 struct Kernel {
     Value closure;
-    LIST(Reading *) readings; /* more than one only if a mutable capture has changed its form */
+    LIST(Specialisation *) specialisations; /* more than one only if a mutable capture has changed its form */
 };
 
-/* The reading that fits what the captures are now, with their values fresh. */
-static Reading *current_reading(Vm *vm, Kernel *kernel, Diag *diag) {
-    for (size_t i = 0; i < kernel->readings.count; i++)
-        if (captures_refresh(&kernel->readings.items[i]->captures, kernel->closure))
-            return kernel->readings.items[i];
-    Reading *reading = reading_find(vm, kernel->closure, diag);
-    if (reading)
-        LIST_PUSH(NULL, &kernel->readings, reading);
-    return reading;
+/* The specialisation that fits what the captures are now, with their values fresh. */
+static Specialisation *current_specialisation(Vm *vm, Kernel *kernel, Diag *diag) {
+    for (size_t i = 0; i < kernel->specialisations.count; i++)
+        if (captures_refresh(&kernel->specialisations.items[i]->captures, kernel->closure))
+            return kernel->specialisations.items[i];
+    Specialisation *specialisation = specialisation_find(vm, kernel->closure, diag);
+    if (specialisation)
+        LIST_PUSH(NULL, &kernel->specialisations, specialisation);
+    return specialisation;
 }
 
 Kernel *kernel_define(Vm *vm, Value closure, Diag *diag) {
     Kernel *kernel = memory_alloc(sizeof *kernel);
     kernel->closure = closure;
-    if (current_reading(vm, kernel, diag))
+    if (current_specialisation(vm, kernel, diag))
         return kernel;
     kernel_destroy(kernel);
     return NULL;
@@ -50,18 +50,18 @@ void kernel_trace(Vm *vm, Kernel *kernel) {
 }
 
 void kernel_destroy(Kernel *kernel) {
-    for (size_t i = 0; i < kernel->readings.count; i++)
-        reading_release(kernel->readings.items[i]);
-    free(kernel->readings.items);
+    for (size_t i = 0; i < kernel->specialisations.count; i++)
+        specialisation_release(kernel->specialisations.items[i]);
+    free(kernel->specialisations.items);
     free(kernel);
 }
 
 const char *kernel_name(const Kernel *kernel) {
-    return kernel->readings.items[0]->request.name;
+    return kernel->specialisations.items[0]->request.name;
 }
 
 void kernel_describe(const Kernel *kernel, Buffer *out) {
-    const KVariableList *params = &kernel->readings.items[0]->checked->params;
+    const KVariableList *params = &kernel->specialisations.items[0]->checked->params;
     Arena arena = {0};
     KTypeList variables = {0};
     for (size_t i = 0; i < params->count; i++) {
@@ -100,11 +100,13 @@ static bool serves(const Variant *variant, const KernelRequest *request) {
 }
 
 /* The arguments close the kernel's types only while it is lowered. */
-static Variant *lower_for_launch(Vm *vm, Reading *reading, const KernelRequest *request, Diag *diag) {
+static Variant *lower_for_launch(Vm *vm, Specialisation *specialisation, const KernelRequest *request, Diag *diag) {
     Arena scratch = {0};
     KTypeTrail trail = {0};
-    bool matches = arguments_match(&(KTypes){&scratch, &trail}, reading->checked, reading->request.name, request, diag);
-    Variant *variant = matches ? reading_lower(vm, reading, request->block, request->threads != NULL, diag) : NULL;
+    bool matches = arguments_match(&(KTypes){&scratch, &trail}, specialisation->checked, specialisation->request.name,
+                                   request, diag);
+    Variant *variant =
+        matches ? specialisation_lower(vm, specialisation, request->block, request->threads != NULL, diag) : NULL;
     ktype_undo(&trail, 0);
     arena_release(&scratch);
     if (!variant)
@@ -120,18 +122,19 @@ static Variant *lower_for_launch(Vm *vm, Reading *reading, const KernelRequest *
 }
 
 bool kernel_bind(Vm *vm, Kernel *kernel, const KernelRequest *request, KernelCall *call, Diag *diag) {
-    Reading *reading = current_reading(vm, kernel, diag);
-    if (!reading)
+    Specialisation *specialisation = current_specialisation(vm, kernel, diag);
+    if (!specialisation)
         return false;
-    Variant *variant = reading->variants;
+    Variant *variant = specialisation->variants;
     while (variant && !serves(variant, request))
         variant = variant->next;
-    if (!variant && !(variant = lower_for_launch(vm, reading, request, diag)))
+    if (!variant && !(variant = lower_for_launch(vm, specialisation, request, diag)))
         return false;
     const Lowered *lowered = &variant->lowered;
     for (size_t i = 0; i < lowered->scalars.count; i++)
         if (!input_scalar(&lowered->scalars.items[i], request, &variant->scalars[i]))
-            return input_refuse(&lowered->scalars.items[i], reading->checked, kernel_name(kernel), request, diag);
+            return input_refuse(&lowered->scalars.items[i], specialisation->checked, kernel_name(kernel), request,
+                                diag);
     if (!lowered_widenings_are_exact(lowered, variant->scalars, diag))
         return false;
     for (size_t i = 0; i < lowered->vectors.count; i++)
@@ -141,12 +144,12 @@ bool kernel_bind(Vm *vm, Kernel *kernel, const KernelRequest *request, KernelCal
 }
 
 const IrKernel *kernel_example(Vm *vm, Kernel *kernel, const int32_t block[3], Diag *diag) {
-    Reading *reading = current_reading(vm, kernel, diag);
-    if (!reading)
+    Specialisation *specialisation = current_specialisation(vm, kernel, diag);
+    if (!specialisation)
         return NULL;
-    for (const Variant *variant = reading->variants; variant; variant = variant->next)
+    for (const Variant *variant = specialisation->variants; variant; variant = variant->next)
         if (!variant->signatures && has_block(variant, block) && pins_hold(variant))
             return variant->lowered.ir;
-    const Variant *variant = reading_lower(vm, reading, block, false, diag);
+    const Variant *variant = specialisation_lower(vm, specialisation, block, false, diag);
     return variant ? variant->lowered.ir : NULL;
 }

@@ -1,6 +1,6 @@
 engine_sources += files(
   'arguments.c',
-  'check/advice.c',
+  'check/hints.c',
   'check/aliases/follow.c',
   'check/aliases/sharing.c',
   'check/aliases/slots.c',
@@ -20,7 +20,7 @@ engine_sources += files(
   'check/refs/unify.c',
   'check/refs/uses.c',
   'check/report.c',
-  'check/slips.c',
+  'check/lints.c',
   'check/term.c',
   'code/capture.c',
   'code/intrinsic.c',
@@ -43,5 +43,5 @@ engine_sources += files(
   'lower/store.c',
   'lower/team.c',
   'lower/widths.c',
-  'reading.c',
+  'specialisation.c',
 )

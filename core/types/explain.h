@@ -16,7 +16,7 @@ bool explain_unsettled(Infer *infer, Span span, Type *overload);
 /* What is written there if it is short and on one line; else `otherwise`. */
 const char *quoted_source(Infer *infer, Span span, const char *otherwise);
 
-/* slips.c: what the construct around a mistake knows of its cause. The first five add to an error already recorded,
+/* lints.c: what the construct around a mistake knows of its cause. The first five add to an error already recorded,
  * if that is a clash in the part given. */
 
 bool explain_argument(Infer *infer, const Expr *call, const Arg *arg, Type *function);

@@ -20,7 +20,7 @@ engine_sources += files(
   'resolve.c',
   'scope.c',
   'show.c',
-  'slips.c',
+  'lints.c',
   'type.c',
   'unbound.c',
   'unify.c',

@@ -99,6 +99,9 @@ static inline LLVMValueRef emit_offset(const Emitter *emitter, LLVMValueRef valu
     return LLVMBuildAdd(emitter->builder, value,
                         llvm_const(emitter->unit, IR_INT32, llvm_lanes(value), (uint32_t)offset), "");
 }
+static inline LLVMValueRef emit_round_down(const Emitter *emitter, LLVMValueRef value, int power_of_two) {
+    return LLVMBuildAnd(emitter->builder, value, emit_int(emitter, -power_of_two), "");
+}
 static inline LLVMValueRef emit_read(const Emitter *emitter, LLVMValueRef variable) {
     return LLVMBuildLoad2(emitter->builder, LLVMGetAllocatedType(variable), variable, "");
 }

@@ -1,8 +1,9 @@
 /* The kernel's function: it reads its arguments from the frame, and goes through the rectangle that it is given. */
 #include "backends/native/emit/function.h"
 
+#include "backends/native/emit/blocks.h"
 #include "backends/native/emit/prefetch.h"
-#include "backends/native/emit/regions.h"
+#include "backends/native/emit/rows.h"
 
 static LLVMValueRef frame_element(Emitter *emitter, size_t offset, int element) {
     return emit_frame_field(emitter, llvm_type(emitter->unit, IR_INT32, 1), offset + element * sizeof(int32_t));

@@ -152,17 +152,6 @@ typedef struct Plan {
 
 extern const IrTarget native_target;
 
-/* For one thread, counting one iteration of each long loop. */
-typedef struct Workload {
-    uint64_t operations;
-    uint64_t looping; /* those of them in long loops, counted again for each loop around them */
-    bool has_long_loops;
-} Workload;
-
-Workload plan_measure(const IrKernel *kernel);
-/* Takes a kernel that was specialised for native_target, and plans a copy of it. False means diag says why. */
-bool plan_make(Plan *plan, Arena *arena, const IrKernel *kernel, const Cpu *cpu, Goal goal, Diag *diag);
-
 /* The longest region that starts at that statement; it is empty if the statement is or holds a barrier. */
 Region plan_region_at(const Plan *plan, const IrBlock *block, size_t start);
 /* Where lanes are blocks: whether the region is one for the square gang. */

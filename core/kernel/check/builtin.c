@@ -101,14 +101,14 @@ Term *kcheck_intrinsic(KCheck *check, IntrinsicUse use, const char *name, TermLi
     const Intrinsic *row = use.row;
     switch (row->action) {
     case ACTION_REF: return term_ref(check, args.items[0], span);
-    case ACTION_READ: slips_in_read(check, args.items[0], span); return term_read(check, args.items[0], span);
+    case ACTION_READ: lint_read(check, args.items[0], span); return term_read(check, args.items[0], span);
     case ACTION_ASSIGN: return check_set(check, args.items[0], args.items[1], span);
     case ACTION_INCREMENT: return check_increment(check, row, args.items[0], span);
     case ACTION_GET: return kcheck_as_host_int(check, kcheck_element(check, args.items[0], args.items[1], span));
     case ACTION_SET:
         return kcheck_assign(check, kcheck_element(check, args.items[0], args.items[1], span), args.items[2], span);
     case ACTION_PIPE: return check_pipe(check, row->detail, args, span);
-    case ACTION_IGNORE: slips_in_ignored(check, args.items[0]); break;
+    case ACTION_IGNORE: lint_ignored(check, args.items[0]); break;
     default: break;
     }
     bool is_of_int = use.narrowed == KSET(KTYPE_INT32) && !use.is_of_int32 && (row->spellings & SPELT_INT);

@@ -3,7 +3,7 @@
 
 static Term *check_statement(KCheck *check, const Expr *expr) {
     Term *term = kcheck_expr(check, expr);
-    slips_in_statement(check, term);
+    lint_statement(check, term);
     return term;
 }
 

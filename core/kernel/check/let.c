@@ -37,7 +37,7 @@ static void define_value(KCheck *check, Definitions *definitions, const Binding 
     if (is_mutable && !is_new_ref(value))
         value = term_ref(check, value, value->span);
     if (binding->pattern->kind == PATTERN_ANY)
-        slips_in_ignored(check, value);
+        lint_ignored(check, value);
     add_definition(check, definitions, binding->pattern, value);
     if (value->kind == TERM_FUNCTION && expr_untyped(binding->value)->kind == EXPR_FUN)
         LIST_PUSH(check->arena, &definitions->functions, value);

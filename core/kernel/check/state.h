@@ -85,7 +85,7 @@ typedef struct KCheck {
     Instance *failed_in;
 } KCheck;
 
-/* report.c and advice.c */
+/* report.c and hints.c */
 /* True if this was the first error, to which the caller may then add. */
 bool kcheck_fail(KCheck *check, Span span, const char *format, ...) PRINTF_LIKE(3);
 /* "`what` cannot be used in a kernel", for something that only the host has. */
@@ -144,10 +144,10 @@ const TypeDecl *kcheck_option_decl(KCheck *check);
 /* The declaration that a pattern's annotation names, or NULL. */
 const TypeDecl *annotated_decl(const Pattern *pattern);
 
-/* slips.c: each looks at a checked term whose value is dropped, given to `ignore` or `let _`, or read with `!`. */
-void slips_in_statement(KCheck *check, const Term *term);
-void slips_in_ignored(KCheck *check, const Term *term);
-void slips_in_read(KCheck *check, const Term *operand, Span span);
+/* lints.c: each looks at a checked term whose value is dropped, given to `ignore` or `let _`, or read with `!`. */
+void lint_statement(KCheck *check, const Term *term);
+void lint_ignored(KCheck *check, const Term *term);
+void lint_read(KCheck *check, const Term *operand, Span span);
 
 /* expr.c */
 Term *kcheck_expr(KCheck *check, const Expr *expr);

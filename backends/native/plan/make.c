@@ -1,4 +1,6 @@
 /* Making a plan, and laying out the workspace and the tiles that follow from it. */
+#include "backends/native/plan/make.h"
+
 #include "backends/native/plan/steps.h"
 #include "core/ir/analysis/cost.h"
 #include "core/ir/analysis/finish.h"

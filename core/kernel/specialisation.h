@@ -1,7 +1,7 @@
-/* Readings: a kernel's text as checked for captures of certain forms, with the IR made from it so far.
+/* Specialisations: a kernel's text as checked for captures of certain forms, with the IR made from it so far.
  *
- * A reading holds none of the captures' values. So when a [%kernel ...] is evaluated again, as it is at each call of
- * the function around it, the new kernel takes a reading that an earlier one left. */
+ * A specialisation holds none of the captures' values. So when a [%kernel ...] is evaluated again, as it is at each
+ * call of the function around it, the new kernel takes a specialisation that an earlier one left. */
 #pragma once
 
 #include "core/kernel/lower/lower.h"
@@ -17,17 +17,18 @@ typedef struct Variant {
     Value *vectors;
 } Variant;
 
-typedef struct Reading {
+typedef struct Specialisation {
     int references;
     Arena arena;
     Captures captures;
     Checked *checked;
     LowerRequest request; /* its name and place */
     Variant *variants;
-} Reading;
+} Specialisation;
 
 /* One that fits the closure, with its captures fresh. The caller releases it. NULL means diag says why. */
-Reading *reading_find(Vm *vm, Value closure, Diag *diag);
-void reading_release(Reading *reading);
+Specialisation *specialisation_find(Vm *vm, Value closure, Diag *diag);
+void specialisation_release(Specialisation *specialisation);
 /* Adds a variant, for the types as they stand. NULL means diag says why. */
-Variant *reading_lower(Vm *vm, Reading *reading, const int32_t block[3], bool has_threads, Diag *diag);
+Variant *specialisation_lower(Vm *vm, Specialisation *specialisation, const int32_t block[3], bool has_threads,
+                              Diag *diag);

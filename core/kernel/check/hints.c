@@ -5,11 +5,11 @@
 #include <string.h>
 
 /* `names` are words between spaces; one that ends in a dot stands for a whole module. */
-typedef struct Advice {
+typedef struct Hint {
     const char *names, *hint;
-} Advice;
+} Hint;
 
-static const Advice advice[] = {
+static const Hint hints[] = {
     {" threadIdx ", "CUDA's threadIdx.x is `thread_idx_x` here"},
     {" blockIdx ", "CUDA's blockIdx.x is `block_idx_x` here"},
     {" blockDim ", "CUDA's blockDim.x is `block_dim_x` here"},
@@ -40,13 +40,13 @@ static const Advice advice[] = {
     {" Parallel. Execute. ", "a kernel cannot launch another; launch both from the host, one after the other"},
 };
 
-static const char *advice_for(Arena *arena, const char *name) {
+static const char *hint_for(Arena *arena, const char *name) {
     const char *dot = strchr(name, '.');
     const char *word = arena_printf(arena, " %s ", name);
     const char *module = dot ? arena_printf(arena, " %.*s ", (int)(dot - name + 1), name) : word;
-    for (size_t i = 0; i < COUNT_OF(advice); i++)
-        if (strstr(advice[i].names, word) || strstr(advice[i].names, module))
-            return advice[i].hint;
+    for (size_t i = 0; i < COUNT_OF(hints); i++)
+        if (strstr(hints[i].names, word) || strstr(hints[i].names, module))
+            return hints[i].hint;
     return NULL;
 }
 
@@ -54,7 +54,7 @@ void kcheck_refuse_function(KCheck *check, Span span, const char *library_name) 
     if (!kcheck_fail(check, span, "%s runs only on the host, so a kernel cannot use it", library_name))
         return;
     check->is_host_only = true;
-    const char *hint = advice_for(check->arena, library_name);
+    const char *hint = hint_for(check->arena, library_name);
     diag_hint(check->diag, "%s", hint ? hint : "do that before the launch, and pass in the result");
 }
 
@@ -79,7 +79,7 @@ void kcheck_unknown_name(KCheck *check, const Path *path) {
     const char *name = path_show(check->arena, path);
     if (!kcheck_fail(check, path->span, "unbound value %s", name))
         return;
-    const char *hint = advice_for(check->arena, name);
+    const char *hint = hint_for(check->arena, name);
     Search search = {check->arena, {.wanted = name}};
     for (const KScope *scope = check->scope; scope; scope = scope->outer)
         if (scope->binder)

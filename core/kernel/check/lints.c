@@ -22,29 +22,29 @@ static bool is_equality(const Term *term) {
 }
 
 /* A comparison that reads like an assignment, as in `x = x + 1`, where the term ends; or NULL. */
-static const Term *final_slip(const Term *term) {
+static const Term *final_comparison(const Term *term) {
     if (term->kind == TERM_LET || term->kind == TERM_SEQUENCE)
-        return final_slip(term->parts.items[term->parts.count - 1]);
+        return final_comparison(term->parts.items[term->parts.count - 1]);
     if (term->kind == TERM_IF)
-        return is_equality(term->parts.items[2]) ? final_slip(term->parts.items[1]) : NULL;
+        return is_equality(term->parts.items[2]) ? final_comparison(term->parts.items[1]) : NULL;
     const Term *left = is_equality(term) ? term->parts.items[0] : NULL;
     bool is_place = left && (left->kind == TERM_ELEMENT || left->kind == TERM_PART || left->kind == TERM_READ ||
                              (left->kind == TERM_VARIABLE && left->variable->is_mutable));
     return is_place ? term : NULL;
 }
 
-void slips_in_statement(KCheck *check, const Term *term) {
+void lint_statement(KCheck *check, const Term *term) {
     if (is_equality(term) && kcheck_fail(check, term->span, UNUSED_COMPARISON))
         diag_hint(check->diag, ASSIGNMENT_HINT);
     if (ktype_as(term->type, KTYPE_FUNCTION) && kcheck_fail(check, term->span, UNCALLED))
         kcheck_explain_function(term->type, check->diag);
-    const Term *slip = final_slip(term);
-    if (slip && warn(check, slip->span, UNUSED_COMPARISON))
+    const Term *comparison = final_comparison(term);
+    if (comparison && warn(check, comparison->span, UNUSED_COMPARISON))
         diag_hint(&check->warning, ASSIGNMENT_HINT);
 }
 
 /* A call that lacks an argument is a let of those that it has. A function that is only named may be dropped. */
-void slips_in_ignored(KCheck *check, const Term *term) {
+void lint_ignored(KCheck *check, const Term *term) {
     if (term->kind == TERM_LET && ktype_as(term->type, KTYPE_FUNCTION) && warn(check, term->span, UNCALLED))
         kcheck_explain_function(term->type, &check->warning);
 }
@@ -66,7 +66,7 @@ static bool is_plain_value(const Term *term) {
     }
 }
 
-void slips_in_read(KCheck *check, const Term *operand, Span span) {
+void lint_read(KCheck *check, const Term *operand, Span span) {
     if (ktype_is(operand->type, KSET(KTYPE_BOOL)) && is_plain_value(operand) &&
         warn(check, span, "`!` reads a mutable local, and does not negate a bool: here it does nothing"))
         diag_hint(&check->warning, "negate a bool with `not (...)`");

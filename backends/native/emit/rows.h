@@ -1,9 +1,7 @@
-/* Running regions for gangs. */
+/* Covering a row of threads with gangs. */
 #pragma once
 
 #include "backends/native/emit/emitter.h"
 
 /* A region, for the threads of the row at `origin` from there to `to`. No thread exists from `end` on. */
 void emit_row(Emitter *emitter, const Region *region, LLVMValueRef to, LLVMValueRef end);
-/* The kernel's body, for the block at `block`. */
-void emit_cooperative_block(Emitter *emitter, const IrBlock *block);

@@ -1,0 +1,16 @@
+/* One gang's code for one region. */
+#pragma once
+
+#include "backends/native/emit/emitter.h"
+
+/* Starts on a gang at `origin`, with no values and every lane active. */
+void gang_begin(Emitter *emitter, const Gang *gang);
+/* Gives the gang the value of a node from before the region, which starts at `first`, or of an early one within it.
+ * The counter of a loop around the region is at hand already. */
+void gang_obtain(Emitter *emitter, const IrNode *node, uint32_t first);
+/* No thread exists from `x_end` on. It is NULL if all the lanes do. */
+void gang_run_narrow(Emitter *emitter, const Region *region, LLVMValueRef x_end);
+/* At `x`, within the run that begins at `run_start`, which is NULL if the region has no assumptions. */
+void gang_run_wide(Emitter *emitter, const Region *region, LLVMValueRef x, LLVMValueRef run_start);
+/* After all of a block's gangs have run the region. */
+void gang_commit(Emitter *emitter, const Region *region);

@@ -1,0 +1,168 @@
+/* Splitting edges from the interior. For `if x < w then a.(max (x - 1) 0)`, with w = 200 and gangs of 64 and 16:
+ *
+ *     narrow at 0;  wide at 16, 80 and 136, with no test among them;  narrow from 192
+ *
+ * At each place the assumptions' horizons say how long a run the wide gang can have. */
+#include "backends/native/emit/rows.h"
+
+#include "backends/native/emit/assumptions.h"
+#include "backends/native/emit/gangs.h"
+
+/* The narrow gang covers the threads up to `to`, part by part, in each of the wide gang's rows. */
+static void sweep_narrow(Emitter *emitter, const Region *region, LLVMValueRef to, LLVMValueRef end) {
+    const Plan *plan = emitter->plan;
+    LLVMValueRef x = emitter->origin[0], y = emitter->origin[1];
+    int step = gang_width(&plan->narrow);
+    Sweep rows = sweep_begin(emitter, emit_int(emitter, 0), emit_int(emitter, plan->wide.rows), 1);
+    Sweep columns = sweep_begin(emitter, x, to, step);
+    emitter->origin[0] = columns.counter;
+    emitter->origin[1] = LLVMBuildAdd(emitter->builder, y, rows.counter, "");
+    gang_run_narrow(emitter, region, plan->block[0] % step != 0 ? end : NULL);
+    sweep_end(emitter, &columns);
+    sweep_end(emitter, &rows);
+    emitter->origin[0] = x;
+    emitter->origin[1] = y;
+}
+
+typedef LIST(const IrNode *) NodeList;
+
+/* Finds the assumed nodes that a region has, or computes again from an earlier one. */
+static void find_assumed(Emitter *emitter, const IrNode *node, const Region *region, NodeList *assumed) {
+    Slot *slot = &emitter->slots[node->id];
+    if (slot->epoch == emitter->epoch || (node->id < region->first && !facts_of(emitter, node)->is_recomputed))
+        return;
+    slot->epoch = emitter->epoch;
+    for (int i = 0; i < ir_operand_count(node); i++)
+        if (node->args[i]->id < region->first)
+            find_assumed(emitter, node->args[i], region, assumed);
+    if (emitter->plan->wide.behaviours[node->id].is_assumed && facts_of(emitter, node)->is_used)
+        LIST_PUSH(emitter->plan->arena, assumed, node);
+}
+
+static NodeList assumptions_of(Emitter *emitter, const Region *region) {
+    NodeList assumed = {0};
+    emitter->epoch++;
+    for (uint32_t id = region->first; id < region->end; id++)
+        find_assumed(emitter, emitter->plan->facts[id].node, region, &assumed);
+    return assumed;
+}
+
+static void keep_for_run(Emitter *emitter, const IrNode *node, const Region *region) {
+    Slot *slot = &emitter->slots[node->id];
+    gang_obtain(emitter, node, region->first);
+    slot->at_run_start = arena_copy(emitter->plan->arena, &slot->lanes, sizeof(Lanes));
+    slot->run = emitter->origin[0];
+}
+
+/* LLVM would not move a load from a table out of the branch that guards it, nor therefore what is made of it. */
+static void load_tables(Emitter *emitter, const Region *region) {
+    for (uint32_t id = region->first; id < region->end; id++) {
+        const Facts *facts = &emitter->plan->facts[id];
+        if (facts->node->op == IR_LOAD && facts->is_early && behaviour_of(emitter, facts->node)->stride.x == 0)
+            keep_for_run(emitter, facts->node, region);
+    }
+}
+
+/* How many threads from `origin` on the wide gang is right for. */
+static LLVMValueRef measure_run(Emitter *emitter, const Region *region, NodeList assumed, LLVMValueRef end) {
+    const Plan *plan = emitter->plan;
+    LLVMBuilderRef builder = emitter->builder;
+    LLVMValueRef x = emitter->origin[0], length = LLVMBuildSub(builder, end, x, "");
+    if (!plan->cooperates && plan->sees_blocks && plan->block[0] % gang_width(&plan->wide) == 0) {
+        LLVMValueRef size = emit_int(emitter, plan->block[0]);
+        length = emit_least(emitter, length, LLVMBuildSub(builder, size, LLVMBuildURem(builder, x, size, ""), ""));
+    }
+    /* A lane id, and a value that a warp shares, have their strides only within one warp. */
+    if (plan->kernel->has_warp_ops)
+        length = emit_least(emitter, length, emit_int(emitter, IR_WARP_SIZE));
+    length = LLVMBuildZExt(builder, length, llvm_type(emitter->unit, IR_INT64, 1), "");
+    gang_begin(emitter, &plan->wide);
+    for (size_t i = 0; i < assumed.count; i++) {
+        const IrNode *node = assumed.items[i];
+        keep_for_run(emitter, node, region);
+        length = emit_least(emitter, length, assumptions_horizon(emitter, node));
+    }
+    return LLVMBuildTrunc(builder, length, LLVMTypeOf(x), "");
+}
+
+/* Wide gangs, with no test among them, over a run that has room for one. Returns where they end. Where threads may run
+ * twice, the second gang steps back to a whole part and the last to the run's end, so that none of it is left over. */
+static LLVMValueRef sweep_run(Emitter *emitter, const Region *region, LLVMValueRef length) {
+    const Plan *plan = emitter->plan;
+    LLVMBuilderRef builder = emitter->builder;
+    int width = gang_width(&plan->wide);
+    LLVMValueRef start = emitter->origin[0];
+    LLVMValueRef end =
+        LLVMBuildAdd(builder, start, plan->is_idempotent ? length : emit_round_down(emitter, length, width), "");
+    LLVMValueRef last = emit_offset(emitter, end, -width);
+    if (!plan->cooperates && !plan->tiling.is_banded)
+        load_tables(emitter, region);
+    LLVMBasicBlockRef before = LLVMGetInsertBlock(builder), top = llvm_add_block(emitter->unit, "run");
+    emit_jump(emitter, top, top);
+    LLVMValueRef x = LLVMBuildPhi(builder, LLVMTypeOf(start), "");
+    gang_run_wide(emitter, region, x, start);
+    LLVMValueRef next = emit_offset(emitter, x, width);
+    if (plan->is_idempotent)
+        next = emit_least(emitter, width > plan->lanes ? emit_round_down(emitter, next, plan->lanes) : next, last);
+    LLVMAddIncoming(x, (LLVMValueRef[]){start, next}, (LLVMBasicBlockRef[]){before, LLVMGetInsertBlock(builder)}, 2);
+    LLVMBasicBlockRef after = llvm_add_block(emitter->unit, "run_done");
+    LLVMBuildCondBr(builder, LLVMBuildICmp(builder, LLVMIntNE, x, last, ""), top, after);
+    LLVMPositionBuilderAtEnd(builder, after);
+    return end;
+}
+
+/* Splits the row into runs for the wide gang, and the edges between them for the narrow one. An edge is at first taken
+ * to be a single part; if the wide gang is still wrong after that, it is not tried again for its own width. */
+static void split_row(Emitter *emitter, const Region *region, NodeList assumed, LLVMValueRef to, LLVMValueRef end) {
+    const Plan *plan = emitter->plan;
+    LlvmUnit *unit = emitter->unit;
+    LLVMBuilderRef builder = emitter->builder;
+    LLVMValueRef from = emitter->origin[0];
+    LLVMValueRef part = emit_int(emitter, gang_width(&plan->narrow)),
+                 width = emit_int(emitter, gang_width(&plan->wide));
+    LLVMValueRef position = llvm_add_variable(unit, LLVMTypeOf(from), "x"),
+                 edge = llvm_add_variable(unit, LLVMTypeOf(from), "edge");
+    LLVMBuildStore(builder, from, position);
+    LLVMBuildStore(builder, part, edge);
+    LLVMBasicBlockRef top = llvm_add_block(unit, "row"), wide = llvm_add_block(unit, "wide");
+    LLVMBasicBlockRef narrow = llvm_add_block(unit, "narrow"), onward = llvm_add_block(unit, "onward");
+    emit_jump(emitter, top, top);
+    LLVMValueRef x = emitter->origin[0] = emit_read(emitter, position);
+    LLVMValueRef length = measure_run(emitter, region, assumed, end);
+    llvm_branch_likely(unit, LLVMBuildICmp(builder, LLVMIntUGE, length, width, ""), wide, narrow);
+
+    LLVMPositionBuilderAtEnd(builder, wide);
+    LLVMBuildStore(builder, sweep_run(emitter, region, length), position);
+    LLVMBuildStore(builder, part, edge);
+    emit_jump(emitter, onward, narrow);
+
+    emitter->origin[0] = emit_round_down(emitter, x, plan->lanes);
+    LLVMValueRef edge_end = LLVMBuildAdd(builder, emitter->origin[0], emit_read(emitter, edge), "");
+    sweep_narrow(emitter, region, emit_least(emitter, edge_end, to), end);
+    LLVMBuildStore(builder, edge_end, position);
+    LLVMBuildStore(builder, width, edge);
+    emit_jump(emitter, onward, onward);
+
+    LLVMBasicBlockRef done = llvm_add_block(unit, "row_done");
+    LLVMBuildCondBr(builder, LLVMBuildICmp(builder, LLVMIntULT, emit_read(emitter, position), to, ""), top, done);
+    LLVMPositionBuilderAtEnd(builder, done);
+    emitter->origin[0] = from;
+}
+
+void emit_row(Emitter *emitter, const Region *region, LLVMValueRef to, LLVMValueRef end) {
+    const Plan *plan = emitter->plan;
+    if (!plan->has_wide) {
+        sweep_narrow(emitter, region, to, end);
+        return;
+    }
+    NodeList assumed = assumptions_of(emitter, region);
+    if (assumed.count > 0 || plan->block[0] % gang_width(&plan->wide) != 0) {
+        split_row(emitter, region, assumed, to, end);
+        return;
+    }
+    int width = gang_width(&plan->wide);
+    LLVMValueRef from = plan->cooperates ? emit_round_down(emitter, emitter->origin[0], width) : emitter->origin[0];
+    Sweep sweep = sweep_begin(emitter, from, to, width);
+    gang_run_wide(emitter, region, sweep.counter, NULL);
+    sweep_end(emitter, &sweep);
+}
