@@ -135,7 +135,7 @@ static bool make_large_object(ObjectRequest request, Buffer *out, Diag *diag) {
 
 /* A kernel that is small as it was written may be large once it is unrolled, and copied for each part. */
 static bool make_any_object(ObjectRequest *request, Buffer *out, Diag *diag) {
-    if (request->ir->node_count > SMALL_KERNEL_NODES)
+    if (request->ir->expanded_count > SMALL_KERNEL_NODES)
         return make_large_object(*request, out, diag);
     if (!provide_plan(request, diag))
         return false;

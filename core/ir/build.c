@@ -140,6 +140,17 @@ IrNode *ir_cast(IrBuilder *builder, IrOp op, IrType type, IrNode *a) {
     return a->type == type ? a : emit_pure(builder, op, type, a, NULL, NULL);
 }
 
+IrNode *ir_call(IrBuilder *builder, const IrKernel *callee, IrNode *a, IrNode *b, IrNode *c) {
+    IrType type = callee->body.items[callee->body.count - 1]->args[0]->type;
+    if (a->op == IR_CONST && is_constant(b) && is_constant(c)) {
+        IrBits operands[3] = {a->bits, b ? b->bits : 0, c ? c->bits : 0};
+        return ir_const(builder, type, ir_eval_node(&(IrNode){.op = IR_CALL, .callee = callee}, operands));
+    }
+    IrNode *node = ir_emit(builder, IR_CALL, type, a, b, c);
+    node->callee = callee;
+    return node;
+}
+
 IrNode *ir_wrap(IrBuilder *builder, ScalarType narrow, IrNode *a) {
     if (!scalar_is_signed(narrow))
         return ir_binary(builder, IR_AND, a, ir_int(builder, a->type, scalar_greatest(narrow)));

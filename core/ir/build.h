@@ -38,6 +38,8 @@ IrNode *ir_binary(IrBuilder *builder, IrOp op, IrNode *a, IrNode *b);
 IrNode *ir_ternary(IrBuilder *builder, IrOp op, IrNode *a, IrNode *b, IrNode *c);
 /* IR_CONVERT or IR_BITCAST; a value that has the type already is returned as it is. */
 IrNode *ir_cast(IrBuilder *builder, IrOp op, IrType type, IrNode *a);
+/* The callee is finished, and lives as long as the kernel. Operands that it lacks are NULL. */
+IrNode *ir_call(IrBuilder *builder, const IrKernel *callee, IrNode *a, IrNode *b, IrNode *c);
 /* What an integer is after being stored as a narrow type and loaded again. */
 IrNode *ir_wrap(IrBuilder *builder, ScalarType narrow, IrNode *a);
 

@@ -5,6 +5,7 @@
 #include "core/ir/ir.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define IR_EVAL static inline __attribute__((always_inline))
@@ -132,12 +133,14 @@ IR_EVAL IrBits ir_eval_convert(IrType to, IrType from, IrBits a) {
     return ir_int_bits(to, isnan(x) ? 0 : x >= limit ? largest : x <= -limit ? -largest - 1 : (int64_t)x);
 }
 
-/* `type` is the result's, and `operand` the first operand's. Operands that the op lacks are ignored. */
+/* `type` is the result's, and `operand` the first operand's. Operands that the op lacks are ignored. An IR_CALL needs
+ * ir_eval_node. */
 IR_EVAL IrBits ir_eval(IrOp op, IrType type, IrType operand, IrBits a, IrBits b, IrBits c) {
     switch (op) {
     case IR_SELECT: return a ? b : c;
     case IR_CONVERT: return ir_eval_convert(type, operand, a);
     case IR_BITCAST: return a;
+    case IR_CALL: abort();
     default:
         return ir_type_is_float(operand) ? ir_eval_float(op, operand, a, b, c) : ir_eval_integer(op, operand, a, b);
     }

@@ -20,6 +20,8 @@ IrClass ir_op_class(IrOp op) {
 }
 
 int ir_operand_count(const IrNode *node) {
+    if (node->op == IR_CALL)
+        return (int)node->callee->params.count;
     return ops[node->op].operands + (node->op == IR_ATOMIC && node->atomic == IR_ATOMIC_CAS);
 }
 

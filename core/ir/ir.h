@@ -86,6 +86,7 @@ struct IrNode {
     IrNode *args[3];
     IrNode *guard;
     IrMemory *memory;
+    const struct IrKernel *callee; /* of an IR_CALL */
     union {
         IrBits bits;
         uint32_t index;
@@ -134,6 +135,8 @@ typedef struct IrSite {
     LIST(IrType) types; /* of the values that IR_SITE_PRINT logs */
 } IrSite;
 
+/* A callee has this form too. It only computes from its parameters, calls nothing, and has loops only of a constant
+ * length. Once finished it never changes, so the kernels that passes make from one kernel share its callees. */
 typedef struct IrKernel {
     const char *name;
     Span span;
@@ -151,6 +154,8 @@ typedef struct IrKernel {
     /* Set by ir_finish. */
     bool has_loops, has_barriers, has_warp_ops, has_fences, has_checks, has_prints;
     bool has_int64, has_float64, has_atomics, has_wide_atomics; /* the last two leave out the status */
+    bool has_calls;
+    uint32_t expanded_count; /* node_count, with a copy of the callee for each call: what there is to compile */
     size_t shared_bytes, private_bytes;
     uint64_t fingerprint[2]; /* equal for kernels that compile to the same program */
 } IrKernel;
@@ -239,6 +244,9 @@ static inline bool ir_needs_volatile(const IrKernel *kernel, const IrMemory *mem
 static inline int32_t ir_started_blocks(int32_t blocks_at_once, int32_t blocks) {
     return blocks_at_once > 1 ? (blocks - 1) / blocks_at_once + 1 : blocks;
 }
+
+/* What a pure node that has operands gives for those values of them. */
+IrBits ir_eval_node(const IrNode *node, const IrBits operands[3]);
 
 /* Visits each node of a block, a branch or loop before its contents, and a while's head before its body. */
 void ir_walk(const IrBlock *block, void (*visit)(void *context, IrNode *node), void *context);

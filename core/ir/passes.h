@@ -13,9 +13,11 @@ typedef struct IrVariant {
 
 /* A finished copy in the arena. It has the same sites, and the same vectors and parameters before any new ones. */
 IrKernel *ir_specialise(Arena *arena, const IrKernel *original, const IrTarget *target, const IrVariant *variant);
-/* The optimisations, which change no result. ir_specialise runs them, except for a target that `is_vectorised`: that
- * has a baseline tier, and calls this when a kernel has earned it. */
+/* The optimisations, which change no result, and leave no call. ir_specialise runs them, except for a target that
+ * `is_vectorised`: that has a baseline tier, which only needs its calls expanded, and optimises a kernel that has
+ * earned it. */
 IrKernel *ir_optimise(Arena *arena, IrKernel *kernel, const IrTarget *target);
+IrKernel *ir_expand_calls(Arena *arena, IrKernel *kernel);
 
 /* Whether a kernel for a target without checks touches the status. If not, it can neither fail nor run for long. */
 bool ir_uses_status(const IrKernel *kernel);

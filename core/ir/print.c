@@ -1,4 +1,4 @@
-/* The IR as text. Constants are written where they are used. */
+/* The IR as text. Constants are written where they are used, and a call as its callee's name. */
 #include "core/ir/eval.h"
 
 #include <inttypes.h>
@@ -73,7 +73,7 @@ static void print_node(const Printer *printer, const IrNode *node, size_t indent
         print_value(out, "", node);
         buffer_printf(out, " : %s = ", ir_type_name(node->type));
     }
-    buffer_puts(out, ir_op_name(node->op));
+    buffer_puts(out, node->op == IR_CALL ? node->callee->name : ir_op_name(node->op));
     if (node->op == IR_WHILE)
         print_nested(printer, &node->other, indent);
     print_operands(printer, node);

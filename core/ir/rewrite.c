@@ -98,6 +98,8 @@ static IrNode *keep_pure(IrRewriter *rewriter, const IrNode *old) {
     IrNode *a = rewritten(rewriter, old->args[0]), *b = rewritten(rewriter, old->args[1]);
     if (!a)
         return copy_node(rewriter, old);
+    if (old->op == IR_CALL)
+        return ir_call(builder, old->callee, a, b, rewritten(rewriter, old->args[2]));
     if (old->op == IR_CONVERT || old->op == IR_BITCAST)
         return ir_cast(builder, old->op, old->type, a);
     if (old->args[2])
@@ -134,8 +136,34 @@ IrNode *rewrite_keep(IrRewriter *rewriter, const IrNode *old) {
     }
 }
 
-IrKernel *ir_copy(Arena *arena, const IrKernel *kernel) {
+typedef struct CopiedCallee {
+    const IrKernel *original, *copy;
+} CopiedCallee;
+
+typedef struct Copier {
     IrRewriter rewriter;
-    rewrite_begin(&rewriter, arena, kernel, rewrite_keep);
-    return rewrite_finish(&rewriter);
+    LIST(CopiedCallee) callees;
+} Copier;
+
+static const IrKernel *copy_callee(Copier *copier, const IrKernel *original) {
+    for (size_t i = 0; i < copier->callees.count; i++)
+        if (copier->callees.items[i].original == original)
+            return copier->callees.items[i].copy;
+    Arena *arena = copier->rewriter.builder.arena;
+    const IrKernel *copy = ir_copy(arena, original);
+    LIST_PUSH(arena, &copier->callees, (CopiedCallee){original, copy});
+    return copy;
+}
+
+static IrNode *copy_with_callee(IrRewriter *rewriter, const IrNode *old) {
+    IrNode *node = rewrite_keep(rewriter, old);
+    if (old->op == IR_CALL && node->op == IR_CALL)
+        node->callee = copy_callee((Copier *)rewriter, old->callee);
+    return node;
+}
+
+IrKernel *ir_copy(Arena *arena, const IrKernel *kernel) {
+    Copier copier = {0};
+    rewrite_begin(&copier.rewriter, arena, kernel, copy_with_callee);
+    return rewrite_finish(&copier.rewriter);
 }

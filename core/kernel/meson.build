@@ -39,6 +39,7 @@ engine_sources += files(
   'lower/pattern.c',
   'lower/ref.c',
   'lower/relation.c',
+  'lower/routine.c',
   'lower/row.c',
   'lower/store.c',
   'lower/team.c',

@@ -13,7 +13,7 @@
 enum { PASS_BYTES_PER_NODE = 2 << 10, DRIVER_BYTES_PER_NODE = 32 << 10, DRIVER_BYTES = 64 << 20 };
 
 static bool is_small(const IrKernel *ir) {
-    return ir->node_count <= SMALL_KERNEL_NODES;
+    return ir->expanded_count <= SMALL_KERNEL_NODES;
 }
 
 static bool has_driver(const Device *device) {
@@ -114,7 +114,7 @@ static void dispose_of_program(Job *base) {
 }
 
 Program *compile_program(Runtime *runtime, Device *device, const IrKernel *ir, const IrVariant *variant, Diag *diag) {
-    size_t nodes = ir->node_count;
+    size_t nodes = ir->expanded_count;
     size_t bytes = has_driver(device) ? DRIVER_BYTES + nodes * DRIVER_BYTES_PER_NODE : nodes * PASS_BYTES_PER_NODE;
     bool is_quick = is_small(ir) && !has_driver(device);
     if (has_driver(device) && !jobs_check_device(&runtime->jobs, device, diag))
@@ -124,7 +124,7 @@ Program *compile_program(Runtime *runtime, Device *device, const IrKernel *ir, c
     ProgramJob *job = memory_alloc(sizeof *job);
     *job = (ProgramJob){{specialise_and_compile, dispose_of_program, .device = device}, .ir = ir, .variant = *variant};
     if (variant->proved)
-        job->variant.proved = arena_copy(&job->arena, variant->proved, nodes);
+        job->variant.proved = arena_copy(&job->arena, variant->proved, ir->node_count);
     if (!run(runtime, &job->job, is_quick, diag))
         return NULL;
     Program *program = job->program;

@@ -87,6 +87,8 @@ static IrNode *prepare_node(IrRewriter *rewriter, const IrNode *old) {
 IrKernel *plan_prepare(Arena *arena, const IrKernel *kernel, Effort effort) {
     if (effort == EFFORT_FULL)
         kernel = plan_widen_loops(arena, ir_optimise(arena, ir_copy(arena, kernel), &native_target));
+    else if (kernel->has_calls)
+        kernel = ir_expand_calls(arena, ir_copy(arena, kernel));
     Preparer preparer = {.splits = ARENA_ARRAY(arena, Split *, kernel->node_count)};
     rewrite_begin(&preparer.rewriter, arena, kernel, prepare_node);
     return rewrite_finish(&preparer.rewriter);

@@ -41,7 +41,8 @@ static IrCostKind kind_of(const IrNode *node) {
     case IR_CONST:
     case IR_LOCAL:
     case IR_GET:
-    case IR_SET: return IR_COST_FREE;
+    case IR_SET:
+    case IR_RETURN: return IR_COST_FREE;
     case IR_DIV:
     case IR_REM:
         return ir_type_is_integer(node->type) && node->args[1]->op == IR_CONST ? IR_COST_CONSTANT_DIVISION
@@ -55,7 +56,20 @@ static IrCostKind kind_of(const IrNode *node) {
     }
 }
 
+/* A callee's loop counts in full, also for its size, since it is unrolled once the call has been expanded. */
+static int callee_cost(const IrCosts *costs, const IrBlock *block) {
+    int cost = 0;
+    for (size_t i = 0; i < block->count; i++) {
+        const IrNode *node = block->items[i];
+        int times = node->op == IR_FOR ? (int)node->trip_count : 1;
+        cost += ir_cost(costs, node) + times * (callee_cost(costs, &node->body) + callee_cost(costs, &node->other));
+    }
+    return cost;
+}
+
 int ir_cost(const IrCosts *costs, const IrNode *node) {
+    if (node->op == IR_CALL)
+        return callee_cost(costs, &node->callee->body);
     int cost = costs->of[kind_of(node)];
     /* Clearing is one instruction to compile, but takes the time of a store to each element. */
     return node->op == IR_CLEAR && costs != &ir_size_costs ? cost * (int)node->memory->length : cost;

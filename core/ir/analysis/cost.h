@@ -26,7 +26,7 @@ extern const IrCosts ir_cpu_costs;
 /* A bound on a GPU's time, in simple operations. */
 extern const IrCosts ir_gpu_costs;
 
-/* Of the node itself, without its blocks. */
+/* Of the node itself, without its blocks. A call costs what its callee does. */
 int ir_cost(const IrCosts *costs, const IrNode *node);
 /* Of every node in the block, or in the branch or loop, once each. */
 int64_t ir_block_cost(const IrCosts *costs, const IrBlock *block);

@@ -21,6 +21,12 @@ static void summarise_node(void *context, IrNode *node) {
     kernel->has_prints |= node->op == IR_PRINT;
     kernel->has_float64 |= node->type == IR_FLOAT64;
     kernel->has_int64 |= node->type == IR_INT64;
+    if (node->op == IR_CALL) {
+        kernel->has_calls = true;
+        kernel->has_float64 |= node->callee->has_float64;
+        kernel->has_int64 |= node->callee->has_int64;
+        kernel->expanded_count += node->callee->node_count;
+    }
     if (node->op == IR_ATOMIC && node->memory->space != IR_STATUS) {
         kernel->has_atomics = true;
         kernel->has_wide_atomics |= ir_type_size(node->type) > sizeof(int32_t);
@@ -36,6 +42,8 @@ static void summarise(IrKernel *kernel) {
     kernel->has_loops = kernel->has_barriers = kernel->has_warp_ops = kernel->has_fences = false;
     kernel->has_checks = kernel->has_prints = kernel->has_float64 = false;
     kernel->has_int64 = kernel->has_atomics = kernel->has_wide_atomics = false;
+    kernel->has_calls = false;
+    kernel->expanded_count = kernel->node_count;
     kernel->shared_bytes = kernel->private_bytes = 0;
     for (size_t i = 0; i < kernel->memories.count; i++) {
         IrMemory *memory = kernel->memories.items[i];
@@ -65,6 +73,8 @@ static void mix_node(void *context, IrNode *node) {
     mix(kernel,
         node->op | node->type << 8 | node->unroll << 16 | (uint64_t)(node->memory ? node->memory->id : 0) << 32);
     mix(kernel, node->bits);
+    for (int i = 0; i < 2 && node->callee; i++)
+        mix(kernel, node->callee->fingerprint[i]);
     mix(kernel, node->body.count | node->other.count << 32);
     for (int i = 0; i < ir_operand_count(node); i++)
         mix_operand(kernel, node->args[i]);

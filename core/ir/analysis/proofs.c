@@ -305,7 +305,7 @@ static Formula *evaluate(Prover *prover, const IrNode *node) {
     case IR_GRID_SIZE: return prover->inputs[node->op - IR_THREAD_ID][node->index];
     case IR_GET: return a;
     default:
-        if (ir_op_class(node->op) == IR_PURE && a)
+        if (ir_op_class(node->op) == IR_PURE && node->op != IR_CALL && a)
             return formula_apply(formulas, node->op, node->type, a, result_of(prover, node->args[1]),
                                  result_of(prover, node->args[2]));
         if (node->op == IR_LOAD && ir_memory_is_narrow(node->memory)) {

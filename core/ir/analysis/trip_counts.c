@@ -44,7 +44,7 @@ static Known evaluate(const Known *known, const IrNode *node) {
             return (Known){0};
         operands[i] = known[node->args[i]->id].bits;
     }
-    return (Known){true, ir_eval(node->op, node->type, node->args[0]->type, operands[0], operands[1], operands[2])};
+    return (Known){true, ir_eval_node(node, operands)};
 }
 
 static void step(Known *known, const IrNode *node) {

@@ -28,6 +28,14 @@ static bool access_is_well_typed(const IrNode *node, IrType index, IrType b, IrT
     return is_allowed && b == scalar && (node->atomic != IR_ATOMIC_CAS || c == scalar);
 }
 
+static bool call_is_well_typed(const IrNode *call) {
+    const IrKernel *callee = call->callee;
+    for (size_t i = 0; i < callee->params.count; i++)
+        if (call->args[i]->type != callee->params.items[i].type)
+            return false;
+    return callee->body.items[callee->body.count - 1]->op == IR_RETURN;
+}
+
 static bool is_well_typed(const IrNode *node, IrType a, IrType b, IrType c) {
     IrType type = node->type;
     switch (node->op) {
@@ -62,6 +70,7 @@ static bool is_well_typed(const IrNode *node, IrType a, IrType b, IrType c) {
     case IR_SELECT: return a == IR_BOOL && b == type && c == type;
     case IR_CONVERT: return is_number(type) && is_number(a);
     case IR_BITCAST: return is_number(type) && ir_type_size(a) == ir_type_size(type);
+    case IR_CALL: return call_is_well_typed(node);
     case IR_LOCAL:
     case IR_GET: return type != IR_VOID && a == type;
     case IR_SET: return a == b;

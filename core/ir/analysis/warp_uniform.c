@@ -111,6 +111,9 @@ static const IrBits *tabulate(WarpUniformity *analysis, const IrNode *node, int 
     values->is_tried = true;
     if (node->op != IR_THREAD_ID && (ir_op_class(node->op) != IR_PURE || node->op == IR_CONST || depth == MAX_DEPTH))
         return NULL;
+    /* What is found here must still be found once the call is expanded, when it would be too deep to look through. */
+    if (node->op == IR_CALL)
+        return NULL;
     const IrBits *tables[3] = {NULL};
     int count = ir_operand_count(node), threads = ir_block_threads(analysis->kernel);
     for (int i = 0; i < count; i++)

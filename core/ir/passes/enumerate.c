@@ -195,7 +195,7 @@ static void run_node(Enumerator *enumerator, const IrNode *node, Mask mask) {
     } else if (ir_op_class(node->op) == IR_PURE || node->op == IR_THREAD_ID || node->op == IR_LOCAL ||
                node->op == IR_GET) {
         value_of(enumerator, node)->scope = mask;
-        if (!ir_type_is_float(node->type))
+        if (!ir_type_is_float(node->type) && node->op != IR_CALL)
             compute(enumerator, node);
     }
 }

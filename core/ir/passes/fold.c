@@ -88,7 +88,7 @@ static IrBits detail_of(const IrNode *node) {
 
 static bool are_equal(const IrNode *a, const IrNode *b) {
     if (a->op != b->op || a->type != b->type || detail_of(a) != detail_of(b) || a->memory != b->memory ||
-        a->guard != b->guard || a->args[2] != b->args[2])
+        a->callee != b->callee || a->guard != b->guard || a->args[2] != b->args[2])
         return false;
     return (a->args[0] == b->args[0] && a->args[1] == b->args[1]) ||
            (commutes(a) && a->args[0] == b->args[1] && a->args[1] == b->args[0]);

@@ -77,6 +77,14 @@ static const Pass optimisations[] = {
     {"hoist-checks", pass_hoist_checks, has_loops_and_checks},
 };
 
+/* What a kernel that has calls gets next. The callees bring their own loops and branches, and share subexpressions. */
+static const Pass expansions[] = {
+    {"expand-calls", pass_expand_calls, NULL},
+    {"unroll", pass_unroll, has_loops},
+    {"if-convert", pass_if_convert, NULL},
+    {"fold", pass_fold, NULL},
+};
+
 static const Pass lowerings[] = {
     {"prints", pass_prints, has_prints},
     {"sink", pass_sink, is_simt},
@@ -105,10 +113,17 @@ static bool races_may_undo_proofs(IrKernel *kernel) {
     return threads_may_disagree(kernel) || shared_values_may_change(kernel);
 }
 
+IrKernel *ir_expand_calls(Arena *arena, IrKernel *kernel) {
+    return kernel->has_calls ? run_passes(expansions, 1, arena, kernel, NULL) : kernel;
+}
+
 IrKernel *ir_optimise(Arena *arena, IrKernel *kernel, const IrTarget *target) {
     IrKernel *optimised = run_passes(optimisations, COUNT_OF(optimisations), arena, kernel, target);
+    if (optimised->has_calls)
+        optimised = run_passes(expansions, COUNT_OF(expansions), arena, optimised, target);
     /* Folding can show that all of a block's threads read one element, after the proofs were accepted without that. */
-    return shared_values_may_change(optimised) && !shared_values_may_change(kernel) ? kernel : optimised;
+    bool is_unsound = shared_values_may_change(optimised) && !shared_values_may_change(kernel);
+    return is_unsound ? ir_expand_calls(arena, kernel) : optimised;
 }
 
 IrKernel *ir_specialise(Arena *arena, const IrKernel *original, const IrTarget *target, const IrVariant *variant) {
@@ -117,7 +132,9 @@ IrKernel *ir_specialise(Arena *arena, const IrKernel *original, const IrTarget *
         kernel =
             apply_proofs(arena, original, target, &(IrVariant){.vectors_are_distinct = variant->vectors_are_distinct});
     ir_dump_kernel("proofs", kernel);
-    if (!target->wants_plain_code && !target->is_vectorised && !variant->is_for_reading)
+    if (target->wants_plain_code || variant->is_for_reading)
+        kernel = ir_expand_calls(arena, kernel);
+    else if (!target->is_vectorised)
         kernel = ir_optimise(arena, kernel, target);
     return run_passes(lowerings, COUNT_OF(lowerings), arena, kernel, target);
 }

@@ -1,8 +1,5 @@
-/* Lowering calls: inlining, tail calls as loops, bounded recursion, and the library's routines. */
-#include "core/kernel/check/check.h"
+/* Lowering calls: inlining, tail calls as loops, and bounded recursion. */
 #include "core/kernel/lower/state.h"
-
-#include <string.h>
 
 /* One copy of an instance's body, while it is being built. */
 typedef struct Activation {
@@ -148,60 +145,4 @@ Row lower_recursion(Lower *lower, const Term *term) {
         lower_check(lower, lower_bool(lower, false), site, NULL, NULL);
     }
     return row_zeros(lower, term->type);
-}
-
-static bool settle(KTypes *types, KType *type, KType *as) {
-    return ktype_narrow(types, type, KSET(ktype_tag(as)));
-}
-
-static const Checked *check_routine(Lower *lower, const Term *term, const char *name) {
-    Value closure = vm_library_value(lower->vm, name);
-    if (closure == VALUE_RAISED) {
-        lower_fail(lower, term->span, "the library has no %s", name);
-        return NULL;
-    }
-    Captures *captures = &lower->routine_captures;
-    const Checked *checked = kcheck_function(lower->vm, captures, capture_root(captures, closure, true), lower->diag);
-    KTypes types = {&lower->scratch, NULL};
-    lower->has_failed |= !checked;
-    bool fits =
-        checked && checked->params.count == term->parts.count && settle(&types, checked->body->type, term->type);
-    for (size_t i = 0; fits && i < term->parts.count; i++)
-        fits = settle(&types, checked->params.items[i]->type, term->parts.items[i]->type);
-    if (!fits)
-        lower_fail(lower, term->span, "the library's %s does not have the type of %s", name, term->intrinsic->name);
-    return fits ? checked : NULL;
-}
-
-static const Checked *find_routine(Lower *lower, const Term *term) {
-    IrType type = ktype_ir(term->type);
-    const char *name = arena_printf(&lower->scratch, "Maths.%s", term->intrinsic->routine);
-    if (ir_type_is_float(type))
-        name = arena_printf(&lower->scratch, "%s%u", name, 8 * ir_type_size(type));
-    for (size_t i = 0; i < lower->routines.count; i++)
-        if (strcmp(lower->routines.items[i].name, name) == 0)
-            return lower->routines.items[i].checked;
-    const Checked *checked = check_routine(lower, term, name);
-    LIST_PUSH(&lower->scratch, &lower->routines, (Routine){name, checked});
-    return checked;
-}
-
-/* A trial needs only what the result depends on, and so spares the loading of the library. */
-static IrNode *stand_in(Lower *lower, const Term *term, const Row *args) {
-    IrNode *sum = ir_binary(&lower->builder, IR_ADD, args[0].items[0], args[term->parts.count - 1].items[0]);
-    return ir_cast(&lower->builder, IR_CONVERT, ktype_ir(term->type), sum);
-}
-
-IrNode *lower_routine(Lower *lower, const Term *term, const Row *args) {
-    const Checked *checked = lower->request->is_trial || lower->has_failed ? NULL : find_routine(lower, term);
-    if (!checked)
-        return stand_in(lower, term, args);
-    const Row *arguments = lower->arguments;
-    const CallChain *calls = lower->calls;
-    lower->arguments = args;
-    push_call(lower, term->intrinsic->name, term->span);
-    IrNode *result = lower_scalar(lower, checked->body);
-    lower->calls = calls;
-    lower->arguments = arguments;
-    return result;
 }

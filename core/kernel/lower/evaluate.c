@@ -54,8 +54,7 @@ static Result compute(Evaluation *evaluation, const IrNode *node) {
         operands[i] = result_of(evaluation, node->args[i])->bits;
         depends |= result_of(evaluation, node->args[i])->depends;
     }
-    return (Result){.bits = ir_eval(node->op, node->type, node->args[0]->type, operands[0], operands[1], operands[2]),
-                    .depends = depends};
+    return (Result){.bits = ir_eval_node(node, operands), .depends = depends};
 }
 
 static bool may_go_on(Evaluation *evaluation, uint64_t *control) {

@@ -30,7 +30,7 @@ static bool evaluate(const IrNode *node, const IrBits *params, int *budget, IrBi
         }
         all_are_known &= is_known;
     }
-    *bits = ir_eval(node->op, node->type, node->args[0]->type, operands[0], operands[1], operands[2]);
+    *bits = ir_eval_node(node, operands);
     return all_are_known;
 }
 

@@ -36,7 +36,8 @@ bool lower_fail(Lower *lower, Span span, const char *format, ...) {
 bool lower_descend(Lower *lower, Span span) {
     if (!watch_step(&lower->watch, 0) && lower_fail(lower, span, "stopped"))
         watch_explain(&lower->watch, lower->diag, span);
-    bool is_large = ++lower->steps > MAX_STEPS || lower->lowered->ir->node_count > KERNEL_MAX_SIZE;
+    bool is_large =
+        ++lower->steps > MAX_STEPS || lower->lowered->ir->node_count + lower->called_nodes > KERNEL_MAX_SIZE;
     bool is_deep = ++lower->nesting > KERNEL_MAX_NESTING;
     if ((is_large || is_deep) &&
         lower_fail(lower, span, is_large ? KERNEL_TOO_LARGE : KERNEL_TOO_DEEP,

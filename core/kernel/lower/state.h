@@ -60,7 +60,7 @@ typedef struct OpenNode {
 
 typedef struct Routine {
     const char *name;
-    const Checked *checked;
+    const IrKernel *callee;
 } Routine;
 
 typedef struct Lower {
@@ -87,6 +87,7 @@ typedef struct Lower {
     LIST(Routine) routines;
     Captures routine_captures;
     size_t steps, private_bytes;
+    size_t called_nodes; /* that expanding the calls will add, which count towards the limit on a kernel's size */
     int nesting, recursions, loops;
     bool has_failed;
 } Lower;
@@ -184,6 +185,8 @@ void lower_pattern_bind(Lower *lower, const KPattern *pattern, Row value);
 /* call.c */
 Row lower_call(Lower *lower, const Term *term);
 Row lower_recursion(Lower *lower, const Term *term);
+
+/* routine.c */
 IrNode *lower_routine(Lower *lower, const Term *term, const Row *args);
 
 /* store.c */

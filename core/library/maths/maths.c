@@ -1,4 +1,4 @@
-/* The module Maths: the routines that the kernel compiler inlines for exp, sin, Rand.bits and the like. */
+/* The module Maths: the routines that the kernel compiler calls for exp, sin, Rand.bits and the like. */
 #include "core/library/library.h"
 
 extern const char embedded_maths_constants_ml[], embedded_maths_exp_ml[], embedded_maths_trig_ml[],

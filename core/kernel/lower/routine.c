@@ -1,0 +1,101 @@
+/* Lowering maths functions. Each is a routine of the library, which is checked and lowered once for each kernel and
+ * width, to become the callee of every IR_CALL of it. */
+#include "core/kernel/check/check.h"
+#include "core/kernel/lower/state.h"
+
+#include <assert.h>
+#include <string.h>
+
+static bool settle(KTypes *types, KType *type, KType *as) {
+    return ktype_narrow(types, type, KSET(ktype_tag(as)));
+}
+
+static const Checked *check_routine(Lower *lower, const Term *term, const char *name) {
+    Value closure = vm_library_value(lower->vm, name);
+    if (closure == VALUE_RAISED) {
+        lower_fail(lower, term->span, "the library has no %s", name);
+        return NULL;
+    }
+    Captures *captures = &lower->routine_captures;
+    const Checked *checked = kcheck_function(lower->vm, captures, capture_root(captures, closure, true), lower->diag);
+    KTypes types = {&lower->scratch, NULL};
+    lower->has_failed |= !checked;
+    bool fits =
+        checked && checked->params.count == term->parts.count && settle(&types, checked->body->type, term->type);
+    for (size_t i = 0; fits && i < term->parts.count; i++)
+        fits = settle(&types, checked->params.items[i]->type, term->parts.items[i]->type);
+    if (!fits)
+        lower_fail(lower, term->span, "the library's %s does not have the type of %s", name, term->intrinsic->name);
+    return fits ? checked : NULL;
+}
+
+/* A routine that checks, prints or loops for an unknown time is our own mistake. */
+static void assert_only_computes(void *context, IrNode *node) {
+    (void)context;
+    (void)node;
+    assert(ir_op_class(node->op) == IR_PURE || node->op == IR_PARAM || node->op == IR_LOCAL || node->op == IR_GET ||
+           node->op == IR_SET || node->op == IR_IF || (node->op == IR_FOR && node->trip_count >= 0) ||
+           node->op == IR_RETURN);
+}
+
+/* The callee is a kernel of its own, so it gets a lowering of its own, which builds in the caller's arena. */
+static const IrKernel *lower_callee(Lower *caller, const Term *term, const Checked *checked) {
+    IrKernel *callee = ARENA_NEW(caller->builder.arena, IrKernel);
+    *callee = (IrKernel){.name = term->intrinsic->routine, .block = {1, 1, 1}};
+    Lowered lowered = {.ir = callee};
+    Lower lower = {.vm = caller->vm,
+                   .watch = caller->watch,
+                   .checked = checked,
+                   .request = caller->request,
+                   .lowered = &lowered,
+                   .diag = caller->diag,
+                   .builder = {caller->builder.arena, callee, &callee->body, caller->builder.span}};
+    lower.routine_captures.arena = &lower.scratch;
+    Row *arguments = ARENA_ARRAY(&lower.scratch, Row, checked->params.count);
+    for (size_t i = 0; i < checked->params.count; i++)
+        arguments[i] = lower_argument(&lower, checked->params.items[i], i);
+    lower.arguments = arguments;
+    ir_emit(&lower.builder, IR_RETURN, IR_VOID, lower_scalar(&lower, checked->body), NULL, NULL);
+    lower_unbind(&lower, 0);
+    if (!lower.has_failed) {
+        ir_finish(callee);
+        assert(!callee->has_calls);
+        ir_walk(&callee->body, assert_only_computes, NULL);
+    }
+    caller->has_failed |= lower.has_failed;
+    captures_release(&lower.routine_captures);
+    arena_release(&lower.scratch);
+    arena_release(&lowered.arena);
+    return lower.has_failed ? NULL : callee;
+}
+
+static const IrKernel *find_callee(Lower *lower, const Term *term) {
+    IrType type = ktype_ir(term->type);
+    const char *name = arena_printf(&lower->scratch, "Maths.%s", term->intrinsic->routine);
+    if (ir_type_is_float(type))
+        name = arena_printf(&lower->scratch, "%s%u", name, 8 * ir_type_size(type));
+    for (size_t i = 0; i < lower->routines.count; i++)
+        if (strcmp(lower->routines.items[i].name, name) == 0)
+            return lower->routines.items[i].callee;
+    const Checked *checked = check_routine(lower, term, name);
+    const IrKernel *callee = checked ? lower_callee(lower, term, checked) : NULL;
+    LIST_PUSH(&lower->scratch, &lower->routines, (Routine){name, callee});
+    return callee;
+}
+
+/* A trial needs only what the result depends on, and so spares the loading of the library. */
+static IrNode *stand_in(Lower *lower, const Term *term, const Row *args) {
+    IrNode *sum = ir_binary(&lower->builder, IR_ADD, args[0].items[0], args[term->parts.count - 1].items[0]);
+    return ir_cast(&lower->builder, IR_CONVERT, ktype_ir(term->type), sum);
+}
+
+IrNode *lower_routine(Lower *lower, const Term *term, const Row *args) {
+    const IrKernel *callee = lower->request->is_trial || lower->has_failed ? NULL : find_callee(lower, term);
+    if (!callee)
+        return stand_in(lower, term, args);
+    IrNode *operands[3] = {NULL};
+    for (size_t i = 0; i < term->parts.count; i++)
+        operands[i] = args[i].items[0];
+    lower->called_nodes += callee->node_count;
+    return ir_call(&lower->builder, callee, operands[0], operands[1], operands[2]);
+}
