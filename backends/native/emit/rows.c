@@ -95,7 +95,7 @@ static LLVMValueRef sweep_run(Emitter *emitter, const Region *region, LLVMValueR
     LLVMValueRef end =
         LLVMBuildAdd(builder, start, plan->is_idempotent ? length : emit_round_down(emitter, length, width), "");
     LLVMValueRef last = emit_offset(emitter, end, -width);
-    if (!plan->cooperates && !plan->tiling.is_banded)
+    if (!plan->cooperates)
         load_tables(emitter, region);
     LLVMBasicBlockRef before = LLVMGetInsertBlock(builder), top = llvm_add_block(emitter->unit, "run");
     emit_jump(emitter, top, top);
@@ -149,6 +149,21 @@ static void split_row(Emitter *emitter, const Region *region, NodeList assumed, 
     emitter->origin[0] = from;
 }
 
+/* A row that is one gang wide needs no loop. LLVM can then move the tests along x out of the loop over the rows. */
+static void choose_gang(Emitter *emitter, const Region *region, NodeList assumed, LLVMValueRef to, LLVMValueRef end) {
+    LLVMValueRef x = emitter->origin[0], width = emit_int(emitter, gang_width(&emitter->plan->wide));
+    LLVMValueRef fits =
+        LLVMBuildICmp(emitter->builder, LLVMIntUGE, measure_run(emitter, region, assumed, end), width, "");
+    LLVMBasicBlockRef wide = llvm_add_block(emitter->unit, "wide"), narrow = llvm_add_block(emitter->unit, "narrow");
+    LLVMBasicBlockRef done = llvm_add_block(emitter->unit, "row_done");
+    llvm_branch_likely(emitter->unit, fits, wide, narrow);
+    LLVMPositionBuilderAtEnd(emitter->builder, wide);
+    gang_run_wide(emitter, region, x, x);
+    emit_jump(emitter, done, narrow);
+    sweep_narrow(emitter, region, to, end);
+    emit_jump(emitter, done, done);
+}
+
 void emit_row(Emitter *emitter, const Region *region, LLVMValueRef to, LLVMValueRef end) {
     const Plan *plan = emitter->plan;
     if (!plan->has_wide) {
@@ -156,11 +171,14 @@ void emit_row(Emitter *emitter, const Region *region, LLVMValueRef to, LLVMValue
         return;
     }
     NodeList assumed = assumptions_of(emitter, region);
-    if (assumed.count > 0 || plan->block[0] % gang_width(&plan->wide) != 0) {
-        split_row(emitter, region, assumed, to, end);
+    int width = gang_width(&plan->wide);
+    bool is_one_gang = plan->cooperates ? plan->block[0] == width : plan->tiling.is_banded;
+    if (plan->cooperates && is_one_gang)
+        emitter->origin[0] = emit_int(emitter, 0);
+    if (assumed.count > 0 || plan->block[0] % width != 0) {
+        (is_one_gang ? choose_gang : split_row)(emitter, region, assumed, to, end);
         return;
     }
-    int width = gang_width(&plan->wide);
     LLVMValueRef from = plan->cooperates ? emit_round_down(emitter, emitter->origin[0], width) : emitter->origin[0];
     Sweep sweep = sweep_begin(emitter, from, to, width);
     gang_run_wide(emitter, region, sweep.counter, NULL);

@@ -159,6 +159,9 @@ static void survey_operation(Survey *survey, const IrNode *node, Frequency frequ
     Stride stride = behaviour_of(survey, node)->stride;
     int time = ir_cost(&ir_cpu_costs, node);
     bool is_vector = stride.x == STRIDE_VARYING || node->op == IR_STORE;
+    if (is_vector && (node->op == IR_DIV || node->op == IR_REM) && ir_type_is_integer(node->type) &&
+        node->args[1]->op != IR_CONST)
+        survey->time += frequency.by_gang * gang->lanes * LANE_DIVISION_TIME;
     survey->time += frequency.by_gang * (is_vector ? time : (double)time / SCALAR_ISSUE_RATIO);
     double issued = node->op == IR_ATOMIC ? time : (double)time / SCALAR_ISSUE_RATIO;
     survey->scalar_time += frequency.by_thread * gang->lanes * issued;

@@ -47,6 +47,8 @@ enum {
 enum {
     /* For each lane. A gather of sixteen takes about 20 cycles, whatever its mask. */
     GATHER_TIME = 3,
+    /* For each lane of an integer division by a variable, which goes through float64. */
+    LANE_DIVISION_TIME = 4,
     /* For each active lane, to pass the operands of a scattered store or an atomic through memory. */
     LANE_LOOP_TIME = 4,
     /* For each lane, where neighbouring lanes are in different blocks and so in different pages. */
