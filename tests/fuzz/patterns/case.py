@@ -202,8 +202,7 @@ class Case:
     def with_short_vector(self, body: str) -> str:
         """Turns one access to `edge`: a copy of its vector, with as much cut off the end as each launch says."""
         names = "|".join(self.vectors)
-        accesses = list(re.finditer(rf"\b({names})(?=\.\()|(?<=atomic_\w\w\w )({names})\b", body))
-        access = self.random.choice(accesses)
+        access = self.random.choice(list(re.finditer(rf"\b({names})\b", body)))
         original = self.vectors[access[0]]
         self.scalars["cut"] = (0, self.pick(1, 1, 2, 5), self.pick(0, 1, 20, 70, 1000000))
         self.vectors["edge"] = replace(original, length=f"max 0 ({original.length} - cut)", twin_of=None)
