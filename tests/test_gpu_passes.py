@@ -75,6 +75,35 @@ def test_a_check_under_a_branch_or_of_a_wandering_index_stays(isarek, loop):
     assert dump["hoist-checks"].count("for ") == 1 and "check" in dump["hoist-checks"]
 
 
+@pytest.mark.parametrize(
+    "loop",
+    [
+        "let j = ref a in while !j < b do sum := 3 * !sum + v.(!j); j := !j + 3 done",
+        "let j = ref a in while !j <= b do sum := 3 * !sum + v.(!j); incr j done",
+        "let j = ref b in while a <= !j do sum := 3 * !sum + v.(!j); j := !j - 2 done",
+    ],
+)
+def test_a_row_with_a_step_that_might_wrap_is_counted_behind_a_guard(isarek, loop):
+    fast, *others = on_a_gpu(isarek, ROWS.format(loop=loop))["hoist-checks"].split("} else {")
+    assert "for " in fast and "check" not in fast
+    assert "while" in others[-1]
+
+
+@pytest.mark.parametrize(("test", "step"), [("!j < limit", "!j + 1000000007"), ("!j >= limit", "!j - 1000000007")])
+def test_a_counter_that_does_wrap_still_does(isarek, test, step):
+    """Every pair of a start and a limit."""
+    code = f"""
+        let%kernel k (v : int32 vector) (out : int32 vector) =
+          let i = global_idx_x in
+          let j = ref v.(i / 8) and limit = v.(i land 7) and h = ref 0 in
+          while {test} do h := !h * 31 + !j; j := {step} done;
+          out.(i) <- !h + !j
+        let v = Vector.of_list Int32 [-2100000000; -1147483642; -1147483641; -1; 5; 1147483640; 1147483641; 2100000000]
+        let out = Vector.create Int32 64
+        let () = k ~grid:1 ~block:64 v out; show out"""
+    assert on_a_gpu(isarek, code)["guard-steps"].count("while") == 2
+
+
 FAULTS = {
     "the gather before the row's end": ("sum := !sum + v.(v.(j)) + w.(j)", 0, 50),
     "the row's end before the gather": ("sum := !sum + w.(j); sum := !sum + v.(v.(j) - 10)", 4, 50),
@@ -274,12 +303,19 @@ def test_a_loop_of_few_iterations_does_not_poll(isarek, loop, polls):
     assert for_cuda(isarek, body.replace("STEP", step))["polls"].count("load status") == 2 + polls
 
 
+def test_a_walk_down_a_column_steps_a_pointer(isarek):
+    body = "let s = ref 0.0 in for j = 0 to n - 1 do s := !s +. x.(j * n + i) done; v.(i) <- int_of_float !s"
+    ptx = for_cuda(isarek, body, "~grid:1 ~block:16 16")["ptx"]
+    loop = next(block for block in re.split(r"^\$L__", ptx, flags=re.M) if block.count("ld.global") == 8)
+    assert "add.s64" in loop and "mul." not in loop and "mad." not in loop
+
+
 def test_no_loop_of_a_checked_gather_yields_or_loses_its_remainder(isarek):
     body = "let s = ref 0.0 in for j = v.(i) to v.(i + 1) do s := !s +. x.(v.(j)) done; x.(0) <- !s"
     dump = for_cuda(isarek, body, "~grid:1 ~block:256 1000")
     # Eight copies, then four, two and one; and the cold version.
     assert dump["unroll-partly"].count("load x") == 8 + 4 + 2 + 1 + 1
-    kernel, claim = dump["ptx"].partition(".entry")[2].split(".func")
-    assert "atom" in claim and "atom" not in kernel and "ld.volatile" not in kernel
+    kernel, _, subroutines = dump["ptx"].partition(".entry")[2].partition(".func")
+    assert "atom" in subroutines and "atom" not in kernel and "ld.volatile" not in kernel
     (isarek.folder / "k.ptx").write_text(dump["ptx"])
     subprocess.run([tool("ptxas"), "-arch=sm_90", "k.ptx"], cwd=isarek.folder, check=True)

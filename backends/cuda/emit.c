@@ -5,6 +5,7 @@
 #include "backends/cuda/status.h"
 #include "backends/cuda/unroll.h"
 #include "backends/llvm/pure.h"
+#include "core/ir/analysis/loops.h"
 #include "core/ir/passes/pass.h"
 
 #include <assert.h>
@@ -12,7 +13,7 @@
 #include <llvm/Config/llvm-config.h>
 #include <stdio.h>
 
-enum { SPACE_GLOBAL = 1, SPACE_SHARED = 3, ARRAY_ALIGNMENT = 16 };
+enum { SPACE_GLOBAL = 1, SPACE_SHARED = 3, ARRAY_ALIGNMENT = 16, MAX_INDEX_DEPTH = 12 };
 /* The last parameters, counted from the status. */
 enum { GRID_SIZE_AT = 1, FIRST_BLOCK_AT = GRID_SIZE_AT + 3, ALARM_AT = FIRST_BLOCK_AT + 3 };
 
@@ -23,7 +24,7 @@ typedef struct Emitter {
     const IrKernel *ir;
     bool has_alarm;
     LLVMValueRef function;
-    int loop_depth;
+    const IrNode *loop;   /* the innermost one that is being emitted, or NULL */
     LLVMValueRef *values; /* by node id */
     LLVMValueRef *bases;  /* by memory id */
 } Emitter;
@@ -70,15 +71,21 @@ static LLVMValueRef emit_input(Emitter *emitter, const IrNode *node) {
     }
 }
 
+static bool is_safe_arithmetic(const IrNode *node) {
+    return (node->op == IR_ADD || node->op == IR_SUB || node->op == IR_MUL) && node->is_safe;
+}
+
 /* Knowing that an index does not wrap lets LLVM step a pointer through a loop. */
+static LLVMValueRef emit_without_wrapping(Emitter *emitter, IrOp op, LLVMValueRef a, LLVMValueRef b) {
+    if (op == IR_MUL)
+        return LLVMBuildNSWMul(emitter->builder, a, b, "");
+    return op == IR_ADD ? LLVMBuildNSWAdd(emitter->builder, a, b, "") : LLVMBuildNSWSub(emitter->builder, a, b, "");
+}
+
 static LLVMValueRef emit_pure(Emitter *emitter, const IrNode *node) {
     LLVMValueRef a = operand(emitter, node, 0), b = operand(emitter, node, 1);
-    if (node->op == IR_ADD && node->is_safe)
-        return LLVMBuildNSWAdd(emitter->builder, a, b, "");
-    if (node->op == IR_SUB && node->is_safe)
-        return LLVMBuildNSWSub(emitter->builder, a, b, "");
-    if (node->op == IR_MUL && node->is_safe)
-        return LLVMBuildNSWMul(emitter->builder, a, b, "");
+    if (is_safe_arithmetic(node))
+        return emit_without_wrapping(emitter, node->op, a, b);
     /* Between these two types, the hardware saturates and gives 0 for a NaN, just as the IR does. */
     if (node->op == IR_CONVERT && node->type == IR_INT32 && node->args[0]->type == IR_FLOAT32)
         return cuda_assembly_int32(emitter->unit, "cvt.rzi.s32.f32 $0, $1;", "=r,f", a, false);
@@ -117,10 +124,46 @@ static LLVMTypeRef bytes_type(const Emitter *emitter, size_t count) {
     return LLVMArrayType2(llvm_byte_type(emitter->unit), count);
 }
 
+/* Whether it is arithmetic that does not wrap, and that changes in the innermost loop. */
+static bool may_widen(const Emitter *emitter, const IrNode *node) {
+    return is_safe_arithmetic(node) && !ir_is_invariant(emitter->ir, node, emitter->loop);
+}
+
+/* Whether the index is the counter times a stride that is no constant, as down a column, plus invariants. */
+static bool walks_by_variable(const Emitter *emitter, const IrNode *index) {
+    const IrNode *loop = emitter->loop, *node = index;
+    bool has_variable_stride = false;
+    for (int depth = 0; node != loop; depth++) {
+        if (depth == MAX_INDEX_DEPTH || !may_widen(emitter, node))
+            return false;
+        int moving = ir_is_invariant(emitter->ir, node->args[0], loop);
+        if (!ir_is_invariant(emitter->ir, node->args[!moving], loop))
+            return false;
+        has_variable_stride |= node->op == IR_MUL && node->args[!moving]->op != IR_CONST;
+        node = node->args[moving];
+    }
+    return has_variable_stride;
+}
+
+static LLVMValueRef widen(Emitter *emitter, const IrNode *node) {
+    if (!may_widen(emitter, node))
+        return LLVMBuildSExt(emitter->builder, emitter->values[node->id], type_of(emitter, IR_INT64), "");
+    LLVMValueRef a = widen(emitter, node->args[0]), b = widen(emitter, node->args[1]);
+    return emit_without_wrapping(emitter, node->op, a, b);
+}
+
+/* LLVM steps a pointer by a constant stride by itself, but by a variable only if the index is worked out in 64 bits.
+ * That takes one instruction for each access instead of two. */
+static LLVMValueRef emit_index(Emitter *emitter, const IrNode *access) {
+    const IrNode *index = access->args[0];
+    if (emitter->loop && access->memory->space == IR_VECTOR && walks_by_variable(emitter, index))
+        return widen(emitter, index);
+    return LLVMBuildSExt(emitter->builder, emitter->values[index->id], type_of(emitter, IR_INT64), "");
+}
+
 static LLVMValueRef emit_address(Emitter *emitter, const IrNode *node) {
     LLVMBuilderRef builder = emitter->builder;
-    LLVMValueRef indices[] = {LLVMBuildSExt(builder, operand(emitter, node, 0), type_of(emitter, IR_INT64), ""),
-                              llvm_int64(emitter->unit, node->offset)};
+    LLVMValueRef indices[] = {emit_index(emitter, node), llvm_int64(emitter->unit, node->offset)};
     return LLVMBuildInBoundsGEP2(builder, bytes_type(emitter, node->memory->stride), emitter->bases[node->memory->id],
                                  indices, COUNT_OF(indices), "");
 }
@@ -132,7 +175,7 @@ static LLVMValueRef emit_plain_access(Emitter *emitter, const IrNode *node) {
         return cuda_emit_claim(emitter->unit, node, address,
                                emitter->has_alarm ? after_status(emitter, ALARM_AT) : address);
     if (node->memory->space == IR_STATUS && node->op == IR_LOAD)
-        return cuda_emit_poll(emitter->unit, address, emitter->loop_depth > 0);
+        return cuda_emit_poll(emitter->unit, address, emitter->loop != NULL);
     if (node->op == IR_ATOMIC)
         return llvm_atomic(emitter->unit, node, address, value, operand(emitter, node, 2), LLVMAtomicOrderingMonotonic);
     LLVMTypeRef type = value ? LLVMTypeOf(value) : type_of(emitter, node->type);
@@ -263,9 +306,10 @@ static LLVMValueRef emit_node(Emitter *emitter, const IrNode *node) {
 static void emit_block(Emitter *emitter, const IrBlock *block) {
     for (size_t i = 0; i < block->count; i++) {
         const IrNode *node = block->items[i];
-        emitter->loop_depth += ir_op_is_loop(node->op);
+        const IrNode *outer = emitter->loop;
+        emitter->loop = ir_op_is_loop(node->op) ? node : outer;
         emitter->values[node->id] = emit_node(emitter, node);
-        emitter->loop_depth -= ir_op_is_loop(node->op);
+        emitter->loop = outer;
     }
 }
 

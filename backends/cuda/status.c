@@ -14,9 +14,47 @@ static const char cached_poll[] =
     "{ .reg .pred renews; .reg .u32 time; mov.u32 time, %clock; and.b32 time, time, 0x1ff0; "
     "setp.eq.u32 renews, time, 0; @renews membar.gl; ld.global.u32 $0, [$1]; }";
 
-static const char claim_name[] = "claim";
+/* One poll in 256 of a loop that goes on, again by the clock. */
+enum { YIELD_CLOCK_BITS = 0xff0 };
+
+static const char claim_name[] = "claim", yield_name[] = "yield";
+
+/* Leaves the builder in its first block. */
+static LLVMValueRef begin_subroutine(LlvmUnit *unit, const char *name, LLVMTypeRef pointer, unsigned pointer_count) {
+    LLVMTypeRef result = llvm_type(unit, IR_INT32, 1), parameters[] = {pointer, pointer};
+    LLVMValueRef function = llvm_begin_function(unit, name, LLVMFunctionType(result, parameters, pointer_count, false));
+    LLVMSetLinkage(function, LLVMInternalLinkage);
+    llvm_add_attribute(unit, function, LLVMAttributeFunctionIndex, "noinline");
+    return function;
+}
+
+static LLVMValueRef define_yield(LlvmUnit *unit, LLVMTypeRef pointer) {
+    LLVMValueRef function = begin_subroutine(unit, yield_name, pointer, 1);
+    LLVMValueRef load = LLVMBuildLoad2(unit->builder, llvm_type(unit, IR_INT32, 1), LLVMGetParam(function, 0), "");
+    LLVMSetVolatile(load, true);
+    LLVMBuildRet(unit->builder, load);
+    return function;
+}
+
+/* Threads that wait for an endless loop of their warp may have a fault ahead of them, which is to end it. */
+static void yield_seldom(LlvmUnit *unit, LLVMValueRef flag) {
+    LLVMBuilderRef builder = unit->builder;
+    LLVMValueRef time = llvm_intrinsic(unit, "llvm.nvvm.read.ptx.sreg.clock", NULL, 0, NULL, 0);
+    LLVMValueRef bits = LLVMBuildAnd(builder, time, llvm_int32(unit, YIELD_CLOCK_BITS), "");
+    LLVMBasicBlockRef yields = llvm_add_block(unit, "yields"), after = llvm_add_block(unit, "poll");
+    LLVMBuildCondBr(builder, LLVMBuildIsNull(builder, bits, ""), yields, after);
+    LLVMValueRef function = LLVMGetNamedFunction(unit->module, yield_name);
+    if (!function)
+        function = define_yield(unit, LLVMTypeOf(flag));
+    LLVMPositionBuilderAtEnd(builder, yields);
+    LLVMBuildCall2(builder, LLVMGlobalGetValueType(function), function, &flag, 1, "");
+    LLVMBuildBr(builder, after);
+    LLVMPositionBuilderAtEnd(builder, after);
+}
 
 LLVMValueRef cuda_emit_poll(LlvmUnit *unit, LLVMValueRef flag, bool is_in_loop) {
+    if (is_in_loop)
+        yield_seldom(unit, flag);
     return cuda_assembly_int32(unit, is_in_loop ? fresh_poll : cached_poll, "=r,l", flag, true);
 }
 
@@ -24,10 +62,7 @@ LLVMValueRef cuda_emit_poll(LlvmUnit *unit, LLVMValueRef flag, bool is_in_loop) 
 static LLVMValueRef define_claim(LlvmUnit *unit, const IrNode *exchange, LLVMTypeRef pointer) {
     LLVMBuilderRef builder = unit->builder;
     LLVMBasicBlockRef caller = LLVMGetInsertBlock(builder);
-    LLVMTypeRef type = LLVMFunctionType(llvm_type(unit, IR_INT32, 1), (LLVMTypeRef[]){pointer, pointer}, 2, false);
-    LLVMValueRef function = llvm_begin_function(unit, claim_name, type), one = llvm_int32(unit, 1);
-    LLVMSetLinkage(function, LLVMInternalLinkage);
-    llvm_add_attribute(unit, function, LLVMAttributeFunctionIndex, "noinline");
+    LLVMValueRef function = begin_subroutine(unit, claim_name, pointer, 2), one = llvm_int32(unit, 1);
     LLVMValueRef before =
         llvm_atomic(unit, exchange, LLVMGetParam(function, 0), one, NULL, LLVMAtomicOrderingMonotonic);
     LLVMBasicBlockRef won = llvm_add_block(unit, "won"), end = llvm_add_block(unit, "end");

@@ -101,7 +101,7 @@ struct IrNode {
     IrBlock values;   /* the operands of IR_PRINT */
     bool unroll;      /* the user asked to unroll this loop */
     bool is_brief;    /* this loop was proved to end soon in this launch */
-    bool is_cold;     /* only a thread that is going to fail a check runs this loop, so its speed does not matter */
+    bool is_cold;     /* this loop is a version for rare cases, such as a fault, so its speed does not matter */
     const char *name; /* the user's name for the result, or NULL */
     Span span;        /* in the user's code wherever there is such a place; of a branch or loop, its condition */
     /* Set by ir_finish. */

@@ -22,6 +22,7 @@ engine_sources += files(
   'passes/expand_calls.c',
   'passes/flatten_block.c',
   'passes/fold.c',
+  'passes/guard_steps.c',
   'passes/hoist_checks.c',
   'passes/if_convert.c',
   'passes/interleave.c',

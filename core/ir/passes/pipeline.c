@@ -25,6 +25,10 @@ static bool is_simt(const IrKernel *kernel, const IrTarget *target) {
     return target->is_simt;
 }
 
+static bool loops_on_a_gpu(const IrKernel *kernel, const IrTarget *target) {
+    return target->is_simt && kernel->has_loops;
+}
+
 static bool has_private_arrays(const IrKernel *kernel, const IrTarget *target) {
     (void)target;
     return kernel->private_bytes > 0;
@@ -68,6 +72,7 @@ static bool lacks_memory_operations(const IrKernel *kernel, const IrTarget *targ
 }
 
 static const Pass optimisations[] = {
+    {"guard-steps", pass_guard_steps, loops_on_a_gpu},
     {"count-loops", pass_count_loops, has_loops},
     {"unroll", pass_unroll, has_loops},
     {"scalarise", pass_scalarise, has_private_arrays},

@@ -132,7 +132,7 @@ static void pay_each_iteration(PollPass *pass, const IrNode *old, Team team) {
 
 /* A processor predicts the branch round a poll, so there it is not worth any copies. */
 static int copies_of_while(const PollPass *pass, const IrNode *loop, Team team) {
-    if (!pass->target->is_simt || team != TEAM_THREAD || holds_loop(loop))
+    if (!pass->target->is_simt || team != TEAM_THREAD || loop->is_cold || holds_loop(loop))
         return 1;
     int64_t budget = MIN((int64_t)PARTIAL_UNROLL_BUDGET, pass->growth_left);
     return (int)MIN(budget / ir_tree_cost(&ir_size_costs, loop), (int64_t)MAX_LOOP_COPIES);
