@@ -8,8 +8,8 @@
 /* The fence empties the multiprocessor's cache, so that a plain load sees the flag as it is now. */
 static const char fresh_poll[] = "membar.gl; ld.global.u32 $0, [$1];";
 
-/* Every warp polls as it starts, and one word of the shared cache cannot serve them all: that took a sixth of a hash
- * table's lookups. So they read the multiprocessor's copy, which one warp in 512, chosen by the clock, renews. */
+/* Every warp polls as it starts, and short warps would queue for that one word of the shared cache. So they read the
+ * multiprocessor's copy, which one warp in 512, chosen by the clock, renews. */
 static const char cached_poll[] =
     "{ .reg .pred renews; .reg .u32 time; mov.u32 time, %clock; and.b32 time, time, 0x1ff0; "
     "setp.eq.u32 renews, time, 0; @renews membar.gl; ld.global.u32 $0, [$1]; }";
