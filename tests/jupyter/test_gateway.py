@@ -1,6 +1,7 @@
 """Cells through Jupyter Kernel Gateway, as from a laptop to a machine with a GPU."""
 
 import json
+import time
 import urllib.request
 
 import pytest
@@ -17,14 +18,22 @@ def post(url, body):
         return response.read()
 
 
-def execute(channels, code, until):
-    """The content of the first message of that type that the cell causes."""
+def begin(channels, code):
     request = Session().msg("execute_request", {"code": code, "stop_on_error": False})
     channels.send(json.dumps(request | {"channel": "shell"}, default=str))
-    while True:
-        message = json.loads(channels.recv())
-        if parent_of(message) == request["msg_id"] and message["msg_type"] in (until, "error"):
-            return message["content"]
+    return request["msg_id"]
+
+
+def first(channels, request, wanted):
+    """The content of the next message of that type that the request causes."""
+    deadline = time.monotonic() + TIMEOUT
+    while time.monotonic() < deadline:
+        opcode, data = channels.recv_data(control_frame=True)  # else the gateway's pings would put off the time-out
+        if opcode == websocket.ABNF.OPCODE_TEXT:
+            message = json.loads(data)
+            if parent_of(message) == request and message["msg_type"] == wanted:
+                return message["content"]
+    raise TimeoutError(wanted)
 
 
 @pytest.mark.usefixtures("_kernelspec")
@@ -36,10 +45,14 @@ def test_a_remote_client_launches_interrupts_and_goes_on(tmp_path):
         )
         squares = """
             let%kernel square (v : int32 vector) = let i = get_global_id 0 in v.(i) <- i * i
-            let v = Vector.create Int32 (4, 4)
-            let () = square ~threads:16 v; Display.image v"""
-        assert "image/png" in execute(channels, squares, "display_data")["data"]
-        assert execute(channels, ENDLESS_KERNEL, "stream")["text"] == "started\n"
+            let v = Vector.create Int32 (4, 4)"""
+        assert first(channels, begin(channels, squares), "execute_reply")["status"] == "ok"
+        drawing = begin(channels, "square ~threads:16 v; Display.image v")
+        assert "image/png" in first(channels, drawing, "display_data")["data"]
+        endless = begin(channels, ENDLESS_KERNEL)
+        assert first(channels, endless, "stream")["text"] == "started\n"
         post(f"{kernel}/interrupt", {})
-        assert execute(channels, "v.(15)", "execute_result")["data"] == {"text/plain": "- : int32 = 225l"}
+        assert first(channels, endless, "execute_reply")["status"] == "error"
+        last = first(channels, begin(channels, "v.(15)"), "execute_result")
+        assert last["data"] == {"text/plain": "- : int32 = 225l"}
         channels.close()

@@ -210,10 +210,16 @@ def test_an_interrupt_stops_the_cell_and_keeps_the_bindings(kernel, code, how):
 @pytest.mark.parametrize("how", ["signal", "message"])
 def test_an_interrupt_stops_the_queue_wherever_it_falls(kernel, how, stop_on_error):
     """These cells are too short to poll, so it falls in a cell that ends all the same, or between two."""
-    kernel.execute("let ran = ref 0")
+    gate = kernel.begin("let ran = ref 0 and _ = read_line ()", allow_stdin=True)
     requests = [kernel.begin('incr ran; print_string "x"', stop_on_error=stop_on_error) for _ in range(200)]
-    requests.append(kernel.begin("Unix.sleepf 1000."))  # in case they have all run before the interrupt comes
+    requests.append(kernel.begin("Unix.sleepf 30."))  # in case they have all run before the interrupt comes
     requests.append(kernel.begin("ran := -1"))
+    # Only cells that have arrived are in the queue, so none runs until they have had time to.
+    kernel.client.get_stdin_msg(timeout=TIMEOUT)
+    for _ in range(20):
+        kernel.request("kernel_info_request", channel="control")
+    kernel.client.input("")
+    kernel.finish(gate)
     kernel.await_print(requests[0])
     interrupt(kernel, how)
     statuses = "".join(kernel.finish(request).reply["status"][0] for request in requests)
