@@ -86,9 +86,9 @@ static bool try_baseline(NativeProgram *program, Scheduler *scheduler, const Lau
 }
 
 static bool has_many_blocks(const Launch *launch, int lanes, int workers) {
-    double gangs = (launch->grid[0] - 1) / lanes + 1;
-    return launch->grid[0] * 100.0 >= gangs * lanes * BUSY_LANES_PERCENT &&
-           gangs * launch->grid[1] * launch->grid[2] >= workers;
+    int64_t gangs = (launch->grid[0] - 1) / lanes + 1;
+    return launch->grid[0] * INT64_C(100) >= gangs * lanes * BUSY_LANES_PERCENT &&
+           (double)gangs * launch->grid[1] * launch->grid[2] >= workers;
 }
 
 /* NULL means diag says why. */

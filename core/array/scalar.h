@@ -72,7 +72,7 @@ static inline ScalarType scalar_sized(ScalarClass class, uint32_t size) {
 /* The ends of the range of an integer type or bool. */
 static inline int64_t scalar_greatest(ScalarType type) {
     uint32_t bits = type == SCALAR_BOOL ? 1 : 8 * scalar_info(type)->size - scalar_is_signed(type);
-    return (int64_t)(((uint64_t)1 << bits) - 1);
+    return (int64_t)(UINT64_MAX >> (64 - bits));
 }
 static inline int64_t scalar_least(ScalarType type) {
     return scalar_is_signed(type) ? -scalar_greatest(type) - 1 : 0;

@@ -8,6 +8,8 @@
  * All of it is on int64s, which cannot overflow, and a horizon also ends where an operand would wrap. */
 #include "backends/native/emit/assumptions.h"
 
+#include <assert.h>
+
 /* start + slope * lane */
 typedef struct Line {
     LLVMValueRef start;
@@ -124,6 +126,7 @@ static LLVMValueRef select_horizon(Emitter *emitter, const Lanes *const *operand
 /* `stride` is the one along x that was guessed for the result. */
 static LLVMValueRef row_horizon(Emitter *emitter, const IrNode *node, const Lanes *const *operands, int64_t stride,
                                 int row) {
+    assert(operands[0] && (node->op == IR_ABS || operands[1]));
     if (node->op == IR_SELECT)
         return select_horizon(emitter, operands, stride, row);
     bool is_bitwise =
@@ -143,7 +146,7 @@ static LLVMValueRef row_horizon(Emitter *emitter, const IrNode *node, const Lane
     case IR_REM: horizon = division_horizon(emitter, operands, row, a, b); break;
     default: horizon = comparison_horizon(emitter, node->op, a, b);
     }
-    for (int i = 0; i < ir_operand_count(node); i++)
+    for (int i = 0; i < 3 && operands[i]; i++)
         if (operands[i]->stride.x != 0 && facts_of(emitter, node->args[i])->global_axis < 0 &&
             node->args[i]->op != IR_THREAD_ID)
             horizon = emit_least(emitter, horizon, until_wrapping(emitter, i ? b : a, is_signed));
@@ -153,7 +156,7 @@ static LLVMValueRef row_horizon(Emitter *emitter, const IrNode *node, const Lane
 /* A comparison is one value for the whole gang, so its rows must also agree. */
 static LLVMValueRef horizon_of(Emitter *emitter, const IrNode *node, const Lanes *const *operands, int64_t stride) {
     bool rows_differ = false;
-    for (int i = 0; i < ir_operand_count(node); i++)
+    for (int i = 0; i < 3 && operands[i]; i++)
         rows_differ |= operands[i]->stride.y != 0;
     LLVMValueRef horizon = row_horizon(emitter, node, operands, stride, 0);
     if (!rows_differ)
@@ -173,8 +176,8 @@ static LLVMValueRef horizon_of(Emitter *emitter, const IrNode *node, const Lanes
 }
 
 LLVMValueRef assumptions_horizon(Emitter *emitter, const IrNode *node) {
-    const Lanes *operands[3] = {NULL};
-    for (int i = 0; i < ir_operand_count(node); i++)
+    const Lanes *operands[3] = {lanes_of(emitter, node->args[0])};
+    for (int i = 1; i < ir_operand_count(node); i++)
         operands[i] = lanes_of(emitter, node->args[i]);
     LLVMValueRef horizon = horizon_of(emitter, node, operands, behaviour_of(emitter, node)->stride.x);
     return facts_of(emitter, node)->is_bounds_test ? only_if(emitter, lanes_of(emitter, node)->parts[0], horizon)

@@ -99,7 +99,7 @@ static void load_group(const Access *access, const Group *group, GroupForm form)
     LaneReader reader = serial_reader(emitter, &index, 0);
     Stride stride = {STRIDE_VARYING, index.stride.y ? STRIDE_VARYING : 0};
     FOR_EACH_PART (emitter, stride, row, column) {
-        LLVMValueRef parts[MAX_GROUP_SIZE];
+        LLVMValueRef parts[MAX_GROUP_SIZE] = {NULL};
         if (form == GROUP_TRANSPOSED)
             load_transposed(access, group, &reader, row, column, parts);
         for (int i = 0; i < group->count; i++) {

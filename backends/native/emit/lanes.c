@@ -102,7 +102,7 @@ Lanes lanes_compute(Emitter *emitter, const IrNode *node, const Lanes *const *op
     bool is_vector = stride.x == STRIDE_VARYING;
     FOR_EACH_PART (emitter, stride, row, column) {
         LLVMValueRef parts[3] = {NULL};
-        for (int i = 0; i < ir_operand_count(node); i++) {
+        for (int i = 0; i < 3 && operands[i]; i++) {
             Lanes operand = *operands[i];
             if (is_vector && emitter->gang->short_bits == 16 && ir_op_compares(node->op) && operand.stride.x == 0 &&
                 operand.type == IR_INT32)

@@ -8,7 +8,7 @@
 static LLVMValueRef pick(const Access *access, LLVMValueRef start, int stride, int field, int short_by) {
     Emitter *emitter = access->emitter;
     int lanes = emitter->gang->lanes;
-    LLVMValueRef vectors[MAX_PICKED_STRIDE], picks[MAX_LANES];
+    LLVMValueRef vectors[MAX_PICKED_STRIDE] = {NULL}, picks[MAX_LANES];
     for (int i = 0; i < stride; i++) {
         int64_t offset = i * lanes - (i == stride - 1 ? short_by : 0);
         vectors[i] = access_fetch(access, emit_byte_offset(emitter, start, offset * access->size), lanes);

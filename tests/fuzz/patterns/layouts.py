@@ -17,7 +17,7 @@ def strided(case: Case) -> list[str]:
     declare_vectors(case, type, f"{stride} * n")
     case.input("order", "int32", "n", "make_shuffled")
     own = case.pick("g", "g", "g", "(n - 1 - g)", "order.(g)", "((g + 40) mod n)")
-    base = case.pick(f"{stride} * {own}", f"{own} * {stride - 1} + {own}")
+    base = case.pick(f"{stride} * {own}", f"(let own = {own} in own * {stride - 1} + own)")
 
     def fields() -> list[int]:
         some = case.random.sample(range(stride), case.random.randint(1, stride))
