@@ -64,6 +64,22 @@ def test_a_row_of_any_spelling_loses_its_checks(isarek, loop):
 
 
 @pytest.mark.parametrize(
+    ("first", "test", "move", "is_hoisted"),
+    [
+        ("a", "!j < b", "if x land 1 = 0 then incr j else j := !j + 2", True),
+        ("a", "not (!j > b) && !sum <> 7", "j := if x land 1 = 0 then !j + 1 else !j + 2", True),
+        ("b", "!j > a", "decr j; if x land 1 = 0 then decr j", True),
+        ("a", "!j < b", "if x = 100 && !sum < 999 then decr j else j := !j + 2", False),
+        ("a", "!j < b", "j := !j + 1 + x land 1", False),
+    ],
+)
+def test_a_cursor_that_only_nears_its_limit_loses_its_checks(isarek, first, test, move, is_hoisted):
+    loop = f"let j = ref {first} in while {test} do let x = v.(!j) in sum := 3 * !sum + x; {move} done"
+    first_version = on_a_gpu(isarek, ROWS.format(loop=loop))["hoist-checks"].split("while ")[1]
+    assert ("check" not in first_version) == is_hoisted
+
+
+@pytest.mark.parametrize(
     "loop",
     [
         "for j = a to b - 1 do if j > 0 then sum := !sum + v.(j - 1) done",

@@ -1,10 +1,12 @@
-/* Invariants and induction variables. Nodes are numbered in order, so a loop's contents are a range of ids. */
+/* Invariants, induction variables and cursors. Nodes are numbered in order, so a loop's contents are a range of ids. */
 #include "core/ir/analysis/loops.h"
 
 #include "core/ir/eval.h"
 
 /* How many nodes are looked at to show that one is invariant, and how many conjuncts of a condition are tried. */
 enum { MAX_INVARIANT_NODES = 32, MAX_CONJUNCT_DEPTH = 8 };
+/* How deep the new value of a cursor is looked into, and how far an iteration may move it. */
+enum { MAX_CURSOR_DEPTH = 6, MAX_CURSOR_REACH = 1 << 16 };
 
 static bool is_invariant(const IrKernel *kernel, const IrNode *node, const IrNode *loop, int *nodes_left) {
     if (!node || node->id < loop->id || ir_op_class(node->op) == IR_INPUT)
@@ -81,6 +83,58 @@ bool ir_find_induction(const IrKernel *kernel, const IrNode *loop, IrInduction *
             break;
     }
     return is_found;
+}
+
+/* How far past a value that the variable has had in this iteration the node can be, or more than MAX_CURSOR_REACH. */
+static int64_t advance_of(const IrNode *node, const IrCursor *cursor, const IrNode *loop, int depth) {
+    if (reads_within(node, cursor->variable, loop))
+        return 0;
+    if (depth < MAX_CURSOR_DEPTH && node->op == IR_SELECT) {
+        int64_t one = advance_of(node->args[1], cursor, loop, depth + 1);
+        int64_t other = advance_of(node->args[2], cursor, loop, depth + 1);
+        return MAX(one, other);
+    }
+    if (depth < MAX_CURSOR_DEPTH && node->op == IR_ADD && node->args[1]->op == IR_CONST) {
+        int64_t step = ir_bits_int(IR_INT32, node->args[1]->bits) * (cursor->rises ? 1 : -1);
+        if (step >= 0)
+            return step + advance_of(node->args[0], cursor, loop, depth + 1);
+    }
+    return MAX_CURSOR_REACH + 1;
+}
+
+typedef struct ReachSearch {
+    const IrCursor *cursor;
+    const IrNode *loop;
+    int64_t reach;
+} ReachSearch;
+
+static void add_reach(void *context, IrNode *node) {
+    ReachSearch *search = context;
+    if (node->op == IR_SET && node->args[0] == search->cursor->variable)
+        search->reach += advance_of(node->args[1], search->cursor, search->loop, 0);
+}
+
+static void forbid_in_head(void *context, IrNode *node) {
+    ReachSearch *search = context;
+    if (node->op == IR_SET && node->args[0] == search->cursor->variable)
+        search->reach += MAX_CURSOR_REACH + 1;
+}
+
+bool ir_find_cursor(const IrKernel *kernel, const IrNode *loop, const IrNode *read, IrCursor *cursor) {
+    if (read->op != IR_GET || read->type != IR_INT32 || read->args[0]->id > loop->id)
+        return false;
+    IrInduction tested = {.variable = read->args[0]};
+    if (!match_test(kernel, loop->args[0], loop, &tested, 0))
+        return false;
+    const IrNode *comparison = tested.test->op == IR_NOT ? tested.test->args[0] : tested.test;
+    if (comparison->args[0] != read && comparison->args[1] != read)
+        return false;
+    *cursor = (IrCursor){tested.variable, tested.limit, tested.rises, tested.is_inclusive, 0};
+    ReachSearch search = {.cursor = cursor, .loop = loop};
+    ir_walk(&loop->other, forbid_in_head, &search);
+    ir_walk(&loop->body, add_reach, &search);
+    cursor->reach = (int32_t)MIN(search.reach, (int64_t)MAX_CURSOR_REACH);
+    return search.reach <= MAX_CURSOR_REACH;
 }
 
 int64_t ir_constant_step(const IrInduction *induction) {

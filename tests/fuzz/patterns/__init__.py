@@ -12,6 +12,7 @@ WEIGHTS = {
     loops.private_nest: 3,
     loops.short_branches: 2,
     loops.ragged_rows: 1.5,
+    loops.merge: 1.5,
     loops.binary_search: 1,
     indices.stencil: 7,
     indices.periodic: 5,

@@ -200,6 +200,36 @@ def ragged_rows(case: Case) -> list[str]:
     return case.over_row(case.loop("k", "starts.(g)", "starts.(g + 1) - 1", body))
 
 
+def merge(case: Case) -> list[str]:
+    """Two cursors, of which the data decides which moves. One may step back now and then, or wrap past its limit."""
+    case.scalar("n", ROW_LENGTHS)
+    case.input("starts", "int32", "n + 9", "make_starts")
+    # Only a vector that is cut short may fault, so a cursor that strays needs room on both sides.
+    strays = case.chance(0.5)
+    margin = 210 if strays else 5
+    case.input("source", "int32", f"3 * (n + 8) + (n + 8) / 37 * 20 + {2 * margin + 3}")
+    lines, tests, reads, moves = ["let fuel = ref 40 in"], ["!fuel > 0"], [], []
+    for name, row in (("i", "g"), ("j", "(n - 1 - g)")):
+        rises, origin = case.chance(0.6), case.pick(0, 2**31 - 40, 2**31 - 200) if strays else case.pick(0, -7)
+        ends = [f"starts.({row}) + ({origin}l)", f"starts.({row} + {case.pick(1, 3, 8)}) + ({origin}l)"]
+        lines.append(f"let {name} = ref ({ends[not rises]}) and {name}_end = {ends[rises]} in")
+        tests.append(case.compare(f"!{name}", ("<" if rises else ">") + case.pick("", "="), f"{name}_end"))
+        reads.append(f"source.(!{name} - ({origin}l) + {margin + case.pick(0, 0, 1, 2)})")
+        steps = [case.pick(1, 1, 1, 2, 5, -3 if strays else 1) for _ in range(2)]
+        moves.append([f"{name} := !{name} {'+' if rises else '-'} ({step})" for step in steps])
+    case.random.shuffle(tests)
+    body = [
+        f"let a = {reads[0]} and b = {reads[1]} in",
+        case.mix("a + b"),
+        *case.noise("a"),
+        f"(if a land 3 < b land 3 then {moves[0][0]} else if b land 3 < a land 3 then {moves[1][0]}",
+        f"else ({moves[0][1]}; {moves[1][1]}));",
+        *([case.mix(reads[0])] if case.chance(0.2) else []),
+        "decr fuel",
+    ]
+    return case.over_row([*lines, f"while {' && '.join(tests)} do", *indent(body), "done;", case.mix("!i + !j")])
+
+
 def binary_search(case: Case) -> list[str]:
     case.scalar("n", ROW_LENGTHS)
     length = case.size("length", (1, 2, 63, 64, 500))
