@@ -62,10 +62,14 @@ void prefetch_down_column(Emitter *emitter, const IrNode *access, LLVMValueRef a
         prefetch_line(emitter, emit_byte_offset(emitter, address, COLUMN_PREFETCH_DISTANCE), SECOND_LEVEL);
 }
 
+static int gang_bytes(const Emitter *emitter, const IrNode *access) {
+    return gang_width(emitter->gang) * (int)access->memory->stride;
+}
+
 /* What the gang would touch if its first lane's element were that many bytes after the index. */
 static void prefetch(Emitter *emitter, const IrNode *access, LLVMValueRef index, int ahead, Cache cache) {
     LLVMValueRef first = access_address(emitter, access, index);
-    for (int offset = 0; offset < gang_width(emitter->gang) * (int)access->memory->stride; offset += CACHE_LINE)
+    for (int offset = 0; offset < gang_bytes(emitter, access); offset += CACHE_LINE)
         prefetch_line(emitter, emit_byte_offset(emitter, first, ahead + offset), cache);
 }
 
@@ -76,7 +80,8 @@ void prefetch_beside(Emitter *emitter, const IrNode *access, const Lanes *index)
     if (!plan_is_main_gang(emitter->plan, emitter->gang) || emitter->gang->lanes == 1)
         return;
     if (facts_of(emitter, access)->leads_stream)
-        prefetch(emitter, access, index->parts[0], PREFETCH_DISTANCE, FIRST_LEVEL);
+        prefetch(emitter, access, index->parts[0], MAX(PREFETCH_DISTANCE, 2 * gang_bytes(emitter, access)),
+                 FIRST_LEVEL);
     if (!slot->distance)
         return;
     LLVMBuildStore(emitter->builder, index->parts[0], slot->latest);

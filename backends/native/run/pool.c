@@ -84,7 +84,8 @@ static void leave(Pool *pool) {
         wake(pool, &pool->finishing);
 }
 
-/* The helpers all come at once, so each counts itself in and then looks, where a compare-and-swap would keep failing. */
+/* The helpers all come at once, so each counts itself in and then looks, where a compare-and-swap would keep failing.
+ */
 static bool join(Pool *pool, uint64_t *seen) {
     *seen = pool->state;
     if (!(*seen & OPEN))
