@@ -83,6 +83,22 @@ def test_a_short_loop_is_unrolled(optimise, body, loads):
 @pytest.mark.parametrize(
     "body",
     [
+        "for i = g + 1 to g + 3 do sum := !sum * 3 + v.(i) done",
+        "for i = n + 2 downto n do sum := !sum * 3 + v.(g + i) done",
+        "for i = 3 * g to 3 * (g + 1) - 1 do sum := !sum * 3 + v.(i) done",
+        "let i = ref g in while !i < g + 3 do sum := !sum * 3 + v.(!i); incr i done",
+        "let a = max_int - 40 + g in for i = a to a + 2 do sum := !sum * 3 + v.(i land 63) done",
+    ],
+)
+def test_a_loop_over_a_window_is_unrolled(optimise, body):
+    operations = optimise(body).operations("fold")
+    assert not {"for", "while"} & set(operations)
+    assert operations.count("load") == 3
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
         "for i = 0 to 199 do sum := !sum * 3 + v.(g + i) done",
         'pragma ["unroll"] (for i = 0 to 3999 do sum := !sum * 3 + v.(g + i) done)',
         "for i = 0 to 199 do for j = 0 to 2 do sum := !sum * 3 + v.(g + i + j) done done",

@@ -32,6 +32,7 @@ engine_sources += files(
   'passes/polls.c',
   'passes/prints.c',
   'passes/racy_reads.c',
+  'passes/rebase_loops.c',
   'passes/reports.c',
   'passes/scalarise.c',
   'passes/sink.c',

@@ -8,8 +8,8 @@
 typedef IrKernel *IrPass(Arena *arena, IrKernel *kernel, const IrTarget *target);
 
 IrPass pass_expand_calls;
-IrPass pass_guard_steps, pass_count_loops, pass_unroll, pass_scalarise, pass_if_convert, pass_fold, pass_enumerate,
-    pass_hoist_checks;
+IrPass pass_guard_steps, pass_count_loops, pass_unroll, pass_rebase_loops, pass_scalarise, pass_if_convert, pass_fold,
+    pass_enumerate, pass_hoist_checks;
 IrPass pass_prints, pass_sink, pass_warps, pass_agree, pass_polls, pass_work_around, pass_reports, pass_flatten_block,
     pass_memory, pass_interleave;
 
@@ -19,6 +19,7 @@ IrKernel *apply_proofs(Arena *arena, const IrKernel *kernel, const IrTarget *tar
 bool threads_may_disagree(IrKernel *kernel);
 /* Whether a race could give a thread, after a barrier, another's value in place of one that it had before. */
 bool shared_values_may_change(const IrKernel *kernel);
+bool has_window_loops(const IrKernel *kernel, const IrTarget *target);
 bool enumeration_may_help(const IrKernel *kernel, const IrTarget *target);
 bool interleaving_pays(const IrKernel *kernel, const IrTarget *target);
 

@@ -75,6 +75,7 @@ static const Pass optimisations[] = {
     {"guard-steps", pass_guard_steps, loops_on_a_gpu},
     {"count-loops", pass_count_loops, has_loops},
     {"unroll", pass_unroll, has_loops},
+    {"rebase-loops", pass_rebase_loops, has_window_loops},
     {"scalarise", pass_scalarise, has_private_arrays},
     {"if-convert", pass_if_convert, NULL},
     {"fold", pass_fold, NULL},

@@ -103,6 +103,34 @@ def counting(case: Case) -> list[str]:
     return case.over_row(case.guarded([case.e.condition(case.scope(), 1)] if case.chance(0.2) else [], lines))
 
 
+def window_loop(case: Case, depth: int) -> list[str]:
+    centre, counter = case.name(), case.name()
+    place = case.pick("g", "3 * g", "n", "input32.(g land 63)", "g / 7", "(max_int - 50 + g)", "(min_int + 50 - g)")
+    low = f"{centre} + ({case.pick(-3, -1, -1, 0)})"
+    high = f"{centre} + {case.pick(0, 1, 1, 2, 3, 7, 15, 150 if depth else 4)}"
+    body = [case.mix(case.pick(counter, f"input32.({counter} land 63)", f"{counter} / 3")), *case.noise(counter)]
+    body = case.guarded([case.compare(counter, ">=", "0")] if case.chance(0.3) else [], body)
+    if depth == 0 and case.chance(0.4):
+        body += window_loop(case, 1)
+    name = case.name()
+    loop = case.pick(
+        [f"for {counter} = {low} to {high} do", *indent(body), "done"],
+        [f"for {counter} = {high} downto {low} do", *indent(body), "done"],
+        [
+            f"let {name} = ref ({low}) in while !{name} < {high} do let {counter} = !{name} in",
+            *indent([*body, f"incr {name}"]),
+            "done",
+        ],
+    )
+    return [f"(let {centre} = {case.pick(place, f'{place} land 1023')} in", *loop, ");"]
+
+
+def window(case: Case) -> list[str]:
+    """Loops whose bounds are a constant distance apart. One of them may wrap."""
+    case.scalar("n", ROW_LENGTHS)
+    return case.over_row(window_loop(case, 0))
+
+
 def grid_stride(case: Case) -> list[str]:
     type = case.element_type()
     case.scalar("n", (64, 100, 128))
