@@ -99,6 +99,21 @@ def test_a_loop_over_a_window_is_unrolled(optimise, body):
 @pytest.mark.parametrize(
     "body",
     [
+        "for d = - n to n do if g + d >= 0 && g + d < 50 then sum := !sum * 3 + v.(g + d) done",
+        "for j = g - n to g + n do if j >= 0 then if 50 > j then sum := !sum * 3 + v.(j) done",
+        "for j = g + n downto g - n do if j < 0 || j >= 50 then () else sum := !sum * 3 + v.(j) done",
+        "let d = ref 0 in while !d < n do if g - !d >= 0 then sum := !sum * 3 + v.(g - !d); incr d done",
+    ],
+)
+def test_a_guard_that_moves_with_a_counter_leaves_the_interior(optimise, body):
+    _, interior, edges = optimise(body).after("fold").split(" = for ")
+    assert "if " not in interior.split("}")[0]
+    assert "if " in edges.split("}")[0]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
         "for i = 0 to 199 do sum := !sum * 3 + v.(g + i) done",
         'pragma ["unroll"] (for i = 0 to 3999 do sum := !sum * 3 + v.(g + i) done)',
         "for i = 0 to 199 do for j = 0 to 2 do sum := !sum * 3 + v.(g + i + j) done done",

@@ -36,6 +36,7 @@ engine_sources += files(
   'passes/reports.c',
   'passes/scalarise.c',
   'passes/sink.c',
+  'passes/split_edges.c',
   'passes/unroll.c',
   'passes/warps.c',
   'passes/work_around.c',

@@ -33,8 +33,9 @@ enum {
     /* The work between two polls, a power of two. An H200 that is full of endless threads stops within 3 ms. */
     POLL_INTERVAL = 1 << 17,
 
-    /* The size of a loop that may be versioned to hoist its checks, and what that may add to a kernel. Hoisting takes
-     * an H200's search of neighbouring cells from 0.57 to 0.73 of CUDA C; a large loop hardly notices its checks. */
+    /* The size of a loop that may be versioned, for its checks or its edges, and what that may add to a kernel.
+     * Hoisting takes an H200's search of neighbouring cells from 0.57 to 0.73 of CUDA C; a large loop hardly notices
+     * its checks. */
     VERSIONED_LOOP_BUDGET = 200,
     KERNEL_VERSIONING_BUDGET = 1000,
 

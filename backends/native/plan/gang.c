@@ -151,6 +151,19 @@ static bool choose_wide(Plan *plan) {
     return false;
 }
 
+/* As in a matrix product, where every row goes down the same columns. */
+static bool rows_share_a_load(const Plan *plan) {
+    for (uint32_t id = 0; id < plan->kernel->node_count; id++) {
+        const IrNode *node = plan->facts[id].node;
+        if (node->op != IR_LOAD || node->memory->space != IR_VECTOR)
+            continue;
+        Stride stride = plan->wide.behaviours[node->args[0]->id].stride;
+        if (stride.x != 0 && stride.y == 0)
+            return true;
+    }
+    return false;
+}
+
 /* Going down a band of rows before going along keeps in cache what the rows share. Otherwise long runs of memory, which
  * the processor fetches ahead, are better. */
 static void choose_tile(Plan *plan) {
@@ -161,7 +174,8 @@ static void choose_tile(Plan *plan) {
         return;
     }
     Survey plane = plan->block[1] > 1 ? survey_shape(plan, 1, 2) : (Survey){0};
-    tiling->is_banded = plane.has_columns || (plane.has_loops && !plane.has_divergent_loops && plan->wide.rows > 1);
+    bool loops_in_step = plane.has_loops && !plane.has_divergent_loops && plan->wide.rows > 1;
+    tiling->is_banded = plane.has_columns || (loops_in_step && rows_share_a_load(plan));
     tiling->width = gang_width(&plan->wide);
     tiling->height = tiling->is_banded ? BAND_ROWS : plan->wide.rows;
 }

@@ -43,18 +43,6 @@ static bool should_count(const LoopCounter *counter, const IrNode *loop, const I
            head_may_repeat(counter->rewriter.old, loop);
 }
 
-/* An invariant of the loop's body, computed here instead. Its proofs were about the body. */
-static IrNode *hoist(IrRewriter *rewriter, const IrNode *node, const IrNode *loop) {
-    if (node->id < loop->id)
-        return rewritten(rewriter, node);
-    for (int i = 0; i < ir_operand_count(node); i++)
-        hoist(rewriter, node->args[i], loop);
-    IrNode unproved = *node;
-    if (node->args[1])
-        unproved.is_safe = false;
-    return rewriter->results[node->id] = rewrite_keep(rewriter, &unproved);
-}
-
 /* Emits the for loop, enters its body, and returns the variable's value in that iteration. */
 static IrNode *enter_for(IrRewriter *rewriter, const IrNode *old, const IrInduction *induction) {
     IrBuilder *builder = &rewriter->builder;
@@ -65,7 +53,7 @@ static IrNode *enter_for(IrRewriter *rewriter, const IrNode *old, const IrInduct
     if (!induction->is_inclusive)
         last = ir_binary(builder, IR_SUB, last, ir_int(builder, type, direction));
     bool has_unit_step = ir_constant_step(induction) == direction;
-    IrNode *stride = hoist(rewriter, induction->step, old);
+    IrNode *stride = rewrite_before(rewriter, induction->step, old);
     if (induction->subtracts == induction->rises)
         stride = ir_unary(builder, IR_NEG, stride);
     IrNode *from = first, *to = last;

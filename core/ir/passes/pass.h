@@ -8,8 +8,8 @@
 typedef IrKernel *IrPass(Arena *arena, IrKernel *kernel, const IrTarget *target);
 
 IrPass pass_expand_calls;
-IrPass pass_guard_steps, pass_count_loops, pass_unroll, pass_rebase_loops, pass_scalarise, pass_if_convert, pass_fold,
-    pass_enumerate, pass_hoist_checks;
+IrPass pass_guard_steps, pass_count_loops, pass_unroll, pass_rebase_loops, pass_split_edges, pass_scalarise,
+    pass_if_convert, pass_fold, pass_enumerate, pass_hoist_checks;
 IrPass pass_prints, pass_sink, pass_warps, pass_agree, pass_polls, pass_work_around, pass_reports, pass_flatten_block,
     pass_memory, pass_interleave;
 
@@ -49,6 +49,8 @@ IrNode *join_words(IrBuilder *builder, IrType type, IrNode *const words[2]);
 
 /* The conjunction of two conditions, where NULL stands for true. */
 IrNode *both_hold(IrBuilder *builder, IrNode *a, IrNode *b);
+/* A pure invariant of a loop, computed here, before it. Its proofs were about the loop's body, and are dropped. */
+IrNode *rewrite_before(IrRewriter *rewriter, const IrNode *node, const IrNode *loop);
 /* As rewrite_keep, but the node has its effect only where *active holds. That is NULL while its blocks are built. */
 IrNode *rewrite_when_active(IrRewriter *rewriter, const IrNode *old, IrNode **active);
 

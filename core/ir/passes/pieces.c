@@ -94,3 +94,14 @@ IrNode *rewrite_when_active(IrRewriter *rewriter, const IrNode *old, IrNode **ac
     ir_leave(builder, outer);
     return node;
 }
+
+IrNode *rewrite_before(IrRewriter *rewriter, const IrNode *node, const IrNode *loop) {
+    if (node->id < loop->id)
+        return rewritten(rewriter, node);
+    for (int i = 0; i < ir_operand_count(node); i++)
+        rewrite_before(rewriter, node->args[i], loop);
+    IrNode unproved = *node;
+    if (node->args[1])
+        unproved.is_safe = false;
+    return rewriter->results[node->id] = rewrite_keep(rewriter, &unproved);
+}

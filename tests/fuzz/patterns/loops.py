@@ -108,8 +108,15 @@ def window_loop(case: Case, depth: int) -> list[str]:
     place = case.pick("g", "3 * g", "n", "input32.(g land 63)", "g / 7", "(max_int - 50 + g)", "(min_int + 50 - g)")
     low = f"{centre} + ({case.pick(-3, -1, -1, 0)})"
     high = f"{centre} + {case.pick(0, 1, 1, 2, 3, 7, 15, 150 if depth else 4)}"
-    body = [case.mix(case.pick(counter, f"input32.({counter} land 63)", f"{counter} / 3")), *case.noise(counter)]
-    body = case.guarded([case.compare(counter, ">=", "0")] if case.chance(0.3) else [], body)
+    seen = counter
+    if case.chance(0.6):
+        radius = case.scalar(case.name(), (0, 1, 2, 5, 30 if depth else 3))
+        low, high = f"{centre} - {radius}", f"{centre} + {radius}"
+        if case.chance(0.5):
+            low, high, seen = f"(- {radius})", radius, f"({centre} + ({case.pick(1, 1, -1, 3, 2**30)}) * {counter})"
+    body = [case.mix(case.pick(seen, f"input32.({seen} land 63)", f"{seen} / 3")), *case.noise(counter)]
+    edges = [case.compare(seen, case.pick(">=", ">"), "0"), case.compare(seen, case.pick("<", "<="), "n")]
+    body = case.guarded(case.pick([], edges, edges, edges[:1], [case.compare(seen, ">", "n - 9")]), body)
     if depth == 0 and case.chance(0.4):
         body += window_loop(case, 1)
     name = case.name()
@@ -126,7 +133,7 @@ def window_loop(case: Case, depth: int) -> list[str]:
 
 
 def window(case: Case) -> list[str]:
-    """Loops whose bounds are a constant distance apart. One of them may wrap."""
+    """Loops whose bounds are the same distance apart in every thread, with guards at the edges. Values may wrap."""
     case.scalar("n", ROW_LENGTHS)
     return case.over_row(window_loop(case, 0))
 
