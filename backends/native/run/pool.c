@@ -49,18 +49,9 @@ static bool is_empty(uint64_t state, uint64_t seen) {
     return (state & INSIDE) == 0;
 }
 
-/* Lets the other thread of this core go ahead. */
-static void relax(void) {
-#if defined(__x86_64__)
-    __builtin_ia32_pause();
-#elif defined(__aarch64__)
-    __asm__ volatile("yield");
-#endif
-}
-
 /* A sleeper is counted before it looks at the state, and a waker changes the state before it looks at the count. */
 static void wait_until(Pool *pool, Bed *bed, Condition *holds, uint64_t seen) {
-    for (double deadline = monotonic_seconds() + SPIN_SECONDS; monotonic_seconds() < deadline; relax())
+    for (double deadline = monotonic_seconds() + SPIN_SECONDS; monotonic_seconds() < deadline;)
         if (holds(pool->state, seen))
             return;
     pthread_mutex_lock(&pool->lock);
@@ -79,21 +70,12 @@ static void wake(Pool *pool, Bed *bed) {
     pthread_cond_broadcast(&bed->wake);
 }
 
-static void leave(Pool *pool) {
-    if ((--pool->state & (OPEN | INSIDE)) == 0)
-        wake(pool, &pool->finishing);
-}
-
-/* The helpers all come at once, so each counts itself in and then looks, where a compare-and-swap would keep failing.
- */
 static bool join(Pool *pool, uint64_t *seen) {
     *seen = pool->state;
-    if (!(*seen & OPEN))
-        return false;
-    *seen = pool->state++;
-    if (!(*seen & OPEN))
-        leave(pool);
-    return *seen & OPEN;
+    while (*seen & OPEN)
+        if (atomic_compare_exchange_weak(&pool->state, seen, *seen + 1))
+            return true;
+    return false;
 }
 
 static void *help(void *argument) {
@@ -106,7 +88,8 @@ static void *help(void *argument) {
         if (!pool->work)
             return NULL;
         pool->work(pool->job, (int)(helper - pool->helpers) + 1);
-        leave(pool);
+        if ((--pool->state & (OPEN | INSIDE)) == 0)
+            wake(pool, &pool->finishing);
     }
 }
 
