@@ -335,3 +335,9 @@ def test_no_loop_of_a_checked_gather_yields_or_loses_its_remainder(isarek):
     assert "atom" in subroutines and "atom" not in kernel and "ld.volatile" not in kernel
     (isarek.folder / "k.ptx").write_text(dump["ptx"])
     subprocess.run([tool("ptxas"), "-arch=sm_90", "k.ptx"], cwd=isarek.folder, check=True)
+
+
+def test_invariants_do_not_count_against_the_copies_of_a_loop(isarek):
+    code = "let a = Vector.create Float32 (300, 300) let _ = Parallel.matmul a a"
+    unrolled = run_dumped(isarek, code, "cuda", mock_cuda(isarek.folder)).after("unroll-partly")
+    assert unrolled.count("load b@") == 8 + 4 + 2 + 1

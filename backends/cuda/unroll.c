@@ -9,6 +9,7 @@
 #include "backends/cuda/unroll.h"
 
 #include "core/ir/analysis/cost.h"
+#include "core/ir/analysis/loops.h"
 #include "core/ir/rewrite.h"
 #include "core/ir/tuning.h"
 
@@ -25,13 +26,24 @@ static void limit_copies(void *most, IrNode *node) {
         *(int *)most = 1;
 }
 
+/* LLVM takes invariants out of the loop, so their copies cost nothing. */
+static int64_t size_of_a_copy(const IrKernel *kernel, const IrNode *loop) {
+    int64_t size = ir_tree_cost(&ir_size_costs, loop);
+    for (size_t i = 0; i < loop->body.count; i++) {
+        const IrNode *node = loop->body.items[i];
+        if (ir_op_class(node->op) == IR_PURE && ir_is_invariant(kernel, node, loop))
+            size -= ir_tree_cost(&ir_size_costs, node);
+    }
+    return size;
+}
+
 /* A power of two. The loop and its remainder take one less than twice that many. */
 static int choose_copies(const PartialUnroller *unroller, const IrNode *loop) {
     if (loop->type != IR_INT32 || loop->is_cold || loop->unroll)
         return 1;
     int copies = MAX_LOOP_COPIES;
     ir_walk(&loop->body, limit_copies, &copies);
-    int64_t size = ir_tree_cost(&ir_size_costs, loop);
+    int64_t size = size_of_a_copy(unroller->rewriter.old, loop);
     while (copies > 1 && copies * size > MIN((int64_t)PARTIAL_UNROLL_BUDGET, unroller->growth_left / 2))
         copies /= 2;
     return copies;
