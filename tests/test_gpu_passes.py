@@ -338,6 +338,6 @@ def test_no_loop_of_a_checked_gather_yields_or_loses_its_remainder(isarek):
 
 
 def test_invariants_do_not_count_against_the_copies_of_a_loop(isarek):
-    code = "let a = Vector.create Float32 (300, 300) let _ = Parallel.matmul a a"
-    unrolled = run_dumped(isarek, code, "cuda", mock_cuda(isarek.folder)).after("unroll-partly")
-    assert unrolled.count("load b@") == 8 + 4 + 2 + 1
+    terms = " +. ".join(f"x.(min (i + {row}) (n - 1) / 100 * 90 + k)" for row in range(4))
+    body = f"let s = ref 0.0 in for k = 0 to n / 20 do s := !s +. {terms} done; if i < n then v.(i) <- truncate !s"
+    assert for_cuda(isarek, body)["unroll-partly"].count("load x@") == 4 * (8 + 4 + 2 + 1)
