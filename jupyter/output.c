@@ -163,10 +163,20 @@ static void flush_streams(Sink *sink) {
     (void)sink;
 }
 
+/* nbgrader gives no marks to a cell that writes to stderr, so a lint is a display. JupyterLab draws it as stderr. */
+static void show_lint(Output *output, const Buffer *text) {
+    json_t *data = plain_data(text->data, text->length);
+    json_object_set(data, "application/vnd.jupyter.stderr", json_object_get(data, "text/plain"));
+    send_display(output, &(Id){""}, data);
+}
+
 static void warn(Sink *sink, const Diag *warning) {
     Buffer text = {0};
     diag_render(warning, true, &text);
-    write_stream(sink, STREAM_ERR, text.data, text.length);
+    if (warning->is_lint)
+        show_lint((Output *)sink, &text);
+    else
+        write_stream(sink, STREAM_ERR, text.data, text.length);
     buffer_release(&text);
 }
 

@@ -33,6 +33,14 @@ void diag_warning(Diag *diag, Span span, const char *format, ...) {
     va_end(arguments);
 }
 
+void diag_lint(Diag *diag, Span span, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    diag_record(diag, true, span, format, arguments);
+    va_end(arguments);
+    diag->is_lint = true;
+}
+
 bool diag_interrupted(Diag *diag, Span span) {
     diag->title = "Interrupted";
     return diag_error(diag, span, "the cell was stopped%s", span.source ? " here" : "");

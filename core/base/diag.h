@@ -14,6 +14,7 @@ typedef struct DiagLabel {
 typedef struct Diag {
     const char *title; /* a static heading such as "Type error"; NULL reads as "Error" */
     bool is_warning;
+    bool is_lint;  /* a warning about how code looks, which a right answer may get too */
     char *message; /* NULL while nothing is recorded */
     Span span;
     LIST(DiagLabel) labels;
@@ -24,6 +25,7 @@ typedef struct Diag {
  * a failing function can return its result. */
 bool diag_error(Diag *diag, Span span, const char *format, ...) PRINTF_LIKE(3);
 void diag_warning(Diag *diag, Span span, const char *format, ...) PRINTF_LIKE(3);
+void diag_lint(Diag *diag, Span span, const char *format, ...) PRINTF_LIKE(3);
 /* Records that an interrupt has stopped the work, and returns false. */
 bool diag_interrupted(Diag *diag, Span span);
 /* Marks a further place; given the diagnostic's own span, it writes beside that mark. */

@@ -72,8 +72,8 @@ static void visit_write(void *context, IrNode *node) {
 static void warn(const Search *search, Sink *sink) {
     const LaunchRequest *request = search->request;
     Diag warning = {0};
-    diag_warning(&warning, request->site, "the grid stops short of %s, and leaves %" PRId64 " element%s untouched",
-                 search->memory->name, search->missed, search->missed == 1 ? "" : "s");
+    diag_lint(&warning, request->site, "the grid stops short of %s, and leaves %" PRId64 " element%s untouched",
+              search->memory->name, search->missed, search->missed == 1 ? "" : "s");
     diag_label(&warning, search->write->span, "%s has %d elements, and each thread writes its own",
                search->memory->name, request->vectors[search->memory->slot]->shape.length);
     diag_hint(&warning, "round the grid up, as in (n + %d) / %d, and test the index in the kernel; or use ~threads",

@@ -164,6 +164,8 @@ static void warn_of_hidden_fallback(Infer *infer, const Path *path, Binder *fall
 
 Binder *scope_find_value(Infer *infer, const Path *path) {
     Binder *binder = scope_find_path(infer, SPACE_VALUE, path);
+    if (binder)
+        binder->is_used = true;
     if (path->modules.count > 0 || in_library(infer))
         return binder;
     Binder *fallback = module_get(&infer->checker->fallbacks, SPACE_VALUE, path->name);

@@ -116,6 +116,7 @@ typedef struct Binder {
     Type *type;               /* NULL inside kernel code */
     bool is_global;           /* outlives its phrase; a local binder lives in its cell's arena */
     bool is_private;          /* only the library's own code sees it */
+    bool is_used;             /* some code names it */
     const char *library_name; /* "List.map", or "sqrt" in Stdlib; NULL in users' code */
     const char *doc;          /* or NULL */
     uint64_t value;           /* a global's Value, stored by the VM when the binding runs; 0 until then */

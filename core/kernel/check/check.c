@@ -21,7 +21,7 @@ static bool may_be_either_float(const Term *term) {
     return is_source && (ktype_resolve(term->type)->allowed & KSET_FLOAT) == KSET_FLOAT;
 }
 
-/* A function keeps its warning for the kernels that call it, or it would be shown twice. */
+/* A function keeps its warnings for the kernels that call it, or they would be shown twice. */
 static Checked *finish(KCheck *check, bool is_kernel) {
     for (size_t i = 0; i < check->terms.count && kcheck_poll(check); i++) {
         Term *term = check->terms.items[i];
@@ -33,9 +33,7 @@ static Checked *finish(KCheck *check, bool is_kernel) {
         kcheck_refs(check, is_kernel);
     if (check->assigned_fields.count > 0 && !check->has_failed)
         kcheck_aliases(check);
-    if (is_kernel && check->warning.message && !check->has_failed)
-        vm_sink(check->vm)->warn(vm_sink(check->vm), &check->warning);
-    diag_clear(&check->warning);
+    lints_finish(check, is_kernel && !check->has_failed);
     if (!check->has_failed)
         return check->checked;
     kcheck_finish_report(check);

@@ -115,6 +115,7 @@ static Term *check_while(KCheck *check, const Expr *expr) {
 }
 
 static Term *check_for(KCheck *check, const Expr *expr) {
+    lint_for(check, expr);
     Term *first = kcheck_expr(check, expr->count.first), *last = kcheck_expr(check, expr->count.last);
     kcheck_expect(check, first, ktype_open(&check->types, KSET_INTEGER, first->span), "the start of a for loop");
     kcheck_expect(check, last, first->type, "the end of a for loop");

@@ -136,6 +136,7 @@ static Term *check_body(KCheck *check, const Definitions *definitions, const Exp
 Term *kcheck_let(KCheck *check, const Expr *expr) {
     const KScope *outer = check->scope;
     Definitions definitions = {0};
+    lint_let(check, &expr->let.definitions);
     define_all(check, &definitions, &expr->let.definitions);
     return check_body(check, &definitions, expr->let.body, outer);
 }

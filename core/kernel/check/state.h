@@ -68,7 +68,7 @@ typedef struct KCheck {
     KTypes types;
     Captures *captures;
     Diag *diag;
-    Diag warning; /* the first; it is shown once a whole kernel has passed */
+    LIST(Diag) lints; /* the first few; they are shown once a whole kernel has passed */
     Checked *checked;
     const KScope *scope;
     const Capture *closure; /* whose free names those outside the scope are */
@@ -148,6 +148,11 @@ const TypeDecl *annotated_decl(const Pattern *pattern);
 void lint_statement(KCheck *check, const Term *term);
 void lint_ignored(KCheck *check, const Term *term);
 void lint_read(KCheck *check, const Term *operand, Span span);
+/* These look at what was written. */
+void lint_let(KCheck *check, const Let *let);
+void lint_for(KCheck *check, const Expr *loop);
+/* Shows the warnings, or only frees them. */
+void lints_finish(KCheck *check, bool are_shown);
 
 /* expr.c */
 Term *kcheck_expr(KCheck *check, const Expr *expr);
