@@ -4,6 +4,7 @@
 #include "backends/cuda/assembly.h"
 #include "backends/cuda/status.h"
 #include "backends/cuda/unroll.h"
+#include "backends/llvm/atomic.h"
 #include "backends/llvm/pure.h"
 #include "core/ir/analysis/loops.h"
 #include "core/ir/passes/pass.h"

@@ -25,6 +25,7 @@ IrTarget ptx_target(int capability) {
     return (IrTarget){.is_simt = true,
                       .has_warp_ops = true,
                       .has_float32_atomics = true,
+                      .has_other_float_atomics = true,
                       .has_float64_atomics = capability >= FIRST_WITH_FLOAT64_ATOMICS,
                       .has_bytes = true,
                       .wants_coarse_blocks = true,

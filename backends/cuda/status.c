@@ -3,6 +3,8 @@
  * rejection sampler ran at 0.24 to 0.63 of its speed. So neither may stand in a loop on the status's account. */
 #include "backends/cuda/status.h"
 
+#include "backends/llvm/atomic.h"
+
 #include "backends/cuda/assembly.h"
 
 /* The fence empties the multiprocessor's cache, so that a plain load sees the flag as it is now. */

@@ -17,6 +17,7 @@ static void probe(DeviceList *devices, Buffer *absence) {
                        .target = {.has_checks = true,
                                   .has_warp_ops = true,
                                   .has_float32_atomics = true,
+                                  .has_other_float_atomics = true,
                                   .has_float64_atomics = true,
                                   .has_bytes = true,
                                   .wants_plain_code = true},

@@ -156,25 +156,6 @@ void llvm_branch_likely(LlvmUnit *unit, LLVMValueRef condition, LLVMBasicBlockRe
     llvm_annotate(unit, branch, "prof", llvm_tuple(unit, weights, COUNT_OF(weights)));
 }
 
-LLVMValueRef llvm_atomic(LlvmUnit *unit, const IrNode *node, LLVMValueRef address, LLVMValueRef b, LLVMValueRef c,
-                         LLVMAtomicOrdering ordering) {
-    static const LLVMAtomicRMWBinOp operations[] = {
-        [IR_ATOMIC_ADD] = LLVMAtomicRMWBinOpAdd, [IR_ATOMIC_EXCHANGE] = LLVMAtomicRMWBinOpXchg,
-        [IR_ATOMIC_MIN] = LLVMAtomicRMWBinOpMin, [IR_ATOMIC_MAX] = LLVMAtomicRMWBinOpMax,
-        [IR_ATOMIC_AND] = LLVMAtomicRMWBinOpAnd, [IR_ATOMIC_OR] = LLVMAtomicRMWBinOpOr,
-        [IR_ATOMIC_XOR] = LLVMAtomicRMWBinOpXor,
-    };
-    if (node->atomic == IR_ATOMIC_CAS) {
-        /* A comparison that fails stores nothing, so it cannot release. */
-        LLVMAtomicOrdering failing =
-            ordering == LLVMAtomicOrderingAcquireRelease ? LLVMAtomicOrderingAcquire : ordering;
-        LLVMValueRef pair = LLVMBuildAtomicCmpXchg(unit->builder, address, b, c, ordering, failing, false);
-        return LLVMBuildExtractValue(unit->builder, pair, 0, "");
-    }
-    LLVMAtomicRMWBinOp operation = ir_type_is_float(node->type) ? LLVMAtomicRMWBinOpFAdd : operations[node->atomic];
-    return LLVMBuildAtomicRMW(unit->builder, operation, address, b, ordering, false);
-}
-
 LLVMValueRef llvm_intrinsic(LlvmUnit *unit, const char *name, LLVMTypeRef *overloads, size_t overload_count,
                             LLVMValueRef *arguments, unsigned argument_count) {
     unsigned id = LLVMLookupIntrinsicID(name, strlen(name));

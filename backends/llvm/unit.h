@@ -50,10 +50,6 @@ void llvm_annotate(LlvmUnit *unit, LLVMValueRef instruction, const char *kind, L
 
 /* A conditional branch that is laid out for the condition to hold. */
 void llvm_branch_likely(LlvmUnit *unit, LLVMValueRef condition, LLVMBasicBlockRef likely, LLVMBasicBlockRef unlikely);
-/* Does an IR_ATOMIC with the values of its operands b and c, and gives the old value. The ordering is monotonic or
- * acquire-release. */
-LLVMValueRef llvm_atomic(LlvmUnit *unit, const IrNode *node, LLVMValueRef address, LLVMValueRef b, LLVMValueRef c,
-                         LLVMAtomicOrdering ordering);
 /* Calls an intrinsic such as "llvm.fma". `overloads` are the types that its full name lists, and may be NULL. */
 LLVMValueRef llvm_intrinsic(LlvmUnit *unit, const char *name, LLVMTypeRef *overloads, size_t overload_count,
                             LLVMValueRef *arguments, unsigned argument_count);

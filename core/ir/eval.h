@@ -146,11 +146,29 @@ IR_EVAL IrBits ir_eval(IrOp op, IrType type, IrType operand, IrBits a, IrBits b,
     }
 }
 
+/* An integer that orders floats, with -0.0 below 0.0. */
+IR_EVAL int64_t ir_eval_float_rank(IrType type, IrBits bits) {
+    IrType integer = ir_bits_type(type);
+    int64_t value = ir_bits_int(integer, bits);
+    return value < 0 ? value ^ ir_type_greatest(integer) : value;
+}
+
+/* It passes over NaN, and tells the two zeros apart, so that the order of the threads does not show in the result. */
+IR_EVAL IrBits ir_eval_atomic_extreme(IrAtomic atomic, IrType type, IrBits old, IrBits b) {
+    if (isnan(ir_bits_float(type, b)))
+        return old;
+    int64_t rank = ir_eval_float_rank(type, b), old_rank = ir_eval_float_rank(type, old);
+    bool is_beyond = atomic == IR_ATOMIC_MIN ? rank < old_rank : rank > old_rank;
+    return is_beyond || isnan(ir_bits_float(type, old)) ? b : old;
+}
+
 /* What an atomic leaves in an element that held `old`. */
 IR_EVAL IrBits ir_eval_atomic(IrAtomic atomic, IrType type, IrBits old, IrBits b, IrBits c) {
     if (atomic == IR_ATOMIC_EXCHANGE)
         return b;
     if (atomic == IR_ATOMIC_CAS)
         return old == b ? c : old;
+    if (ir_type_is_float(type) && atomic != IR_ATOMIC_ADD)
+        return ir_eval_atomic_extreme(atomic, type, old, b);
     return ir_eval(ir_atomic_op(atomic), type, type, old, b, 0);
 }

@@ -38,7 +38,7 @@ typedef enum IrOp {
 #undef IR_OP
 } IrOp;
 
-/* Floats have IR_ATOMIC_ADD alone. */
+/* Floats have the first four. */
 typedef enum IrAtomic {
     IR_ATOMIC_ADD,
     IR_ATOMIC_EXCHANGE,

@@ -21,6 +21,7 @@ engine_sources += files(
   'passes/enumerate.c',
   'passes/expand_calls.c',
   'passes/flatten_block.c',
+  'passes/float_atomics.c',
   'passes/fold.c',
   'passes/guard_steps.c',
   'passes/hoist_checks.c',

@@ -20,7 +20,8 @@ typedef struct IrTarget {
     bool has_warp_ops;
     /* It has them only in blocks whose rows along x are whole warps. */
     bool needs_warps_in_rows;
-    bool has_float32_atomics, has_float64_atomics;
+    bool has_float32_atomics, has_float64_atomics; /* that add */
+    bool has_other_float_atomics;                  /* the exchange, minimum and maximum */
     /* Otherwise a vector of bytes or records is addressed as int32s, so its buffer must be padded to a whole one. */
     bool has_bytes;
     /* It is a GPU, and heeds a kernel's blocks_at_once. */

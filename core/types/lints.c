@@ -192,7 +192,8 @@ bool explain_construct(Infer *infer, const Expr *construct) {
         diag_hint(rehint(infer), ":: puts one element before a list; @ joins two lists");
     if (constructor->owner->primitive != PRIMITIVE_ARGUMENT || infer->clash.expr != argument)
         return false;
-    diag_hint(rehint(infer), "a launch takes Vec for a vector, Int for an integer, and Float for a float");
+    diag_hint(rehint(infer),
+              "a launch takes Vec for a vector, Int for an integer, Float for a float and Bool for a bool");
     return false;
 }
 

@@ -45,6 +45,7 @@ static const struct {
     {PRIMITIVE_INT32, PRIMITIVE_ARGUMENT, "Int"},
     {PRIMITIVE_INT64, PRIMITIVE_ARGUMENT, "Int"},
     {PRIMITIVE_FLOAT, PRIMITIVE_ARGUMENT, "Float"},
+    {PRIMITIVE_BOOL, PRIMITIVE_ARGUMENT, "Bool"},
 };
 
 const char *quoted_source(Infer *infer, Span span, const char *otherwise) {

@@ -28,7 +28,7 @@ static const char *const declarations[PRIMITIVE_COUNT] = {
     [PRIMITIVE_KERNEL] = "type kernel",
     [PRIMITIVE_DEVICE] = "type device",
     [PRIMITIVE_ARGUMENT] = ("type argument = Vec of unit | Int of int | Int32 of int | Int64 of int"
-                            " | Float of float | Float32 of float | Float64 of float"),
+                            " | Float of float | Float32 of float | Float64 of float | Bool of bool"),
     [PRIMITIVE_LANGUAGE] = "type source_language = OpenCL_Source | CUDA_Source | PTX | GLSL_Source | SPIR_V",
     [PRIMITIVE_CODE] = "type kernel_code",
 };

@@ -63,7 +63,7 @@ typedef enum Primitive {
     PRIMITIVE_KIND,
     PRIMITIVE_KERNEL,
     PRIMITIVE_DEVICE,
-    PRIMITIVE_ARGUMENT, /* a variant: Vec, Int, Int32, Int64, Float, Float32, Float64 */
+    PRIMITIVE_ARGUMENT, /* a variant: Vec, Int, Int32, Int64, Float, Float32, Float64, Bool */
     PRIMITIVE_LANGUAGE, /* source_language: a variant, for Execute.run_source */
     PRIMITIVE_CODE,     /* kernel_code: a let[@sarek.module] function that the host cannot run */
     PRIMITIVE_COUNT,

@@ -1,7 +1,7 @@
 /* A gang's atomics: lane by lane, or as one where all the lanes aim at one element. */
 #include "backends/native/emit/atomics.h"
 
-#include "backends/llvm/pure.h"
+#include "backends/llvm/atomic.h"
 #include "backends/native/emit/serial.h"
 
 static LLVMValueRef update_atomically(Emitter *emitter, const IrNode *node, LLVMValueRef address, LLVMValueRef b,
@@ -10,9 +10,7 @@ static LLVMValueRef update_atomically(Emitter *emitter, const IrNode *node, LLVM
 }
 
 static LLVMValueRef combine(Emitter *emitter, const IrNode *atomic, LLVMValueRef a, LLVMValueRef b) {
-    IrNode operation = {
-        .op = ir_atomic_op(atomic->atomic), .type = atomic->type, .args = {atomic->args[1], atomic->args[1]}};
-    return llvm_pure(emitter->unit, &operation, (LLVMValueRef[]){a, b}, llvm_lanes(a));
+    return llvm_atomic_result(emitter->unit, atomic, a, b);
 }
 
 /* For memory that no other worker sees. */
@@ -69,9 +67,9 @@ static bool is_reduction(const Emitter *emitter, const IrMemory *memory) {
     return false;
 }
 
-/* Floats are regrouped only where privatising does so anyway. */
+/* Sums of floats are regrouped only where privatising does so anyway. */
 static bool may_combine_lanes(const Emitter *emitter, const IrNode *node) {
-    if (ir_type_is_float(node->type))
+    if (ir_type_is_float(node->type) && node->atomic == IR_ATOMIC_ADD)
         return node->memory->space == IR_VECTOR && emitter->plan->effort == EFFORT_FULL &&
                is_reduction(emitter, node->memory);
     return plan_combines(node) && !facts_of(emitter, node)->is_used;

@@ -17,6 +17,7 @@ const IrTarget native_target = {
     .has_warp_ops = true,
     .needs_warps_in_rows = true, /* since a gang is then a warp */
     .has_float32_atomics = true,
+    .has_other_float_atomics = true,
     .has_float64_atomics = true,
     .has_bytes = true,
 };

@@ -7,8 +7,9 @@ bool plan_combines(const IrNode *atomic) {
 }
 
 IrBits plan_atomic_identity(const IrNode *atomic) {
+    /* Adding 0.0 would change the sign of an untouched -0.0. A minimum or maximum passes over NaN. */
     if (ir_type_is_float(atomic->type))
-        return ir_float_bits(atomic->type, -0.0); /* adding 0.0 would change the sign of an untouched -0.0 */
+        return ir_float_bits(atomic->type, atomic->atomic == IR_ATOMIC_ADD ? -0.0 : NAN);
     IrBits ones = ir_int_bits(atomic->type, UINT64_MAX), largest = ones >> 1;
     switch (atomic->atomic) {
     case IR_ATOMIC_MIN: return largest;

@@ -41,11 +41,11 @@ LaunchVector *reductions_copy(const Reductions *reductions, const LaunchVector *
 
 IR_EVAL void merge_as(IrAtomic atomic, IrType type, void *to, const void *from, size_t first, size_t end) {
     for (size_t i = first; i < end; i++) {
-        if (type == IR_FLOAT32)
+        if (type == IR_FLOAT32 && atomic == IR_ATOMIC_ADD)
             ((float *)to)[i] += ((const float *)from)[i];
-        else if (type == IR_FLOAT64)
+        else if (type == IR_FLOAT64 && atomic == IR_ATOMIC_ADD)
             ((double *)to)[i] += ((const double *)from)[i];
-        else if (type == IR_INT32)
+        else if (ir_type_size(type) == sizeof(uint32_t))
             ((uint32_t *)to)[i] = ir_eval_atomic(atomic, type, ((uint32_t *)to)[i], ((const uint32_t *)from)[i], 0);
         else
             ((uint64_t *)to)[i] = ir_eval_atomic(atomic, type, ((uint64_t *)to)[i], ((const uint64_t *)from)[i], 0);
@@ -53,11 +53,12 @@ IR_EVAL void merge_as(IrAtomic atomic, IrType type, void *to, const void *from, 
 }
 
 static void merge(const Reduction *reduction, void *to, const void *from, size_t first, size_t end) {
-    if (reduction->type == IR_FLOAT32) {
+    bool adds = reduction->atomic == IR_ATOMIC_ADD;
+    if (adds && reduction->type == IR_FLOAT32) {
         merge_as(IR_ATOMIC_ADD, IR_FLOAT32, to, from, first, end);
-    } else if (reduction->type == IR_FLOAT64) {
+    } else if (adds && reduction->type == IR_FLOAT64) {
         merge_as(IR_ATOMIC_ADD, IR_FLOAT64, to, from, first, end);
-    } else if (reduction->type == IR_INT32 && reduction->atomic == IR_ATOMIC_ADD) {
+    } else if (adds && reduction->type == IR_INT32) {
         for (size_t i = first; i < end; i++)
             ((uint32_t *)to)[i] += ((const uint32_t *)from)[i];
     } else {

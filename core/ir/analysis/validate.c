@@ -24,7 +24,7 @@ static bool access_is_well_typed(const IrNode *node, IrType index, IrType b, IrT
         return false;
     if (node->op != IR_ATOMIC)
         return true;
-    bool is_allowed = ir_type_is_integer(scalar) || node->atomic == IR_ATOMIC_ADD;
+    bool is_allowed = ir_type_is_integer(scalar) || node->atomic <= IR_ATOMIC_MAX;
     return is_allowed && b == scalar && (node->atomic != IR_ATOMIC_CAS || c == scalar);
 }
 

@@ -1,30 +1,10 @@
-/* Accesses that a target lacks, built from those on integers: float atomics, narrow elements and records. */
+/* Accesses that a target lacks, built from those on integers: narrow elements and records. */
 #include "core/ir/passes/pass.h"
 
 typedef struct MemoryPass {
     IrRewriter rewriter;
     const IrTarget *target;
 } MemoryPass;
-
-static bool lacks_atomics(const IrTarget *target, IrType type) {
-    return (type == IR_FLOAT32 && !target->has_float32_atomics) || (type == IR_FLOAT64 && !target->has_float64_atomics);
-}
-
-/* Compares bits, not floats, so that a NaN ends the loop too. */
-static IrNode *add_by_swapping(IrBuilder *builder, IrAddress address, IrNode *addend) {
-    IrType bits = ir_bits_type(addend->type);
-    IrNode *seen = ir_local(builder, "seen", ir_load(builder, bits, address));
-    IrNode *retry = ir_local(builder, "retry", address.guard ? address.guard : ir_bool(builder, true));
-    IrBlock *outer = ir_enter_while(builder, retry);
-    IrNode *expected = ir_get(builder, seen);
-    IrNode *sum = ir_binary(builder, IR_ADD, ir_cast(builder, IR_BITCAST, addend->type, expected), addend);
-    address.guard = NULL;
-    IrNode *found = ir_atomic(builder, IR_ATOMIC_CAS, address, expected, ir_cast(builder, IR_BITCAST, bits, sum));
-    ir_set(builder, seen, found);
-    ir_set(builder, retry, ir_binary(builder, IR_NE, found, expected));
-    ir_leave(builder, outer);
-    return ir_cast(builder, IR_BITCAST, addend->type, ir_get(builder, seen));
-}
 
 /* A store clears its bits and then sets them, each atomically, since other threads may be storing the neighbours. */
 static IrNode *access_narrow(IrBuilder *builder, IrAddress address, ScalarType element, IrNode *stored) {
@@ -70,14 +50,7 @@ static IrNode *lower_access(IrRewriter *rewriter, const IrNode *old) {
         return access_field(builder, address, old->memory->stride, old->type, value);
     if (ir_memory_is_narrow(old->memory) && !target->has_bytes)
         return access_narrow(builder, address, old->memory->element, value);
-    if (old->op == IR_ATOMIC && lacks_atomics(target, old->type))
-        return add_by_swapping(builder, address, value);
-    if (old->memory->type == address.memory->type)
-        return rewrite_keep(rewriter, old);
-    if (old->op == IR_LOAD)
-        return ir_cast(builder, IR_BITCAST, old->type, ir_load(builder, address.memory->type, address));
-    ir_store(builder, address, ir_cast(builder, IR_BITCAST, address.memory->type, value));
-    return NULL;
+    return rewrite_keep(rewriter, old);
 }
 
 IrKernel *pass_memory(Arena *arena, IrKernel *kernel, const IrTarget *target) {
@@ -87,8 +60,6 @@ IrKernel *pass_memory(Arena *arena, IrKernel *kernel, const IrTarget *target) {
         IrMemory *memory = pass.rewriter.builder.kernel->memories.items[i];
         if ((ir_memory_is_narrow(memory) || memory->type == IR_VOID) && !target->has_bytes)
             ir_set_element(memory, SCALAR_INT32);
-        if (memory->has_atomics && lacks_atomics(target, memory->type))
-            ir_set_element(memory, ir_scalar(ir_bits_type(memory->type)));
     }
     return rewrite_finish(&pass.rewriter);
 }

@@ -73,7 +73,7 @@ static bool is_too_deep(const IrKernel *kernel, const IrTarget *target) {
 
 static bool lacks_memory_operations(const IrKernel *kernel, const IrTarget *target) {
     (void)kernel;
-    return !target->has_bytes || !target->has_float32_atomics || !target->has_float64_atomics;
+    return !target->has_bytes;
 }
 
 static const Pass optimisations[] = {
@@ -106,6 +106,7 @@ static const Pass lowerings[] = {
     {"work-around", pass_work_around, runs_on_a_driver},
     {"reports", pass_reports, checks_on_a_driver},
     {"flatten-block", pass_flatten_block, is_too_deep},
+    {"float-atomics", pass_float_atomics, lacks_float_atomics},
     {"memory", pass_memory, lacks_memory_operations},
     {"interleave", pass_interleave, interleaving_pays},
 };

@@ -115,8 +115,10 @@ Term *kcheck_intrinsic(KCheck *check, IntrinsicUse use, const char *name, TermLi
     if (is_of_int && check->has_wide_ints)
         use.narrowed = KSET_INTEGER;
     Term *term = check_signature(check, use, name, args, span);
-    if (row->action == ACTION_ATOMIC || row->action == ACTION_ATOMIC_STEP)
+    if (row->action == ACTION_ATOMIC || row->action == ACTION_ATOMIC_STEP) {
         check_atomic_storage(check, args.items[0]);
+        kcheck_subscript(check, args.items[1]);
+    }
     if (row->action == ACTION_PART)
         return term_part(check, args.items[0], row->detail, span);
     return term->wraps_on_host ? term : kcheck_as_host_int(check, term);

@@ -201,7 +201,7 @@ Term *kcheck_set_field(KCheck *check, const Expr *expr) {
     return kcheck_assign(check, place, value, expr->span);
 }
 
-static void check_subscript(KCheck *check, const Term *index) {
+void kcheck_subscript(KCheck *check, const Term *index) {
     const KType *tuple = ktype_as(index->type, KTYPE_TUPLE);
     if (!tuple) {
         kcheck_expect_tag(check, index, KTYPE_INT32, "an index");
@@ -225,7 +225,7 @@ Term *kcheck_element(KCheck *check, Term *memory, Term *index, Span span) {
         if (memory->kind == TERM_ELEMENT)
             diag_hint(check->diag, "a vector with a shape takes all its indices at once, as in `v.(r, c)`");
     }
-    check_subscript(check, index);
+    kcheck_subscript(check, index);
     return term_of(check, TERM_ELEMENT, element, span, memory, index, NULL);
 }
 

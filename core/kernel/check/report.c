@@ -72,11 +72,9 @@ static const Conversion conversions[] = {
     {KSET(KTYPE_UNIT), KSET_NUMBER, "an `if` without `else`, a loop and an assignment give no value"},
 };
 
-/* As in `atomic_add v.(i) x`, after CUDA's atomicAdd(&v[i], x). */
-static bool has_element_for_memory(const Callable *callable) {
+static bool is_atomic(const Callable *callable) {
     const Intrinsic *row = callable->intrinsic.row;
-    return row && (row->action == ACTION_ATOMIC || row->action == ACTION_ATOMIC_STEP) && callable->given[0] &&
-           !(ktype_resolve(callable->given[0]->type)->allowed & KSET(KTYPE_MEMORY));
+    return row && (row->action == ACTION_ATOMIC || row->action == ACTION_ATOMIC_STEP);
 }
 
 void kcheck_explain_function(KType *type, Diag *diag) {
@@ -85,7 +83,8 @@ void kcheck_explain_function(KType *type, Diag *diag) {
     bool has_tuple = false;
     for (size_t i = 0; i < callable->arity; i++) {
         given += callable->given[i] != NULL;
-        has_tuple |= callable->given[i] && ktype_as(callable->given[i]->type, KTYPE_TUPLE);
+        bool is_index = i == 1 && is_atomic(callable);
+        has_tuple |= callable->given[i] && !is_index && ktype_as(callable->given[i]->type, KTYPE_TUPLE);
     }
     diag_note(diag, "%s takes %zu argument%s, and has been given %zu", callable->name, callable->arity,
               callable->arity == 1 ? "" : "s", given);
@@ -95,8 +94,9 @@ void kcheck_explain_function(KType *type, Diag *diag) {
         return;
     if (has_tuple)
         diag_hint(diag, "arguments follow the function without commas, as in `%s a b`", callable->name);
-    else if (has_element_for_memory(callable))
-        diag_hint(diag, "an atomic takes the vector and the index apart, as in `atomic_add v i x`");
+    else if (is_atomic(callable))
+        diag_hint(diag, "an atomic takes the vector and the index apart, and then its value, as in `atomic_add v i x` "
+                        "or `atomic_add v (r, c) x`");
     else if (callable->intrinsic.row && strncmp(callable->intrinsic.row->type, "unit", strlen("unit")) == 0)
         diag_hint(diag, "call it as `%s ()`", callable->name);
     else

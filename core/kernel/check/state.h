@@ -178,6 +178,8 @@ Term *kcheck_record(KCheck *check, const Expr *expr);
 Term *kcheck_field(KCheck *check, const Expr *expr);
 Term *kcheck_set_field(KCheck *check, const Expr *expr);
 Term *kcheck_construct(KCheck *check, const Expr *expr);
+/* An int32, or one for each axis. */
+void kcheck_subscript(KCheck *check, const Term *index);
 Term *kcheck_element(KCheck *check, Term *memory, Term *index, Span span);
 Term *kcheck_assign(KCheck *check, Term *place, Term *value, Span span);
 /* These narrow `type` to the record or variant that has the name, and give the name's index. False after an error. */

@@ -18,8 +18,8 @@ typedef struct Arguments {
 } Arguments;
 
 IrType execute_argument_width(Value argument) {
-    /* For Vec, Int, Int32, Int64, Float, Float32 and Float64. */
-    static const IrType widths[] = {IR_VOID, IR_VOID, IR_INT32, IR_INT64, IR_VOID, IR_FLOAT32, IR_FLOAT64};
+    /* For Vec, Int, Int32, Int64, Float, Float32, Float64 and Bool. */
+    static const IrType widths[] = {IR_VOID, IR_VOID, IR_INT32, IR_INT64, IR_VOID, IR_FLOAT32, IR_FLOAT64, IR_VOID};
     return widths[value_constructor(argument)->index];
 }
 

@@ -11,7 +11,7 @@ bool execute_check_count(size_t count, const char *what, Diag *diag);
 /* From what ~grid, ~block or ~threads is given. */
 LaunchSize execute_size(Value size);
 LaunchSize execute_optional_size(Value option);
-/* The type that an argument's constructor names; IR_VOID for Vec, Int and Float. */
+/* The type that an argument's constructor names; IR_VOID for Vec, Int, Float and Bool. */
 IrType execute_argument_width(Value argument);
 /* Unit, or the exception that the result calls for. It takes the diagnostic. */
 Value execute_conclude(Vm *vm, LaunchResult result, Diag *diag);

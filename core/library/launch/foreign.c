@@ -21,6 +21,8 @@ static ForeignArgument read_argument(Value argument) {
         return (ForeignArgument){.vector = handle_vector(held)};
     if (value_is(held, OBJECT_FLOAT))
         return (ForeignArgument){.type = width ? width : IR_FLOAT32, .real = as_float(held)};
+    if (value_has_tag(held, TAG_BOOL))
+        return (ForeignArgument){.type = IR_INT32, .integer = as_bool(held)};
     return (ForeignArgument){.type = width ? width : IR_INT32, .integer = as_integer(held)};
 }
 

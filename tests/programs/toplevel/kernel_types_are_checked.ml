@@ -9,7 +9,7 @@ let%kernel h (x : int32 vector) = x.(0) * 2;;
 let%kernel i (x : int32 vector) = x.(0) = 1; x.(1) <- 2;;
 let%kernel j (x : int32 vector) = barrier; x.(1) <- 2;;
 let%kernel k (x : int32 vector) = let sum = 0 in sum := 1;;
-let%kernel l (x : float32 vector) = ignore (atomic_min x 0 1.0);;
+let%kernel l (x : float32 vector) = ignore (atomic_xor x 0 1);;
 let%kernel m (x : uint8 vector) = ignore (atomic_inc x 0);;
 let%kernel n (x : int32 vector) = x.(0) <- 2654435761;;
 let%kernel o (x : float32 vector) = Printf.printf "%d\n" x.(0);;
@@ -41,7 +41,7 @@ a kernel returns nothing, but this is an int32
 this compares two values, and does nothing with the answer
 this function is never called, since it lacks an argument
 sum is not mutable
-argument 1 of atomic_min must be an integer vector, but this is a float32 vector
+argument 1 of atomic_xor must be an integer vector, but this is a float32 vector
 atomics need whole integers or floats, but this is a uint8 vector
 2654435761 does not fit in an int32
 the argument for %d must be an integer, but this is a float32
