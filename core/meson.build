@@ -1,4 +1,5 @@
 subdir('base')
+subdir('array')
 subdir('syntax')
 subdir('types')
 subdir('vm')

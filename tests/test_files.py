@@ -59,7 +59,7 @@ def test_npy_shapes(isarek):
         show (Npy.shape "scalar.npy"); show (Vector.shape (Npy.load Float32 "scalar.npy"));
         show (Npy.shape "four.npy"); show (Vector.shape v);
         Npy.save ~shape:[4; 1; 3; 2] "out.npy" v""")
-    assert output == "\n1\n1x2x3x4\n24\n"
+    assert output == "\n1\n1x2x3x4\n1x2x3x4\n"
     np.testing.assert_array_equal(np.load(isarek.folder / "out.npy"), np.arange(24).reshape(4, 1, 3, 2))
 
 

@@ -38,7 +38,7 @@ A few type variables stand for a choice of types, made anew at each place:
 
 | In a type | Means |
 |---|---|
-| `'size` | An int, a pair or a triple |
+| `'size` | An int, or a tuple of up to six (three for a launch) |
 | `'integer` | An `int`, `int32` or `int64` |
 | `'code` | A function, which is read by the [kernel's rules](kernels.md#helpers-and-captures) |
 | `'extent`, `'filled` | A size, giving a new vector; or a vector, giving `unit` |

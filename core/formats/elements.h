@@ -1,6 +1,7 @@
 /* A vector's elements on the host, as files and pictures read them. */
 #pragma once
 
+#include "core/array/shape.h"
 #include "core/base/bulk.h"
 #include "core/types/kind.h"
 

@@ -7,8 +7,8 @@
 #include <string.h>
 
 static const Kind *vector_kind(Value value) {
-    const VectorMethods *vector = value_vector_methods(value);
-    return vector ? vector->kind(as_foreign(value)->data) : NULL;
+    const Vector *vector = value_vector(value);
+    return vector ? vector->kind : NULL;
 }
 
 /* The types that a value which is no vector can be given as. */
@@ -144,8 +144,15 @@ bool arguments_match(KTypes *types, const Checked *checked, const char *kernel, 
     return true;
 }
 
-Value input_value(const Input *input, const KernelRequest *request) {
-    return input->capture ? input->capture->value : request->args[input->argument];
+static int32_t measure_vector(const Vector *vector, const Input *input) {
+    switch (input->kind) {
+    case INPUT_LENGTH: return vector->shape.length;
+    case INPUT_RANK: return vector->shape.rank;
+    case INPUT_AXIS: return vector->shape.axes[input->axis];
+    case INPUT_OFFSET: return vector->offset;
+    case INPUT_STRIDE: return vector->strides[input->axis];
+    default: return view_span(vector).end;
+    }
 }
 
 bool input_scalar(const Input *input, const KernelRequest *request, IrBits *bits) {
@@ -153,13 +160,10 @@ bool input_scalar(const Input *input, const KernelRequest *request, IrBits *bits
         *bits = request->threads[input->axis];
         return true;
     }
-    Value value = input_value(input, request);
+    Value value = input_value(input, request->args);
     if (input->kind == INPUT_VALUE)
         return scalar_of_value(value, input->type, bits);
-    const Shape *shape = value_vector_methods(value)->shape(as_foreign(value)->data);
-    *bits = input->kind == INPUT_LENGTH ? shape->length
-            : input->kind == INPUT_RANK ? shape->rank
-                                        : shape->axes[input->axis];
+    *bits = (uint32_t)measure_vector(value_vector(value), input);
     return true;
 }
 
@@ -170,7 +174,7 @@ bool input_refuse(const Input *input, const Checked *checked, const char *kernel
     const KVariable *param = checked->params.items[input->argument];
     diag_error(diag, NO_SPAN,
                "the parameter %s of %s is an int32, but argument %zu is the integer %" PRId64 ", which does not fit",
-               param->name, kernel, input->argument + 1, as_integer(input_value(input, request)));
+               param->name, kernel, input->argument + 1, as_integer(input_value(input, request->args)));
     diag_label(diag, param->span, "int32");
     diag_hint(diag, "declare it as `(%s : int64)`", param->name);
     return false;

@@ -10,9 +10,8 @@ uintptr_t argument_signature(const KernelRequest *request, size_t index);
 bool arguments_match(KTypes *types, const Checked *checked, const char *kernel, const KernelRequest *request,
                      Diag *diag);
 
-/* Both are for arguments that match, and captures that are fresh. False if a number does not fit its type. */
+/* For arguments that match, and captures that are fresh. False if a number does not fit its type. */
 bool input_scalar(const Input *input, const KernelRequest *request, IrBits *bits);
-Value input_value(const Input *input, const KernelRequest *request);
 /* Says why input_scalar failed, and returns false. */
 bool input_refuse(const Input *input, const Checked *checked, const char *kernel, const KernelRequest *request,
                   Diag *diag);

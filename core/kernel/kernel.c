@@ -89,6 +89,16 @@ static bool pins_hold(const Variant *variant) {
     return true;
 }
 
+static bool forms_hold(const Variant *variant, const KernelRequest *request) {
+    for (size_t i = 0; i < variant->lowered.vectors.count; i++) {
+        const Input *input = &variant->lowered.vectors.items[i];
+        const Vector *vector = value_vector(input_value(input, request->args));
+        if (vector && vector->form != input->form)
+            return false;
+    }
+    return true;
+}
+
 static bool serves(const Variant *variant, const KernelRequest *request) {
     if (!variant->signatures || variant->arg_count != request->arg_count || !has_block(variant, request->block) ||
         variant->request.has_threads != (request->threads != NULL))
@@ -96,7 +106,7 @@ static bool serves(const Variant *variant, const KernelRequest *request) {
     for (size_t i = 0; i < request->arg_count; i++)
         if (variant->signatures[i] != argument_signature(request, i))
             return false;
-    return pins_hold(variant);
+    return pins_hold(variant) && forms_hold(variant, request);
 }
 
 /* The arguments close the kernel's types only while it is lowered. */
@@ -105,8 +115,9 @@ static Variant *lower_for_launch(Vm *vm, Specialisation *specialisation, const K
     KTypeTrail trail = {0};
     bool matches = arguments_match(&(KTypes){&scratch, &trail}, specialisation->checked, specialisation->request.name,
                                    request, diag);
-    Variant *variant =
-        matches ? specialisation_lower(vm, specialisation, request->block, request->threads != NULL, diag) : NULL;
+    Variant *variant = matches ? specialisation_lower(vm, specialisation, request->block, request->threads != NULL,
+                                                      request->args, diag)
+                               : NULL;
     ktype_undo(&trail, 0);
     arena_release(&scratch);
     if (!variant)
@@ -138,7 +149,7 @@ bool kernel_bind(Vm *vm, Kernel *kernel, const KernelRequest *request, KernelCal
     if (!lowered_widenings_are_exact(lowered, variant->scalars, diag))
         return false;
     for (size_t i = 0; i < lowered->vectors.count; i++)
-        variant->vectors[i] = input_value(&lowered->vectors.items[i], request);
+        variant->vectors[i] = input_value(&lowered->vectors.items[i], request->args);
     *call = (KernelCall){lowered->ir, variant->scalars, variant->vectors};
     return true;
 }
@@ -150,6 +161,6 @@ const IrKernel *kernel_example(Vm *vm, Kernel *kernel, const int32_t block[3], D
     for (const Variant *variant = specialisation->variants; variant; variant = variant->next)
         if (!variant->signatures && has_block(variant, block) && pins_hold(variant))
             return variant->lowered.ir;
-    const Variant *variant = specialisation_lower(vm, specialisation, block, false, diag);
+    const Variant *variant = specialisation_lower(vm, specialisation, block, false, NULL, diag);
     return variant ? variant->lowered.ir : NULL;
 }

@@ -43,6 +43,7 @@ engine_sources += files(
   'lower/row.c',
   'lower/store.c',
   'lower/team.c',
+  'lower/view.c',
   'lower/widths.c',
   'specialisation.c',
 )

@@ -32,12 +32,14 @@ void specialisation_release(Specialisation *specialisation) {
 }
 
 Variant *specialisation_lower(Vm *vm, Specialisation *specialisation, const int32_t block[3], bool has_threads,
-                              Diag *diag) {
+                              const Value *args, Diag *diag) {
     Variant *variant = memory_alloc(sizeof *variant);
     variant->request = specialisation->request;
     variant->request.has_threads = has_threads;
     memcpy(variant->request.block, block, sizeof variant->request.block);
-    if (!lower_kernel(vm, specialisation->checked, &variant->request, &variant->lowered, diag)) {
+    LowerRequest request = variant->request;
+    request.args = args;
+    if (!lower_kernel(vm, specialisation->checked, &request, &variant->lowered, diag)) {
         variant_destroy(variant);
         return NULL;
     }

@@ -31,4 +31,4 @@ Specialisation *specialisation_find(Vm *vm, Value closure, Diag *diag);
 void specialisation_release(Specialisation *specialisation);
 /* Adds a variant, for the types as they stand. NULL means diag says why. */
 Variant *specialisation_lower(Vm *vm, Specialisation *specialisation, const int32_t block[3], bool has_threads,
-                              Diag *diag);
+                              const Value *args, Diag *diag);

@@ -1,6 +1,8 @@
 /* The checks that builtins of several modules make. */
 #include "core/library/arguments.h"
 
+#include <inttypes.h>
+
 enum { MAX_LABEL_BYTES = 4096 };
 
 bool read_elements(Vm *vm, Value vector, Elements *elements) {
@@ -20,4 +22,37 @@ bool read_numbers(Vm *vm, const char *who, Value vector, Elements *elements) {
 bool check_label(Vm *vm, const char *who, Value text) {
     return value_length(text) <= MAX_LABEL_BYTES || refuse(vm, "%s: a title or name has %zu bytes; the limit is %d",
                                                            who, (size_t)value_length(text), MAX_LABEL_BYTES);
+}
+
+bool check_shape(Vm *vm, const char *who, int rank, const int64_t *axes, Shape *shape) {
+    double length = 1, longest = 0;
+    int32_t lengths[SHAPE_MAX_RANK];
+    for (int axis = 0; axis < rank; axis++) {
+        if (axes[axis] < 0)
+            return refuse(vm, "%s: a length cannot be negative, but is %" PRId64, who, axes[axis]);
+        length *= (double)axes[axis];
+        longest = MAX(longest, (double)axes[axis]);
+        lengths[axis] = (int32_t)axes[axis];
+    }
+    if (MAX(length, longest) > INT32_MAX)
+        return refuse(vm, "%s: a vector has fewer than 2147483648 (2^31) elements, not %.0f", who,
+                      MAX(length, longest));
+    *shape = shape_make(rank, lengths);
+    return true;
+}
+
+bool read_shape_size(Vm *vm, const char *who, Value size, Shape *shape) {
+    int64_t axes[SHAPE_MAX_RANK];
+    int rank = handle_size(size, axes);
+    return check_shape(vm, who, rank, axes, shape);
+}
+
+bool read_shape_list(Vm *vm, const char *who, Value list, Shape *shape) {
+    int64_t axes[SHAPE_MAX_RANK];
+    int rank = 0;
+    for (; value_is_cons(list) && rank < SHAPE_MAX_RANK; list = list_tail(list))
+        axes[rank++] = as_int(list_head(list));
+    if (rank == 0 || value_is_cons(list))
+        return refuse(vm, "%s: a shape has 1 to %d axes", who, SHAPE_MAX_RANK);
+    return check_shape(vm, who, rank, axes, shape);
 }

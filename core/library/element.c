@@ -1,4 +1,4 @@
-/* Walks a value and an element together. The element's layout is in core/types/kind.h. */
+/* Walks a value and an element together. The element's layout is in core/array/kind.h. */
 #include "core/library/element.h"
 
 #include <inttypes.h>

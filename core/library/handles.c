@@ -5,7 +5,9 @@
 #include "core/display/element_text.h"
 #include "core/display/elements_table.h"
 #include "core/library/element.h"
+#include "core/runtime/assign.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
 static void echo_kind(Vm *vm, void *data, Buffer *out) {
@@ -23,10 +25,10 @@ const Kind *handle_kind(Value kind) {
     return as_foreign(kind)->data;
 }
 
-int handle_size(Value size, int64_t axes[3]) {
+int handle_size(Value size, int64_t axes[SHAPE_MAX_RANK]) {
     bool is_tuple = value_is(size, OBJECT_TUPLE);
     int rank = is_tuple ? (int)value_length(size) : 1;
-    for (int axis = 0; axis < 3; axis++)
+    for (int axis = 0; axis < SHAPE_MAX_RANK; axis++)
         axes[axis] = axis < rank ? as_integer(is_tuple ? as_items(size)[axis] : size) : 1;
     return rank;
 }
@@ -39,45 +41,46 @@ static char *host_data(Vm *vm, Vector *vector, Access access) {
     return data;
 }
 
-/* These three give -1 after raising an exception. */
-static int64_t check_flat_index(Vm *vm, const Shape *shape, int64_t index) {
-    if (index >= 0 && index < shape->length)
-        return index;
-    vm_fail(vm, "Invalid_argument", "index %" PRId64 " is out of bounds for a vector of length %d", index,
-            shape->length);
-    return -1;
+/* These two give how far an element is from the first one. False means an exception was raised. */
+static bool locate_flat(Vm *vm, const Vector *vector, int64_t index, ptrdiff_t *distance) {
+    if (index < 0 || index >= vector->shape.length)
+        return refuse(vm, "index %" PRId64 " is out of bounds for a vector of length %d", index, vector->shape.length);
+    *distance = view_distance(vector, (int32_t)index);
+    return true;
 }
 
-static int64_t check_axes(Vm *vm, const Shape *shape, const int64_t indices[3]) {
-    int64_t flat = 0;
-    for (int axis = 0; axis < MIN(shape->rank, SHAPE_MAX_RANK); axis++) {
-        if (indices[axis] < 0 || indices[axis] >= shape->axes[axis]) {
-            vm_fail(vm, "Invalid_argument", "index %" PRId64 " is out of bounds for axis %d of a vector, of length %d",
-                    indices[axis], axis, shape->axes[axis]);
-            return -1;
-        }
-        flat = flat * shape->axes[axis] + indices[axis];
+static bool locate_in_shape(Vm *vm, const Vector *vector, Value indices, ptrdiff_t *distance) {
+    const Shape *shape = &vector->shape;
+    int count = (int)value_length(indices);
+    if (count != shape->rank)
+        return refuse(vm, "this vector has %d %s, but is given %d indices; Vector.reshape gives it a shape",
+                      shape->rank, shape->rank == 1 ? "axis" : "axes", count);
+    *distance = 0;
+    for (int axis = 0; axis < count; axis++) {
+        int64_t index = as_integer(as_items(indices)[axis]);
+        if (index < 0 || index >= shape->axes[axis])
+            return refuse(vm, "index %" PRId64 " is out of bounds for axis %d of a vector, of length %d", index, axis,
+                          shape->axes[axis]);
+        *distance += index * vector->strides[axis];
     }
-    return flat;
-}
-
-static int64_t flat_index(Vm *vm, const Shape *shape, Value index) {
-    if (!value_is(index, OBJECT_TUPLE))
-        return check_flat_index(vm, shape, as_integer(index));
-    int64_t indices[3];
-    int count = handle_size(index, indices);
-    if (count == shape->rank)
-        return check_axes(vm, shape, indices);
-    vm_fail(vm, "Invalid_argument", "this vector has %d %s, but is given %d indices; Vector.reshape gives it a shape",
-            shape->rank, shape->rank == 1 ? "axis" : "axes", count);
-    return -1;
+    return true;
 }
 
 /* NULL means an exception was raised. */
 static char *find_element(Vm *vm, Vector *vector, Value index, Access access) {
-    int64_t flat = flat_index(vm, &vector->shape, index);
-    char *data = flat < 0 ? NULL : host_data(vm, vector, access);
-    return data ? data + flat * vector->kind->size : NULL;
+    ptrdiff_t distance;
+    bool is_inside = value_is(index, OBJECT_TUPLE) ? locate_in_shape(vm, vector, index, &distance)
+                                                   : locate_flat(vm, vector, as_integer(index), &distance);
+    char *data = is_inside ? host_data(vm, vector, access) : NULL;
+    return data ? data + distance * vector->kind->size : NULL;
+}
+
+bool handle_check_writable(Vm *vm, const char *who, const Vector *vector) {
+    return !vector->is_read_only ||
+           refuse(
+               vm,
+               "%s%sthis view of shape %s is a broadcast, which cannot be written; Vector.copy gives a vector that can",
+               who ? who : "", who ? ": " : "", shape_text(&vector->shape).text);
 }
 
 static Value get(Vm *vm, void *data, Value index) {
@@ -88,88 +91,99 @@ static Value get(Vm *vm, void *data, Value index) {
 
 static Value set(Vm *vm, void *data, Value index, Value value) {
     Vector *vector = data;
-    char *element = find_element(vm, vector, index, ACCESS_WRITE);
+    char *element = handle_check_writable(vm, NULL, vector) ? find_element(vm, vector, index, ACCESS_WRITE) : NULL;
     return element ? element_store(vm, vector->kind, element, value) : VALUE_RAISED;
-}
-
-static const Kind *kind_of(const void *data) {
-    return ((const Vector *)data)->kind;
-}
-
-static const Shape *shape_of(const void *data) {
-    return &((const Vector *)data)->shape;
 }
 
 static void destroy(void *data) {
     vector_destroy(data);
 }
 
-/* For calls that cannot raise: the data is NULL if the elements were lost. */
-static Elements peek(Vector *vector) {
+/* For calls that cannot raise: the first element, or NULL if the elements were lost. */
+static const char *peek(const Vector *vector) {
     Diag diag = {0};
-    Elements elements = {vector->kind, vector->shape, vector_host_data(vector, ACCESS_READ, &diag), NULL};
+    const char *first = vector_host_data(vector, ACCESS_READ, &diag);
     diag_clear(&diag);
-    return elements;
+    return first;
+}
+
+static const char *element_at(const Vector *vector, const char *first, int32_t index) {
+    return first + (ptrdiff_t)view_distance(vector, index) * vector->kind->size;
 }
 
 /* The first few, as many as fit a short line, and the last. */
-static void echo_elements(const Elements *elements, Buffer *out) {
+static void echo_elements(const Vector *vector, const char *first, Buffer *out) {
     enum { ROOM = 32 };
     size_t start = out->length;
-    int32_t last = elements->shape.length - 1;
+    int32_t last = vector->shape.length - 1;
     for (int32_t i = 0; i <= last; i++) {
         buffer_puts(out, i == 0 ? ": " : "; ");
         if (i < last && out->length - start > ROOM) {
             buffer_puts(out, "...; ");
             i = last;
         }
-        element_text(elements->kind, elements_at(elements, i), out);
+        element_text(vector->kind, element_at(vector, first, i), out);
     }
 }
 
 static void echo(Vm *vm, void *data, Buffer *out) {
     (void)vm;
-    Elements elements = peek(data);
-    buffer_printf(out, "<%s vector of ", elements.kind->name);
-    for (int axis = 0; axis < elements.shape.rank; axis++)
-        buffer_printf(out, "%s%d", axis ? " x " : "", elements.shape.axes[axis]);
-    if (elements.data)
-        echo_elements(&elements, out);
+    const Vector *vector = data;
+    const char *first = peek(vector);
+    buffer_printf(out, "<%s vector of ", vector->kind->name);
+    for (int axis = 0; axis < vector->shape.rank; axis++)
+        buffer_printf(out, "%s%d", axis ? " x " : "", vector->shape.axes[axis]);
+    if (first)
+        echo_elements(vector, first, out);
     else if (vector_is_lost(data))
         buffer_puts(out, ", lost with its device");
     buffer_putc(out, '>');
 }
 
 static void present(Vm *vm, void *data, Bundle *bundle) {
-    Elements elements = peek(data);
-    elements.interrupt = vm_interrupt(vm);
-    if (elements.data)
+    const Vector *vector = data;
+    Diag diag = {0};
+    Vector *copy = view_is_contiguous(vector) ? NULL : vector_copy(vector, &diag);
+    diag_clear(&diag);
+    Elements elements = {vector->kind, vector->shape, peek(copy ? copy : vector), vm_interrupt(vm)};
+    if (elements.data && (copy || view_is_contiguous(vector)))
         elements_summary(&elements, &bundle->html);
+    vector_destroy(copy);
     if (*vm_interrupt(vm))
         buffer_release(&bundle->html); /* its range may be of only some elements */
 }
 
 /* By shape and then by elements, as arrays compare by length first. */
 static int compare(Vm *vm, void *left, void *right) {
-    (void)vm;
-    Elements a = peek(left), b = peek(right);
-    int order =
-        a.kind->scalar != b.kind->scalar ? (int)a.kind->scalar - (int)b.kind->scalar : a.shape.rank - b.shape.rank;
-    for (int axis = 0; order == 0 && axis < a.shape.rank; axis++)
-        order = a.shape.axes[axis] - b.shape.axes[axis];
-    if (!a.data || !b.data)
+    const Vector *a = left, *b = right;
+    int order = a->kind->scalar != b->kind->scalar ? (int)a->kind->scalar - (int)b->kind->scalar
+                                                   : a->shape.rank - b->shape.rank;
+    for (int axis = 0; order == 0 && axis < a->shape.rank; axis++)
+        order = a->shape.axes[axis] - b->shape.axes[axis];
+    const char *of_a = peek(a), *of_b = peek(b);
+    if (!of_a || !of_b)
         return (left > right) - (left < right);
-    for (int32_t i = 0; order == 0 && i < a.shape.length && !bulk_is_stopped(vm_interrupt(vm), i); i++)
-        order = element_compare(a.kind, elements_at(&a, i), elements_at(&b, i));
+    for (int32_t i = 0; order == 0 && i < a->shape.length && !bulk_is_stopped(vm_interrupt(vm), i); i++)
+        order = element_compare(a->kind, element_at(a, of_a, i), element_at(b, of_b, i));
     return order;
 }
 
-static const VectorMethods methods = {.kind = kind_of, .shape = shape_of, .get = get, .set = set};
+static const VectorMethods methods = {.get = get, .set = set};
 static const ForeignClass vector_class = {
     .name = "vector", .destroy = destroy, .echo = echo, .present = present, .compare = compare, .vector = &methods};
 
 Value handle_of_vector(Vm *vm, Vector *vector, size_t weight) {
     return vm_foreign(vm, &vector_class, vector, weight);
+}
+
+Value handle_of_view(Vm *vm, Vector view) {
+    return handle_of_vector(vm, vector_share(view), sizeof view);
+}
+
+Value handle_of_copy(Vm *vm, const Vector *source) {
+    Diag diag = {.title = "Failure"};
+    Vector *copy = vector_copy(source, &diag);
+    return copy ? handle_of_vector(vm, copy, vector_size(copy)) : vm_fail_with(vm, "Failure", &diag);
 }
 
 Value handle_new_vector(Vm *vm, const Kind *kind, Shape shape) {
@@ -193,13 +207,9 @@ Vector *handle_vector(Value vector) {
 }
 
 void *handle_host_data(Vm *vm, Value vector, Access access) {
-    return host_data(vm, handle_vector(vector), access);
-}
-
-void *handle_begin_replacing(Vm *vm, Value vector) {
-    Diag diag = {.title = "Failure"};
-    void *data = vector_begin_replacing(handle_vector(vector), &diag);
-    if (!data)
-        vm_fail_with(vm, "Failure", &diag);
-    return data;
+    if (view_is_contiguous(handle_vector(vector)))
+        return host_data(vm, handle_vector(vector), access);
+    assert(access == ACCESS_READ);
+    Value copy = handle_of_copy(vm, handle_vector(vector));
+    return copy == VALUE_RAISED ? NULL : host_data(vm, handle_vector(vm_root(vm, copy)), access);
 }

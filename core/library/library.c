@@ -13,7 +13,7 @@ extern const LibraryModule operator_primitives, maths_primitives, integer_primit
     float64_module, gc_module, int_module, int32_module, int64_module, printexc_module, printf_module, random_module,
     string_module, sys_module, unix_module;
 /* From launch/ */
-extern const LibraryModule vector_module, device_module, execute_module, foreign_module, kernel_module;
+extern const LibraryModule vector_module, views_module, device_module, execute_module, foreign_module, kernel_module;
 /* From data/ */
 extern const LibraryModule display_module, pictures_module, npy_module, png_module, csv_module;
 /* From maths/ */
@@ -63,6 +63,7 @@ static const LibraryModule *const modules[] = {
     &string_module,
     &sys_module,
     &unix_module,
+    &views_module,
     &vector_module,
     &device_module,
     &execute_module,

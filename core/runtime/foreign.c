@@ -71,6 +71,8 @@ static bool acquire_vectors(Runtime *runtime, const ForeignRequest *request, For
         Vector *vector = request->arguments[i].vector;
         if (!vector)
             continue;
+        if (vector->layout != VIEW_WHOLE)
+            return diag_error(diag, NO_SPAN, "argument %zu is a view; pass a Vector.copy of it", i + 1);
         if (device->max_buffer_bytes && vector_size(vector) > device->max_buffer_bytes)
             return diag_error(diag, NO_SPAN, "argument %zu takes %zu bytes, but a vector has at most %zu bytes on %s",
                               i + 1, vector_size(vector), device->max_buffer_bytes, device->name);

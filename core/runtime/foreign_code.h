@@ -1,8 +1,9 @@
 /* Kernels written in other languages, as a back end sees them: their text, what they declare, and a launch. */
 #pragma once
 
+#include "core/array/kind.h"
+#include "core/base/diag.h"
 #include "core/ir/ir.h"
-#include "core/types/kind.h"
 
 /* In the order of the constructors of source_language. */
 typedef enum ForeignLanguage {

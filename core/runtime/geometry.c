@@ -22,6 +22,14 @@ static bool check_labels(const LaunchSizes *sizes, Diag *diag) {
     return false;
 }
 
+static bool check_rank(const char *label, const LaunchSize *size, Diag *diag) {
+    if (size->rank <= 3)
+        return true;
+    diag_error(diag, NO_SPAN, "a launch has at most 3 axes, but ~%s has %d", label, size->rank);
+    diag_hint(diag, "give it one thread for each element, and use the flat index: ~threads:(Vector.length v)");
+    return false;
+}
+
 static bool take_block(const Device *device, const int64_t axes[3], int32_t block[3], Diag *diag) {
     int64_t threads = 1;
     for (int axis = 0; axis < 3; axis++) {
@@ -89,7 +97,8 @@ static bool take_threads(const int64_t threads[3], Geometry *geometry, Diag *dia
 }
 
 bool geometry_plan(const Device *device, const LaunchSizes *sizes, Geometry *geometry, Diag *diag) {
-    if (!check_labels(sizes, diag))
+    if (!check_labels(sizes, diag) || !check_rank("grid", &sizes->grid, diag) ||
+        !check_rank("block", &sizes->block, diag) || !check_rank("threads", &sizes->threads, diag))
         return false;
     if (!sizes->block.is_given)
         choose_block(device, sizes->threads.axes, geometry->block);

@@ -1,12 +1,14 @@
 /* From the sizes that a user wrote to a grid of blocks. */
 #pragma once
 
+#include "core/array/shape.h"
 #include "core/runtime/backend.h"
 
 /* One of ~grid, ~block and ~threads. Axes that were not written are 1. */
 typedef struct LaunchSize {
     bool is_given;
-    int64_t axes[3];
+    int rank; /* as it was written, which may be more than a launch can have */
+    int64_t axes[SHAPE_MAX_RANK];
 } LaunchSize;
 
 typedef struct LaunchSizes {

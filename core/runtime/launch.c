@@ -61,10 +61,17 @@ static bool check_private_memory(const LaunchRequest *request, Diag *diag) {
 
 static bool check_vector(const LaunchRequest *request, const IrMemory *memory, Diag *diag) {
     const Vector *vector = request->vectors[memory->slot];
-    size_t limit = request->device->max_buffer_bytes;
-    if (limit && vector_size(vector) > limit)
-        return diag_error(diag, request->site, "%s takes %zu bytes, but a vector has at most %zu bytes on %s",
-                          memory->name, vector_size(vector), limit, request->device->name);
+    if (memory->is_written && vector->is_read_only) {
+        diag_error(diag, request->site, "%s writes %s, but that is a broadcast, of shape %s, which cannot be written",
+                   request->ir->name, memory->name, shape_text(&vector->shape).text);
+        diag_hint(diag, "Vector.copy gives each place an element of its own");
+        return false;
+    }
+    size_t limit = request->device->max_buffer_bytes, size = vector->storage->size;
+    if (limit && size > limit)
+        return diag_error(diag, request->site, "%s %s %zu bytes, but a vector has at most %zu bytes on %s",
+                          memory->name, size == vector_size(vector) ? "takes" : "is a view of", size, limit,
+                          request->device->name);
     return true;
 }
 
@@ -81,13 +88,17 @@ static bool is_written_vector(const IrMemory *memory) {
     return memory->space == IR_VECTOR && memory->is_written;
 }
 
+/* Views whose spans are apart count as distinct, except that atomics may be privatised for the whole of a storage. */
 static bool vectors_are_distinct(const LaunchRequest *request) {
     const IrKernel *ir = request->ir;
     for (size_t i = 0; i < ir->memories.count; i++) {
         const IrMemory *memory = ir->memories.items[i];
-        for (uint32_t other = 0; is_written_vector(memory) && other < ir->vector_count; other++)
-            if (other != memory->slot && request->vectors[other]->storage == request->vectors[memory->slot]->storage)
+        for (uint32_t slot = 0; is_written_vector(memory) && slot < ir->vector_count; slot++) {
+            const Vector *written = request->vectors[memory->slot], *other = request->vectors[slot];
+            if (slot != memory->slot && other->storage == written->storage &&
+                (memory->has_atomics || view_spans_meet(written, other)))
                 return false;
+        }
     }
     return true;
 }

@@ -1,4 +1,5 @@
 engine_sources += files(
+  'assign.c',
   'buffers.c',
   'compile.c',
   'crashes.c',

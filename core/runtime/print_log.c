@@ -15,8 +15,7 @@ enum {
 };
 
 bool print_log_reset(Runtime *runtime, Vector **log, Diag *diag) {
-    Shape shape = {.rank = 1, .axes = {PRINT_LOG_WORDS, 1, 1}, .length = PRINT_LOG_WORDS};
-    if (!*log && !(*log = vector_create(runtime, kind_number(SCALAR_INT32), shape, diag)))
+    if (!*log && !(*log = vector_create(runtime, kind_number(SCALAR_INT32), shape_flat(PRINT_LOG_WORDS), diag)))
         return false;
     PrintHeader *header = vector_host_data(*log, ACCESS_REPLACE, diag);
     if (header)

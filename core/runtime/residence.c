@@ -82,17 +82,18 @@ static bool bring_home(Storage *storage, Diag *diag) {
     return storage->host_is_current;
 }
 
-void *vector_host_data(Vector *vector, Access access, Diag *diag) {
+void *vector_host_data(const Vector *vector, Access access, Diag *diag) {
     Storage *storage = vector->storage;
-    if (!(access == ACCESS_REPLACE ? storage_provide_host(storage, diag) : bring_home(storage, diag)))
+    bool replaces_all = access == ACCESS_REPLACE && vector_size(vector) == storage->size;
+    if (!(replaces_all ? storage_provide_host(storage, diag) : bring_home(storage, diag)))
         return NULL;
     if (access != ACCESS_READ)
         mark_written(storage, NULL);
-    return storage->host;
+    return (char *)storage->host + (size_t)vector->offset * vector->kind->size;
 }
 
 /* A host copy that is stale stays so until it is whole, or older elements than the device's would come back. */
-void *vector_begin_replacing(Vector *vector, Diag *diag) {
+void *vector_begin_replacing(const Vector *vector, Diag *diag) {
     Storage *storage = vector->storage;
     if (!storage_provide_host(storage, diag))
         return NULL;
@@ -101,7 +102,7 @@ void *vector_begin_replacing(Vector *vector, Diag *diag) {
     return storage->host;
 }
 
-bool vector_clear(Vector *vector) {
+bool vector_clear(const Vector *vector) {
     Storage *storage = vector->storage;
     if (storage->host && !bulk_fill(storage->runtime->interrupt, storage->host, storage->size, "", 1)) {
         if (storage->host_is_current)
@@ -114,7 +115,7 @@ bool vector_clear(Vector *vector) {
     return true;
 }
 
-void vector_forgo_zeros(Vector *vector) {
+void vector_forgo_zeros(const Vector *vector) {
     vector->storage->needs_no_zeros = true;
 }
 
@@ -241,7 +242,7 @@ void residence_release(Storage *storage) {
         destroy_copy(storage, storage->copies.items);
 }
 
-void vector_discard(Vector *vector) {
+void vector_discard(const Vector *vector) {
     residence_release(vector->storage);
 }
 

@@ -99,30 +99,24 @@ static void storage_destroy(Storage *storage) {
     free(storage);
 }
 
-static Vector *view_create(Storage *storage, const Kind *kind, Shape shape) {
-    Vector *vector = memory_alloc(sizeof *vector);
-    *vector = (Vector){.kind = kind, .shape = shape, .storage = storage};
-    storage->views++;
-    return vector;
+Vector *vector_share(Vector view) {
+    view.storage->views++;
+    return memcpy(memory_alloc(sizeof view), &view, sizeof view);
 }
 
 Vector *vector_create(Runtime *runtime, const Kind *kind, Shape shape, Diag *diag) {
     size_t size = (size_t)shape.length * kind->size;
     Storage *storage = storage_create(runtime, size);
     if (storage)
-        return view_create(storage, kind, shape);
+        return vector_share(view_whole(kind, storage, shape));
     diag_error(diag, NO_SPAN, "there is not enough memory for %d elements of %s, which take %zu bytes", shape.length,
                kind->name, size);
     diag_note(diag, "other vectors hold %zu bytes", runtime->vector_bytes);
     return NULL;
 }
 
-Vector *vector_reshape(const Vector *vector, Shape shape) {
-    return view_create(vector->storage, vector->kind, shape);
-}
-
 void vector_destroy(Vector *vector) {
-    if (--vector->storage->views == 0)
+    if (vector && --vector->storage->views == 0)
         storage_destroy(vector->storage);
     free(vector);
 }

@@ -3,18 +3,8 @@
 
 enum { MAX_ELEMENT_SIZE = 16384, MAX_ELEMENT_DEPTH = 64 };
 
-static const Kind numbers[SCALAR_COUNT] = {
-#define SCALAR(TAG, label, constructor, T, ...)                                                                        \
-    [SCALAR_##TAG] = {KIND_NUMBER, SCALAR_##TAG, .name = #label, .size = sizeof(T), .align = sizeof(T)},
-#include "core/array/scalars.def"
-#undef SCALAR
-};
 static const Kind int_kind = {KIND_INT, SCALAR_INT32, .name = "int32", .size = 4, .align = 4};
 static const Kind bool_kind = {KIND_BOOL, SCALAR_INT32, .name = "bool", .size = 4, .align = 4};
-
-const Kind *kind_number(ScalarType scalar) {
-    return &numbers[scalar];
-}
 
 typedef struct Layout {
     Arena *arena;

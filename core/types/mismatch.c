@@ -94,7 +94,7 @@ static void mark_origin(Infer *infer, Type *type, const char *text, Span blamed)
 
 static const char *wanted_text(Infer *infer, Printer *printer, Type *expected) {
     switch (type_expand(infer, expected)->overload) {
-    case OVERLOAD_SIZE: return "a size (an int, a pair or a triple)";
+    case OVERLOAD_SIZE: return "a size (an int, or a tuple of up to six)";
     case OVERLOAD_EXTENT: return "a size or a vector of the given kind";
     case OVERLOAD_CODE: return "a function";
     default: return printer_text(printer, expected);

@@ -1,5 +1,6 @@
 /* Unification, with a trail that can undo it, and the overloads that ride on variables. */
 #include "core/types/unify.h"
+#include "core/array/shape.h"
 
 #include "core/types/explain.h"
 
@@ -53,7 +54,7 @@ static bool admits_size(Infer *infer, Type *type, const Span *origin) {
     for (size_t i = 0; i < type->args.count; i++)
         if (!unify(infer, type->args.items[i], integer, origin))
             return false;
-    return type->args.count <= 3;
+    return type->args.count <= SHAPE_MAX_RANK;
 }
 
 static bool admits_extent(Infer *infer, const Type *extent, Type *type, const Span *origin) {

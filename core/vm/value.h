@@ -6,6 +6,7 @@
  *   ..000   an Object, which never moves */
 #pragma once
 
+#include "core/array/view.h"
 #include "core/base/sink.h"
 #include "core/types/kind.h"
 
@@ -65,10 +66,8 @@ typedef struct DataObject {
     Value fields[];
 } DataObject;
 
-/* What the VM and the kernel compiler need of a vector. `index` is an int, or a tuple with one for each axis. */
+/* What the VM needs of an object whose data is a Vector. `index` is an int, or a tuple with one for each axis. */
 typedef struct VectorMethods {
-    const Kind *(*kind)(const void *data);
-    const Shape *(*shape)(const void *data);
     Value (*get)(Vm *vm, void *data, Value index);
     Value (*set)(Vm *vm, void *data, Value index, Value element);
 } VectorMethods;
@@ -197,4 +196,8 @@ static inline void *value_foreign_data(Value v, const ForeignClass *class) {
 /* NULL unless the value is a vector. */
 static inline const VectorMethods *value_vector_methods(Value v) {
     return value_is(v, OBJECT_FOREIGN) ? as_foreign(v)->class->vector : NULL;
+}
+/* NULL for any other value. */
+static inline const Vector *value_vector(Value v) {
+    return value_vector_methods(v) ? as_foreign(v)->data : NULL;
 }

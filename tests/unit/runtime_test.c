@@ -148,7 +148,7 @@ static void collect(void *context) {
 }
 
 static Vector *make_vector(Fixture *fixture, int32_t length) {
-    Shape shape = {.rank = 1, .axes = {length, 1, 1}, .length = length};
+    Shape shape = shape_flat(length);
     return vector_create(fixture->runtime, kind_number(SCALAR_INT32), shape, &fixture->diag);
 }
 

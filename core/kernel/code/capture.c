@@ -5,9 +5,9 @@ enum { FORM_INT = 1, FORM_OBJECT = 0x100 };
 
 static CaptureForm form_of_object(Value value) {
     CaptureForm form = {.tag = FORM_OBJECT + as_object(value)->kind};
-    const VectorMethods *vector = value_vector_methods(value);
+    const Vector *vector = value_vector(value);
     if (vector) {
-        form.identity = vector->kind(as_foreign(value)->data);
+        form.identity = vector->kind;
     } else if (value_is(value, OBJECT_CLOSURE)) {
         form.identity = closure_syntax(value);
         form.source = closure_syntax(value)->span.source;

@@ -56,6 +56,7 @@ static IrAddress locate_in_shape(Lower *lower, const Store *store, const Access 
         address.guard = ir_binary(builder, IR_AND, address.guard, check_below(lower, index, length, site));
         address.index = ir_binary(builder, IR_ADD, ir_binary(builder, IR_MUL, address.index, length), index);
     }
+    address.index = lower_view_place(lower, store, access->index, address.index);
     return address;
 }
 
@@ -64,7 +65,8 @@ static IrAddress locate(Lower *lower, const Store *store, const Access *access) 
         return locate_in_shape(lower, store, access);
     IrNode *index = access->index.items[0];
     IrSite site = {.kind = IR_SITE_INDEX, .span = access->span, .subject = store->name};
-    return (IrAddress){.index = index, .guard = check_below(lower, index, length_of(lower, store), site)};
+    IrNode *guard = check_below(lower, index, length_of(lower, store), site);
+    return (IrAddress){.index = lower_view_place(lower, store, access->index, index), .guard = guard};
 }
 
 static IrAddress at_leaf(IrAddress address, const Store *store, size_t leaf) {
@@ -95,7 +97,7 @@ static void save(Lower *lower, const Store *store, const Access *access) {
     }
 }
 
-/* A shape always has three axes, of which those past its rank have length 1. */
+/* A shape always has six axes, of which those past its rank have length 1. */
 static IrNode *axis_length(Lower *lower, const Store *store, const Access *access) {
     IrBuilder *builder = &lower->builder;
     IrNode *axis = access->index.items[0];

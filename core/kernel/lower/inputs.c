@@ -4,6 +4,10 @@
 
 #include <inttypes.h>
 
+Value input_value(const Input *input, const Value *args) {
+    return input->capture ? input->capture->value : args[input->argument];
+}
+
 bool scalar_of_value(Value value, IrType type, IrBits *bits) {
     if (ir_type_is_float(type)) {
         *bits = ir_float_bits(type, as_float(value));

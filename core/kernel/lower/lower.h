@@ -4,7 +4,16 @@
 #include "core/kernel/code/term.h"
 #include "core/kernel/lower/formula.h"
 
-typedef enum InputKind { INPUT_VALUE, INPUT_LENGTH, INPUT_RANK, INPUT_AXIS, INPUT_THREADS } InputKind;
+typedef enum InputKind {
+    INPUT_VALUE,
+    INPUT_LENGTH,
+    INPUT_RANK,
+    INPUT_AXIS,
+    INPUT_OFFSET, /* of a view, as the next two are */
+    INPUT_STRIDE,
+    INPUT_END, /* of its span */
+    INPUT_THREADS,
+} InputKind;
 
 /* Where a launch finds one of the IR's parameters or vectors. */
 typedef struct Input {
@@ -16,6 +25,7 @@ typedef struct Input {
     /* An array's size depends on it, so the IR holds only while it has these bits. */
     bool is_pinned;
     IrBits pinned;
+    uint32_t form; /* of a vector: the IR holds only for views of this form */
 } Input;
 
 typedef struct Lowered {
@@ -34,6 +44,7 @@ typedef struct LowerRequest {
     bool has_threads;
     /* It only looks for the errors that every launch would meet, and the IR is not to be run. */
     bool is_trial;
+    const Value *args; /* of the launch, for the forms of its views; NULL if there is none */
 } LowerRequest;
 
 /* Either way, the caller releases the arena. False means diag says why. */
@@ -42,6 +53,8 @@ bool lower_kernel(Vm *vm, const Checked *checked, const LowerRequest *request, L
 /* Whether, with these values for its scalars, no constant wraps before it is widened. If not, diag says why. */
 bool lowered_widenings_are_exact(const Lowered *lowered, const IrBits *params, Diag *diag);
 
+/* The host value that an input comes from, given the arguments of a launch and captures that are fresh. */
+Value input_value(const Input *input, const Value *args);
 /* A host number or bool as a scalar of that type. False if it does not fit. */
 bool scalar_of_value(Value value, IrType type, IrBits *bits);
 /* Says that a captured integer does not fit, and returns false. */

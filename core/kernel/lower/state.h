@@ -21,9 +21,10 @@ typedef struct Store {
     uint32_t *offsets;   /* likewise */
     IrNode *length;
     bool is_vector;
-    Input source; /* of a vector */
-    int loops;    /* around the making of an array */
-    Span span;    /* likewise */
+    Input source;       /* of a vector */
+    const Vector *view; /* likewise, where there is a launch */
+    int loops;          /* around the making of an array */
+    Span span;          /* likewise */
 } Store;
 
 /* A ref. A value names one by its place among the cells, counting from 1. */
@@ -193,6 +194,12 @@ IrNode *lower_routine(Lower *lower, const Term *term, const Row *args);
 /* Each gives the store's number. */
 IrNode *lower_vector(Lower *lower, Input source, KType *type, const char *name);
 IrNode *lower_array(Lower *lower, const Term *term);
+
+/* view.c */
+/* Notes a vector's form in its store, which has its length. Gives the parameter that every place in it is below. */
+IrNode *lower_view(Lower *lower, Store *store);
+/* Where in a store's memory an element is, given its indices as they were written and its flat index. */
+IrNode *lower_view_place(Lower *lower, const Store *store, Row index, IrNode *flat);
 
 /* ref.c */
 /* A TERM_REF or TERM_READ. */

@@ -48,12 +48,12 @@ IrNode *lower_vector(Lower *lower, Input source, KType *type, const char *name) 
     store.offsets = ARENA_ARRAY(&lower->scratch, uint32_t, count);
     Input length = {.kind = INPUT_LENGTH, .capture = source.capture, .argument = source.argument, .type = IR_INT32};
     store.length = lower_input(lower, length, arena_printf(&lowered->arena, "%s_length", name));
-    IrMemory wanted = {.name = name, .space = IR_VECTOR, .length = store.length->index};
+    IrMemory wanted = {.name = name, .space = IR_VECTOR, .length = lower_view(lower, &store)->index};
     lay_out(type, &wanted, store.offsets, count);
     IrMemory *memory = ir_add_memory(&lower->builder, wanted);
     for (size_t i = 0; i < count; i++)
         store.memories[i] = memory;
-    LIST_PUSH(&lowered->arena, &lowered->vectors, source);
+    LIST_PUSH(&lowered->arena, &lowered->vectors, store.source);
     return add_store(lower, store);
 }
 

@@ -36,7 +36,9 @@ static Value npy_shape(Vm *vm, const Value *args) {
 
 static bool read_shape(Vm *vm, const char *path, Value option, Shape own, NpyShape *shape) {
     if (!value_is_some(option)) {
-        *shape = (NpyShape){.rank = own.rank, .axes = {own.axes[0], own.axes[1], own.axes[2]}};
+        shape->rank = own.rank;
+        for (int axis = 0; axis < own.rank; axis++)
+            shape->axes[axis] = own.axes[axis];
         return true;
     }
     shape->rank = 0;

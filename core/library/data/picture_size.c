@@ -41,6 +41,5 @@ bool read_rgb(Vm *vm, const char *who, Value width, Value bytes, size_t limit, P
 }
 
 Shape picture_shape(const Picture *picture) {
-    int32_t height = (int32_t)picture->height, width = (int32_t)picture->width;
-    return (Shape){.rank = 3, .axes = {height, width, 3}, .length = 3 * height * width};
+    return shape_make(3, (int32_t[]){(int32_t)picture->height, (int32_t)picture->width, 3});
 }

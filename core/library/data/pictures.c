@@ -91,7 +91,7 @@ static Value show_rgb(Vm *vm, const char *who, Value width, Value bytes, ShowMod
 
 static Value show_vector(Vm *vm, Painter *painter, Value vector, ShowMode mode) {
     const Vector *view = handle_vector(vector);
-    if (view->kind->scalar == SCALAR_UINT8 && view->shape.axes[2] == 3)
+    if (view->kind->scalar == SCALAR_UINT8 && view->shape.rank == 3 && view->shape.axes[2] == 3)
         return show_rgb(vm, painter->who, painter->width, vector, mode);
     Picture picture;
     Survey survey;

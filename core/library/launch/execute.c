@@ -35,7 +35,7 @@ static void add_argument(Arguments *arguments, Value value) {
 
 LaunchSize execute_size(Value size) {
     LaunchSize given = {.is_given = true};
-    handle_size(size, given.axes);
+    given.rank = handle_size(size, given.axes);
     return given;
 }
 

@@ -1,2 +1,2 @@
-engine_sources += files('device.c', 'execute.c', 'foreign.c', 'kernel.c', 'vector.c')
+engine_sources += files('device.c', 'execute.c', 'foreign.c', 'kernel.c', 'vector.c', 'views.c')
 engine_sources += embed.process('vector.ml')

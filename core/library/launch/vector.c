@@ -1,35 +1,15 @@
-/* The module Vector. Its functions that take functions, lists or arrays are in vector.ml. */
-#include "core/base/bulk.h"
+/* The module Vector. Its views are in views.c, and its functions that take functions, lists or arrays in vector.ml. */
 #include "core/library/arguments.h"
 #include "core/library/element.h"
 #include "core/library/library.h"
+#include "core/runtime/assign.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
-
-/* False means an exception was raised. */
-static bool make_shape(Vm *vm, const char *function, int rank, const int64_t axes[3], Shape *shape) {
-    double length = 1;
-    *shape = (Shape){.rank = rank, .axes = {1, 1, 1}};
-    for (int axis = 0; axis < rank; axis++) {
-        if (axes[axis] < 0)
-            return refuse(vm, "%s: a length cannot be negative, but is %" PRId64, function, axes[axis]);
-        length *= (double)axes[axis];
-        shape->axes[axis] = (int32_t)axes[axis];
-    }
-    double largest = MAX(length, (double)MAX(axes[0], MAX(axes[1], axes[2])));
-    if (largest > INT32_MAX)
-        return refuse(vm, "%s: a vector has fewer than 2147483648 (2^31) elements, not %.0f", function, largest);
-    shape->length = (int32_t)length;
-    return true;
-}
 
 static Value create_sized(Vm *vm, const char *function, const Kind *kind, Value size) {
-    int64_t axes[3];
-    int rank = handle_size(size, axes);
     Shape shape;
-    return make_shape(vm, function, rank, axes, &shape) ? handle_new_vector(vm, kind, shape) : VALUE_RAISED;
+    return read_shape_size(vm, function, size, &shape) ? handle_new_vector(vm, kind, shape) : VALUE_RAISED;
 }
 
 static Value create(Vm *vm, const Value *args) {
@@ -92,26 +72,9 @@ static Value shape(Vm *vm, const Value *args) {
 static Value dim(Vm *vm, const Value *args) {
     int64_t axis = as_int(args[1]);
     if (axis < 0 || axis >= SHAPE_MAX_RANK)
-        return vm_fail(vm, "Invalid_argument", "Vector.dim: an axis is 0, 1 or 2, not %" PRId64, axis);
+        return vm_fail(vm, "Invalid_argument", "Vector.dim: an axis is 0 to %d, not %" PRId64, SHAPE_MAX_RANK - 1,
+                       axis);
     return value_int(handle_vector(args[0])->shape.axes[axis]);
-}
-
-static Value reshape(Vm *vm, const Value *args) {
-    const Vector *vector = handle_vector(args[0]);
-    int64_t axes[3] = {1, 1, 1};
-    int rank = 0;
-    Value rest = args[1];
-    for (; value_is_cons(rest) && rank < SHAPE_MAX_RANK; rest = list_tail(rest))
-        axes[rank++] = as_int(list_head(rest));
-    if (rank == 0 || value_is_cons(rest))
-        return vm_fail(vm, "Invalid_argument", "Vector.reshape: a shape has 1 to %d axes", SHAPE_MAX_RANK);
-    Shape wanted;
-    if (!make_shape(vm, "Vector.reshape", rank, axes, &wanted))
-        return VALUE_RAISED;
-    if (wanted.length != vector->shape.length)
-        return vm_fail(vm, "Invalid_argument", "Vector.reshape: the shape has %d elements, but the vector has %d",
-                       wanted.length, vector->shape.length);
-    return handle_of_vector(vm, vector_reshape(vector, wanted), 0);
 }
 
 static Value get(Vm *vm, const Value *args) {
@@ -122,68 +85,24 @@ static Value set(Vm *vm, const Value *args) {
     return value_vector_methods(args[0])->set(vm, handle_vector(args[0]), args[1], args[2]);
 }
 
-static Value fill_with(Vm *vm, Value vector, const void *element) {
-    const Vector *view = handle_vector(vector);
-    char *data = handle_begin_replacing(vm, vector);
-    if (!data)
-        return VALUE_RAISED;
-    if (!bulk_fill(vm_interrupt(vm), data, vector_size(view), element, view->kind->size))
-        return vm_interrupted(vm);
-    return handle_host_data(vm, vector, ACCESS_REPLACE) ? VALUE_UNIT : VALUE_RAISED;
-}
-
 static Value fill(Vm *vm, const Value *args) {
-    Vector *vector = handle_vector(args[0]);
+    const Vector *vector = handle_vector(args[0]);
+    if (!handle_check_writable(vm, "Vector.fill", vector))
+        return VALUE_RAISED;
     char *element = memory_alloc(vector->kind->size);
     Value result = element_store(vm, vector->kind, element, args[1]);
-    bool is_zero = element[0] == 0 && memcmp(element, element + 1, vector->kind->size - 1) == 0;
-    if (result != VALUE_RAISED && is_zero)
-        result = vector_clear(vector) ? VALUE_UNIT : vm_interrupted(vm);
-    else if (result != VALUE_RAISED)
-        result = fill_with(vm, args[0], element);
+    Diag diag = {.title = "Failure"};
+    if (result != VALUE_RAISED && !vector_fill(vector, element, &diag))
+        result = vm_fail_with(vm, "Failure", &diag);
     free(element);
     return result;
 }
 
-/* Between two kinds that are one type on the host: the two floats, or narrow integers. False if it was interrupted. */
-static bool convert(const Interrupt *interrupt, char *to, const Kind *to_kind, const char *from, const Kind *from_kind,
-                    size_t count) {
-    enum { PIECE = BULK_PIECE_BYTES / sizeof(double) };
-    for (size_t first = 0; first < count; first += PIECE) {
-        if (first > 0 && *interrupt)
-            return false;
-        size_t end = MIN(count, first + PIECE);
-        if (to_kind->scalar == SCALAR_FLOAT32)
-            for (size_t i = first; i < end; i++)
-                ((float *)to)[i] = (float)((const double *)from)[i];
-        else if (to_kind->scalar == SCALAR_FLOAT64)
-            for (size_t i = first; i < end; i++)
-                ((double *)to)[i] = ((const float *)from)[i];
-        else
-            for (size_t i = first; i < end; i++)
-                scalar_store_integer(to_kind->scalar, to + i * to_kind->size,
-                                     scalar_load_integer(from_kind->scalar, from + i * from_kind->size));
-    }
-    return true;
-}
-
 static Value copy_range(Vm *vm, Value source, int64_t start, Value target, int64_t target_start, int64_t count) {
-    const Kind *from_kind = handle_vector(source)->kind, *to_kind = handle_vector(target)->kind;
-    bool replaces_all = count == handle_vector(target)->shape.length;
-    const char *from = handle_host_data(vm, source, ACCESS_READ);
-    if (!from)
-        return VALUE_RAISED;
-    char *to = replaces_all ? handle_begin_replacing(vm, target) : handle_host_data(vm, target, ACCESS_WRITE);
-    if (!to)
-        return VALUE_RAISED;
-    from += start * from_kind->size;
-    to += target_start * to_kind->size;
-    bool is_whole = from_kind->scalar == to_kind->scalar
-                        ? bulk_move(vm_interrupt(vm), to, from, count * to_kind->size)
-                        : convert(vm_interrupt(vm), to, to_kind, from, from_kind, count);
-    if (!is_whole)
-        return vm_interrupted(vm);
-    return handle_host_data(vm, target, ACCESS_REPLACE) ? target : VALUE_RAISED;
+    Diag diag = {.title = "Failure"};
+    bool is_done = vector_blit(handle_vector(target), (int32_t)target_start, handle_vector(source), (int32_t)start,
+                               (int32_t)count, &diag);
+    return is_done ? target : vm_fail_with(vm, "Failure", &diag);
 }
 
 static bool check_range(Vm *vm, const char *function, Value vector, int64_t start, int64_t count) {
@@ -196,25 +115,25 @@ static bool check_range(Vm *vm, const char *function, Value vector, int64_t star
 static Value blit(Vm *vm, const Value *args) {
     int64_t start = as_int(args[1]), target_start = as_int(args[3]), count = as_int(args[4]);
     if (!check_range(vm, "Vector.blit", args[0], start, count) ||
-        !check_range(vm, "Vector.blit", args[2], target_start, count))
+        !check_range(vm, "Vector.blit", args[2], target_start, count) ||
+        !handle_check_writable(vm, "Vector.blit", handle_vector(args[2])))
         return VALUE_RAISED;
     return copy_range(vm, args[0], start, args[2], target_start, count) == VALUE_RAISED ? VALUE_RAISED : VALUE_UNIT;
 }
 
-static Value extract(Vm *vm, Value source, int64_t start, Shape part) {
-    Value target = handle_new_vector(vm, handle_vector(source)->kind, part);
-    return target == VALUE_RAISED ? target : copy_range(vm, source, start, vm_root(vm, target), 0, part.length);
-}
-
 static Value copy(Vm *vm, const Value *args) {
-    return extract(vm, args[0], 0, handle_vector(args[0])->shape);
+    return handle_of_copy(vm, handle_vector(args[0]));
 }
 
 static Value sub(Vm *vm, const Value *args) {
     int64_t start = as_int(args[1]), count = as_int(args[2]);
     if (!check_range(vm, "Vector.sub", args[0], start, count))
         return VALUE_RAISED;
-    return extract(vm, args[0], start, shape_flat((int32_t)count));
+    Value target = handle_new_vector(vm, handle_vector(args[0])->kind, shape_flat((int32_t)count));
+    if (target == VALUE_RAISED)
+        return target;
+    vector_forgo_zeros(handle_vector(target));
+    return copy_range(vm, args[0], start, vm_root(vm, target), 0, count);
 }
 
 static const Builtin builtins[] = {
@@ -239,12 +158,11 @@ static const Builtin builtins[] = {
     {"Vector.shape", "'a vector -> int list", "The length of each axis.", .call = shape},
     {"Vector.dim", "'a vector -> int -> int", "The length of one axis, counting from 0; 1 past the last one.",
      .call = dim},
-    {"Vector.reshape", "'a vector -> int list -> 'a vector",
-     "The same elements, shared and not copied, in a row-major shape of one to three axes.", .call = reshape},
     {"Vector.get", "'a vector -> 'size -> 'a", "The same as v.(i), or v.(r, c).", .call = get},
     {"Vector.set", "'a vector -> 'size -> 'a -> unit", "The same as v.(i) <- x, or v.(r, c) <- x.", .call = set},
     {"Vector.fill", "'a vector -> 'a -> unit", "Sets every element.", .call = fill},
-    {"Vector.copy", "'a vector -> 'a vector", "A new vector of the same kind, shape and elements.", .call = copy},
+    {"Vector.copy", "'a vector -> 'a vector", "A new, contiguous vector of the same kind, shape and elements.",
+     .call = copy},
     {"Vector.sub", "'a vector -> int -> int -> 'a vector", "sub v start count copies a range into a new vector.",
      .call = sub},
     {"Vector.blit", "'a vector -> int -> 'a vector -> int -> int -> unit",

@@ -13,7 +13,7 @@ let%kernel provoke (out : int32 vector) (which : int32) (n : int32) =
      | 2 -> own.(n)
      | 3 -> table.(0, n)
      | 4 -> flat.(0, n)
-     | 5 -> Vector.dim table (n + 1)
+     | 5 -> Vector.dim table (n + 4)
      | 6 -> atomic_inc flat n
      | 7 -> 10 / n
      | 8 -> Int64.to_int32 (10L mod Int64.of_int32 n)
@@ -36,7 +36,7 @@ Kernel_fault: index 4 is out of bounds for tile, of length 4
 Kernel_fault: index 2 is out of bounds for own, of length 2
 Kernel_fault: index 3 is out of bounds for axis 1 of table, of length 3
 Kernel_fault: flat has 1 axis, but is given 2 indices
-Kernel_fault: index 3 is out of bounds for the axes of table, of length 3
+Kernel_fault: index 6 is out of bounds for the axes of table, of length 6
 Kernel_fault: index 6 is out of bounds for flat, of length 6
 Kernel_fault: division by zero
 2

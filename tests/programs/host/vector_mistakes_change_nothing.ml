@@ -13,7 +13,7 @@ let () =
   attempt (fun () -> Vector.create UInt8 (1 lsl 31));
   attempt (fun () -> Vector.create UInt8 (1 lsl 20, 1 lsl 20));
   attempt (fun () -> Vector.reshape v [4; 2]);
-  attempt (fun () -> Vector.reshape v [1; 1; 2; 3]);
+  attempt (fun () -> Vector.reshape v [1; 1; 1; 1; 1; 2; 3]);
   attempt (fun () -> Vector.blit v 4 v 0 3);
   attempt (fun () -> Vector.blit v 0 v max_int 1);
   attempt (fun () -> Vector.init Float64 (Vector.create Float32 1) float);
@@ -30,7 +30,7 @@ Vector.create: a length cannot be negative, but is -1
 Vector.create: a vector has fewer than 2147483648 (2^31) elements, not 2147483648
 Vector.create: a vector has fewer than 2147483648 (2^31) elements, not 1099511627776
 Vector.reshape: the shape has 8 elements, but the vector has 6
-Vector.reshape: a shape has 1 to 3 axes
+Vector.reshape: a shape has 1 to 6 axes
 Vector.blit: 3 elements from index 4 are out of bounds for a vector of length 6
 Vector.blit: 1 elements from index 4611686018427387903 are out of bounds for a vector of length 6
 Vector.init: the kind is float64, but the vector holds float32

@@ -1,0 +1,34 @@
+/* Kinds: how a vector's element lies in memory, which is the same on the host and on every device.
+ *
+ * A record or tuple is its parts in order, each at its natural alignment. A variant is an int32 that holds its
+ * constructor's index, then one tuple for each constructor; those do not overlap, so a byte always has one type.
+ * Kinds are compared by address. */
+#pragma once
+
+#include "core/array/scalar.h"
+#include "core/base/memory.h"
+
+typedef enum KindTag {
+    KIND_NUMBER, /* a row of scalars.def; a narrow one is never a part, and a field written `float` is a float64 */
+    KIND_INT,    /* only a part: an int32 in memory, an int on the host */
+    KIND_BOOL,   /* only a part: an int32 that is 0 or 1 */
+    KIND_TUPLE,
+    KIND_RECORD,
+    KIND_VARIANT,
+} KindTag;
+
+typedef struct KindPart {
+    const struct Kind *kind;
+    uint32_t offset; /* from the start of the enclosing kind */
+} KindPart;
+
+typedef struct Kind {
+    KindTag tag;
+    ScalarType scalar;           /* what it is in memory; SCALAR_NONE for a tuple, record or variant */
+    const char *name;            /* as a kernel's types spell it: "float32", "point" */
+    uint32_t size, align;        /* the size is a multiple of the alignment */
+    const struct TypeDecl *decl; /* of a record or variant, for the layers that know types */
+    LIST(KindPart) parts;
+} Kind;
+
+const Kind *kind_number(ScalarType scalar);

@@ -1,0 +1,1 @@
+engine_sources += files('kind.c', 'shape.c', 'strided.c', 'view.c')
