@@ -42,13 +42,30 @@ UNARY = {
     "cosh": (mp.cosh, np.cosh, (-3, 3)),
     "tanh": (mp.tanh, np.tanh, (-2, 2)),
     "erf": (mp.erf, np.vectorize(math.erf), (-6, 6)),
+    "erfc": (lambda x: mp.erfc(max(min(x, 40), -40)), np.vectorize(math.erfc), (-2, 28)),
+    "asinh": (mp.asinh, np.arcsinh, (-2, 2)),
+    "acosh": (mp.acosh, np.arccosh, (1, 3)),
+    "atanh": (mp.atanh, np.arctanh, (-1, 1)),
+    "cbrt": (lambda x: mp.sign(x) * mp.cbrt(abs(x)), np.cbrt, (-8, 8)),
+    "exp2": (lambda x: mp.power(2, x), np.exp2, (-3, 3)),
 }
 BINARY = {
     "pow": (mp.power, np.power, (0, 4)),
     "atan2": (mp.atan2, np.arctan2, (-3, 3)),
     "hypot": (mp.hypot, np.hypot, (-3, 3)),
 }
+# name: (the call, NumPy's function, whose bits it must give)
+EXACT = {
+    "mod_float": ("mod_float x y", np.fmod),
+    "ldexp": ("ldexp x (int_of_float y)", lambda x, y: np.ldexp(x, np.nan_to_num(y).clip(-1e9, 1e9).astype(np.int32))),
+    "fraction": ("fst (frexp x)", lambda x, _: np.frexp(x)[0]),
+    "exponent": ("float (snd (frexp x))", lambda x, _: np.frexp(x)[1].astype(x.dtype)),
+    "fractional": ("fst (modf x)", lambda x, _: np.modf(x)[0]),
+    "whole": ("snd (modf x)", lambda x, _: np.modf(x)[1]),
+}
 FUNCTIONS = UNARY | BINARY
+CALLS = {name: f"{name} x" for name in UNARY} | {name: f"{name} x y" for name in BINARY}
+CALLS |= {name: call for name, (call, _) in EXACT.items()}
 
 # The floats that lie nearest to a multiple of pi/2.
 HARDEST_ANGLE = {np.float32: 16367173 * 2.0**72, np.float64: 6381956970095103 * 2.0**797}
@@ -77,7 +94,7 @@ def random_values(random, dtype, usual):
 @functools.cache
 def arguments(name, dtype):
     random = np.random.default_rng(list(name.encode()))
-    special, usual = special_values(dtype), FUNCTIONS[name][2]
+    special, usual = special_values(dtype), FUNCTIONS[name][2] if name in FUNCTIONS else (-9, 9)
     x = random_values(random, dtype, usual)
     if name in UNARY:
         log_max = math.log(np.finfo(dtype).max)
@@ -91,28 +108,43 @@ def arguments(name, dtype):
         base = random.uniform(0.5, 2, POINTS // 2).astype(dtype)
         power = random.uniform(-1.1, 1, len(base)) * math.log(np.finfo(dtype).max) / np.log(base)
         x, y = np.concatenate([x, base]), np.concatenate([y, power.astype(dtype)])
+    if name == "mod_float":  # next to a multiple, where the rounded quotient is too large
+        divisor = random.uniform(0.5, 2, POINTS // 2).astype(dtype)
+        multiple = (divisor * np.floor(2 ** random.uniform(0, 60, len(divisor)))).astype(dtype)
+        x, y = np.concatenate([x, multiple]), np.concatenate([y, divisor])
+    if name == "ldexp":  # results among the denormals, which are rounded
+        fraction = random.uniform(-1, 1, POINTS // 2).astype(dtype)
+        power = (np.finfo(dtype).minexp - random.integers(0, np.finfo(dtype).nmant + 3, len(fraction))).astype(dtype)
+        x, y = np.concatenate([x, fraction]), np.concatenate([y, power])
     return np.concatenate([pairs[:, 0], x]), np.concatenate([pairs[:, 1], y])
 
 
-@functools.cache
-def results(kind, device, **env):
-    """For each function, what the device computes from its arguments. One kernel has them all, to compile once."""
-    cases = (f"| {i} -> {name} x.(i) {'y.(i)' * (name in BINARY)}" for i, name in enumerate(FUNCTIONS))
-    code = f"""
-        let%kernel apply (which : int32) x y =
-          let i = get_global_id 0 in y.(i) <- match which with {" ".join(cases)} | _ -> nan
+def evaluation(kind, names):
+    cases = (f"| {i} -> {CALLS[name]}" for i, name in enumerate(names))
+    return f"""
+        let%kernel apply (which : int32) xs ys =
+          let i = get_global_id 0 in
+          let x = xs.(i) and y = ys.(i) in
+          ys.(i) <- match which with {" ".join(cases)} | _ -> nan
         let evaluate which name =
           let x = Npy.load {kind} (name ^ "_x.npy") and y = Npy.load {kind} (name ^ "_y.npy") in
           apply ~threads:(Vector.length x) which x y;
           Npy.save (name ^ ".npy") y
-        let () = List.iteri evaluate (String.split_on_char ' ' "{" ".join(FUNCTIONS)}")"""
+        let () = List.iteri evaluate (String.split_on_char ' ' "{" ".join(names)}")"""
+
+
+@functools.cache
+def results(kind, device, **env):
+    """For each function, what the device computes from its arguments. Drivers compile a few middling kernels sooner
+    than one large one, or many small ones."""
+    code = "".join(evaluation(kind, list(CALLS)[first::4]) for first in range(4))
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        for name in FUNCTIONS:
+        for name in CALLS:
             for axis, values in zip("xy", arguments(name, TYPES[kind]), strict=True):
                 np.save(folder / f"{name}_{axis}.npy", values)
         Isarek(folder).output(code, device, env=env, timeout=600)
-        return {name: np.load(folder / f"{name}.npy") for name in FUNCTIONS}
+        return {name: np.load(folder / f"{name}.npy") for name in CALLS}
 
 
 def ulps(found, exact, dtype):
@@ -150,13 +182,21 @@ def errors(name, dtype, found):
 
 @pytest.mark.parametrize("kind", TYPES)
 def test_functions_are_within_4_ulp(kind):
-    worst = {name: max(errors(name, TYPES[kind], found)) for name, found in results(kind, "interpreter").items()}
+    worst = {name: max(errors(name, TYPES[kind], results(kind, "interpreter")[name])) for name in FUNCTIONS}
     print(kind, *(f"{name} {error:.2f}" for name, (error, _, _) in worst.items()), sep="\n")
     assert {name: case for name, case in worst.items() if case[0] > 4} == {}
 
 
 def canonical_bytes(values):
     return np.where(np.isnan(values), np.nan, values).tobytes()
+
+
+@pytest.mark.parametrize("name", EXACT)
+@pytest.mark.parametrize("kind", TYPES)
+def test_exact_functions_give_numpys_bits(kind, name):
+    with np.errstate(all="ignore"):
+        expected = EXACT[name][1](*arguments(name, TYPES[kind]))
+    assert canonical_bytes(results(kind, "interpreter")[name]) == canonical_bytes(expected)
 
 
 def assert_close_but_for_denormals(found, oracle):
@@ -187,7 +227,7 @@ def test_device_gives_the_interpreters_bits(isarek, kind, target):
     if flushes_denormals(isarek, device, kind):
         assert_close_but_for_denormals(found, oracle)
     else:
-        assert [name for name in FUNCTIONS if canonical_bytes(found[name]) != canonical_bytes(oracle[name])] == []
+        assert [name for name in CALLS if canonical_bytes(found[name]) != canonical_bytes(oracle[name])] == []
 
 
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="the disguise sets x86's modes")
@@ -225,11 +265,17 @@ def test_rand_is_the_same_on_the_host(isarek, device, kind):
     assert isarek.output(RANDOM_STREAMS.replace("KIND", kind), device) == "true true true"
 
 
-def test_rand_has_its_distributions(isarek):
+def test_rand_in_64_bits_is_the_same_on_the_host(isarek, device):
+    code = RANDOM_STREAMS.replace("Rand.uniform", "Rand.uniform64").replace("Rand.normal", "Rand.normal64")
+    assert isarek.output(code.replace("KIND", "Float64"), device) == "true true true"
+
+
+@pytest.mark.parametrize("suffix", ["", "64"])
+def test_rand_has_its_distributions(isarek, suffix):
     count = 200_000
     isarek.output(f"""
-        Npy.save "uniform.npy" (Vector.init Float64 {count} (Rand.uniform 1));
-        Npy.save "normal.npy" (Vector.init Float64 {count} (Rand.normal 1))""")
+        Npy.save "uniform.npy" (Vector.init Float64 {count} (Rand.uniform{suffix} 1));
+        Npy.save "normal.npy" (Vector.init Float64 {count} (Rand.normal{suffix} 1))""")
     uniform, normal = np.load(isarek.folder / "uniform.npy"), np.load(isarek.folder / "normal.npy")
     normal_as_uniform = (1 + np.vectorize(math.erf)(normal / math.sqrt(2))) / 2
     for sample in uniform, normal_as_uniform:  # Kolmogorov and Smirnov's test, at the level of 0.1%
@@ -247,6 +293,7 @@ def test_results_that_people_expect_to_be_exact(isarek, device, kind):
           assert (x ** 2.0 = x *. x && x ** 1.0 = x && (-.x) ** 3.0 = -.(x *. x *. x) && (x *. x) ** 0.5 = x);
           assert (i > 120 || (log2 (2.0 ** x) = x && log2 (0.5 ** x) = -.x));
           assert (i > 10 || log10 (10.0 ** x) = x);
+          assert (cbrt (x *. x *. x) = x && (i > 120 || exp2 x = ldexp 1.0 i) && erfc (x -. x) = 1.0);
           assert (hypot (3.0 *. x) (4.0 *. x) = 5.0 *. x);
           assert (abs (sin x) <= 1.0 && abs (cos x) <= 1.0 && tanh x <= 1.0 && erf x <= 1.0)
         let () = check ~threads:256 (Vector.of_list {kind} [1.0]); print_string "exact"

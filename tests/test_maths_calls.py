@@ -1,5 +1,7 @@
 """A call of a maths function is one operation until the optimisations are over."""
 
+import platform
+
 import pytest
 from dumps import run_dumped
 
@@ -89,3 +91,20 @@ def test_a_random_index_into_an_array_keeps_its_check(isarek):
     let () = k ~grid:1 ~block:32 (Vector.create Int32 1)
     """
     assert "out of bounds" in isarek.run(code, "native", env={"ISAREK_DRAFTS": "0"}).stderr
+
+
+@pytest.mark.parametrize(
+    ("kind", "call", "ptx", "x86"),
+    [
+        ("Int32", "rotate_right x 7", "shf.l.wrap.b32", "vprold"),
+        ("Int32", "rotate_left x global_idx_x", "shf.l.wrap.b32", "vprolvd"),
+        ("Int32", "mul_high x x", "mul.hi.u32", "vpmuludq"),
+        ("Int64", "mul_high x x", "mul.hi.u64", "vpmuludq"),
+    ],
+)
+def test_rotations_and_upper_products_are_the_hardwares(isarek, kind, call, ptx, x86):
+    code = f"""let%kernel k v = let x = v.(global_idx_x) in v.(global_idx_x) <- {kind}.{call}
+    let () = print_string (Kernel.source "ptx" k ^ Kernel.source "asm" k)"""
+    is_x86 = platform.machine() == "x86_64"
+    source = isarek.output(code, env={"ISAREK_CPU": "skylake-avx512"} if is_x86 else {})
+    assert ptx in source and (x86 in source or not is_x86)

@@ -47,6 +47,10 @@ def odd_tail(name: str, limit: Real, function: Function, terms: dict[int, int]) 
     )
 
 
+def scaled_erfc(x: Real) -> Real:
+    return (1 + 2 * x) * mp.exp(x**2) * mp.erfc(x)
+
+
 def polynomials() -> list[Polynomial]:
     # A reduced argument may pass its limit a little, since the quotient that chose it was rounded.
     half_ln2, quarter_pi = mp.ln2 / 2 * mpf("1.0001"), mp.pi / 4 * mpf("1.056")
@@ -104,6 +108,22 @@ def polynomials() -> list[Polynomial]:
             lambda z: mp.log(mp.erfc(1 + z)),
             lambda z: mp.erfc(1 + z),
             {32: 7, 64: 17},
+        ),
+        Polynomial(
+            "erfc_tail",
+            "The p / t of erfc_with, given z = t - 1/2",
+            (mpf(-1) / 2, mpf(28) / 31 - mpf(1) / 2),
+            lambda z: (scaled_erfc((3 + 6 * z) / (1 - 2 * z)) - 1) / (z + mpf(1) / 2),
+            lambda z: z + mpf(1) / 2,
+            {32: 10, 64: 23},
+        ),
+        Polynomial(
+            "inverse_cbrt",
+            "A first guess at z^(-1/3)",
+            (mpf(1) / 2, mpf(4)),
+            lambda z: 1 / mp.cbrt(z),
+            mp.cbrt,
+            {32: 7, 64: 7},
         ),
     ]
 
@@ -215,12 +235,14 @@ def kernel_source() -> str:
 
 
 def host_header() -> str:
-    text = "/* The polynomials of Rand.normal, lowest term first. Written by tools/derive_maths.py. */\n#pragma once\n"
-    text += "\n/* clang-format off */"
-    for polynomial in polynomials():
-        if polynomial.name in ("log_tail", "sin_tail", "cos_tail"):
-            terms = "".join(f"    {literal(c, 32)}f,\n" for c in fit(polynomial, 32)[0])
-            text += f"\nstatic const float {polynomial.name.upper()}[] = {{\n{terms}}};\n"
+    text = "/* The polynomials of Rand, from the highest term down to a closing 0. Written by tools/derive_maths.py. */"
+    text += "\n#pragma once\n\n/* clang-format off */"
+    for width in PRECISION:
+        for polynomial in polynomials():
+            if polynomial.name in ("log_tail", "sin_tail", "cos_tail"):
+                terms = ", ".join(literal(c, width) for c in reversed(fit(polynomial, width)[0]))
+                lines = textwrap.fill(terms + ", 0,", 120, initial_indent="    ", subsequent_indent="    ")
+                text += f"\nstatic const double {polynomial.name.upper()}{width}[] = {{\n{lines}\n}};\n"
     return text
 
 

@@ -90,6 +90,9 @@ static LLVMValueRef emit_pure(Emitter *emitter, const IrNode *node) {
     /* Between these two types, the hardware saturates and gives 0 for a NaN, just as the IR does. */
     if (node->op == IR_CONVERT && node->type == IR_INT32 && node->args[0]->type == IR_FLOAT32)
         return cuda_assembly_int32(emitter->unit, "cvt.rzi.s32.f32 $0, $1;", "=r,f", a, false);
+    /* Left to LLVM, this may become a product of two int64s. */
+    if (node->op == IR_MUL_HIGH && node->type == IR_INT32)
+        return llvm_intrinsic(emitter->unit, "llvm.nvvm.mulhi.ui", NULL, 0, (LLVMValueRef[]){a, b}, 2);
     return llvm_pure(emitter->unit, node, (LLVMValueRef[]){a, b, operand(emitter, node, 2)}, 1);
 }
 

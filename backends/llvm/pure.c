@@ -5,8 +5,6 @@
 
 #include "core/ir/eval.h"
 
-#include "core/ir/eval.h"
-
 #include <assert.h>
 
 /* One operation being emitted. `type` is that of the first operand. */
@@ -94,6 +92,41 @@ static LLVMValueRef shift(const Operation *op, LLVMOpcode opcode) {
                           "");
 }
 
+static LLVMValueRef rotate_left(Operation op) {
+    op.c = LLVMBuildZExtOrBitCast(op.builder, op.b, result_type(&op), "");
+    op.b = op.a;
+    return intrinsic(&op, "llvm.fshl", 3);
+}
+
+/* No SIMD unit has 128-bit products, so this adds up those of the 32-bit halves (Warren, "Hacker's Delight", 8-2). */
+static LLVMValueRef upper_product_by_halves(const Operation *op) {
+    LLVMBuilderRef builder = op->builder;
+    LLVMValueRef half = integer(op, IR_INT64, 32), mask = integer(op, IR_INT64, UINT32_MAX);
+    LLVMValueRef a_low = LLVMBuildAnd(builder, op->a, mask, ""), a_high = LLVMBuildLShr(builder, op->a, half, "");
+    LLVMValueRef b_low = LLVMBuildAnd(builder, op->b, mask, ""), b_high = LLVMBuildLShr(builder, op->b, half, "");
+    LLVMValueRef first = LLVMBuildLShr(builder, LLVMBuildMul(builder, a_low, b_low, ""), half, "");
+    first = LLVMBuildAdd(builder, first, LLVMBuildMul(builder, a_high, b_low, ""), "");
+    LLVMValueRef second = LLVMBuildAnd(builder, first, mask, "");
+    second = LLVMBuildAdd(builder, second, LLVMBuildMul(builder, a_low, b_high, ""), "");
+    LLVMValueRef carries =
+        LLVMBuildAdd(builder, LLVMBuildLShr(builder, first, half, ""), LLVMBuildLShr(builder, second, half, ""), "");
+    return LLVMBuildAdd(builder, LLVMBuildMul(builder, a_high, b_high, ""), carries, "");
+}
+
+/* LLVM knows a product in twice the width, shifted down, for the target's own instruction. */
+static LLVMValueRef upper_product(const Operation *op) {
+    if (op->type == IR_INT64 && op->lanes > 1)
+        return upper_product_by_halves(op);
+    LLVMBuilderRef builder = op->builder;
+    unsigned width = 8 * ir_type_size(op->type);
+    LLVMTypeRef wide = LLVMIntTypeInContext(LLVMGetTypeContext(result_type(op)), 2 * width);
+    LLVMValueRef half = llvm_splat(op->unit, LLVMConstInt(wide, width, false), op->lanes);
+    LLVMValueRef a = LLVMBuildZExt(builder, op->a, LLVMTypeOf(half), "");
+    LLVMValueRef b = LLVMBuildZExt(builder, op->b, LLVMTypeOf(half), "");
+    LLVMValueRef product = LLVMBuildMul(builder, a, b, "");
+    return LLVMBuildTrunc(builder, LLVMBuildLShr(builder, product, half, ""), result_type(op), "");
+}
+
 /* Written out because LLVM expands its saturating intrinsic a lane at a time. */
 static LLVMValueRef saturate(const Operation *op) {
     LLVMBuilderRef builder = op->builder;
@@ -138,6 +171,7 @@ static LLVMValueRef emit(const Operation *op) {
     case IR_MUL: return arithmetic(op, LLVMMul, LLVMFMul);
     case IR_DIV: return is_float ? LLVMBuildFDiv(builder, op->a, op->b, "") : divide(op, LLVMSDiv);
     case IR_REM: return divide(op, LLVMSRem);
+    case IR_MUL_HIGH: return upper_product(op);
     case IR_NEG: return is_float ? LLVMBuildFNeg(builder, op->a, "") : LLVMBuildNeg(builder, op->a, "");
     case IR_ABS: return is_float ? intrinsic(op, "llvm.fabs", 1) : total_intrinsic(*op, "llvm.abs");
     case IR_MIN: return is_float ? extremum(*op, "llvm.minnum", LLVMRealOLT) : intrinsic(op, "llvm.smin", 2);
@@ -145,6 +179,7 @@ static LLVMValueRef emit(const Operation *op) {
     case IR_SHL: return shift(op, LLVMShl);
     case IR_LSR: return shift(op, LLVMLShr);
     case IR_ASR: return shift(op, LLVMAShr);
+    case IR_ROTL: return rotate_left(*op);
     case IR_POPCOUNT: return LLVMBuildTruncOrBitCast(builder, intrinsic(op, "llvm.ctpop", 1), result_type(op), "");
     case IR_CLZ: return LLVMBuildTruncOrBitCast(builder, total_intrinsic(*op, "llvm.ctlz"), result_type(op), "");
     case IR_AND: return LLVMBuildAnd(builder, op->a, op->b, "");

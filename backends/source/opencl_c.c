@@ -4,6 +4,8 @@
 static const Spelling spellings[] = {
     {IR_POPCOUNT, ON_ANY, .text = "(int)popcount($0)"},
     {IR_CLZ, ON_ANY, .text = "(int)clz($0)"},
+    {IR_MUL_HIGH, ON_ANY, .text = "$T(mul_hi($U($0), $U($1)))"},
+    {IR_ROTL, ON_ANY, .text = "$T(rotate($U($0), $U($c)))"},
     {IR_BITCAST, ON_ANY, .text = "as_$t($0)"},
     {IR_REM, ON_ANY, "$0 % $1", BINDS_PRODUCT, .when = WHEN_SAFE},
     {IR_ATOMIC, ON_INT32, .text = "atomic_$n(&$m, $v)"},

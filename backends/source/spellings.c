@@ -30,6 +30,8 @@ static const Spelling common[] = {
     {IR_SHL, ON_ANY, .text = "$T($U($0) << $c)"},
     {IR_LSR, ON_ANY, .text = "$T($U($0) >> $c)"},
     {IR_ASR, ON_ANY, "$0 >> $c", .binding = BINDS_LOOSELY},
+    {IR_ROTL, ON_ANY, "rotate_$t($0, $c)",
+     .helpers = {"$f$t rotate_$t($t a, int n) { return $T($U(a) << n | $U(a) >> (-n & ($w - 1))); }"}},
     {IR_AND, ON_BOOL, "$0 && $1", .binding = BINDS_LOOSELY},
     {IR_OR, ON_BOOL, "$0 || $1", .binding = BINDS_LOOSELY},
     {IR_XOR, ON_BOOL, "$0 != $1", .binding = BINDS_COMPARISON},

@@ -92,6 +92,7 @@ static IrNode *identity(IrOp op, IrNode *kept, IrNode *other) {
     case IR_XOR:
     case IR_SHL:
     case IR_LSR:
+    case IR_ROTL:
     case IR_ASR: return has_value(other, 0) ? kept : NULL;
     case IR_DIV: return has_value(other, 1) ? kept : NULL;
     case IR_MUL: return has_value(other, 1) ? kept : has_value(other, 0) ? other : NULL;

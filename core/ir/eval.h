@@ -64,6 +64,7 @@ IR_EVAL IrBits ir_eval_integer(IrOp op, IrType type, IrBits a, IrBits b) {
     case IR_ADD: return ir_int_bits(type, a + b);
     case IR_SUB: return ir_int_bits(type, a - b);
     case IR_MUL: return ir_int_bits(type, a * b);
+    case IR_MUL_HIGH: return (IrBits)((__uint128_t)a * b >> width);
     case IR_DIV: return ir_int_bits(type, y == 0 ? 0 : y == -1 ? -a : (uint64_t)(x / y));
     case IR_REM: return ir_int_bits(type, y == 0 || y == -1 ? 0 : x % y);
     case IR_NEG: return ir_int_bits(type, -a);
@@ -73,6 +74,7 @@ IR_EVAL IrBits ir_eval_integer(IrOp op, IrType type, IrBits a, IrBits b) {
     case IR_SHL: return ir_int_bits(type, a << count);
     case IR_LSR: return a >> count;
     case IR_ASR: return ir_int_bits(type, x >> count);
+    case IR_ROTL: return ir_int_bits(type, a << count | a >> (-count & (width - 1)));
     case IR_POPCOUNT: return __builtin_popcountll(a);
     case IR_CLZ: return a ? __builtin_clzll(a) - (64 - width) : width;
     case IR_AND: return a & b;

@@ -17,6 +17,8 @@ static KSet scalar_class(Value value) {
         return KSET_INTEGER;
     if (value_is(value, OBJECT_FLOAT))
         return KSET_FLOAT;
+    if (value_has_tag(value, TAG_CHAR))
+        return KSET(KTYPE_CHAR);
     return value_has_tag(value, TAG_BOOL) ? KSET(KTYPE_BOOL) : value == VALUE_UNIT ? KSET(KTYPE_UNIT) : 0;
 }
 

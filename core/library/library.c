@@ -17,7 +17,8 @@ extern const LibraryModule vector_module, views_module, device_module, execute_m
 /* From data/ */
 extern const LibraryModule display_module, pictures_module, npy_module, png_module, csv_module;
 /* From maths/ */
-extern const LibraryModule maths_constants_module, maths_exp_module, maths_trig_module, maths_rand_module, rand_module;
+extern const LibraryModule maths_constants_module, maths_exp_module, maths_trig_module, maths_parts_module,
+    maths_rand_module, rand_module;
 /* From parallel/ */
 extern const LibraryModule parallel_map_module, parallel_reduce_module, parallel_histogram_module,
     parallel_tiles_module, parallel_stretches_module, parallel_sort_module, bench_module;
@@ -77,6 +78,7 @@ static const LibraryModule *const modules[] = {
     &maths_constants_module,
     &maths_exp_module,
     &maths_trig_module,
+    &maths_parts_module,
     &maths_rand_module,
     &rand_module,
     &parallel_map_module,

@@ -44,6 +44,8 @@ static IrBits take_value(const uint32_t **words, IrType type) {
 static void format_value(const FormatPiece *piece, IrType type, IrBits bits, Buffer *out) {
     if (type == IR_BOOL)
         format_padded(out, piece, bits ? "true" : "false", bits ? 4 : 5);
+    else if (piece->kind == FORMAT_CHAR)
+        format_padded(out, piece, &(char){(char)bits}, 1);
     else if (ir_type_is_float(type))
         format_float(out, piece, ir_bits_float(type, bits));
     else

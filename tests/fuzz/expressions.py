@@ -11,6 +11,8 @@ FLOAT_EDGES = ("0.0", "0.0", "1.0", "0.5", "0.1", "2.5", "3.0", "100.25", "1e-3"
 EXACT_FUNCTIONS = ("sqrt", "floor", "ceil", "abs_float")
 LOGARITHMIC = ("exp", "expm1", "log", "log1p", "log2", "log10")
 MATHS = (*LOGARITHMIC, "sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh", "erf", "rsqrt")
+MATHS += ("erfc", "asinh", "acosh", "atanh", "cbrt", "exp2", "fst @@ frexp", "fst @@ modf", "snd @@ modf")
+CHARS = ("'a'", "'z'", "'0'", "'Q'", "'\\000'", "'\\255'")
 FROM_INTEGER = {"int32": "Int64.to_int32", "int64": "Int64.of_int32"}
 FROM_FLOAT = {
     "int32": "int_of_float",
@@ -120,6 +122,12 @@ class Expressions:
         a, b = self.of(scope, type, depth), self.of(scope, type, depth)
         one = "1L" if type == "int64" else "1l"
         roll = self.random.random()
+        if roll < 0.02:
+            return f"({type.title()}.mul_high {a} {b})"
+        if roll < 0.05:
+            return f"({type.title()}.rotate_{pick(('left', 'right'))} {a} {self.of(scope, 'int32', depth - 1)})"
+        if roll < 0.07 and type == "int32":
+            return f"(Char.code {self.character(scope, depth)})"
         if roll < 0.55:
             return f"({a} {pick(('+', '+', '-', '*', '*', 'land', 'lor', 'lxor', 'lxor'))} {b})"
         if roll < 0.67:
@@ -134,6 +142,18 @@ class Expressions:
             return f"(count_bits {a} 0l)"
         return f"({pick(('popcount', 'clz'))} {self.of(scope, pick(INTEGERS), depth)})"
 
+    def character(self, scope: Scope, depth: int) -> str:
+        pick = self.random.choice
+        char = f"(Char.unsafe_chr {self.of(scope, 'int32', depth)})"
+        return pick(
+            (
+                f"(Char.uppercase_ascii {char})",
+                f"({pick(('min', 'max'))} {char} {pick(CHARS)})",
+                f"(if {char} {pick(('<', '=', '>='))} {pick(CHARS)} then {pick(CHARS)} else {pick(CHARS)})",
+                f"(match {char} with {pick(CHARS)} .. {pick(CHARS)} as c -> c | _ -> {pick(CHARS)})",
+            )
+        )
+
     def real(self, scope: Scope, type: str, depth: int) -> str:
         pick = self.random.choice
         a, b = self.of(scope, type, depth), self.of(scope, type, depth)
@@ -141,7 +161,9 @@ class Expressions:
         if roll < 0.1 and self.maths_left > 0:
             self.maths_left -= 1
             if roll < 0.02:
-                return f"({pick(('pow', 'atan2', 'hypot'))} {a} {b})"
+                return f"({pick(('pow', 'atan2', 'hypot', 'mod_float'))} {a} {b})"
+            if roll < 0.03:
+                return f"(ldexp {a} {self.of(scope, 'int32', depth)})"
             return f"({pick(MATHS)} {a})"
         if roll < 0.7:
             return f"({a} {pick(('+.', '-.', '*.', '*.', '/.'))} {b})"
@@ -159,6 +181,13 @@ class Expressions:
         value = self.of(scope, source, depth)
         if source == "int32":  # A constant that wraps may be converted only when it says so.
             value = f"(Int32.of_int {value})"
+        if self.maths_left > 0 and self.random.random() < 0.15:
+            if type == "int32" and source in FLOATS:
+                self.maths_left -= 1
+                return f"(snd (frexp {value}))"
+            if type == "float64" and source == "int32":
+                self.maths_left -= 1
+                return f"(Rand.{self.random.choice(('uniform64', 'normal64'))} 7 {value})"
         if type in FLOATS and source in INTEGERS:
             return f"(float {value} : {type})"
         return f"({(FROM_FLOAT if source in FLOATS else FROM_INTEGER)[type]} {value})"

@@ -103,6 +103,14 @@ static Range condition(IrOp op, Range a, Range b) {
     }
 }
 
+/* It is below each factor, so `mul_high hash n` is an index into n elements. */
+static Range upper_product(IrType type, Range a, Range b) {
+    if (a.low < 0 && b.low < 0)
+        return range_of_type(type);
+    int64_t bound = MIN(a.low < 0 ? INT64_MAX : a.high, b.low < 0 ? INT64_MAX : b.high);
+    return (Range){0, MAX(bound, 1) - 1};
+}
+
 Range range_apply(IrOp op, IrType type, Range a, Range b) {
     if (type == IR_BOOL)
         return condition(op, a, b);
@@ -112,6 +120,7 @@ Range range_apply(IrOp op, IrType type, Range a, Range b) {
     case IR_MUL: return wrapped(type, exact(op, a, b));
     case IR_DIV: return quotient(type, a, b);
     case IR_REM: return modulus(a, b);
+    case IR_MUL_HIGH: return upper_product(type, a, b);
     case IR_NEG: return wrapped(type, exact(IR_SUB, range_point(0), a));
     case IR_ABS: return wrapped(type, (WideRange){MAX(a.low, 0), magnitude(a)});
     case IR_MIN: return (Range){MIN(a.low, b.low), MIN(a.high, b.high)};

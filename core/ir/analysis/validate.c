@@ -48,9 +48,11 @@ static bool is_well_typed(const IrNode *node, IrType a, IrType b, IrType c) {
     case IR_NEG:
     case IR_ABS: return is_number(type) && a == type;
     case IR_REM:
+    case IR_MUL_HIGH:
     case IR_FOR: return ir_type_is_integer(type) && a == type && b == type;
     case IR_SHL:
     case IR_LSR:
+    case IR_ROTL:
     case IR_ASR: return ir_type_is_integer(type) && a == type && b == IR_INT32;
     case IR_POPCOUNT:
     case IR_CLZ: return type == IR_INT32 && ir_type_is_integer(a);

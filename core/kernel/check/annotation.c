@@ -106,6 +106,7 @@ static KType *translate_named(Translator *translator, const TypeDecl *decl, KTyp
         return type;
     }
     case PRIMITIVE_BOOL: return open_type(translator, KSET(KTYPE_BOOL));
+    case PRIMITIVE_CHAR: return open_type(translator, KSET(KTYPE_CHAR));
     case PRIMITIVE_UNIT: return open_type(translator, KSET(KTYPE_UNIT));
     case PRIMITIVE_REF: return contents;
     case PRIMITIVE_VECTOR:

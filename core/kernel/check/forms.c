@@ -61,6 +61,7 @@ static KSet printed_by(const FormatPiece *piece) {
     case FORMAT_INT64: return KSET(KTYPE_INT64);
     case FORMAT_FLOAT: return KSET_FLOAT;
     case FORMAT_BOOL: return KSET(KTYPE_BOOL);
+    case FORMAT_CHAR: return piece->conversion == 'c' ? KSET(KTYPE_CHAR) : 0;
     default: return 0;
     }
 }
@@ -69,10 +70,10 @@ static void check_printed(KCheck *check, const Expr *call, const FormatPiece *pi
     const char *conversion = arena_strndup(check->arena, piece->text, piece->length);
     const Expr *written = argument(call, values->count + 1);
     if (!printed_by(piece)) {
-        if (kcheck_fail(check, argument(call, 0)->span, "a kernel prints only numbers and bools, so it has no %s",
-                        conversion))
+        if (kcheck_fail(check, argument(call, 0)->span,
+                        "a kernel prints only numbers, bools and chars, so it has no %s", conversion))
             diag_hint(check->diag,
-                      "use %%d, %%f, %%g or %%b, with any width written out; put text in the format itself");
+                      "use %%d, %%f, %%g, %%b or %%c, with any width written out; put text in the format itself");
     } else if (!written) {
         kcheck_fail(check, call->span, "there is no argument for the %s in this format", conversion);
     } else {

@@ -142,7 +142,7 @@ static Term *refuse_capture(KCheck *check, const Capture *capture, Span span) {
     const char *what = value_is(value, OBJECT_STRING)    ? "string"
                        : value_is(value, OBJECT_ARRAY)   ? "host array"
                        : value_is(value, OBJECT_FOREIGN) ? as_foreign(value)->class->name
-                                                         : "character";
+                                                         : "value";
     if (!kcheck_refuse(check, span, arena_printf(check->arena, "the %s %s", what, capture->name)))
         return term_unknown(check, span);
     if (value_is(value, OBJECT_ARRAY))
@@ -181,6 +181,8 @@ static Term *capture_value(KCheck *check, Capture *capture, Span span) {
         return capture_data(check, capture, span);
     if (value_has_tag(value, TAG_BOOL))
         return capture_scalar(check, KSET(KTYPE_BOOL), span);
+    if (value_has_tag(value, TAG_CHAR))
+        return capture_scalar(check, KSET(KTYPE_CHAR), span);
     if (value == VALUE_UNIT)
         return term_simple(check, LITERAL_UNIT, 0, span);
     if (!value_is_object(value))

@@ -118,7 +118,12 @@ static KPattern *check_pattern(PatternCheck *state, Pattern *pattern, KType *typ
         for (size_t i = 0; i < pattern->parts.count; i++)
             add_part(check, checked, check_pattern(state, pattern->parts.items[i], type));
         return checked;
-    case PATTERN_RANGE: kcheck_refuse(check, pattern->span, "a range of characters"); break;
+    case PATTERN_RANGE:
+        expect_type(state, pattern, kcheck_literal_type(check, &pattern->literal, pattern->span), type);
+        checked = kpattern_new(check, KPATTERN_RANGE, type, pattern->span);
+        checked->literal = pattern->literal;
+        checked->index = (size_t)(pattern->range_end - pattern->literal.integer) + 1;
+        return checked;
     case PATTERN_ARRAY: kcheck_refuse(check, pattern->span, "an array pattern"); break;
     case PATTERN_EXCEPTION: kcheck_refuse(check, pattern->span, "an exception"); break;
     }

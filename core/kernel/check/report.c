@@ -68,6 +68,8 @@ static const Conversion conversions[] = {
     {KSET(KTYPE_INT64), KSET(KTYPE_INT32), "narrow it with `Int64.to_int32`"},
     {KSET_NUMBER, KSET(KTYPE_BOOL), "a number is not a truth value: compare it, as in `x <> 0`"},
     {KSET(KTYPE_BOOL), KSET_NUMBER, "a bool is not a number: write `if b then 1 else 0`"},
+    {KSET(KTYPE_CHAR), KSET_NUMBER, "a char is not a number: `Char.code c` is its code"},
+    {KSET_INTEGER, KSET(KTYPE_CHAR), "a number is not a char: `Char.chr n` is the one with that code"},
     {KSET(KTYPE_MEMORY), KSET_DATA, "operations work on one element, as in `v.(i)`, and not on a whole vector"},
     {KSET(KTYPE_UNIT), KSET_NUMBER, "an `if` without `else`, a loop and an assignment give no value"},
 };

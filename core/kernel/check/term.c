@@ -48,17 +48,14 @@ KType *kcheck_literal_type(KCheck *check, const Literal *literal, Span span) {
     static const KSet allowed[] = {
         [LITERAL_INT] = KSET_INTEGER,      [LITERAL_INT32] = KSET(KTYPE_INT32),     [LITERAL_INT64] = KSET(KTYPE_INT64),
         [LITERAL_FLOAT] = KSET_FLOAT,      [LITERAL_FLOAT64] = KSET(KTYPE_FLOAT64), [LITERAL_BOOL] = KSET(KTYPE_BOOL),
-        [LITERAL_UNIT] = KSET(KTYPE_UNIT),
+        [LITERAL_UNIT] = KSET(KTYPE_UNIT), [LITERAL_CHAR] = KSET(KTYPE_CHAR),
     };
     if (allowed[literal->kind]) {
         KType *type = ktype_open(&check->types, allowed[literal->kind], span);
         type->prefers_wide = literal_needs_int64(literal);
         return type;
     }
-    if (literal->kind == LITERAL_STRING)
-        kcheck_refuse(check, span, "a string");
-    else if (kcheck_refuse(check, span, "a character"))
-        diag_hint(check->diag, "write its code, %d", (int)literal->integer);
+    kcheck_refuse(check, span, "a string");
     return kcheck_open(check, KSET_ANY);
 }
 

@@ -19,9 +19,12 @@ typedef struct Affix {
 } Affix;
 
 static const Affix modules[] = {
-    {"Int32.", SPELT_INT, KSET(KTYPE_INT32)},       {"Int64.", SPELT_INT, KSET(KTYPE_INT64)},
-    {"Int.", SPELT_INT, KSET(KTYPE_INT32)},         {"Float32.", SPELT_FLOAT, KSET(KTYPE_FLOAT32)},
-    {"Float64.", SPELT_FLOAT, KSET(KTYPE_FLOAT64)}, {"Float.", SPELT_FLOAT, KSET_FLOAT},
+    {"Int32.", SPELT_INT | SPELT_SIZED, KSET(KTYPE_INT32)},
+    {"Int64.", SPELT_INT | SPELT_SIZED, KSET(KTYPE_INT64)},
+    {"Int.", SPELT_INT, KSET(KTYPE_INT32)},
+    {"Float32.", SPELT_FLOAT, KSET(KTYPE_FLOAT32)},
+    {"Float64.", SPELT_FLOAT, KSET(KTYPE_FLOAT64)},
+    {"Float.", SPELT_FLOAT, KSET_FLOAT},
 };
 
 static const Affix suffixes[] = {
@@ -102,6 +105,7 @@ static const TypeWord type_words[] = {
     {"'number", KSET_NUMBER, true},
     {"'float", KSET_FLOAT, true},
     {"'integer", KSET_INTEGER, true},
+    {"'ordered", KSET_ORDERED, true},
     {"'count", KSET_INTEGER, false},
     {"'real", KSET_FLOAT, false},
     {"'data", KSET_DATA, false},
@@ -115,6 +119,7 @@ static const TypeWord type_words[] = {
     {"float32", KSET(KTYPE_FLOAT32), false},
     {"float64", KSET(KTYPE_FLOAT64), false},
     {"bool", KSET(KTYPE_BOOL), false},
+    {"char", KSET(KTYPE_CHAR), false},
     {"unit", KSET(KTYPE_UNIT), false},
 };
 
@@ -139,7 +144,7 @@ static KType *read_word(TypeReader *reader) {
         assert(i < COUNT_OF(type_words));
     }
     KSet allowed = type_words[i].allowed;
-    if (type_words[i].follows_name && (allowed & reader->narrowed))
+    if (type_words[i].follows_name && reader->narrowed != KSET_NUMBER && (allowed & reader->narrowed))
         allowed &= reader->narrowed;
     if (!reader->seen[i])
         reader->seen[i] = ktype_open(reader->types, allowed, NO_SPAN);

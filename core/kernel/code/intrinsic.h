@@ -1,7 +1,8 @@
 /* Intrinsics: the functions and constants that kernel code has built in. intrinsics.def declares each one.
  *
  * In a type, 'number, 'integer and 'float range over what they say, and a module or suffix in the name narrows them:
- * Int64.add, Float32.sqrt, atomic_add_float64. 'count is any integer and 'real any float, whatever the name. */
+ * Int64.add, Float32.sqrt, atomic_add_float64. 'count is any integer and 'real any float, whatever the name.
+ * 'ordered is as 'number, but under a plain name it may be a char too. */
 #pragma once
 
 #include "core/kernel/code/ktype.h"
@@ -35,6 +36,8 @@ typedef enum Action {
     ACTION_RELATION, /* the Relation `detail` */
     ACTION_COMPARE,  /* unsigned if `detail` */
     ACTION_CAST,     /* the IrOp `detail` */
+    ACTION_ROTATE,   /* left by `detail` times the count */
+    ACTION_LOW_BYTE,
     ACTION_FLOAT_EQUAL,
     ACTION_COPYSIGN,
     ACTION_TRUNC,
@@ -88,9 +91,10 @@ typedef enum Vote { VOTE_ALL, VOTE_ANY, VOTE_BALLOT } Vote;
 /* The ways in which a row's name may be written. */
 enum {
     SPELT_PLAIN = 1,
-    SPELT_INT = 2,   /* under Int, Int32 and Int64 */
-    SPELT_FLOAT = 4, /* under Float, Float32 and Float64 */
-    SPELT_TYPED = 8, /* with _int32 or the like appended */
+    SPELT_INT = 2,    /* under Int, Int32 and Int64 */
+    SPELT_FLOAT = 4,  /* under Float, Float32 and Float64 */
+    SPELT_TYPED = 8,  /* with _int32 or the like appended */
+    SPELT_SIZED = 16, /* under Int32 and Int64, but not Int, which is wider on the host */
 };
 
 typedef struct Intrinsic {

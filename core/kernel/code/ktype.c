@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-/* What the types of one leaf are in the IR. A variant's tag, a memory, a function and a ref are int32s. */
+/* What the types of one leaf are in the IR. A char, a variant's tag, a memory, a function and a ref are int32s. */
 static const IrType scalar_tags[] = {
     [KTYPE_INT32] = IR_INT32,     [KTYPE_FLOAT32] = IR_FLOAT32, [KTYPE_INT64] = IR_INT64,
     [KTYPE_FLOAT64] = IR_FLOAT64, [KTYPE_BOOL] = IR_BOOL,
@@ -225,10 +225,12 @@ const char *kset_name(KSet set) {
         if (set == KSET(tag))
             return ir_type_name(scalar_tags[tag]);
     switch (set) {
+    case KSET(KTYPE_CHAR): return "char";
     case KSET(KTYPE_UNIT): return "unit";
     case KSET(KTYPE_FUNCTION): return "function";
     case KSET_INTEGER: return "integer";
     case KSET_FLOAT: return "float";
+    case KSET_ORDERED:
     case KSET_NUMBER: return "number";
     default: return "'a";
     }

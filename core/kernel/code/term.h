@@ -41,6 +41,7 @@ typedef enum KPatternKind {
     KPATTERN_ANY,
     KPATTERN_BIND,      /* parts[0] as variable */
     KPATTERN_CONSTANT,  /* literal */
+    KPATTERN_RANGE,     /* `index` characters, from literal on */
     KPATTERN_TUPLE,     /* parts; for a record, every field in order */
     KPATTERN_CONSTRUCT, /* the constructor `index`, of parts[0] */
     KPATTERN_OR,

@@ -13,6 +13,10 @@ bool scalar_of_value(Value value, IrType type, IrBits *bits) {
         *bits = ir_float_bits(type, as_float(value));
         return true;
     }
+    if (value_has_tag(value, TAG_CHAR)) {
+        *bits = as_char(value);
+        return true;
+    }
     int64_t integer = value_has_tag(value, TAG_BOOL) ? as_bool(value) : as_integer(value);
     *bits = ir_int_bits(type, integer);
     return ir_bits_int(type, *bits) == integer;

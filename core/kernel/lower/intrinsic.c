@@ -107,6 +107,7 @@ static IrNode *lower_unary(Lower *lower, const Term *term, IrNode *a) {
     case ACTION_CAST:
         return detail == IR_CONVERT ? overflow_convert(lower, term, a)
                                     : ir_cast(builder, detail, ktype_ir(term->type), a);
+    case ACTION_LOW_BYTE: return ir_wrap(builder, SCALAR_UINT8, ir_cast(builder, IR_CONVERT, IR_INT32, a));
     case ACTION_TRUNC: return lower_whole(lower, a, false);
     case ACTION_ROUND: return lower_whole(lower, a, true);
     case ACTION_IS_NAN: return ir_binary(builder, IR_NE, a, a);
@@ -127,6 +128,10 @@ static IrNode *lower_binary(Lower *lower, const Term *term, IrNode *a, IrNode *b
         check_divisor(lower, b, term->span);
         return lower_unsigned_division(lower, detail, a, b);
     case ACTION_SHIFT: return arithmetic(lower, term, detail, a, ir_cast(builder, IR_CONVERT, IR_INT32, b));
+    case ACTION_ROTATE: {
+        IrNode *count = ir_cast(builder, IR_CONVERT, IR_INT32, b);
+        return ir_binary(builder, IR_ROTL, a, detail > 0 ? count : ir_unary(builder, IR_NEG, count));
+    }
     case ACTION_COMPARE: return lower_compare(lower, detail, a, b);
     case ACTION_EXTREME:
         /* Of 0.0 and -0.0, the IR's operations give their second operand, and the host's give their first. */
@@ -140,8 +145,8 @@ static IrNode *lower_binary(Lower *lower, const Term *term, IrNode *a, IrNode *b
 
 /* The host keeps each float and int64 in an object of its own, so there == is false for most that are equal. */
 static void check_identity(Lower *lower, const Term *term) {
-    KTag tag = ktype_tag(term->parts.items[0]->type);
-    if (term->is_host_code && tag != KTYPE_INT32 && tag != KTYPE_BOOL && intrinsic_tests_identity(term->intrinsic) &&
+    bool is_boxed = KSET(ktype_tag(term->parts.items[0]->type)) & (KSET_FLOAT | KSET(KTYPE_INT64));
+    if (term->is_host_code && is_boxed && intrinsic_tests_identity(term->intrinsic) &&
         lower_fail(lower, term->span,
                    "on the host, %s asks whether two floats or int64s are one object, which a kernel cannot",
                    term->intrinsic->name))
@@ -159,7 +164,7 @@ Row lower_intrinsic(Lower *lower, const Term *term) {
     case ACTION_RELATION:
         check_identity(lower, term);
         return row_of(lower, lower_relation(lower, row->detail, term->parts.items[0]->type, args[0], args[1]));
-    case ACTION_MATHS: return row_of(lower, lower_routine(lower, term, args));
+    case ACTION_MATHS: return lower_routine(lower, term, args);
     case ACTION_POSITION:
     case ACTION_LANE:
     case ACTION_BARRIER:

@@ -11,10 +11,14 @@ static Row part_matched(Lower *lower, const KPattern *pattern, Row value, size_t
 }
 
 static IrNode *first_leaf_matches(Lower *lower, const KPattern *pattern, Row value) {
-    if (pattern->kind != KPATTERN_CONSTANT && pattern->kind != KPATTERN_CONSTRUCT)
+    if (pattern->kind != KPATTERN_CONSTANT && pattern->kind != KPATTERN_RANGE && pattern->kind != KPATTERN_CONSTRUCT)
         return lower_bool(lower, pattern->kind != KPATTERN_OR);
     KType *type = pattern->type;
     IrNode *leaf = lower_contents(lower, value, &type, 0).items[0];
+    if (pattern->kind == KPATTERN_RANGE) {
+        IrNode *place = ir_binary(&lower->builder, IR_SUB, leaf, lower_int(lower, (int32_t)pattern->literal.integer));
+        return ir_binary(&lower->builder, IR_BELOW, place, lower_int(lower, (int32_t)pattern->index));
+    }
     IrNode *wanted = pattern->kind == KPATTERN_CONSTANT ? lower_literal(lower, &pattern->literal, type, pattern->span)
                                                         : lower_int(lower, (int32_t)pattern->index);
     return ir_binary(&lower->builder, IR_EQ, leaf, wanted);

@@ -1,5 +1,6 @@
 /* Lowering maths functions. Each is a routine of the library, which is checked and lowered once for each kernel and
- * width, to become the callee of every IR_CALL of it. */
+ * width, to become the callee of every IR_CALL of it. A call has one result, so a routine that gives a pair becomes two
+ * callees; what they share is merged once the calls are expanded. */
 #include "core/kernel/check/check.h"
 #include "core/kernel/lower/state.h"
 
@@ -39,9 +40,9 @@ static void assert_only_computes(void *context, IrNode *node) {
 }
 
 /* The callee is a kernel of its own, so it gets a lowering of its own, which builds in the caller's arena. */
-static const IrKernel *lower_callee(Lower *caller, const Term *term, const Checked *checked) {
+static const IrKernel *lower_callee(Lower *caller, const char *name, const Checked *checked, size_t leaf) {
     IrKernel *callee = ARENA_NEW(caller->builder.arena, IrKernel);
-    *callee = (IrKernel){.name = term->intrinsic->routine, .block = {1, 1, 1}};
+    *callee = (IrKernel){.name = name, .block = {1, 1, 1}};
     Lowered lowered = {.ir = callee};
     Lower lower = {.vm = caller->vm,
                    .watch = caller->watch,
@@ -55,7 +56,7 @@ static const IrKernel *lower_callee(Lower *caller, const Term *term, const Check
     for (size_t i = 0; i < checked->params.count; i++)
         arguments[i] = lower_argument(&lower, checked->params.items[i], i);
     lower.arguments = arguments;
-    ir_emit(&lower.builder, IR_RETURN, IR_VOID, lower_scalar(&lower, checked->body), NULL, NULL);
+    ir_emit(&lower.builder, IR_RETURN, IR_VOID, lower_term(&lower, checked->body).items[leaf], NULL, NULL);
     lower_unbind(&lower, 0);
     if (!lower.has_failed) {
         ir_finish(callee);
@@ -69,33 +70,44 @@ static const IrKernel *lower_callee(Lower *caller, const Term *term, const Check
     return lower.has_failed ? NULL : callee;
 }
 
-static const IrKernel *find_callee(Lower *lower, const Term *term) {
-    IrType type = ktype_ir(term->type);
-    const char *name = arena_printf(&lower->scratch, "Maths.%s", term->intrinsic->routine);
+static const IrKernel *find_callee(Lower *lower, const Term *term, Row result, size_t leaf) {
+    const char *routine = term->intrinsic->routine, *name = arena_printf(&lower->scratch, "Maths.%s", routine);
+    IrType type = result.items[0]->type;
     if (ir_type_is_float(type))
         name = arena_printf(&lower->scratch, "%s%u", name, 8 * ir_type_size(type));
     for (size_t i = 0; i < lower->routines.count; i++)
-        if (strcmp(lower->routines.items[i].name, name) == 0)
+        if (strcmp(lower->routines.items[i].name, name) == 0 && lower->routines.items[i].leaf == leaf)
             return lower->routines.items[i].callee;
+    if (result.count > 1)
+        routine = arena_printf(lower->builder.arena, "%s_%s", routine, leaf ? "snd" : "fst");
     const Checked *checked = check_routine(lower, term, name);
-    const IrKernel *callee = checked ? lower_callee(lower, term, checked) : NULL;
-    LIST_PUSH(&lower->scratch, &lower->routines, (Routine){name, callee});
+    const IrKernel *callee = checked ? lower_callee(lower, routine, checked, leaf) : NULL;
+    LIST_PUSH(&lower->scratch, &lower->routines, (Routine){name, leaf, callee});
     return callee;
 }
 
 /* A trial needs only what the result depends on, and so spares the loading of the library. */
-static IrNode *stand_in(Lower *lower, const Term *term, const Row *args) {
-    IrNode *sum = ir_binary(&lower->builder, IR_ADD, args[0].items[0], args[term->parts.count - 1].items[0]);
-    return ir_cast(&lower->builder, IR_CONVERT, ktype_ir(term->type), sum);
+static IrNode *stand_in(Lower *lower, IrType type, IrNode *first, IrNode *last) {
+    IrBuilder *builder = &lower->builder;
+    IrNode *sum = ir_binary(builder, IR_ADD, first, ir_cast(builder, IR_CONVERT, first->type, last));
+    return ir_cast(builder, IR_CONVERT, type, sum);
 }
 
-IrNode *lower_routine(Lower *lower, const Term *term, const Row *args) {
-    const IrKernel *callee = lower->request->is_trial || lower->has_failed ? NULL : find_callee(lower, term);
-    if (!callee)
-        return stand_in(lower, term, args);
-    IrNode *operands[3] = {NULL};
-    for (size_t i = 0; i < term->parts.count; i++)
+Row lower_routine(Lower *lower, const Term *term, const Row *args) {
+    IrNode *operands[3] = {args[0].items[0]};
+    for (size_t i = 1; i < term->parts.count; i++)
         operands[i] = args[i].items[0];
-    lower->called_nodes += callee->node_count;
-    return ir_call(&lower->builder, callee, operands[0], operands[1], operands[2]);
+    Row result = row_zeros(lower, term->type);
+    for (size_t leaf = 0; leaf < result.count; leaf++) {
+        bool is_needed = !lower->request->is_trial && !lower->has_failed;
+        const IrKernel *callee = is_needed ? find_callee(lower, term, result, leaf) : NULL;
+        if (callee) {
+            lower->called_nodes += callee->node_count;
+            result.items[leaf] = ir_call(&lower->builder, callee, operands[0], operands[1], operands[2]);
+        } else {
+            result.items[leaf] =
+                stand_in(lower, result.items[leaf]->type, operands[0], operands[term->parts.count - 1]);
+        }
+    }
+    return result;
 }

@@ -61,6 +61,7 @@ typedef struct OpenNode {
 
 typedef struct Routine {
     const char *name;
+    size_t leaf; /* of its result */
     const IrKernel *callee;
 } Routine;
 
@@ -188,7 +189,7 @@ Row lower_call(Lower *lower, const Term *term);
 Row lower_recursion(Lower *lower, const Term *term);
 
 /* routine.c */
-IrNode *lower_routine(Lower *lower, const Term *term, const Row *args);
+Row lower_routine(Lower *lower, const Term *term, const Row *args);
 
 /* store.c */
 /* Each gives the store's number. */

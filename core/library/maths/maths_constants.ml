@@ -70,6 +70,16 @@ let[@sarek.module] erf_far32 (z : float32) =
   -0x1.d97fcp0 +. z *. (-0x1.51c9aap1 +. z *. (-0x1.afad36p-1 +. z *. (-0x1.53f932p-5 +. z *. (0x1.441a62p-7 +. z *.
   (-0x1.deb52p-10 +. z *. (0x1.8527c8p-13))))))
 
+(** The p / t of erfc_with, given z = t - 1/2, for z in [-0.5, 0.403]. It adds an error of 2^-25.3. *)
+let[@sarek.module] erfc_tail32 (z : float32) =
+  0x1.03148cp-1 +. z *. (-0x1.8df4c4p0 +. z *. (0x1.5d403p1 +. z *. (-0x1.b0ff28p1 +. z *. (0x1.798658p1 +. z *.
+  (-0x1.866508p0 +. z *. (-0x1.46a5d2p-9 +. z *. (0x1.3ee8a2p-1 +. z *. (-0x1.b5631p-3 +. z *. (-0x1.705242p-3)))))))))
+
+(** A first guess at z^(-1/3), for z in [0.5, 4]. It adds an error of 2^-9.6. *)
+let[@sarek.module] inverse_cbrt32 (z : float32) =
+  0x1.e49946p0 +. z *. (-0x1.ec25dp0 +. z *. (0x1.b02d74p0 +. z *. (-0x1.c64cd2p-1 +. z *. (0x1.11624cp-2 +. z *.
+  (-0x1.5af4f2p-5 +. z *. (0x1.6748ep-9))))))
+
 (** Floats whose sum is log 2. *)
 let[@sarek.module] ln2_parts64 () : float64 * float64 =
   (0x1.62e42fefa38p-1, 0x1.ef35793c7673p-45)
@@ -172,3 +182,18 @@ let[@sarek.module] erf_far64 (z : float64) =
   (0x1.489ea7dca9e05p-17 +. z *. (-0x1.2ed66d092ea23p-19 +. z *. (0x1.3f4eb89ee0ce2p-22 +. z *.
   (0x1.0c387e5505a3ep-27 +. z *. (-0x1.db16c6ae9437dp-27 +. z *. (0x1.b77af0bced132p-29 +. z *.
   (-0x1.8e92d207449efp-32 +. z *. (0x1.320cdd019c102p-36))))))))))))))))
+
+(** The p / t of erfc_with, given z = t - 1/2, for z in [-0.5, 0.403]. It adds an error of 2^-57.1. *)
+let[@sarek.module] erfc_tail64 (z : float64) =
+  0x1.03148b5f9261dp-1 +. z *. (-0x1.8df4cdbd61a94p0 +. z *. (0x1.5d40a2324c5bcp1 +. z *. (-0x1.b0fdddbee4757p1 +. z *.
+  (0x1.79703b43818a4p1 +. z *. (-0x1.86984b2e11a8bp0 +. z *. (0x1.238721936a304p-7 +. z *. (0x1.426c151d935cfp-1 +. z *.
+  (-0x1.2b7898d9a3b6cp-2 +. z *. (-0x1.b58ad14f2729ep-3 +. z *. (0x1.b202f275101aap-3 +. z *.
+  (0x1.6ac30e245667p-4 +. z *. (-0x1.17b5c6d53e2d2p-3 +. z *. (-0x1.cbd48e4783213p-5 +. z *.
+  (0x1.69653071c9477p-4 +. z *. (0x1.9f1e86dd0a3c7p-5 +. z *. (-0x1.bc7476f31b0dfp-5 +. z *.
+  (-0x1.9b5bc6971c0ebp-5 +. z *. (0x1.a4f692f5e1767p-6 +. z *. (0x1.5fc0f64026c39p-5 +. z *.
+  (-0x1.be9a99b45430ep-10 +. z *. (-0x1.68c4098dd8c5bp-6 +. z *. (-0x1.0299fef03a181p-7))))))))))))))))))))))
+
+(** A first guess at z^(-1/3), for z in [0.5, 4]. It adds an error of 2^-9.6. *)
+let[@sarek.module] inverse_cbrt64 (z : float64) =
+  0x1.e499451c574c8p0 +. z *. (-0x1.ec25d044d0d24p0 +. z *. (0x1.b02d73246a409p0 +. z *. (-0x1.c64cd1a0c0234p-1 +. z *.
+  (0x1.11624c0fa80cp-2 +. z *. (-0x1.5af4f10e1d963p-5 +. z *. (0x1.6748e0affca97p-9))))))

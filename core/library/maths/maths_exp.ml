@@ -22,6 +22,9 @@ let[@sarek.module] exact_product a b =
   let product = a *. b in
   (product, a *. b -. product)
 
+(** log 2. *)
+let log_2 = 0.6931471805599453
+
 (** 1 / log 2. *)
 let log2_e = 1.4426950408889634
 
@@ -66,6 +69,19 @@ let[@sarek.module] exp32 (x : float32) = exp_times32 1.0 x
 
 (** exp on float64. *)
 let[@sarek.module] exp64 (x : float64) = exp_times64 1.0 x
+
+(** 2^x, which is exact at whole numbers. Past the limit it is 0 or infinite. *)
+let[@sarek.module] exp2_with scale tail shifter limit x =
+  let inside = clamp (-.limit) limit x in
+  let t = inside +. shifter in
+  let r = (inside -. (t -. shifter)) *. log_2 in
+  scale (1.0 +. r *. (1.0 +. r *. tail r)) t
+
+(** exp2 on float32. *)
+let[@sarek.module] exp232 (x : float32) = exp2_with scale32 exp_tail32 shifter32 151.0 x
+
+(** exp2 on float64. *)
+let[@sarek.module] exp264 (x : float64) = exp2_with scale64 exp_tail64 shifter64 1076.0 x
 
 (** 2^k (exp r - 1) + (2^k - 1), in halves since 2^k alone may overflow. *)
 let[@sarek.module] expm1_with scale tail (t, r) x =
@@ -116,7 +132,7 @@ let[@sarek.module] log_with64 combine (x : float64) =
   log_limits (Int64.bits_of_float x) x (combine e (f +. f *. f *. log_tail64 f))
 
 (** log (2^e m), given e and log m. *)
-let[@sarek.module] in_base_e e log_m = e *. 0.6931471805599453 +. log_m
+let[@sarek.module] in_base_e e log_m = e *. log_2 +. log_m
 
 (** log2 (2^e m), which is exact at powers of 2. *)
 let[@sarek.module] in_base_2 e log_m = log_m *. log2_e +. e
@@ -255,6 +271,45 @@ let[@sarek.module] tanh32 (x : float32) = tanh_with expm132 x
 (** tanh on float64. *)
 let[@sarek.module] tanh64 (x : float64) = tanh_with expm164 x
 
+(** log (a + sqrt (a^2 + 1)), in a form that does not cancel near 0. Where the square could overflow, it is log 2a. *)
+let[@sarek.module] asinh_with log1p x =
+  let a = abs x in
+  let is_huge = a > 0x1p60 in
+  let excess = a +. a *. a /. (1.0 +. sqrt (a *. a +. 1.0)) in
+  copysign (log1p (if is_huge then a else excess) +. (if is_huge then log_2 else 0.0)) x
+
+(** asinh on float32. *)
+let[@sarek.module] asinh32 (x : float32) = asinh_with log1p32 x
+
+(** asinh on float64. *)
+let[@sarek.module] asinh64 (x : float64) = asinh_with log1p64 x
+
+(** log (x + sqrt (x^2 - 1)), from x - 1, which is exact near 1. A huge x is treated as in asinh_with. *)
+let[@sarek.module] acosh_with log1p x =
+  let t = x -. 1.0 in
+  let is_huge = x > 0x1p60 in
+  let excess = t +. sqrt (t *. t +. 2.0 *. t) in
+  let result = log1p (if is_huge then x else excess) +. (if is_huge then log_2 else 0.0) in
+  if x < 1.0 then nan else result
+
+(** acosh on float32. *)
+let[@sarek.module] acosh32 (x : float32) = acosh_with log1p32 x
+
+(** acosh on float64. *)
+let[@sarek.module] acosh64 (x : float64) = acosh_with log1p64 x
+
+(** Half of log ((1 + a) / (1 - a)). That ratio less 1 is 2a plus a term whose rounding hardly counts near 0. *)
+let[@sarek.module] atanh_with log1p x =
+  let twice = 2.0 *. abs x in
+  let result = 0.5 *. log1p (twice *. (abs x /. (1.0 -. abs x)) +. twice) in
+  if abs x > 1.0 then nan else copysign result x
+
+(** atanh on float32. *)
+let[@sarek.module] atanh32 (x : float32) = atanh_with log1p32 x
+
+(** atanh on float64. *)
+let[@sarek.module] atanh64 (x : float64) = atanh_with log1p64 x
+
 (* Others *)
 
 (** Past the limit, erf rounds to 1. *)
@@ -270,6 +325,26 @@ let[@sarek.module] erf32 (x : float32) = erf_with exp32 erf_near32 erf_far32 4.0
 
 (** erf on float64. *)
 let[@sarek.module] erf64 (x : float64) = erf_with exp64 erf_near64 erf_far64 6.0 x
+
+(** erfc a = exp (-a^2) (1 + p) / (1 + 2a), where p is small and smooth in t = a / (a + 3) (Shepherd and Laframboise,
+    1981). The quotient is corrected for its own rounding, and for that of a^2. Past 28, erfc rounds to 0. *)
+let[@sarek.module] erfc_with exp_times tail x =
+  let a = if abs x > 28.0 then 28.0 else abs x in
+  let t = a /. (a +. 3.0) in
+  let p = t *. tail (t -. 0.5) in
+  let inverse = 1.0 /. (1.0 +. 2.0 *. a) in
+  let rough = p *. inverse +. inverse in
+  let residual = 2.0 *. (0.5 -. a *. rough) +. (p -. rough) in
+  let (square, square_low) = exact_product a a in
+  let result = exp_times (rough +. (residual *. inverse -. rough *. square_low)) (-.square) in
+  let mirrored = 2.0 -. result in
+  if x < 0.0 then mirrored else result
+
+(** erfc on float32. *)
+let[@sarek.module] erfc32 (x : float32) = erfc_with exp_times32 erfc_tail32 x
+
+(** erfc on float64. *)
+let[@sarek.module] erfc64 (x : float64) = erfc_with exp_times64 erfc_tail64 x
 
 (** Operands beyond `limit` or its inverse, a power of 2, are scaled so that their squares stay in range. *)
 let[@sarek.module] hypot_with limit x y =

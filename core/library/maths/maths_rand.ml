@@ -1,6 +1,7 @@
 (* Rand in kernels: Philox4x32-10, from Salmon et al., "Parallel random numbers: as easy as 1, 2, 3" (2011).
 
-   Every float is computed as a float32, so it is the same number in both widths. rand.c gives the same on the host. *)
+   Rand.uniform and Rand.normal are computed as float32s, so each is the same number in both widths. rand.c gives the
+   same on the host. *)
 
 (** The high and low words of the product, reading both as unsigned. *)
 let[@sarek.module] wide_product (multiplier : int64) (word : int32) =
@@ -39,3 +40,19 @@ let[@sarek.module] rand_normal32 (seed : int32) (i : int32) : float32 =
 
 (** Rand.normal as a float64. *)
 let[@sarek.module] rand_normal64 (seed : int32) (i : int32) = Float64.of_float32 (rand_normal32 seed i)
+
+(** The middle of the one of 2^52 equal parts of the interval from 0 to 1 that two words choose. *)
+let[@sarek.module] fine_fraction (high : int32) (low : int32) : float64 =
+  float (high lsr 6) *. 0x1p-26 +. (float (low lsr 6) *. 0x1p-52 +. 0x1p-53)
+
+(** Rand.uniform64. *)
+let[@sarek.module] rand_fine_uniform64 (seed : int32) (i : int32) =
+  let (first, second, _, _) = philox (i, 0, 0, 0) (seed, 0) in
+  fine_fraction first second
+
+(** Rand.normal64, by the same transform as Rand.normal. It needs four words, so it has a counter of its own. *)
+let[@sarek.module] rand_fine_normal64 (seed : int32) (i : int32) : float64 =
+  let (first, second, third, fourth) = philox (i, 1, 0, 0) (seed, 0) in
+  let radius = sqrt (-8.0 *. log64 (fine_fraction first second)) in
+  let angle = (fine_fraction third fourth -. 0.5) *. half_pi in
+  radius *. odd_series sin_tail64 angle *. even_series cos_tail64 angle

@@ -39,6 +39,10 @@ static uint64_t shift_count(int width, uint64_t count) {
     return count % (width == 32 ? 32 : 64);
 }
 
+static uint64_t rotated(int width, uint64_t bits, uint64_t count) {
+    return bits << shift_count(width, count) | bits >> shift_count(width, 0 - count);
+}
+
 BINARY(integer_add, false, a + b)
 BINARY(integer_subtract, false, a - b)
 BINARY(integer_multiply, false, (a * b))
@@ -51,6 +55,9 @@ BINARY(integer_xor, false, a ^ b)
 BINARY(shift_left, false, a << shift_count(width, b))
 BINARY(shift_right, false, (uint64_t)((int64_t)a >> shift_count(width, b)))
 BINARY(shift_right_logical, false, (a & all_ones(width)) >> shift_count(width, b))
+BINARY(rotate_left, false, rotated(width, a &all_ones(width), b))
+BINARY(rotate_right, false, rotated(width, a &all_ones(width), 0 - b))
+BINARY(multiply_high, false, (uint64_t)((__uint128_t)(a &all_ones(width)) * (b & all_ones(width)) >> width))
 
 static Value count_ones(Vm *vm, const Value *args) {
     (void)vm;
@@ -180,6 +187,7 @@ static const Builtin int32_builtins[] = {
 #define PREFIX "Int32."
 #define T "int32"
 #define OWN(name) int32_##name
+#define IS_SIZED
 #include "core/library/stdlib/integers.def"
 };
 
@@ -189,6 +197,7 @@ static const Builtin int64_builtins[] = {
 #define PREFIX "Int64."
 #define T "int64"
 #define OWN(name) int64_##name
+#define IS_SIZED
 #include "core/library/stdlib/integers.def"
 };
 
