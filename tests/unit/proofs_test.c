@@ -26,8 +26,9 @@ static Range pick_range_around(IrType type, int64_t value) {
 
 static void a_range_holds_every_result(void **state) {
     (void)state;
-    static const IrOp ops[] = {IR_ADD, IR_SUB, IR_MUL, IR_DIV, IR_REM, IR_NEG, IR_ABS, IR_MIN, IR_MAX, IR_SHL,
-                               IR_LSR, IR_ASR, IR_AND, IR_OR,  IR_XOR, IR_NOT, IR_EQ,  IR_NE,  IR_LT,  IR_LE, IR_MUL_HIGH};
+    static const IrOp ops[] = {IR_ADD, IR_SUB, IR_MUL, IR_DIV, IR_REM, IR_NEG, IR_ABS,
+                               IR_MIN, IR_MAX, IR_SHL, IR_LSR, IR_ASR, IR_AND, IR_OR,
+                               IR_XOR, IR_NOT, IR_EQ,  IR_NE,  IR_LT,  IR_LE,  IR_MUL_HIGH};
     for (int turn = 0; turn < 400000; turn++) {
         IrOp op = ops[turn % COUNT_OF(ops)];
         IrType type = random() % 2 ? IR_INT32 : IR_INT64, result = ir_op_compares(op) ? IR_BOOL : type;
