@@ -6,6 +6,7 @@ dependencies:
   - ninja
   - pkg-config
   - llvmdev>=19
+  - giflib
   - jansson
   - libedit
   - libpng

@@ -4,6 +4,7 @@ jupyter_sources = files(
   'history.c',
   'install.c',
   'message.c',
+  'mime.c',
   'output.c',
   'publisher.c',
   'requests.c',

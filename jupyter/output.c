@@ -5,6 +5,7 @@
 #include "jupyter/output.h"
 
 #include "core/base/clock.h"
+#include "jupyter/mime.h"
 #include "jupyter/text.h"
 
 #include <poll.h>
@@ -39,29 +40,6 @@ static void send_output(Output *output, const char *type, json_t *content) {
     pace(output, 2.0 / MESSAGES_PER_SECOND); /* it may have been preceded by a batch of text */
 }
 
-static json_t *plain_data(const char *text, size_t length) {
-    bool ends_line = length > 0 && text[length - 1] == '\n';
-    return json_pack("{s:o}", "text/plain", text_to_json(text, length - ends_line));
-}
-
-static json_t *base64_to_json(const Buffer *bytes) {
-    char *text = text_base64(bytes);
-    json_t *string = json_string_nocheck(text);
-    free(text);
-    return string;
-}
-
-static json_t *bundle_data(const Bundle *bundle) {
-    json_t *data = plain_data(buffer_text(&bundle->text), bundle->text.length);
-    if (bundle->html.length > 0)
-        json_object_set_new(data, "text/html", text_to_json(bundle->html.data, bundle->html.length));
-    if (bundle->svg.length > 0)
-        json_object_set_new(data, "image/svg+xml", text_to_json(bundle->svg.data, bundle->svg.length));
-    if (bundle->png.length > 0)
-        json_object_set_new(data, "image/png", base64_to_json(&bundle->png));
-    return data;
-}
-
 /* As plain outputs: a grader such as nbgrader takes a cell's first execute_result to mean that the cell has passed. */
 static void send_answers(Output *output, json_t *data) {
     output->cell.answers_sent = output->cell.answers.length;
@@ -72,7 +50,7 @@ static void send_waiting_answers(Output *output) {
     const Buffer *answers = &output->cell.answers;
     size_t sent = output->cell.answers_sent;
     if (sent < answers->length)
-        send_answers(output, plain_data(answers->data + sent, answers->length - sent));
+        send_answers(output, mime_of_text(answers->data + sent, answers->length - sent));
 }
 
 /* Replaces the display with that id or, if the id is empty, makes a new one and names it. */
@@ -102,10 +80,10 @@ static void show_answer(Output *output, const Bundle *bundle, bool is_result) {
     if (answers->data[answers->length - 1] != '\n')
         buffer_putc(answers, '\n');
     if (is_result) {
-        output->cell.result = bundle_data(bundle);
+        output->cell.result = mime_of_bundle(bundle);
         output->cell.answers_sent = answers->length;
     } else if (is_rich) {
-        send_answers(output, bundle_data(bundle));
+        send_answers(output, mime_of_bundle(bundle));
     }
 }
 
@@ -116,7 +94,7 @@ static void show(Sink *sink, const Bundle *bundle, ShowMode mode) {
     if (mode == SHOW_ECHO || mode == SHOW_RESULT)
         show_answer(output, bundle, mode == SHOW_RESULT);
     else
-        send_display(output, &output->cell.display, bundle_data(bundle));
+        send_display(output, &output->cell.display, mime_of_bundle(bundle));
 }
 
 static void print_note(Output *output, Buffer *note) {
@@ -165,7 +143,7 @@ static void flush_streams(Sink *sink) {
 
 /* nbgrader gives no marks to a cell that writes to stderr, so a lint is a display. JupyterLab draws it as stderr. */
 static void show_lint(Output *output, const Buffer *text) {
-    json_t *data = plain_data(text->data, text->length);
+    json_t *data = mime_of_text(text->data, text->length);
     json_object_set(data, "application/vnd.jupyter.stderr", json_object_get(data, "text/plain"));
     send_display(output, &(Id){""}, data);
 }
@@ -187,7 +165,7 @@ static void show_progress(Sink *sink, const char *task, size_t done, size_t tota
     if (progress_is_due(&output->cell.progress, done, total, 0.2))
         progress_describe(task, done, total, &line);
     if (line.length > 0 || (done >= total && id->text[0]))
-        send_display(output, id, plain_data(buffer_text(&line), line.length));
+        send_display(output, id, mime_of_text(buffer_text(&line), line.length));
     if (done >= total)
         *id = (Id){""};
     buffer_release(&line);

@@ -1,7 +1,6 @@
-/* UTF-8 by libunistring, and base64 by libsodium. */
+/* UTF-8, by libunistring. */
 #include "jupyter/text.h"
 
-#include <sodium.h>
 #include <unistr.h>
 
 enum { LONGEST_CHARACTER = 4, U8_INCOMPLETE = -2 };
@@ -17,12 +16,6 @@ json_t *text_to_json(const char *bytes, size_t length) {
     json_t *string = json_stringn_nocheck(buffer_text(&valid), valid.length);
     buffer_release(&valid);
     return string;
-}
-
-char *text_base64(const Buffer *bytes) {
-    size_t size = sodium_base64_encoded_len(bytes->length, sodium_base64_VARIANT_ORIGINAL);
-    return sodium_bin2base64(memory_alloc(size), size, (const unsigned char *)bytes->data, bytes->length,
-                             sodium_base64_VARIANT_ORIGINAL);
 }
 
 size_t text_whole_length(const char *bytes, size_t length) {

@@ -7,8 +7,6 @@
 
 /* A JSON string in which U+FFFD stands for whatever is not UTF-8. */
 json_t *text_to_json(const char *bytes, size_t length);
-/* The caller frees it. */
-char *text_base64(const Buffer *bytes);
 /* The length without a last character that further bytes could complete. */
 size_t text_whole_length(const char *bytes, size_t length);
 

@@ -189,6 +189,7 @@ bool console_open(Console *console, const char *device) {
         .err_is_terminal = isatty(STDERR_FILENO),
         .pictures = pictures_create(has_colour(STDOUT_FILENO)),
     };
+    console->sink.saves_pictures = console->pictures.graphics == GRAPHICS_FILES;
     console->session = session_create(backend_registry, &console->sink);
     Diag diag = {0};
     if (!session_select_device(console->session, device, &diag)) {

@@ -1,7 +1,7 @@
 /* Draws pictures by kitty's or iTerm's graphics protocol or with half blocks, or saves them. */
 #include "repl/pictures.h"
 
-#include "jupyter/text.h"
+#include "core/display/escape.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -77,22 +77,33 @@ static void draw_half_blocks(const Picture *picture, Extent extent) {
 
 /* Sending an id again replaces that image; q=2 keeps the terminal from answering on stdin. */
 static void draw_kitty(const Buffer *png, unsigned id, size_t columns, size_t rows) {
-    char *text = text_base64(png);
-    size_t length = strlen(text);
-    for (size_t at = 0; at < length; at += KITTY_CHUNK) {
+    Buffer text = {0};
+    escape_base64(png, &text);
+    for (size_t at = 0; at < text.length; at += KITTY_CHUNK) {
         fputs("\033_G", stdout);
         if (at == 0)
             printf("a=T,f=100,i=%u,c=%zu,r=%zu,", id, columns, rows);
-        printf("q=2,m=%d;%.*s\033\\", at + KITTY_CHUNK < length, KITTY_CHUNK, text + at);
+        printf("q=2,m=%d;%.*s\033\\", at + KITTY_CHUNK < text.length, KITTY_CHUNK, text.data + at);
     }
     putchar('\n');
-    free(text);
+    buffer_release(&text);
 }
 
 static void draw_iterm(const Buffer *png, size_t columns, size_t rows) {
-    char *text = text_base64(png);
-    printf("\033]1337;File=inline=1;size=%zu;width=%zu;height=%zu:%s\a\n", png->length, columns, rows, text);
-    free(text);
+    Buffer text = {0};
+    escape_base64(png, &text);
+    printf("\033]1337;File=inline=1;size=%zu;width=%zu;height=%zu:%s\a\n", png->length, columns, rows, text.data);
+    buffer_release(&text);
+}
+
+/* Gives the number of its lines. None may wrap, or an update would not know how far up to go. */
+static size_t print_caption(const Buffer *caption) {
+    size_t lines = 0;
+    for (size_t i = 0; i < caption->length; i++)
+        lines += caption->data[i] == '\n';
+    if (lines > 0)
+        printf("\033[J\033[?7l%s\033[?7h", caption->data);
+    return lines;
 }
 
 static void draw(Pictures *pictures, const Bundle *bundle, bool is_update) {
@@ -108,7 +119,7 @@ static void draw(Pictures *pictures, const Bundle *bundle, bool is_update) {
         draw_iterm(&bundle->png, extent.width, rows);
     else
         draw_half_blocks(&bundle->picture, extent);
-    pictures->rows_drawn = rows;
+    pictures->rows_drawn = rows + print_caption(&bundle->caption);
     fflush(stdout);
 }
 
@@ -140,6 +151,11 @@ bool pictures_show(Pictures *pictures, const Bundle *bundle, bool is_update) {
         if (bundle->picture.rgb)
             draw(pictures, bundle, is_update);
         return bundle->picture.rgb != NULL;
+    }
+    if (bundle->saved_as) {
+        if (!is_update)
+            printf("%s\n", bundle->saved_as);
+        return true;
     }
     if (bundle->png.length > 0)
         return save(pictures, &bundle->png, "png", is_update);

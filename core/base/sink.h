@@ -15,15 +15,18 @@ typedef struct Picture {
 
 /* One output in several forms. `text` is always there; any other form may be empty. */
 typedef struct Bundle {
-    Buffer text, html, svg, png;
-    Picture picture; /* the pixels of `png`, for terminals; borrowed */
+    Buffer text, html, markdown, latex, svg, png;
+    /* For a terminal that draws `png`: its pixels before any enlargement, borrowed; and lines to print below them. */
+    Picture picture;
+    Buffer caption;
+    const char *saved_as; /* the file that the program has already saved it in, or NULL; borrowed */
 } Bundle;
 
 static inline void bundle_release(Bundle *bundle) {
-    buffer_release(&bundle->text);
-    buffer_release(&bundle->html);
-    buffer_release(&bundle->svg);
-    buffer_release(&bundle->png);
+    Buffer *forms[] = {&bundle->text, &bundle->html, &bundle->markdown, &bundle->latex,
+                       &bundle->svg,  &bundle->png,  &bundle->caption};
+    for (size_t i = 0; i < COUNT_OF(forms); i++)
+        buffer_release(forms[i]);
 }
 
 typedef enum ShowMode {
@@ -47,6 +50,8 @@ struct Sink {
     void (*progress)(Sink *sink, const char *task, size_t done, size_t total);
     /* Appends a line without its newline. False at the end of input, on an interrupt, or where there is no input. */
     bool (*read_line)(Sink *sink, Buffer *line);
+    /* Pictures go to files, so each keeps one pixel an element however small it is. */
+    bool saves_pictures;
     /* The errno of a write, flush or read that failed, or 0. Whoever reports it clears it. */
     int error;
 };

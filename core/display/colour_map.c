@@ -51,6 +51,10 @@ const ColourMap *colour_map_default(void) {
     return &MAPS[0];
 }
 
+const char *colour_map_name(const ColourMap *map) {
+    return map->name;
+}
+
 void colour_map_list(Buffer *out) {
     for (size_t i = 0; i < COUNT_OF(MAPS); i++)
         buffer_printf(out, "%s\"%s\"", i ? ", " : "", MAPS[i].name);
@@ -61,13 +65,16 @@ static void blend(uint32_t from, uint32_t to, double share, uint8_t rgb[3]) {
         rgb[channel] = (uint8_t)lround((1 - share) * (from >> shift & 255) + share * (to >> shift & 255));
 }
 
+void colour_map_sample(const ColourMap *map, double fraction, uint8_t rgb[3]) {
+    double position = fraction * (map->stop_count - 1);
+    int stop = MIN((int)position, map->stop_count - 2);
+    blend(map->stops[stop], map->stops[stop + 1], position - stop, rgb);
+}
+
 /* The entry after the last level is NaN's. */
 static void fill_palette(const ColourMap *map, uint8_t palette[LEVELS + 1][3]) {
-    for (int level = 0; level < LEVELS; level++) {
-        double position = (double)level * (map->stop_count - 1) / (LEVELS - 1);
-        int stop = MIN((int)position, map->stop_count - 2);
-        blend(map->stops[stop], map->stops[stop + 1], position - stop, palette[level]);
-    }
+    for (int level = 0; level < LEVELS; level++)
+        colour_map_sample(map, (double)level / (LEVELS - 1), palette[level]);
     blend(map->nan_colour, map->nan_colour, 0, palette[LEVELS]);
 }
 

@@ -35,12 +35,12 @@ typedef struct Drawing {
     Buffer *svg;
 } Drawing;
 
-/* False if the point is not finite. */
+/* False if the point has no place on the axes. */
 static bool locate(const Drawing *drawing, const Elements *series, size_t index, Point *point) {
     double x = drawing->plot->x ? elements_number(drawing->plot->x, index) : (double)index;
     double y = elements_number(series, index);
     *point = (Point){index, axes_x(&drawing->axes, x), axes_y(&drawing->axes, y)};
-    return isfinite(x) && isfinite(y);
+    return isfinite(point->x) && isfinite(point->y);
 }
 
 static bool is_monotonic(const Elements *x) {
@@ -152,7 +152,7 @@ static void draw_series(const Drawing *drawing, size_t series) {
 }
 
 /* Each character stands for the point in its stretch that is farthest from the series' mean, so peaks show. */
-static void append_sparkline(const Elements *series, Range range, Buffer *out) {
+static void append_sparkline(const Elements *series, const Axis *axis, Buffer *out) {
     enum { HIGHEST_BAR = 7 };
     static const char *const bars[HIGHEST_BAR + 1] = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
     size_t length = (size_t)series->shape.length, width = MIN(length, SPARKLINE_WIDTH), finite = 0;
@@ -161,7 +161,7 @@ static void append_sparkline(const Elements *series, Range range, Buffer *out) {
     for (size_t at = 0; at < width; at++) {
         stretches[at] = EMPTY_RANGE;
         for (size_t i = at * length / width; i < (at + 1) * length / width && elements_go_on(series, i); i++) {
-            double fraction = range_fraction(range, elements_number(series, i));
+            double fraction = axis_fraction(axis, elements_number(series, i));
             if (isfinite(fraction)) {
                 stretches[at] = range_join(stretches[at], (Range){fraction, fraction});
                 sum += fraction;
@@ -176,42 +176,59 @@ static void append_sparkline(const Elements *series, Range range, Buffer *out) {
     }
 }
 
-static void describe_series(const Plot *plot, size_t series, const Survey *survey, Buffer *out) {
+/* Also describes the elements, on a line of their own. */
+static Range survey_axis(const Elements *elements, const char *name, bool is_log, Buffer *out) {
+    Survey survey = is_log ? survey_positive_elements(elements) : survey_elements(elements);
     buffer_putc(out, '\n');
-    escape_text(plot->names[series] ? plot->names[series] : "y", out);
-    buffer_puts(out, ": ");
-    survey_describe(survey, out);
-    if (!plot->is_scatter && !range_is_empty(survey->range)) {
-        buffer_putc(out, '\n');
-        append_sparkline(&plot->series[series], range_widen(survey->range), out);
+    escape_text(name, out);
+    buffer_puts(out, is_log ? " (logarithmic): " : ": ");
+    survey_describe(&survey, out);
+    return survey.range;
+}
+
+static Axis fit_x_axis(const Plot *plot, size_t length, Buffer *text) {
+    const ChartStyle *style = &plot->style;
+    Range values = {style->is_log_x ? 1 : 0, (double)length - 1};
+    if (plot->x)
+        values = survey_axis(plot->x, style->x_label ? style->x_label : "x", style->is_log_x, text);
+    Axis axis = axis_fit(values, style->is_log_x);
+    axis.is_whole = !plot->x || !kind_holds_floats(plot->x->kind);
+    return axis;
+}
+
+static Axis fit_y_axis(const Plot *plot, Buffer *text) {
+    const ChartStyle *style = &plot->style;
+    const char *label = style->y_label ? style->y_label : "y";
+    Range all = EMPTY_RANGE;
+    bool is_whole = true;
+    for (size_t i = 0; i < plot->series_count; i++) {
+        const Elements *series = &plot->series[i];
+        Range values = survey_axis(series, plot->names[i] ? plot->names[i] : label, style->is_log_y, text);
+        if (!plot->is_scatter && !range_is_empty(values)) {
+            Range drawn = style->is_log_y ? (Range){log10(values.low), log10(values.high)} : values;
+            buffer_putc(text, '\n');
+            append_sparkline(series, &(Axis){.range = range_widen(drawn), .is_log = style->is_log_y}, text);
+        }
+        all = range_join(all, values);
+        is_whole &= !kind_holds_floats(series->kind);
     }
+    Axis axis = axis_fit(all, style->is_log_y);
+    axis.is_whole = is_whole;
+    return axis;
 }
 
 /* Describes each series as it is surveyed. */
 static Axes fit_axes(const Plot *plot, size_t length, Buffer *text) {
-    Survey x = plot->x ? survey_elements(plot->x) : (Survey){.range = {0, (double)length - 1}};
-    if (plot->x) {
-        buffer_puts(text, "\nx: ");
-        survey_describe(&x, text);
-    }
-    Axes axes = {.title = plot->title,
-                 .x = {axes_pad(x.range), !plot->x || !kind_holds_floats(plot->x->kind)},
-                 .y = {EMPTY_RANGE, true},
-                 .legend = plot->names,
-                 .legend_count = plot->names[0] ? plot->series_count : 0};
-    for (size_t i = 0; i < plot->series_count; i++) {
-        Survey y = survey_elements(&plot->series[i]);
-        describe_series(plot, i, &y, text);
-        axes.y.range = range_join(axes.y.range, y.range);
-        axes.y.is_whole &= !kind_holds_floats(plot->series[i].kind);
-    }
-    axes.y.range = axes_pad(axes.y.range);
+    Axes axes = {.legend = plot->names, .legend_count = plot->names[0] ? plot->series_count : 0};
+    axes.x = fit_x_axis(plot, length, text);
+    axes.y = fit_y_axis(plot, text);
+    axes_apply_style(&axes, &plot->style);
     return axes;
 }
 
 void plot_draw(const Plot *plot, Bundle *bundle) {
     Drawing drawing = {.plot = plot, .length = (size_t)plot->series[0].shape.length, .svg = &bundle->svg};
-    escape_text(plot->title ? plot->title : "Plot", &bundle->text);
+    escape_text(plot->style.title ? plot->style.title : "Plot", &bundle->text);
     buffer_printf(&bundle->text, " (%zu point%s)", drawing.length, drawing.length == 1 ? "" : "s");
     drawing.axes = fit_axes(plot, drawing.length, &bundle->text);
     axes_begin(&drawing.axes, drawing.svg);

@@ -4,9 +4,10 @@
 #include "core/base/sink.h"
 #include "core/display/axes.h"
 
-/* All its elements hold numbers and have one length. A point that is not finite leaves a gap. */
+/* All its elements hold numbers and have one length. A point that is not finite, or that a logarithmic axis cannot
+ * hold, leaves a gap. */
 typedef struct Plot {
-    const char *title; /* or NULL */
+    ChartStyle style;
     const Elements *x; /* NULL for the indices */
     size_t series_count;
     Elements series[AXES_MAX_SERIES];

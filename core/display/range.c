@@ -80,13 +80,25 @@ Survey survey_elements(const Elements *elements) {
     return survey;
 }
 
+Survey survey_positive_elements(const Elements *elements) {
+    Survey survey = {.range = EMPTY_RANGE};
+    for (size_t i = 0; elements_go_on(elements, i); i++) {
+        double value = elements_number(elements, i);
+        if (value <= 0 && isfinite(value))
+            survey.not_positive_count++;
+        else
+            survey_each(elements, i, i + 1, &survey);
+    }
+    return survey;
+}
+
 static void append_bound(double bound, Buffer *out) {
     buffer_printf(out, bound == trunc(bound) && fabs(bound) < 1e15 ? "%.0f" : "%g", bound);
 }
 
 void survey_describe(const Survey *survey, Buffer *out) {
     if (range_is_empty(survey->range)) {
-        buffer_puts(out, "no finite value");
+        buffer_puts(out, survey->not_positive_count > 0 ? "no positive value" : "no finite value");
     } else {
         buffer_puts(out, "from ");
         append_bound(survey->range.low, out);
@@ -97,4 +109,6 @@ void survey_describe(const Survey *survey, Buffer *out) {
         buffer_printf(out, ", %zu NaN", survey->nan_count);
     if (survey->infinite_count > 0)
         buffer_printf(out, ", %zu infinite", survey->infinite_count);
+    if (survey->not_positive_count > 0)
+        buffer_printf(out, ", %zu not positive", survey->not_positive_count);
 }

@@ -29,9 +29,12 @@ Range range_widen(Range range);
 typedef struct Survey {
     Range range; /* of the finite elements */
     size_t nan_count, infinite_count;
+    size_t not_positive_count; /* only where those are left out */
 } Survey;
 
 /* For a kind that holds numbers. An interrupt leaves the range empty. */
 Survey survey_elements(const Elements *elements);
+/* For a logarithmic axis: the range is that of the positive elements, and the other finite ones are counted. */
+Survey survey_positive_elements(const Elements *elements);
 /* Appends such as "from 0 to 9.5, 2 NaN". */
 void survey_describe(const Survey *survey, Buffer *out);

@@ -5,21 +5,11 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <uniwidth.h>
 
 typedef struct Column {
     size_t width;
     bool has_words, is_code;
 } Column;
-
-/* In a terminal's columns, of which a Chinese character takes two and a combining accent none. */
-static size_t measure_cell(const char *cell) {
-    Buffer shown = {0};
-    escape_text(cell, &shown);
-    int width = u8_strwidth((const uint8_t *)buffer_text(&shown), "UTF-8");
-    buffer_release(&shown);
-    return (size_t)width;
-}
 
 /* A number may be followed by its unit. */
 static bool is_word(const char *cell) {
@@ -33,7 +23,7 @@ static Column *measure_columns(const Table *table) {
     Column *columns = memory_alloc(table->column_count * sizeof *columns);
     for (size_t i = 0; i < table->cells.count; i++) {
         Column *column = &columns[i % table->column_count];
-        size_t width = measure_cell(table->cells.items[i]);
+        size_t width = escape_width(table->cells.items[i]);
         column->width = MAX(column->width, width);
         column->has_words |= i >= table->column_count && is_word(table->cells.items[i]);
     }
@@ -56,7 +46,7 @@ void table_text(const Table *table, Buffer *out) {
             buffer_putc(out, '\n');
             pending = 0;
         }
-        size_t padding = column->width - measure_cell(cell);
+        size_t padding = column->width - escape_width(cell);
         pending += column->has_words ? 0 : padding;
         if (*cell) {
             buffer_repeat(out, ' ', pending);

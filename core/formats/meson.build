@@ -11,8 +11,11 @@ engine_sources += files(
   'csv_write.c',
   'elements.c',
   'file.c',
+  'gif.c',
   'npy_header.c',
   'npy.c',
+  'palette.c',
   'png.c',
 )
 engine_deps += [dependency('libpng'), cc.find_library('csv', has_headers: ['csv.h'])]
+engine_deps += cc.find_library('gif', has_headers: ['gif_lib.h'])

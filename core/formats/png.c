@@ -1,8 +1,11 @@
 /* PNG through libpng, which reports errors by longjmp. Each setjmp stands in a function that owns nothing. */
 #include "core/formats/png.h"
 
+#include "core/formats/palette.h"
+
 #include <png.h>
 #include <stdlib.h>
+#include <zlib.h>
 
 enum { SIGNATURE_LENGTH = 8 };
 
@@ -112,15 +115,38 @@ static bool encode(png_structp png, png_infop info, const Picture *picture) {
     return true;
 }
 
+/* A third of the bytes, in which zlib looks only for runs. */
+static bool encode_indexed(png_structp png, png_infop info, const IndexedPicture *picture) {
+    if (setjmp(png_jmpbuf(png)))
+        return false;
+    png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
+    png_set_IHDR(png, info, picture->width, picture->height, 8, PNG_COLOR_TYPE_PALETTE, PNG_INTERLACE_NONE,
+                 PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    png_set_PLTE(png, info, (png_const_colorp)picture->colours, picture->colour_count);
+    png_set_check_for_invalid_index(png, 0);
+    png_set_compression_strategy(png, Z_RLE);
+    png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_UP);
+    png_write_info(png, info);
+    for (size_t row = 0; row < picture->height; row++) {
+        advance(png, row, picture->height);
+        png_write_row(png, picture->indices + picture->width * row);
+    }
+    png_write_end(png, NULL);
+    return true;
+}
+
 static void flush_nothing(png_structp png) {
     (void)png;
 }
 
-static bool write_with(File *file, const Picture *picture, png_rw_ptr write, void *destination) {
+/* `indexed` is NULL, or the same picture with a palette. */
+static bool write_with(File *file, const Picture *picture, const IndexedPicture *indexed, png_rw_ptr write,
+                       void *destination) {
     png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, file, on_error, on_warning);
     png_infop info = png_create_info_struct(png);
     png_set_write_fn(png, destination, write, flush_nothing);
-    bool ok = info ? encode(png, info, picture) : file_fail(file, "libpng could not start");
+    bool ok = info || file_fail(file, "libpng could not start");
+    ok = ok && (indexed ? encode_indexed(png, info, indexed) : encode(png, info, picture));
     png_destroy_write_struct(&png, &info);
     return ok;
 }
@@ -135,9 +161,13 @@ static void write_to_buffer(png_structp png, png_bytep bytes, size_t length) {
 }
 
 bool png_file_write(File *file, const Picture *picture) {
-    return write_with(file, picture, write_to_file, file);
+    return write_with(file, picture, NULL, write_to_file, file);
 }
 
 bool png_encode(File *file, const Picture *picture, Buffer *out) {
-    return write_with(file, picture, write_to_buffer, out);
+    IndexedPicture indexed;
+    bool has_palette = palette_index(picture, &indexed);
+    bool ok = write_with(file, picture, has_palette ? &indexed : NULL, write_to_buffer, out);
+    free(indexed.indices);
+    return ok;
 }

@@ -11,5 +11,6 @@ bool png_file_read(File *file, Picture *picture);
 
 /* The picture has from 1 to PNG_MAX_PIXELS pixels. */
 bool png_file_write(File *file, const Picture *picture);
-/* The same bytes, appended to a buffer. `file` only carries the interrupt, the progress and the failure. */
+/* For a picture that is shown at once, so that speed matters more than size. It is appended to a buffer, with a palette
+ * if its colours are few. `file` only carries the interrupt, the progress and the failure. */
 bool png_encode(File *file, const Picture *picture, Buffer *out);

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from clients import Kernel, parent_of
-from PIL import Image
+from PIL import Image, ImageSequence
 
 SVG = "{http://www.w3.org/2000/svg}"
 HOSTILE = "<b onclick='x'>&\"$1$"
@@ -36,8 +36,19 @@ def shown(kernel, code):
     return bundle
 
 
+def decode(bundle):
+    return np.asarray(Image.open(io.BytesIO(base64.b64decode(bundle["image/png"]))).convert("RGB")).astype(int)
+
+
 def pixels(bundle):
-    return np.asarray(Image.open(io.BytesIO(base64.b64decode(bundle["image/png"])))).astype(int)
+    """One for each element, which must fill a whole square where the picture is enlarged."""
+    width, height = map(int, re.search(r"<image (\d+) x (\d+)", bundle["text/plain"]).groups())
+    whole = decode(bundle)
+    side = len(whole) // height
+    own = whole[::side, ::side]
+    assert own.shape == (height, width, 3)
+    np.testing.assert_array_equal(own.repeat(side, 0).repeat(side, 1), whole)
+    return own
 
 
 def cells(bundle):
@@ -86,6 +97,47 @@ def test_pictures_take_their_size_from_the_shape(kernel):
     np.testing.assert_array_equal(pixels(painted), pixels(image))
 
 
+def test_only_a_small_picture_is_enlarged(kernel):
+    code = "List.iter (fun size -> Display.image (Vector.create Int32 size)) [4, 4; 1, 100; 200, 300]"
+    assert [decode(bundle).shape[:2] for bundle in outputs(kernel, code)] == [(256, 256), (10, 1000), (200, 300)]
+
+
+def test_a_picture_of_many_colours_keeps_them_all(kernel):
+    bundle = shown(kernel, "Display.rgb ~width:20 (Vector.init UInt8 1200 (fun i -> i * i / 7 mod 256))")
+    np.testing.assert_array_equal(pixels(bundle).ravel(), np.arange(1200) ** 2 // 7 % 256)
+
+
+def test_a_title_and_a_colour_bar_frame_the_picture(kernel):
+    bundle = shown(kernel, f"Display.image ~title:{{|{HOSTILE}|}} ~colorbar:true (Vector.init Float32 9 float)")
+    assert labels(bundle) == [HOSTILE, *"012345678"]
+    svg = ElementTree.fromstring(bundle["image/svg+xml"])
+    assert svg.find(f"{SVG}image").get("href") == "data:image/png;base64," + bundle["image/png"]
+    stops = [stop.get("stop-color") for stop in svg.iter(f"{SVG}stop")]
+    assert [stops[0], stops[-1]] == ["#" + bytes(pixels(bundle)[at, at].tolist()).hex() for at in (0, 2)]
+
+
+def test_animation_is_saved_as_a_gif(isarek):
+    code = """Display.animate ~save:"grey.gif" ~cmap:"grey" ~range:(0.0, 255.0) ~width:2 ~frames:3 (fun i ->
+                Vector.of_list Float32 [1.0; float (100 + i)]);
+              Display.animate ~save:"rgb.GIF" ~frames:1 (fun _ ->
+                Vector.reshape (Vector.init UInt8 3072 (fun i -> [| i / 96; i / 3 mod 32; 9 |].(i mod 3) * 8)) [32; 32; 3])"""
+    assert isarek.output(code) == "grey.gif\nrgb.GIF\n"
+    with Image.open(isarek.folder / "grey.gif") as film:
+        assert film.info["loop"] == 0
+        frames = [(np.asarray(f.convert("L")).tolist(), f.info["duration"]) for f in ImageSequence.Iterator(film)]
+    assert frames == [([[1, 100]], 30), ([[1, 101]], 40), ([[1, 102]], 30)]
+    with Image.open(isarek.folder / "rgb.GIF") as film:
+        assert np.abs(np.asarray(film.convert("RGB"))[:, :, 0] - 8 * np.arange(32)[:, None]).max() <= 16
+
+
+@pytest.mark.parametrize(("frame", "cause"), [("(2, 2 + i)", "frame 1 differs in size"), ("(2, 2 / (1 - i))", "zero")])
+def test_a_film_that_fails_leaves_the_old_file(isarek, frame, cause):
+    (isarek.folder / "a.gif").write_text("old")
+    assert cause in isarek.error(f'Display.animate ~save:"a.gif" ~frames:2 (fun i -> Vector.create Int32 {frame})')
+    assert {path.name for path in isarek.folder.iterdir()} == {"a.gif", "main.ml"}
+    assert (isarek.folder / "a.gif").read_text() == "old"
+
+
 def test_animation_updates_one_output_and_widens_its_range(kernel):
     code = 'Display.animate ~cmap:"grey" ~width:2 ~frames:3 (fun i -> Vector.of_list Float32 [0.0; float (5 - i)])'
     exchange = kernel.execute(code)
@@ -120,11 +172,54 @@ def test_plot_leaves_a_gap_at_nan(kernel):
     "values", ["", "1.0", "nan; infinity", "-1.7e308; 1.7e308", "0.0; 5e-324", "1e15; 1e15 +. 0.125", "max_float"]
 )
 def test_charts_of_awkward_ranges_are_well_formed(kernel, values):
-    code = f"let v = Vector.of_list Float64 [{values}] in Display.plot v; Display.scatter v v; Display.histogram v"
+    code = f"""let v = Vector.of_list Float64 [{values}] in
+               [false; true] |> List.iter (fun log ->
+                 Display.plot ~log_x:log ~log_y:log v; Display.scatter ~log_x:log ~equal:true v v;
+                 Display.histogram ~log_x:log ~log_y:log v;
+                 Display.bars ~log_y:log (List.map (fun x -> "", x) (0.0 :: List.filter Float.is_finite [{values}])))"""
     bundles = outputs(kernel, code)
-    assert len(bundles) == 3
+    assert len(bundles) == 8
     for bundle in bundles:
-        assert not re.search(r"nan|inf", " ".join([marks(bundle), *labels(bundle)]))
+        assert not re.search(r"nan|inf", bundle["image/svg+xml"])
+
+
+def test_logarithmic_axes_straighten_a_power_and_skip_zero(kernel):
+    code = """Display.plot ~log_x:true ~log_y:true ~xlabel:"size" ~ylabel:"time"
+                (Vector.init Float64 101 (fun i -> float (i * i)))"""
+    bundle = shown(kernel, code)
+    x, y = points(marks(bundle)).T
+    assert len(x) == 100 and np.corrcoef(x, y)[0, 1] < -0.99999
+    assert labels(bundle) == "1 2 5 10 20 50 100 1 10 100 1000 10000 size time".split()
+    assert "time (logarithmic): from 1 to 10000, 1 not positive" in bundle["text/plain"]
+
+
+def test_equal_scales_keep_a_square_square(kernel):
+    bundle = shown(kernel, "let v = Vector.of_list Float32 [0.0; 3.0] in Display.scatter ~equal:true v v")
+    width, height = np.ptp(points(marks(bundle)), axis=0)
+    assert width == pytest.approx(height, abs=0.2)
+
+
+def test_a_plot_is_saved_as_it_is_shown(kernel, tmp_path):
+    bundle = shown(kernel, f'Display.plot ~save:"{tmp_path}/a.svg" ~title:"\\255é" (Vector.create Int32 3)')
+    assert (tmp_path / "a.svg").read_text() == bundle["image/svg+xml"]
+
+
+def test_bars_are_in_proportion(kernel):
+    bundle = shown(kernel, 'Display.bars ["up", 3.0; "none", nan; "down", -1.5]')
+    up, down = (float(base) - float(end) for base, end in re.findall(r"M\S+ ([\d.]+)V([\d.]+)", marks(bundle)))
+    assert up == pytest.approx(-2 * down, abs=0.3) and up > 100
+    assert labels(bundle)[-6:] == ["up", "none", "down", "3", "nan", "-1.5"]
+    assert [line.count("█") for line in bundle["text/plain"].splitlines()] == [0, 40, 0, 20]
+
+
+def test_markup_is_passed_on(kernel):
+    code = r'Display.html "<b>\027</b>"; Display.markdown "# a\nb"; Display.latex "x^2"; Display.latex "so $y$"'
+    assert outputs(kernel, code) == [
+        {"text/html": "<b>\x1b</b>", "text/plain": "<b> </b>"},
+        {"text/markdown": "# a\nb", "text/plain": "# a\nb"},
+        {"text/latex": "$$x^2$$", "text/plain": "x^2"},
+        {"text/latex": "so $y$", "text/plain": "so $y$"},
+    ]
 
 
 def test_histogram_counts(kernel):
@@ -168,15 +263,16 @@ def test_a_vector_as_a_result_shows_its_ends_and_range(kernel):
 
 
 def test_users_text_stays_text(kernel):
-    table, lines, histogram = outputs(
+    table, lines, histogram, bars = outputs(
         kernel,
         f"""let text = {{|{HOSTILE}|}} and v = Vector.create Float32 2;;
             Display.rows ~title:text [text] [["\\027[2J" ^ text]];
-            Display.lines ~title:text [(text, v)];
-            Display.histogram ~title:text v""",
+            Display.lines ~title:text ~xlabel:text ~ylabel:text [(text, v)];
+            Display.histogram ~title:text v;
+            Display.bars [(text, 1.0)]""",
     )
     assert cells(table) == [[HOSTILE], [" [2J" + HOSTILE]] and "\x1b" not in table["text/plain"]
-    assert labels(lines).count(HOSTILE) == 2 and labels(histogram).count(HOSTILE) == 1
+    assert [labels(chart).count(HOSTILE) for chart in (lines, histogram, bars)] == [4, 1, 1]
 
 
 @pytest.mark.parametrize(
@@ -194,6 +290,10 @@ def test_users_text_stays_text(kernel):
         ('Display.lines ["a", Vector.create Int32 3; "b", Vector.create Int32 4]', r"\"b\" has 4 elements, but"),
         ("type r = { x : int32 } [@@sarek.type];; Display.plot (Vector.create r_custom 1)", "numbers, not of r"),
         ("Display.histogram ~bins:1_000_000 (Vector.create Float32 4)", "limit of 4096"),
+        ("Display.histogram ~log_x:true ~range:(0.0, 1.0) (Vector.create Float32 4)", "must be positive"),
+        ('Display.plot ~save:"a.png" (Vector.create Float32 4)', "ends in .svg"),
+        ('Display.animate ~save:"a.mp4" ~frames:1 (fun _ -> Vector.create Float32 4)', "ends in .gif"),
+        ('let rec ring = ("a", 1.0) :: ring in Display.bars ring', "limit of 256 bars"),
         ('Display.rows ["a"] [["b"; "c"]]', "row 1 has 2 cells"),
     ],
 )

@@ -44,7 +44,7 @@ def test_run_see_complete_and_stop(page):
     expect(picture.locator(".cm-line span", has_text="let").first).to_be_visible()  # a highlighted keyword
 
     picture.locator(".cm-content").press("Shift+Enter")
-    expect(picture.locator(".jp-RenderedImage img")).to_have_js_property("naturalWidth", 96)
+    expect(picture.locator(".jp-RenderedImage img")).to_have_js_property("naturalWidth", 2 * 96)
 
     endless.locator(".cm-content").press("Shift+Enter")
     expect(endless.locator(".jp-OutputArea")).to_contain_text("started")

@@ -1,1 +1,12 @@
-engine_sources += files('csv.c', 'npy.c', 'pairing.c', 'picture_size.c', 'pictures.c', 'png.c', 'show.c')
+engine_sources += files(
+  'animation.c',
+  'charts.c',
+  'csv.c',
+  'npy.c',
+  'painter.c',
+  'pairing.c',
+  'picture_size.c',
+  'pictures.c',
+  'png.c',
+  'show.c',
+)

@@ -1,17 +1,20 @@
-/* The module Display, but for its pictures: tables and charts. */
+/* The module Display: its tables and markup, and what all its outputs share. */
 #include "core/library/data/show.h"
 
 #include "core/display/elements_table.h"
-#include "core/display/histogram.h"
-#include "core/display/plot.h"
+#include "core/display/escape.h"
 #include "core/display/table.h"
-#include "core/library/data/pairing.h"
+#include "core/library/files.h"
 #include "core/library/library.h"
 
 #include <inttypes.h>
+#include <limits.h>
 #include <math.h>
+#include <string.h>
+#include <strings.h>
 
 enum { USUAL_TABLE_ROWS = 30, MAX_TABLE_ROWS = 10000, MAX_TABLE_CELLS = 200000, MAX_TABLE_BYTES = 1 << 25 };
+enum { MAX_MARKUP_BYTES = 16 << 20 };
 
 bool read_range(Vm *vm, const char *who, Value option, Range *range) {
     *range = EMPTY_RANGE;
@@ -32,13 +35,38 @@ Value show_bundle(Vm *vm, Bundle *bundle, ShowMode mode) {
     return is_whole ? VALUE_UNIT : vm_interrupted(vm);
 }
 
-static bool read_title(Vm *vm, const char *who, Value option, const char **title) {
+bool is_saved_as(Value save, const char *extension) {
+    if (!value_is_some(save))
+        return false;
+    const char *dot = strrchr(as_string(option_value(save)), '.');
+    return dot && strcasecmp(dot, extension) == 0;
+}
+
+bool refuse_save(Vm *vm, const char *who, Value save, const char *extensions) {
+    return refuse(vm, "%s: ~save needs a name that ends in %s, but it is \"%.*s\"", who, extensions, PATH_MAX,
+                  as_string(option_value(save)));
+}
+
+Value save_and_show(Vm *vm, Bundle *bundle, const Buffer *form, Value save) {
+    if (value_is_some(save) && !atomic_load(vm_interrupt(vm))) {
+        File file = file_at(vm, option_value(save));
+        if (file_create(&file) && file_write(&file, form->data, form->length))
+            file_commit(&file);
+        bundle->saved_as = file.path;
+        if (file_finish(vm, &file, VALUE_UNIT) == VALUE_RAISED) {
+            bundle_release(bundle);
+            return VALUE_RAISED;
+        }
+    }
+    return show_bundle(vm, bundle, SHOW_NEW);
+}
+
+bool read_title(Vm *vm, const char *who, Value option, const char **title) {
     *title = value_is_some(option) ? as_string(option_value(option)) : NULL;
     return !*title || check_label(vm, who, option_value(option));
 }
 
-/* Leaves the count as it is if the option is None. */
-static bool read_count(Vm *vm, const char *what, Value option, int limit, size_t *count) {
+bool read_count(Vm *vm, const char *what, Value option, int limit, size_t *count) {
     if (!value_is_some(option))
         return true;
     int64_t given = as_int(option_value(option));
@@ -104,86 +132,34 @@ static Value display_rows(Vm *vm, const Value *args) {
     return result;
 }
 
-static bool add_series(Vm *vm, const char *who, Plot *plot, Value vector) {
-    return read_numbers(vm, who, vector, &plot->series[plot->series_count++]);
+static Value show_markup(Vm *vm, const char *who, Value source, Bundle *bundle, Buffer *form, const char *delimiter) {
+    size_t length = value_length(source);
+    if (length > MAX_MARKUP_BYTES)
+        return vm_fail(vm, "Invalid_argument", "%s: the text has %zu bytes; the limit is %d", who, length,
+                       MAX_MARKUP_BYTES);
+    buffer_puts(form, delimiter);
+    buffer_append(form, as_string(source), length);
+    buffer_puts(form, delimiter);
+    escape_lines(as_string(source), length, &bundle->text);
+    return show_bundle(vm, bundle, SHOW_NEW);
 }
 
-static bool add_named_line(Vm *vm, Plot *plot, Value name, Value vector) {
-    size_t line = plot->series_count;
-    if (line == AXES_MAX_SERIES)
-        return refuse(vm, "Display.lines: there are more than the limit of %d lines", AXES_MAX_SERIES);
-    if (!check_label(vm, "Display.lines", name) || !add_series(vm, "Display.lines", plot, vector))
-        return false;
-    plot->names[line] = as_string(name);
-    return true;
-}
-
-static bool check_plot_pairs(Vm *vm, const char *who, const Plot *plot) {
-    Arena arena = {0};
-    Pairing pairing = {.who = who};
-    bool ok = true;
-    for (size_t i = 0; ok && i < plot->series_count; i++) {
-        const char *name = plot->names[i] ? arena_printf(&arena, "\"%s\"", plot->names[i]) : "y";
-        ok = pairing_add(vm, &pairing, name, plot->series[i].shape);
-    }
-    ok = ok && (!plot->x || pairing_add(vm, &pairing, "x", plot->x->shape));
-    arena_release(&arena);
-    return ok;
-}
-
-/* `x` is NULL for the indices. */
-static Value show_plot(Vm *vm, const char *who, Plot plot, const Value *x) {
-    Elements xs;
-    plot.x = x ? &xs : NULL;
-    if ((x && !read_numbers(vm, who, *x, &xs)) || !check_plot_pairs(vm, who, &plot))
-        return VALUE_RAISED;
+static Value display_html(Vm *vm, const Value *args) {
     Bundle bundle = {0};
-    plot_draw(&plot, &bundle);
-    return show_bundle(vm, &bundle, SHOW_NEW);
+    return show_markup(vm, "Display.html", args[0], &bundle, &bundle.html, "");
 }
 
-static const Value *optional_vector(Value option) {
-    return value_is_some(option) ? as_fields(option) : NULL;
-}
-
-static Value display_plot(Vm *vm, const Value *args) {
-    Plot plot = {0};
-    if (!read_title(vm, "Display.plot", args[1], &plot.title) || !add_series(vm, "Display.plot", &plot, args[2]))
-        return VALUE_RAISED;
-    return show_plot(vm, "Display.plot", plot, optional_vector(args[0]));
-}
-
-static Value display_lines(Vm *vm, const Value *args) {
-    Plot plot = {0};
-    if (!read_title(vm, "Display.lines", args[1], &plot.title))
-        return VALUE_RAISED;
-    for (Value list = args[2]; value_is_cons(list); list = list_tail(list)) {
-        const Value *pair = as_items(list_head(list));
-        if (!add_named_line(vm, &plot, pair[0], pair[1]))
-            return VALUE_RAISED;
-    }
-    if (plot.series_count == 0)
-        return vm_fail(vm, "Invalid_argument", "Display.lines: the list is empty");
-    return show_plot(vm, "Display.lines", plot, optional_vector(args[0]));
-}
-
-static Value display_scatter(Vm *vm, const Value *args) {
-    Plot plot = {.is_scatter = true};
-    if (!read_title(vm, "Display.scatter", args[0], &plot.title) || !add_series(vm, "Display.scatter", &plot, args[2]))
-        return VALUE_RAISED;
-    return show_plot(vm, "Display.scatter", plot, &args[1]);
-}
-
-static Value display_histogram(Vm *vm, const Value *args) {
-    Histogram histogram = {0};
-    if (!read_title(vm, "Display.histogram", args[2], &histogram.title) ||
-        !read_count(vm, "Display.histogram: ~bins", args[0], HISTOGRAM_MAX_BINS, &histogram.bin_count) ||
-        !read_range(vm, "Display.histogram", args[1], &histogram.range) ||
-        !read_numbers(vm, "Display.histogram", args[3], &histogram.elements))
-        return VALUE_RAISED;
+static Value display_markdown(Vm *vm, const Value *args) {
     Bundle bundle = {0};
-    histogram_draw(&histogram, &bundle);
-    return show_bundle(vm, &bundle, SHOW_NEW);
+    return show_markup(vm, "Display.markdown", args[0], &bundle, &bundle.markdown, "");
+}
+
+/* A notebook typesets only what stands between delimiters, so a bare formula is given some. */
+static Value display_latex(Vm *vm, const Value *args) {
+    const char *source = as_string(args[0]), *start = source + strspn(source, " \t\n");
+    bool is_delimited = strchr(source, '$') || strstr(source, "\\(") || strncmp(start, "\\[", strlen("\\[")) == 0;
+    Bundle bundle = {0};
+    return show_markup(vm, "Display.latex", args[0], &bundle, &bundle.latex, is_delimited ? "" : "$$");
 }
 
 static const Builtin builtins[] = {
@@ -196,22 +172,18 @@ static const Builtin builtins[] = {
      .type = "?title:string -> string list -> string list list -> unit",
      .doc = "Display.rows header rows shows a table of text.",
      .call = display_rows},
-    {.name = "Display.plot",
-     .type = "?x:'a vector -> ?title:string -> 'b vector -> unit",
-     .doc = "Draws a line through the elements, against ~x or their indices. NaN leaves a gap.",
-     .call = display_plot},
-    {.name = "Display.lines",
-     .type = "?x:'a vector -> ?title:string -> (string * 'b vector) list -> unit",
-     .doc = "Draws up to 8 named lines in one plot.",
-     .call = display_lines},
-    {.name = "Display.scatter",
-     .type = "?title:string -> 'a vector -> 'b vector -> unit",
-     .doc = "Display.scatter x y draws a dot at each (x.(i), y.(i)).",
-     .call = display_scatter},
-    {.name = "Display.histogram",
-     .type = "?bins:int -> ?range:float * float -> ?title:string -> 'a vector -> unit",
-     .doc = "Draws how many elements fall in each of some equal bins.",
-     .call = display_histogram},
+    {.name = "Display.html",
+     .type = "string -> unit",
+     .doc = "Has a notebook show the string as HTML. A terminal prints it.",
+     .call = display_html},
+    {.name = "Display.markdown",
+     .type = "string -> unit",
+     .doc = "Has a notebook show the string as Markdown. A terminal prints it.",
+     .call = display_markdown},
+    {.name = "Display.latex",
+     .type = "string -> unit",
+     .doc = "Has a notebook typeset a formula, or text with formulas between dollar signs. A terminal prints it.",
+     .call = display_latex},
 };
 
 const LibraryModule display_module = {"Display", LIBRARY_BUILTINS(builtins)};
