@@ -28,6 +28,7 @@ IrTarget ptx_target(int capability) {
                       .has_other_float_atomics = true,
                       .has_float64_atomics = capability >= FIRST_WITH_FLOAT64_ATOMICS,
                       .has_bytes = true,
+                      .has_half_conversions = true,
                       .wants_coarse_blocks = true,
                       .quirks = {.assumes_positive_abs = true}};
 }

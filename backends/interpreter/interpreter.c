@@ -20,6 +20,7 @@ static void probe(DeviceList *devices, Buffer *absence) {
                                   .has_other_float_atomics = true,
                                   .has_float64_atomics = true,
                                   .has_bytes = true,
+                                  .has_half_conversions = true,
                                   .wants_plain_code = true},
                        .max_block_threads = MAX_BLOCK_THREADS,
                        .max_shared_bytes = MAX_SHARED_BYTES});

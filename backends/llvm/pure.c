@@ -151,6 +151,22 @@ static LLVMValueRef convert(const Operation *op) {
                     : LLVMBuildIntCast2(op->builder, op->a, result_type(op), true, "");
 }
 
+static LLVMTypeRef in_lanes(const Operation *op, LLVMTypeRef scalar) {
+    return op->lanes == 1 ? scalar : LLVMVectorType(scalar, op->lanes);
+}
+
+static LLVMValueRef convert_half(const Operation *op) {
+    LLVMBuilderRef builder = op->builder;
+    LLVMTypeRef bits = in_lanes(op, LLVMInt16TypeInContext(op->unit->context));
+    LLVMTypeRef half = in_lanes(op, LLVMHalfTypeInContext(op->unit->context));
+    if (op->node->op == IR_FROM_HALF) {
+        LLVMValueRef value = LLVMBuildBitCast(builder, LLVMBuildTrunc(builder, op->a, bits, ""), half, "");
+        return LLVMBuildFPExt(builder, value, result_type(op), "");
+    }
+    LLVMValueRef rounded = LLVMBuildFPTrunc(builder, op->a, half, "");
+    return LLVMBuildZExt(builder, LLVMBuildBitCast(builder, rounded, bits, ""), result_type(op), "");
+}
+
 /* Spelt out for SIMD, this is a test for NaN and one masked instruction; the intrinsic takes a third, unless one
  * operand is a constant. It may give either of two zeros. */
 static LLVMValueRef extremum(Operation op, const char *name, LLVMRealPredicate wins) {
@@ -198,6 +214,8 @@ static LLVMValueRef emit(const Operation *op) {
     case IR_SELECT: return LLVMBuildSelect(builder, op->a, op->b, op->c, "");
     case IR_CONVERT: return convert(op);
     case IR_BITCAST: return LLVMBuildBitCast(builder, op->a, result_type(op), "");
+    case IR_FROM_HALF:
+    case IR_TO_HALF: return convert_half(op);
     default: assert(!"not a pure operation"); return NULL;
     }
 }

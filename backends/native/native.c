@@ -17,6 +17,12 @@ typedef struct Native {
     bool has_baseline;
 } Native;
 
+static IrTarget target_of(const Cpu *cpu) {
+    IrTarget target = native_target;
+    target.has_half_conversions = cpu->has_half_conversions;
+    return target;
+}
+
 /* A bad setting is reported when the device is opened, so that no other device is quietly used in its place. */
 static void probe(DeviceList *devices, Buffer *absence) {
     (void)absence;
@@ -31,6 +37,7 @@ static void probe(DeviceList *devices, Buffer *absence) {
     snprintf(device.name, sizeof device.name, "CPU Native (Parallel, %d core%s)", threads, threads == 1 ? "" : "s");
     Cpu cpu;
     if (threads > 0 && cpu_describe(&cpu, &diag)) {
+        device.target = target_of(&cpu);
         snprintf(device.detail, sizeof device.detail, "%s, %d-bit vectors, LLVM %s", cpu.name, 32 * cpu.lanes,
                  LLVM_VERSION_STRING);
         cpu_release(&cpu);
@@ -103,7 +110,8 @@ static bool show(const IrKernel *ir, const char *language, Buffer *out, Diag *di
     bool is_shown = compiler_open(&compiler, &cpu, diag);
     if (is_shown) {
         Arena scratch = {0};
-        const IrKernel *kernel = ir_specialise(&scratch, ir, &native_target, &(IrVariant){0});
+        IrTarget target = target_of(&cpu);
+        const IrKernel *kernel = ir_specialise(&scratch, ir, &target, &(IrVariant){0});
         is_shown = compiler_show(&compiler, kernel, strcmp(language, "asm") == 0, out, diag);
         arena_release(&scratch);
         compiler_close(&compiler);

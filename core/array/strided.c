@@ -105,9 +105,19 @@ static void move_through_tiles(Side to, Side from, size_t rows, size_t columns) 
     }
 }
 
+/* One part of each element, as elements of its own. */
+static Side side_part(Side side, size_t part) {
+    side.data += side.kind->parts.items[part].offset;
+    side.kind = side.kind->parts.items[part].kind;
+    return side;
+}
+
 static void convert_row(Side to, Side from, size_t count) {
     ScalarType wanted = to.kind->scalar, given = from.kind->scalar;
-    if (wanted == SCALAR_FLOAT32 && given == SCALAR_FLOAT64)
+    if (to.kind->tag == KIND_COMPLEX)
+        for (size_t part = 0; part < to.kind->parts.count; part++)
+            convert_row(side_part(to, part), side_part(from, part), count);
+    else if (wanted == SCALAR_FLOAT32 && given == SCALAR_FLOAT64)
         for (size_t i = 0; i < count; i++)
             *(float *)side_at(to, 0, i).data = (float)*(const double *)side_at(from, 0, i).data;
     else if (wanted == SCALAR_FLOAT64 && given == SCALAR_FLOAT32)

@@ -32,14 +32,28 @@ static void append_variant(const Kind *kind, const char *element, Buffer *out) {
     }
 }
 
+/* As many as the type is good for, but no more than are easy to read. */
+static int shown_digits(const Kind *kind) {
+    if (scalar_is_short_float(kind->scalar))
+        return 5;
+    return kind->scalar == SCALAR_FLOAT32 ? 7 : 10;
+}
+
 static void append_number(const Kind *kind, const void *element, Buffer *out) {
     if (!kind_holds_floats(kind)) {
         buffer_printf(out, "%" PRId64, element_integer(kind, element));
         return;
     }
     double value = scalar_load_double(kind->scalar, element);
-    int digits = kind->size <= sizeof(float) ? 7 : 10;
-    buffer_printf(out, "%.*g", digits, isnan(value) ? NAN : value);
+    buffer_printf(out, "%.*g", shown_digits(kind), isnan(value) ? NAN : value);
+}
+
+/* As in 1.5-2i. */
+static void append_complex(const Kind *kind, const char *element, Buffer *out) {
+    KindPart imaginary = kind->parts.items[1];
+    double value = scalar_load_double(imaginary.kind->scalar, element + imaginary.offset);
+    append_number(imaginary.kind, element, out);
+    buffer_printf(out, "%+.*gi", shown_digits(imaginary.kind), isnan(value) ? NAN : value);
 }
 
 void element_text(const Kind *kind, const void *element, Buffer *out) {
@@ -47,6 +61,7 @@ void element_text(const Kind *kind, const void *element, Buffer *out) {
     case KIND_NUMBER:
     case KIND_INT: append_number(kind, element, out); break;
     case KIND_BOOL: buffer_puts(out, element_integer(kind, element) ? "true" : "false"); break;
+    case KIND_COMPLEX: append_complex(kind, element, out); break;
     case KIND_TUPLE:
     case KIND_RECORD: append_parts(kind, element, out); break;
     case KIND_VARIANT: append_variant(kind, element, out); break;

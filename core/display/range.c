@@ -43,6 +43,8 @@ Range range_widen(Range range) {
 #undef SCALAR
 
 static Range chunk_range(const Kind *kind, const void *chunk) {
+    if (scalar_is_short_float(kind->scalar)) /* its C type holds only the bits */
+        return EMPTY_RANGE;
     switch (kind->scalar) {
 #define SCALAR(TAG, name, ...)                                                                                         \
     case SCALAR_##TAG:                                                                                                 \

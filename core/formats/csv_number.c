@@ -138,9 +138,9 @@ static bool changes_integer(const PlainNumber *number, double rounded) {
 bool csv_number_store(const PlainNumber *number, const Kind *kind, void *element) {
     if (!kind_holds_floats(kind))
         return store_integer(number, kind, element);
-    bool is_single = kind->scalar == SCALAR_FLOAT32;
-    double value = is_single ? strtof(number->text, NULL) : strtod(number->text, NULL);
-    bool may_skip_integers = fabs(value) >= (is_single ? 0x1p24 : 0x1p53);
+    double read = kind->scalar == SCALAR_FLOAT32 ? strtof(number->text, NULL) : strtod(number->text, NULL);
+    double value = scalar_round(kind->scalar, read), next_integer = floor(fabs(value)) + 1;
+    bool may_skip_integers = next_integer >= 0x1p53 || scalar_round(kind->scalar, next_integer) != next_integer;
     if (may_skip_integers && is_finite(number) && (isinf(value) || changes_integer(number, value)))
         return false;
     return element_store_float(kind, element, value);

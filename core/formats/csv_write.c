@@ -39,7 +39,7 @@ static void append_row(Buffer *out, const Elements *columns, size_t count, size_
     for (size_t i = 0; i < count; i++) {
         const Kind *kind = columns[i].kind;
         if (kind_holds_floats(kind))
-            append_float(out, elements_number(&columns[i], row), kind->scalar == SCALAR_FLOAT32);
+            append_float(out, elements_number(&columns[i], row), kind->size <= sizeof(float));
         else
             buffer_printf(out, "%" PRId64, element_integer(kind, elements_at(&columns[i], row)));
         buffer_putc(out, i + 1 < count ? ',' : '\n');

@@ -27,6 +27,17 @@ bool element_store_float(const Kind *kind, void *element, double value) {
     return true;
 }
 
+/* A float type's next value after one that it has, on the side of `towards`. */
+static double next_float(ScalarType type, double value, double towards) {
+    if (!scalar_is_short_float(type))
+        return type == SCALAR_FLOAT32 ? nextafterf((float)value, (float)towards) : nextafter(value, towards);
+    /* The bits after the sign count away from zero. A zero takes the sign of the side that it leaves for. */
+    value = value == 0 ? copysign(0, towards) : value;
+    bool is_outwards = !signbit(value) == !signbit(towards);
+    int fraction_bits = scalar_fraction_bits(type);
+    return short_float_value(fraction_bits, short_float_nearest(fraction_bits, value) + (is_outwards ? 1 : -1));
+}
+
 /* The kind's nearest value on one side of a number: the side of `towards`, which is an infinity. */
 static long double round_towards(const Kind *kind, long double number, double towards) {
     bool is_up = towards > 0;
@@ -34,8 +45,7 @@ static long double round_towards(const Kind *kind, long double number, double to
         long double nearest = scalar_round(kind->scalar, (double)number);
         if (is_up ? nearest >= number : nearest <= number)
             return nearest;
-        return kind->size == sizeof(float) ? nextafterf((float)nearest, (float)towards)
-                                           : nextafter((double)nearest, towards);
+        return next_float(kind->scalar, (double)nearest, towards);
     }
     long double least = scalar_least(kind->scalar), greatest = scalar_greatest(kind->scalar);
     if (is_up)

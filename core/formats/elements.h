@@ -24,8 +24,9 @@ static inline bool elements_are_interrupted(const Elements *elements) {
 static inline bool kind_holds_floats(const Kind *kind) {
     return scalar_is_float(kind->scalar);
 }
+/* Real ones. A bool counts as 0 or 1. */
 static inline bool kind_holds_numbers(const Kind *kind) {
-    return kind->tag == KIND_NUMBER || kind->tag == KIND_INT;
+    return kind->scalar != SCALAR_NONE;
 }
 static inline const void *elements_at(const Elements *elements, size_t index) {
     return (const char *)elements->data + index * elements->kind->size;

@@ -57,19 +57,8 @@ static Raw raw_at(const NpyHeader *header, const uint8_t *bytes) {
     return raw;
 }
 
-/* IEEE binary16: a sign, five bits of exponent and ten of fraction. */
-static double half_to_double(uint16_t bits) {
-    int exponent = bits >> 10 & 31, fraction = bits & 1023;
-    double magnitude;
-    if (exponent == 31)
-        magnitude = fraction ? NAN : INFINITY;
-    else
-        magnitude = exponent ? ldexp(1024 + fraction, exponent - 25) : ldexp(fraction, -24);
-    return bits >> 15 ? -magnitude : magnitude;
-}
-
 static double raw_float(Raw raw, size_t size) {
-    return size == 2 ? half_to_double(raw.u2) : size == 4 ? raw.f4 : raw.f8;
+    return size == 2 ? scalar_load_double(SCALAR_FLOAT16, &raw.u2) : size == 4 ? raw.f4 : raw.f8;
 }
 
 static uint64_t raw_unsigned(Raw raw, size_t size) {
@@ -93,6 +82,7 @@ static bool store_unsigned(const Kind *kind, void *element, uint64_t value) {
 static bool store(const NpyHeader *header, Raw raw, const Kind *kind, void *element) {
     switch (header->class) {
     case 'f': return element_store_float(kind, element, raw_float(raw, header->size));
+    case 'V': return element_store_float(kind, element, scalar_load_double(SCALAR_BFLOAT16, &raw.u2));
     case 'i': return element_store_integer(kind, element, raw_signed(raw, header->size));
     case 'u': return store_unsigned(kind, element, raw_unsigned(raw, header->size));
     default: return element_store_integer(kind, element, raw.bytes[0] != 0);
@@ -112,6 +102,23 @@ static bool fail_changed(File *file, const NpyHeader *header, Raw raw, const Kin
                      kind->name, class, 8 * header->size);
 }
 
+/* The parts of a complex number are converted as two floats are. A real number gets an imaginary part of 0. */
+static bool convert(File *file, const NpyHeader *header, const uint8_t *bytes, const Kind *kind, char *element,
+                    int64_t index) {
+    if (kind->tag != KIND_COMPLEX) {
+        Raw raw = raw_at(header, bytes);
+        return store(header, raw, kind, element) || fail_changed(file, header, raw, kind, index);
+    }
+    const Kind *part = kind->parts.items[0].kind;
+    if (header->class != 'c') {
+        scalar_store_double(part->scalar, element + part->size, 0);
+        return convert(file, header, bytes, part, element, index);
+    }
+    NpyHeader floats = {.class = 'f', .size = header->size / 2, .is_swapped = header->is_swapped};
+    return convert(file, &floats, bytes, part, element, index) &&
+           convert(file, &floats, bytes + floats.size, part, element + part->size, index);
+}
+
 static bool read_converted(File *file, const NpyHeader *header, size_t length, const Kind *kind, char *out) {
     uint8_t *chunk = memory_alloc(CHUNK_LENGTH * header->size);
     Cursor cursor = cursor_start(header);
@@ -121,9 +128,7 @@ static bool read_converted(File *file, const NpyHeader *header, size_t length, c
         size_t count = MIN(length - done, step);
         ok = file_advance(file, done, length) && file_read(file, chunk, count * header->size);
         for (size_t i = 0; ok && i < count; i++) {
-            Raw raw = raw_at(header, chunk + i * header->size);
-            ok = store(header, raw, kind, out + cursor.index * kind->size) ||
-                 fail_changed(file, header, raw, kind, cursor.index);
+            ok = convert(file, header, chunk + i * header->size, kind, out + cursor.index * kind->size, cursor.index);
             cursor_step(&cursor);
         }
     }
@@ -137,6 +142,11 @@ static bool needs_conversion(const NpyHeader *header, const Kind *kind) {
 }
 
 bool npy_read_elements(File *file, const NpyHeader *header, const Kind *kind, void *out) {
+    if (header->class == 'c' && kind->tag != KIND_COMPLEX)
+        return file_fail(file, "it holds complex numbers, which load as Complex32 or Complex64");
+    if (header->class == 'V' && kind->scalar != SCALAR_BFLOAT16)
+        return file_fail(file,
+                         "it holds elements of two bytes and no type; if they are bfloat16s, load it as BFloat16");
     size_t length = (size_t)npy_length(&header->shape);
     if (length > 0 && needs_conversion(header, kind))
         return read_converted(file, header, length, kind, out);
@@ -170,13 +180,17 @@ bool npy_vector_shape(File *file, const NpyHeader *header, Shape *shape) {
 }
 
 bool npy_write(File *file, const Elements *elements, const NpyShape *shape) {
-    if (!npy_write_header(file, elements->kind, shape))
-        return false;
+    const Kind *kind = elements->kind->scalar == SCALAR_BFLOAT16 ? kind_number(SCALAR_FLOAT32) : elements->kind;
+    float *widened = kind == elements->kind ? NULL : memory_alloc((size_t)CHUNK_LENGTH * kind->size);
     size_t length = (size_t)elements->shape.length;
-    for (size_t done = 0; done < length; done += CHUNK_LENGTH) {
-        size_t bytes = MIN(length - done, CHUNK_LENGTH) * elements->kind->size;
-        if (!file_advance(file, done, length) || !file_write(file, elements_at(elements, done), bytes))
-            return false;
+    bool ok = npy_write_header(file, kind, shape);
+    for (size_t done = 0; ok && done < length; done += CHUNK_LENGTH) {
+        size_t count = MIN(length - done, CHUNK_LENGTH);
+        for (size_t i = 0; widened && i < count; i++)
+            widened[i] = (float)elements_number(elements, done + i);
+        ok = file_advance(file, done, length) &&
+             file_write(file, widened ? widened : elements_at(elements, done), count * kind->size);
     }
-    return true;
+    free(widened);
+    return ok;
 }

@@ -50,6 +50,8 @@ static bool fail_damaged(File *file, const char *key) {
 static bool is_supported(char class, size_t size) {
     switch (class) {
     case 'b': return size == 1;
+    case 'c': return size == 8 || size == 16;
+    case 'V': return size == 2;
     case 'f': return size == 2 || size == 4 || size == 8;
     case 'i':
     case 'u': return size == 1 || size == 2 || size == 4 || size == 8;
@@ -59,7 +61,7 @@ static bool is_supported(char class, size_t size) {
 
 static const char *describe_unsupported(char class) {
     switch (class) {
-    case 'c': return "complex numbers; save the real and imaginary parts separately";
+    case 'c': return "complex long doubles; save them with astype(complex)";
     case 'f': return "long doubles; save them with astype(float)";
     case 'O': return "Python objects, not numbers";
     case 'S':

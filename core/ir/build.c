@@ -121,8 +121,18 @@ static IrNode *emit_pure(IrBuilder *builder, IrOp op, IrType type, IrNode *a, Ir
     return same ? same : ir_emit(builder, op, type, a, b, c);
 }
 
+static IrType unary_result(IrOp op, IrType operand) {
+    switch (op) {
+    case IR_POPCOUNT:
+    case IR_CLZ:
+    case IR_TO_HALF: return IR_INT32;
+    case IR_FROM_HALF: return IR_FLOAT32;
+    default: return operand;
+    }
+}
+
 IrNode *ir_unary(IrBuilder *builder, IrOp op, IrNode *a) {
-    return emit_pure(builder, op, op == IR_POPCOUNT || op == IR_CLZ ? IR_INT32 : a->type, a, NULL, NULL);
+    return emit_pure(builder, op, unary_result(op, a->type), a, NULL, NULL);
 }
 
 IrNode *ir_binary(IrBuilder *builder, IrOp op, IrNode *a, IrNode *b) {

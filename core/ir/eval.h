@@ -142,6 +142,8 @@ IR_EVAL IrBits ir_eval(IrOp op, IrType type, IrType operand, IrBits a, IrBits b,
     case IR_SELECT: return a ? b : c;
     case IR_CONVERT: return ir_eval_convert(type, operand, a);
     case IR_BITCAST: return a;
+    case IR_FROM_HALF: return ir_float_bits(IR_FLOAT32, short_float_value(FLOAT16_FRACTION_BITS, (uint16_t)a));
+    case IR_TO_HALF: return short_float_nearest(FLOAT16_FRACTION_BITS, ir_bits_float32(a));
     case IR_CALL: abort();
     default:
         return ir_type_is_float(operand) ? ir_eval_float(op, operand, a, b, c) : ir_eval_integer(op, operand, a, b);

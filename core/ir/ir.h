@@ -63,7 +63,7 @@ typedef struct IrMemory {
     IrSpace space;
     uint32_t id;        /* its place in the kernel's memories */
     uint32_t slot;      /* IR_VECTOR: its place among the vectors of a launch */
-    ScalarType element; /* SCALAR_NONE for a vector of records; only a vector's may be narrow */
+    ScalarType element; /* SCALAR_NONE for a vector of records; only a vector's may be a narrow integer */
     IrType type;        /* what an element is read as; IR_VOID for a record. ir_add_memory sets it */
     uint32_t stride;    /* bytes from one element to the next. ir_add_memory sets it, except for records */
     uint32_t length;    /* elements; for IR_VECTOR, the index of the parameter that holds them */

@@ -24,6 +24,8 @@ typedef struct IrTarget {
     bool has_other_float_atomics;                  /* the exchange, minimum and maximum */
     /* Otherwise a vector of bytes or records is addressed as int32s, so its buffer must be padded to a whole one. */
     bool has_bytes;
+    /* It converts to and from float16 exactly, subnormals included. */
+    bool has_half_conversions;
     /* It is a GPU, and heeds a kernel's blocks_at_once. */
     bool wants_coarse_blocks;
     /* It looks for mistakes, so it gets every check and every access as written. */

@@ -113,8 +113,8 @@ static bool serves(const Variant *variant, const KernelRequest *request) {
 static Variant *lower_for_launch(Vm *vm, Specialisation *specialisation, const KernelRequest *request, Diag *diag) {
     Arena scratch = {0};
     KTypeTrail trail = {0};
-    bool matches = arguments_match(&(KTypes){&scratch, &trail}, specialisation->checked, specialisation->request.name,
-                                   request, diag);
+    KTypes types = ktypes_of_session(vm, &scratch, &trail);
+    bool matches = arguments_match(&types, specialisation->checked, specialisation->request.name, request, diag);
     Variant *variant = matches ? specialisation_lower(vm, specialisation, request->block, request->threads != NULL,
                                                       request->args, diag)
                                : NULL;

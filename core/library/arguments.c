@@ -12,6 +12,11 @@ bool read_elements(Vm *vm, Value vector, Elements *elements) {
 }
 
 bool check_numbers(Vm *vm, const char *who, const Kind *kind) {
+    if (kind->tag == KIND_COMPLEX)
+        return refuse(vm,
+                      "%s: it needs a vector of real numbers, not of %s; `Parallel.map_to Float%u Complex.norm v` "
+                      "gives the magnitudes",
+                      who, kind->name, 4 * kind->size);
     return kind_holds_numbers(kind) || refuse(vm, "%s: it needs a vector of numbers, not of %s", who, kind->name);
 }
 

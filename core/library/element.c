@@ -1,6 +1,8 @@
 /* Walks a value and an element together. The element's layout is in core/array/kind.h. */
 #include "core/library/element.h"
 
+#include "core/types/checker.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
@@ -36,6 +38,10 @@ static Value load_variant(Vm *vm, const Kind *kind, const char *element) {
                       vm_data(vm, kind->decl->constructors.items[index], NULL));
 }
 
+static Value load_record(Vm *vm, const Kind *kind, const TypeDecl *decl, const char *element) {
+    return load_parts(vm, kind, element, vm_data(vm, decl->constructors.items[0], NULL));
+}
+
 /* The host has one type of float, and an int for every integer but these two. */
 static Value load_number(Vm *vm, ScalarType scalar, const void *element) {
     if (scalar_is_float(scalar))
@@ -52,9 +58,10 @@ Value element_load(Vm *vm, const Kind *kind, const void *element) {
     switch (kind->tag) {
     case KIND_NUMBER: return load_number(vm, kind->scalar, element);
     case KIND_INT: return value_int(*(const int32_t *)element);
-    case KIND_BOOL: return value_bool(*(const int32_t *)element != 0);
+    case KIND_BOOL: return value_bool(scalar_load_integer(kind->scalar, element) != 0);
+    case KIND_COMPLEX: return load_record(vm, kind, checker_primitive(vm_checker(vm), PRIMITIVE_COMPLEX), element);
     case KIND_TUPLE: return load_parts(vm, kind, element, vm_tuple(vm, kind->parts.count, NULL));
-    case KIND_RECORD: return load_parts(vm, kind, element, vm_data(vm, kind->decl->constructors.items[0], NULL));
+    case KIND_RECORD: return load_record(vm, kind, kind->decl, element);
     default: return load_variant(vm, kind, element);
     }
 }
@@ -80,7 +87,7 @@ static void store(const Kind *kind, void *element, Value value) {
         else
             scalar_store_integer(kind->scalar, element, as_integer(value));
         break;
-    case KIND_BOOL: *(int32_t *)element = as_bool(value); break;
+    case KIND_BOOL: scalar_store_integer(kind->scalar, element, as_bool(value)); break;
     case KIND_VARIANT: {
         size_t index = value_constructor(value)->index;
         memset(element, 0, kind->size);
@@ -117,9 +124,10 @@ static int compare_part(const KindPart *part, const char *left, const char *righ
 int element_compare(const Kind *kind, const void *left, const void *right) {
     int order = 0;
     switch (kind->tag) {
+    case KIND_BOOL: /* a foreign kernel may have stored any number for true */
+        return ORDER(scalar_load_integer(kind->scalar, left) != 0, scalar_load_integer(kind->scalar, right) != 0);
     case KIND_NUMBER:
     case KIND_INT:
-    case KIND_BOOL:
         if (scalar_is_float(kind->scalar))
             return compare_floats(scalar_load_double(kind->scalar, left), scalar_load_double(kind->scalar, right));
         return ORDER(scalar_load_integer(kind->scalar, left), scalar_load_integer(kind->scalar, right));

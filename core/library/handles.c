@@ -15,7 +15,7 @@ static void echo_kind(Vm *vm, void *data, Buffer *out) {
     buffer_printf(out, "<kind %s>", ((const Kind *)data)->name);
 }
 
-static const ForeignClass kind_class = {.name = "kind", .echo = echo_kind};
+static const ForeignClass kind_class = {.name = "kind", .echo = echo_kind, .is_kind = true};
 
 Value handle_of_kind(Vm *vm, const Kind *kind) {
     return vm_foreign(vm, &kind_class, (void *)kind, 0);
@@ -156,8 +156,9 @@ static void present(Vm *vm, void *data, Bundle *bundle) {
 /* By shape and then by elements, as arrays compare by length first. */
 static int compare(Vm *vm, void *left, void *right) {
     const Vector *a = left, *b = right;
-    int order = a->kind->scalar != b->kind->scalar ? (int)a->kind->scalar - (int)b->kind->scalar
-                                                   : a->shape.rank - b->shape.rank;
+    if (a->kind != b->kind) /* only the two complex kinds have no scalar to tell them apart */
+        return a->kind->scalar ? (int)a->kind->scalar - (int)b->kind->scalar : (int)a->kind->size - (int)b->kind->size;
+    int order = a->shape.rank - b->shape.rank;
     for (int axis = 0; order == 0 && axis < a->shape.rank; axis++)
         order = a->shape.axes[axis] - b->shape.axes[axis];
     const char *of_a = peek(a), *of_b = peek(b);

@@ -80,10 +80,14 @@ static bool check_parameters(const Fitter *fitter) {
     return explain(fitter, true);
 }
 
-/* Records may be read as anything, and bytes and other narrow integers as words, which is how GLSL reaches them. */
+/* Records may be read as anything, complex numbers as their floats, and bools and narrow numbers as words, which is how
+ * GLSL reaches them. */
 static bool elements_fit(const Kind *given, const Kind *wanted) {
-    return !wanted || given == wanted || given->tag != KIND_NUMBER ||
-           (scalar_is_narrow(given->scalar) && wanted->scalar == SCALAR_INT32);
+    if (!wanted || given == wanted || given->decl)
+        return true;
+    if (given->tag == KIND_COMPLEX)
+        return given->parts.items[0].kind == wanted;
+    return (given->tag == KIND_BOOL || scalar_is_narrow(given->scalar)) && wanted->scalar == SCALAR_INT32;
 }
 
 static bool integer_fits(int64_t integer, size_t size, bool is_signed) {

@@ -80,9 +80,8 @@ static void complete_name(Completer *completer, const Path *path, size_t start) 
     for (Space space = 0; space < SPACE_COUNT && (module || path->modules.count == 0); space++)
         if (space != SPACE_FIELD || module)
             scope_each(infer, module, space, offer_member, completer);
-    /* The other kinds are constructors too. */
-    if (path->modules.count == 0)
-        offer(completer, "UInt8");
+    for (size_t i = 0; path->modules.count == 0 && kind_constructor_at(i); i++)
+        offer(completer, kind_constructor_at(i));
     /* A cell's own names are not bound until it has run, so its earlier words stand in for them. */
     for (size_t end = start; path->modules.count == 0 && *completer->prefix && end > 0; end--) {
         size_t first = word_start(completer->text, end, false);

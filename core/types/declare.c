@@ -215,11 +215,12 @@ static bool same_decl(const TypeDecl *draft, const TypeDecl *old) {
     return is_same;
 }
 
-/* Sarek programs open with `type float32 = float`, which repeats a predefined type and must not lose its width. */
+/* Sarek programs open with `type float32 = float`, which repeats a predefined type and must not lose its width.
+ * A program's own `type int8 = int` is another matter: it hides the predefined one, which Sarek does not have. */
 static TypeDecl *last_declaration(Infer *infer, const char *name) {
-    TypeDecl *predefined = module_get(infer->checker->stdlib, SPACE_TYPE, name);
-    if (predefined && predefined->primitive && predefined->manifest)
-        return predefined;
+    bool is_repeated = strcmp(name, "float32") == 0 || strcmp(name, "float64") == 0 || strcmp(name, "uint8") == 0;
+    if (is_repeated)
+        return module_get(infer->checker->stdlib, SPACE_TYPE, name);
     return map_get(&infer->checker->declarations, scope_qualify(infer, infer->arena, name));
 }
 

@@ -3,6 +3,9 @@
 
 #include "core/types/state.h"
 
+#define HINT_KINDS                                                                                                     \
+    "a kind is Float32, Float64, Float16, BFloat16, Int32, Int64, Int8, Int16, UInt8, UInt16, UInt32, Bool, "          \
+    "Complex32, Complex64, or NAME_custom for a [@@sarek.type]"
 #define HINT_EQUALS_COMPARES "= compares; a ref is assigned with :=, and an element or a field with <-"
 #define HINT_DEFINE_KERNEL_CODE "define a kernel with let%%kernel, or a helper for kernels with let[@sarek.module]"
 

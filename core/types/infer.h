@@ -63,6 +63,8 @@ const TypeDecl *choose_record(Infer *infer, FieldName *names, size_t count, Type
 /* Of the types that have all these fields, the one that scope alone suggests, or NULL. Reports nothing. */
 const TypeDecl *record_in_scope(Infer *infer, const FieldName *names, size_t count, bool is_whole);
 const Field *record_field(const TypeDecl *record, const char *name);
+/* Each kind that is written as a constructor, such as "Float32", in turn; then NULL. */
+const char *kind_constructor_at(size_t index);
 bool check_construct(Infer *infer, Expr *expr, Type *expected);
 bool check_record(Infer *infer, Expr *expr, Type *expected);
 /* Both a read and a store. */

@@ -10,7 +10,13 @@ static const struct {
 #define SCALAR(TAG, name, constructor, ...) {constructor, "Vector." #name},
 #include "core/array/scalars.def"
 #undef SCALAR
+    {"Complex32", "Vector.complex32"},
+    {"Complex64", "Vector.complex64"},
 };
+
+const char *kind_constructor_at(size_t index) {
+    return index < COUNT_OF(kinds) ? kinds[index].constructor : NULL;
+}
 
 static const TypeDecl *visible_decl(Infer *infer, Type *type, DeclForm form) {
     const TypeDecl *decl = type_decl(infer, type);

@@ -56,8 +56,8 @@ static const Kind *refuse_part(const Layout *layout, const TypeDecl *held) {
     else if (held && held->constructors.count > 0 && !held->primitive && held->params.count == 0)
         diag_hint(diag, "declare %s first, with [@@sarek.type] too", held->name);
     else
-        diag_note(diag, "an element is made of float32, float64, int32, int64, int, bool, tuples and other "
-                        "[@@sarek.type] types");
+        diag_note(diag, "an element is made of float32, float64, int32, int64, int, bool, complex32, complex64, "
+                        "tuples and other [@@sarek.type] types");
     return NULL;
 }
 
@@ -84,6 +84,9 @@ static const Kind *kind_of_type(Layout *layout, Type *type) {
     case PRIMITIVE_FLOAT64: return kind_number(SCALAR_FLOAT64);
     case PRIMITIVE_INT32: return kind_number(SCALAR_INT32);
     case PRIMITIVE_INT64: return kind_number(SCALAR_INT64);
+    case PRIMITIVE_COMPLEX32: return kind_complex(SCALAR_FLOAT32);
+    case PRIMITIVE_COMPLEX:
+    case PRIMITIVE_COMPLEX64: return kind_complex(SCALAR_FLOAT64);
     case PRIMITIVE_INT: return &int_kind;
     case PRIMITIVE_BOOL: return &bool_kind;
     default: return type->decl && type->decl->kind ? type->decl->kind : refuse_part(layout, type->decl);

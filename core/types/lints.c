@@ -283,7 +283,7 @@ bool explain_arity(Infer *infer, Span span, const Constructor *constructor, size
         diag_hint(infer->diag, "they are written together, as in %s (a, b%s)", constructor->name,
                   wanted > 2 ? ", …" : "");
     else if (constructor->owner->primitive == PRIMITIVE_ARGUMENT)
-        diag_hint(infer->diag, "the kinds of vector are Float32, Float64, Int32, Int64 and UInt8");
+        diag_hint(infer->diag, HINT_KINDS);
     return false;
 }
 

@@ -227,7 +227,7 @@ static void hint_by_types(Infer *infer, const Expr *expr, Type *found, Type *exp
     else if (type_is(infer, found, PRIMITIVE_STRING) && type_is(infer, expected, PRIMITIVE_FORMAT))
         diag_hint(diag, "a format must be a literal; to print a string, write \"%%s\" before it");
     else if (type_is(infer, expected, PRIMITIVE_KIND))
-        diag_hint(diag, "a kind is Float32, Float64, Int32, Int64, UInt8, or NAME_custom for a [@@sarek.type]");
+        diag_hint(diag, HINT_KINDS);
     else if (type_is(infer, expected, PRIMITIVE_UNIT) && type_is(infer, found, PRIMITIVE_BOOL) &&
              expr->kind == EXPR_APPLY)
         diag_hint(diag, HINT_EQUALS_COMPARES);

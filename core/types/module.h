@@ -27,6 +27,7 @@ typedef struct Module {
     Map slots;
     MemberList members; /* as they were defined, shadowed ones included */
     bool is_library;
+    bool is_unread; /* a library module that so far has only what is predefined in it */
     unsigned visit; /* the last walk that came by */
 } Module;
 

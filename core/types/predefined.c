@@ -13,6 +13,9 @@ static const char *const declarations[PRIMITIVE_COUNT] = {
     [PRIMITIVE_FLOAT] = "type float",
     [PRIMITIVE_FLOAT32] = "type float32 = float",
     [PRIMITIVE_FLOAT64] = "type float64 = float",
+    [PRIMITIVE_COMPLEX] = "type t = { re : float; im : float }",
+    [PRIMITIVE_COMPLEX32] = "type complex32 = Complex.t",
+    [PRIMITIVE_COMPLEX64] = "type complex64 = Complex.t",
     [PRIMITIVE_BOOL] = "type bool",
     [PRIMITIVE_CHAR] = "type char",
     [PRIMITIVE_STRING] = "type string",
@@ -63,7 +66,7 @@ static void declare(Checker *checker, Arena *arena, const char *text, Primitive 
     }
     assert(ok);
     if (primitive) {
-        TypeDecl *decl = module_get(checker->stdlib, SPACE_TYPE, items.items[0]->types.items[0].name);
+        TypeDecl *decl = module_get(checker->home->module, SPACE_TYPE, items.items[0]->types.items[0].name);
         decl->primitive = primitive;
         checker->primitives[primitive] = decl;
     }
@@ -85,13 +88,22 @@ static void widen_arguments(Checker *checker) {
     }
 }
 
+/* Kinds and kernels need the type, whether or not a program names its module. */
+static void declare_complex(Checker *checker, Arena *arena) {
+    checker_begin_module(checker, "Complex");
+    declare(checker, arena, declarations[PRIMITIVE_COMPLEX], PRIMITIVE_COMPLEX);
+    checker_end_module(checker);
+}
+
 void predefine(Checker *checker) {
     Arena arena = {0};
     checker_begin_module(checker, "Stdlib");
     for (Primitive primitive = PRIMITIVE_NONE + 1; primitive < PRIMITIVE_COUNT; primitive++)
-        if (primitive != PRIMITIVE_NARROW)
+        if (primitive == PRIMITIVE_COMPLEX)
+            declare_complex(checker, &arena);
+        else if (primitive != PRIMITIVE_NARROW)
             declare(checker, &arena, declarations[primitive], primitive);
-    for (ScalarType type = SCALAR_FIRST_NUMBER; type < SCALAR_COUNT; type++) {
+    for (ScalarType type = SCALAR_FIRST; type < SCALAR_COUNT; type++) {
         const Scalar *scalar = scalar_info(type);
         if (scalar_is_narrow(type))
             declare(checker, &arena, arena_printf(&arena, "type %s = %s", scalar->name, scalar->host_type),
@@ -100,6 +112,7 @@ void predefine(Checker *checker) {
     declare(checker, &arena, others, PRIMITIVE_NONE);
     checker_end_module(checker);
     widen_arguments(checker);
+    checker->stdlib->is_unread = checker_library_module(checker, "Complex")->is_unread = true;
     checker->is_ready = true;
     arena_release(&arena);
 }

@@ -16,11 +16,12 @@ Module *checker_new_module(Checker *checker, const char *path) {
 }
 
 Module *checker_library_module(Checker *checker, const char *name) {
-    bool is_stdlib = strcmp(name, "Stdlib") == 0;
-    if (is_stdlib ? checker->is_ready && !checker->has_read_stdlib : !map_get(&checker->library, name)) {
-        checker->has_read_stdlib |= is_stdlib;
-        checker->loader.load(checker->loader.context, name);
-    }
+    Module *module = map_get(&checker->library, name);
+    if (module && !module->is_unread)
+        return module;
+    if (module)
+        module->is_unread = false;
+    checker->loader.load(checker->loader.context, name);
     return map_get(&checker->library, name);
 }
 

@@ -37,9 +37,8 @@ struct Checker {
     Module fallbacks;
     Module own_types; /* those that the session declared or included, rather than opened */
     Module *stdlib;
-    Module *gateway; /* Sarek and its like: opening it does nothing, and paths through it lead to Stdlib */
-    bool is_ready;   /* all that is predefined has been declared */
-    bool has_read_stdlib;
+    Module *gateway;  /* Sarek and its like: opening it does nothing, and paths through it lead to Stdlib */
+    bool is_ready;    /* all that is predefined has been declared */
     Map library;      /* name -> Module, for those read so far */
     Map declarations; /* "M.t" -> the latest TypeDecl of that name */
     Map homonyms;     /* a field's name -> Homonym */

@@ -49,6 +49,9 @@ typedef enum Primitive {
     PRIMITIVE_FLOAT,
     PRIMITIVE_FLOAT32,
     PRIMITIVE_FLOAT64,
+    PRIMITIVE_COMPLEX, /* Complex.t, of which the next two are abbreviations */
+    PRIMITIVE_COMPLEX32,
+    PRIMITIVE_COMPLEX64,
     PRIMITIVE_BOOL,
     PRIMITIVE_CHAR,
     PRIMITIVE_STRING,

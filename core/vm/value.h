@@ -87,6 +87,7 @@ typedef struct ForeignClass {
      * anything. */
     int (*compare)(Vm *vm, void *left, void *right);
     const VectorMethods *vector;
+    bool is_kind; /* its data is a Kind */
 } ForeignClass;
 
 typedef struct ForeignObject {
@@ -200,4 +201,7 @@ static inline const VectorMethods *value_vector_methods(Value v) {
 /* NULL for any other value. */
 static inline const Vector *value_vector(Value v) {
     return value_vector_methods(v) ? as_foreign(v)->data : NULL;
+}
+static inline const Kind *value_as_kind(Value v) {
+    return value_is(v, OBJECT_FOREIGN) && as_foreign(v)->class->is_kind ? as_foreign(v)->data : NULL;
 }

@@ -17,7 +17,7 @@ static void load(const uint8_t *data, size_t size, const Kind *kind) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    for (ScalarType type = SCALAR_FIRST_NUMBER; type < SCALAR_COUNT; type++)
+    for (ScalarType type = SCALAR_FIRST; type < SCALAR_COUNT; type++)
         load(data, size, kind_number(type));
     return 0;
 }

@@ -94,21 +94,22 @@ void access_put_masked(const Access *access, LLVMValueRef address, LLVMValueRef 
     masked(access, "llvm.masked.store", stored_part_type(access), value, address, mask);
 }
 
-/* No processor gathers bytes, so each is cut from the int32 that holds it. A vector starts at a multiple of four, so
- * that never reaches into another page. */
+/* No processor gathers bytes or 16-bit integers, so each is cut from the int32 that holds it. A vector starts at a
+ * multiple of four, so that never reaches into another page. */
 LLVMValueRef access_gather(const Access *access, LLVMValueRef indices, LLVMValueRef mask) {
     Emitter *emitter = access->emitter;
     LLVMBuilderRef builder = access->builder;
     unsigned lanes = emitter->gang->lanes;
-    if (access->node->memory->element != SCALAR_UINT8)
+    if (!ir_memory_is_narrow(access->node->memory))
         return masked(access, "llvm.masked.gather", stored_part_type(access), NULL,
                       access_address(emitter, access->node, indices), mask);
-    LLVMValueRef three = llvm_const(emitter->unit, IR_INT32, lanes, 3);
-    LLVMValueRef within = LLVMBuildAnd(builder, indices, three, "");
+    LLVMValueRef last_in_word = llvm_const(emitter->unit, IR_INT32, lanes, sizeof(int32_t) / access->size - 1);
+    LLVMValueRef within = LLVMBuildAnd(builder, indices, last_in_word, "");
     LLVMValueRef places = access_address(emitter, access->node, LLVMBuildXor(builder, indices, within, ""));
     LLVMValueRef words = masked(access, "llvm.masked.gather", LLVMTypeOf(indices), NULL, places, mask);
-    words = LLVMBuildLShr(builder, words, LLVMBuildShl(builder, within, three, ""), "");
-    return LLVMBuildAnd(builder, words, llvm_const(emitter->unit, IR_INT32, lanes, UINT8_MAX), "");
+    LLVMValueRef width = llvm_const(emitter->unit, IR_INT32, lanes, (IrBits)8 * access->size);
+    words = LLVMBuildLShr(builder, words, LLVMBuildMul(builder, within, width, ""), "");
+    return LLVMBuildTrunc(builder, words, stored_part_type(access), "");
 }
 
 /* Where a row's first lane goes. That lane may be inactive, and then its index may be negative; but by small steps it

@@ -61,6 +61,11 @@ static const VectorUnit *unit_among(const char *features) {
     return &plain_unit;
 }
 
+/* Without the instructions LLVM would call its runtime library. Each of known_cpus that has AVX2 has them. */
+static bool converts_halves(const char *features) {
+    return strstr(features, "+f16c") || strstr(features, "+neon");
+}
+
 static const char *setting(const char *variable) {
     const char *value = getenv(variable);
     return value && *value ? value : NULL;
@@ -82,6 +87,7 @@ bool cpu_describe(Cpu *cpu, Diag *diag) {
                  .registers = unit->registers,
                  .has_mask_registers = unit->has_mask_registers,
                  .permute = unit->permute,
+                 .has_half_conversions = name ? unit != &plain_unit : converts_halves(host_features),
                  .runs_here = !name || strstr(host_features, feature)};
     LLVMDisposeMessage(host_features);
     return true;

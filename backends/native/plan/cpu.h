@@ -9,6 +9,7 @@ typedef struct Cpu {
     int registers;
     bool has_mask_registers; /* otherwise a mask is a vector of 0 and -1, and masked stores are slow */
     const char *permute;     /* LLVM's intrinsic that picks a register's lanes by another's, or NULL */
+    bool has_half_conversions;
     bool runs_here;
 } Cpu;
 

@@ -72,6 +72,8 @@ static bool is_well_typed(const IrNode *node, IrType a, IrType b, IrType c) {
     case IR_SELECT: return a == IR_BOOL && b == type && c == type;
     case IR_CONVERT: return is_number(type) && is_number(a);
     case IR_BITCAST: return is_number(type) && ir_type_size(a) == ir_type_size(type);
+    case IR_FROM_HALF: return type == IR_FLOAT32 && a == IR_INT32;
+    case IR_TO_HALF: return type == IR_INT32 && a == IR_FLOAT32;
     case IR_CALL: return call_is_well_typed(node);
     case IR_LOCAL:
     case IR_GET: return type != IR_VOID && a == type;

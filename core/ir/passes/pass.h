@@ -11,7 +11,7 @@ IrPass pass_expand_calls;
 IrPass pass_guard_steps, pass_count_loops, pass_unroll, pass_rebase_loops, pass_split_edges, pass_scalarise,
     pass_if_convert, pass_fold, pass_enumerate, pass_hoist_checks;
 IrPass pass_prints, pass_sink, pass_warps, pass_agree, pass_polls, pass_work_around, pass_reports, pass_flatten_block,
-    pass_float_atomics, pass_memory, pass_interleave;
+    pass_halves, pass_float_atomics, pass_memory, pass_interleave;
 
 /* Drops the checks that are proved, and folds what the block's shape decides. */
 IrKernel *apply_proofs(Arena *arena, const IrKernel *kernel, const IrTarget *target, const IrVariant *variant);
@@ -22,6 +22,7 @@ bool shared_values_may_change(const IrKernel *kernel);
 bool has_window_loops(const IrKernel *kernel, const IrTarget *target);
 bool enumeration_may_help(const IrKernel *kernel, const IrTarget *target);
 bool lacks_float_atomics(const IrKernel *kernel, const IrTarget *target);
+bool lacks_half_conversions(const IrKernel *kernel, const IrTarget *target);
 bool interleaving_pays(const IrKernel *kernel, const IrTarget *target);
 
 /* Whether it is a division or a square root that is worth a branch to avoid. */

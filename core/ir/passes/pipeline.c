@@ -100,6 +100,7 @@ static const Pass expansions[] = {
 static const Pass lowerings[] = {
     {"prints", pass_prints, has_prints},
     {"sink", pass_sink, is_simt},
+    {"emulate-halves", pass_halves, lacks_half_conversions},
     {"emulate-warps", pass_warps, lacks_warp_operations},
     {"agree", pass_agree, waits_on_a_driver},
     {"polls", pass_polls, loops_on_a_driver},

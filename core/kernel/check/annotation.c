@@ -80,9 +80,28 @@ static KType *translate_memory(Translator *translator, KType *element, KSet stor
     return type;
 }
 
-/* A host `int vector` holds bytes, and a kernel's holds int32s, so that spelling takes both. */
+/* Its two fields are one type, so whatever decides the width of either decides both. */
+static KType *complex_of(KTypes *types, KType *part) {
+    KTypeList parts = {0};
+    LIST_PUSH(types->arena, &parts, part);
+    LIST_PUSH(types->arena, &parts, part);
+    KType *type = ktype_compound(types, KTYPE_RECORD, parts);
+    type->decl = types->complex_decl;
+    type->origin = part->origin;
+    return type;
+}
+
+static KType *plain_float(Translator *translator, const Expansion *expansion) {
+    KType *type = open_type(translator, expansion && expansion->is_stored ? KSET(KTYPE_FLOAT64) : KSET_FLOAT);
+    type->prefers_wide = true;
+    return type;
+}
+
+/* On the host, `int vector` and `float vector` are the types of the narrow kinds, so those spellings take them too. */
 static KSet storage_of(const TypeDecl *element) {
-    if (!element || element->primitive == PRIMITIVE_INT)
+    while (element && !element->primitive && element->manifest && element->params.count == 0)
+        element = type_resolve(element->manifest)->decl;
+    if (!element || element->primitive == PRIMITIVE_INT || element->primitive == PRIMITIVE_FLOAT)
         return KSET_STORAGE;
     return element->primitive == PRIMITIVE_NARROW ? kset_storage(scalar_named(element->name)) : KSET(KTYPE_WHOLE);
 }
@@ -100,11 +119,10 @@ static KType *translate_named(Translator *translator, const TypeDecl *decl, KTyp
     case PRIMITIVE_NARROW:
     case PRIMITIVE_FLOAT32:
     case PRIMITIVE_FLOAT64: return open_type(translator, kset_element(scalar_named(decl->name)));
-    case PRIMITIVE_FLOAT: {
-        KType *type = open_type(translator, expansion && expansion->is_stored ? KSET(KTYPE_FLOAT64) : KSET_FLOAT);
-        type->prefers_wide = true;
-        return type;
-    }
+    case PRIMITIVE_FLOAT: return plain_float(translator, expansion);
+    case PRIMITIVE_COMPLEX: return complex_of(translator->types, plain_float(translator, expansion));
+    case PRIMITIVE_COMPLEX32: return complex_of(translator->types, open_type(translator, KSET(KTYPE_FLOAT32)));
+    case PRIMITIVE_COMPLEX64: return complex_of(translator->types, open_type(translator, KSET(KTYPE_FLOAT64)));
     case PRIMITIVE_BOOL: return open_type(translator, KSET(KTYPE_BOOL));
     case PRIMITIVE_CHAR: return open_type(translator, KSET(KTYPE_CHAR));
     case PRIMITIVE_UNIT: return open_type(translator, KSET(KTYPE_UNIT));
@@ -170,11 +188,21 @@ const TypeDecl *annotated_decl(const Pattern *pattern) {
     return pattern->kind == PATTERN_TYPED ? pattern->type->decl : NULL;
 }
 
-KType *ktype_of_vector(KTypes *types, const Kind *kind) {
+KTypes ktypes_of_session(Vm *vm, Arena *arena, KTypeTrail *trail) {
+    return (KTypes){arena, trail, checker_primitive(vm_checker(vm), PRIMITIVE_COMPLEX)};
+}
+
+static KType *element_of_kind(KTypes *types, const Kind *kind) {
+    if (kind->tag == KIND_COMPLEX)
+        return complex_of(types, element_of_kind(types, kind->parts.items[0].kind));
+    if (!kind->decl)
+        return ktype_open(types, kset_element(kind->scalar), NO_SPAN);
     Translator translator = translator_at(types, NO_SPAN);
-    KType *element = kind->decl ? translate_named(&translator, kind->decl, (KTypeList){0}, NULL, NULL)
-                                : ktype_open(types, kset_element(kind->scalar), NO_SPAN);
-    return ktype_memory(types, element, kset_storage(kind->scalar));
+    return translate_named(&translator, kind->decl, (KTypeList){0}, NULL, NULL);
+}
+
+KType *ktype_of_vector(KTypes *types, const Kind *kind) {
+    return ktype_memory(types, element_of_kind(types, kind), kset_storage(kind->scalar));
 }
 
 /* 'a is one type throughout a function. */
@@ -189,9 +217,9 @@ static KType *named_variable(KCheck *check, const char *name) {
 }
 
 static KType *unknown_type(KCheck *check, const TypeExpr *annotation) {
-    static const char *const known[] = {"bool", "vector", "array"};
+    static const char *const known[] = {"complex32", "complex64", "vector", "array"};
     Suggestion suggestion = {.wanted = annotation->path.name};
-    for (ScalarType type = SCALAR_FIRST_NUMBER; type < SCALAR_COUNT; type++)
+    for (ScalarType type = SCALAR_FIRST; type < SCALAR_COUNT; type++)
         suggestion_offer(&suggestion, scalar_info(type)->name);
     for (size_t i = 0; i < COUNT_OF(known); i++)
         suggestion_offer(&suggestion, known[i]);

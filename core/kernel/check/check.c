@@ -6,7 +6,7 @@ static KCheck begin(Vm *vm, Captures *captures, const Capture *closure, Diag *di
     return (KCheck){.vm = vm,
                     .watch = vm_watch(vm),
                     .arena = arena,
-                    .types.arena = arena,
+                    .types = ktypes_of_session(vm, arena, NULL),
                     .captures = captures,
                     .diag = diag,
                     .checked = ARENA_NEW(arena, Checked),

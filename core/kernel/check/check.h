@@ -15,3 +15,5 @@ Checked *kcheck_function(Vm *vm, Captures *captures, Capture *closure, Diag *dia
 KType *ktype_of_vector(KTypes *types, const Kind *kind);
 /* Whether it is a plain integer that no int32 holds. */
 bool literal_needs_int64(const Literal *literal);
+/* For making types from the session's declarations and kinds. */
+KTypes ktypes_of_session(Vm *vm, Arena *arena, KTypeTrail *trail);

@@ -129,34 +129,35 @@ static Term *check_create_array(KCheck *check, const Expr *call, KType *element)
     return new_array(check, element, argument(call, 0), is_shared, call->span);
 }
 
-/* SCALAR_NONE unless the kind is written as Float32 or Vector.float32 are. */
-static ScalarType scalar_of_kind(const Expr *kind) {
-    for (ScalarType type = SCALAR_FIRST_NUMBER; type < SCALAR_COUNT; type++)
-        if (strcasecmp(last_name(kind), scalar_info(type)->name) == 0)
-            return type;
-    return SCALAR_NONE;
+/* The kind that the library has by that name, in any letter case; or NULL. */
+static const Kind *kind_named(const char *name) {
+    for (ScalarType type = SCALAR_FIRST; type < SCALAR_COUNT; type++)
+        if (strcasecmp(name, kind_number(type)->name) == 0)
+            return kind_number(type);
+    for (ScalarType part = SCALAR_FLOAT32; part <= SCALAR_FLOAT64; part++)
+        if (strcasecmp(name, kind_complex(part)->name) == 0)
+            return kind_complex(part);
+    return NULL;
 }
 
-/* The type of the elements: Float32, Vector.float32, or a value such as point_custom. NULL if it is no kind. */
-static KType *element_of_kind(KCheck *check, const Expr *kind) {
-    if (scalar_of_kind(kind))
-        return ktype_open(&check->types, kset_element(scalar_of_kind(kind)), kind->span);
-    const Binder *binder = kind->kind == EXPR_VAR ? kind->var.binder : NULL;
-    const Type *type = binder && binder->type ? type_resolve(binder->type) : NULL;
-    bool is_kind = type && type->tag == TYPE_NAMED && type->decl->primitive == PRIMITIVE_KIND;
-    return is_kind ? kcheck_host_type(check, type->args.items[0], kind->span) : NULL;
+/* The type of an array of the kind: Float32, or a value such as Vector.float32 or point_custom. NULL if it is none. */
+static KType *array_of_kind(KCheck *check, const Expr *expr) {
+    const Binder *binder = expr->kind == EXPR_VAR ? expr->var.binder : NULL;
+    const Capture *capture = kcheck_capture_path(check, expr);
+    const Kind *kind = capture ? value_as_kind(capture->value) : kind_named(binder ? "" : last_name(expr));
+    return kind ? ktype_of_vector(&check->types, kind) : NULL;
 }
 
 static Term *check_array_create(KCheck *check, const Expr *call, KType *element) {
-    KType *named = call->apply.args.count == 2 ? element_of_kind(check, argument(call, 0)) : NULL;
+    KType *named = call->apply.args.count == 2 ? array_of_kind(check, argument(call, 0)) : NULL;
     if (!named)
         return misused(check, call->span, "Array.create takes a kind and a size, as in `Array.create Float32 256`");
-    kcheck_expect(check, &(Term){.kind = TERM_UNKNOWN, .type = named, .span = argument(call, 0)->span}, element,
-                  "the element");
+    Term given = {.kind = TERM_UNKNOWN, .type = named->parts.items[0], .span = argument(call, 0)->span};
+    given.type->origin = given.span;
+    kcheck_expect(check, &given, element, "the element");
     Term *term = new_array(check, element, argument(call, 1), true, call->span);
-    ScalarType scalar = scalar_of_kind(argument(call, 0));
-    if (scalar_is_narrow(scalar) && !check->has_failed)
-        ktype_narrow(&check->types, term->type->parts.items[1], kset_storage(scalar));
+    if (ktype_narrow_storage(named) && !check->has_failed)
+        ktype_unify(&check->types, term->type->parts.items[1], named->parts.items[1]);
     return term;
 }
 

@@ -8,6 +8,8 @@ static CaptureForm form_of_object(Value value) {
     const Vector *vector = value_vector(value);
     if (vector) {
         form.identity = vector->kind;
+    } else if (value_as_kind(value)) {
+        form.identity = value_as_kind(value);
     } else if (value_is(value, OBJECT_CLOSURE)) {
         form.identity = closure_syntax(value);
         form.source = closure_syntax(value)->span.source;

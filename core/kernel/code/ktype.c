@@ -197,6 +197,17 @@ IrType ktype_ir(KType *type) {
     return tag < COUNT_OF(scalar_tags) ? scalar_tags[tag] : IR_INT32;
 }
 
+static bool is_complex(const KType *type) {
+    return type->decl && type->decl->primitive == PRIMITIVE_COMPLEX;
+}
+
+const Kind *ktype_kind(KType *type) {
+    type = ktype_resolve(type);
+    if (is_complex(type))
+        return kind_complex(ir_scalar(ktype_ir(type->parts.items[0])));
+    return type->decl ? type->decl->kind : NULL;
+}
+
 ScalarType ktype_narrow_storage(KType *memory) {
     return (ScalarType)(ktype_tag(ktype_resolve(memory)->parts.items[1]) - KTYPE_WHOLE);
 }
@@ -280,7 +291,10 @@ static void print_memory(TypePrinter *printer, KType *type) {
 
 static void print_type(TypePrinter *printer, KType *type, bool is_operand) {
     type = ktype_resolve(type);
-    if (type->decl) {
+    if (is_complex(type)) {
+        bool has_width = is_single(ktype_resolve(type->parts.items[0])->allowed);
+        buffer_puts(&printer->out, has_width ? ktype_kind(type)->name : "Complex.t");
+    } else if (type->decl) {
         print_list(printer, type->args, ", ", type->args.count > 1);
         buffer_printf(&printer->out, "%s%s", type->args.count ? " " : "", type->decl->name);
     } else if (ktype_as(type, KTYPE_TUPLE)) {

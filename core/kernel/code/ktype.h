@@ -73,7 +73,8 @@ typedef LIST(KTypeChange) KTypeTrail;
 
 typedef struct KTypes {
     Arena *arena;
-    KTypeTrail *trail; /* while set, it records each change for ktype_undo */
+    KTypeTrail *trail;            /* while set, it records each change for ktype_undo */
+    const TypeDecl *complex_decl; /* Complex.t, wherever types are made from declarations or kinds */
 } KTypes;
 
 KType *ktype_open(KTypes *types, KSet allowed, Span origin);
@@ -114,6 +115,8 @@ size_t ktype_leaves(KType *type, IrType *leaves);
 size_t ktype_part_offset(KType *type, size_t part);
 /* Of a type with one leaf. */
 IrType ktype_ir(KType *type);
+/* How a record, variant or complex number lies in a vector; NULL if no vector holds the type, or it is a scalar. */
+const Kind *ktype_kind(KType *type);
 /* The narrow type that a vector or array keeps its elements as, or SCALAR_NONE if they are whole. */
 ScalarType ktype_narrow_storage(KType *memory);
 

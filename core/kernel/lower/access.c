@@ -1,6 +1,7 @@
 /* Lowering the uses of vectors and arrays, with their checks, and assignments.
  *
  * Which memory a value names is nearly always a constant. Otherwise the use is made once for each that it may be. */
+#include "core/ir/encoding.h"
 #include "core/kernel/lower/state.h"
 
 typedef enum AccessKind { ACCESS_LOAD, ACCESS_STORE, ACCESS_ATOMIC, ACCESS_LENGTH, ACCESS_DIM } AccessKind;
@@ -77,6 +78,10 @@ static IrAddress at_leaf(IrAddress address, const Store *store, size_t leaf) {
 
 static Row load(Lower *lower, const Store *store, const Access *access) {
     IrAddress address = locate(lower, store, access);
+    ScalarType narrow = ktype_narrow_storage(store->type);
+    if (narrow)
+        return row_of(
+            lower, ir_decode(&lower->builder, narrow, ir_load(&lower->builder, IR_INT32, at_leaf(address, store, 0))));
     size_t count = 0;
     const IrType *types = leaf_types(lower, access->result, &count);
     Row row = row_new(lower, count);
@@ -86,13 +91,14 @@ static Row load(Lower *lower, const Store *store, const Access *access) {
     return row;
 }
 
-/* An array of a narrow type holds whole integers, which are kept in its range. */
+/* An array of a narrow type holds whole int32s, so its integers must be brought into range before they are stored. */
 static void save(Lower *lower, const Store *store, const Access *access) {
     IrAddress address = locate(lower, store, access);
-    ScalarType narrow = store->is_vector ? SCALAR_NONE : ktype_narrow_storage(store->type);
+    ScalarType narrow = ktype_narrow_storage(store->type);
+    bool wraps = narrow && !store->is_vector && ir_encoded_element(narrow) == narrow;
     for (size_t i = 0; i < access->value.count; i++) {
-        IrNode *value = ir_pack(&lower->builder, access->value.items[i]);
-        value = narrow ? ir_wrap(&lower->builder, narrow, value) : value;
+        IrNode *value = ir_encode(&lower->builder, narrow, ir_pack(&lower->builder, access->value.items[i]));
+        value = wraps ? ir_wrap(&lower->builder, narrow, value) : value;
         ir_store(&lower->builder, at_leaf(address, store, access->first_leaf + i), value);
     }
 }

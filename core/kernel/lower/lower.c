@@ -216,7 +216,7 @@ bool lower_kernel(Vm *vm, const Checked *checked, const LowerRequest *request, L
                    .builder = {&lowered->arena, ir, &ir->body, request->span}};
     lower.routine_captures.arena = &lower.scratch;
     KTypeTrail widths = {0};
-    settle_widths(&(KTypes){&lower.scratch, &widths}, checked);
+    settle_widths(&(KTypes){.arena = &lower.scratch, .trail = &widths}, checked);
     lower_body(&lower, checked);
     lower_unbind(&lower, 0);
     ktype_undo(&widths, 0);

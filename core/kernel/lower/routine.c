@@ -19,7 +19,7 @@ static const Checked *check_routine(Lower *lower, const Term *term, const char *
     }
     Captures *captures = &lower->routine_captures;
     const Checked *checked = kcheck_function(lower->vm, captures, capture_root(captures, closure, true), lower->diag);
-    KTypes types = {&lower->scratch, NULL};
+    KTypes types = {.arena = &lower->scratch};
     lower->has_failed |= !checked;
     bool fits =
         checked && checked->params.count == term->parts.count && settle(&types, checked->body->type, term->type);

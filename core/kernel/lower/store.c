@@ -1,4 +1,5 @@
 /* Declaring the vectors and arrays that a kernel uses. */
+#include "core/ir/encoding.h"
 #include "core/kernel/lower/state.h"
 #include "core/runtime/backend.h"
 
@@ -13,7 +14,7 @@ static IrNode *add_store(Lower *lower, Store store) {
 
 /* Writes where each scalar of the kind lies, in the order of ktype_leaves, and returns the end. */
 static uint32_t *list_offsets(const Kind *kind, uint32_t start, uint32_t *offsets) {
-    if (kind->tag != KIND_TUPLE && kind->tag != KIND_RECORD)
+    if (kind->scalar || kind->tag == KIND_VARIANT)
         *offsets++ = start;
     for (size_t i = 0; i < kind->parts.count; i++)
         offsets = list_offsets(kind->parts.items[i].kind, start + kind->parts.items[i].offset, offsets);
@@ -23,7 +24,7 @@ static uint32_t *list_offsets(const Kind *kind, uint32_t start, uint32_t *offset
 /* Without a launch to go by, an element may be a type that no vector holds; its scalars then lie eight bytes apart. */
 static void lay_out(KType *type, IrMemory *memory, uint32_t *offsets, size_t count) {
     KType *element = element_of(type);
-    const Kind *kind = element->decl ? element->decl->kind : NULL;
+    const Kind *kind = ktype_kind(element);
     if (kind) {
         list_offsets(kind, 0, offsets);
         memory->stride = kind->size;
@@ -33,7 +34,7 @@ static void lay_out(KType *type, IrMemory *memory, uint32_t *offsets, size_t cou
         memory->stride = count * sizeof(IrBits);
     } else {
         ScalarType narrow = ktype_narrow_storage(type);
-        memory->element = narrow ? narrow : ir_scalar(ir_packed_type(ktype_ir(element)));
+        memory->element = ir_encoded_element(narrow ? narrow : ir_scalar(ktype_ir(element)));
     }
 }
 
@@ -95,7 +96,8 @@ IrNode *lower_array(Lower *lower, const Term *term) {
     for (size_t i = 0; i < count; i++) {
         IrMemory memory = {.name = store.name,
                            .space = term->is_shared ? IR_SHARED : IR_PRIVATE,
-                           .element = ir_scalar(ir_packed_type(types[i])),
+                           .element =
+                               ktype_narrow_storage(term->type) ? SCALAR_INT32 : ir_scalar(ir_packed_type(types[i])),
                            .length = length};
         store.memories[i] = ir_add_memory(&lower->builder, memory);
         if (!term->is_shared) {

@@ -16,9 +16,13 @@ static Value read_vector(Vm *vm, File *file, const Kind *kind) {
     return data && npy_read_elements(file, &header, kind, data) ? vector : VALUE_RAISED;
 }
 
+static bool check_kind(Vm *vm, const char *who, const Kind *kind) {
+    return kind->tag == KIND_COMPLEX || check_numbers(vm, who, kind);
+}
+
 static Value npy_load(Vm *vm, const Value *args) {
     const Kind *kind = handle_kind(args[0]);
-    if (!check_numbers(vm, "Npy.load", kind))
+    if (!check_kind(vm, "Npy.load", kind))
         return VALUE_RAISED;
     File file = file_at(vm, args[1]);
     return file_finish(vm, &file, read_vector(vm, &file, kind));
@@ -58,7 +62,7 @@ static bool read_shape(Vm *vm, const char *path, Value option, Shape own, NpySha
 static Value npy_save(Vm *vm, const Value *args) {
     Elements elements;
     NpyShape shape;
-    if (!read_numbers(vm, "Npy.save", args[2], &elements) ||
+    if (!check_kind(vm, "Npy.save", handle_vector(args[2])->kind) || !read_elements(vm, args[2], &elements) ||
         !read_shape(vm, as_string(args[1]), args[0], elements.shape, &shape))
         return VALUE_RAISED;
     File file = file_at(vm, args[1]);

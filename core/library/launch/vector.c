@@ -27,6 +27,16 @@ static Value create(Vm *vm, const Value *args) {
 #include "core/array/scalars.def"
 #undef SCALAR
 
+static Value complex32_kind(Vm *vm, const Value *args) {
+    (void)args;
+    return handle_of_kind(vm, kind_complex(SCALAR_FLOAT32));
+}
+
+static Value complex64_kind(Vm *vm, const Value *args) {
+    (void)args;
+    return handle_of_kind(vm, kind_complex(SCALAR_FLOAT64));
+}
+
 static Value kind_at(Vm *vm, const Value *args) {
     return handle_of_kind(vm, (const Kind *)(uintptr_t)as_int(args[0]));
 }
@@ -141,6 +151,10 @@ static const Builtin builtins[] = {
     {"Vector." #name, host " kind", doc, .call = name##_kind},
 #include "core/array/scalars.def"
 #undef SCALAR
+    {"Vector.complex32", "Complex.t kind", "The kind of complex numbers of two float32s, also written Complex32.",
+     .call = complex32_kind},
+    {"Vector.complex64", "Complex.t kind", "The kind of complex numbers of two float64s, also written Complex64.",
+     .call = complex64_kind},
     {"Vector.kind_at", "int -> 'a kind", "The kind at an address.", .call = kind_at, .is_private = true},
     {"Vector.create", "'a kind -> 'size -> 'a vector", "A vector of zeros, of a length or of a shape (rows, cols).",
      .call = create},

@@ -1,6 +1,4 @@
-(* Complex numbers on the host. *)
-
-type t = { re : float; im : float }
+(* Complex numbers, on the host and in kernels. Their type, `t = { re : float; im : float }`, is predefined. *)
 
 (** 0. *)
 let zero = { re = 0.; im = 0. }
@@ -27,12 +25,13 @@ let sub a b = { re = a.re -. b.re; im = a.im -. b.im }
 let mul a b = { re = (a.re *. b.re) -. (a.im *. b.im); im = (a.re *. b.im) +. (a.im *. b.re) }
 
 (** The quotient, by Smith's method, which avoids overflow on the way. *)
-let rec div a b =
-  if abs_float b.re < abs_float b.im then div { re = a.im; im = -.a.re } { re = b.im; im = -.b.re }
-  else
-    let ratio = b.im /. b.re in
-    let scale = b.re +. (ratio *. b.im) in
-    { re = (a.re +. (ratio *. a.im)) /. scale; im = (a.im -. (ratio *. a.re)) /. scale }
+let div a b =
+  let is_steep = abs_float b.re < abs_float b.im in
+  let rotate z = if is_steep then { re = z.im; im = -.z.re } else z in
+  let a = rotate a and b = rotate b in
+  let ratio = b.im /. b.re in
+  let scale = b.re +. (ratio *. b.im) in
+  { re = (a.re +. (ratio *. a.im)) /. scale; im = (a.im -. (ratio *. a.re)) /. scale }
 
 (** 1 / z. *)
 let inv z = div one z
