@@ -121,6 +121,8 @@ typedef enum IrSiteKind {
     IR_SITE_RANK,  /* the vector's rank, the indices given */
     IR_SITE_DIVISION,
     IR_SITE_ASSERT,
+    IR_SITE_FAILURE,   /* with the message `subject` */
+    IR_SITE_EXCEPTION, /* named `subject`; the bits of its arguments, if `types` lists them */
     IR_SITE_RECURSION, /* the limit is `detail` */
     IR_SITE_PRINT,
 } IrSiteKind;

@@ -19,6 +19,10 @@ enum {
     /* What unrolling may add to a whole kernel, which bounds the time that it adds to a compilation. */
     KERNEL_UNROLL_BUDGET = 3000,
 
+    /* The iterations of a constant loop with an exit that stays a for loop, with a test around each. It can then be
+     * unrolled, so that a 3 x 3 neighbourhood or the axes of a box index private arrays and tables by constants. */
+    MAX_GUARDED_TRIPS = 9,
+
     /* The longest private array that becomes variables. A GPU's thread has at most 255 registers. */
     MAX_SCALARISED_LENGTH = 128,
     /* The selects that a GPU may spend on indices of one such array that are not constants. The nine of a D2Q9

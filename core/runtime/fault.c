@@ -1,6 +1,8 @@
 /* From the site and values that a failing thread recorded to a diagnostic. */
 #include "core/runtime/fault.h"
 
+#include "core/ir/eval.h"
+
 static int axes_in_use(const Launch *launch) {
     int axes = 3;
     while (axes > 1 && launch->grid[axes - 1] == 1 && launch->ir->block[axes - 1] == 1)
@@ -22,6 +24,20 @@ void fault_describe_thread(const Launch *launch, const int32_t block[3], const i
     write_position(block, axes_in_use(launch), out);
 }
 
+static void state_exception(const IrSite *site, const int32_t values[2], Span span, Diag *diag) {
+    Buffer arguments = {0};
+    for (size_t i = 0; i < site->types.count; i++) {
+        buffer_puts(&arguments, i == 0 ? " (" : ", ");
+        if (site->types.items[i] == IR_FLOAT32)
+            buffer_printf(&arguments, "%g", ir_bits_float32((uint32_t)values[i]));
+        else
+            buffer_printf(&arguments, "%d", values[i]);
+    }
+    diag_error(diag, span, "uncaught exception %s%s%s", site->subject, buffer_text(&arguments),
+               site->types.count ? ")" : "");
+    buffer_release(&arguments);
+}
+
 static void state_facts(const IrSite *site, const int32_t values[2], Span span, Diag *diag) {
     switch (site->kind) {
     case IR_SITE_INDEX:
@@ -36,6 +52,8 @@ static void state_facts(const IrSite *site, const int32_t values[2], Span span, 
                    values[0] == 1 ? "axis" : "axes", values[1]);
         diag_hint(diag, "give it a shape with Vector.reshape, or use one flat index");
         break;
+    case IR_SITE_FAILURE: diag_error(diag, span, "%s", site->subject); break;
+    case IR_SITE_EXCEPTION: state_exception(site, values, span, diag); break;
     case IR_SITE_DIVISION: diag_error(diag, span, "division by zero"); break;
     case IR_SITE_RECURSION:
         diag_error(diag, span, "the recursion of %s is too deep: more than %d nested calls", site->subject,

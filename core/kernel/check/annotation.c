@@ -19,6 +19,7 @@ typedef struct Translator {
     Span span;
     int budget;
     bool has_wide_ints;
+    KCheck *check;       /* which has the type exn; NULL where that cannot be used */
     const char *problem; /* the first thing that kernels lack, or NULL */
 } Translator;
 
@@ -131,7 +132,8 @@ static KType *translate_named(Translator *translator, const TypeDecl *decl, KTyp
     case PRIMITIVE_ARRAY:
         return translate_memory(translator, contents, storage_of(first), decl->primitive == PRIMITIVE_ARRAY);
     case PRIMITIVE_LIST: return lacking(translator, "a list");
-    case PRIMITIVE_EXN: return lacking(translator, "an exception");
+    case PRIMITIVE_EXN:
+        return translator->check ? kcheck_exception_type(translator->check) : lacking(translator, "an exception");
     default: break;
     }
     bool is_data = decl->primitive == PRIMITIVE_NONE || decl->primitive == PRIMITIVE_OPTION;
@@ -163,6 +165,12 @@ static Translator translator_at(KTypes *types, Span span) {
     return (Translator){.types = types, .span = span, .budget = KTYPE_MAX_NODES};
 }
 
+static Translator translator_in(KCheck *check, Span span) {
+    Translator translator = translator_at(&check->types, span);
+    translator.check = check;
+    return translator;
+}
+
 static KType *reported(KCheck *check, const Translator *translator, KType *type, const TypeDecl *whole) {
     if (translator->problem && kcheck_refuse(check, translator->span, translator->problem) && whole &&
         whole->form == DECL_RECORD && !strstr(translator->problem, "recursive"))
@@ -171,13 +179,26 @@ static KType *reported(KCheck *check, const Translator *translator, KType *type,
 }
 
 KType *kcheck_host_type(KCheck *check, Type *type, Span span) {
-    Translator translator = translator_at(&check->types, span);
+    Translator translator = translator_in(check, span);
     return reported(check, &translator, translate(&translator, type, NULL), NULL);
 }
 
 KType *kcheck_declared_type(KCheck *check, const TypeDecl *decl, Span span) {
-    Translator translator = translator_at(&check->types, span);
+    Translator translator = translator_in(check, span);
     return reported(check, &translator, translate_named(&translator, decl, (KTypeList){0}, NULL, NULL), decl);
+}
+
+KType *kcheck_payload_type(KCheck *check, const Constructor *exception, Span span, const char **lacking) {
+    Translator translator = translator_at(&check->types, span);
+    translator.has_wide_ints = check->has_wide_ints;
+    KType *payload = translate_payload(&translator, exception, NULL);
+    *lacking = translator.problem;
+    if (*lacking && strcmp(*lacking, "the type string") == 0)
+        *lacking = "a string";
+    for (size_t i = 0; i < exception->args.count; i++)
+        if (type_resolve(exception->args.items[i])->tag == TYPE_ARROW)
+            *lacking = "a function";
+    return payload;
 }
 
 const TypeDecl *kcheck_option_decl(KCheck *check) {
@@ -251,7 +272,7 @@ KType *kcheck_annotation(KCheck *check, const TypeExpr *annotation) {
         kcheck_fail(check, annotation->span, "the type %s takes %zu argument%s, but is given %zu", decl->name,
                     decl->params.count, decl->params.count == 1 ? "" : "s", args.count))
         diag_hint(check->diag, "the element's type comes first, as in `float32 vector`");
-    Translator translator = translator_at(&check->types, annotation->span);
+    Translator translator = translator_in(check, annotation->span);
     translator.has_wide_ints = check->has_wide_ints && decl->primitive == PRIMITIVE_INT;
     const TypeDecl *first = args.count ? annotation->args.items[0]->decl : NULL;
     return reported(check, &translator, translate_named(&translator, decl, args, first, NULL), decl);

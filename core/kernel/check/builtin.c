@@ -100,6 +100,8 @@ static void check_atomic_storage(KCheck *check, const Term *memory) {
 Term *kcheck_intrinsic(KCheck *check, IntrinsicUse use, const char *name, TermList args, Span span) {
     const Intrinsic *row = use.row;
     switch (row->action) {
+    case ACTION_RAISE: return kcheck_raise(check, name, args.items[0], span);
+    case ACTION_COLLECTIVE: return kcheck_collective(check, row, args, span);
     case ACTION_REF: return term_ref(check, args.items[0], span);
     case ACTION_READ: lint_read(check, args.items[0], span); return term_read(check, args.items[0], span);
     case ACTION_ASSIGN: return check_set(check, args.items[0], args.items[1], span);

@@ -56,9 +56,37 @@ bool kcheck_select_field(KCheck *check, KType *type, const FieldName *name, size
     return false;
 }
 
+/* An exception is known by its declaration, since several may have one name. */
+static bool select_exception(KCheck *check, KType *type, const Path *path, const Constructor *resolved, size_t *index) {
+    if (!ktype_unify(&check->types, type, kcheck_exception_type(check)))
+        kcheck_fail(check, path->span, "%s is an exception, but here there is %s", path->name, kcheck_a(check, type));
+    *index = kcheck_named_exception(check, resolved, path->span);
+    return !check->has_failed;
+}
+
+static bool is_exception_type(KType *type) {
+    return ktype_as(type, KTYPE_VARIANT) && ktype_resolve(type)->decl->primitive == PRIMITIVE_EXN;
+}
+
+static bool select_constructor(KCheck *check, KType *type, const Path *path, const Constructor *resolved,
+                               size_t *index) {
+    bool is_other_variant = ktype_as(type, KTYPE_VARIANT) && !is_exception_type(type);
+    if (resolved && resolved->owner->primitive == PRIMITIVE_EXN && !is_other_variant)
+        return select_exception(check, type, path, resolved, index);
+    if (!is_exception_type(type))
+        return select_member(check, type, KTYPE_VARIANT, path, resolved ? resolved->owner : NULL, index);
+    if (resolved)
+        kcheck_fail(check, path->span, "%s is a constructor of %s, but here there is an exception", path->name,
+                    resolved->owner->name);
+    else if (kcheck_fail(check, path->span, "unbound exception %s", path_show(check->arena, path)))
+        diag_hint(check->diag, "declare it before the kernel, as `exception %s` or `exception %s of int`", path->name,
+                  path->name);
+    return false;
+}
+
 bool kcheck_select_constructor(KCheck *check, KType *type, const Path *path, const Constructor *resolved,
                                bool has_argument, size_t *index) {
-    if (!select_member(check, type, KTYPE_VARIANT, path, resolved ? resolved->owner : NULL, index))
+    if (!select_constructor(check, type, path, resolved, index))
         return false;
     size_t wanted = ktype_resolve(type)->decl->constructors.items[*index]->args.count;
     if (has_argument != (wanted > 0))
@@ -88,6 +116,8 @@ Term *kcheck_construct(KCheck *check, const Expr *expr) {
     size_t index = 0;
     kcheck_select_constructor(check, type, &expr->construct.path, expr->construct.constructor, argument != NULL,
                               &index);
+    if (!check->has_failed && is_exception_type(type))
+        kcheck_can_make_exception(check, index, expr->span);
     return term_construct(check, type, index, argument ? check_part(check, type, index, argument) : NULL, expr->span);
 }
 

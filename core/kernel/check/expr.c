@@ -7,7 +7,7 @@ static Term *check_statement(KCheck *check, const Expr *expr) {
     return term;
 }
 
-static Term *check_condition(KCheck *check, const Expr *expr) {
+Term *kcheck_condition(KCheck *check, const Expr *expr) {
     Term *term = kcheck_expr(check, expr);
     kcheck_expect_tag(check, term, KTYPE_BOOL, "a condition");
     return term;
@@ -53,7 +53,7 @@ KType *kcheck_join(KCheck *check, KType *so_far, const Term *first, const Term *
 }
 
 static Term *check_if(KCheck *check, const Expr *expr) {
-    Term *condition = check_condition(check, expr->branch.condition);
+    Term *condition = kcheck_condition(check, expr->branch.condition);
     if (expr->branch.otherwise) {
         Term *then = kcheck_expr_as(check, expr->branch.then, check->wanted);
         Term *otherwise = kcheck_expr_as(check, expr->branch.otherwise, ktype_resolve(then->type)->decl);
@@ -86,32 +86,31 @@ static Term *check_logic(KCheck *check, const Expr *expr) {
     return term_of(check, TERM_IF, decided->type, expr->span, left, is_or ? decided : right, is_or ? right : decided);
 }
 
-static Term *check_match(KCheck *check, const Expr *expr) {
-    Term *subject = kcheck_expr(check, expr->match.subject);
-    subject->is_from_left = subject->kind == TERM_TUPLE && expr_untyped(expr->match.subject)->kind == EXPR_TUPLE;
-    const KScope *outer = check->scope;
-    KCaseList cases = {0};
-    KType *type = NULL;
-    for (size_t i = 0; i < expr->match.cases.count; i++) {
-        const Case *written = &expr->match.cases.items[i];
-        KCase checked = {.pattern = kcheck_pattern(check, written->pattern, subject)};
-        checked.guard = written->guard ? check_condition(check, written->guard) : NULL;
-        checked.body = kcheck_expr_as(check, written->body, type ? ktype_resolve(type)->decl : check->wanted);
-        check->scope = outer;
-        type = type ? kcheck_join(check, type, cases.items[0].body, checked.body) : checked.body->type;
-        LIST_PUSH(check->arena, &cases, checked);
-    }
-    const char *missed = kcheck_missed_value(check, expr->match.cases.items, cases.count, expr->span);
-    if (missed && kcheck_fail(check, subject->span, "this match is not exhaustive: no case matches %s", missed))
-        diag_hint(check->diag, "a kernel cannot raise Match_failure, so add that case, or end with `| _ -> ...`");
-    Term *term = term_of(check, TERM_MATCH, type, expr->span, subject, NULL, NULL);
-    term->cases = cases;
+static void enter_loop(KCheck *check, EnclosingLoop *loop, const Expr *expr) {
+    Span keyword = {expr->span.source, expr->span.start, expr->span.start};
+    Span last = expr->kind == EXPR_FOR ? expr->count.last->span : expr->loop.condition->span;
+    *loop = (EnclosingLoop){.outer = check->loop, .instance = check->instance, .span = span_join(keyword, last)};
+    check->loop = loop;
+}
+
+/* Checks the body as the loop's last part. */
+static Term *finish_loop(KCheck *check, Term *term, const Expr *body) {
+    EnclosingLoop *loop = check->loop;
+    loop->is_in_body = true;
+    Term *checked = check_statement(check, body);
+    LIST_PUSH(check->arena, &term->parts, checked);
+    term->has_break = loop->has_break;
+    term->has_continue = loop->has_continue;
+    check->loop = loop->outer;
     return term;
 }
 
 static Term *check_while(KCheck *check, const Expr *expr) {
-    Term *condition = check_condition(check, expr->loop.condition), *body = check_statement(check, expr->loop.body);
-    return term_of(check, TERM_WHILE, kcheck_scalar(check, KTYPE_UNIT), expr->span, condition, body, NULL);
+    EnclosingLoop loop;
+    enter_loop(check, &loop, expr);
+    Term *condition = kcheck_condition(check, expr->loop.condition);
+    Term *term = term_of(check, TERM_WHILE, kcheck_scalar(check, KTYPE_UNIT), expr->span, condition, NULL, NULL);
+    return finish_loop(check, term, expr->loop.body);
 }
 
 static Term *check_for(KCheck *check, const Expr *expr) {
@@ -120,17 +119,18 @@ static Term *check_for(KCheck *check, const Expr *expr) {
     kcheck_expect(check, first, ktype_open(&check->types, KSET_INTEGER, first->span), "the start of a for loop");
     kcheck_expect(check, last, first->type, "the end of a for loop");
     const KScope *outer = check->scope;
-    KPattern *counter = kcheck_sure_pattern(check, expr->count.counter, first);
-    Term *body = check_statement(check, expr->count.body);
-    check->scope = outer;
-    Term *term = term_of(check, TERM_FOR, kcheck_scalar(check, KTYPE_UNIT), expr->span, first, last, body);
-    term->pattern = counter;
+    Term *term = term_of(check, TERM_FOR, kcheck_scalar(check, KTYPE_UNIT), expr->span, first, last, NULL);
+    term->pattern = kcheck_sure_pattern(check, expr->count.counter, first);
     term->downwards = expr->count.downwards;
+    EnclosingLoop loop;
+    enter_loop(check, &loop, expr);
+    finish_loop(check, term, expr->count.body);
+    check->scope = outer;
     return term;
 }
 
 static Term *check_assert(KCheck *check, const Expr *expr) {
-    Term *condition = check_condition(check, expr->operand);
+    Term *condition = kcheck_condition(check, expr->operand);
     bool never_returns = condition->kind == TERM_CONSTANT && !condition->literal->integer;
     KType *type = kcheck_open(check, never_returns ? KSET_ANY : KSET(KTYPE_UNIT));
     return term_of(check, TERM_ASSERT, type, expr->span, condition, NULL, NULL);
@@ -179,7 +179,8 @@ static Term *dispatch(KCheck *check, const Expr *expr) {
     case EXPR_LET: return kcheck_let(check, expr);
     case EXPR_LET_ITEM: return kcheck_let_item(check, expr);
     case EXPR_IF: return check_if(check, expr);
-    case EXPR_MATCH: return check_match(check, expr);
+    case EXPR_MATCH: return kcheck_match(check, expr);
+    case EXPR_TRY: return kcheck_try(check, expr);
     case EXPR_WHILE: return check_while(check, expr);
     case EXPR_FOR: return check_for(check, expr);
     case EXPR_ASSERT: return check_assert(check, expr);
@@ -188,7 +189,6 @@ static Term *dispatch(KCheck *check, const Expr *expr) {
         return refuse(check, expr, "an array literal",
                       "capture a vector, or fill an array from `create_array n Local`");
     case EXPR_LIST: return refuse(check, expr, "a list", "use a tuple or a vector; an element is written `v.(i)`");
-    case EXPR_TRY: return refuse(check, expr, "`try`", "a fault stops the launch; catch Kernel_fault on the host");
     default: return refuse(check, expr, "another kernel", "write it as a plain function, which kernels can call");
     }
 }

@@ -178,6 +178,8 @@ Term *kcheck_form(KCheck *check, const Intrinsic *row, const Expr *expr) {
     switch (row->action) {
     case ACTION_PRAGMA: return check_pragma(check, expr);
     case ACTION_PRINTF: return check_printf(check, expr);
+    case ACTION_EXIT: return kcheck_exit(check, row, expr);
+    case ACTION_FAIL: return kcheck_failure(check, row, expr);
     case ACTION_CREATE_ARRAY: return check_create_array(check, expr, kcheck_open(check, KSET_DATA));
     default:
         return misused(check, expr->span,

@@ -100,9 +100,9 @@ static Term *with_fallback(KCheck *check, Term *option, const Expr *fallback) {
     Term *value = term_variable(check, given, option->span);
     Term *term =
         term_of(check, TERM_MATCH, kcheck_join(check, given->type, value, otherwise), option->span, option, NULL, NULL);
-    LIST_PUSH(check->arena, &term->cases, (KCase){some, NULL, value});
+    LIST_PUSH(check->arena, &term->cases, (KCase){.pattern = some, .body = value});
     LIST_PUSH(check->arena, &term->cases,
-              (KCase){kpattern_new(check, KPATTERN_ANY, type, option->span), NULL, otherwise});
+              (KCase){.pattern = kpattern_new(check, KPATTERN_ANY, type, option->span), .body = otherwise});
     return term;
 }
 

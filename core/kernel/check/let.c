@@ -107,8 +107,10 @@ static void define_item(KCheck *check, Definitions *definitions, const Item *ite
         define_all(check, definitions, &item->definitions);
     else if (item->kind == ITEM_OPEN)
         kcheck_declare(check, (KScope){.opened = path_show(check->arena, &item->path)});
-    else if (item->kind == ITEM_EXCEPTION || item->kind == ITEM_EXPR)
-        kcheck_refuse(check, item->span, item->kind == ITEM_EXPR ? "an expression in a module" : "an exception");
+    else if (item->kind == ITEM_EXCEPTION)
+        kcheck_declare_exception(check, item->constructor);
+    else if (item->kind == ITEM_EXPR)
+        kcheck_refuse(check, item->span, "an expression in a module");
     for (size_t i = 0; i < item->items.count; i++)
         define_item(check, definitions, item->items.items[i]);
 }

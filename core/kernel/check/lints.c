@@ -204,6 +204,16 @@ void lint_let(KCheck *check, const Let *let) {
     }
 }
 
+void lint_handler(KCheck *check, const Pattern *pattern) {
+    for (size_t i = 0; pattern->kind != PATTERN_CONSTRUCT && i < pattern->parts.count; i++)
+        lint_handler(check, pattern->parts.items[i]);
+    if (pattern->kind != PATTERN_CONSTRUCT || check->has_failed || !kcheck_is_fault(check, pattern->constructor))
+        return;
+    Diag *warning = warn(check, pattern->span, "in a kernel this is a fault, which passes every handler");
+    if (warning)
+        diag_hint(warning, "test for the case first; or raise an exception such as Exit, and catch that");
+}
+
 static bool is_integer_literal(const Expr *expr) {
     return expr->kind == EXPR_LITERAL && expr->literal.kind <= LITERAL_INT64;
 }

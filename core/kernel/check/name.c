@@ -87,10 +87,12 @@ static Term *capture_data(KCheck *check, const Capture *capture, Span span) {
     KType *type = kcheck_declared_type(check, decl, span);
     if (was_fine && check->has_failed && decl->primitive == PRIMITIVE_LIST)
         diag_hint(check->diag, "copy %s into a vector with Vector.of_list", capture->name);
+    size_t index =
+        decl->primitive == PRIMITIVE_EXN ? kcheck_captured_exception(check, capture->value, span) : constructor->index;
     TermList parts = capture_parts(check, capture, CAPTURE_PART, constructor->args.count, span);
     if (decl->form != DECL_RECORD) {
         Term *payload = parts.count > 1 ? term_tuple(check, parts, span) : parts.count ? parts.items[0] : NULL;
-        return term_construct(check, type, constructor->index, payload, span);
+        return term_construct(check, type, index, payload, span);
     }
     for (size_t i = 0; i < parts.count && !check->has_failed; i++)
         kcheck_expect(check, parts.items[i], type->parts.items[i], NULL);

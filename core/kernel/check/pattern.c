@@ -125,7 +125,9 @@ static KPattern *check_pattern(PatternCheck *state, Pattern *pattern, KType *typ
         checked->index = (size_t)(pattern->range_end - pattern->literal.integer) + 1;
         return checked;
     case PATTERN_ARRAY: kcheck_refuse(check, pattern->span, "an array pattern"); break;
-    case PATTERN_EXCEPTION: kcheck_refuse(check, pattern->span, "an exception"); break;
+    case PATTERN_EXCEPTION:
+        kcheck_fail(check, pattern->span, "an exception pattern must be a whole case of a `match`");
+        break;
     }
     return kpattern_new(check, KPATTERN_ANY, type, pattern->span);
 }

@@ -6,7 +6,7 @@
 
 #include "core/kernel/check/check.h"
 
-/* One local name, or one module that `let open` brought in. */
+/* One local name, one local exception under the binder of its stamp, or one module that `let open` brought in. */
 typedef struct KScope {
     const struct KScope *outer;
     const Binder *binder;
@@ -61,6 +61,29 @@ typedef struct TypeName {
     KType *type;
 } TypeName;
 
+/* A loop that is being checked, for break and continue. */
+typedef struct EnclosingLoop {
+    struct EnclosingLoop *outer;
+    const Instance *instance; /* in whose text it is */
+    Span span;
+    bool is_in_body, has_break, has_continue;
+} EnclosingLoop;
+
+/* One constructor of the kernel's type exn. A local exception is a new one at each evaluation, which is told by its
+ * declaration if that is in the kernel, and otherwise by the stamp that the host gave it. */
+typedef struct KException {
+    const Constructor *constructor;
+    const KScope *declaration;
+    Value stamp;
+    const char *host_argument; /* what it carries that kernels lack, or NULL. Then it can only be in a pattern */
+} KException;
+
+typedef struct Exceptions {
+    KType *type; /* NULL until it is mentioned */
+    TypeDecl *decl;
+    LIST(KException) all;
+} Exceptions;
+
 typedef struct KCheck {
     Vm *vm;
     Watch watch;
@@ -74,6 +97,8 @@ typedef struct KCheck {
     const Capture *closure; /* whose free names those outside the scope are */
     Instance *instance;
     const TypeDecl *wanted; /* the type that the place of the current expression calls for, or NULL */
+    EnclosingLoop *loop;    /* the innermost, or NULL */
+    Exceptions exceptions;
     TermList terms;
     size_t size, callable_count, operand_count;
     int nesting;
@@ -140,6 +165,8 @@ KType *kcheck_annotation(KCheck *check, const TypeExpr *annotation);
 /* A fresh instance of a record or variant, or of a host type. */
 KType *kcheck_declared_type(KCheck *check, const TypeDecl *decl, Span span);
 KType *kcheck_host_type(KCheck *check, Type *type, Span span);
+/* What an exception carries. If kernels lack that, `lacking` names it, and the type is open. */
+KType *kcheck_payload_type(KCheck *check, const Constructor *exception, Span span, const char **lacking);
 const TypeDecl *kcheck_option_decl(KCheck *check);
 /* The declaration that a pattern's annotation names, or NULL. */
 const TypeDecl *annotated_decl(const Pattern *pattern);
@@ -150,6 +177,7 @@ void lint_ignored(KCheck *check, const Term *term);
 void lint_read(KCheck *check, const Term *operand, Span span);
 /* These look at what was written. */
 void lint_let(KCheck *check, const Let *let);
+void lint_handler(KCheck *check, const Pattern *pattern);
 void lint_for(KCheck *check, const Expr *loop);
 /* Shows the warnings, or only frees them. */
 void lints_finish(KCheck *check, bool are_shown);
@@ -160,6 +188,31 @@ Term *kcheck_expr(KCheck *check, const Expr *expr);
 Term *kcheck_expr_as(KCheck *check, const Expr *expr, const TypeDecl *wanted);
 /* The type of a branch that gives `next` where those before it gave `so_far`, as `first` does. */
 KType *kcheck_join(KCheck *check, KType *so_far, const Term *first, const Term *next);
+
+Term *kcheck_condition(KCheck *check, const Expr *expr);
+
+/* match.c */
+Term *kcheck_match(KCheck *check, const Expr *expr);
+Term *kcheck_try(KCheck *check, const Expr *expr);
+
+/* exits.c. Those that take a call read its syntax. */
+Term *kcheck_exit(KCheck *check, const Intrinsic *row, const Expr *call);
+Term *kcheck_failure(KCheck *check, const Intrinsic *row, const Expr *call);
+Term *kcheck_raise(KCheck *check, const char *name, Term *exception, Span span);
+
+/* exceptions.c */
+KType *kcheck_exception_type(KCheck *check);
+void kcheck_declare_exception(KCheck *check, const Constructor *constructor);
+/* Each gives the exception's index among the constructors of that type. */
+size_t kcheck_named_exception(KCheck *check, const Constructor *constructor, Span span);
+size_t kcheck_captured_exception(KCheck *check, Value exception, Span span);
+/* Refuses one whose arguments only the host has. False after an error. */
+bool kcheck_can_make_exception(KCheck *check, size_t index, Span span);
+/* Whether it is one that the host raises where a kernel faults. */
+bool kcheck_is_fault(KCheck *check, const Constructor *exception);
+
+/* collective.c */
+Term *kcheck_collective(KCheck *check, const Intrinsic *row, TermList args, Span span);
 
 /* name.c */
 /* The intrinsic that a name stands for, if it does. */

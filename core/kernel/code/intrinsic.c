@@ -85,8 +85,11 @@ IntrinsicUse intrinsic_find(const char *name) {
 
 size_t intrinsic_arity(const Intrinsic *row) {
     size_t arity = 0;
-    for (const char *c = row->type; *c; c++)
-        arity += *c == '>';
+    int brackets = 0;
+    for (const char *c = row->type; *c; c++) {
+        brackets += (*c == '(') - (*c == ')');
+        arity += *c == '>' && brackets == 0;
+    }
     return arity;
 }
 

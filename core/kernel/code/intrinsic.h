@@ -11,9 +11,13 @@ typedef enum Action {
     /* Written out by the checker, from their arguments' syntax. */
     ACTION_PRAGMA,
     ACTION_PRINTF,
+    ACTION_EXIT, /* the ExitKind `detail` */
+    ACTION_FAIL,
     ACTION_CREATE_ARRAY,
     ACTION_ARRAY_CREATE,
     /* Written out by the checker, from their checked arguments. */
+    ACTION_RAISE,
+    ACTION_COLLECTIVE, /* `detail` has the bits of Collective */
     ACTION_REF,
     ACTION_READ,
     ACTION_ASSIGN,
@@ -85,6 +89,9 @@ typedef enum Position {
     POSITION_COUNT,
 } Position;
 
+typedef enum ExitKind { EXIT_BREAK, EXIT_CONTINUE, EXIT_RETURN, EXIT_RAISE } ExitKind;
+/* Without either, a reduction over a warp. */
+typedef enum Collective { COLLECTIVE_SCAN = 1, COLLECTIVE_BLOCK = 2 } Collective;
 typedef enum Shuffle { SHUFFLE_FROM, SHUFFLE_UP, SHUFFLE_DOWN, SHUFFLE_XOR } Shuffle;
 typedef enum Vote { VOTE_ALL, VOTE_ANY, VOTE_BALLOT } Vote;
 

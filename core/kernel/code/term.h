@@ -62,6 +62,7 @@ typedef struct KCase {
     KPattern *pattern;
     Term *guard; /* or NULL */
     Term *body;
+    bool is_handler; /* its pattern is for an exception that the subject raises */
 } KCase;
 typedef LIST(KCase) KCaseList;
 
@@ -85,42 +86,47 @@ typedef struct Instance {
 } Instance;
 
 typedef enum TermKind {
-    TERM_CONSTANT,  /* literal */
-    TERM_ARGUMENT,  /* the launch's argument `index` */
-    TERM_CAPTURE,   /* the scalar or vector in `capture` */
-    TERM_FUNCTION,  /* the callable `index` */
-    TERM_VARIABLE,  /* variable */
-    TERM_TUPLE,     /* parts; a record too */
-    TERM_CONSTRUCT, /* the constructor `index`, of parts[0] */
-    TERM_PART,      /* the part `index` of parts[0] */
-    TERM_ELEMENT,   /* parts[0].(parts[1]) */
-    TERM_REF,       /* a new ref that holds parts[0]; with `capture`, the host's */
-    TERM_READ,      /* parts[0], with those of its refs read that this term's type lacks */
-    TERM_ASSIGN,    /* parts[0] <- parts[1]; the place is a read or an element, or a field of one or of a variable */
-    TERM_ARRAY,     /* of parts[0] elements, or one for each block_dim_x */
-    TERM_LET,       /* let pattern = parts[0] in parts[1] */
-    TERM_SEQUENCE,  /* parts */
-    TERM_IF,        /* if parts[0] then parts[1] else parts[2] */
-    TERM_MATCH,     /* match parts[0] with cases */
-    TERM_WHILE,     /* while parts[0] do parts[1] */
-    TERM_FOR,       /* for pattern = parts[0] to parts[1] do parts[2] */
-    TERM_ASSERT,    /* parts[0] */
-    TERM_PRINT,     /* the format `text`, of parts */
-    TERM_INTRINSIC, /* intrinsic, of parts */
-    TERM_CALL,      /* instance, of parts */
-    TERM_RECURSE,   /* the enclosing instance, of parts */
-    TERM_UNKNOWN,   /* a call of a function that cannot be told; also whatever follows an error */
+    TERM_CONSTANT,   /* literal */
+    TERM_ARGUMENT,   /* the launch's argument `index` */
+    TERM_CAPTURE,    /* the scalar or vector in `capture` */
+    TERM_FUNCTION,   /* the callable `index` */
+    TERM_VARIABLE,   /* variable */
+    TERM_TUPLE,      /* parts; a record too */
+    TERM_CONSTRUCT,  /* the constructor `index`, of parts[0] */
+    TERM_PART,       /* the part `index` of parts[0] */
+    TERM_ELEMENT,    /* parts[0].(parts[1]) */
+    TERM_REF,        /* a new ref that holds parts[0]; with `capture`, the host's */
+    TERM_READ,       /* parts[0], with those of its refs read that this term's type lacks */
+    TERM_ASSIGN,     /* parts[0] <- parts[1]; the place is a read or an element, or a field of one or of a variable */
+    TERM_ARRAY,      /* of parts[0] elements, or one for each block_dim_x */
+    TERM_LET,        /* let pattern = parts[0] in parts[1] */
+    TERM_SEQUENCE,   /* parts */
+    TERM_IF,         /* if parts[0] then parts[1] else parts[2] */
+    TERM_MATCH,      /* match parts[0] with cases */
+    TERM_WHILE,      /* while parts[0] do parts[1] */
+    TERM_FOR,        /* for pattern = parts[0] to parts[1] do parts[2] */
+    TERM_ASSERT,     /* parts[0]; with `text`, the message of a failwith */
+    TERM_EXIT,       /* the ExitKind `index`: break, continue or return */
+    TERM_RAISE,      /* parts[0] */
+    TERM_COLLECTIVE, /* intrinsic, of each thread's parts[0]; parts[1] combines two TERM_OPERANDs */
+    TERM_OPERAND,    /* the left one for `index` 0, and the right one for 1 */
+    TERM_PRINT,      /* the format `text`, of parts */
+    TERM_INTRINSIC,  /* intrinsic, of parts */
+    TERM_CALL,       /* instance, of parts */
+    TERM_RECURSE,    /* the enclosing instance, of parts */
+    TERM_UNKNOWN,    /* a call of a function that cannot be told; also whatever follows an error */
 } TermKind;
 
 struct Term {
     TermKind kind;
-    bool is_jump;       /* TERM_RECURSE in tail position */
-    bool downwards;     /* TERM_FOR */
-    bool unroll;        /* a loop */
-    bool is_shared;     /* TERM_ARRAY */
-    bool is_from_left;  /* a TERM_TUPLE that is matched: its parts are evaluated from left to right */
-    bool wraps_on_host; /* a TERM_INTRINSIC that works on int32s there too */
-    bool is_host_code;  /* it is in a function that the host has checked, and may run */
+    bool is_jump;                 /* TERM_RECURSE in tail position */
+    bool downwards;               /* TERM_FOR */
+    bool has_break, has_continue; /* a loop */
+    bool unroll;                  /* a loop */
+    bool is_shared;               /* TERM_ARRAY */
+    bool is_from_left;            /* a TERM_TUPLE that is matched: its parts are evaluated from left to right */
+    bool wraps_on_host;           /* a TERM_INTRINSIC that works on int32s there too */
+    bool is_host_code;            /* it is in a function that the host has checked, and may run */
     KType *type;
     Span span;
     TermList parts;
@@ -143,6 +149,18 @@ static inline size_t term_part_at_step(const Term *term, size_t step) {
     return term->is_from_left ? step : term->parts.count - 1 - step;
 }
 
+/* Whether control may never get past the term itself, which then has whatever type its place calls for. */
+static inline bool term_may_leave(const Term *term) {
+    return term->kind == TERM_ASSERT || term->kind == TERM_EXIT || term->kind == TERM_RAISE;
+}
+
+static inline bool term_has_handlers(const Term *match) {
+    for (size_t i = 0; i < match->cases.count; i++)
+        if (match->cases.items[i].is_handler)
+            return true;
+    return false;
+}
+
 /* The variable, element or other value that a chain of fields starts from. */
 static inline const Term *term_root(const Term *place) {
     while (place->kind == TERM_PART)
@@ -161,6 +179,7 @@ typedef struct Checked {
     Term *body;
     LIST(const Capture *) vectors; /* that it captures */
     TermList open_floats;          /* the terms that make a float of a width that is not decided yet */
-    bool takes_function;           /* whether it captures a function that may differ from one closure to the next */
-    Span user_span;                /* in a kernel of the library's, the first of the user's functions that it calls */
+    bool has_return;
+    bool takes_function; /* whether it captures a function that may differ from one closure to the next */
+    Span user_span;      /* in a kernel of the library's, the first of the user's functions that it calls */
 } Checked;

@@ -15,10 +15,12 @@ static void bind_carried(Lower *lower, const Instance *instance) {
             lower_bind(lower, instance->params.items[i], row_get(lower, instance->activation->carried[i]));
 }
 
-/* Counts the tail calls of the instance in which the term ends. False if it can end in anything else. */
+/* Counts the tail calls of the instance in which the term ends. False if it can end in anything else but an exit. */
 static bool always_jumps(const Instance *instance, const Term *term, size_t *count) {
     switch (term->kind) {
     case TERM_RECURSE: ++*count; return term->is_jump && term->instance == instance;
+    case TERM_EXIT:
+    case TERM_RAISE: return true;
     case TERM_IF:
         return always_jumps(instance, term->parts.items[1], count) &&
                always_jumps(instance, term->parts.items[2], count);

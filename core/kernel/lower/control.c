@@ -1,7 +1,7 @@
 /* Lowering branches, matches and loops. */
 #include "core/ir/analysis/cost.h"
 #include "core/ir/tuning.h"
-#include "core/kernel/lower/state.h"
+#include "core/kernel/lower/exits.h"
 
 static IrNode *detached(Lower *lower, IrOp op, IrType type, IrNode *a, IrNode *b, Span span) {
     IrNode *node = ir_emit(&lower->builder, op, type, a, b, NULL);
@@ -103,11 +103,20 @@ static Row end_with_branch(Lower *lower, const Branch *branch, Row otherwise) {
     return result;
 }
 
-Row branch_end(Lower *lower, Branch *branch, Row otherwise) {
-    IrNode *node = branch->node;
+static void leave_branch(Lower *lower, const Branch *branch) {
     ir_leave(&lower->builder, branch->outer);
     lower->open.count--;
     lower->escape = branch->outer_escape;
+}
+
+void branch_attach(Lower *lower, const Branch *branch) {
+    leave_branch(lower, branch);
+    attach(lower, branch->node);
+}
+
+Row branch_end(Lower *lower, Branch *branch, Row otherwise) {
+    IrNode *node = branch->node;
+    leave_branch(lower, branch);
     bool is_cheap = speculation_cost(&node->body) + speculation_cost(&node->other) <= SPECULATION_BUDGET;
     Row result = is_cheap ? end_without_branch(lower, branch, otherwise) : end_with_branch(lower, branch, otherwise);
     for (size_t i = 0; i < result.count; i++)
@@ -134,13 +143,15 @@ static IrNode *lower_guarded(Lower *lower, IrNode *matches, const Term *guard) {
     return branch_end(lower, &branch, row_of(lower, lower_bool(lower, false))).items[0];
 }
 
-/* The match is exhaustive, so its last case needs no test. */
-static Row lower_cases(Lower *lower, const Term *term, Row subject, size_t first) {
-    for (const KCase *next = term->cases.items + first;; next++, first++) {
-        lower_pattern_bind(lower, next->pattern, subject);
-        if (first + 1 == term->cases.count)
+/* The last of cases that are exhaustive needs no test. */
+static Row lower_cases_from(Lower *lower, const Cases *cases, size_t first) {
+    const Term *term = cases->match;
+    for (; first < cases->list.count; first++) {
+        const KCase *next = &cases->list.items[first];
+        lower_pattern_bind(lower, next->pattern, cases->subject);
+        if (first + 1 == cases->list.count && !cases->otherwise)
             return lower_term(lower, next->body);
-        IrNode *matches = lower_pattern_test(lower, next->pattern, subject);
+        IrNode *matches = lower_pattern_test(lower, next->pattern, cases->subject);
         matches = next->guard ? lower_guarded(lower, matches, next->guard) : matches;
         if (matches->op == IR_CONST && matches->bits)
             return lower_term(lower, next->body);
@@ -149,15 +160,25 @@ static Row lower_cases(Lower *lower, const Term *term, Row subject, size_t first
         Branch branch =
             branch_begin(lower, matches, term->type, next->guard ? next->guard->span : term->parts.items[0]->span);
         branch_else(lower, &branch, lower_term(lower, next->body));
-        Row rest = lower_descend(lower, term->span) ? lower_cases(lower, term, subject, first + 1)
-                                                    : row_zeros(lower, term->type);
+        Row rest =
+            lower_descend(lower, term->span) ? lower_cases_from(lower, cases, first + 1) : row_zeros(lower, term->type);
         lower->nesting--;
         return branch_end(lower, &branch, rest);
     }
+    if (cases->otherwise)
+        cases->otherwise(lower, cases->context);
+    return row_zeros(lower, term->type);
+}
+
+Row lower_cases(Lower *lower, const Cases *cases) {
+    return lower_cases_from(lower, cases, 0);
 }
 
 Row lower_match(Lower *lower, const Term *term) {
-    return lower_cases(lower, term, lower_term(lower, term->parts.items[0]), 0);
+    if (term_has_handlers(term))
+        return lower_handled(lower, term);
+    Cases cases = {.match = term, .list = term->cases, .subject = lower_term(lower, term->parts.items[0])};
+    return lower_cases(lower, &cases);
 }
 
 IrNode *loop_begin(Lower *lower, IrOp op, IrNode *first, IrNode *last, Span span) {
@@ -172,14 +193,28 @@ void loop_end(Lower *lower, IrNode *loop, IrBlock *outer) {
     lower->loops--;
 }
 
+static void lower_iteration(Lower *lower, const Term *loop) {
+    ExitScope scope;
+    if (loop->has_continue)
+        scope_begin(lower, &scope, EXIT_CONTINUE, loop->type);
+    lower_term(lower, loop->parts.items[loop->parts.count - 1]);
+    if (loop->has_continue)
+        scope_end(lower, &scope, (Row){0});
+}
+
 void lower_while(Lower *lower, const Term *term) {
+    ExitScope scope;
+    if (term->has_break)
+        scope_begin(lower, &scope, EXIT_BREAK, term->type);
     IrNode *loop = loop_begin(lower, IR_WHILE, NULL, NULL, term->parts.items[0]->span);
     loop->unroll = term->unroll;
     IrBlock *outer = ir_enter(&lower->builder, &loop->other);
     loop->args[0] = lower_scalar(lower, term->parts.items[0]);
     ir_enter(&lower->builder, &loop->body);
-    lower_term(lower, term->parts.items[1]);
+    lower_iteration(lower, term);
     loop_end(lower, loop, outer);
+    if (term->has_break)
+        scope_end(lower, &scope, (Row){0});
 }
 
 void lower_for(Lower *lower, const Term *term) {
@@ -187,11 +222,16 @@ void lower_for(Lower *lower, const Term *term) {
     IrNode *first = lower_scalar(lower, parts[0]), *last = lower_scalar(lower, parts[1]);
     Span bounds =
         parts[0]->span.source == parts[1]->span.source ? span_join(parts[0]->span, parts[1]->span) : term->span;
+    ExitScope scope;
+    if (term->has_break)
+        scope_begin(lower, &scope, EXIT_BREAK, term->type);
     IrNode *loop = loop_begin(lower, IR_FOR, first, last, bounds);
     loop->step = term->downwards ? -1 : 1;
     loop->unroll = term->unroll;
     IrBlock *outer = ir_enter(&lower->builder, &loop->body);
     lower_pattern_bind(lower, term->pattern, row_of(lower, loop));
-    lower_term(lower, parts[2]);
+    lower_iteration(lower, term);
     loop_end(lower, loop, outer);
+    if (term->has_break)
+        scope_end(lower, &scope, (Row){0});
 }

@@ -67,7 +67,8 @@ static uint64_t run_if(Evaluation *evaluation, const IrNode *node) {
     const Result *condition = result_of(evaluation, node->args[0]);
     if (!(condition->depends & UNKNOWN))
         run_block(evaluation, condition->bits ? &node->body : &node->other);
-    return condition->depends;
+    /* That is a scope, and its exits have not been followed. */
+    return node->args[0]->op == IR_CONST ? UNKNOWN : condition->depends;
 }
 
 static uint64_t run_while(Evaluation *evaluation, const IrNode *node) {

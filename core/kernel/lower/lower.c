@@ -1,7 +1,7 @@
 /* Lowering a kernel, and the dispatch over its terms. */
 #include "core/ir/eval.h"
 #include "core/kernel/check/check.h"
-#include "core/kernel/lower/state.h"
+#include "core/kernel/lower/exits.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -125,6 +125,11 @@ static void lower_print(Lower *lower, const Term *term) {
     node->index = add_site(lower, site);
 }
 
+static void lower_assert(Lower *lower, const Term *term) {
+    IrSite site = {.kind = term->text ? IR_SITE_FAILURE : IR_SITE_ASSERT, .span = term->span, .subject = term->text};
+    lower_check(lower, lower_scalar(lower, term->parts.items[0]), site, NULL, NULL);
+}
+
 static Row dispatch(Lower *lower, const Term *term) {
     const Term *first = term->parts.count ? term->parts.items[0] : term;
     switch (term->kind) {
@@ -154,10 +159,11 @@ static Row dispatch(Lower *lower, const Term *term) {
     case TERM_WHILE: lower_while(lower, term); break;
     case TERM_FOR: lower_for(lower, term); break;
     case TERM_PRINT: lower_print(lower, term); break;
-    case TERM_ASSERT:
-        lower_check(lower, lower_scalar(lower, first), (IrSite){.kind = IR_SITE_ASSERT, .span = term->span}, NULL,
-                    NULL);
-        break;
+    case TERM_ASSERT: lower_assert(lower, term); break;
+    case TERM_EXIT: lower_exit(lower, term); break;
+    case TERM_RAISE: lower_raise(lower, term); break;
+    case TERM_COLLECTIVE: return lower_collective(lower, term);
+    case TERM_OPERAND: return lower->operands[term->index];
     case TERM_UNKNOWN:
         lower_fail(lower, term->span, "it is not known which function this calls, so it cannot be inlined");
         break;
@@ -188,6 +194,15 @@ static IrNode *is_wanted(Lower *lower) {
     return wanted;
 }
 
+static void lower_thread(Lower *lower, const Checked *checked) {
+    ExitScope scope;
+    if (checked->has_return)
+        scope_begin(lower, &scope, EXIT_RETURN, checked->body->type);
+    lower_term(lower, checked->body);
+    if (checked->has_return)
+        scope_end(lower, &scope, (Row){0});
+}
+
 static void lower_body(Lower *lower, const Checked *checked) {
     Row *arguments = ARENA_ARRAY(&lower->scratch, Row, checked->params.count);
     for (size_t i = 0; i < checked->params.count; i++)
@@ -195,11 +210,12 @@ static void lower_body(Lower *lower, const Checked *checked) {
     lower->arguments = arguments;
     IrNode *wanted = is_wanted(lower);
     if (wanted->op == IR_CONST) {
-        lower_term(lower, checked->body);
+        lower_thread(lower, checked);
         return;
     }
     Branch branch = branch_begin(lower, wanted, checked->body->type, lower->request->span);
-    branch_else(lower, &branch, lower_term(lower, checked->body));
+    lower_thread(lower, checked);
+    branch_else(lower, &branch, (Row){0});
     branch_end(lower, &branch, (Row){0});
 }
 
@@ -220,6 +236,8 @@ bool lower_kernel(Vm *vm, const Checked *checked, const LowerRequest *request, L
     lower_body(&lower, checked);
     lower_unbind(&lower, 0);
     ktype_undo(&widths, 0);
+    if (!lower.has_failed && lower.has_scopes)
+        structure_exits(&lower);
     if (!lower.has_failed && (!request->is_trial || lower.meetings.count))
         ir_finish(ir);
     if (!lower.has_failed && !span_is_users(request->span))

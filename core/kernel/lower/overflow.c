@@ -91,6 +91,10 @@ IrNode *overflow_note_constant(Lower *lower, IrNode *constant, int64_t exact) {
     return record(lower, constant, add_formula(lower, (Formula){.exact = exact, .wrapped = wrapped}));
 }
 
+IrNode *overflow_copy_constant(Lower *lower, const IrNode *constant) {
+    return record(lower, ir_const(&lower->builder, constant->type, constant->bits), recorded_formula(lower, constant));
+}
+
 Row overflow_note_limit(Lower *lower, const Term *term, Row value) {
     int which = term->intrinsic->detail;
     if (term->intrinsic->action != ACTION_CONSTANT || (which != CONSTANT_MAX_INT && which != CONSTANT_MIN_INT))

@@ -46,6 +46,7 @@ typedef struct CallChain {
 typedef struct Meeting {
     const IrNode *node;
     const CallChain *calls;
+    const Intrinsic *collective; /* that it is a part of, or NULL */
 } Meeting;
 
 typedef struct Rebinding {
@@ -86,6 +87,13 @@ typedef struct Lower {
     LIST(Rebinding) rebindings; /* to be undone at the end of each nested call, and of the lowering */
     LIST(struct Note *) notes;  /* of overflow.c, by node id; NULL for most */
     LIST(Meeting) meetings;
+    struct ExitScope *exit_scope; /* the innermost; exits.h describes these four */
+    LIST(struct Exit) exits;
+    LIST(struct Skip) skips;
+    bool has_scopes;
+    const Intrinsic *collective; /* that is being lowered, or NULL */
+    const Row *operands;         /* the two of its function */
+    LIST(IrMemory *) exchanges;  /* the shared arrays that all collectives use */
     LIST(Routine) routines;
     Captures routine_captures;
     size_t steps, private_bytes;
@@ -151,6 +159,8 @@ IrNode *overflow_note_choice(Lower *lower, IrNode *result, IrNode *condition, Ir
 IrNode *overflow_note_read(Lower *lower, IrNode *read);
 /* Likewise for the value of any intrinsic, of which max_int and min_int matter. */
 Row overflow_note_limit(Lower *lower, const Term *term, Row value);
+/* The same constant, built again in the current block. */
+IrNode *overflow_copy_constant(Lower *lower, const IrNode *constant);
 /* A local's first value counts as one. */
 void overflow_note_assignment(Lower *lower, const IrNode *local, IrNode *value);
 /* An IR_CONVERT to the term's type, which refuses a constant that has wrapped. */
@@ -172,10 +182,23 @@ typedef struct Branch {
 Branch branch_begin(Lower *lower, IrNode *condition, KType *type, Span span);
 void branch_else(Lower *lower, Branch *branch, Row then);
 Row branch_end(Lower *lower, Branch *branch, Row otherwise);
+/* In place of the last two, for a branch that gives no value and has only its first side. */
+void branch_attach(Lower *lower, const Branch *branch);
 /* A loop that is not in a block until loop_end. */
 IrNode *loop_begin(Lower *lower, IrOp op, IrNode *first, IrNode *last, Span span);
 void loop_end(Lower *lower, IrNode *loop, IrBlock *outer);
 Row lower_if(Lower *lower, const Term *term);
+/* Some of the cases of a TERM_MATCH. */
+typedef struct Cases {
+    const Term *match;
+    KCaseList list;
+    Row subject;
+    /* Builds the exit that is taken if none matches. NULL if they are exhaustive. */
+    void (*otherwise)(Lower *lower, const void *context);
+    const void *context;
+} Cases;
+
+Row lower_cases(Lower *lower, const Cases *cases);
 Row lower_match(Lower *lower, const Term *term);
 void lower_while(Lower *lower, const Term *term);
 void lower_for(Lower *lower, const Term *term);
@@ -229,6 +252,15 @@ IrNode *lower_float_extreme(Lower *lower, IrOp op, IrNode *a, IrNode *b);
 IrNode *lower_float_equal(Lower *lower, IrNode *a, IrNode *b);
 /* A position, barrier, fence or warp operation. */
 Row lower_team_intrinsic(Lower *lower, const Term *term, const Row *args);
+
+IrNode *lower_lane(Lower *lower);
+/* Builds an IR_SYNC operation, and notes it for the convergence check. */
+IrNode *lower_meeting(Lower *lower, IrOp op, IrType type, IrNode *a, IrNode *b);
+/* The value that a lane in 0..31 holds. */
+Row lower_shuffle_from(Lower *lower, Row value, IrNode *lane);
+
+/* collective.c */
+Row lower_collective(Lower *lower, const Term *term);
 
 /* convergence.c: on finished IR */
 void check_convergence(Lower *lower);

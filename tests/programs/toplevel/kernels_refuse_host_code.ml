@@ -7,8 +7,8 @@ let weights = [| 1.0; 2.0 |] and hits = ref 0 and huge = 1 lsl 40;;
 let%kernel c (v : float32 vector) = v.(0) <- weights.(0);;
 let%kernel d () = incr hits;;
 let%kernel e (v : int32 vector) = v.(0) <- huge;;
-let%kernel f (v : int32 vector) = if v.(0) < 0 then failwith "negative";;
-let%kernel g (v : int32 vector) = try v.(0) <- 1 with _ -> ();;
+let%kernel f (v : int32 vector) = if v.(0) < 0 then exit 1;;
+let%kernel g (v : int32 vector) = if v.(0) < 0 then raise (Sys_error "negative");;
 let rec factorial n = if n = 0 then 1 else n * factorial (n - 1);;
 let%kernel h (v : int32 vector) = v.(0) <- factorial v.(0);;
 type tree = Leaf | Node of tree * tree;;
@@ -41,8 +41,8 @@ List.length runs only on the host, so a kernel cannot use it
 the host array weights cannot be used in a kernel
 a kernel can assign only its own refs and records, and elements
 huge is 1099511627776, which does not fit in an int32
-failwith runs only on the host, so a kernel cannot use it
-`try` cannot be used in a kernel
+exit runs only on the host, so a kernel cannot use it
+the exception Sys_error carries a string
 this recursive call of factorial is not a tail call, and a kernel has no stack
 the recursive type tree cannot be used in a kernel
 unbound value threadIdx

@@ -89,21 +89,76 @@ static void continue_from(Analysis *analysis, Sharing sharing) {
     analysis->sharing = sharing;
 }
 
-static void follow_branches(Analysis *analysis, const Term *term, Slot into) {
-    Slot subject = evaluate(analysis, term->parts.items[0]);
-    Sharing ends = {0};
-    for (size_t i = 1; i < term->parts.count; i++)
-        follow_alternative(analysis, term->parts.items[i], into, &ends);
-    for (size_t i = 0; term->kind == TERM_MATCH && i < term->cases.count; i++) {
-        const KCase *next = &term->cases.items[i];
+static void open_landing(Analysis *analysis, Landing *landing, ExitKind kind, Slot exception) {
+    *landing = (Landing){analysis->landing, kind, {0}, exception, analysis->next_slot};
+    analysis->landing = landing;
+}
+
+/* Gives what holds where the exits arrive. */
+static Sharing close_landing(Analysis *analysis) {
+    Landing *landing = analysis->landing;
+    analysis->landing = landing->outer;
+    sharing_forget(&landing->sharing, landing->first_slot, FIRST_REF_SLOT);
+    return landing->sharing;
+}
+
+/* Takes what holds now to the innermost landing of that kind, if there is one. `type` is the exception's, or NULL. */
+static void leave(Analysis *analysis, ExitKind kind, Slot exception, KType *type) {
+    Landing *landing = analysis->landing;
+    while (landing && landing->kind != kind)
+        landing = landing->outer;
+    if (landing && type)
+        slots_copy(analysis, landing->exception, exception, type);
+    if (landing)
+        sharing_join(&landing->sharing, sharing_clone(&analysis->sharing));
+    continue_from(analysis, (Sharing){0});
+}
+
+/* Follows the cases that are handlers, or those that are not, and adds what holds after each to `ends`. */
+static void follow_cases(Analysis *analysis, const Term *term, bool are_handlers, Slot subject, Slot into,
+                         Sharing *ends) {
+    for (const KCase *next = term->cases.items; next < term->cases.items + term->cases.count; next++) {
+        if (next->is_handler != are_handlers)
+            continue;
         bind(analysis, next->pattern, subject, true);
         if (next->guard) {
             Sharing unguarded = sharing_clone(&analysis->sharing);
             evaluate(analysis, next->guard);
             sharing_join(&analysis->sharing, unguarded);
         }
-        follow_alternative(analysis, next->body, into, &ends);
+        follow_alternative(analysis, next->body, into, ends);
     }
+}
+
+/* Any exception may be one that no handler takes, and so go on outwards. */
+static void follow_handled(Analysis *analysis, const Term *term, Slot into) {
+    const KCase *handler = term->cases.items;
+    while (!handler->is_handler)
+        handler++;
+    KType *type = handler->pattern->type;
+    Slot exception = slots_new(analysis, type);
+    Landing landing;
+    open_landing(analysis, &landing, EXIT_RAISE, exception);
+    Slot subject = evaluate(analysis, term->parts.items[0]);
+    Sharing raised = close_landing(analysis), ends = {0};
+    follow_cases(analysis, term, false, subject, into, &ends);
+    continue_from(analysis, raised);
+    follow_cases(analysis, term, true, exception, into, &ends);
+    leave(analysis, EXIT_RAISE, exception, type);
+    continue_from(analysis, ends);
+}
+
+static void follow_branches(Analysis *analysis, const Term *term, Slot into) {
+    if (term->kind == TERM_MATCH && term_has_handlers(term)) {
+        follow_handled(analysis, term, into);
+        return;
+    }
+    Slot subject = evaluate(analysis, term->parts.items[0]);
+    Sharing ends = {0};
+    for (size_t i = 1; i < term->parts.count; i++)
+        follow_alternative(analysis, term->parts.items[i], into, &ends);
+    if (term->kind == TERM_MATCH)
+        follow_cases(analysis, term, false, subject, into, &ends);
     continue_from(analysis, ends);
 }
 
@@ -138,6 +193,8 @@ static bool repeats(Analysis *analysis, LoopHead *head, Sharing at_end) {
 static void follow_loop(Analysis *analysis, const Term *term) {
     for (size_t i = 0; term->kind == TERM_FOR && i < 2; i++)
         evaluate(analysis, term->parts.items[i]);
+    Landing broken, continued;
+    open_landing(analysis, &broken, EXIT_BREAK, NO_SLOT);
     LoopHead head = enter_loop(analysis);
     Sharing at_end;
     do {
@@ -145,8 +202,11 @@ static void follow_loop(Analysis *analysis, const Term *term) {
             evaluate(analysis, term->parts.items[0]);
         const Term *body = term->parts.items[term->parts.count - 1];
         at_end = (Sharing){0};
+        open_landing(analysis, &continued, EXIT_CONTINUE, NO_SLOT);
         follow_alternative(analysis, body, slots_new(analysis, body->type), &at_end);
+        sharing_join(&at_end, close_landing(analysis));
     } while (repeats(analysis, &head, at_end));
+    sharing_join(&analysis->sharing, close_landing(analysis));
 }
 
 static void follow_body(Analysis *analysis, const Term *call, const Slot *args, Slot into, int depth) {
@@ -295,6 +355,8 @@ static void dispatch(Analysis *analysis, const Term *term, Slot into) {
     case TERM_CONSTRUCT: follow_construction(analysis, term, into); break;
     case TERM_REF:
     case TERM_READ: slots_convert(analysis, into, term->type, evaluate(analysis, first), first->type); break;
+    case TERM_EXIT: leave(analysis, term->index, NO_SLOT, NULL); break;
+    case TERM_RAISE: leave(analysis, EXIT_RAISE, evaluate(analysis, first), first->type); break;
     case TERM_ASSIGN: follow_assignment(analysis, term); break;
     case TERM_LET:
     case TERM_SEQUENCE: follow_steps(analysis, term, into); break;

@@ -36,6 +36,15 @@ typedef struct Visit {
     Sharing at_jump; /* what holds where tail calls start the body again */
 } Visit;
 
+/* Where exits of one kind arrive: the handlers of a match, the end of a loop, or the end of its body. */
+typedef struct Landing {
+    struct Landing *outer;
+    ExitKind kind;
+    Sharing sharing;
+    Slot exception;  /* for handlers */
+    Slot first_slot; /* those from here on are out of scope there */
+} Landing;
+
 typedef struct Analysis {
     KCheck *check;
     Arena arena;
@@ -44,6 +53,7 @@ typedef struct Analysis {
     LIST(RefSlots) refs;
     LIST(HostField) host_fields;
     LIST(SavedSlots) saved; /* what the recursions that are open must restore */
+    Landing *landing;       /* the innermost */
     size_t steps;
     int recursions;
     bool is_in_capture;

@@ -43,7 +43,7 @@ static void infer_pattern(Inference *inference, KPattern *pattern, Refs *subject
 static void infer_match(Inference *inference, Term *term) {
     Refs *subject = infer(inference, &term->parts.items[0]);
     for (KCase *next = term->cases.items; next < term->cases.items + term->cases.count; next++) {
-        infer_pattern(inference, next->pattern, subject);
+        infer_pattern(inference, next->pattern, next->is_handler ? inference->raised : subject);
         if (next->guard)
             infer_plain(inference, &next->guard);
         refs_unify(inference, term->refs, infer(inference, &next->body));
@@ -176,6 +176,7 @@ static Refs *dispatch(Inference *inference, Term **slot) {
     case TERM_MATCH: infer_match(inference, term); return own;
     case TERM_CALL:
     case TERM_RECURSE: infer_call(inference, term); return own;
+    case TERM_RAISE: refs_unify(inference, inference->raised, infer(inference, &parts[0])); break;
     case TERM_ASSIGN: infer_assignment(inference, term); break;
     case TERM_INTRINSIC: infer_intrinsic(inference, term); break;
     default:
@@ -185,8 +186,8 @@ static Refs *dispatch(Inference *inference, Term **slot) {
             infer_plain(inference, &parts[i]);
         break;
     }
-    /* These three stand for any value, or for none. */
-    bool is_open = term->kind == TERM_UNKNOWN || term->kind == TERM_ASSERT ||
+    /* These stand for any value, or for none. */
+    bool is_open = term->kind == TERM_UNKNOWN || term_may_leave(term) ||
                    (term->kind == TERM_ARGUMENT && !inference->arguments_are_plain);
     if (!is_open)
         return converted(inference, slot, NULL, refs_new(inference));
@@ -217,6 +218,7 @@ static void solve_names(Inference *inference) {
 
 void kcheck_refs(KCheck *check, bool arguments_are_plain) {
     Inference inference = {.check = check, .instance = check->instance, .arguments_are_plain = arguments_are_plain};
+    inference.raised = refs_new(&inference);
     infer(&inference, &check->checked->body);
     solve_names(&inference);
     refs_check_uses(&inference);

@@ -59,6 +59,7 @@ typedef struct Inference {
     Arena arena;
     Instance *instance;
     bool arguments_are_plain;
+    Refs *raised; /* of every exception that is raised or caught */
     LIST(Conversion) conversions, names;
     LIST(Retyping) retypings;
     LIST(Use) uses;

@@ -40,7 +40,7 @@ static void mark_origins(Inference *inference) {
             own->captured = term;
         else if (term->kind == TERM_REF)
             own->is_own = true;
-        else if (term->kind == TERM_UNKNOWN || term->kind == TERM_ASSERT || term->kind == TERM_ARGUMENT)
+        else if (term->kind == TERM_UNKNOWN || term_may_leave(term) || term->kind == TERM_ARGUMENT)
             mark_open(own);
     }
 }
