@@ -15,6 +15,7 @@ HOST_PROGRAMS = sorted((Path(__file__).resolve().parent / "host").glob("*.ml"))
 RACE_SIZES = {"saxpy": 2**16, "matmul_tiled": 64, "reduce_blocks": 2**16}
 SCALING = ["mandelbrot", "nbody", "black_scholes"]
 ROUNDS = sorted(folder.name for folder in SETS.glob("round*"))
+LANGUAGE = sorted(folder.name for folder in SETS.glob("language_*"))
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,7 @@ def kernel_groups(on_gpu):
     def basic_rows(names):
         return kernel_rows("basic", names, on_gpu, partial(measures.warm_runs, batch=10 if on_gpu else 1))
 
+    language_rows = [row for folder in LANGUAGE for row in kernel_rows(folder, None, on_gpu)]
     three, six = beside("gcc", "ispc", "numba"), beside("gcc", "ispc", "ispc_wide", "numba", "taichi", "pocl")
     return [
         Group("ordinary", "Ordinary kernels", three, kernel_rows("ordinary", None, on_gpu)),
@@ -56,6 +58,7 @@ def kernel_groups(on_gpu):
         Group("memory", "Memory traffic", six, basic_rows(basic.MEMORY)),
         Group("others", "Other small kernels", six, basic_rows(basic.OTHERS)),
         Group("barriers", "Small kernels with barriers", beside("pocl"), basic_rows(basic.BARRIERS)),
+        Group("language", "Forms of the language", ["by_hand", *beside()], language_rows),
         Group("library", "The module Parallel", beside("numpy"), kernel_rows("library", None, on_gpu)),
     ]
 

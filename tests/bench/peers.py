@@ -193,6 +193,12 @@ class Isarek(Peer):
             file.unlink()
 
 
+class ByHand(Isarek):
+    """The isarek that is measured, on the same kernel written without the form that its row is about."""
+
+    file = "by_hand.ml"
+
+
 class Gcc(Peer):
     file = "openmp.c"
     flags = "-O3 -march=native -mprefer-vector-width=512 -fno-math-errno -fno-trapping-math -fopenmp -fPIC -shared"
@@ -421,6 +427,7 @@ class Ipykernel(Peer):
 
 
 PEERS = {
+    "by_hand": ByHand,
     "gcc": Gcc,
     "ispc": Ispc,
     "ispc_wide": IspcWide,

@@ -44,7 +44,9 @@ class Team:
         if key in self.workers and self.workers[key].is_alive:
             return self.workers[key]
         device = "interpreter" if variant == "interpreter" else self.device
-        make_peer = PEERS.get(who) or partial(Isarek, self.binaries[who], device)
+        make_peer = PEERS.get(who, Isarek)
+        if issubclass(make_peer, Isarek):
+            make_peer = partial(make_peer, self.binaries.get(who, self.binaries["isarek"]), device)
         try:
             worker = Worker(["oclgrind", "--data-races"] if who == "oclgrind" else [], environment(who, variant))
             self.workers[key] = worker
