@@ -11,6 +11,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import IntEnum
 
+import element_kinds
 import hazards
 from expressions import FLOATS, INPUT_LENGTH, INTEGERS, RING_LENGTH, Expressions, Scope, Variable
 
@@ -27,6 +28,7 @@ VECTORS = (
     | {"bytes": ("uint8", "threads"), "cells": ("cell", "threads"), "tags": ("tag", "threads")}
     | {"ramp": ("int32", "(2 * threads + 8)"), "totals32": ("int32", "56"), "totals64": ("int64", "56")}
     | {"sums": ("float32", "8"), "edge": ("int32", "length"), "ring": ("int32", str(RING_LENGTH))}
+    | element_kinds.VECTORS
 )
 
 PRELUDE = """\
@@ -46,7 +48,6 @@ let scramble i = (i + 1) * 0x2545F4914F6CDD1D lxor (i * i * 40503) asr (i mod 5 
 let real i = float (scramble i mod 2001) /. 64.0
 let make_int32 n = Vector.init Int32 n (fun i -> Int32.of_int (scramble i))
 let make_int64 n = Vector.init Int64 n (fun i -> Int64.of_int (scramble i))
-let make_uint8 n = Vector.init UInt8 n (fun i -> scramble i land 255)
 let make_float32 n = Vector.init Float32 n real
 let make_float64 n = Vector.init Float64 n (fun i -> real i /. 3.0)
 let make_cell n = Vector.init cell_custom n (fun i -> { small = Int32.of_int i; wide = -5L; last = MAKE i })
@@ -58,7 +59,6 @@ let key_int32 = Int32.to_int
 let key_int64 x = Int64.to_int x + Int64.to_int (Int64.shift_right x 32)
 let key_float32 x = if x = x then key_int64 (Int64.bits_of_float x) else 1
 let key_float64 = key_float32
-let key_uint8 (x : int) = x
 let key_cell c = key_int32 c.small + 31 * key_int64 c.wide + 961 * key_REAL c.last
 let key_tag = function Nothing -> 1 | One x -> 3 * key_int32 x | Two (x, y) -> 5 * key_REAL x + key_int64 y
 """
@@ -66,7 +66,7 @@ let key_tag = function Nothing -> 1 | One x -> 3 * key_int32 x | Two (x, y) -> 5
 
 def prelude(integers_only: bool) -> str:
     real, make = ("int32", "Int32.of_int") if integers_only else ("float32", "real")
-    return PRELUDE.replace("REAL", real).replace("MAKE", make)
+    return PRELUDE.replace("REAL", real).replace("MAKE", make) + element_kinds.PRELUDE
 
 
 class Together(IntEnum):
@@ -170,6 +170,7 @@ class Generator:
             self.assignment: 4,
             self.store: 4,
             self.record: 1.5,
+            self.other_kind: 3,
             self.ring_read: 1.5,
             self.atomic: 4 if place.counters else 1.5,
             self.hazard: 3 * (self.may_fault and not self.has_hazard),
@@ -193,6 +194,9 @@ class Generator:
         type = self.e.any_type()
         vector = self.random.choice(("out32", "twin", "bytes")) if type == "int32" else OUTPUTS[type]
         return [f"{vector}.(g) <- {self.random.choice(('', f'{vector}.(g) + '))}{self.e.of(place.scope, type)};"]
+
+    def other_kind(self, place: Place) -> list[str]:
+        return [element_kinds.statement(self.random, self.e, place.scope, self.block_size if self.cooperates else None)]
 
     def ring_read(self, _place: Place) -> list[str]:
         """Strided reads of a vector that wrap round at its end: from thread to thread, or along a loop."""

@@ -3,7 +3,7 @@
 A pattern is a function that declares its vectors and scalars on a Case, and returns the lines of the kernel's body.
 """
 
-from patterns import atomics, blocks, indices, layouts, loops, small_integers, warps
+from patterns import atomics, blocks, indices, layouts, loops, masks, small_integers, warps
 from patterns.case import PRELUDE, Case
 
 WEIGHTS = {
@@ -23,6 +23,7 @@ WEIGHTS = {
     layouts.matrices: 1.5,
     layouts.shaped: 1.5,
     small_integers.pixels: 5,
+    masks.logic: 1.5,
     atomics.deposit: 2,
     atomics.append: 1,
     blocks.network: 5,

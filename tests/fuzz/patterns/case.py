@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
+from element_kinds import narrow_types, read_as
 from expressions import FLOATS, INPUT_LENGTH, INTEGERS, Expressions, Scope, Variable
 from kernels import INPUTS, indent
 
@@ -23,7 +24,6 @@ type triple = { mutable first : int32; mutable second : int32; mutable third : i
 type long = { mutable f0 : int32; f1 : int32; mutable f2 : int32; mutable f3 : int32; mutable f4 : int32;
               mutable f5 : int32 } [@@sarek.type]
 
-let[@sarek.module] hash_uint8 (x : int32) = x
 let make_triple n =
   Vector.init triple_custom n (fun i -> { first = Int32.of_int i; second = Int32.of_int (scramble i); third = 3l })
 let key_triple p = key_int32 p.first + 31 * key_int32 p.second + 961 * key_int32 p.third
@@ -90,7 +90,7 @@ class Case:
         return str(self.pick(*choices)) if self.chance(0.25) else self.scalar(name, choices)
 
     def element_type(self) -> str:
-        return self.pick(*self.numbers, "int32", "uint8")
+        return self.pick(*self.numbers, "int32", "uint8", *self.random.sample(narrow_types(self.numbers), 3))
 
     def scope(self, *integers: str) -> Scope:
         variables = [Variable(name, "int32", is_uniform=True) for name in self.scalars]
@@ -99,7 +99,7 @@ class Case:
         return Scope(tuple(variables), tuple((INPUTS[type], type, INPUT_LENGTH) for type in self.numbers))
 
     def mix(self, value: str, type: str = "int32") -> str:
-        return f"h := !h * 31 + hash_{type} ({value});"
+        return f"h := !h * 31 + hash_{read_as(type)} ({value});"
 
     def noise(self, *integers: str) -> list[str]:
         """Usually nothing, since a random expression may hide the pattern; else a statement that uses those values."""

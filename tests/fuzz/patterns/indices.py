@@ -1,5 +1,6 @@
 """Indices that are regular except at edges and at the ends of periods."""
 
+from element_kinds import read_as
 from expressions import FLOATS
 
 from patterns.case import ROW_LENGTHS, Case
@@ -39,11 +40,11 @@ def within(case: Case, value: str, size: str, forms: tuple[str, ...] = CLAMPS + 
 
 
 def accumulate(type: str, value: str) -> str:
-    return f"sum := !sum *. 0.5 +. {value};" if type in FLOATS else f"sum := !sum * 3 + {value};"
+    return f"sum := !sum *. 0.5 +. {value};" if read_as(type) in FLOATS else f"sum := !sum * 3 + {value};"
 
 
 def start_sum(type: str) -> str:
-    return f"let sum = ref ({'0.0' if type in FLOATS else '0'} : {type.replace('uint8', 'int32')}) in"
+    return f"let sum = ref ({'0.0' if read_as(type) in FLOATS else '0'} : {read_as(type)}) in"
 
 
 def store_sum(case: Case, type: str, count: str) -> str:
