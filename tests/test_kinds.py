@@ -1,6 +1,7 @@
-"""The 16-bit floats convert as NumPy and ml_dtypes convert them, and every kind is what NumPy has in its files."""
+"""The 16-bit floats convert as NumPy and ml_dtypes convert them, and the kinds work in files, pictures and tools."""
 
 import platform
+import re
 
 import ml_dtypes
 import numpy as np
@@ -115,3 +116,64 @@ def test_npy_converts_to_complex_numbers(isarek):
     isarek.output('Npy.save "real.npy" (Npy.load Complex64 "real.npy"); Npy.save "wide.npy" (Npy.load Complex32 "wide.npy")')
     np.testing.assert_array_equal(np.load(isarek.folder / "real.npy"), np.array([-2, 7], "c16"), strict=True)
     np.testing.assert_array_equal(np.load(isarek.folder / "wide.npy"), np.array([0.1 + 0.2j], "c8"), strict=True)
+
+
+def test_csv_reads_back_what_it_saved(isarek):
+    (isarek.folder / "given.csv").write_text("ok,size\nTRUE,2048\nfalse,2049\n")
+    output = isarek.output("""
+        let again kind items =
+          let v = Vector.of_list kind items in
+          Csv.save "v.csv" [("v", v)];
+          Printf.printf "%b " (Csv.column kind "v.csv" "v" = v)
+        let () =
+          again Float16 [0.1; 65504.; 6e-8; -2050.]; again BFloat16 [0.1; 3e38; 1e9; 33554432.];
+          again UInt32 [0; -1]; again Bool (Vector.to_list (Csv.column Bool "given.csv" "ok"));
+          try ignore (Csv.column Float16 "given.csv" "size") with Failure message -> print_string message""")
+    assert output == 'true true true true given.csv: row 3, column "size": "2049" does not fit float16'
+
+
+def test_a_picture_shows_magnitudes_and_masks(isarek):
+    isarek.output("""
+        let show name v = Png.save name (Display.to_rgb (Vector.reshape v [2; 2]));;
+        show "complex.png" (Vector.init Complex32 4 (fun i -> { Complex.re = 3. *. float i; im = -4. *. float i }));
+        show "half.png" (Vector.init Float16 4 (fun i -> 5. *. float i));
+        show "ramp.png" (Vector.init Float64 4 float);
+        show "mask.png" (Vector.init Bool 4 (fun i -> i = 2));
+        show "spot.png" (Vector.of_list Float64 [0.; 0.; 1.; 0.])""")
+    files = {path.stem: path.read_bytes() for path in isarek.folder.glob("*.png")}
+    assert files["complex"] == files["half"] == files["ramp"] != files["spot"] == files["mask"]
+
+
+def test_the_interpreter_watches_and_counts_single_elements(isarek):
+    """A warp stores 32, 64 and 128 bytes, in transactions of 32; and twice the 256 that hold its complex numbers."""
+    code = """
+        let%kernel shift (by : int32) v =
+          let x = v.(global_idx_x) in
+          v.(global_idx_x / by) <- x
+        let run kind a b =
+          Kernel.profile (fun () -> shift ~grid:1 ~block:32 1 (Vector.create kind 32));
+          try shift ~threads:2 2 (Vector.of_list kind [a; b]) with Kernel_fault message -> print_endline message
+        let () = run Bool false true; run Float16 0. 1.; run UInt32 0 1; run Complex32 Complex.zero Complex.i"""
+    output = isarek.output(code, "interpreter")
+    assert output.count("data race on v.(") == 4
+    assert re.findall(r"(\d+) \([\d.]+\).*global_idx_x / by", output) == ["1", "2", "4", "16"]
+
+
+def test_foreign_kernels_take_each_kind(isarek):
+    isarek.require("opencl")
+    output = isarek.output(
+        """
+        let source = {|__kernel void k(__global half *h, __global short *s, __global uint *u, __global uchar *b,
+                                       __global float2 *z) {
+          z[0] = (float2)(vload_half(1, h), s[1]); u[0] = ~0u; b[1] = 7;
+        }|}
+        let u = Vector.create UInt32 1 and b = Vector.create Bool 2
+        let call z =
+          Execute.run_source ~source ~lang:OpenCL_Source ~kernel_name:"k" ~grid:1 ~block:1 ~inject_lengths:false
+            [Vec (Vector.of_list Float16 [0.; 1.5]); Vec (Vector.of_list Int16 [0; -3]); Vec u; Vec b; Vec z];
+          Printf.printf "%g %g %d %b\\n" z.(0).Complex.re z.(0).Complex.im u.(0) (b = Vector.of_list Bool [false; true])
+        let () = call (Vector.create Complex32 1)
+        let () = try call (Vector.create Complex64 1) with Kernel_error message -> print_string message""",
+        "opencl",
+    )
+    assert output.startswith("1.5 -3 4294967295 true\n") and "cannot take argument 5, a vector of complex64" in output

@@ -91,6 +91,10 @@ static void explain_parameter(Arena *arena, const Checked *checked, size_t index
                       param->name);
             break;
         }
+    ScalarType narrow = given && ktype_as(given, KTYPE_MEMORY) ? ktype_narrow_storage(given) : SCALAR_NONE;
+    if (narrow && ktype_as(param->type, KTYPE_MEMORY) && (scalar->allowed & kset_element(narrow)))
+        diag_note(diag, "%s is read as %s and has no atomics; it fits a parameter that has its own annotation, or none",
+                  scalar_info(narrow)->name, ir_type_name(ir_type_of(narrow)));
     if (given && ktype_is(given, KSET_INTEGER) && ktype_is(param->type, KSET_FLOAT))
         diag_hint(diag, "pass a float, such as 2.0; in a list of arguments it is `Float 2.0`");
 }

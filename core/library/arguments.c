@@ -2,6 +2,7 @@
 #include "core/library/arguments.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 enum { MAX_LABEL_BYTES = 4096 };
 
@@ -13,15 +14,32 @@ bool read_elements(Vm *vm, Value vector, Elements *elements) {
 
 bool check_numbers(Vm *vm, const char *who, const Kind *kind) {
     if (kind->tag == KIND_COMPLEX)
-        return refuse(vm,
-                      "%s: it needs a vector of real numbers, not of %s; `Parallel.map_to Float%u Complex.norm v` "
-                      "gives the magnitudes",
-                      who, kind->name, 4 * kind->size);
+        return refuse(vm, "%s: it needs a vector of real numbers, not of %s; keep the two parts in a vector each", who,
+                      kind->name);
     return kind_holds_numbers(kind) || refuse(vm, "%s: it needs a vector of numbers, not of %s", who, kind->name);
 }
 
 bool read_numbers(Vm *vm, const char *who, Value vector, Elements *elements) {
     return check_numbers(vm, who, handle_vector(vector)->kind) && read_elements(vm, vector, elements);
+}
+
+bool read_drawn_numbers(Vm *vm, const char *who, Value vector, Elements *elements) {
+    if (handle_vector(vector)->kind->tag != KIND_COMPLEX)
+        return read_numbers(vm, who, vector, elements);
+    Elements numbers;
+    Value magnitudes = handle_new_vector(vm, kind_number(SCALAR_FLOAT64), handle_vector(vector)->shape);
+    double *data = magnitudes == VALUE_RAISED ? NULL : handle_host_data(vm, vm_root(vm, magnitudes), ACCESS_REPLACE);
+    if (!data || !read_elements(vm, vector, &numbers))
+        return false;
+    const Kind *part = numbers.kind->parts.items[0].kind;
+    for (size_t i = 0; elements_go_on(&numbers, i); i++) {
+        const char *z = elements_at(&numbers, i);
+        data[i] = hypot(scalar_load_double(part->scalar, z), scalar_load_double(part->scalar, z + part->size));
+    }
+    if (!elements_are_interrupted(&numbers))
+        return read_elements(vm, magnitudes, elements);
+    vm_interrupted(vm);
+    return false;
 }
 
 bool check_label(Vm *vm, const char *who, Value text) {

@@ -9,6 +9,8 @@
 /* The elements of any view, in row-major order. They are good until the next launch, or until the builtin returns. */
 bool read_elements(Vm *vm, Value vector, Elements *elements);
 bool read_numbers(Vm *vm, const char *who, Value vector, Elements *elements);
+/* For a picture or a chart, which shows complex numbers by their magnitudes. */
+bool read_drawn_numbers(Vm *vm, const char *who, Value vector, Elements *elements);
 bool check_numbers(Vm *vm, const char *who, const Kind *kind);
 /* A string that serves as a title or a name, and so will be copied. */
 bool check_label(Vm *vm, const char *who, Value text);

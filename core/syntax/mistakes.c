@@ -88,11 +88,11 @@ static const struct {
     {NULL, "else", "a `;` or an earlier `else` has ended the `if`; put several statements between `begin` and `end`"},
     {NULL, "<-", "`<-` sets a field or an element, as in `a.(i) <- e`; a reference is set with `:=`"},
     {"an expression", ".", "a float needs a digit before its point, as in 0.5"},
-    {"a type", "Float32", TYPE_HINT},
-    {"a type", "Float64", TYPE_HINT},
-    {"a type", "Int32", TYPE_HINT},
-    {"a type", "Int64", TYPE_HINT},
-    {"a type", "UInt8", TYPE_HINT},
+#define SCALAR(TAG, name, constructor, ...) {"a type", constructor, TYPE_HINT},
+#include "core/array/scalars.def"
+#undef SCALAR
+    {"a type", "Complex32", TYPE_HINT},
+    {"a type", "Complex64", TYPE_HINT},
     {"an expression", "#", COMMENT_HINT},
     {"`=`", "==", "a definition uses a single `=`"},
     {"`=`", ":=", "a reference is defined as `let x = ref ...`, and then set with `x := ...`"},

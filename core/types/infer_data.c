@@ -35,9 +35,12 @@ static const Constructor *find_constructor(Infer *infer, const Path *path, Type 
 
 const Constructor *choose_constructor(Infer *infer, const Path *path, Type *expected) {
     const Constructor *constructor = find_constructor(infer, path, expected);
-    if (!constructor)
-        explain_unbound_part(infer, SPACE_CONSTRUCTOR, path, visible_decl(infer, expected, DECL_VARIANT));
-    return constructor;
+    if (constructor)
+        return constructor;
+    explain_unbound_part(infer, SPACE_CONSTRUCTOR, path, visible_decl(infer, expected, DECL_VARIANT));
+    if (expected && type_is(infer, expected, PRIMITIVE_KIND))
+        diag_note(infer->diag, HINT_KINDS);
+    return NULL;
 }
 
 /* The library's name for the kind that this stands for, or NULL. */

@@ -3,6 +3,7 @@
 #include "core/types/infer.h"
 
 #include <string.h>
+#include <strings.h>
 
 static const char *const space_words[SPACE_COUNT] = {"value", "constructor", "record field", "type", "module"};
 
@@ -21,11 +22,6 @@ static const struct {
     {SPACE_VALUE, "len", "lengths are Vector.length, Array.length, List.length and String.length"},
     {SPACE_VALUE, "null", "a value that may be absent is an option: None or Some x"},
     {SPACE_VALUE, "range", "count with `for i = 0 to n - 1 do … done`, or List.init n Fun.id"},
-    {SPACE_VALUE, "float32", "as a vector's kind it is written Float32"},
-    {SPACE_VALUE, "float64", "as a vector's kind it is written Float64"},
-    {SPACE_VALUE, "int32", "as a vector's kind it is written Int32"},
-    {SPACE_VALUE, "int64", "as a vector's kind it is written Int64"},
-    {SPACE_VALUE, "uint8", "as a vector's kind it is written UInt8"},
     {SPACE_VALUE, "%", "the remainder is written mod"},
     {SPACE_VALUE, "+=", "a ref is increased with x := !x + 1"},
     {SPACE_VALUE, "//", "comments are written (* like this *), and / divides integers"},
@@ -35,7 +31,8 @@ static const struct {
     {SPACE_VALUE, ">>", "shifts are written lsl, lsr and asr"},
     {SPACE_CONSTRUCTOR, "True", "the truth values are true and false"},
     {SPACE_CONSTRUCTOR, "False", "the truth values are true and false"},
-    {SPACE_CONSTRUCTOR, "Uint8", "did you mean UInt8?"},
+    {SPACE_TYPE, "half", "the 16-bit floats are float16 and bfloat16"},
+    {SPACE_TYPE, "complex", "a complex number is a Complex.t, also named complex32 and complex64"},
     {SPACE_TYPE, "double", "the 64-bit float is float, also named float64"},
     {SPACE_MODULE, "Effect", "effects are not supported: use exceptions or callbacks"},
     {SPACE_MODULE, "Map", "functors are not supported, so there is no Map: use Hashtbl"},
@@ -102,8 +99,26 @@ static bool hint_module(Infer *infer, Space space, const char *name) {
     return is_found;
 }
 
+/* For a kind's name in the wrong case, as in float32 or Uint8; or a kind with an argument, as if it were Float32. */
+static bool hint_kind(Infer *infer, const char *name) {
+    for (size_t i = 0; kind_constructor_at(i); i++) {
+        const char *kind = kind_constructor_at(i);
+        if (strcasecmp(name, kind) != 0)
+            continue;
+        if (strcmp(name, kind) == 0)
+            diag_hint(infer->diag, "%s is a vector's kind, and takes no argument; a kernel is given a plain number",
+                      kind);
+        else
+            diag_hint(infer->diag, "as a vector's kind it is written %s", kind);
+        return true;
+    }
+    return false;
+}
+
 static void hint_plain_name(Infer *infer, Space space, const char *name) {
     if (space == SPACE_VALUE && hint_missing_rec(infer, name))
+        return;
+    if ((space == SPACE_VALUE || space == SPACE_CONSTRUCTOR) && hint_kind(infer, name))
         return;
     for (size_t i = 0; i < COUNT_OF(foreign_words); i++)
         if (foreign_words[i].space == space && strcmp(foreign_words[i].name, name) == 0) {

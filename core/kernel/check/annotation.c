@@ -247,7 +247,9 @@ static KType *unknown_type(KCheck *check, const TypeExpr *annotation) {
     if (kcheck_fail(check, annotation->path.span, "unbound type %s", path_show(check->arena, &annotation->path))) {
         diag_suggest(check->diag, &suggestion);
         if (!suggestion.best)
-            diag_hint(check->diag, "the numbers are int32, int64, float32 and float64, as in `(v : float32 vector)`");
+            diag_hint(check->diag,
+                      "the numbers are int32, int64, float32 and float64, as in `(v : float32 vector)`; a vector may "
+                      "also hold int8, uint8, int16, uint16, uint32, float16, bfloat16, complex32 or complex64");
     }
     return kcheck_open(check, KSET_ANY);
 }

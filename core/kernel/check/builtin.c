@@ -91,10 +91,13 @@ static Term *check_pipe(KCheck *check, size_t function, TermList args, Span span
 }
 
 static void check_atomic_storage(KCheck *check, const Term *memory) {
-    if (!check->has_failed &&
-        !ktype_narrow(&check->types, ktype_resolve(memory->type)->parts.items[1], KSET(KTYPE_WHOLE)))
-        kcheck_fail(check, memory->span, "atomics need whole integers or floats, but this is a %s vector",
-                    scalar_info(ktype_narrow_storage(memory->type))->name);
+    if (check->has_failed ||
+        ktype_narrow(&check->types, ktype_resolve(memory->type)->parts.items[1], KSET(KTYPE_WHOLE)))
+        return;
+    kcheck_fail(check, memory->span, "atomics need whole integers or floats, but this is %s",
+                kcheck_a(check, memory->type));
+    diag_hint(check->diag, "narrow kinds have no atomics: keep these in the kind %s, and convert them afterwards",
+              scalar_info(scalar_info(ktype_narrow_storage(memory->type))->widened)->constructor);
 }
 
 Term *kcheck_intrinsic(KCheck *check, IntrinsicUse use, const char *name, TermList args, Span span) {

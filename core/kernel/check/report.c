@@ -117,6 +117,19 @@ static bool explain_literal(KCheck *check, KType *expected, const Term *found) {
     return found->kind == TERM_CONSTANT;
 }
 
+static void explain_complex(KCheck *check, KType *expected, KType *found) {
+    if (ktype_is_complex(expected) && ktype_is_complex(found)) {
+        bool widens = ktype_kind(expected)->size > ktype_kind(found)->size;
+        const char *convert = widens ? "Float64.of_float32" : "Float64.to_float32";
+        diag_hint(check->diag, "convert its parts: `Complex.{ re = %s z.re; im = %s z.im }`", convert, convert);
+    } else if (ktype_is_complex(expected) && ktype_is(found, KSET_FLOAT)) {
+        diag_hint(check->diag, "a real number becomes a complex one as `{ Complex.re = x; im = 0.0 }`");
+    } else if (ktype_is_complex(found) && ktype_is(expected, KSET_NUMBER)) {
+        diag_hint(check->diag, "complex numbers have `Complex.add`, `sub`, `mul`, `div` and `norm`, and the parts "
+                               "`z.Complex.re` and `z.Complex.im`");
+    }
+}
+
 void kcheck_explain(KCheck *check, KType *expected, const Term *found) {
     label_origin(check, expected, found->span);
     label_origin(check, found->type, found->span);
@@ -125,6 +138,7 @@ void kcheck_explain(KCheck *check, KType *expected, const Term *found) {
     for (size_t i = 0; i < COUNT_OF(conversions); i++)
         if (ktype_is(found->type, conversions[i].from) && ktype_is(expected, conversions[i].to))
             diag_hint(check->diag, "%s", conversions[i].hint);
+    explain_complex(check, expected, found->type);
     if (ktype_as(expected, KTYPE_FUNCTION) && ktype_as(found->type, KTYPE_FUNCTION))
         diag_note(check->diag, "functions are inlined, so this must be the very function that is here already");
     else if (ktype_as(found->type, KTYPE_FUNCTION))

@@ -197,13 +197,14 @@ IrType ktype_ir(KType *type) {
     return tag < COUNT_OF(scalar_tags) ? scalar_tags[tag] : IR_INT32;
 }
 
-static bool is_complex(const KType *type) {
+bool ktype_is_complex(KType *type) {
+    type = ktype_resolve(type);
     return type->decl && type->decl->primitive == PRIMITIVE_COMPLEX;
 }
 
 const Kind *ktype_kind(KType *type) {
     type = ktype_resolve(type);
-    if (is_complex(type))
+    if (ktype_is_complex(type))
         return kind_complex(ir_scalar(ktype_ir(type->parts.items[0])));
     return type->decl ? type->decl->kind : NULL;
 }
@@ -291,7 +292,7 @@ static void print_memory(TypePrinter *printer, KType *type) {
 
 static void print_type(TypePrinter *printer, KType *type, bool is_operand) {
     type = ktype_resolve(type);
-    if (is_complex(type)) {
+    if (ktype_is_complex(type)) {
         bool has_width = is_single(ktype_resolve(type->parts.items[0])->allowed);
         buffer_puts(&printer->out, has_width ? ktype_kind(type)->name : "Complex.t");
     } else if (type->decl) {

@@ -115,6 +115,7 @@ size_t ktype_leaves(KType *type, IrType *leaves);
 size_t ktype_part_offset(KType *type, size_t part);
 /* Of a type with one leaf. */
 IrType ktype_ir(KType *type);
+bool ktype_is_complex(KType *type);
 /* How a record, variant or complex number lies in a vector; NULL if no vector holds the type, or it is a scalar. */
 const Kind *ktype_kind(KType *type);
 /* The narrow type that a vector or array keeps its elements as, or SCALAR_NONE if they are whole. */

@@ -26,7 +26,7 @@ static bool read_style(Vm *vm, const char *who, const Value *labels, size_t labe
 }
 
 static bool add_series(Vm *vm, const char *who, Plot *plot, Value vector) {
-    return read_numbers(vm, who, vector, &plot->series[plot->series_count++]);
+    return read_drawn_numbers(vm, who, vector, &plot->series[plot->series_count++]);
 }
 
 static bool add_named_line(Vm *vm, Plot *plot, Value name, Value vector) {
@@ -56,7 +56,7 @@ static bool check_plot_pairs(Vm *vm, const char *who, const Plot *plot) {
 static Value show_plot(Vm *vm, const char *who, Plot plot, const Value *labels, const Value *x) {
     Elements xs;
     plot.x = x ? &xs : NULL;
-    if (!read_style(vm, who, labels, PLOT_LABEL_COUNT, &plot.style) || (x && !read_numbers(vm, who, *x, &xs)) ||
+    if (!read_style(vm, who, labels, PLOT_LABEL_COUNT, &plot.style) || (x && !read_drawn_numbers(vm, who, *x, &xs)) ||
         !check_plot_pairs(vm, who, &plot))
         return VALUE_RAISED;
     Bundle bundle = {0};
@@ -104,7 +104,7 @@ static Value display_histogram(Vm *vm, const Value *args) {
     if (!read_style(vm, who, labels, HISTOGRAM_LABEL_COUNT, &histogram.style) ||
         !read_count(vm, "Display.histogram: ~bins", args[0], HISTOGRAM_MAX_BINS, &histogram.bin_count) ||
         !read_range(vm, who, args[1], &histogram.range) ||
-        !read_numbers(vm, who, labels[HISTOGRAM_LABEL_COUNT], &histogram.elements))
+        !read_drawn_numbers(vm, who, labels[HISTOGRAM_LABEL_COUNT], &histogram.elements))
         return VALUE_RAISED;
     if (histogram.style.is_log_x && histogram.range.low <= 0)
         return vm_fail(vm, "Invalid_argument", "%s: with ~log_x, ~range must be positive, but it starts at %g", who,

@@ -36,7 +36,7 @@ bool paint_numbers(Vm *vm, Painter *painter, Value vector, size_t limit, Paintin
     *painting = (Painting){.is_mapped = true, .owns_pixels = true};
     Picture *picture = &painting->picture;
     Elements elements;
-    if (!read_numbers(vm, painter->who, vector, &elements) ||
+    if (!read_drawn_numbers(vm, painter->who, vector, &elements) ||
         !read_picture_size(vm, painter->who, painter->width, elements.shape, 1, limit, picture))
         return false;
     if (!vm_borrow(vm, 3 * (size_t)elements.shape.length))

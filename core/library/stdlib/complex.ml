@@ -1,4 +1,5 @@
-(* Complex numbers, on the host and in kernels. Their type, `t = { re : float; im : float }`, is predefined. *)
+(* Complex numbers, on the host and in kernels. Their type, `t = { re : float; im : float }`, is predefined.
+   Where two operands are annotated 'z, it is so that a kernel refuses two widths at the call, and not in here. *)
 
 (** 0. *)
 let zero = { re = 0.; im = 0. }
@@ -16,16 +17,16 @@ let neg z = { re = -.z.re; im = -.z.im }
 let conj z = { z with im = -.z.im }
 
 (** The sum. *)
-let add a b = { re = a.re +. b.re; im = a.im +. b.im }
+let add (a : 'z) (b : 'z) = { re = a.re +. b.re; im = a.im +. b.im }
 
 (** The difference. *)
-let sub a b = { re = a.re -. b.re; im = a.im -. b.im }
+let sub (a : 'z) (b : 'z) = { re = a.re -. b.re; im = a.im -. b.im }
 
 (** The product. *)
-let mul a b = { re = (a.re *. b.re) -. (a.im *. b.im); im = (a.re *. b.im) +. (a.im *. b.re) }
+let mul (a : 'z) (b : 'z) = { re = (a.re *. b.re) -. (a.im *. b.im); im = (a.re *. b.im) +. (a.im *. b.re) }
 
 (** The quotient, by Smith's method, which avoids overflow on the way. *)
-let div a b =
+let div (a : 'z) (b : 'z) =
   let is_steep = abs_float b.re < abs_float b.im in
   let rotate z = if is_steep then { re = z.im; im = -.z.re } else z in
   let a = rotate a and b = rotate b in
@@ -62,4 +63,4 @@ let exp z = polar (exp z.re) z.im
 let log z = { re = log (norm z); im = arg z }
 
 (** The first to the power of the second. *)
-let pow base exponent = exp (mul exponent (log base))
+let pow (base : 'z) (exponent : 'z) = exp (mul exponent (log base))
