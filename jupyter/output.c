@@ -210,7 +210,8 @@ static bool read_line(Sink *sink, Buffer *line) {
 
 void output_init(Output *output, Publisher *publisher) {
     *output = (Output){
-        .sink = {.write = write_stream,
+        .sink = {.shows_html = true,
+                 .write = write_stream,
                  .flush = flush_streams,
                  .show = show,
                  .warn = warn,

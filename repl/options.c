@@ -74,7 +74,7 @@ static PRINTF_LIKE(1) bool refuse(const char *format, ...) {
 static bool take_command(Options *options, const char *word) {
     for (size_t command = 0; command < COUNT_OF(command_names); command++) {
         if (command_names[command] && strcmp(command_names[command], word) == 0) {
-            options->command = (Command)command;
+            options->command = (Subcommand)command;
             return true;
         }
     }
@@ -119,7 +119,7 @@ static bool take_option(Options *options, int option, const char *long_name, con
 }
 
 static bool check_combination(const Options *options) {
-    Command command = options->command;
+    Subcommand command = options->command;
     int places = options->user + options->sys_prefix + (options->prefix != NULL);
     if (options->code && (options->file || command != COMMAND_RUN))
         return refuse("-e takes the place of a command and a file");

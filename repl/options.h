@@ -6,7 +6,7 @@
 /* Beside EXIT_SUCCESS, and EXIT_FAILURE for an error in the user's program. */
 enum { EXIT_USAGE = 2, EXIT_INTERRUPTED = 130 };
 
-typedef enum Command {
+typedef enum Subcommand {
     COMMAND_REPL,
     COMMAND_RUN,
     COMMAND_DEVICES,
@@ -14,11 +14,11 @@ typedef enum Command {
     COMMAND_INSTALL,
     COMMAND_HELP,
     COMMAND_VERSION,
-} Command;
+} Subcommand;
 
 /* The strings belong to argv, and are NULL where nothing was given. */
 typedef struct Options {
-    Command command;
+    Subcommand command;
     const char *device; /* an id, a back end or words of a name */
     const char *file, *code;
     const char *connection_file;

@@ -1,4 +1,4 @@
-/* Opening and closing a CUDA device, and moving bytes to and from it. A DeviceBuffer is the device's own pointer. */
+/* Opening and closing a CUDA device, and making its buffers. A DeviceBuffer is the device's own pointer. */
 #include "backends/cuda/context.h"
 
 #include "backends/cuda/ptx.h"
@@ -38,7 +38,7 @@ static CuResult create_objects(CudaContext *context, CuDevice device) {
     result = result ? result : driver->stream_create(&context->work, CU_STREAM_NON_BLOCKING);
     result = result ? result : driver->stream_create(&context->signals, CU_STREAM_NON_BLOCKING);
     result = result ? result : driver->allocate(&context->status, sizeof(Status));
-    result = result ? result : driver->fill(context->status, 0, sizeof(Status), context->work);
+    result = result ? result : driver->fill(context->status, 0, sizeof(Status) / sizeof(uint32_t), context->work);
     return result ? result : driver->allocate_pinned((void **)&context->mailbox, sizeof(CudaMailbox));
 }
 
@@ -106,14 +106,14 @@ void cuda_close(Device *device) {
         pthread_detach(reaper);
 }
 
-static CuResult await(CudaContext *context) {
+CuResult cuda_await(CudaContext *context) {
     context->unawaited_work = 0;
     return context->driver.stream_wait(context->work);
 }
 
 void cuda_finish(Device *device) {
     if (((CudaContext *)device->state)->unawaited_work > 0)
-        note_failure(device, await(cuda_enter(device)));
+        note_failure(device, cuda_await(cuda_enter(device)));
 }
 
 CudaContext *cuda_settle(Device *device) {
@@ -134,22 +134,4 @@ void cuda_buffer_destroy(Device *device, DeviceBuffer *buffer) {
     CudaContext *context = cuda_settle(device);
     if (context)
         context->driver.release((CuPointer)buffer);
-}
-
-bool cuda_buffer_zero(Device *device, DeviceBuffer *buffer, size_t size, Diag *diag) {
-    CudaContext *context = cuda_enter(device);
-    return cuda_check_work(device, context->driver.fill((CuPointer)buffer, 0, size, context->work), "clear a vector",
-                           diag);
-}
-
-bool cuda_upload(Device *device, DeviceBuffer *to, size_t offset, const void *from, size_t size, Diag *diag) {
-    CudaContext *context = cuda_enter(device);
-    CuResult result = context->driver.upload((CuPointer)to + offset, from, size, context->work);
-    return cuda_check_work(device, result ? result : await(context), "copy a vector to the device", diag);
-}
-
-bool cuda_download(Device *device, void *to, DeviceBuffer *from, size_t offset, size_t size, Diag *diag) {
-    CudaContext *context = cuda_enter(device);
-    CuResult result = context->driver.download(to, (CuPointer)from + offset, size, context->work);
-    return cuda_check_work(device, result ? result : await(context), "copy a vector from the device", diag);
 }

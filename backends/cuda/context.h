@@ -15,6 +15,14 @@ typedef struct CudaMailbox {
     uint32_t stop;  /* always 1 */
 } CudaMailbox;
 
+/* Page-locked memory through which a large transfer goes, and the stream that moves it: see transfer.c. */
+typedef struct CudaSlot {
+    char *bytes;
+    CuStream *stream;
+} CudaSlot;
+
+enum { CUDA_STAGING_THREADS = 8 };
+
 typedef struct CudaContext {
     CudaDriver driver;
     CuDevice device;
@@ -23,6 +31,8 @@ typedef struct CudaContext {
     CuStream *signals; /* carries the stop flag past a running kernel */
     CuPointer status;
     CudaMailbox *mailbox;
+    CudaSlot slots[2 * CUDA_STAGING_THREADS]; /* made for the first large transfer */
+    int slot_count;
     LLVMTargetMachineRef machine;
     double unawaited_work; /* launched since the host last waited */
     bool is_hung;
@@ -37,6 +47,9 @@ CudaContext *cuda_enter(Device *device);
 /* The same, once no kernel is running, so that its objects may be freed. NULL if a kernel will never end. */
 CudaContext *cuda_settle(Device *device);
 
+/* Waits for all the work so far. */
+CuResult cuda_await(CudaContext *context);
+
 /* As cuda_check, and notes if the error has broken the device. */
 bool cuda_check_work(Device *device, CuResult result, const char *what, Diag *diag);
 
@@ -46,6 +59,3 @@ void cuda_close(Device *device);
 void cuda_finish(Device *device);
 DeviceBuffer *cuda_buffer_create(Device *device, size_t size);
 void cuda_buffer_destroy(Device *device, DeviceBuffer *buffer);
-bool cuda_buffer_zero(Device *device, DeviceBuffer *buffer, size_t size, Diag *diag);
-bool cuda_upload(Device *device, DeviceBuffer *to, size_t offset, const void *from, size_t size, Diag *diag);
-bool cuda_download(Device *device, void *to, DeviceBuffer *from, size_t offset, size_t size, Diag *diag);

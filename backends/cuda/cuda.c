@@ -4,6 +4,7 @@
 #include "backends/cuda/foreign.h"
 #include "backends/cuda/launch.h"
 #include "backends/cuda/ptx.h"
+#include "backends/cuda/transfer.h"
 #include "backends/source/source.h"
 
 #include <stdio.h>
@@ -48,6 +49,14 @@ static void probe(DeviceList *devices, Buffer *absence) {
         buffer_printf(absence, "the NVIDIA driver has no device of compute capability %d.0 or more", PTX_OLDEST / 10);
 }
 
+static LaunchResult execute(Device *device, const Command *command, Diag *diag) {
+    switch (command->kind) {
+    case COMMAND_LAUNCH: return cuda_launch(device, command->program, command->launch, command->status, diag);
+    case COMMAND_FOREIGN_LAUNCH: return cuda_launch_foreign(device, command->program, command->foreign, diag);
+    default: return cuda_transfer(device, command, diag) ? LAUNCH_DONE : LAUNCH_FAILED;
+    }
+}
+
 static bool show(const IrKernel *ir, const char *language, Buffer *out, Diag *diag) {
     if (strcmp(language, "ptx") == 0)
         return ptx_show(ir, out, diag);
@@ -64,16 +73,12 @@ const Backend cuda_backend = {
     .close = cuda_close,
     .compile = cuda_compile,
     .program_destroy = cuda_program_destroy,
-    .launch = cuda_launch,
+    .execute = execute,
     .finish = cuda_finish,
     .foreign_languages = 1 << FOREIGN_CUDA | 1 << FOREIGN_PTX,
     .load_foreign = cuda_load_foreign,
-    .launch_foreign = cuda_launch_foreign,
     .buffer_create = cuda_buffer_create,
     .buffer_destroy = cuda_buffer_destroy,
-    .buffer_zero = cuda_buffer_zero,
-    .upload = cuda_upload,
-    .download = cuda_download,
     .languages = (const char *const[]){"cuda", "ptx", NULL},
     .show = show,
 };

@@ -38,7 +38,8 @@ enum { CU_STREAM_NON_BLOCKING = 1 };
     X(allocate, cuMemAlloc_v2, (CuPointer * pointer, size_t size))                                                     \
     X(release, cuMemFree_v2, (CuPointer pointer))                                                                      \
     X(allocate_pinned, cuMemAllocHost_v2, (void **pointer, size_t size))                                               \
-    X(fill, cuMemsetD8Async, (CuPointer to, unsigned char byte, size_t size, CuStream *stream))                        \
+    X(fill, cuMemsetD32Async, (CuPointer to, unsigned word, size_t count, CuStream *stream))                           \
+    X(copy, cuMemcpyDtoDAsync_v2, (CuPointer to, CuPointer from, size_t size, CuStream * stream))                      \
     X(upload, cuMemcpyHtoDAsync_v2, (CuPointer to, const void *from, size_t size, CuStream *stream))                   \
     X(download, cuMemcpyDtoHAsync_v2, (void *to, CuPointer from, size_t size, CuStream *stream))                       \
     X(module_load, cuModuleLoadDataEx,                                                                                 \

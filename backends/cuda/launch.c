@@ -95,7 +95,7 @@ static LaunchResult conclude(CudaContext *context, LaunchResult result) {
     if (result == LAUNCH_DONE || result == LAUNCH_LOST)
         return result;
     context->driver.stream_wait(context->signals);
-    context->driver.fill(context->status, 0, sizeof(Status), context->work);
+    context->driver.fill(context->status, 0, sizeof(Status) / sizeof(uint32_t), context->work);
     context->driver.stream_wait(context->work);
     return result;
 }

@@ -11,5 +11,6 @@ engine_sources += files(
   'ptx.c',
   'ptx_entry.c',
   'status.c',
+  'transfer.c',
   'unroll.c',
 )

@@ -186,6 +186,10 @@ static LaunchResult run(Device *device, Program *program, const Launch *launch, 
     return machine.result;
 }
 
+static LaunchResult execute(Device *device, const Command *command, Diag *diag) {
+    return run(device, command->program, command->launch, command->status, diag);
+}
+
 const Backend interpreter_backend = {
     .name = "interpreter",
     .framework = "Interpreter",
@@ -193,5 +197,5 @@ const Backend interpreter_backend = {
     .probe = probe,
     .compile = compile,
     .program_destroy = program_destroy,
-    .launch = run,
+    .execute = execute,
 };

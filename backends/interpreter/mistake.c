@@ -26,8 +26,20 @@ static char *name_thread(const Machine *machine, uint32_t block_number, Touch to
     return buffer_take(&name);
 }
 
+/* NULL for an array. An access's index is a place in the view's storage. */
+static const Vector *view_of(const Machine *machine, const IrNode *access) {
+    Vector *const *views = machine->launch->views;
+    return views && access->memory->space == IR_VECTOR ? views[access->memory->slot] : NULL;
+}
+
 static void advise_on_race(const Machine *machine, const IrNode *node, const IrNode *earlier, Diag *diag) {
-    if (node->memory != earlier->memory)
+    const Vector *view = view_of(machine, node), *other = view_of(machine, earlier);
+    int32_t place = machine->mistake.index;
+    if (view && other && !view_same_elements(view, other))
+        diag_note(diag, "%s and %s are views of one vector, and %s.(%d) is %s.(%d)", earlier->memory->name,
+                  node->memory->name, earlier->memory->name, view_index_of(other, place), node->memory->name,
+                  view_index_of(view, place));
+    else if (node->memory != earlier->memory)
         diag_note(diag, "%s and %s are the same vector", earlier->memory->name, node->memory->name);
     if (machine->mistake.rival.block != machine->now.block)
         diag_hint(diag, "no barrier orders two blocks: give each thread elements of its own, use an atomic such as "
@@ -52,7 +64,9 @@ static void report_race(const Machine *machine, const IrNode *node, const IrNode
     const Mistake *mistake = &machine->mistake;
     char *thread = name_thread(machine, machine->now.block, mistake->touch);
     char *rival = name_thread(machine, mistake->rival.block, mistake->rival.touch);
-    diag_error(diag, node->span, "data race on %s.(%d)", node->memory->name, mistake->index);
+    const Vector *view = view_of(machine, node);
+    diag_error(diag, node->span, "data race on %s.(%d)", node->memory->name,
+               view ? view_index_of(view, mistake->index) : mistake->index);
     diag_label(diag, node->span, "%s %s it", thread, verb_of(node));
     diag_label(diag, earlier->span, "%s %s it", rival, verb_of(earlier));
     note_lines(machine, node, earlier, diag);

@@ -97,9 +97,10 @@ static void program_destroy(Device *device, Program *program) {
     native_program_destroy(program);
 }
 
-static LaunchResult run(Device *device, Program *program, const Launch *launch, Status *status, Diag *diag) {
+static LaunchResult execute(Device *device, const Command *command, Diag *diag) {
     Native *native = device->state;
-    return native_program_run(program, &native->compiler, &native->scheduler, launch, status, diag);
+    return native_program_run(command->program, &native->compiler, &native->scheduler, command->launch, command->status,
+                              diag);
 }
 
 static bool show(const IrKernel *ir, const char *language, Buffer *out, Diag *diag) {
@@ -158,7 +159,7 @@ const Backend native_backend = {
     .close = close_device,
     .compile = compile,
     .program_destroy = program_destroy,
-    .launch = run,
+    .execute = execute,
     .languages = (const char *const[]){"llvm", "asm", NULL},
     .show = show,
 };

@@ -129,23 +129,27 @@ void opencl_buffer_destroy(Device *device, DeviceBuffer *buffer) {
         clReleaseMemObject(buffer);
 }
 
-bool opencl_buffer_zero(Device *device, DeviceBuffer *buffer, size_t size, Diag *diag) {
-    static const cl_uint4 zeros = {0};
-    OpenclContext *context = device->state;
-    return opencl_check_work(device,
-                             clEnqueueFillBuffer(context->work, buffer, &zeros, sizeof zeros, 0, size, 0, NULL, NULL),
-                             "clear a vector", diag);
+static cl_int enqueue_transfer(cl_command_queue queue, const Command *command) {
+    const Transfer *transfer = &command->transfer;
+    Place to = transfer->to, from = transfer->from;
+    size_t size = transfer->size;
+    switch (command->kind) {
+    case COMMAND_UPLOAD:
+        return clEnqueueWriteBuffer(queue, to.memory, CL_TRUE, to.offset, size, place_on_host(from), 0, NULL, NULL);
+    case COMMAND_DOWNLOAD:
+        return clEnqueueReadBuffer(queue, from.memory, CL_TRUE, from.offset, size, place_on_host(to), 0, NULL, NULL);
+    case COMMAND_COPY:
+        return clEnqueueCopyBuffer(queue, from.memory, to.memory, from.offset, to.offset, size, 0, NULL, NULL);
+    default: break;
+    }
+    /* Drivers fill far faster with a long pattern. */
+    cl_uint4 pattern = {{transfer->word, transfer->word, transfer->word, transfer->word}};
+    size_t pattern_size = (to.offset | size) % sizeof pattern == 0 ? sizeof pattern : sizeof transfer->word;
+    return clEnqueueFillBuffer(queue, to.memory, &pattern, pattern_size, to.offset, size, 0, NULL, NULL);
 }
 
-bool opencl_upload(Device *device, DeviceBuffer *to, size_t offset, const void *from, size_t size, Diag *diag) {
+bool opencl_transfer(Device *device, const Command *command, Diag *diag) {
     OpenclContext *context = device->state;
-    return opencl_check_work(device,
-                             clEnqueueWriteBuffer(context->work, to, CL_TRUE, offset, size, from, 0, NULL, NULL),
-                             "copy a vector to the device", diag);
-}
-
-bool opencl_download(Device *device, void *to, DeviceBuffer *from, size_t offset, size_t size, Diag *diag) {
-    OpenclContext *context = device->state;
-    return opencl_check_work(device, clEnqueueReadBuffer(context->work, from, CL_TRUE, offset, size, to, 0, NULL, NULL),
-                             "copy a vector from the device", diag);
+    cl_int result = enqueue_transfer(context->work, command);
+    return opencl_check_work(device, result ? result : clFinish(context->work), transfer_action(command->kind), diag);
 }

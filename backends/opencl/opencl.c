@@ -6,6 +6,14 @@
 
 #ifdef ISAREK_OPENCL
 #include "backends/opencl/state.h"
+
+static LaunchResult execute(Device *device, const Command *command, Diag *diag) {
+    switch (command->kind) {
+    case COMMAND_LAUNCH: return opencl_launch(device, command->program, command->launch, command->status, diag);
+    case COMMAND_FOREIGN_LAUNCH: return opencl_launch_foreign(device, command->program, command->foreign, diag);
+    default: return opencl_transfer(device, command, diag) ? LAUNCH_DONE : LAUNCH_FAILED;
+    }
+}
 #else
 static void opencl_probe(DeviceList *devices, Buffer *absence) {
     (void)devices;
@@ -30,15 +38,11 @@ const Backend opencl_backend = {
     .close = opencl_close,
     .compile = opencl_compile,
     .program_destroy = opencl_program_destroy,
-    .launch = opencl_launch,
+    .execute = execute,
     .foreign_languages = 1 << FOREIGN_OPENCL,
     .load_foreign = opencl_load_foreign,
-    .launch_foreign = opencl_launch_foreign,
     .buffer_create = opencl_buffer_create,
     .buffer_destroy = opencl_buffer_destroy,
-    .buffer_zero = opencl_buffer_zero,
-    .upload = opencl_upload,
-    .download = opencl_download,
 #endif
     .languages = (const char *const[]){"opencl", NULL},
     .show = show,

@@ -42,9 +42,8 @@ bool opencl_open(Device *device, Diag *diag);
 void opencl_close(Device *device);
 DeviceBuffer *opencl_buffer_create(Device *device, size_t size);
 void opencl_buffer_destroy(Device *device, DeviceBuffer *buffer);
-bool opencl_buffer_zero(Device *device, DeviceBuffer *buffer, size_t size, Diag *diag);
-bool opencl_upload(Device *device, DeviceBuffer *to, size_t offset, const void *from, size_t size, Diag *diag);
-bool opencl_download(Device *device, void *to, DeviceBuffer *from, size_t offset, size_t size, Diag *diag);
+/* Any command but a launch. */
+bool opencl_transfer(Device *device, const Command *command, Diag *diag);
 
 /* program.c. Sets the program's handle and kernel, or after a failure appends the compiler's log. */
 cl_int opencl_build(const OpenclContext *context, OpenclProgram *program, const char *text, const char *options,

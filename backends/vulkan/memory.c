@@ -87,40 +87,47 @@ static VkResult run_commands(VulkanContext *context) {
     return result ? result : vulkan_await_commands(context, UINT64_MAX);
 }
 
-bool vulkan_buffer_zero(Device *device, DeviceBuffer *buffer, size_t size, Diag *diag) {
-    VulkanContext *context = device->state;
+static VkResult fill(VulkanContext *context, const Transfer *transfer) {
+    const VulkanBuffer *to = transfer->to.memory;
     VkResult result = vulkan_begin_commands(context);
     if (result == VK_SUCCESS)
-        vkCmdFillBuffer(context->commands, ((VulkanBuffer *)buffer)->handle, 0, size, 0);
-    return vulkan_check_work(device, result ? result : run_commands(context), "clear a vector", diag);
-}
-
-static VkResult copy(VulkanContext *context, const VulkanBuffer *from, const VulkanBuffer *to, VkBufferCopy piece) {
-    VkResult result = vulkan_begin_commands(context);
-    if (result == VK_SUCCESS)
-        vkCmdCopyBuffer(context->commands, from->handle, to->handle, 1, &piece);
+        vkCmdFillBuffer(context->commands, to->handle, transfer->to.offset, transfer->size, transfer->word);
     return result ? result : run_commands(context);
 }
 
-bool vulkan_upload(Device *device, DeviceBuffer *to, size_t offset, const void *from, size_t size, Diag *diag) {
-    VulkanContext *context = device->state;
-    VkResult result = VK_SUCCESS;
-    for (size_t at = 0; at < size && result == VK_SUCCESS; at += VULKAN_STAGING_BYTES) {
-        VkBufferCopy piece = {.dstOffset = offset + at, .size = MIN(size - at, VULKAN_STAGING_BYTES)};
-        memcpy(context->staging.mapped, (const char *)from + at, piece.size);
-        result = copy(context, &context->staging, to, piece);
-    }
-    return vulkan_check_work(device, result, "copy a vector to the device", diag);
+static VkResult copy(VulkanContext *context, Place to, Place from, size_t size) {
+    VkResult result = vulkan_begin_commands(context);
+    if (result == VK_SUCCESS)
+        vkCmdCopyBuffer(context->commands, ((VulkanBuffer *)from.memory)->handle, ((VulkanBuffer *)to.memory)->handle,
+                        1, &(VkBufferCopy){from.offset, to.offset, size});
+    return result ? result : run_commands(context);
 }
 
-bool vulkan_download(Device *device, void *to, DeviceBuffer *from, size_t offset, size_t size, Diag *diag) {
-    VulkanContext *context = device->state;
-    for (size_t at = 0; at < size; at += VULKAN_STAGING_BYTES) {
-        VkBufferCopy piece = {.srcOffset = offset + at, .size = MIN(size - at, VULKAN_STAGING_BYTES)};
-        if (!vulkan_check_work(device, copy(context, from, &context->staging, piece), "copy a vector from the device",
-                               diag))
-            return false;
-        memcpy((char *)to + at, context->staging.mapped, piece.size);
+static VkResult stage(VulkanContext *context, const Transfer *transfer, bool is_upload) {
+    Place staging = {&context->staging, 0};
+    VkResult result = VK_SUCCESS;
+    for (size_t at = 0; at < transfer->size && result == VK_SUCCESS; at += VULKAN_STAGING_BYTES) {
+        size_t size = MIN(transfer->size - at, VULKAN_STAGING_BYTES);
+        Place to = {transfer->to.memory, transfer->to.offset + at};
+        Place from = {transfer->from.memory, transfer->from.offset + at};
+        if (is_upload)
+            memcpy(context->staging.mapped, place_on_host(from), size);
+        result = is_upload ? copy(context, to, staging, size) : copy(context, staging, from, size);
+        if (!is_upload && result == VK_SUCCESS)
+            memcpy(place_on_host(to), context->staging.mapped, size);
     }
-    return true;
+    return result;
+}
+
+bool vulkan_transfer(Device *device, const Command *command, Diag *diag) {
+    VulkanContext *context = device->state;
+    const Transfer *transfer = &command->transfer;
+    VkResult result;
+    if (command->kind == COMMAND_FILL)
+        result = fill(context, transfer);
+    else if (command->kind == COMMAND_COPY)
+        result = copy(context, transfer->to, transfer->from, transfer->size);
+    else
+        result = stage(context, transfer, command->kind == COMMAND_UPLOAD);
+    return vulkan_check_work(device, result, transfer_action(command->kind), diag);
 }

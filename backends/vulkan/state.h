@@ -105,9 +105,8 @@ VkResult vulkan_create_own_buffers(VulkanContext *context);
 void vulkan_release_buffer(VulkanContext *context, VulkanBuffer *buffer);
 DeviceBuffer *vulkan_buffer_create(Device *device, size_t size);
 void vulkan_buffer_destroy(Device *device, DeviceBuffer *buffer);
-bool vulkan_buffer_zero(Device *device, DeviceBuffer *buffer, size_t size, Diag *diag);
-bool vulkan_upload(Device *device, DeviceBuffer *to, size_t offset, const void *from, size_t size, Diag *diag);
-bool vulkan_download(Device *device, void *to, DeviceBuffer *from, size_t offset, size_t size, Diag *diag);
+/* Any command but a launch. */
+bool vulkan_transfer(Device *device, const Command *command, Diag *diag);
 
 /* program.c. Appends SPIR-V, or after a failure the compiler's log. */
 bool vulkan_compile_glsl(const VulkanContext *context, const char *glsl, shaderc_env_version version, Buffer *out);

@@ -6,6 +6,14 @@
 
 #ifdef ISAREK_VULKAN
 #include "backends/vulkan/state.h"
+
+static LaunchResult execute(Device *device, const Command *command, Diag *diag) {
+    switch (command->kind) {
+    case COMMAND_LAUNCH: return vulkan_launch(device, command->program, command->launch, command->status, diag);
+    case COMMAND_FOREIGN_LAUNCH: return vulkan_launch_foreign(device, command->program, command->foreign, diag);
+    default: return vulkan_transfer(device, command, diag) ? LAUNCH_DONE : LAUNCH_FAILED;
+    }
+}
 #else
 static void vulkan_probe(DeviceList *devices, Buffer *absence) {
     (void)devices;
@@ -30,15 +38,11 @@ const Backend vulkan_backend = {
     .close = vulkan_close,
     .compile = vulkan_compile,
     .program_destroy = vulkan_program_destroy,
-    .launch = vulkan_launch,
+    .execute = execute,
     .foreign_languages = 1 << FOREIGN_GLSL | 1 << FOREIGN_SPIRV,
     .load_foreign = vulkan_load_foreign,
-    .launch_foreign = vulkan_launch_foreign,
     .buffer_create = vulkan_buffer_create,
     .buffer_destroy = vulkan_buffer_destroy,
-    .buffer_zero = vulkan_buffer_zero,
-    .upload = vulkan_upload,
-    .download = vulkan_download,
 #endif
     .languages = (const char *const[]){"glsl", NULL},
     .show = show,

@@ -28,7 +28,15 @@ static void read_machine(Account *account) {
     account->read_at = monotonic_seconds();
 }
 
-bool account_has_memory(Account *account, size_t size, Margin margin) {
+/* Whether that freed anything. */
+static bool release_spares(Account *account) {
+    size_t held = account->held;
+    if (account->release_spares)
+        account->release_spares(account->context);
+    return account->held < held;
+}
+
+static bool has_memory(Account *account, size_t size, Margin margin) {
     if (account->held + size <= GRANTED_BYTES || !passes_a_mib(account, size))
         return true;
     size_t needed = account->held + size + margin;
@@ -39,6 +47,10 @@ bool account_has_memory(Account *account, size_t size, Margin margin) {
     return needed <= account->ceiling;
 }
 
+bool account_has_memory(Account *account, size_t size, Margin margin) {
+    return has_memory(account, size, margin) || (release_spares(account) && has_memory(account, size, margin));
+}
+
 /* `ulimit -d` counts only what is writable. */
 static bool has_addresses(size_t size) {
     void *trial = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
@@ -46,5 +58,8 @@ static bool has_addresses(size_t size) {
 }
 
 bool account_can_map(Account *account, size_t size, Margin margin) {
-    return !passes_a_mib(account, size) || (has_addresses(size + margin) && account_has_memory(account, size, margin));
+    if (!passes_a_mib(account, size))
+        return true;
+    bool can_map = has_addresses(size + margin) || (release_spares(account) && has_addresses(size + margin));
+    return can_map && account_has_memory(account, size, margin);
 }

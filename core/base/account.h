@@ -20,6 +20,9 @@ typedef struct Account {
     size_t overhead; /* the memory that the process uses besides */
     size_t ceiling;  /* what `held` could have reached when the machine was last read */
     double read_at;
+    /* Frees what is held only in case it is wanted again, before anything is refused. It may be NULL. */
+    void (*release_spares)(void *context);
+    void *context;
 } Account;
 
 /* Whether the machine has memory for `size` more bytes. */

@@ -4,6 +4,7 @@
 #include "core/base/buffer.h"
 
 #include <ctype.h>
+#include <sched.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -103,6 +104,13 @@ size_t machine_core_quota(const char *root) {
 static size_t memory_of_group(const char *folder, bool is_version_1) {
     size_t limit = read_limit(folder, is_version_1 ? "memory.limit_in_bytes" : "memory.max");
     return limit > SIZE_MAX / 4 ? SIZE_MAX : limit;
+}
+
+size_t machine_cores(const char *root) {
+    cpu_set_t set;
+    long cores = sched_getaffinity(0, sizeof set, &set) == 0 ? CPU_COUNT(&set) : sysconf(_SC_NPROCESSORS_ONLN);
+    size_t allowed = machine_core_quota(root);
+    return MIN((size_t)cores, allowed);
 }
 
 size_t machine_memory(const char *root) {

@@ -11,6 +11,8 @@
 
 /* The CPU quota, rounded up to whole cores; SIZE_MAX if there is none. */
 size_t machine_core_quota(const char *root);
+/* The cores that this process may run on, within that quota. */
+size_t machine_cores(const char *root);
 /* The bytes of memory, whoever is using them. */
 size_t machine_memory(const char *root);
 /* The most that `ulimit -v` and `ulimit -d` let this process map; SIZE_MAX if neither is set. */

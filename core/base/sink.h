@@ -54,6 +54,7 @@ struct Sink {
     bool saves_pictures;
     /* The errno of a write, flush or read that failed, or 0. Whoever reports it clears it. */
     int error;
+    bool shows_html; /* otherwise a result needs no such form */
 };
 
 /* Non-zero from an interrupt until the cell has stopped. Any thread or signal handler may set it. */

@@ -20,7 +20,8 @@ typedef struct Side {
 typedef struct Layout {
     Arena arena;
     const Elements *elements;
-    int row_rank; /* how many of the first axes choose the row */
+    ElementReader reader; /* for elements that have no data */
+    int row_rank;         /* how many of the first axes choose the row */
     Side rows, columns;
     Table table;
 } Layout;
@@ -63,13 +64,14 @@ static const char *row_label(Layout *layout, size_t row) {
 
 static const char *cell_text(Layout *layout, size_t row, size_t column) {
     const Elements *elements = layout->elements;
+    bool is_record = elements->kind->tag == KIND_RECORD;
+    size_t index = is_record ? row : row * layout->columns.length + column;
+    const char *element =
+        elements->data ? elements_at(elements, index) : layout->reader.read(layout->reader.source, index);
+    KindPart part = is_record ? elements->kind->parts.items[column] : (KindPart){elements->kind, 0};
     Buffer text = {0};
-    if (elements->kind->tag == KIND_RECORD) {
-        KindPart field = elements->kind->parts.items[column];
-        element_text(field.kind, (const char *)elements_at(elements, row) + field.offset, &text);
-    } else {
-        element_text(elements->kind, elements_at(elements, row * layout->columns.length + column), &text);
-    }
+    if (element)
+        element_text(part.kind, element + part.offset, &text);
     return keep(layout, &text);
 }
 
@@ -103,7 +105,7 @@ static const char *caption(Layout *layout) {
     for (int axis = 0; axis < elements->shape.rank; axis++)
         buffer_printf(&text, "%s%" PRId32, axis ? " × " : "", elements->shape.axes[axis]);
     buffer_puts(&text, elements->shape.length == 1 ? " element" : " elements");
-    if (kind_holds_numbers(elements->kind) && elements->shape.length > 0) {
+    if (elements->data && kind_holds_numbers(elements->kind) && elements->shape.length > 0) {
         Survey survey = survey_elements(elements);
         buffer_puts(&text, ", ");
         survey_describe(&survey, &text);
@@ -139,9 +141,10 @@ void elements_table(const Elements *elements, size_t row_limit, Bundle *bundle) 
     arena_release(&layout.arena);
 }
 
-void elements_summary(const Elements *elements, Buffer *html) {
+void elements_summary(const Elements *elements, ElementReader reader, Buffer *html) {
     bool fits_one_row = elements->shape.rank == 1 && elements->shape.length > 0 && kind_holds_numbers(elements->kind);
     Layout layout = {.elements = elements,
+                     .reader = reader,
                      .row_rank = fits_one_row ? 0 : usual_row_rank(elements),
                      .rows.limit = SUMMARY_ROWS,
                      .columns.limit = SUMMARY_COLUMNS};

@@ -9,6 +9,7 @@
 
 #include <assert.h>
 #include <inttypes.h>
+#include <stdlib.h>
 
 static void echo_kind(Vm *vm, void *data, Buffer *out) {
     (void)vm;
@@ -66,13 +67,9 @@ static bool locate_in_shape(Vm *vm, const Vector *vector, Value indices, ptrdiff
     return true;
 }
 
-/* NULL means an exception was raised. */
-static char *find_element(Vm *vm, Vector *vector, Value index, Access access) {
-    ptrdiff_t distance;
-    bool is_inside = value_is(index, OBJECT_TUPLE) ? locate_in_shape(vm, vector, index, &distance)
-                                                   : locate_flat(vm, vector, as_integer(index), &distance);
-    char *data = is_inside ? host_data(vm, vector, access) : NULL;
-    return data ? data + distance * vector->kind->size : NULL;
+static inline bool locate(Vm *vm, const Vector *vector, Value index, ptrdiff_t *distance) {
+    return value_is(index, OBJECT_TUPLE) ? locate_in_shape(vm, vector, index, distance)
+                                         : locate_flat(vm, vector, as_integer(index), distance);
 }
 
 bool handle_check_writable(Vm *vm, const char *who, const Vector *vector) {
@@ -83,74 +80,118 @@ bool handle_check_writable(Vm *vm, const char *who, const Vector *vector) {
                who ? who : "", who ? ": " : "", shape_text(&vector->shape).text);
 }
 
+/* This and set_elsewhere are for an element that the host cannot simply touch. They stand apart so that the usual case,
+ * which is the inside of every host loop, has no Diag to clear. */
+__attribute__((noinline)) static Value get_elsewhere(Vm *vm, const Vector *vector, ptrdiff_t distance) {
+    Diag diag = {.title = "Failure"};
+    const void *element = vector_read_element(vector, distance, &diag);
+    return element ? element_load(vm, vector->kind, element) : vm_fail_with(vm, "Failure", &diag);
+}
+
 static Value get(Vm *vm, void *data, Value index) {
-    Vector *vector = data;
-    const char *element = find_element(vm, vector, index, ACCESS_READ);
-    return element ? element_load(vm, vector->kind, element) : VALUE_RAISED;
+    const Vector *vector = data;
+    ptrdiff_t distance;
+    if (!locate(vm, vector, index, &distance))
+        return VALUE_RAISED;
+    const void *element = vector_readable_element(vector, distance);
+    return element ? element_load(vm, vector->kind, element) : get_elsewhere(vm, vector, distance);
+}
+
+__attribute__((noinline)) static Value set_elsewhere(Vm *vm, const Vector *vector, ptrdiff_t distance, Value value) {
+    if (!handle_check_writable(vm, NULL, vector))
+        return VALUE_RAISED;
+    void *element = memory_alloc(vector->kind->size);
+    Value result = element_store(vm, vector->kind, element, value);
+    Diag diag = {.title = "Failure"};
+    if (result != VALUE_RAISED && !vector_write_element(vector, distance, element, &diag))
+        result = vm_fail_with(vm, "Failure", &diag);
+    free(element);
+    return result;
 }
 
 static Value set(Vm *vm, void *data, Value index, Value value) {
-    Vector *vector = data;
-    char *element = handle_check_writable(vm, NULL, vector) ? find_element(vm, vector, index, ACCESS_WRITE) : NULL;
-    return element ? element_store(vm, vector->kind, element, value) : VALUE_RAISED;
+    const Vector *vector = data;
+    ptrdiff_t distance;
+    if (!locate(vm, vector, index, &distance))
+        return VALUE_RAISED;
+    void *element = vector->is_read_only ? NULL : vector_writable_element(vector, distance);
+    return element ? element_store(vm, vector->kind, element, value) : set_elsewhere(vm, vector, distance, value);
 }
 
 static void destroy(void *data) {
     vector_destroy(data);
 }
 
-/* For calls that cannot raise: the first element, or NULL if the elements were lost. */
-static const char *peek(const Vector *vector) {
+/* These two are for calls that cannot raise, and give NULL if the elements were lost. The first of them all; and the
+ * one at a flat index, which is good until the next is asked for. */
+static const char *peek_all(const Vector *vector) {
     Diag diag = {0};
     const char *first = vector_host_data(vector, ACCESS_READ, &diag);
     diag_clear(&diag);
     return first;
 }
 
-static const char *element_at(const Vector *vector, const char *first, int32_t index) {
-    return first + (ptrdiff_t)view_distance(vector, index) * vector->kind->size;
+static const void *peek(const void *data, size_t index) {
+    const Vector *vector = data;
+    Diag diag = {0};
+    const void *element = vector_read_element(vector, view_distance(vector, (int32_t)index), &diag);
+    diag_clear(&diag);
+    return element;
 }
 
 /* The first few, as many as fit a short line, and the last. */
-static void echo_elements(const Vector *vector, const char *first, Buffer *out) {
+static void echo_elements(const Vector *vector, Buffer *out) {
     enum { ROOM = 32 };
     size_t start = out->length;
     int32_t last = vector->shape.length - 1;
     for (int32_t i = 0; i <= last; i++) {
-        buffer_puts(out, i == 0 ? ": " : "; ");
-        if (i < last && out->length - start > ROOM) {
-            buffer_puts(out, "...; ");
-            i = last;
-        }
-        element_text(vector->kind, element_at(vector, first, i), out);
+        bool skips = i < last && out->length - start + strlen("; ") > ROOM;
+        const void *element = peek(vector, skips ? last : i);
+        if (!element)
+            return;
+        buffer_printf(out, "%s%s", i == 0 ? ": " : "; ", skips ? "...; " : "");
+        element_text(vector->kind, element, out);
+        i = skips ? last : i;
     }
 }
 
 static void echo(Vm *vm, void *data, Buffer *out) {
     (void)vm;
     const Vector *vector = data;
-    const char *first = peek(vector);
     buffer_printf(out, "<%s vector of ", vector->kind->name);
     for (int axis = 0; axis < vector->shape.rank; axis++)
         buffer_printf(out, "%s%d", axis ? " x " : "", vector->shape.axes[axis]);
-    if (first)
-        echo_elements(vector, first, out);
-    else if (vector_is_lost(data))
+    if (vector_is_lost(vector))
         buffer_puts(out, ", lost with its device");
+    else
+        echo_elements(vector, out);
     buffer_putc(out, '>');
 }
 
+/* The table's caption has the range of all the elements, unless many would have to be moved or copied to find it. */
 static void present(Vm *vm, void *data, Bundle *bundle) {
+    enum { LARGEST_COPY_FOR_A_RANGE = 16 << 20 };
     const Vector *vector = data;
-    Diag diag = {0};
-    Vector *copy = view_is_contiguous(vector) ? NULL : vector_copy(vector, &diag);
-    diag_clear(&diag);
-    Elements elements = {vector->kind, vector->shape, peek(copy ? copy : vector), vm_interrupt(vm)};
-    if (elements.data && (copy || view_is_contiguous(vector)))
-        elements_summary(&elements, &bundle->html);
+    if (!vm_sink(vm)->shows_html || vector_is_lost(vector))
+        return;
+    Elements elements = {vector->kind, vector->shape, .interrupt = vm_interrupt(vm)};
+    Vector *copy = NULL;
+    if (view_is_contiguous(vector) && !vector_is_only_on_device(vector)) {
+        elements.data = peek_all(vector);
+    } else if (vector_size(vector) <= LARGEST_COPY_FOR_A_RANGE) {
+        Diag diag = {0};
+        copy = vector_copy(vector, &diag);
+        diag_clear(&diag);
+        elements.data = copy ? peek_all(copy) : NULL;
+    }
+    elements_summary(&elements, (ElementReader){peek, vector}, &bundle->html);
     vector_destroy(copy);
     if (*vm_interrupt(vm))
         buffer_release(&bundle->html); /* its range may be of only some elements */
+}
+
+static const char *element_at(const Vector *vector, const char *first, int32_t index) {
+    return first + (ptrdiff_t)view_distance(vector, index) * vector->kind->size;
 }
 
 /* By shape and then by elements, as arrays compare by length first. */
@@ -161,7 +202,7 @@ static int compare(Vm *vm, void *left, void *right) {
     int order = a->shape.rank - b->shape.rank;
     for (int axis = 0; order == 0 && axis < a->shape.rank; axis++)
         order = a->shape.axes[axis] - b->shape.axes[axis];
-    const char *of_a = peek(a), *of_b = peek(b);
+    const char *of_a = peek_all(a), *of_b = peek_all(b);
     if (!of_a || !of_b)
         return (left > right) - (left < right);
     for (int32_t i = 0; order == 0 && i < a->shape.length && !bulk_is_stopped(vm_interrupt(vm), i); i++)

@@ -1,16 +1,10 @@
 /* What a back end provides. Arguments and limits are checked above it, once for all of them. */
 #pragma once
 
-#include "core/base/sink.h"
 #include "core/ir/passes.h"
-#include "core/ir/status.h"
-#include "core/runtime/foreign_code.h"
-#include "core/runtime/profile.h"
+#include "core/runtime/command.h"
 
 typedef struct Backend Backend;
-/* Both are the back end's own types, behind pointers that nothing else follows. */
-typedef void Program;
-typedef void DeviceBuffer;
 
 enum { MAX_BLOCK_THREADS = 1024, MAX_SHARED_BYTES = 48 * 1024, MAX_PRIVATE_BYTES = 64 * 1024 };
 
@@ -41,39 +35,6 @@ typedef struct Device {
 } Device;
 typedef LIST(Device) DeviceList;
 
-/* A vector as a launch passes it. */
-typedef struct LaunchVector {
-    DeviceBuffer *buffer; /* the host's elements, on a device without buffers of its own; NULL if empty */
-    size_t size;          /* in bytes; a buffer of the device's own is padded to a multiple of 16 */
-} LaunchVector;
-
-typedef struct Launch {
-    const IrKernel *ir; /* as it was before ir_specialise, with this launch's own sites */
-    int32_t grid[3];    /* in blocks; none is 0, and each axis has at most 2^31 threads */
-    const IrBits *scalars;
-    const LaunchVector *vectors;
-    const Interrupt *interrupt;
-    double work;      /* a bound on its operations, which may be infinite */
-    Profile *profile; /* for a back end that can profile: where to add the costs, or NULL */
-} Launch;
-
-/* It fits the signature, and no size is 0. */
-typedef struct ForeignLaunch {
-    const Signature *signature;
-    const ForeignValue *values; /* one for each parameter */
-    const int32_t *grid, *block;
-    const Interrupt *interrupt;
-} ForeignLaunch;
-
-typedef enum LaunchResult {
-    LAUNCH_DONE,
-    LAUNCH_FAULTED,  /* the status says where */
-    LAUNCH_REPORTED, /* a fault that only this back end finds, such as a data race: diag describes it */
-    LAUNCH_INTERRUPTED,
-    LAUNCH_FAILED, /* the driver refused: diag says why */
-    LAUNCH_LOST,   /* diag says why; only the destroy functions and close may follow, and they must not wait */
-} LaunchResult;
-
 struct Backend {
     const char *name;        /* as in --native and ISAREK_DEVICE */
     const char *framework;   /* "CUDA/PTX" */
@@ -94,27 +55,21 @@ struct Backend {
     /* Takes finished IR, which lives only for this call. The caller owns the result; NULL means diag says why. */
     Program *(*compile)(Device *device, const IrKernel *ir, Diag *diag);
     void (*program_destroy)(Device *device, Program *program);
-    /* Returns when the kernel has ended. With `finish`, it may return sooner from one that cannot fail or run for
-     * long, so long as every later call sees its results. */
-    LaunchResult (*launch)(Device *device, Program *program, const Launch *launch, Status *status, Diag *diag);
-    /* Waits for all such kernels. It may be NULL. */
+    /* Returns when the work has ended. With `finish`, it may return sooner from work that cannot fail or take long and
+     * that no longer needs the host's memory, so long as every later command sees its results. */
+    LaunchResult (*execute)(Device *device, const Command *command, Diag *diag);
+    /* Waits for all such work. It may be NULL. */
     void (*finish)(Device *device);
 
-    /* A bit for each ForeignLanguage that it runs. Without any, the two functions are NULL. */
+    /* A bit for each ForeignLanguage that it runs. Without any, the function is NULL. */
     unsigned foreign_languages;
     /* As compile, and fills in the signature. */
     Program *(*load_foreign)(Device *device, const ForeignCode *code, Signature *signature, Diag *diag);
-    /* Returns when the kernel has ended. It reports no fault. */
-    LaunchResult (*launch_foreign)(Device *device, Program *program, const ForeignLaunch *launch, Diag *diag);
 
-    /* All NULL for a device that uses the host's elements in place. Sizes are never 0.
+    /* Both NULL for a device that uses the host's elements in place. Sizes are never 0.
      * buffer_create gives undefined contents, or NULL when the device is full. */
     DeviceBuffer *(*buffer_create)(Device *device, size_t size);
     void (*buffer_destroy)(Device *device, DeviceBuffer *buffer);
-    bool (*buffer_zero)(Device *device, DeviceBuffer *buffer, size_t size, Diag *diag);
-    /* The offset is into the device's buffer. */
-    bool (*upload)(Device *device, DeviceBuffer *to, size_t offset, const void *from, size_t size, Diag *diag);
-    bool (*download)(Device *device, void *to, DeviceBuffer *from, size_t offset, size_t size, Diag *diag);
 
     /* The languages that `show` writes, ending in NULL; or NULL for none. */
     const char *const *languages;

@@ -18,7 +18,8 @@ typedef struct LaunchJob {
 static void launch_kernel(Job *base) {
     LaunchJob *job = (LaunchJob *)base;
     job->launch.interrupt = base->interrupt;
-    job->result = base->device->backend->launch(base->device, job->program, &job->launch, &job->status, &job->diag);
+    Command command = {COMMAND_LAUNCH, job->program, &job->status, .launch = &job->launch};
+    job->result = base->device->backend->execute(base->device, &command, &job->diag);
 }
 
 static void release(LaunchJob *job) {
@@ -45,6 +46,7 @@ bool first_launch_run(Runtime *runtime, Device *device, Program *program, const 
                        .program = program,
                        .launch = *launch,
                        .diag.title = diag->title};
+    job->launch.views = NULL; /* which an abandoned job would outlive */
     job->launch.scalars = arena_copy(&job->arena, launch->scalars, runtime->scalars.count * sizeof(IrBits));
     job->launch.vectors = arena_copy(&job->arena, launch->vectors, runtime->buffers.count * sizeof(LaunchVector));
     if (!jobs_run(&runtime->jobs, &job->job, diag))

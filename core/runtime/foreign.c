@@ -2,6 +2,7 @@
 #include "core/runtime/foreign.h"
 
 #include "core/runtime/foreign_arguments.h"
+#include "core/runtime/foreign_views.h"
 #include "core/runtime/residence.h"
 #include "core/runtime/state.h"
 
@@ -71,8 +72,6 @@ static bool acquire_vectors(Runtime *runtime, const ForeignRequest *request, For
         Vector *vector = request->arguments[i].vector;
         if (!vector)
             continue;
-        if (vector->layout != VIEW_WHOLE)
-            return diag_error(diag, NO_SPAN, "argument %zu is a view; pass a Vector.copy of it", i + 1);
         if (device->max_buffer_bytes && vector_size(vector) > device->max_buffer_bytes)
             return diag_error(diag, NO_SPAN, "argument %zu takes %zu bytes, but a vector has at most %zu bytes on %s",
                               i + 1, vector_size(vector), device->max_buffer_bytes, device->name);
@@ -96,14 +95,16 @@ static LaunchResult run(Runtime *runtime, const ForeignRequest *request, const F
     if (!acquire_vectors(runtime, request, values, diag))
         return LAUNCH_FAILED;
     ForeignLaunch launch = {&program->signature, values, geometry->grid, geometry->block, runtime->interrupt};
-    LaunchResult result = device->backend->launch_foreign(device, program->program, &launch, diag);
+    Command command = {COMMAND_FOREIGN_LAUNCH, program->program, .foreign = &launch};
+    LaunchResult result = device->backend->execute(device, &command, diag);
     if (result != LAUNCH_LOST && result != LAUNCH_FAILED)
         for (size_t i = 0; i < runtime->vectors.count; i++)
-            residence_mark_written(runtime->vectors.items[i], device);
+            residence_mark_written(runtime->vectors.items[i]->storage, device);
     return result;
 }
 
-LaunchResult runtime_launch_foreign(Runtime *runtime, const ForeignRequest *request, Diag *diag) {
+/* Every vector is all of its storage. */
+static LaunchResult launch_packed(Runtime *runtime, const ForeignRequest *request, Diag *diag) {
     Device *device = request->device;
     Geometry geometry;
     if (!check_language(runtime, request, diag) || !check_text(&request->code, diag) ||
@@ -117,4 +118,19 @@ LaunchResult runtime_launch_foreign(Runtime *runtime, const ForeignRequest *requ
     LaunchResult result = values ? run(runtime, request, program, &geometry, values, diag) : LAUNCH_FAILED;
     arena_release(&scratch);
     return runtime_end_launch(runtime, device, result, diag);
+}
+
+LaunchResult runtime_launch_foreign(Runtime *runtime, const ForeignRequest *request, Diag *diag) {
+    Arena scratch = {0};
+    ForeignArgument *arguments = arena_copy(&scratch, request->arguments, request->argument_count * sizeof *arguments);
+    ForeignRequest with_packed = *request;
+    with_packed.arguments = arguments;
+    PackedViews views = {0};
+    bool is_packed = foreign_views_pack(&views, arguments, request->argument_count, diag);
+    LaunchResult result = is_packed ? launch_packed(runtime, &with_packed, diag) : LAUNCH_FAILED;
+    if (result == LAUNCH_DONE && !foreign_views_unpack(&views, request->code.kernel_name, diag))
+        result = LAUNCH_FAILED;
+    foreign_views_release(&views);
+    arena_release(&scratch);
+    return result;
 }

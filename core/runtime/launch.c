@@ -128,9 +128,9 @@ static void take_results(Runtime *runtime, const LaunchRequest *request) {
     const IrKernel *ir = request->ir;
     for (size_t i = 0; i < ir->memories.count; i++)
         if (is_written_vector(ir->memories.items[i]))
-            residence_mark_written(request->vectors[ir->memories.items[i]->slot], request->device);
+            residence_mark_written(request->vectors[ir->memories.items[i]->slot]->storage, request->device);
     if (ir->has_prints) {
-        residence_mark_written(runtime->print_log, request->device);
+        residence_mark_written(runtime->print_log->storage, request->device);
         print_log_write(runtime->print_log, ir, runtime->sink);
     }
 }
@@ -140,9 +140,9 @@ static void forgo_results(Runtime *runtime, const LaunchRequest *request) {
     const IrKernel *ir = request->ir;
     for (size_t i = 0; i < ir->memories.count; i++)
         if (is_written_vector(ir->memories.items[i]))
-            residence_mark_spoiled(request->vectors[ir->memories.items[i]->slot], request->device);
+            residence_mark_spoiled(request->vectors[ir->memories.items[i]->slot]->storage, request->device);
     if (ir->has_prints)
-        residence_mark_spoiled(runtime->print_log, request->device);
+        residence_mark_spoiled(runtime->print_log->storage, request->device);
 }
 
 static LaunchResult run(Runtime *runtime, const LaunchRequest *request, CachedProgram *cached, double work,
@@ -153,13 +153,15 @@ static LaunchResult run(Runtime *runtime, const LaunchRequest *request, CachedPr
                      .grid = {grid[0], grid[1], grid[2]},
                      .scalars = runtime->scalars.items,
                      .vectors = runtime->buffers.items,
+                     .views = runtime->vectors.items,
                      .interrupt = runtime->interrupt,
                      .work = work,
                      .profile = runtime->profile};
     Status status = {0};
     LaunchResult result;
     if (cached->has_run || !device_compiles_at_launch(device)) {
-        result = device->backend->launch(device, cached->program, &launch, &status, diag);
+        result = device->backend->execute(
+            device, &(Command){COMMAND_LAUNCH, cached->program, &status, .launch = &launch}, diag);
     } else if (!first_launch_run(runtime, device, cached->program, &launch, &status, &result, diag)) {
         forgo_results(runtime, request);
         return LAUNCH_FAILED;

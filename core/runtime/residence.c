@@ -9,6 +9,9 @@
 /* So that a kernel may read whole words at a vector's end. The host's memory is padded at least as far. */
 enum { BUFFER_PADDING = 16 };
 
+/* Some 60 ms over the slowest bus, and enough for a back end to keep several threads busy. */
+enum { GPU_PIECE_BYTES = 256 << 20 };
+
 static size_t buffer_size(const Storage *storage) {
     return (storage->size + BUFFER_PADDING - 1) / BUFFER_PADDING * BUFFER_PADDING;
 }
@@ -20,15 +23,22 @@ static Copy *copy_on(const Storage *storage, const Device *device) {
     return NULL;
 }
 
-static Copy *current_copy(const Storage *storage) {
-    for (size_t i = 0; i < storage->copies.count; i++)
+Copy *residence_current_copy(const Storage *storage, const Device *device) {
+    Copy *copy = copy_on(storage, device ? device : storage->runtime->selected);
+    if (copy && copy->is_current)
+        return copy;
+    for (size_t i = 0; !device && i < storage->copies.count; i++)
         if (storage->copies.items[i].is_current)
             return &storage->copies.items[i];
     return NULL;
 }
 
-static bool is_lost(const Storage *storage) {
-    return !storage->host_is_current && !current_copy(storage);
+bool residence_is_away(const Storage *storage) {
+    return !storage->host_is_current && !storage->is_untouched && residence_current_copy(storage, NULL);
+}
+
+bool residence_is_lost(const Storage *storage) {
+    return !storage->host_is_current && !storage->is_untouched && !residence_current_copy(storage, NULL);
 }
 
 static void destroy_copy(Storage *storage, Copy *copy) {
@@ -40,97 +50,70 @@ static void destroy_copy(Storage *storage, Copy *copy) {
     *copy = storage->copies.items[--storage->copies.count];
 }
 
-/* `writer` is NULL for the host. A device that has no copy wrote the host's elements in place. */
-static void mark_written(Storage *storage, const Device *writer) {
+/* A device that has no copy wrote the host's elements in place. */
+void residence_mark_written(Storage *storage, const Device *device) {
+    storage->host_is_current = storage->is_only_on_host = !copy_on(storage, device);
+    storage->host_is_fresh &= !storage->host_is_current;
     storage->is_untouched = false;
-    storage->host_is_current = !copy_on(storage, writer);
+    storage->window = (ByteRange){0};
     for (size_t i = 0; i < storage->copies.count; i++)
-        storage->copies.items[i].is_current = storage->copies.items[i].device == writer;
+        storage->copies.items[i].is_current = storage->copies.items[i].device == device;
 }
 
-/* Moves all the elements to or from the copy, a piece at a time so that an interrupt can stop it. */
-static bool transfer(const Storage *storage, const Copy *copy, bool is_upload, Diag *diag) {
+void residence_mark_cleared(Storage *storage) {
+    storage->is_untouched = true;
+    storage->host_is_current = storage->is_only_on_host = storage->needs_no_zeros = false;
+    storage->window = (ByteRange){0};
+    for (size_t i = 0; i < storage->copies.count; i++)
+        storage->copies.items[i].is_current = false;
+}
+
+/* A piece at a time, so that an interrupt can stop it. */
+bool residence_transfer(Storage *storage, const Copy *copy, CommandKind kind, ByteRange range, Diag *diag) {
     Device *device = copy->device;
-    size_t size = buffer_size(storage), done = 0;
-    do {
-        if (done > 0 && *storage->runtime->interrupt)
+    DeviceBuffer *buffer = copy->buffer;
+    if (!runtime_await_device(storage->runtime, device, diag))
+        return false;
+    storage->host_is_fresh &= kind == COMMAND_UPLOAD;
+    size_t piece = device->is_gpu ? GPU_PIECE_BYTES : BULK_PIECE_BYTES;
+    for (size_t at = range.first; at < range.end; at += piece) {
+        if (at > range.first && *storage->runtime->interrupt)
             return diag_interrupted(diag, NO_SPAN);
-        char *host = (char *)storage->host + done;
-        size_t piece = MIN(size - done, BULK_PIECE_BYTES);
-        if (!(is_upload ? device->backend->upload(device, copy->buffer, done, host, piece, diag)
-                        : device->backend->download(device, host, copy->buffer, done, piece, diag)))
+        Place here = {storage->host, at}, there = {buffer, at};
+        Command command = {kind, .transfer = {.to = kind == COMMAND_UPLOAD ? there : here,
+                                              .from = kind == COMMAND_UPLOAD ? here : there,
+                                              .size = MIN(range.end - at, piece)}};
+        if (device->backend->execute(device, &command, diag) != LAUNCH_DONE)
             return false;
-        done += piece;
-    } while (done < size);
+    }
     return true;
 }
 
-static bool bring_home(Storage *storage, Diag *diag) {
-    if (!storage_provide_host(storage, diag))
+bool residence_provide_host(Storage *storage, Diag *diag) {
+    if (!storage->host)
+        storage->host = host_pool_take(&storage->runtime->host_pool, storage->size, &storage->host_is_fresh);
+    return storage->host ||
+           diag_error(diag, NO_SPAN, "there is not enough memory on the host for a vector of %zu bytes", storage->size);
+}
+
+bool residence_bring_home(Storage *storage, Diag *diag) {
+    if (!residence_provide_host(storage, diag))
         return false;
     if (storage->host_is_current)
         return true;
-    const Copy *copy = current_copy(storage);
+    if (storage->is_untouched) {
+        storage->host_is_current = storage->host_is_fresh || storage->needs_no_zeros ||
+                                   bulk_fill(storage->runtime->interrupt, storage->host, storage->size, "", 1);
+        return storage->host_is_current || diag_interrupted(diag, NO_SPAN);
+    }
+    const Copy *copy = residence_current_copy(storage, NULL);
     if (!copy) {
         diag_error(diag, NO_SPAN, "this vector's elements were lost with the device that held them");
         diag_hint(diag, "make the vector again, or give it new elements with Vector.fill");
         return false;
     }
-    if (!runtime_await_device(storage->runtime, copy->device, diag))
-        return false;
-    storage->host_is_current = transfer(storage, copy, false, diag);
+    storage->host_is_current = residence_transfer(storage, copy, COMMAND_DOWNLOAD, (ByteRange){0, storage->size}, diag);
     return storage->host_is_current;
-}
-
-void *vector_host_data(const Vector *vector, Access access, Diag *diag) {
-    Storage *storage = vector->storage;
-    bool replaces_all = access == ACCESS_REPLACE && vector_size(vector) == storage->size;
-    if (!(replaces_all ? storage_provide_host(storage, diag) : bring_home(storage, diag)))
-        return NULL;
-    if (access != ACCESS_READ)
-        mark_written(storage, NULL);
-    return (char *)storage->host + (size_t)vector->offset * vector->kind->size;
-}
-
-/* A host copy that is stale stays so until it is whole, or older elements than the device's would come back. */
-void *vector_begin_replacing(const Vector *vector, Diag *diag) {
-    Storage *storage = vector->storage;
-    if (!storage_provide_host(storage, diag))
-        return NULL;
-    if (storage->host_is_current)
-        mark_written(storage, NULL);
-    return storage->host;
-}
-
-bool vector_clear(const Vector *vector) {
-    Storage *storage = vector->storage;
-    if (storage->host && !bulk_fill(storage->runtime->interrupt, storage->host, storage->size, "", 1)) {
-        if (storage->host_is_current)
-            mark_written(storage, NULL);
-        return false;
-    }
-    mark_written(storage, NULL);
-    storage->is_untouched = true;
-    storage->needs_no_zeros = false;
-    return true;
-}
-
-void vector_forgo_zeros(const Vector *vector) {
-    vector->storage->needs_no_zeros = true;
-}
-
-bool vector_is_lost(const Vector *vector) {
-    return is_lost(vector->storage);
-}
-
-void vector_describe_location(const Vector *vector, Buffer *out) {
-    const Storage *storage = vector->storage;
-    size_t start = out->length;
-    if (storage->host_is_current || is_lost(storage))
-        buffer_puts(out, storage->host_is_current ? "host" : "lost");
-    for (size_t i = 0; i < storage->copies.count; i++)
-        if (storage->copies.items[i].is_current)
-            buffer_printf(out, "%s%s", out->length > start ? ", " : "", storage->copies.items[i].device->name);
 }
 
 /* A stale copy is worth nothing; of the others, the one that has been idle longest goes first. */
@@ -150,7 +133,7 @@ static Storage *choose_victim(const Runtime *runtime, const Device *device) {
 
 static bool evict(Storage *storage, const Device *device, Diag *diag) {
     Copy *copy = copy_on(storage, device);
-    if (copy->is_current && !bring_home(storage, diag))
+    if (copy->is_current && !storage->is_untouched && !residence_bring_home(storage, diag))
         return false;
     destroy_copy(storage, copy);
     return true;
@@ -188,11 +171,15 @@ static Copy *add_copy(Storage *storage, Device *device, Diag *diag) {
 
 static bool refresh(Storage *storage, Copy *copy, Diag *diag) {
     Device *device = copy->device;
-    size_t size = buffer_size(storage);
-    if (storage->is_untouched)
-        copy->is_current = storage->needs_no_zeros || device->backend->buffer_zero(device, copy->buffer, size, diag);
-    else if (bring_home(storage, diag))
-        copy->is_current = transfer(storage, copy, true, diag);
+    if (storage->is_untouched) {
+        Command clear = {COMMAND_FILL, .transfer = {.to = {copy->buffer}, .size = buffer_size(storage)}};
+        copy->is_current = storage->needs_no_zeros || device->backend->execute(device, &clear, diag) == LAUNCH_DONE;
+    } else if (residence_bring_home(storage, diag)) {
+        memset(storage->host + storage->size, 0, buffer_size(storage) - storage->size);
+        copy->is_current =
+            residence_transfer(storage, copy, COMMAND_UPLOAD, (ByteRange){0, buffer_size(storage)}, diag);
+    }
+    storage->is_only_on_host &= !copy->is_current;
     return copy->is_current;
 }
 
@@ -202,7 +189,7 @@ static bool acquire(Storage *storage, Device *device, LaunchVector *buffer, Diag
         return true;
     }
     if (!device->backend->buffer_create) {
-        bool is_home = bring_home(storage, diag);
+        bool is_home = residence_bring_home(storage, diag);
         *buffer = (LaunchVector){storage->host, storage->size};
         return is_home;
     }
@@ -217,33 +204,32 @@ bool residence_acquire(Runtime *runtime, Device *device, Vector *const *vectors,
                        Diag *diag) {
     /* All are stamped first, so that making room for one never evicts another. */
     runtime->launch_count++;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         vectors[i]->storage->last_launch = runtime->launch_count;
+        vectors[i]->storage->range_costs = 0;
+    }
     for (size_t i = 0; i < count; i++)
         if (!acquire(vectors[i]->storage, device, &buffers[i], diag))
             return false;
     return true;
 }
 
-void residence_mark_written(Vector *vector, const Device *device) {
-    mark_written(vector->storage, device);
-}
-
-void residence_mark_spoiled(Vector *vector, const Device *device) {
-    Copy *copy = copy_on(vector->storage, device);
+void residence_mark_spoiled(Storage *storage, const Device *device) {
+    Copy *copy = copy_on(storage, device);
     if (!copy)
         return;
     copy->is_current = false;
-    copy->is_current = is_lost(vector->storage);
+    copy->is_current = residence_is_lost(storage);
+    storage->window = (ByteRange){0};
 }
 
 void residence_release(Storage *storage) {
     while (storage->copies.count > 0)
         destroy_copy(storage, storage->copies.items);
-}
-
-void vector_discard(const Vector *vector) {
-    residence_release(vector->storage);
+    if (storage->host)
+        host_pool_give(&storage->runtime->host_pool, storage->host, storage->size);
+    storage->host = NULL;
+    residence_mark_cleared(storage);
 }
 
 size_t residence_forget_device(Runtime *runtime, const Device *device) {
@@ -254,7 +240,7 @@ size_t residence_forget_device(Runtime *runtime, const Device *device) {
             continue;
         bool was_current = copy->is_current;
         destroy_copy(storage, copy);
-        lost += was_current && is_lost(storage);
+        lost += was_current && residence_is_lost(storage);
     }
     return lost;
 }

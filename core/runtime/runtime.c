@@ -9,11 +9,21 @@
 #include <stdlib.h>
 #include <strings.h>
 
+/* Spare blocks take at most this part of the machine's memory. */
+enum { HOST_SPARE_SHARE = 8 };
+
+static void release_spares(void *runtime) {
+    runtime_rest(runtime);
+}
+
 Runtime *runtime_create(const Backend *const *backends, Sink *sink, Interrupt *interrupt) {
     Runtime *runtime = memory_alloc(sizeof *runtime);
     runtime->sink = sink;
     runtime->jobs.interrupt = runtime->interrupt = interrupt;
     runtime->vector_limit = machine_memory(MACHINE_ROOT);
+    runtime->host_pool =
+        (HostPool){.account = &runtime->account, .spare_limit = runtime->vector_limit / HOST_SPARE_SHARE};
+    runtime->account = (Account){.release_spares = release_spares, .context = runtime};
     for (; *backends; backends++)
         LIST_PUSH(NULL, &runtime->drivers, (Driver){.backend = *backends});
     return runtime;
@@ -65,6 +75,8 @@ void runtime_destroy(Runtime *runtime) {
         release_driver(runtime, &runtime->drivers.items[i]);
     jobs_leave_device(&runtime->jobs, NULL);
     free(runtime->jobs.abandoned.items);
+    host_pool_drain(&runtime->host_pool);
+    arena_release(&runtime->copy_kernels.arena);
     short_grid_memo_release(&runtime->short_grids);
     proof_memo_release(&runtime->proofs);
     free(runtime->drivers.items);
@@ -95,6 +107,10 @@ void runtime_finish(Runtime *runtime) {
             if (driver->devices.items[k].use)
                 driver->backend->finish(&driver->devices.items[k]);
     }
+}
+
+void runtime_rest(Runtime *runtime) {
+    host_pool_drain(&runtime->host_pool);
 }
 
 bool runtime_has_abandoned_jobs(Runtime *runtime) {

@@ -37,6 +37,8 @@ Profile *runtime_set_profile(Runtime *runtime, Profile *profile);
 
 /* Waits for the kernels that are still running unseen. Whoever reads a clock or ends a cell calls it first. */
 void runtime_finish(Runtime *runtime);
+/* At the end of a cell: gives the system back the memory that was kept for new vectors. */
+void runtime_rest(Runtime *runtime);
 
 /* Whether work that an interrupt abandoned is still going on. It may be reading any kernel's IR. */
 bool runtime_has_abandoned_jobs(Runtime *runtime);

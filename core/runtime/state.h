@@ -3,32 +3,13 @@
 
 #include "core/base/thread.h"
 #include "core/runtime/buffers.h"
+#include "core/runtime/device_copy.h"
 #include "core/runtime/foreign_programs.h"
+#include "core/runtime/host_memory.h"
 #include "core/runtime/jobs.h"
 #include "core/runtime/programs.h"
 #include "core/runtime/proofs.h"
 #include "core/runtime/short_grid.h"
-
-/* A vector's elements in one device's memory. */
-typedef struct Copy {
-    Device *device;
-    DeviceBuffer *buffer;
-    bool is_current;
-} Copy;
-
-/* The elements that vectors view. The host or some copy is current, unless they were lost with a device. */
-typedef struct Storage {
-    Runtime *runtime;
-    struct Storage *previous, *next;
-    size_t views;
-    size_t size; /* in bytes */
-    void *host;  /* NULL until it is needed */
-    bool host_is_current;
-    bool is_untouched;   /* still all zeros, so a device need not be sent them */
-    bool needs_no_zeros; /* see vector_forgo_zeros */
-    LIST(Copy) copies;
-    uint64_t last_launch; /* the runtime's launch_count when a launch last took it */
-} Storage;
 
 /* What the runtime holds on an open device. */
 typedef struct DeviceUse {
@@ -62,8 +43,9 @@ struct Runtime {
 
     Storage *storages;
     size_t vector_bytes, vector_limit; /* of all storages, wherever their elements are */
-    size_t stagger;                    /* where in its first huge page the latest large vector starts */
     Account account;
+    HostPool host_pool;
+    CopyKernels copy_kernels;
 
     uint64_t launch_count;
     ShortGridMemo short_grids;
@@ -75,8 +57,6 @@ struct Runtime {
     LIST(LaunchVector) buffers;
 };
 
-/* Gives it host memory, of zeros, unless it has some. */
-bool storage_provide_host(Storage *storage, Diag *diag);
 /* Frees the vectors that nothing reaches, which unlinks their storage. */
 void runtime_collect(Runtime *runtime);
 /* Before an open device is called: waits for any launch that was abandoned on it. False means diag says why, and the

@@ -1,82 +1,31 @@
-/* Vectors and their memory on the host, whose address never changes once it is there. */
+/* The lives of vectors and of their storage, and the host's way to their elements. */
+#include "core/runtime/ranges.h"
 #include "core/runtime/residence.h"
 #include "core/runtime/state.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-
-enum { HOST_ALIGNMENT = 64 };
-/* Large vectors start at different places in their huge pages. Otherwise the same elements of each would share all the
- * low bits of their addresses, and a processor takes a load from one to wait for a store to another: that made a
- * cellular automaton twice as slow. */
-enum { STAGGER_STEP = 3 * 4096 - 256, STAGGER_RANGE = 16 * 4096 };
-
-static size_t round_up(size_t size, size_t multiple) {
-    return (size + multiple - 1) / multiple * multiple;
-}
-
-static void *allocate_zeros(size_t size) {
-    void *memory = aligned_alloc(HOST_ALIGNMENT, size);
-    return memory ? memset(memory, 0, size) : NULL;
-}
-
-static size_t padded_size(size_t size) {
-    return size >= HUGE_PAGE ? round_up(size, HUGE_PAGE) + STAGGER_RANGE : round_up(MAX(size, 1), HOST_ALIGNMENT);
-}
-
-static void *map_staggered(Runtime *runtime, size_t size) {
-    char *memory = memory_map(size, true);
-    runtime->stagger = (runtime->stagger + STAGGER_STEP) % STAGGER_RANGE;
-    return memory ? memory + runtime->stagger : NULL;
-}
-
-static void *host_alloc(Runtime *runtime, size_t size) {
-    bool is_large = size >= HUGE_PAGE;
-    size = padded_size(size);
-    if (!account_can_map(&runtime->account, size, MARGIN_OF_VECTORS))
-        return NULL;
-    void *memory = is_large ? map_staggered(runtime, size) : allocate_zeros(size);
-    runtime->account.held += memory ? size : 0;
-    return memory;
-}
-
-static void host_free(Runtime *runtime, void *memory, size_t size) {
-    if (!memory)
-        return;
-    runtime->account.held -= padded_size(size);
-    if (size >= HUGE_PAGE)
-        munmap((char *)memory - (uintptr_t)memory % HUGE_PAGE, padded_size(size));
-    else
-        free(memory);
-}
-
-bool storage_provide_host(Storage *storage, Diag *diag) {
-    if (!storage->host)
-        storage->host = host_alloc(storage->runtime, storage->size);
-    return storage->host ||
-           diag_error(diag, NO_SPAN, "there is not enough memory on the host for a vector of %zu bytes", storage->size);
-}
 
 /* While a GPU is selected, many vectors never need the host's memory, so theirs waits. They still have a limit, since
  * the GPU may have to give them back. */
-static bool reserve(Runtime *runtime, size_t size, void **host) {
-    if (runtime->vector_bytes + size > runtime->vector_limit)
+static bool reserve(Runtime *runtime, Storage *storage) {
+    if (runtime->vector_bytes + storage->size > runtime->vector_limit)
         return false;
-    bool can_wait = runtime->selected && runtime->selected->is_gpu;
-    *host = can_wait ? NULL : host_alloc(runtime, size);
-    return can_wait || *host;
+    if (runtime->selected && runtime->selected->is_gpu)
+        return true;
+    storage->host = host_pool_take(&runtime->host_pool, storage->size, &storage->host_is_fresh);
+    return storage->host != NULL;
 }
 
 static Storage *storage_create(Runtime *runtime, size_t size) {
-    void *host = NULL;
-    if (!reserve(runtime, size, &host)) {
+    Storage wanted = {.runtime = runtime, .size = size, .is_untouched = true};
+    if (!reserve(runtime, &wanted)) {
         runtime_collect(runtime);
-        if (!reserve(runtime, size, &host))
+        if (!reserve(runtime, &wanted))
             return NULL;
     }
     Storage *storage = memory_alloc(sizeof *storage);
-    *storage = (Storage){.runtime = runtime, .size = size, .host = host, .host_is_current = true, .is_untouched = true};
+    *storage = wanted;
     storage->next = runtime->storages;
     if (storage->next)
         storage->next->previous = storage;
@@ -95,7 +44,6 @@ static void storage_destroy(Storage *storage) {
     else
         storage->runtime->storages = storage->next;
     storage->runtime->vector_bytes -= storage->size;
-    host_free(storage->runtime, storage->host, storage->size);
     free(storage);
 }
 
@@ -119,4 +67,64 @@ void vector_destroy(Vector *vector) {
     if (vector && --vector->storage->views == 0)
         storage_destroy(vector->storage);
     free(vector);
+}
+
+void vector_forgo_zeros(const Vector *vector) {
+    vector->storage->needs_no_zeros = true;
+}
+
+void vector_discard(const Vector *vector) {
+    residence_release(vector->storage);
+}
+
+void *vector_host_data(const Vector *vector, Access access, Diag *diag) {
+    Storage *storage = vector->storage;
+    bool is_ready;
+    if (access == ACCESS_READ)
+        is_ready = range_fetch(storage, range_of_view(vector), diag);
+    else if (access == ACCESS_REPLACE && vector_size(vector) == storage->size)
+        is_ready = residence_provide_host(storage, diag);
+    else
+        is_ready = residence_bring_home(storage, diag);
+    if (!is_ready)
+        return NULL;
+    if (access != ACCESS_READ)
+        residence_mark_written(storage, NULL);
+    return storage->host + (size_t)vector->offset * vector->kind->size;
+}
+
+static ByteRange range_of_element(const Vector *vector, ptrdiff_t distance) {
+    size_t first = (size_t)(vector->offset + distance) * vector->kind->size;
+    return (ByteRange){first, first + vector->kind->size};
+}
+
+const void *vector_read_element(const Vector *vector, ptrdiff_t distance, Diag *diag) {
+    ByteRange range = range_of_element(vector, distance);
+    return range_fetch(vector->storage, range, diag) ? vector->storage->host + range.first : NULL;
+}
+
+bool vector_write_element(const Vector *vector, ptrdiff_t distance, const void *element, Diag *diag) {
+    RangeWrite write = {vector->storage, range_of_element(vector, distance), .is_dense = true};
+    if (!range_begin_write(&write, diag))
+        return false;
+    memcpy(vector->storage->host + write.range.first, element, vector->kind->size);
+    return range_end_write(&write, true, diag);
+}
+
+bool vector_is_only_on_device(const Vector *vector) {
+    return residence_is_away(vector->storage);
+}
+
+bool vector_is_lost(const Vector *vector) {
+    return residence_is_lost(vector->storage);
+}
+
+void vector_describe_location(const Vector *vector, Buffer *out) {
+    const Storage *storage = vector->storage;
+    size_t start = out->length;
+    if (!residence_is_away(storage))
+        buffer_puts(out, residence_is_lost(storage) ? "lost" : "host");
+    for (size_t i = 0; i < storage->copies.count; i++)
+        if (storage->copies.items[i].is_current)
+            buffer_printf(out, "%s%s", out->length > start ? ", " : "", storage->copies.items[i].device->name);
 }

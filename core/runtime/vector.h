@@ -1,8 +1,8 @@
-/* Vectors: elements that move between the host and the devices by themselves, and only when stale. */
+/* Vectors: views whose elements move between the host and the devices by themselves, and only when stale. */
 #pragma once
 
 #include "core/array/view.h"
-#include "core/runtime/runtime.h"
+#include "core/runtime/storage.h"
 
 typedef enum Access {
     ACCESS_READ,
@@ -16,20 +16,33 @@ Vector *vector_create(Runtime *runtime, const Kind *kind, Shape shape, Diag *dia
 Vector *vector_share(Vector view);
 /* It may be NULL. */
 void vector_destroy(Vector *vector);
-/* For a new vector whose first launch will write every element, so that no device need clear it. */
+/* For a new vector of which every element is about to be written, so that nobody need clear it. */
 void vector_forgo_zeros(const Vector *vector);
-/* For a vector that will not be used again, so that devices need not wait for a collection to reuse its memory. */
+/* For a vector that will not be used again, nor any other view of its storage, so that its memory need not wait for a
+ * collection to be reused. */
 void vector_discard(const Vector *vector);
 
-/* The first of the current elements, from which the strides lead to the others. It is good until the next launch. NULL
- * means diag says why. */
+/* The first of the current elements, from which the strides lead to the others. It is good until the next launch or
+ * copy. NULL means diag says why. */
 void *vector_host_data(const Vector *vector, Access access, Diag *diag);
-/* For a caller that will write every element unless an interrupt stops it. Once it has, it calls vector_host_data with
- * ACCESS_REPLACE; if it never does, each element is either new or as it was. NULL means diag says why. */
-void *vector_begin_replacing(const Vector *vector, Diag *diag);
-/* Zeroes the elements, so that a device can do the same instead of being sent them. False if it was interrupted. */
-bool vector_clear(const Vector *vector);
+
+/* One element, by its distance from the first. The first two are for where nothing has to move, and otherwise give
+ * NULL. The other two move as little as they can, and when they fail diag says why. */
+static inline const void *vector_readable_element(const Vector *vector, ptrdiff_t distance) {
+    const Storage *storage = vector->storage;
+    return storage->host_is_current ? storage->host + (vector->offset + distance) * vector->kind->size : NULL;
+}
+static inline void *vector_writable_element(const Vector *vector, ptrdiff_t distance) {
+    const Storage *storage = vector->storage;
+    return storage->is_only_on_host ? storage->host + (vector->offset + distance) * vector->kind->size : NULL;
+}
+const void *vector_read_element(const Vector *vector, ptrdiff_t distance, Diag *diag);
+bool vector_write_element(const Vector *vector, ptrdiff_t distance, const void *element, Diag *diag);
+
 /* Appends where the current elements are: "host", or devices by name. */
 void vector_describe_location(const Vector *vector, Buffer *out);
-/* Whether its only current copy was on a device that was lost. It refuses every access but ACCESS_REPLACE. */
+/* Whether reading all of it would take a transfer. */
+bool vector_is_only_on_device(const Vector *vector);
+/* Whether its only current copy was on a device that was lost. It then takes nothing but a whole new set of elements.
+ */
 bool vector_is_lost(const Vector *vector);

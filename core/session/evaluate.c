@@ -133,6 +133,7 @@ CellResult session_evaluate(Session *session, const Cell *cell, Diag *diag) {
     session->interrupt = 0;
     CellResult result = evaluate_cell(session, cell, true, diag);
     runtime_finish(session->runtime);
+    runtime_rest(session->runtime);
     if (was_timing && session->is_timing && result == CELL_DONE)
         report_time_since(session, start);
     session->interrupt = 0;

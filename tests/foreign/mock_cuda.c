@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+#include <wchar.h>
 
 #define DECLARE(field, symbol, parameters) CuResult symbol parameters;
 CUDA_FUNCTIONS(DECLARE)
@@ -91,8 +92,10 @@ ANSWER(cuStreamSynchronize, (CuStream * stream), return current->state)
 ANSWER(cuMemAlloc_v2, (CuPointer * pointer, size_t size), *pointer = (CuPointer)malloc(size))
 ANSWER(cuMemFree_v2, (CuPointer pointer), free((void *)pointer))
 ANSWER(cuMemAllocHost_v2, (void **pointer, size_t size), *pointer = malloc(size))
-ANSWER(cuMemsetD8Async, (CuPointer to, unsigned char byte, size_t size, CuStream *stream),
-       memset((void *)to, byte, size))
+ANSWER(cuMemsetD32Async, (CuPointer to, unsigned word, size_t count, CuStream *stream),
+       wmemset((wchar_t *)to, (wchar_t)word, count))
+ANSWER(cuMemcpyDtoDAsync_v2, (CuPointer to, CuPointer from, size_t size, CuStream *stream),
+       memcpy((void *)to, (void *)from, size))
 ANSWER(cuMemcpyHtoDAsync_v2, (CuPointer to, const void *from, size_t size, CuStream *stream),
        memcpy((void *)to, from, size))
 ANSWER(cuMemcpyDtoHAsync_v2, (void *to, CuPointer from, size_t size, CuStream *stream), memcpy(to, (void *)from, size))

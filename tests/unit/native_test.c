@@ -281,7 +281,8 @@ static void interpret(Arena *arena, const Launch *launch) {
     Diag diag = {0};
     Program *program =
         interpreter_backend.compile(device, ir_specialise(arena, launch->ir, &device->target, &(IrVariant){0}), &diag);
-    assert_int_equal(interpreter_backend.launch(device, program, launch, &(Status){0}, &diag), LAUNCH_DONE);
+    Command command = {COMMAND_LAUNCH, program, &(Status){0}, .launch = launch};
+    assert_int_equal(interpreter_backend.execute(device, &command, &diag), LAUNCH_DONE);
     interpreter_backend.program_destroy(device, program);
     free(devices.items);
 }

@@ -1,19 +1,22 @@
 /* The runtime above a mock device with memory of its own: what moves and when, a full device, and a lost one. */
 #include "backends/interpreter/interpreter.h"
 #include "core/ir/build.h"
+#include "core/runtime/assign.h"
 #include "core/runtime/launch.h"
 #include "core/runtime/programs.h"
 
 #include <setjmp.h>
 #include <stdlib.h>
 #include <string.h>
+#include <wchar.h>
 
 #include <cmocka.h>
 
 enum { LENGTH = 64, VECTOR_BYTES = LENGTH * sizeof(int32_t), ROOM = 2, MAX_VECTORS = 4 };
 
 static struct Mock {
-    int probes, opens, closes, compiles, programs, uploads, downloads, zeroings, collections;
+    int probes, opens, closes, compiles, programs, uploads, downloads, copies, fills, collections;
+    size_t bytes_on_the_bus;
     LIST(DeviceBuffer *) buffers;
     bool is_about_to_be_lost;
 } mock;
@@ -61,8 +64,7 @@ static void mock_program_destroy(Device *device, Program *program) {
 }
 
 /* Does what make_kernel's kernels say. */
-static LaunchResult mock_launch(Device *device, Program *program, const Launch *launch, Status *status, Diag *diag) {
-    (void)device, (void)program, (void)status;
+static LaunchResult mock_launch(const Launch *launch, Diag *diag) {
     if (mock.is_about_to_be_lost) {
         mock.is_about_to_be_lost = false;
         diag_error(diag, NO_SPAN, "the driver gave up");
@@ -89,25 +91,21 @@ static void mock_buffer_destroy(Device *device, DeviceBuffer *buffer) {
     free(buffer);
 }
 
-static bool mock_zero(Device *device, DeviceBuffer *buffer, size_t size, Diag *diag) {
-    (void)device, (void)diag;
-    mock.zeroings++;
-    memset(buffer, 0, size);
-    return true;
-}
-
-static bool mock_upload(Device *device, DeviceBuffer *to, size_t offset, const void *from, size_t size, Diag *diag) {
-    (void)device, (void)diag;
-    mock.uploads++;
-    memcpy((char *)to + offset, from, size);
-    return true;
-}
-
-static bool mock_download(Device *device, void *to, DeviceBuffer *from, size_t offset, size_t size, Diag *diag) {
-    (void)device, (void)diag;
-    mock.downloads++;
-    memcpy(to, (char *)from + offset, size);
-    return true;
+static LaunchResult mock_execute(Device *device, const Command *command, Diag *diag) {
+    (void)device;
+    const Transfer *transfer = &command->transfer;
+    if (command->kind == COMMAND_LAUNCH)
+        return mock_launch(command->launch, diag);
+    if (command->kind == COMMAND_FILL)
+        wmemset(place_on_host(transfer->to), (wchar_t)transfer->word, transfer->size / sizeof transfer->word);
+    else
+        memcpy(place_on_host(transfer->to), place_on_host(transfer->from), transfer->size);
+    mock.fills += command->kind == COMMAND_FILL;
+    mock.copies += command->kind == COMMAND_COPY;
+    mock.uploads += command->kind == COMMAND_UPLOAD;
+    mock.downloads += command->kind == COMMAND_DOWNLOAD;
+    mock.bytes_on_the_bus += command->kind == COMMAND_UPLOAD || command->kind == COMMAND_DOWNLOAD ? transfer->size : 0;
+    return LAUNCH_DONE;
 }
 
 static const Backend mock_backend = {
@@ -119,12 +117,9 @@ static const Backend mock_backend = {
     .close = mock_close,
     .compile = mock_compile,
     .program_destroy = mock_program_destroy,
-    .launch = mock_launch,
+    .execute = mock_execute,
     .buffer_create = mock_buffer_create,
     .buffer_destroy = mock_buffer_destroy,
-    .buffer_zero = mock_zero,
-    .upload = mock_upload,
-    .download = mock_download,
 };
 
 typedef struct Fixture {
@@ -227,7 +222,7 @@ static void elements_move_only_when_stale(void **state) {
     elements(fixture, 1, ACCESS_WRITE)[5] = 40;
     for (int i = 0; i < 3; i++)
         launch(fixture, "gpu", 0, 1);
-    assert_int_equal(mock.zeroings, 1);
+    assert_int_equal(mock.fills, 1);
     assert_int_equal(mock.uploads, 1);
     assert_int_equal(elements(fixture, 1, ACCESS_READ)[5], 40);
     assert_int_equal(mock.downloads, 0);
@@ -317,6 +312,83 @@ static void a_lost_device_takes_only_what_it_alone_held(void **state) {
     assert_false(vector_is_lost(fixture->vectors[0]));
 }
 
+enum { LARGE_LENGTH = 4 << 20, LARGE_BYTES = LARGE_LENGTH * sizeof(int32_t) };
+
+/* Makes vector 0 a large one that only the GPU has: 1 in each of the kernel's elements, and 0 in the rest. */
+static Vector *make_large_on_gpu(Fixture *fixture) {
+    Device *device = runtime_selected_device(fixture->runtime);
+    device->memory_bytes = device->max_buffer_bytes = 0;
+    vector_destroy(fixture->vectors[0]);
+    fixture->vectors[0] = make_vector(fixture, LARGE_LENGTH);
+    launch(fixture, "gpu", 0, 0);
+    return fixture->vectors[0];
+}
+
+static int32_t read_element(Fixture *fixture, const Vector *vector, int32_t index) {
+    const int32_t *element = vector_readable_element(vector, index);
+    return element ? *element : *(const int32_t *)vector_read_element(vector, index, &fixture->diag);
+}
+
+static void single_elements_leave_a_vector_on_the_device(void **state) {
+    Fixture *fixture = *state;
+    Vector *large = make_large_on_gpu(fixture);
+    for (int32_t step = 1; step <= 100; step++) {
+        assert_int_equal(read_element(fixture, large, 3), step);
+        assert_int_equal(read_element(fixture, large, LARGE_LENGTH - 1), step - 1);
+        assert_true(vector_write_element(large, LARGE_LENGTH - 1, &step, &fixture->diag));
+        launch(fixture, "gpu", 0, 0);
+    }
+    assert_true(vector_is_only_on_device(large));
+    assert_in_range(mock.bytes_on_the_bus, 1, 100 * 10000);
+}
+
+static void a_loop_over_all_elements_costs_about_one_bulk_copy(void **state) {
+    Fixture *fixture = *state;
+    const Vector *large = make_large_on_gpu(fixture);
+    const int32_t steps[] = {1, LARGE_LENGTH - 1, 1234567}; /* forwards, backwards and scattered */
+    for (int32_t round = 0; round < (int32_t)COUNT_OF(steps); round++) {
+        int64_t sum = 0;
+        mock.downloads = 0;
+        mock.bytes_on_the_bus = 0;
+        for (int64_t i = 1; i <= LARGE_LENGTH; i++)
+            sum += read_element(fixture, large, (int32_t)(i * steps[round] % LARGE_LENGTH));
+        assert_int_equal(sum, (round + 1) * LENGTH);
+        assert_in_range(mock.downloads, 1, 10);
+        assert_in_range(mock.bytes_on_the_bus, LARGE_BYTES, LARGE_BYTES + LARGE_BYTES / 8);
+        launch(fixture, "gpu", 0, 0);
+    }
+}
+
+static void copies_and_fills_stay_on_the_device(void **state) {
+    Fixture *fixture = *state;
+    Vector *large = make_large_on_gpu(fixture), *copy = vector_copy(large, &fixture->diag);
+    Vector tail = view_slice(copy, 0, 10, LARGE_LENGTH - 10, 1);
+    assert_true(vector_fill(&tail, &(int32_t){7}, &fixture->diag));
+    assert_true(vector_blit(large, 1, copy, 9, 1000, &fixture->diag));
+    assert_int_equal(mock.bytes_on_the_bus, 0);
+    assert_int_equal(mock.copies, 2);
+    const int32_t places[] = {1, 2, 1000, 1001}, expected[] = {1, 7, 7, 0};
+    for (size_t i = 0; i < COUNT_OF(places); i++)
+        assert_int_equal(read_element(fixture, large, places[i]), expected[i]);
+    vector_destroy(copy);
+}
+
+static void a_freed_vectors_memory_is_reused_and_cleared(void **state) {
+    Fixture *fixture = *state;
+    size_t held = runtime_account(fixture->runtime)->held;
+    const int32_t *earlier = NULL;
+    for (int round = 0; round < 3; round++) {
+        Vector *vector = make_vector(fixture, LARGE_LENGTH);
+        int32_t *data = vector_host_data(vector, ACCESS_WRITE, &fixture->diag);
+        assert_true(!earlier || data == earlier);
+        assert_int_equal(data[LARGE_LENGTH - 1]++, 0);
+        earlier = data;
+        vector_destroy(vector);
+    }
+    runtime_rest(fixture->runtime);
+    assert_int_equal(runtime_account(fixture->runtime)->held, held);
+}
+
 static void the_program_cache_keeps_the_most_recently_used(void **state) {
     Fixture *fixture = *state;
     for (int32_t step = 2; step < 2 + 2 * PROGRAM_CACHE_CAPACITY; step++) {
@@ -370,6 +442,10 @@ int main(void) {
         TEST(eviction_takes_the_idlest_vector_and_keeps_its_elements),
         TEST(what_cannot_fit_is_refused_and_nothing_is_lost),
         TEST(a_lost_device_takes_only_what_it_alone_held),
+        TEST(single_elements_leave_a_vector_on_the_device),
+        TEST(a_loop_over_all_elements_costs_about_one_bulk_copy),
+        TEST(copies_and_fills_stay_on_the_device),
+        TEST(a_freed_vectors_memory_is_reused_and_cleared),
         TEST(the_program_cache_keeps_the_most_recently_used),
         TEST(real_hardware_is_preferred_and_drivers_load_late),
         TEST(a_disabled_driver_is_never_loaded),

@@ -3,7 +3,6 @@
 
 #include "core/base/machine.h"
 
-#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -110,8 +109,6 @@ int cpu_count_threads(Diag *diag) {
                    MAX_THREADS);
         return 0;
     }
-    cpu_set_t set;
-    long cores = sched_getaffinity(0, sizeof set, &set) == 0 ? CPU_COUNT(&set) : sysconf(_SC_NPROCESSORS_ONLN);
-    size_t allowed = machine_core_quota(MACHINE_ROOT);
-    return (int)MIN(MIN((size_t)cores, allowed), MAX_THREADS);
+    size_t cores = machine_cores(MACHINE_ROOT);
+    return (int)MIN(cores, MAX_THREADS);
 }
