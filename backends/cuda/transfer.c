@@ -73,8 +73,7 @@ static void *run_stager(void *argument) {
 static int provide_slots(CudaContext *context) {
     if (context->slot_count > 0)
         return context->slot_count / 2;
-    int wanted =
-        2 * (int)MIN(machine_cores(MACHINE_ROOT), (size_t)CUDA_STAGING_THREADS);
+    int wanted = 2 * (int)MIN(machine_cores(MACHINE_ROOT), (size_t)CUDA_STAGING_THREADS);
     char *bytes = NULL;
     if (context->driver.allocate_pinned((void **)&bytes, (size_t)wanted * SLOT_BYTES) != CU_SUCCESS)
         return 0;
