@@ -59,23 +59,36 @@ static LLVMValueRef safe_divisor(const Operation *op, LLVMValueRef *is_corner) {
 }
 
 /* No processor divides vectors of integers, but a quotient of int32s is exact enough in float64 to be truncated. Unlike
- * an integer division that cannot trap, so LLVM also moves it out of loops. */
+ * an integer division that cannot trap, so LLVM also moves it out of loops.
+ *
+ * A divisor that is a scalar rarely changes, so its reciprocal is taken instead. That is made too large by one part in
+ * 2^40: enough that no exact quotient falls short, and too little to carry any other to the next integer. */
 static LLVMValueRef divide_as_floats(const Operation *op, LLVMOpcode opcode) {
     LLVMBuilderRef builder = op->builder;
-    LLVMTypeRef reals = llvm_type(op->unit, IR_FLOAT64, op->lanes);
-    LLVMValueRef is_corner, divisor = safe_divisor(op, &is_corner);
-    LLVMValueRef ratio = LLVMBuildFDiv(builder, LLVMBuildSIToFP(builder, op->a, reals, ""),
-                                       LLVMBuildSIToFP(builder, divisor, reals, ""), "");
+    Operation by = *op;
+    by.lanes = llvm_lanes(op->b);
+    LLVMValueRef is_corner, divisor = safe_divisor(&by, &is_corner);
+    LLVMValueRef ratio = LLVMBuildSIToFP(builder, op->a, llvm_type(op->unit, IR_FLOAT64, op->lanes), "");
+    LLVMValueRef real_divisor = LLVMBuildSIToFP(builder, divisor, llvm_type(op->unit, IR_FLOAT64, by.lanes), "");
+    LLVMValueRef factor = LLVMBuildSelect(builder, is_corner, op->b, integer(&by, IR_INT32, 1), "");
+    if (by.lanes == 1) {
+        LLVMValueRef one = LLVMConstReal(LLVMTypeOf(real_divisor), 1 + 0x1p-40);
+        LLVMValueRef reciprocal = LLVMBuildFDiv(builder, one, real_divisor, "");
+        ratio = LLVMBuildFMul(builder, ratio, llvm_splat(op->unit, reciprocal, op->lanes), "");
+        divisor = llvm_splat(op->unit, divisor, op->lanes);
+        factor = llvm_splat(op->unit, factor, op->lanes);
+    } else {
+        ratio = LLVMBuildFDiv(builder, ratio, real_divisor, "");
+    }
     LLVMValueRef quotient = LLVMBuildFPToSI(builder, ratio, result_type(op), "");
     if (opcode == LLVMSRem)
         return LLVMBuildSub(builder, op->a, LLVMBuildMul(builder, quotient, divisor, ""), "");
-    return LLVMBuildMul(builder, quotient, LLVMBuildSelect(builder, is_corner, op->b, integer(op, IR_INT32, 1), ""),
-                        "");
+    return LLVMBuildMul(builder, quotient, factor, "");
 }
 
 static LLVMValueRef divide(const Operation *op, LLVMOpcode opcode) {
     LLVMBuilderRef builder = op->builder;
-    if (op->is_for_lanes && op->type == IR_INT32 && op->node->args[1]->op != IR_CONST)
+    if (op->is_for_lanes && llvm_takes_scalar_divisor(op->node))
         return divide_as_floats(op, opcode);
     if (op->node->is_safe)
         return LLVMBuildBinOp(builder, opcode, op->a, op->b, "");

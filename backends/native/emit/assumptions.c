@@ -56,8 +56,13 @@ static LLVMValueRef only_if(Emitter *emitter, LLVMValueRef condition, LLVMValueR
     return LLVMBuildSelect(emitter->builder, condition, horizon, number(emitter, 0), "");
 }
 
+/* The first lane's value is computed rather than guessed, so even a wrong stride is right for that one. */
+static LLVMValueRef past_first_if(Emitter *emitter, LLVMValueRef condition, LLVMValueRef horizon) {
+    return LLVMBuildSelect(emitter->builder, condition, horizon, number(emitter, 1), "");
+}
+
 static LLVMValueRef while_positive(Emitter *emitter, Line line) {
-    return only_if(emitter, is_positive(emitter, line), until_spent(emitter, line));
+    return past_first_if(emitter, is_positive(emitter, line), until_spent(emitter, line));
 }
 
 /* The lanes until a line crosses from above zero to zero or below, or the other way. */
@@ -88,7 +93,7 @@ static LLVMValueRef division_horizon(Emitter *emitter, const Lanes *const *opera
     LLVMValueRef raised = LLVMBuildAdd(builder, place, gap(emitter, b, flat(emitter, 1), 0).start, "");
     place = LLVMBuildSelect(builder, LLVMBuildICmp(builder, LLVMIntSLT, a.start, number(emitter, 0), ""), raised, place,
                             "");
-    return only_if(emitter, is_positive(emitter, b), within_period(emitter, (Line){place, a.slope}, b.start));
+    return past_first_if(emitter, is_positive(emitter, b), within_period(emitter, (Line){place, a.slope}, b.start));
 }
 
 /* For a shift or a bitwise operation, whose period is a power of two. Both lines are unsigned. */
@@ -120,7 +125,7 @@ static LLVMValueRef select_horizon(Emitter *emitter, const Lanes *const *operand
     LLVMValueRef condition = lanes_scalar(emitter, operands[0], row);
     if (operands[1]->stride.x != stride)
         condition = LLVMBuildNot(emitter->builder, condition, "");
-    return only_if(emitter, condition, for_ever(emitter));
+    return past_first_if(emitter, condition, for_ever(emitter));
 }
 
 /* `stride` is the one along x that was guessed for the result. */

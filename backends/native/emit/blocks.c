@@ -106,7 +106,7 @@ static void sweep_block(Emitter *emitter, const Region *region) {
     if (transposes)
         gang_run_wide(emitter, region, zero, NULL);
     else if (plan->is_across_blocks)
-        gang_run_narrow(emitter, region, NULL);
+        gang_run_narrow(emitter, region, NULL, NULL);
     else
         emit_row(emitter, region, busy.to, emit_int(emitter, plan->block[0]));
     sweep_end(emitter, &down);
@@ -116,7 +116,7 @@ static void sweep_block(Emitter *emitter, const Region *region) {
 static void run_for_block(Emitter *emitter, const Region *region) {
     if (is_block_wide(emitter, region)) {
         start_at_first_thread(emitter);
-        gang_run_narrow(emitter, region, NULL);
+        gang_run_narrow(emitter, region, NULL, NULL);
     } else {
         sweep_block(emitter, region);
     }

@@ -81,19 +81,34 @@ void gang_commit(Emitter *emitter, const Region *region) {
     }
 }
 
-void gang_run_narrow(Emitter *emitter, const Region *region, LLVMValueRef x_end) {
+/* The lanes from `from` up to `to` are active. */
+static void run_masked(Emitter *emitter, const Region *region, LLVMValueRef from, LLVMValueRef to) {
+    Lanes lane = {IR_INT32, {1, 0}, {LLVMBuildSub(emitter->builder, emitter->origin[0], from, "")}};
+    if (from == emitter->origin[0])
+        lane.parts[0] = emit_int(emitter, 0);
+    Lanes count = lanes_uniform(IR_INT32, LLVMBuildSub(emitter->builder, to, from, ""));
+    Lanes mask = lanes_binary(emitter, IR_BELOW, &lane, &count, gang_varying(emitter->gang));
+    emitter->mask = &mask;
+    emit_block(emitter, &region->statements);
+    emitter->mask = NULL;
+}
+
+void gang_run_narrow(Emitter *emitter, const Region *region, LLVMValueRef x_start, LLVMValueRef x_end) {
     gang_begin(emitter, &emitter->plan->narrow);
     enter_region(emitter, region);
-    Lanes mask;
-    if (x_end) {
-        Lanes lane = {IR_INT32, {1, 0}, {emit_int(emitter, 0)}};
-        Lanes count = lanes_uniform(IR_INT32, LLVMBuildSub(emitter->builder, x_end, emitter->origin[0], ""));
-        mask = lanes_binary(emitter, IR_BELOW, &lane, &count, gang_varying(emitter->gang));
-        emitter->mask = &mask;
-    }
-    emit_block(emitter, &region->statements);
+    if (x_end)
+        run_masked(emitter, region, x_start ? x_start : emitter->origin[0], x_end);
+    else
+        emit_block(emitter, &region->statements);
     leave_region(emitter, region);
-    emitter->mask = NULL;
+}
+
+void gang_run_remainder(Emitter *emitter, const Region *region, LLVMValueRef x, LLVMValueRef run_start,
+                        LLVMValueRef run_end) {
+    emitter->origin[0] = x;
+    gang_begin(emitter, &emitter->plan->remainder);
+    emitter->run_start = run_start;
+    run_masked(emitter, region, x, run_end);
 }
 
 void gang_run_wide(Emitter *emitter, const Region *region, LLVMValueRef x, LLVMValueRef run_start) {

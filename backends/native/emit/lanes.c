@@ -107,7 +107,9 @@ Lanes lanes_compute(Emitter *emitter, const IrNode *node, const Lanes *const *op
             if (is_vector && emitter->gang->short_bits == 16 && ir_op_compares(node->op) && operand.stride.x == 0 &&
                 operand.type == IR_INT32)
                 operand.parts[0] = short_lanes_clamp(emitter, operand.parts[0]);
-            parts[i] = part_as(emitter, &operand, stride, row, column);
+            bool stays_scalar = i == 1 && operand.stride.x == 0 && llvm_takes_scalar_divisor(node);
+            parts[i] =
+                stays_scalar ? lanes_scalar(emitter, &operand, row) : part_as(emitter, &operand, stride, row, column);
         }
         if (node->op == IR_SELECT && is_vector)
             parts[0] = lanes_to_bits(emitter, parts[0]);

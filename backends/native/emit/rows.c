@@ -2,14 +2,17 @@
  *
  *     narrow at 0;  wide at 16, 80 and 136, with no test among them;  narrow from 192
  *
- * At each place the assumptions' horizons say how long a run the wide gang can have. */
+ * At each place the assumptions' horizons say how long a run the wide gang can have. A plan with a remainder gang gives
+ * that the runs that are too short, which here are thread 0 and the threads from 200 on. */
 #include "backends/native/emit/rows.h"
 
 #include "backends/native/emit/assumptions.h"
 #include "backends/native/emit/gangs.h"
 
-/* The narrow gang covers the threads up to `to`, part by part, in each of the wide gang's rows. */
-static void sweep_narrow(Emitter *emitter, const Region *region, LLVMValueRef to, LLVMValueRef end) {
+/* The narrow gang covers the threads up to `to`, part by part, in each of the wide gang's rows. `start` is NULL, or the
+ * first thread that has not run yet. */
+static void sweep_narrow(Emitter *emitter, const Region *region, LLVMValueRef start, LLVMValueRef to,
+                         LLVMValueRef end) {
     const Plan *plan = emitter->plan;
     LLVMValueRef x = emitter->origin[0], y = emitter->origin[1];
     int step = gang_width(&plan->narrow);
@@ -17,7 +20,7 @@ static void sweep_narrow(Emitter *emitter, const Region *region, LLVMValueRef to
     Sweep columns = sweep_begin(emitter, x, to, step);
     emitter->origin[0] = columns.counter;
     emitter->origin[1] = LLVMBuildAdd(emitter->builder, y, rows.counter, "");
-    gang_run_narrow(emitter, region, plan->block[0] % step != 0 ? end : NULL);
+    gang_run_narrow(emitter, region, start, start || plan->block[0] % step != 0 ? end : NULL);
     sweep_end(emitter, &columns);
     sweep_end(emitter, &rows);
     emitter->origin[0] = x;
@@ -111,6 +114,38 @@ static LLVMValueRef sweep_run(Emitter *emitter, const Region *region, LLVMValueR
     return end;
 }
 
+/* Gives a short run to the remainder gang, unless so many have been so short that the narrow gang would have been a
+ * part ahead. `debt` holds by how many threads it would be. Returns the block for when the run is not taken. */
+static LLVMBasicBlockRef try_remainder(Emitter *emitter, const Region *region, LLVMValueRef length, LLVMValueRef debt) {
+    const Plan *plan = emitter->plan;
+    LLVMBuilderRef builder = emitter->builder;
+    LLVMValueRef owed = emit_offset(emitter, emit_read(emitter, debt), plan->remainder_cost);
+    owed = LLVMBuildSub(builder, owed, emit_least(emitter, owed, length), "");
+    LLVMValueRef pays = LLVMBuildICmp(builder, LLVMIntULE, owed, emit_int(emitter, plan->lanes), "");
+    LLVMBasicBlockRef declined =
+        emit_when(emitter, LLVMBuildAnd(builder, pays, LLVMBuildIsNotNull(builder, length, ""), ""));
+    LLVMBuildStore(builder, owed, debt);
+    LLVMValueRef start = emitter->origin[0], end = LLVMBuildAdd(builder, start, length, "");
+    Sweep parts = sweep_begin(emitter, start, end, gang_width(&plan->remainder));
+    gang_run_remainder(emitter, region, parts.counter, start, end);
+    sweep_end(emitter, &parts);
+    emitter->origin[0] = start;
+    return declined;
+}
+
+/* Gangs that may not overlap would stay astride cache lines to the end of a long run, so one that starts within a part
+ * is cut at the end of that. */
+static LLVMValueRef cut_to_align(Emitter *emitter, LLVMValueRef length) {
+    const Plan *plan = emitter->plan;
+    LLVMBuilderRef builder = emitter->builder;
+    LLVMValueRef back = LLVMBuildNeg(builder, emitter->origin[0], "");
+    LLVMValueRef head = LLVMBuildAnd(builder, back, emit_int(emitter, plan->lanes - 1), "");
+    LLVMValueRef is_long =
+        LLVMBuildICmp(builder, LLVMIntUGE, length, emit_int(emitter, 4 * gang_width(&plan->wide)), "");
+    return LLVMBuildSelect(builder, LLVMBuildAnd(builder, is_long, LLVMBuildIsNotNull(builder, head, ""), ""), head,
+                           length, "");
+}
+
 /* Splits the row into runs for the wide gang, and the edges between them for the narrow one. An edge is at first taken
  * to be a single part; if the wide gang is still wrong after that, it is not tried again for its own width. */
 static void split_row(Emitter *emitter, const Region *region, NodeList assumed, LLVMValueRef to, LLVMValueRef end) {
@@ -122,25 +157,39 @@ static void split_row(Emitter *emitter, const Region *region, NodeList assumed, 
                  width = emit_int(emitter, gang_width(&plan->wide));
     LLVMValueRef position = llvm_add_variable(unit, LLVMTypeOf(from), "x"),
                  edge = llvm_add_variable(unit, LLVMTypeOf(from), "edge");
+    LLVMValueRef debt = llvm_add_variable(unit, LLVMTypeOf(from), "debt");
+    bool has_remainder = plan->remainder_cost > 0;
     LLVMBuildStore(builder, from, position);
     LLVMBuildStore(builder, part, edge);
+    LLVMBuildStore(builder, emit_int(emitter, 0), debt);
     LLVMBasicBlockRef top = llvm_add_block(unit, "row"), wide = llvm_add_block(unit, "wide");
     LLVMBasicBlockRef narrow = llvm_add_block(unit, "narrow"), onward = llvm_add_block(unit, "onward");
     emit_jump(emitter, top, top);
     LLVMValueRef x = emitter->origin[0] = emit_read(emitter, position);
     LLVMValueRef length = measure_run(emitter, region, assumed, end);
+    if (has_remainder && !plan->is_idempotent)
+        length = cut_to_align(emitter, length);
     llvm_branch_likely(unit, LLVMBuildICmp(builder, LLVMIntUGE, length, width, ""), wide, narrow);
 
-    LLVMPositionBuilderAtEnd(builder, wide);
-    LLVMBuildStore(builder, sweep_run(emitter, region, length), position);
-    LLVMBuildStore(builder, part, edge);
-    emit_jump(emitter, onward, narrow);
-
+    /* This comes before the wide gang, whose run keeps values that are not at hand here. */
+    LLVMPositionBuilderAtEnd(builder, narrow);
+    if (has_remainder) {
+        LLVMBasicBlockRef declined = try_remainder(emitter, region, length, debt);
+        LLVMBuildStore(builder, LLVMBuildAdd(builder, x, length, ""), position);
+        emit_jump(emitter, onward, declined);
+    }
     emitter->origin[0] = emit_round_down(emitter, x, plan->lanes);
     LLVMValueRef edge_end = LLVMBuildAdd(builder, emitter->origin[0], emit_read(emitter, edge), "");
-    sweep_narrow(emitter, region, emit_least(emitter, edge_end, to), end);
+    sweep_narrow(emitter, region, has_remainder ? x : NULL, emit_least(emitter, edge_end, to), end);
     LLVMBuildStore(builder, edge_end, position);
     LLVMBuildStore(builder, width, edge);
+    emit_jump(emitter, onward, wide);
+
+    emitter->origin[0] = x;
+    gang_begin(emitter, &plan->wide);
+    LLVMBuildStore(builder, sweep_run(emitter, region, length), position);
+    LLVMBuildStore(builder, part, edge);
+    LLVMBuildStore(builder, emit_int(emitter, 0), debt);
     emit_jump(emitter, onward, onward);
 
     LLVMBasicBlockRef done = llvm_add_block(unit, "row_done");
@@ -160,14 +209,14 @@ static void choose_gang(Emitter *emitter, const Region *region, NodeList assumed
     LLVMPositionBuilderAtEnd(emitter->builder, wide);
     gang_run_wide(emitter, region, x, x);
     emit_jump(emitter, done, narrow);
-    sweep_narrow(emitter, region, to, end);
+    sweep_narrow(emitter, region, NULL, to, end);
     emit_jump(emitter, done, done);
 }
 
 void emit_row(Emitter *emitter, const Region *region, LLVMValueRef to, LLVMValueRef end) {
     const Plan *plan = emitter->plan;
     if (!plan->has_wide) {
-        sweep_narrow(emitter, region, to, end);
+        sweep_narrow(emitter, region, NULL, to, end);
         return;
     }
     NodeList assumed = assumptions_of(emitter, region);

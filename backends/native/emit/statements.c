@@ -267,7 +267,10 @@ static void emit_control(Emitter *emitter, const IrNode *node) {
 
 /* Within a run, a value moves on from the run's first gang by its stride. */
 static Lanes continue_run(Emitter *emitter, const IrNode *node) {
-    Lanes value = *emitter->slots[node->id].at_run_start;
+    const Lanes *start = emitter->slots[node->id].at_run_start;
+    Lanes value = {.type = start->type, .stride = start->stride};
+    for (int row = 0; row < held_rows(emitter, value.stride); row++)
+        value.parts[part_at(emitter, row, 0)] = start->parts[row * emitter->plan->wide.columns];
     if (value.stride.x == 0)
         return value;
     LLVMValueRef moved = LLVMBuildSub(emitter->builder, emitter->origin[0], emitter->run_start, "");

@@ -40,6 +40,8 @@ void plan_dump(const Plan *plan) {
     Buffer text = {0};
     buffer_printf(&text, "kernel %s, %s\n", plan->kernel->name, plan->effort == EFFORT_FULL ? "optimised" : "baseline");
     describe_gang(plan, &text);
+    if (plan->remainder_cost > 0)
+        buffer_puts(&text, "short runs: masked\n");
     if (plan->scalar)
         buffer_puts(&text, "or scalar, if that proves faster\n");
     for (int i = 0; i < plan->tiling.reductions.count; i++)

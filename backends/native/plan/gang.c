@@ -87,11 +87,11 @@ static bool is_better(const Survey *survey, const Survey *best) {
     return survey->cost < best->cost;
 }
 
-static bool makes_assumptions(const Plan *plan, const Gang *gang) {
+static int count_assumptions(const Plan *plan, const Gang *gang) {
+    int count = 0;
     for (uint32_t id = 0; id < plan->kernel->node_count; id++)
-        if (gang->behaviours[id].is_assumed)
-            return true;
-    return false;
+        count += gang->behaviours[id].is_assumed;
+    return count;
 }
 
 /* The best affordable gang of that many parts, if there is one. */
@@ -133,7 +133,7 @@ static void try_short_lanes(Plan *plan) {
 static bool choose_wide(Plan *plan) {
     if (plan->kernel->has_warp_ops) {
         plan->wide = survey_shape(plan, plan->narrow.columns, 1).gang;
-        return makes_assumptions(plan, &plan->wide);
+        return count_assumptions(plan, &plan->wide) > 0;
     }
     if (plan->is_across_blocks) {
         plan->wide = (Gang){.lanes = plan->lanes, .columns = 1, .rows = plan->lanes};
@@ -145,7 +145,7 @@ static bool choose_wide(Plan *plan) {
     for (int parts = plan->kernel->has_loops ? MAX_LOOP_PARTS : MAX_STRAIGHT_PARTS; parts > 0; parts /= 2) {
         if (try_parts(plan, parts)) {
             try_short_lanes(plan);
-            return parts > 1 || makes_assumptions(plan, &plan->wide);
+            return parts > 1 || count_assumptions(plan, &plan->wide) > 0;
         }
     }
     return false;
@@ -197,6 +197,34 @@ static void choose_narrow(Plan *plan) {
     plan_find_strides(plan, &plan->narrow);
 }
 
+/* Only AVX-512 can mask the lanes of a vector of bytes. */
+static bool masks_are_quick(const Plan *plan) {
+    for (size_t i = 0; i < plan->kernel->memories.count; i++)
+        if (ir_memory_is_narrow(plan->kernel->memories.items[i]) && !plan->cpu->has_mask_registers)
+            return false;
+    return true;
+}
+
+/* Its runs start at any thread, whereas what a thread keeps across a barrier is stored by whole parts. A loop waits on
+ * its chain of operations, so there a second part costs little. */
+static void choose_remainder(Plan *plan, const Survey *part) {
+    if (!plan->has_wide || plan->cooperates || plan->kernel->has_warp_ops || plan->tiling.is_banded ||
+        !masks_are_quick(plan))
+        return;
+    double narrow_time = plan_survey(plan, plan->narrow).time;
+    double time = part->time + count_assumptions(plan, &plan->wide) * HORIZON_TIME;
+    if (time * 100 > narrow_time * REMAINDER_PERCENT)
+        return;
+    const Gang *wide = &plan->wide;
+    bool has_two_parts = part->has_loops && wide->rows == 1 && wide->columns >= 4;
+    plan->remainder = (Gang){.lanes = plan->lanes,
+                             .columns = has_two_parts ? 2 : 1,
+                             .rows = wide->rows,
+                             .makes_assumptions = true,
+                             .behaviours = wide->behaviours};
+    plan->remainder_cost = 1 + (int)(plan->lanes * time / narrow_time);
+}
+
 Survey plan_choose_gangs(Plan *plan) {
     choose_axes(plan);
     choose_narrow(plan);
@@ -208,6 +236,7 @@ Survey plan_choose_gangs(Plan *plan) {
         plan->wide = plan->narrow;
     plan->is_idempotent = is_idempotent(plan);
     choose_tile(plan);
+    choose_remainder(plan, &part);
     return plan->is_across_blocks ? survey_shape(plan, 1, 1) : part; /* which asks about the wide gang */
 }
 
@@ -215,5 +244,6 @@ void plan_choose_scalar(Plan *plan) {
     plan->lanes = 1;
     choose_narrow(plan);
     plan->has_wide = plan->tiling.is_banded = false;
+    plan->remainder_cost = 0;
     plan->wide = plan->narrow;
 }

@@ -144,7 +144,11 @@ typedef struct Plan {
      * part, or a warp in a kernel with warp operations. */
     Gang wide, narrow;
     bool has_wide;
-    Facts *facts;           /* by node id */
+    /* Where the narrow gang is far slower, runs that are too short for the wide one go to this. It has the wide gang's
+     * rows and assumptions, fewer columns, and a mask. */
+    Gang remainder;
+    int remainder_cost; /* of a run of it, as the threads that the narrow gang does in that time; 0 if there is none */
+    Facts *facts;       /* by node id */
     size_t *memory_offsets; /* in the workspace, by memory id */
     Tiling tiling;
     struct Plan *scalar; /* the same kernel one thread at a time, where the data may make that faster; or NULL */
@@ -175,10 +179,10 @@ static inline bool plan_is_block_wide(const Plan *plan, const IrNode *node) {
     return plan->cooperates && (node->variance == IR_UNIFORM || plan->facts[node->id].has_barrier);
 }
 
-/* Whether the gang is expected to do nearly all the work. Other code is kept small rather than fast. */
+/* Whether the gang may have to do nearly all the work. Other code is kept small rather than fast. */
 static inline bool plan_is_main_gang(const Plan *plan, const Gang *gang) {
     return plan->effort == EFFORT_FULL && !plan->is_large &&
-           (!plan->has_wide || plan->is_across_blocks || gang == &plan->wide);
+           (!plan->has_wide || plan->is_across_blocks || gang != &plan->narrow);
 }
 
 /* Whether each lane has a copy of the memory. Its elements are then vectors, with a lane for each copy. */

@@ -79,10 +79,15 @@ static bool follows_counter(const IrNode *index, const IrNode *loop) {
     return false;
 }
 
+/* The narrow gang does not speculate. */
+static int64_t expected_stride(const Survey *survey, const Behaviour *index) {
+    return survey->gang.makes_assumptions ? index->likely.x : index->stride.x;
+}
+
 /* The time of an access whose lanes are neither one element nor a run of them. */
 static double scattered_time(const Survey *survey, const IrNode *node, Frequency frequency) {
     int lanes = survey->gang.lanes;
-    int64_t stride = behaviour_of(survey, node->args[0])->likely.x;
+    int64_t stride = expected_stride(survey, behaviour_of(survey, node->args[0]));
     int64_t scalars =
         stride != STRIDE_VARYING ? llabs(stride) * node->memory->stride / ir_access_size(node) : INT32_MAX;
     if (plan_group_form(survey->plan, &survey->gang, node) != GROUP_APART)
@@ -108,11 +113,13 @@ static void survey_access(Survey *survey, const IrNode *node, Frequency frequenc
         survey->along[1] += runs_down ? frequency.by_gang : 0;
         survey->has_columns |= runs_down && index->stride.x != 0;
     }
-    bool is_whole = index->stride.x == 0 || (runs_along && !plan_is_interleaved(survey->plan, node->memory));
+    bool is_run = plan_is_contiguous(node, expected_stride(survey, index));
+    bool is_whole = index->stride.x == 0 || (is_run && !plan_is_interleaved(survey->plan, node->memory));
     if (node->op == IR_ATOMIC)
         is_whole = index->stride.x == 0;
     bool is_doubtful = index->is_doubtful && survey->plan->cooperates;
-    if (is_doubtful || !(is_whole || index->may_be_consecutive) || (node->op == IR_ATOMIC && !is_whole))
+    bool is_tested = index->may_be_consecutive && survey->gang.makes_assumptions;
+    if (is_doubtful || !(is_whole || is_tested) || (node->op == IR_ATOMIC && !is_whole))
         survey->time += scattered_time(survey, node, frequency);
     if (is_whole || runs_down) {
         survey->size += index->speculated_nodes > 0 ? gang_parts(&survey->gang) * MAX_PICKED_STRIDE : 0;

@@ -72,6 +72,14 @@ enum {
     ACROSS_BLOCKS_BUDGET = 512 * 1024,
 };
 
+/* Runs that are too short for the wide gang. */
+enum {
+    /* To solve for one assumption's horizon. */
+    HORIZON_TIME = 5,
+    /* A remainder gang is compiled if a run of it takes at most this percentage of the narrow gang's time. */
+    REMAINDER_PERCENT = 50,
+};
+
 /* Emission. */
 enum {
     /* An arm this short costs less to run with no lane active than to test for. */
