@@ -1,6 +1,7 @@
 engine_sources += files(
   'analysis/affine.c',
   'analysis/cost.c',
+  'analysis/counters.c',
   'analysis/finish.c',
   'analysis/formulas.c',
   'analysis/loops.c',
@@ -39,6 +40,7 @@ engine_sources += files(
   'passes/reports.c',
   'passes/scalarise.c',
   'passes/sink.c',
+  'passes/split_counters.c',
   'passes/split_edges.c',
   'passes/unroll.c',
   'passes/warps.c',

@@ -23,6 +23,9 @@ enum {
      * unrolled, so that a 3 x 3 neighbourhood or the axes of a box index private arrays and tables by constants. */
     MAX_GUARDED_TRIPS = 9,
 
+    /* The longest clamped window that is run whole, under a guard. */
+    MAX_GUARDED_WINDOW = 7,
+
     /* The longest private array that becomes variables. A GPU's thread has at most 255 registers. */
     MAX_SCALARISED_LENGTH = 128,
     /* The selects that a GPU may spend on indices of one such array that are not constants. The nine of a D2Q9

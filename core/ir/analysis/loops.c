@@ -28,6 +28,15 @@ bool ir_is_invariant(const IrKernel *kernel, const IrNode *node, const IrNode *l
     return is_invariant(kernel, node, loop, &nodes_left);
 }
 
+bool ir_is_computed_before(const IrNode *node, const IrNode *loop) {
+    if (node->id < loop->id || node->op == IR_GET)
+        return true;
+    for (int i = 0; i < ir_operand_count(node); i++)
+        if (!ir_is_computed_before(node->args[i], loop))
+            return false;
+    return ir_op_class(node->op) <= IR_INPUT;
+}
+
 static bool reads_within(const IrNode *node, const IrNode *variable, const IrNode *loop) {
     return node->op == IR_GET && node->args[0] == variable && node->id > loop->id;
 }

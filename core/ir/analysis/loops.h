@@ -28,6 +28,8 @@ typedef struct IrCursor {
 
 /* Whether the node has one value in all the iterations of the loop. It may be computed inside the loop. */
 bool ir_is_invariant(const IrKernel *kernel, const IrNode *node, const IrNode *loop);
+/* Whether an invariant loads nothing within the loop, so that it may be computed before it. */
+bool ir_is_computed_before(const IrNode *node, const IrNode *loop);
 /* False if a while loop has no induction variable. Of several, it gives one that has a test if it can. */
 bool ir_find_induction(const IrKernel *kernel, const IrNode *loop, IrInduction *induction);
 /* Whether `read` is the value of a cursor that the condition of an innermost while loop tests. */

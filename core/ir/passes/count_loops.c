@@ -25,21 +25,12 @@ static bool head_may_repeat(const IrKernel *kernel, const IrNode *loop) {
     return true;
 }
 
-static bool is_computed_before(const IrNode *node, const IrNode *loop) {
-    if (node->id < loop->id || node->op == IR_GET)
-        return true;
-    for (int i = 0; i < ir_operand_count(node); i++)
-        if (!is_computed_before(node->args[i], loop))
-            return false;
-    return ir_op_class(node->op) <= IR_INPUT;
-}
-
 /* A step that is not a constant costs a division, which a GPU's thread would pay for in full. */
 static bool should_count(const LoopCounter *counter, const IrNode *loop, const IrInduction *induction) {
     int64_t step = ir_constant_step(induction);
     bool cannot_wrap = step == (induction->rises ? 1 : -1) && !induction->is_inclusive;
     return induction->test == loop->args[0] && (cannot_wrap || induction->update->is_safe) &&
-           (step != 0 || (counter->target->is_vectorised && is_computed_before(induction->step, loop))) &&
+           (step != 0 || (counter->target->is_vectorised && ir_is_computed_before(induction->step, loop))) &&
            head_may_repeat(counter->rewriter.old, loop);
 }
 

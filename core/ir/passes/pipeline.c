@@ -16,9 +16,13 @@ static bool has_loops(const IrKernel *kernel, const IrTarget *target) {
     return kernel->has_loops;
 }
 
+static bool loops_in_lanes(const IrKernel *kernel, const IrTarget *target) {
+    return kernel->has_loops && target->is_vectorised;
+}
+
 /* Threads that take different versions of a loop could not meet at a barrier or a warp operation. */
 static bool lone_threads_loop_in_lanes(const IrKernel *kernel, const IrTarget *target) {
-    return kernel->has_loops && target->is_vectorised && !kernel->has_barriers && !kernel->has_warp_ops;
+    return loops_in_lanes(kernel, target) && !kernel->has_barriers && !kernel->has_warp_ops;
 }
 
 static bool has_loops_and_checks(const IrKernel *kernel, const IrTarget *target) {
@@ -83,6 +87,7 @@ static const Pass optimisations[] = {
     {"rebase-loops", pass_rebase_loops, has_window_loops},
     {"scalarise", pass_scalarise, has_private_arrays},
     {"split-edges", pass_split_edges, lone_threads_loop_in_lanes},
+    {"split-counters", pass_split_counters, loops_in_lanes},
     {"if-convert", pass_if_convert, NULL},
     {"fold", pass_fold, NULL},
     {"enumerate", pass_enumerate, enumeration_may_help},

@@ -9,6 +9,7 @@ from patterns.case import PRELUDE, Case
 WEIGHTS = {
     loops.counting: 4,
     loops.window: 2,
+    loops.search: 2,
     loops.grid_stride: 1,
     loops.private_nest: 3,
     loops.short_branches: 2,

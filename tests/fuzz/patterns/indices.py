@@ -33,6 +33,7 @@ FAR_PLACES = ("2 * {0}", "0 - {0}", "{0} - {1} / 2", "{1} - 3 * {0}", "{0} / 2",
 SHIFTS = (0, 1, -70, 33, 2**31 - 90, -(2**31) + 90)
 SPLIT_ID = "(period + block_idx_x * block_dim_x - (shift - thread_idx_x))"
 PERIODS = (1, 2, 3, 16, 31, 32, 64, 64, 100, 128, 128, 200, 256, 1000)
+SHORT_ROWS = (3, 5, 15, 17, 28, 33, 60)
 
 
 def within(case: Case, value: str, size: str, forms: tuple[str, ...] = CLAMPS + WRAPS) -> str:
@@ -55,7 +56,8 @@ def store_sum(case: Case, type: str, count: str) -> str:
 
 
 def choose_extents(case: Case, rank: int) -> list[str]:
-    sizes = (ROW_LENGTHS, (3, 4, 5, 8, 9) if rank == 2 else (3, 4), (3,))
+    widths = SHORT_ROWS if rank > 1 and case.chance(0.4) else ROW_LENGTHS
+    sizes = (widths, (3, 4, 5, 8, 9) if rank == 2 else (3, 4), (3,))
     return [case.size(name, choices) for name, choices in zip(("width", "height", "depth")[:rank], sizes, strict=False)]
 
 

@@ -114,6 +114,10 @@ def window_loop(case: Case, depth: int) -> list[str]:
         low, high = f"{centre} - {radius}", f"{centre} + {radius}"
         if case.chance(0.5):
             low, high, seen = f"(- {radius})", radius, f"({centre} + ({case.pick(1, 1, -1, 3, 2**30)}) * {counter})"
+    # The ends are clamped only inwards, so the loop stays short.
+    if case.chance(0.4):
+        low = case.pick(f"max ({low}) 0", f"max 1 ({low})", f"(max ({low}) 2 + 1)", low)
+        high = case.pick(f"min ({high}) (n - 1)", f"(min n (max 0 ({high})) - 1)", f"(min ({high}) n + 1)", high)
     body = [case.mix(case.pick(seen, f"input32.({seen} land 63)", f"{seen} / 3")), *case.noise(counter)]
     edges = [case.compare(seen, case.pick(">=", ">"), "0"), case.compare(seen, case.pick("<", "<="), "n")]
     body = case.guarded(case.pick([], edges, edges, edges[:1], [case.compare(seen, ">", "n - 9")]), body)
@@ -136,6 +140,44 @@ def window(case: Case) -> list[str]:
     """Loops whose bounds are the same distance apart in every thread, with guards at the edges. Values may wrap."""
     case.scalar("n", ROW_LENGTHS)
     return case.over_row(window_loop(case, 0))
+
+
+def search_loop(case: Case, depth: int) -> list[str]:
+    j, flag = case.name(), case.name()
+    is_recursive = case.chance(0.25)
+    at = j if is_recursive else f"!{j}"
+    first, limit = case.pick("0", "0", "3", "g land 7", "n land 3"), case.pick("12", "m", "(m + g land 3)")
+    found = f"input32.(({case.pick(at, f'g + {at}', f'g - {at}')}) land 63) land {case.pick(3, 7)} = g land 3"
+    steps = [case.pick("1", "1", "1", "1", "2", "(m land 1 + 1)") for _ in range(2)]
+    seen = case.mix(f"input32.({at} land 63) + {at}")
+    if is_recursive:
+        again = f"if g land 4 = 0 then go ({j} + {steps[0]}) else go ({j} + {steps[1]})"
+        go = f"if {j} >= {limit} then -1 else if {found} then {j} else ({seen} {again})"
+        return [f"(let rec go {j} = {go} in let last = go ({first}) in h := !h + last);"]
+    start, going, stop, resume = case.pick(
+        ("true", f"!{flag}", "false", "true"), ("false", f"not !{flag}", "true", "false"), ("0", f"!{flag} = 0", "2", "0")
+    )
+    tests = [going, f"{at} < {limit}", *([f"input32.({at} land 63) land 31 <> 0"] if case.chance(0.4) else [])]
+    case.random.shuffle(tests)
+    step, other_step = (f"{j} := {at} + {amount}" for amount in steps)
+    inner = " ".join(search_loop(case, 1)) if depth == 0 and case.chance(0.2) else seen
+    body = case.pick(
+        f"if {found} then {flag} := {stop} else {step}",
+        f"if {found} then {flag} := {stop} else ({inner} {step}; {seen} ())",
+        f"(if {found} then {flag} := {stop}); {inner} if {going} then {step}",
+        f"{step}; (if {found} then ({flag} := {stop}; {other_step})); {seen} ()",
+        f"(if {found} then ({flag} := {stop}; {other_step}) else {step}); if g land 8 = 0 then {flag} := {resume}",
+        f"(for k = 0 to g land 1 do if k = 1 && {found} then {flag} := {stop} done); if {going} then {step}",
+    )
+    heading = f"(let {j} = ref ({first}) and {flag} = ref {start} in while {' && '.join(tests)} do"
+    return [heading, *indent([seen, *case.noise(at), body]), f"done; {case.pick('()', case.mix(at))});"]
+
+
+def search(case: Case) -> list[str]:
+    """Counting loops that a flag may end early, on a path that takes no step or another one."""
+    case.scalar("n", (5, 40, 70, 129))
+    case.scalar("m", (0, 1, 6, 13))
+    return case.over_row(search_loop(case, 0))
 
 
 def grid_stride(case: Case) -> list[str]:
