@@ -132,6 +132,40 @@ def test_spellings_of_a_guard(plan):
     assert lines[1:] == ["load v: contiguous", "load v: contiguous", "store out: contiguous"]
 
 
+def test_spellings_of_a_search(plan):
+    differs = "v.(g + {0}) <> starts.({0})"
+    searches = [
+        f"let j = ref 0 in while !j < n && not ({differs.format('!j')}) do incr j done; !j",
+        f"let j = ref 0 and ok = ref true in while !ok && !j < n do if {differs.format('!j')} then ok := false"
+        " else incr j done; !j",
+        f"let rec go j = if j >= n then j else if {differs.format('j')} then j else go (j + 1) in go 0",
+    ]
+    for search in searches:
+        lines = plan(f"let g = global_idx_x in out.(g) <- ({search})")
+        assert {line for line in lines if line.startswith("load")} == {"load v: contiguous", "load starts: uniform"}
+
+
+def test_a_clamped_window_needs_no_mask(plan):
+    kernel = "let g = global_idx_x and s = ref 0 in for j = max (g - {0}) 0 to min (g + {0}) n do s := !s + v.(j) done"
+    assert plan(kernel.format(1) + "; out.(g) <- !s").count("load v: contiguous") == 3
+    assert "for: uniform" in plan(kernel.format("n / 50") + "; out.(g) <- !s")
+
+
+def test_short_runs_keep_their_assumptions_only_where_that_pays(plan):
+    assert "short runs: masked" in plan("out.(global_idx_x) <- v.(global_idx_x / n * 40 + global_idx_x mod n)", n=28)
+    assert "short runs: masked" not in plan("out.(global_idx_x) <- v.(global_idx_x)")
+
+
+def test_fields_updated_in_place_move_as_groups(plan):
+    lines = plan("let g = global_idx_x in for c = 0 to 2 do out.(3 * g + c) <- out.(3 * g + c) + n done")
+    assert lines[-6:] == ["load out: grouped", "store out: grouped"] * 3
+
+
+def test_neighbours_at_a_loaded_index_are_gathered_together(plan):
+    lines = plan("let at = starts.(global_idx_x) in out.(global_idx_x) <- v.(at) - v.(at + 1)")
+    assert lines.count("load v: grouped") == 2
+
+
 def test_a_row_and_column_from_one_id_are_contiguous(plan):
     lines = plan("let g = global_idx_x in out.(g) <- v.(g / n * (n + 2) + g mod n) + v.(g / n)", n=100)
     assert {"load v: contiguous", "load v: uniform"} <= set(lines)

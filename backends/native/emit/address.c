@@ -112,6 +112,16 @@ LLVMValueRef access_gather(const Access *access, LLVMValueRef indices, LLVMValue
     return LLVMBuildTrunc(builder, words, stored_part_type(access), "");
 }
 
+LLVMValueRef access_gather_wider(const Access *access, LLVMTypeRef type, LLVMValueRef indices, int scalars,
+                                 LLVMValueRef mask) {
+    const IrNode *node = access->node;
+    Emitter *emitter = access->emitter;
+    int64_t offset = node->offset + (int64_t)scalars * access->size;
+    LLVMValueRef base = emit_byte_offset(emitter, emitter->bases[node->memory->id], offset);
+    return masked(access, "llvm.masked.gather", type, NULL, emit_element(emitter, base, indices, node->memory->stride),
+                  mask);
+}
+
 /* Where a row's first lane goes. That lane may be inactive, and then its index may be negative; but by small steps it
  * leads to one that is in bounds without wrapping. */
 static LLVMValueRef row_address(const Access *access, int row) {

@@ -30,5 +30,8 @@ LLVMValueRef access_fetch_masked(const Access *access, LLVMValueRef address, LLV
 void access_put_masked(const Access *access, LLVMValueRef address, LLVMValueRef value, LLVMValueRef mask);
 /* Each active lane's element. */
 LLVMValueRef access_gather(const Access *access, LLVMValueRef indices, LLVMValueRef mask);
+/* The same for words of a wider type, which start that many scalars after the access's own. */
+LLVMValueRef access_gather_wider(const Access *access, LLVMTypeRef type, LLVMValueRef indices, int scalars,
+                                 LLVMValueRef mask);
 /* Marks an instruction as touching the node's memory. */
 void access_mark(Emitter *emitter, const IrNode *node, LLVMValueRef instruction);

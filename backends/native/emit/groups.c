@@ -1,5 +1,6 @@
-/* A dense group fills the memory from one lane's scalars to the next lane's, so it moves as whole vectors. Any other
- * moves as one short vector for each lane, and every few of those are transposed in registers. */
+/* A dense group fills the memory from one lane's scalars to the next lane's, so it moves as whole vectors. A pair of
+ * 32-bit loads is gathered as 64-bit words. Any other group moves as one short vector for each lane, and every few of
+ * those are transposed in registers. */
 #include "backends/native/emit/groups.h"
 
 #include "backends/native/emit/prefetch.h"
@@ -117,12 +118,48 @@ static void load_group(const Access *access, const Group *group, GroupForm form)
     }
 }
 
+/* Each half of a part's lanes fills a register with its pairs. */
+static void load_pairs(const Access *access, const Group *group) {
+    Emitter *emitter = access->emitter;
+    int lanes = emitter->gang->lanes;
+    Stride stride = {STRIDE_VARYING, access->index->stride.y ? STRIDE_VARYING : 0};
+    LLVMTypeRef words = llvm_type(emitter->unit, IR_INT64, lanes / 2);
+    FOR_EACH_PART (emitter, stride, row, column) {
+        LLVMValueRef indices = lanes_vector(emitter, access->index, row, column), halves[2], picks[MAX_LANES];
+        LLVMValueRef mask = mask_part(emitter, emitter->mask, stride.y == 0 ? -1 : row, column);
+        if (plan_group_spans_check(emitter->plan, emitter->gang, group)) {
+            LLVMValueRef length = llvm_splat(emitter->unit, emitter->params[access->node->memory->length], lanes);
+            LLVMValueRef other = emit_offset(emitter, indices, group->leader_place ? -1 : 1);
+            mask = LLVMBuildAnd(access->builder, mask, LLVMBuildICmp(access->builder, LLVMIntULT, other, length, ""), "");
+        }
+        for (int half = 0; half < 2; half++) {
+            int first = half * lanes / 2;
+            LLVMValueRef pairs =
+                access_gather_wider(access, words, lanes_slice(emitter, indices, first, lanes / 2),
+                                    -group->leader_place, lanes_slice(emitter, mask, first, lanes / 2));
+            halves[half] = LLVMBuildBitCast(access->builder, pairs, LLVMTypeOf(indices), "");
+        }
+        for (int i = 0; i < 2; i++) {
+            for (int lane = 0; lane < lanes; lane++)
+                picks[lane] = emit_int(emitter, 2 * lane + i);
+            const IrNode *member = group->members[i];
+            Lanes *result = &emitter->slots[member->id].lanes;
+            result->type = member->type;
+            result->stride = stride;
+            LLVMValueRef part =
+                LLVMBuildShuffleVector(access->builder, halves[0], halves[1], LLVMConstVector(picks, lanes), "");
+            result->parts[part_at(emitter, row, column)] =
+                llvm_extend_loaded(emitter->unit, member, part, lanes_part_type(emitter, member->type, stride));
+        }
+    }
+}
+
 bool groups_emit(Emitter *emitter, const IrNode *node) {
     GroupForm form = plan_group_form(emitter->plan, emitter->gang, node);
     if (form == GROUP_APART || !plan_is_main_gang(emitter->plan, emitter->gang))
         return false;
     const Group *group = facts_of(emitter, node)->group;
-    if (emitter->mask) {
+    if (emitter->mask && form != GROUP_PAIRED) {
         /* Under a mask each row has indices of its own, so the result must be allowed to differ between rows. */
         bool rows_must_agree = emitter->gang->rows > 1 && behaviour_of(emitter, group->leader)->stride.y == 0;
         if (node->op == IR_STORE || rows_must_agree || group->count == 3 ||
@@ -135,7 +172,9 @@ bool groups_emit(Emitter *emitter, const IrNode *node) {
     if (node != group->leader)
         return true;
     Access access = access_describe(emitter, node);
-    if (node->op == IR_LOAD)
+    if (form == GROUP_PAIRED)
+        load_pairs(&access, group);
+    else if (node->op == IR_LOAD)
         load_group(&access, group, form);
     else
         store_group(&access, group, form);

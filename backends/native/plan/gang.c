@@ -212,8 +212,7 @@ static void choose_remainder(Plan *plan, const Survey *part) {
         !masks_are_quick(plan))
         return;
     double narrow_time = plan_survey(plan, plan->narrow).time;
-    double time = part->time + count_assumptions(plan, &plan->wide) * HORIZON_TIME;
-    if (time * 100 > narrow_time * REMAINDER_PERCENT)
+    if (part->time * 100 > narrow_time * REMAINDER_PERCENT)
         return;
     const Gang *wide = &plan->wide;
     bool has_two_parts = part->has_loops && wide->rows == 1 && wide->columns >= 4;
@@ -222,6 +221,7 @@ static void choose_remainder(Plan *plan, const Survey *part) {
                              .rows = wide->rows,
                              .makes_assumptions = true,
                              .behaviours = wide->behaviours};
+    double time = part->time + count_assumptions(plan, wide) * HORIZON_TIME;
     plan->remainder_cost = 1 + (int)(plan->lanes * time / narrow_time);
 }
 

@@ -82,7 +82,7 @@ typedef struct Group {
     uint32_t first, last; /* the least and greatest of their ids */
 } Group;
 
-typedef enum GroupForm { GROUP_APART, GROUP_DENSE, GROUP_TRANSPOSED } GroupForm;
+typedef enum GroupForm { GROUP_APART, GROUP_DENSE, GROUP_TRANSPOSED, GROUP_PAIRED } GroupForm;
 
 /* What holds for a node in any gang. */
 typedef struct Facts {
@@ -163,6 +163,8 @@ bool plan_region_transposes(const Plan *plan, const Region *region);
 /* Along the first axis of the block. */
 Bounds plan_find_bounds(const Plan *plan, const Region *region);
 GroupForm plan_group_form(const Plan *plan, const Gang *gang, const IrNode *access);
+/* Whether the gang makes a check between the group's first access and its last. */
+bool plan_group_spans_check(const Plan *plan, const Gang *gang, const Group *group);
 /* Whether the node is a loop that may run for long, and so must poll. */
 bool plan_is_long_loop(const IrNode *node);
 /* Whether an atomic applies an associative operation, and the operand that changes nothing. */

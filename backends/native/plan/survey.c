@@ -90,8 +90,9 @@ static double scattered_time(const Survey *survey, const IrNode *node, Frequency
     int64_t stride = expected_stride(survey, behaviour_of(survey, node->args[0]));
     int64_t scalars =
         stride != STRIDE_VARYING ? llabs(stride) * node->memory->stride / ir_access_size(node) : INT32_MAX;
-    if (plan_group_form(survey->plan, &survey->gang, node) != GROUP_APART)
-        return frequency.by_gang * lanes / 2;
+    GroupForm form = plan_group_form(survey->plan, &survey->gang, node);
+    if (form != GROUP_APART)
+        return frequency.by_gang * lanes / 2 * (form == GROUP_PAIRED ? GATHER_TIME : 1);
     if (survey->plan->is_across_blocks && node->memory->space == IR_VECTOR)
         return frequency.by_gang * lanes *
                (survey->plan->has_wide &&

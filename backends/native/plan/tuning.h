@@ -76,7 +76,7 @@ enum {
 enum {
     /* To solve for one assumption's horizon. */
     HORIZON_TIME = 5,
-    /* A remainder gang is compiled if a run of it takes at most this percentage of the narrow gang's time. */
+    /* A remainder gang is compiled if a part of it takes at most this percentage of the narrow gang's time. */
     REMAINDER_PERCENT = 50,
 };
 

@@ -6,7 +6,8 @@
  *     c = not (lt (get i), n)         set i, a            (dropped too, if nothing reads i)
  *     d = load v[x]
  *
- * What is learnt in a block is forgotten at its end. Only loads from read-only vectors are merged. Nothing but a
+ * What is learnt in a block is forgotten at its end. Loads are merged, and take the value just stored, only in
+ * vectors that no other thread or name can change. Nothing but a
  * constant is reused across a barrier, where Native would have to keep it in memory for each thread. */
 #include "core/ir/passes/fold.h"
 
@@ -14,8 +15,9 @@
 #include "core/ir/eval.h"
 
 typedef struct Numbered {
-    IrNode *node;
-    unsigned barriers; /* before it */
+    IrNode *node, *value; /* they differ for a load that stands for what a store left */
+    unsigned barriers;    /* before it */
+    unsigned stores;      /* to its memory, before it */
     struct Numbered *next;
 } Numbered;
 
@@ -36,7 +38,8 @@ typedef struct FoldUndo {
 void folder_begin(Folder *folder, Arena *arena, const IrKernel *old, IrRule *rule, size_t size) {
     *folder = (Folder){.buckets = ARENA_ARRAY(arena, Numbered *, size | 1),
                        .bucket_count = size | 1,
-                       .variables = ARENA_ARRAY(arena, FoldedVariable, old->node_count)};
+                       .variables = ARENA_ARRAY(arena, FoldedVariable, old->node_count),
+                       .stores = ARENA_ARRAY(arena, unsigned, old->memories.count)};
     rewrite_begin(&folder->rewriter, arena, old, rule);
 }
 
@@ -98,21 +101,35 @@ static bool is_current(const Folder *folder, const IrNode *node, unsigned barrie
     return node->op == IR_CONST || barriers == folder->barriers;
 }
 
-/* Takes the node that was just built, and returns it or, dropping it, an earlier one that is equal. */
-static IrNode *number(Folder *folder, IrNode *node) {
-    IrBuilder *builder = &folder->rewriter.builder;
+static Numbered **bucket_of(const Folder *folder, const IrNode *node) {
     uint64_t hash = node->op + (detail_of(node) << 8) + (detail_of(node) >> 40);
     for (int i = 0; i < 3; i++)
         hash += node->args[i] ? (uint64_t)(node->args[i]->id + 1) * (node->args[i]->id + 0x9e3779b9) : 0;
-    Numbered **bucket = &folder->buckets[(hash * 0x9e3779b97f4a7c15 >> 32) % folder->bucket_count];
-    for (const Numbered *entry = *bucket; entry; entry = entry->next) {
-        if (are_equal(entry->node, node) && is_current(folder, node, entry->barriers)) {
-            builder->block->count--;
-            return entry->node;
-        }
-    }
-    *bucket = arena_copy(builder->arena, &(Numbered){node, folder->barriers, *bucket}, sizeof(Numbered));
+    return &folder->buckets[(hash * 0x9e3779b97f4a7c15 >> 32) % folder->bucket_count];
+}
+
+static unsigned stores_before(const Folder *folder, const IrNode *node) {
+    return node->memory ? folder->stores[node->memory->id] : 0;
+}
+
+static void remember(Folder *folder, IrNode *node, IrNode *value) {
+    Numbered **bucket = bucket_of(folder, node);
+    Numbered entry = {node, value, folder->barriers, stores_before(folder, node), *bucket};
+    *bucket = arena_copy(folder->rewriter.builder.arena, &entry, sizeof entry);
     log_undo(folder, (FoldUndo){.bucket = bucket});
+}
+
+/* Takes the node that was just built, and returns it or, dropping it, an earlier one that is equal. */
+static IrNode *number(Folder *folder, IrNode *node) {
+    for (const Numbered *entry = *bucket_of(folder, node); entry; entry = entry->next) {
+        if (!are_equal(entry->node, node))
+            continue;
+        if (!is_current(folder, node, entry->barriers) || entry->stores != stores_before(folder, node))
+            break;
+        folder->rewriter.builder.block->count--;
+        return entry->value;
+    }
+    remember(folder, node, node);
     return node;
 }
 
@@ -244,6 +261,24 @@ static void fold_check(Folder *folder, const IrNode *old) {
         number(folder, block->items[block->count - 1]);
 }
 
+static bool loads_may_merge(const IrKernel *kernel, const IrMemory *memory) {
+    return memory->space == IR_VECTOR && ir_is_unshared(kernel, memory);
+}
+
+static void fold_store(Folder *folder, const IrNode *old) {
+    IrRewriter *rewriter = &folder->rewriter;
+    const IrNode *store = rewrite_keep(rewriter, old);
+    folder->stores[old->memory->id]++;
+    if (!loads_may_merge(rewriter->old, old->memory) || store->guard || ir_memory_is_narrow(old->memory))
+        return;
+    IrNode load = {.op = IR_LOAD,
+                   .type = store->args[1]->type,
+                   .args = {store->args[0]},
+                   .memory = store->memory,
+                   .offset = store->offset};
+    remember(folder, arena_copy(rewriter->builder.arena, &load, sizeof load), store->args[1]);
+}
+
 static void learn(Folder *folder, const IrNode *old_local, IrNode *value) {
     FoldedVariable *variable = &folder->variables[old_local->id];
     log_undo(folder, (FoldUndo){.variable = variable, .before = *variable});
@@ -282,6 +317,8 @@ static void forget_effect(void *context, IrNode *old) {
     Folder *folder = context;
     if (old->op == IR_SET && folder->variables[old->args[0]->id].value)
         learn(folder, old->args[0], NULL);
+    if (old->op == IR_STORE)
+        folder->stores[old->memory->id]++;
     folder->barriers += old->op == IR_BARRIER;
 }
 
@@ -318,8 +355,9 @@ IrNode *fold_node(IrRewriter *rewriter, const IrNode *old) {
     case IR_SET: fold_set(folder, old); return NULL;
     case IR_CHECK: fold_check(folder, old); return NULL;
     case IR_BARRIER: folder->barriers++; return rewrite_keep(rewriter, old);
+    case IR_STORE: fold_store(folder, old); return NULL;
     case IR_LOAD:
-        return ir_is_read_only(rewriter->old, old->memory) ? fold_value(folder, old) : rewrite_keep(rewriter, old);
+        return loads_may_merge(rewriter->old, old->memory) ? fold_value(folder, old) : rewrite_keep(rewriter, old);
     default:
         if (ir_op_class(old->op) == IR_CONTROL)
             return fold_control(folder, old);

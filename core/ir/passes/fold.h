@@ -11,6 +11,7 @@ typedef struct Folder {
     LIST(struct FoldUndo *) undos;
     unsigned barriers; /* passed so far */
     bool regroups_ids; /* it gathers the two halves of a global id within a longer sum */
+    unsigned *stores;  /* by a memory's id: a count that every store to it raises */
 } Folder;
 
 /* The rule must call fold_node for whatever it does not build itself. `size` is about how many nodes it will build. */

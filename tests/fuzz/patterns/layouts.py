@@ -16,7 +16,7 @@ def strided(case: Case) -> list[str]:
     case.scalar("n", ROW_LENGTHS)
     declare_vectors(case, type, f"{stride} * n")
     case.input("order", "int32", "n", "make_shuffled")
-    own = case.pick("g", "g", "g", "(n - 1 - g)", "order.(g)", "((g + 40) mod n)")
+    own = case.pick("g", "g", "g", "(n - 1 - g)", "order.(g)", "order.(g)", "((g + 40) mod n)")
     base = case.pick(f"{stride} * {own}", f"(let own = {own} in own * {stride - 1} + own)")
 
     def fields() -> list[int]:
@@ -31,6 +31,10 @@ def strided(case: Case) -> list[str]:
 
     phases = [[load(vector, field) for field in fields()] for vector in ("source", case.pick("target", "before"))]
     phases = [*phases[: case.pick(1, 2)], [store(field) for field in fields()]]
+    if case.chance(0.3):
+        phases = [[step for field in fields() for step in (load("target", field), store(field))]]
+        if case.chance(0.5):
+            case.random.shuffle(phases[0])
     lines = [f"let base = {base} in", start_sum(type)]
     for phase in phases:
         if case.chance(0.3):
