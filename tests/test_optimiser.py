@@ -185,6 +185,8 @@ def test_a_minimum_is_found_however_it_is_spelt(optimise, body):
     assert operations.count("min") == 1 and not {"if", "select"} & set(operations)
 
 
-def test_equal_loads_are_merged_unless_the_vector_is_written(optimise):
-    folded = optimise("sum := v.(g + 1) + v.(g + 3 - 2) + out.(g); out.(g) <- 5; sum := !sum + out.(g)").after("fold")
-    assert (folded.count("load v@"), folded.count("load out@")) == (1, 2)
+def test_equal_loads_are_merged_until_the_vector_is_written(optimise):
+    code = "sum := v.(g + 1) + v.(g + 3 - 2) + out.(g) * out.(g); out.({}) <- 5; sum := !sum + out.(g)"
+    for stored_at, loads in (("g", 1), ("g + n - n * 1", 2)):
+        folded = optimise(code.format(stored_at)).after("fold")
+        assert (folded.count("load v@"), folded.count("load out@")) == (1, loads)

@@ -130,7 +130,8 @@ static void load_pairs(const Access *access, const Group *group) {
         if (plan_group_spans_check(emitter->plan, emitter->gang, group)) {
             LLVMValueRef length = llvm_splat(emitter->unit, emitter->params[access->node->memory->length], lanes);
             LLVMValueRef other = emit_offset(emitter, indices, group->leader_place ? -1 : 1);
-            mask = LLVMBuildAnd(access->builder, mask, LLVMBuildICmp(access->builder, LLVMIntULT, other, length, ""), "");
+            mask =
+                LLVMBuildAnd(access->builder, mask, LLVMBuildICmp(access->builder, LLVMIntULT, other, length, ""), "");
         }
         for (int half = 0; half < 2; half++) {
             int first = half * lanes / 2;

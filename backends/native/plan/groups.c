@@ -114,8 +114,9 @@ static bool spans_only_own_check(const Plan *plan, const Group *group) {
     const IrNode *second = plan->facts[group->last].node;
     for (uint32_t id = group->first; id < group->last; id++) {
         const IrNode *node = plan->facts[id].node;
-        bool is_own = node->op == IR_CHECK && node->args[0]->op == IR_BELOW && node->args[0]->args[0] == second->args[0] &&
-                      node->args[0]->args[1]->op == IR_PARAM && node->args[0]->args[1]->index == second->memory->length;
+        bool is_own = node->op == IR_CHECK && node->args[0]->op == IR_BELOW &&
+                      node->args[0]->args[0] == second->args[0] && node->args[0]->args[1]->op == IR_PARAM &&
+                      node->args[0]->args[1]->index == second->memory->length;
         if ((node->op == IR_CHECK && !is_own) || node->op == IR_STORE)
             return false;
     }
