@@ -6,6 +6,8 @@ import re
 import ml_dtypes
 import numpy as np
 import pytest
+from drivers import mock_cuda
+from dumps import run_dumped
 
 SHORT_FLOATS = {"Float16": np.float16, "BFloat16": ml_dtypes.bfloat16}
 
@@ -177,3 +179,14 @@ def test_foreign_kernels_take_each_kind(isarek):
         "opencl",
     )
     assert output.startswith("1.5 -3 4294967295 true\n") and "cannot take argument 5, a vector of complex64" in output
+
+
+def test_cuda_converts_in_hardware_and_keeps_as_many_bytes_in_flight(isarek):
+    code = """
+        let%kernel idle x y = y.(global_idx_x) <- 3.0 *. x.(global_idx_x) +. 1.0
+        let () = idle ~threads:1048576 (Vector.create {0} 1048576) (Vector.create {0} 1048576)"""
+    halves, singles = (
+        dict(run_dumped(isarek, code.format(kind), "cuda", mock_cuda(isarek.folder)).sections)["interleave"]
+        for kind in ("Float16", "Float32")
+    )
+    assert (halves.count("= load"), halves.count("= from_half"), singles.count("= load")) == (8, 8, 4)

@@ -83,6 +83,14 @@ static LLVMValueRef emit_without_wrapping(Emitter *emitter, IrOp op, LLVMValueRe
     return op == IR_ADD ? LLVMBuildNSWAdd(emitter->builder, a, b, "") : LLVMBuildNSWSub(emitter->builder, a, b, "");
 }
 
+/* LLVM would move its own conversion into the branch of a guarded load, where the thread then waits for that load
+ * before it issues the next. */
+static LLVMValueRef emit_from_half(Emitter *emitter, LLVMValueRef half) {
+    LLVMValueRef bits = cuda_assembly_int32(
+        emitter->unit, "{ .reg .b16 low, high; mov.b32 {low, high}, $1; cvt.f32.f16 $0, low; }", "=r,r", half, false);
+    return LLVMBuildBitCast(emitter->builder, bits, type_of(emitter, IR_FLOAT32), "");
+}
+
 static LLVMValueRef emit_pure(Emitter *emitter, const IrNode *node) {
     LLVMValueRef a = operand(emitter, node, 0), b = operand(emitter, node, 1);
     if (is_safe_arithmetic(node))
@@ -93,6 +101,8 @@ static LLVMValueRef emit_pure(Emitter *emitter, const IrNode *node) {
     /* Left to LLVM, this may become a product of two int64s. */
     if (node->op == IR_MUL_HIGH && node->type == IR_INT32)
         return llvm_intrinsic(emitter->unit, "llvm.nvvm.mulhi.ui", NULL, 0, (LLVMValueRef[]){a, b}, 2);
+    if (node->op == IR_FROM_HALF)
+        return emit_from_half(emitter, a);
     return llvm_pure(emitter->unit, node, (LLVMValueRef[]){a, b, operand(emitter, node, 2)}, 1);
 }
 

@@ -12,14 +12,14 @@
 
 #include <stdlib.h>
 
-enum { COPIES = INTERLEAVED_BLOCKS };
+enum { MAX_COPIES = 2 * INTERLEAVED_BLOCKS };
 
 typedef struct InterleavePass {
     IrRewriter rewriter;
     IrNode *active; /* for the copy being built */
-    int copy;
-    IrNode **results[COPIES];
-    IrNode *block_ids[COPIES];
+    int copy, copies;
+    IrNode **results[MAX_COPIES];
+    IrNode *block_ids[MAX_COPIES];
 } InterleavePass;
 
 static void find_vector_load(void *found, IrNode *node) {
@@ -40,12 +40,12 @@ static IrNode *copy_node(IrRewriter *rewriter, const IrNode *old) {
     return rewrite_when_active(rewriter, old, &pass->active);
 }
 
-static void interleave_block(InterleavePass *pass, const IrBlock *block, IrNode *const active[COPIES]);
+static void interleave_block(InterleavePass *pass, const IrBlock *block, IrNode *const active[MAX_COPIES]);
 
-static void flatten_if(InterleavePass *pass, const IrNode *old, IrNode *const active[COPIES]) {
+static void flatten_if(InterleavePass *pass, const IrNode *old, IrNode *const active[MAX_COPIES]) {
     IrBuilder *builder = &pass->rewriter.builder;
-    IrNode *then[COPIES] = {NULL}, *otherwise[COPIES] = {NULL};
-    for (int copy = 0; copy < COPIES; copy++) {
+    IrNode *then[MAX_COPIES] = {NULL}, *otherwise[MAX_COPIES] = {NULL};
+    for (int copy = 0; copy < pass->copies; copy++) {
         IrNode *condition = pass->results[copy][old->args[0]->id];
         then[copy] = both_hold(builder, active[copy], condition);
         otherwise[copy] = both_hold(builder, active[copy], ir_unary(builder, IR_NOT, condition));
@@ -54,14 +54,14 @@ static void flatten_if(InterleavePass *pass, const IrNode *old, IrNode *const ac
     interleave_block(pass, &old->other, otherwise);
 }
 
-static void interleave_block(InterleavePass *pass, const IrBlock *block, IrNode *const active[COPIES]) {
+static void interleave_block(InterleavePass *pass, const IrBlock *block, IrNode *const active[MAX_COPIES]) {
     for (size_t i = 0; i < block->count; i++) {
         const IrNode *old = block->items[i];
         if (old->op == IR_IF && loads_from_vector(old)) {
             flatten_if(pass, old, active);
             continue;
         }
-        for (pass->copy = 0; pass->copy < COPIES; pass->copy++) {
+        for (pass->copy = 0; pass->copy < pass->copies; pass->copy++) {
             pass->rewriter.results = pass->results[pass->copy];
             pass->active = active[pass->copy];
             rewrite_node(&pass->rewriter, old);
@@ -92,21 +92,33 @@ bool interleaving_pays(const IrKernel *kernel, const IrTarget *target) {
     return !search.scatters;
 }
 
+/* What hides the latency is the bytes in flight, so a very short kernel on 16-bit elements takes twice the copies. */
+static int count_copies(const IrKernel *kernel) {
+    uint32_t widest = 0;
+    for (size_t i = 0; i < kernel->memories.count; i++) {
+        const IrMemory *memory = kernel->memories.items[i];
+        if (memory->space == IR_VECTOR && memory->is_read)
+            widest = MAX(widest, memory->stride);
+    }
+    bool has_room = 2 * ir_block_cost(&ir_size_costs, &kernel->body) <= INTERLEAVE_BUDGET;
+    return widest == sizeof(int16_t) && has_room ? MAX_COPIES : INTERLEAVED_BLOCKS;
+}
+
 IrKernel *pass_interleave(Arena *arena, IrKernel *kernel, const IrTarget *target) {
     (void)target;
-    InterleavePass pass = {0};
+    InterleavePass pass = {.copies = count_copies(kernel)};
     rewrite_begin(&pass.rewriter, arena, kernel, copy_node);
     IrBuilder *builder = &pass.rewriter.builder;
-    IrNode *first = ir_binary(builder, IR_MUL, ir_input(builder, IR_BLOCK_ID, 0), ir_int32(builder, COPIES));
-    IrNode *active[COPIES] = {NULL};
-    for (int copy = 0; copy < COPIES; copy++) {
+    IrNode *first = ir_binary(builder, IR_MUL, ir_input(builder, IR_BLOCK_ID, 0), ir_int32(builder, pass.copies));
+    IrNode *active[MAX_COPIES] = {NULL};
+    for (int copy = 0; copy < pass.copies; copy++) {
         pass.results[copy] = ARENA_ARRAY(arena, IrNode *, kernel->node_count);
         pass.block_ids[copy] = ir_binary(builder, IR_ADD, first, ir_int32(builder, copy));
         if (copy > 0)
             active[copy] = ir_binary(builder, IR_LT, pass.block_ids[copy], ir_input(builder, IR_GRID_SIZE, 0));
     }
     interleave_block(&pass, &kernel->body, active);
-    builder->kernel->blocks_at_once = COPIES;
+    builder->kernel->blocks_at_once = pass.copies;
     ir_finish(builder->kernel);
     return builder->kernel;
 }
