@@ -62,3 +62,8 @@ int ir_count_assignments(const IrNode *node, const IrNode *local) {
         count += ir_count_assignments(node->other.items[i], local);
     return count;
 }
+
+IrBits ir_load_constant(const IrNode *load, uint32_t index) {
+    const char *place = load->memory->constants + (size_t)index * load->memory->stride + load->offset;
+    return ir_type_size(load->type) == sizeof(uint32_t) ? *(const uint32_t *)place : *(const uint64_t *)place;
+}

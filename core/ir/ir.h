@@ -67,7 +67,10 @@ typedef struct IrMemory {
     IrType type;        /* what an element is read as; IR_VOID for a record. ir_add_memory sets it */
     uint32_t stride;    /* bytes from one element to the next. ir_add_memory sets it, except for records */
     uint32_t length;    /* elements; for IR_VECTOR, the index of the parameter that holds them */
-    bool is_internal;   /* added by a pass */
+    /* Of a literal table, which is bound as a vector: its elements, as they lie there. Otherwise NULL. */
+    const char *constants;
+    uint32_t constant_count;
+    bool is_internal; /* added by a pass */
     /* Set by ir_finish. An atomic both reads and writes. */
     bool is_read, is_written, has_atomics;
 } IrMemory;
@@ -236,7 +239,7 @@ static inline bool ir_is_unshared(const IrKernel *kernel, const IrMemory *vector
 }
 /* Whether nothing can change a memory during a launch. */
 static inline bool ir_is_read_only(const IrKernel *kernel, const IrMemory *memory) {
-    return memory->space == IR_VECTOR && !memory->is_written && kernel->vectors_are_distinct;
+    return memory->constants || (memory->space == IR_VECTOR && !memory->is_written && kernel->vectors_are_distinct);
 }
 /* Whether another block's stores may be read on purpose, so that no cache of one processor's may serve a load. */
 static inline bool ir_needs_volatile(const IrKernel *kernel, const IrMemory *memory) {
@@ -249,6 +252,9 @@ static inline int32_t ir_started_blocks(int32_t blocks_at_once, int32_t blocks) 
 
 /* What a pure node that has operands gives for those values of them. */
 IrBits ir_eval_node(const IrNode *node, const IrBits operands[3]);
+
+/* What a load from a literal table gives at an index that is in bounds. */
+IrBits ir_load_constant(const IrNode *load, uint32_t index);
 
 /* Visits each node of a block, a branch or loop before its contents, and a while's head before its body. */
 void ir_walk(const IrBlock *block, void (*visit)(void *context, IrNode *node), void *context);

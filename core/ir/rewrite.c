@@ -165,5 +165,10 @@ static IrNode *copy_with_callee(IrRewriter *rewriter, const IrNode *old) {
 IrKernel *ir_copy(Arena *arena, const IrKernel *kernel) {
     Copier copier = {0};
     rewrite_begin(&copier.rewriter, arena, kernel, copy_with_callee);
+    for (size_t i = 0; i < kernel->memories.count; i++) {
+        IrMemory *memory = copier.rewriter.builder.kernel->memories.items[i];
+        if (memory->constants)
+            memory->constants = arena_copy(arena, memory->constants, (size_t)memory->constant_count * memory->stride);
+    }
     return rewrite_finish(&copier.rewriter);
 }

@@ -5,6 +5,7 @@
 #include "core/kernel/arguments.h"
 #include "core/kernel/check/check.h"
 #include "core/kernel/specialisation.h"
+#include "core/kernel/tables.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -89,24 +90,19 @@ static bool pins_hold(const Variant *variant) {
     return true;
 }
 
-static bool forms_hold(const Variant *variant, const KernelRequest *request) {
+static bool forms_hold(const Variant *variant) {
     for (size_t i = 0; i < variant->lowered.vectors.count; i++) {
         const Input *input = &variant->lowered.vectors.items[i];
-        const Vector *vector = value_vector(input_value(input, request->args));
-        if (vector && vector->form != input->form)
+        if (!input->table && value_vector(input_value(input, variant->signature.leaves))->form != input->form)
             return false;
     }
     return true;
 }
 
-static bool serves(const Variant *variant, const KernelRequest *request) {
-    if (!variant->signatures || variant->arg_count != request->arg_count || !has_block(variant, request->block) ||
-        variant->request.has_threads != (request->threads != NULL))
-        return false;
-    for (size_t i = 0; i < request->arg_count; i++)
-        if (variant->signatures[i] != argument_signature(request, i))
-            return false;
-    return pins_hold(variant) && forms_hold(variant, request);
+static bool serves(Variant *variant, const KernelRequest *request) {
+    return variant->signature.outlines && has_block(variant, request->block) &&
+           variant->request.has_threads == (request->threads != NULL) && signature_take(&variant->signature, request) &&
+           pins_hold(variant) && forms_hold(variant);
 }
 
 /* The arguments close the kernel's types only while it is lowered. */
@@ -114,22 +110,33 @@ static Variant *lower_for_launch(Vm *vm, Specialisation *specialisation, const K
     Arena scratch = {0};
     KTypeTrail trail = {0};
     KTypes types = ktypes_of_session(vm, &scratch, &trail);
-    bool matches = arguments_match(&types, specialisation->checked, specialisation->request.name, request, diag);
-    Variant *variant = matches ? specialisation_lower(vm, specialisation, request->block, request->threads != NULL,
-                                                      request->args, diag)
-                               : NULL;
+    LaunchSignature signature = {0};
+    Variant *variant = NULL;
+    if (signature_make(&signature, request, diag) &&
+        arguments_match(&types, specialisation->checked, specialisation->request.name, request, &signature, diag))
+        variant = specialisation_lower(vm, specialisation, request->block, request->threads != NULL, signature, diag);
+    else
+        arena_release(&signature.arena);
     ktype_undo(&trail, 0);
     arena_release(&scratch);
     if (!variant)
         return NULL;
     Lowered *lowered = &variant->lowered;
-    variant->arg_count = request->arg_count;
-    variant->signatures = ARENA_ARRAY(&lowered->arena, uintptr_t, request->arg_count);
-    for (size_t i = 0; i < request->arg_count; i++)
-        variant->signatures[i] = argument_signature(request, i);
     variant->scalars = ARENA_ARRAY(&lowered->arena, IrBits, lowered->scalars.count);
-    variant->vectors = ARENA_ARRAY(&lowered->arena, Value, lowered->vectors.count);
+    variant->vectors = ARENA_ARRAY(&lowered->arena, Vector *, lowered->vectors.count);
     return variant;
+}
+
+static bool bind_vectors(Vm *vm, Variant *variant, Diag *diag) {
+    for (size_t i = 0; i < variant->lowered.vectors.count; i++) {
+        const Input *input = &variant->lowered.vectors.items[i];
+        Table *table = input->table;
+        Value value = table && table->constants ? VALUE_UNIT : input_value(input, variant->signature.leaves);
+        if (table && !table_refresh(vm_runtime(vm), table, value, diag))
+            return false;
+        variant->vectors[i] = table ? table->vector : as_foreign(value)->data;
+    }
+    return true;
 }
 
 bool kernel_bind(Vm *vm, Kernel *kernel, const KernelRequest *request, KernelCall *call, Diag *diag) {
@@ -141,15 +148,15 @@ bool kernel_bind(Vm *vm, Kernel *kernel, const KernelRequest *request, KernelCal
         variant = variant->next;
     if (!variant && !(variant = lower_for_launch(vm, specialisation, request, diag)))
         return false;
+    if (!bind_vectors(vm, variant, diag))
+        return false;
     const Lowered *lowered = &variant->lowered;
     for (size_t i = 0; i < lowered->scalars.count; i++)
-        if (!input_scalar(&lowered->scalars.items[i], request, &variant->scalars[i]))
-            return input_refuse(&lowered->scalars.items[i], specialisation->checked, kernel_name(kernel), request,
-                                diag);
+        if (!input_scalar(&lowered->scalars.items[i], request, &variant->signature, &variant->scalars[i]))
+            return input_refuse(&lowered->scalars.items[i], lowered->ir->params.items[i].name, specialisation->checked,
+                                kernel_name(kernel), request, &variant->signature, diag);
     if (!lowered_widenings_are_exact(lowered, variant->scalars, diag))
         return false;
-    for (size_t i = 0; i < lowered->vectors.count; i++)
-        variant->vectors[i] = input_value(&lowered->vectors.items[i], request->args);
     *call = (KernelCall){lowered->ir, variant->scalars, variant->vectors};
     return true;
 }
@@ -159,8 +166,8 @@ const IrKernel *kernel_example(Vm *vm, Kernel *kernel, const int32_t block[3], D
     if (!specialisation)
         return NULL;
     for (const Variant *variant = specialisation->variants; variant; variant = variant->next)
-        if (!variant->signatures && has_block(variant, block) && pins_hold(variant))
+        if (!variant->signature.outlines && has_block(variant, block) && pins_hold(variant))
             return variant->lowered.ir;
-    const Variant *variant = specialisation_lower(vm, specialisation, block, false, NULL, diag);
+    const Variant *variant = specialisation_lower(vm, specialisation, block, false, (LaunchSignature){0}, diag);
     return variant ? variant->lowered.ir : NULL;
 }

@@ -1,7 +1,7 @@
 /* Kernels: from a closure and the arguments of a launch to IR and the values that it needs.
  *
- * Captured functions are inlined. Captured vectors, and scalars that may differ from one launch or closure to the next,
- * become hidden parameters, so that the IR, which keys the program cache, holds none of their values. */
+ * Captured functions are inlined. Captured vectors and arrays, and scalars that may differ from one launch or closure
+ * to the next, become hidden parameters, so that the IR, which keys the program cache, holds none of their values. */
 #pragma once
 
 #include "core/ir/ir.h"
@@ -22,7 +22,7 @@ const char *kernel_name(const Kernel *kernel);
 void kernel_describe(const Kernel *kernel, Buffer *out);
 
 typedef struct KernelRequest {
-    const Value *args; /* plain values: vectors, integers of any type, floats, bools */
+    const Value *args; /* numbers, bools and vectors, and tuples, records, variants and arrays of them */
     size_t arg_count;
     /* For each argument, the width that Int32, Int64, Float32 or Float64 asked for, else IR_VOID; or NULL for none.
      * It matters only where the kernel leaves the width open. */
@@ -33,9 +33,9 @@ typedef struct KernelRequest {
 
 /* Owned by the kernel, and good until the next kernel_bind. */
 typedef struct KernelCall {
-    const IrKernel *ir;    /* lives as long as the kernel */
-    const IrBits *scalars; /* one for each of ir->params */
-    const Value *vectors;  /* one for each IR_VECTOR memory, by its slot */
+    const IrKernel *ir;     /* lives as long as the kernel */
+    const IrBits *scalars;  /* one for each of ir->params */
+    Vector *const *vectors; /* one for each IR_VECTOR memory, by its slot */
 } KernelCall;
 
 /* Matches the arguments to the parameters, lowering the kernel the first time that their kinds and this block are

@@ -2,6 +2,7 @@
 #include "core/kernel/specialisation.h"
 
 #include "core/kernel/check/check.h"
+#include "core/runtime/vector.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -15,7 +16,11 @@ typedef struct Shelf {
 } Shelf;
 
 static void variant_destroy(Variant *variant) {
+    for (size_t i = 0; i < variant->lowered.vectors.count; i++)
+        if (variant->lowered.vectors.items[i].table)
+            vector_destroy(variant->lowered.vectors.items[i].table->vector);
     arena_release(&variant->lowered.arena);
+    arena_release(&variant->signature.arena);
     free(variant);
 }
 
@@ -32,14 +37,15 @@ void specialisation_release(Specialisation *specialisation) {
 }
 
 Variant *specialisation_lower(Vm *vm, Specialisation *specialisation, const int32_t block[3], bool has_threads,
-                              const Value *args, Diag *diag) {
+                              LaunchSignature signature, Diag *diag) {
     Variant *variant = memory_alloc(sizeof *variant);
     variant->request = specialisation->request;
+    variant->signature = signature;
+    variant->request.outlines = signature.outlines;
+    variant->request.args = signature.leaves;
     variant->request.has_threads = has_threads;
     memcpy(variant->request.block, block, sizeof variant->request.block);
-    LowerRequest request = variant->request;
-    request.args = args;
-    if (!lower_kernel(vm, specialisation->checked, &request, &variant->lowered, diag)) {
+    if (!lower_kernel(vm, specialisation->checked, &variant->request, &variant->lowered, diag)) {
         variant_destroy(variant);
         return NULL;
     }

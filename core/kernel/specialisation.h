@@ -4,17 +4,16 @@
  * call of the function around it, the new kernel takes a specialisation that an earlier one left. */
 #pragma once
 
-#include "core/kernel/lower/lower.h"
+#include "core/kernel/arguments.h"
 
 /* The IR for launches with one block, and arguments of the same kinds. */
 typedef struct Variant {
     struct Variant *next;
     Lowered lowered;
     LowerRequest request;
-    uintptr_t *signatures; /* of the arguments; NULL in an example */
-    size_t arg_count;
+    LaunchSignature signature; /* without outlines in an example */
     IrBits *scalars;
-    Value *vectors;
+    Vector **vectors;
 } Variant;
 
 typedef struct Specialisation {
@@ -29,6 +28,7 @@ typedef struct Specialisation {
 /* One that fits the closure, with its captures fresh. The caller releases it. NULL means diag says why. */
 Specialisation *specialisation_find(Vm *vm, Value closure, Diag *diag);
 void specialisation_release(Specialisation *specialisation);
-/* Adds a variant, for the types as they stand. NULL means diag says why. */
+/* Adds a variant, for the types as they stand. It takes the signature, which for an example is empty. NULL means diag
+ * says why. */
 Variant *specialisation_lower(Vm *vm, Specialisation *specialisation, const int32_t block[3], bool has_threads,
-                              const Value *args, Diag *diag);
+                              LaunchSignature signature, Diag *diag);

@@ -9,9 +9,9 @@ extern const char embedded_stdlib_ml[], embedded_bool_ml[], embedded_complex_ml[
 
 /* From stdlib/ */
 extern const LibraryModule operator_primitives, maths_primitives, integer_primitives, string_primitives,
-    channel_primitives, array_module, buffer_module, bytes_module, char_module, float_module, float32_module,
-    float64_module, gc_module, int_module, int32_module, int64_module, printexc_module, printf_module, random_module,
-    string_module, sys_module, unix_module;
+    channel_primitives, array_module, array_in_kernels_module, buffer_module, bytes_module, char_module, float_module,
+    float32_module, float64_module, gc_module, int_module, int32_module, int64_module, printexc_module, printf_module,
+    random_module, string_module, sys_module, unix_module;
 /* From launch/ */
 extern const LibraryModule vector_module, views_module, device_module, execute_module, foreign_module, kernel_module;
 /* From data/ */
@@ -32,6 +32,7 @@ static const LibraryModule *const modules[] = {
     &channel_primitives,
     &(const LibraryModule){"Stdlib", .source = embedded_stdlib_ml},
     &array_module,
+    &array_in_kernels_module,
     &(const LibraryModule){"Bool", .source = embedded_bool_ml},
     &buffer_module,
     &bytes_module,

@@ -94,6 +94,8 @@ static void take_fingerprint(IrKernel *kernel) {
         const IrMemory *memory = kernel->memories.items[i];
         mix(kernel, memory->space | memory->element << 8);
         mix(kernel, memory->stride | (uint64_t)memory->length << 32);
+        for (size_t k = 0; memory->constants && k < memory->constant_count * memory->stride / sizeof(uint32_t); k++)
+            mix(kernel, ((const uint32_t *)memory->constants)[k] | (uint64_t)memory->constant_count << 32);
     }
     ir_walk(&kernel->body, mix_node, kernel);
 }

@@ -1,8 +1,9 @@
 /* Proofs at launch: a walk over the kernel with the ranges of its scalars and grid, repeated until every loop's
  * variables stay within the ranges assumed at its head.
  *
- * Only a branch, or a loop's condition within its body, teaches anything. Memory is unknown. A check teaches nothing,
- * since a thread goes on after failing it; nor does a loop's end, since a stopped loop ends early. */
+ * Only a branch, or a loop's condition within its body, teaches anything. Memory is unknown, but for literal tables. A
+ * check teaches nothing, since a thread goes on after failing it; nor does a loop's end, since a stopped loop ends
+ * early. */
 #include "core/ir/analysis/proofs.h"
 
 #include "core/ir/analysis/affine.h"
@@ -293,6 +294,17 @@ static bool may_wrap(const IrNode *node) {
     return (node->op == IR_ADD || node->op == IR_SUB || node->op == IR_MUL) && ir_type_is_integer(node->type);
 }
 
+/* Of the constants that a load from a literal table can reach. Where its guard fails, it gives 0. */
+static Range range_in_table(Prover *prover, const IrNode *load) {
+    Range reached = range_intersection(range_of(prover, load->args[0]), (Range){0, load->memory->constant_count - 1L});
+    bool may_be_skipped = range_is_empty(reached) || (load->guard && !range_is(range_of(prover, load->guard), true));
+    Range values = may_be_skipped ? range_point(0) : (Range){INT64_MAX, INT64_MIN};
+    for (int64_t i = reached.low; i <= reached.high; i++)
+        values = range_union(values, range_point(ir_bits_int(load->type, ir_load_constant(load, (uint32_t)i))));
+    prover->formulas.steps += load->memory->constant_count / 64;
+    return values;
+}
+
 /* For a node that gives an integer or a bool. */
 static Formula *evaluate(Prover *prover, const IrNode *node) {
     Formulas *formulas = &prover->formulas;
@@ -308,6 +320,8 @@ static Formula *evaluate(Prover *prover, const IrNode *node) {
         if (ir_op_class(node->op) == IR_PURE && node->op != IR_CALL && a)
             return formula_apply(formulas, node->op, node->type, a, result_of(prover, node->args[1]),
                                  result_of(prover, node->args[2]));
+        if (node->op == IR_LOAD && node->memory->constants)
+            return formula_of_unknown(formulas, node->type, range_in_table(prover, node));
         if (node->op == IR_LOAD && ir_memory_is_narrow(node->memory)) {
             ScalarType element = node->memory->element;
             return formula_of_unknown(formulas, node->type, (Range){scalar_least(element), scalar_greatest(element)});

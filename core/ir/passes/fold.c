@@ -279,6 +279,17 @@ static void fold_store(Folder *folder, const IrNode *old) {
     remember(folder, arena_copy(rewriter->builder.arena, &load, sizeof load), store->args[1]);
 }
 
+/* A literal table needs no load at an index that has become a constant. */
+static IrNode *fold_load(Folder *folder, const IrNode *old) {
+    IrRewriter *rewriter = &folder->rewriter;
+    IrAddress address = rewritten_address(rewriter, old);
+    bool is_made = !address.guard || (address.guard->op == IR_CONST && address.guard->bits);
+    if (old->memory->constants && is_made && address.index->op == IR_CONST &&
+        address.index->bits < old->memory->constant_count)
+        return number(folder, ir_const(&rewriter->builder, old->type, ir_load_constant(old, address.index->bits)));
+    return loads_may_merge(rewriter->old, old->memory) ? fold_value(folder, old) : rewrite_keep(rewriter, old);
+}
+
 static void learn(Folder *folder, const IrNode *old_local, IrNode *value) {
     FoldedVariable *variable = &folder->variables[old_local->id];
     log_undo(folder, (FoldUndo){.variable = variable, .before = *variable});
@@ -356,8 +367,7 @@ IrNode *fold_node(IrRewriter *rewriter, const IrNode *old) {
     case IR_CHECK: fold_check(folder, old); return NULL;
     case IR_BARRIER: folder->barriers++; return rewrite_keep(rewriter, old);
     case IR_STORE: fold_store(folder, old); return NULL;
-    case IR_LOAD:
-        return loads_may_merge(rewriter->old, old->memory) ? fold_value(folder, old) : rewrite_keep(rewriter, old);
+    case IR_LOAD: return fold_load(folder, old);
     default:
         if (ir_op_class(old->op) == IR_CONTROL)
             return fold_control(folder, old);

@@ -41,10 +41,16 @@ typedef struct IndexSearch {
     bool is_found;
 } IndexSearch;
 
+/* Constant indices turn a short private array into variables, and a short literal table into constants. */
+static bool vanishes_when_unrolled(const IrMemory *memory) {
+    if (memory->constants)
+        return memory->constant_count <= MAX_SCALARISED_LENGTH;
+    return memory->space == IR_PRIVATE && memory->length <= MAX_SCALARISED_LENGTH;
+}
+
 static void find_counted_index(void *context, IrNode *node) {
     IndexSearch *search = context;
-    if (!search->is_found && node->memory && node->op != IR_CLEAR && node->memory->space == IR_PRIVATE &&
-        node->memory->length <= MAX_SCALARISED_LENGTH)
+    if (!search->is_found && node->memory && node->op != IR_CLEAR && vanishes_when_unrolled(node->memory))
         search->is_found = depends_on_counter(node->args[0], search->loop, 0);
 }
 

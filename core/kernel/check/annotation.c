@@ -73,8 +73,8 @@ static KType *expand(Translator *translator, const TypeDecl *decl, KTypeList arg
 }
 
 static KType *translate_memory(Translator *translator, KType *element, KSet storage, bool is_array) {
-    if (!ktype_narrow(translator->types, element, KSET_DATA))
-        return lacking(translator, "a vector or array that holds vectors, arrays or functions");
+    if (!ktype_narrow(translator->types, element, is_array ? KSET_ELEMENT : KSET_DATA))
+        return lacking(translator, is_array ? "an array of functions" : "a vector of vectors, arrays or functions");
     KType *type = ktype_memory(translator->types, element, storage);
     type->is_array = is_array;
     type->origin = translator->span;
@@ -199,6 +199,14 @@ KType *kcheck_payload_type(KCheck *check, const Constructor *exception, Span spa
         if (type_resolve(exception->args.items[i])->tag == TYPE_ARROW)
             *lacking = "a function";
     return payload;
+}
+
+KType *ktype_of_decl(KTypes *types, const TypeDecl *decl, Span span, const char **problem) {
+    Translator translator = translator_at(types, span);
+    translator.problem = *problem;
+    KType *type = translate_named(&translator, decl, (KTypeList){0}, NULL, NULL);
+    *problem = translator.problem;
+    return type;
 }
 
 const TypeDecl *kcheck_option_decl(KCheck *check) {

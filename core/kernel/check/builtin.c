@@ -112,6 +112,7 @@ Term *kcheck_intrinsic(KCheck *check, IntrinsicUse use, const char *name, TermLi
     case ACTION_GET: return kcheck_as_host_int(check, kcheck_element(check, args.items[0], args.items[1], span));
     case ACTION_SET:
         return kcheck_assign(check, kcheck_element(check, args.items[0], args.items[1], span), args.items[2], span);
+    case ACTION_FILLED_ARRAY: return kcheck_filled_array(check, row->detail, args, span);
     case ACTION_PIPE: return check_pipe(check, row->detail, args, span);
     case ACTION_IGNORE: lint_ignored(check, args.items[0]); break;
     default: break;
@@ -123,6 +124,7 @@ Term *kcheck_intrinsic(KCheck *check, IntrinsicUse use, const char *name, TermLi
     if (row->action == ACTION_ATOMIC || row->action == ACTION_ATOMIC_STEP) {
         check_atomic_storage(check, args.items[0]);
         kcheck_subscript(check, args.items[1]);
+        ktype_resolve(args.items[0]->type)->is_written = true;
     }
     if (row->action == ACTION_PART)
         return term_part(check, args.items[0], row->detail, span);

@@ -18,6 +18,9 @@ static KCheck begin(Vm *vm, Captures *captures, const Capture *closure, Diag *di
 static bool may_be_either_float(const Term *term) {
     bool is_source = term->kind == TERM_CONSTANT || term->kind == TERM_ARGUMENT || term->kind == TERM_CAPTURE ||
                      term->kind == TERM_INTRINSIC;
+    /* A table or a structured argument may have floats anywhere inside it. */
+    if ((term->kind == TERM_ARGUMENT || term->kind == TERM_CAPTURE) && ktype_resolve(term->type)->is_compound)
+        return true;
     return is_source && (ktype_resolve(term->type)->allowed & KSET_FLOAT) == KSET_FLOAT;
 }
 
@@ -31,8 +34,10 @@ static Checked *finish(KCheck *check, bool is_kernel) {
     }
     if (check->has_refs && !check->has_failed)
         kcheck_refs(check, is_kernel);
+    if (!check->has_failed)
+        kcheck_note_element_fields(check);
     if (check->assigned_fields.count > 0 && !check->has_failed)
-        kcheck_aliases(check);
+        kcheck_aliases(check, is_kernel);
     lints_finish(check, is_kernel && !check->has_failed);
     if (!check->has_failed)
         return check->checked;
@@ -40,16 +45,29 @@ static Checked *finish(KCheck *check, bool is_kernel) {
     return NULL;
 }
 
+/* Where the code takes an element of that type for an array, as in `v.(r).(c)`. */
+static Span use_as_array(const KCheck *check, KType *element, Span otherwise) {
+    for (size_t i = 0; i < check->terms.count; i++) {
+        const Term *term = check->terms.items[i], *memory = term->kind == TERM_ELEMENT ? term->parts.items[0] : NULL;
+        if (memory && ktype_resolve(memory->type) == ktype_resolve(element) && span_is_users(memory->span))
+            return memory->span;
+    }
+    return otherwise;
+}
+
 static void check_parameters(KCheck *check) {
     const KVariableList *params = &check->checked->params;
     for (size_t i = 0; i < params->count; i++) {
         const KVariable *param = params->items[i];
-        if (!ktype_narrow(&check->types, param->type, KSET_SCALAR | KSET(KTYPE_UNIT) | KSET(KTYPE_MEMORY)) &&
-            kcheck_fail(check, param->span, "a kernel's parameter is a number, a bool or a vector, but this one is %s",
-                        kcheck_a(check, param->type)))
-            diag_hint(check->diag, ktype_as(param->type, KTYPE_TUPLE)
-                                       ? "parameters follow each other without commas, as in `let%%kernel k a b = ...`"
-                                       : "a kernel can capture such a value, or take it in a vector");
+        const KType *memory = ktype_as(param->type, KTYPE_MEMORY);
+        if (!memory || memory->is_array || ktype_narrow(&check->types, memory->parts.items[0], KSET_DATA))
+            continue;
+        if (!kcheck_fail(check, use_as_array(check, memory->parts.items[0], param->span),
+                         "only a vector or an array has elements, but this is an element of the vector %s",
+                         param->name))
+            continue;
+        diag_hint(check->diag, "a vector with a shape takes all its indices at once, as in `v.(r, c)`");
+        diag_hint(check->diag, "to pass an array of arrays, say so, as in `(%s : float array array)`", param->name);
     }
 }
 
@@ -74,8 +92,7 @@ Checked *kcheck_kernel(Vm *vm, Captures *captures, const Capture *closure, Diag 
         kcheck_fail(&check, function->span, "a kernel is a function, but this is %s", kcheck_a(&check, function->type)))
         diag_hint(diag, "give it parameters, as in `let%%kernel k (v : float32 vector) = ...`");
     if (!check.has_failed) {
-        check.checked->body =
-            kcheck_apply_open(&check, function, KSET_DATA | KSET(KTYPE_MEMORY), &check.checked->params);
+        check.checked->body = kcheck_apply_open(&check, function, KSET_ELEMENT, &check.checked->params);
         check_parameters(&check);
         check_result(&check, check.checked->body);
     }

@@ -13,6 +13,18 @@ Checked *kcheck_function(Vm *vm, Captures *captures, Capture *closure, Diag *dia
 
 /* The type of a vector of that kind. */
 KType *ktype_of_vector(KTypes *types, const Kind *kind);
+/* A fresh instance of a record or variant. If a part of it is something that kernels lack, `problem` says what. */
+KType *ktype_of_decl(KTypes *types, const TypeDecl *decl, Span span, const char **problem);
+
+typedef struct OutlineReader {
+    KTypes *types;
+    Span span;
+    bool has_open_ints;  /* an int may have either width */
+    bool is_argument;    /* so may an int32 and an int64 */
+    const char *problem; /* the first thing that kernels lack, such as "a string"; or NULL */
+} OutlineReader;
+
+KType *ktype_of_outline(OutlineReader *reader, const Outline *outline);
 /* Whether it is a plain integer that no int32 holds. */
 bool literal_needs_int64(const Literal *literal);
 /* For making types from the session's declarations and kinds. */

@@ -198,6 +198,16 @@ static void note_assigned_field(KCheck *check, const Field *field) {
     LIST_PUSH(check->arena, &check->assigned_fields, field);
 }
 
+void kcheck_note_element_fields(KCheck *check) {
+    for (size_t i = 0; i < check->terms.count; i++) {
+        const Term *place = check->terms.items[i]->kind == TERM_ASSIGN ? check->terms.items[i]->parts.items[0] : NULL;
+        if (!place || place->kind != TERM_PART || term_root(place)->kind != TERM_ELEMENT)
+            continue;
+        if (ktype_resolve(term_root(place)->parts.items[0]->type)->shares_elements && term_field(place)->is_mutable)
+            note_assigned_field(check, term_field(place));
+    }
+}
+
 /* Of an assignment to a field of a record that is not an element. */
 static void check_field_place(KCheck *check, const Term *place) {
     const Field *field = term_field(place);
@@ -247,7 +257,7 @@ void kcheck_subscript(KCheck *check, const Term *index) {
 }
 
 Term *kcheck_element(KCheck *check, Term *memory, Term *index, Span span) {
-    KType *element = kcheck_open(check, KSET_DATA), *wanted = ktype_memory(&check->types, element, KSET_STORAGE);
+    KType *element = kcheck_open(check, KSET_ELEMENT), *wanted = ktype_memory(&check->types, element, KSET_STORAGE);
     if (!ktype_unify(&check->types, wanted, memory->type) &&
         kcheck_fail(check, memory->span, "only a vector or an array has elements, but this is %s",
                     kcheck_a(check, memory->type))) {
@@ -255,6 +265,9 @@ Term *kcheck_element(KCheck *check, Term *memory, Term *index, Span span) {
         if (memory->kind == TERM_ELEMENT)
             diag_hint(check->diag, "a vector with a shape takes all its indices at once, as in `v.(r, c)`");
     }
+    if (ktype_as(index->type, KTYPE_TUPLE) && ktype_as(element, KTYPE_MEMORY) &&
+        kcheck_fail(check, index->span, "an array of arrays takes one index at a time"))
+        diag_hint(check->diag, "write `a.(r).(c)`");
     kcheck_subscript(check, index);
     return term_of(check, TERM_ELEMENT, element, span, memory, index, NULL);
 }
@@ -271,5 +284,7 @@ Term *kcheck_assign(KCheck *check, Term *place, Term *value, Span span) {
         diag_label(check->diag, place->span, "holds %s", held);
         kcheck_explain(check, place->type, value);
     }
+    if (term_root(place)->kind == TERM_ELEMENT)
+        ktype_resolve(term_root(place)->parts.items[0]->type)->is_written = true;
     return term_of(check, TERM_ASSIGN, kcheck_scalar(check, KTYPE_UNIT), span, place, value, NULL);
 }

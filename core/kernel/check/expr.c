@@ -185,10 +185,8 @@ static Term *dispatch(KCheck *check, const Expr *expr) {
     case EXPR_FOR: return check_for(check, expr);
     case EXPR_ASSERT: return check_assert(check, expr);
     case EXPR_TYPED: return check_typed(check, expr);
-    case EXPR_ARRAY:
-        return refuse(check, expr, "an array literal",
-                      "capture a vector, or fill an array from `create_array n Local`");
-    case EXPR_LIST: return refuse(check, expr, "a list", "use a tuple or a vector; an element is written `v.(i)`");
+    case EXPR_ARRAY: return kcheck_array_literal(check, expr);
+    case EXPR_LIST: return refuse(check, expr, "a list", "an array is written `[| a; b |]`, and its element `v.(i)`");
     default: return refuse(check, expr, "another kernel", "write it as a plain function, which kernels can call");
     }
 }

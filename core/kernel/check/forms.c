@@ -100,11 +100,23 @@ static Term *check_printf(KCheck *check, const Expr *call) {
     return term;
 }
 
+static void check_shape(KCheck *check, const Term *size) {
+    const KType *shape = ktype_as(size->type, KTYPE_TUPLE);
+    if (!shape)
+        kcheck_expect_tag(check, size, KTYPE_INT32, "the size of an array");
+    else if (shape->parts.count > SHAPE_MAX_RANK)
+        kcheck_fail(check, size->span, "an array has at most %d axes, but here are %zu", SHAPE_MAX_RANK,
+                    shape->parts.count);
+    for (size_t i = 0; shape && i < shape->parts.count; i++)
+        kcheck_expect_tag(check, &(Term){.kind = TERM_UNKNOWN, .type = shape->parts.items[i], .span = size->span},
+                          KTYPE_INT32, "the length of an axis");
+}
+
 /* Without a size, one element for each block_dim_x. */
 static Term *new_array(KCheck *check, KType *element, const Expr *size, bool is_shared, Span span) {
     Term *count = size ? kcheck_expr(check, size) : NULL;
     if (count)
-        kcheck_expect_tag(check, count, KTYPE_INT32, "the size of an array");
+        check_shape(check, count);
     KType *type = ktype_memory(&check->types, element, KSET_STORAGE);
     type->is_array = true;
     Term *term = term_of(check, TERM_ARRAY, type, span, count, NULL, NULL);

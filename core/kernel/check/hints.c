@@ -38,9 +38,9 @@ static const Hint hints[] = {
     {" __syncthreads_count __syncthreads_or __syncthreads_and __reduce_add_sync ",
      "`block_reduce (+) x` and `warp_reduce (+) x` combine a value from each thread"},
     {" Random. ", "in a kernel, random numbers come from `Rand.uniform seed i`, `Rand.normal` and `Rand.bits`"},
-    {" Array.make Array.init Vector.create Vector.init ",
-     "a thread gets an array of its own from `create_array n Local`; vectors are made on the host and passed in"},
-    {" List. Array. Hashtbl. Vector. ", "keep the data in a vector, and go through it with a `for` loop"},
+    {" Vector.create Vector.init ",
+     "a thread gets an array of its own from `Array.make n x`; vectors are made on the host and passed in"},
+    {" List. Array. Hashtbl. Vector. ", "keep the data in an array or a vector, and go through it with a `for` loop"},
     {" Parallel. Execute. ", "a kernel cannot launch another; launch both from the host, one after the other"},
 };
 

@@ -13,7 +13,7 @@ typedef struct Definitions {
 
 /* The IR names a ref or an array after the variable that it is made for. */
 static void name_after(Term *value, const KVariable *variable) {
-    if (value->kind == TERM_ARRAY || value->kind == TERM_REF)
+    if (value->kind == TERM_ARRAY || value->kind == TERM_ARRAY_LITERAL || value->kind == TERM_REF)
         value->text = variable->name;
     if (value->kind == TERM_REF)
         name_after(value->parts.items[0], variable);

@@ -68,6 +68,7 @@ static bool only_computes(const Term *term) {
     case TERM_FUNCTION:
     case TERM_VARIABLE:
     case TERM_TUPLE:
+    case TERM_ARRAY_LITERAL:
     case TERM_CONSTRUCT:
     case TERM_PART:
     case TERM_ELEMENT:

@@ -1,5 +1,6 @@
 /* Names: locals, intrinsics, and the host's values as terms. */
 #include "core/kernel/check/state.h"
+#include "core/types/checker.h"
 
 #include <string.h>
 
@@ -86,7 +87,8 @@ static Term *capture_data(KCheck *check, const Capture *capture, Span span) {
     bool was_fine = !check->has_failed;
     KType *type = kcheck_declared_type(check, decl, span);
     if (was_fine && check->has_failed && decl->primitive == PRIMITIVE_LIST)
-        diag_hint(check->diag, "copy %s into a vector with Vector.of_list", capture->name);
+        diag_hint(check->diag, "a kernel can read an array: on the host, make one with `Array.of_list %s`",
+                  capture->name);
     size_t index =
         decl->primitive == PRIMITIVE_EXN ? kcheck_captured_exception(check, capture->value, span) : constructor->index;
     TermList parts = capture_parts(check, capture, CAPTURE_PART, constructor->args.count, span);
@@ -101,12 +103,22 @@ static Term *capture_data(KCheck *check, const Capture *capture, Span span) {
     return term;
 }
 
+/* A function of the library's that kernels cannot run as it is may have a version for them. */
+static const Binder *kernel_version(KCheck *check, const char *library_name) {
+    const Binder *binder =
+        checker_library_value(vm_checker(check->vm), arena_printf(check->arena, "%s_in_kernel", library_name));
+    return binder && binder->value ? binder : NULL;
+}
+
 static Term *capture_function(KCheck *check, const Capture *capture, Span span) {
     check->checked->takes_function |= !capture->is_fixed;
     const char *library_name = function_library_name(capture->value);
     IntrinsicUse use = library_name ? intrinsic_find(library_name) : (IntrinsicUse){0};
     if (use.row)
         return kcheck_intrinsic_value(check, use, library_name, span);
+    const Binder *stand_in = library_name ? kernel_version(check, library_name) : NULL;
+    if (stand_in)
+        capture = capture_root(check->captures, stand_in->value, true);
     if (value_is(capture->value, OBJECT_BUILTIN)) {
         kcheck_refuse_function(check, span, library_name);
         return term_unknown(check, span);
@@ -115,6 +127,8 @@ static Term *capture_function(KCheck *check, const Capture *capture, Span span) 
     function->is_closure = true;
     if (!function->syntax->fun.name && capture->name && span_is_users(span))
         function->name = capture->name;
+    if (stand_in)
+        function->name = library_name;
     if (!check->checked->user_span.source && !function->syntax->span.source->is_library)
         check->checked->user_span = function->syntax->span;
     Term *term = kcheck_function_value(check, function, span);
@@ -142,18 +156,15 @@ static Term *capture_partial(KCheck *check, const Capture *capture, Span span) {
 static Term *refuse_capture(KCheck *check, const Capture *capture, Span span) {
     Value value = capture->value;
     const char *what = value_is(value, OBJECT_STRING)    ? "string"
-                       : value_is(value, OBJECT_ARRAY)   ? "host array"
                        : value_is(value, OBJECT_FOREIGN) ? as_foreign(value)->class->name
                                                          : "value";
     if (!kcheck_refuse(check, span, arena_printf(check->arena, "the %s %s", what, capture->name)))
         return term_unknown(check, span);
-    if (value_is(value, OBJECT_ARRAY))
-        diag_hint(check->diag, "copy it into a vector, as in `Vector.of_array Float32 %s`", capture->name);
-    else if (strcmp(what, "kernel") == 0)
+    if (strcmp(what, "kernel") == 0)
         diag_hint(check->diag, "a kernel cannot call another; put what they share in a `let[@sarek.module]` function");
     else
         diag_note(check->diag,
-                  "kernels use numbers, bools, vectors, plain functions, and records and variants of those");
+                  "kernels use numbers, bools, vectors, plain functions, and arrays, records and variants of those");
     return term_unknown(check, span);
 }
 
@@ -163,6 +174,7 @@ static Term *capture_object(KCheck *check, Capture *capture, Span span) {
     case OBJECT_INT64: return capture_scalar(check, KSET(KTYPE_INT64), span);
     case OBJECT_TUPLE:
         return term_tuple(check, capture_parts(check, capture, CAPTURE_PART, value_length(capture->value), span), span);
+    case OBJECT_ARRAY: return kcheck_table(check, capture, span);
     case OBJECT_DATA: return capture_data(check, capture, span);
     case OBJECT_CLOSURE:
     case OBJECT_BUILTIN: return capture_function(check, capture, span);

@@ -239,6 +239,15 @@ Term *kcheck_assign(KCheck *check, Term *place, Term *value, Span span);
 bool kcheck_select_field(KCheck *check, KType *type, const FieldName *name, size_t *index);
 bool kcheck_select_constructor(KCheck *check, KType *type, const Path *path, const Constructor *resolved,
                                bool has_argument, size_t *index);
+/* Records the fields that are assigned in the elements of OCaml's arrays, which only the final types tell from vectors.
+ */
+void kcheck_note_element_fields(KCheck *check);
+
+/* arrays.c */
+Term *kcheck_array_literal(KCheck *check, const Expr *expr);
+/* Array.init, or else Array.make. */
+Term *kcheck_filled_array(KCheck *check, bool calls_function, TermList args, Span span);
+Term *kcheck_table(KCheck *check, Capture *capture, Span span);
 
 /* pattern.c */
 /* Brings its variables into scope. */
@@ -264,7 +273,7 @@ Term *kcheck_call(KCheck *check, const Callable *callable, TermList args, Span s
 /* refs/ and aliases/: two passes over the whole of the checked code, in this order. */
 /* The arguments of a kernel are plain values, while those of a helper may be anything. */
 void kcheck_refs(KCheck *check, bool arguments_are_plain);
-void kcheck_aliases(KCheck *check);
+void kcheck_aliases(KCheck *check, bool is_kernel);
 
 /* builtin.c and forms.c */
 Term *kcheck_intrinsic(KCheck *check, IntrinsicUse use, const char *name, TermList args, Span span);

@@ -35,7 +35,7 @@ static Value read_step(const Capture *capture, Value closure) {
     Value from = capture->parent ? capture->parent->value : closure;
     switch (capture->step) {
     case CAPTURE_NAME: return closure_capture(from, capture->binder);
-    case CAPTURE_PART: return (value_is(from, OBJECT_TUPLE) ? as_items(from) : as_fields(from))[capture->index];
+    case CAPTURE_PART: return (value_is(from, OBJECT_DATA) ? as_fields(from) : as_items(from))[capture->index];
     case CAPTURE_FUNCTION: return partial_function(from);
     case CAPTURE_ARGUMENT: return partial_args(from)[capture->index];
     default: return from;
@@ -46,6 +46,7 @@ static Capture *add_capture(Captures *captures, Capture wanted, Value closure) {
     Capture *capture = arena_copy(captures->arena, &wanted, sizeof wanted);
     capture->value = read_step(capture, closure);
     capture->form = form_of(capture->value);
+    capture->is_fixed &= !value_is(capture->value, OBJECT_ARRAY);
     source_retain(capture->form.source);
     LIST_PUSH(captures->arena, &captures->all, capture);
     if (!capture->is_fixed)
@@ -92,6 +93,8 @@ bool captures_refresh(Captures *captures, Value closure) {
         CaptureForm now = form_of(capture->value), then = capture->form;
         if (now.tag != then.tag || now.identity != then.identity || now.length != then.length ||
             now.source != then.source)
+            return false;
+        if (capture->outline && !outline_fits(capture->outline, capture->value))
             return false;
     }
     return true;

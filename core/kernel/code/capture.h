@@ -1,15 +1,17 @@
 /* Captures: the host values that a kernel reaches, each as a path from its closure.
  *
- * What is reached from a global through immutable steps is fixed, and is read once. The rest is read again at each
- * launch, and checked code serves any closure in which those paths lead to values of the same form. */
+ * What is reached from a global through immutable steps is fixed, and is read once, unless it is an array. The rest is
+ * read again at each launch, and checked code serves any closure in which those paths lead to values of the same form.
+ */
 #pragma once
 
+#include "core/kernel/code/outline.h"
 #include "core/vm/function.h"
 
 typedef enum CaptureStep {
     CAPTURE_ROOT,
     CAPTURE_NAME,     /* a free name of a closure */
-    CAPTURE_PART,     /* an item of a tuple, or a field */
+    CAPTURE_PART,     /* an item of a tuple or an array, or a field */
     CAPTURE_FUNCTION, /* of a partial application */
     CAPTURE_ARGUMENT, /* likewise */
 } CaptureStep;
@@ -31,8 +33,9 @@ typedef struct Capture {
     Span span; /* of its first use */
     bool is_fixed;
     CaptureForm form;
-    Value value;        /* as last read */
-    struct KType *type; /* for the checker, of a vector */
+    Value value;            /* as last read */
+    struct KType *type;     /* for the checker, of a vector */
+    const Outline *outline; /* of an array that the checker has used; it is a part of the form */
 } Capture;
 
 typedef struct Captures {

@@ -24,8 +24,9 @@ typedef enum Action {
     ACTION_INCREMENT, /* by `detail` */
     ACTION_GET,
     ACTION_SET,
-    ACTION_PART, /* `detail` of a pair */
-    ACTION_PIPE, /* the function is the argument `detail` */
+    ACTION_FILLED_ARRAY, /* with what a function gives if `detail`, else with one value */
+    ACTION_PART,         /* `detail` of a pair */
+    ACTION_PIPE,         /* the function is the argument `detail` */
     /* Left to the lowering. */
     ACTION_IGNORE,
     ACTION_CONSTANT, /* the Constant `detail` */

@@ -45,6 +45,12 @@ KType *ktype_memory(KTypes *types, KType *element, KSet storage) {
     return ktype_compound(types, KTYPE_MEMORY, parts);
 }
 
+KType *ktype_array(KTypes *types, KType *element) {
+    KType *type = ktype_memory(types, element, KSET(KTYPE_WHOLE));
+    type->is_array = type->shares_elements = true;
+    return type;
+}
+
 KType *ktype_resolve(KType *type) {
     while (type->link)
         type = type->link;
@@ -142,8 +148,12 @@ static bool unify(KTypes *types, KType *expected, KType *found, int *budget) {
     for (size_t i = 0; i < a->parts.count; i++)
         if (!unify(types, a->parts.items[i], b->parts.items[i], budget))
             return false;
-    if (a->allowed == KSET(KTYPE_MEMORY))
-        merge(types, a, b)->is_array = a->is_array || b->is_array;
+    if (a->allowed == KSET(KTYPE_MEMORY)) {
+        KType *root = merge(types, a, b);
+        root->is_array = a->is_array || b->is_array;
+        root->is_written = a->is_written || b->is_written;
+        root->shares_elements = a->shares_elements || b->shares_elements;
+    }
     return covers_callables(a, b);
 }
 
@@ -216,10 +226,15 @@ ScalarType ktype_narrow_storage(KType *memory) {
 size_t ktype_leaves(KType *type, IrType *leaves) {
     type = ktype_resolve(type);
     KTag tag = ktype_tag(type);
+    if (tag == KTYPE_MEMORY) {
+        for (size_t i = 0; leaves && i < MEMORY_LEAVES; i++)
+            leaves[i] = IR_INT32;
+        return MEMORY_LEAVES;
+    }
     size_t count = tag != KTYPE_UNIT && tag != KTYPE_TUPLE && tag != KTYPE_RECORD;
     if (count && leaves)
         leaves[0] = ktype_ir(type);
-    for (size_t i = 0; i < type->parts.count && tag != KTYPE_MEMORY && tag != KTYPE_REF; i++)
+    for (size_t i = 0; i < type->parts.count && tag != KTYPE_REF; i++)
         count += ktype_leaves(type->parts.items[i], leaves ? leaves + count : NULL);
     return count;
 }
@@ -317,15 +332,26 @@ const char *ktype_show(Arena *arena, KType *type, KTypeList *variables) {
     return text;
 }
 
+const char *ktype_part_name(Arena *arena, const char *whole, KType *type, size_t part) {
+    const TypeDecl *decl = ktype_resolve(type)->decl;
+    if (!decl)
+        return arena_printf(arena, "%s.%zu", whole, part + 1);
+    const char *member =
+        decl->form == DECL_RECORD ? decl->fields.items[part]->name : decl->constructors.items[part]->name;
+    return arena_printf(arena, "%s.%s", whole, member);
+}
+
 const char *ktype_with_article(Arena *arena, KType *type) {
     if (ktype_is(type, KSET(KTYPE_UNIT)))
         return "unit";
     const char *text = ktype_show(arena, type, NULL);
     if (strcmp(text, "'a") == 0)
-        return ktype_resolve(type)->allowed & KSET(KTYPE_MEMORY) ? "a number, a bool or a vector" : "a plain value";
+        return ktype_resolve(type)->allowed & KSET(KTYPE_MEMORY) ? "a value of any type" : "a plain value";
     if (ktype_as(type, KTYPE_TUPLE))
         return arena_printf(arena, "a tuple (%s)", text);
     if (strcmp(text, "'a vector") == 0)
         return "a vector";
+    if (strcmp(text, "'a array") == 0)
+        return "an array";
     return arena_printf(arena, "%s %s", strchr("aeio", *text) ? "an" : "a", text);
 }

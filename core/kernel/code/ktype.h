@@ -36,7 +36,8 @@ enum {
     KSET_ORDERED = KSET_NUMBER | KSET(KTYPE_CHAR),
     KSET_SCALAR = KSET_ORDERED | KSET(KTYPE_BOOL),
     KSET_DATA = KSET_SCALAR | KSET(KTYPE_UNIT) | KSET(KTYPE_TUPLE) | KSET(KTYPE_RECORD) | KSET(KTYPE_VARIANT),
-    KSET_ANY = KSET_DATA | KSET(KTYPE_MEMORY) | KSET(KTYPE_FUNCTION),
+    KSET_ELEMENT = KSET_DATA | KSET(KTYPE_MEMORY), /* of an array; that of a vector is data */
+    KSET_ANY = KSET_ELEMENT | KSET(KTYPE_FUNCTION),
     KSET_STORAGE = KSET(KTYPE_WHOLE + SCALAR_COUNT) - KSET(KTYPE_WHOLE),
 };
 
@@ -54,11 +55,13 @@ typedef LIST(KType *) KTypeList;
 struct KType {
     KType *link; /* what it was unified with, or NULL */
     KSet allowed;
-    uint8_t rank;      /* bounds the links that lead here */
-    bool is_compound;  /* it has one tag, and the fields below */
-    bool prefers_wide; /* its default has 64 bits */
-    bool is_array;     /* a memory that messages call an array */
-    Span origin;       /* where it was last narrowed */
+    uint8_t rank;         /* bounds the links that lead here */
+    bool is_compound;     /* it has one tag, and the fields below */
+    bool prefers_wide;    /* its default has 64 bits */
+    bool is_array;        /* a memory that messages call an array */
+    bool is_written;      /* a memory that the code writes, after making it */
+    bool shares_elements; /* an array of OCaml's, whose records the host shares, where it copies a vector's */
+    Span origin;          /* where it was last narrowed */
     KTypeList parts;
     const TypeDecl *decl;
     KTypeList args; /* of `decl` */
@@ -81,6 +84,8 @@ KType *ktype_open(KTypes *types, KSet allowed, Span origin);
 KType *ktype_scalar(KTypes *types, KTag tag);
 KType *ktype_compound(KTypes *types, KTag tag, KTypeList parts);
 KType *ktype_memory(KTypes *types, KType *element, KSet storage);
+/* An array of OCaml's own. */
+KType *ktype_array(KTypes *types, KType *element);
 
 KType *ktype_resolve(KType *type);
 /* Unified memories become one type, so a memory's type tells which vectors and arrays a value may be. A function
@@ -108,8 +113,12 @@ size_t ktype_ref_depth(KType *type);
 /* With the default applied. */
 KTag ktype_tag(KType *type);
 
-/* A value is a row of scalars, its leaves: a variant's tag comes before all of its payloads, and a memory, function or
- * ref is an int32 that says which. Returns their number, and gives their types unless `leaves` is NULL. */
+/* A vector or array is three int32s: which store it is in, where it starts there, and its length. A store has several
+ * only if they are the rows of an outer array; a vector's two other leaves are not used. */
+enum { LEAF_STORE, LEAF_START, LEAF_LENGTH, MEMORY_LEAVES };
+
+/* A value is a row of scalars, its leaves: a variant's tag comes before all of its payloads, and a function or ref is
+ * an int32 that says which. Returns their number, and gives their types unless `leaves` is NULL. */
 size_t ktype_leaves(KType *type, IrType *leaves);
 /* The leaves before that part. */
 size_t ktype_part_offset(KType *type, size_t part);
@@ -125,5 +134,7 @@ ScalarType ktype_narrow_storage(KType *memory);
 const char *kset_name(KSet set);
 /* With `variables`, open types are 'a, 'b and so on by their place in that list, which grows; otherwise words. */
 const char *ktype_show(Arena *arena, KType *type, KTypeList *variables);
+/* Of a tuple, record or variant called `whole`: "p.2", "p.mass", "p.Some". */
+const char *ktype_part_name(Arena *arena, const char *whole, KType *type, size_t part);
 /* "an int32", "a float32 vector" */
 const char *ktype_with_article(Arena *arena, KType *type);

@@ -86,35 +86,36 @@ typedef struct Instance {
 } Instance;
 
 typedef enum TermKind {
-    TERM_CONSTANT,   /* literal */
-    TERM_ARGUMENT,   /* the launch's argument `index` */
-    TERM_CAPTURE,    /* the scalar or vector in `capture` */
-    TERM_FUNCTION,   /* the callable `index` */
-    TERM_VARIABLE,   /* variable */
-    TERM_TUPLE,      /* parts; a record too */
-    TERM_CONSTRUCT,  /* the constructor `index`, of parts[0] */
-    TERM_PART,       /* the part `index` of parts[0] */
-    TERM_ELEMENT,    /* parts[0].(parts[1]) */
-    TERM_REF,        /* a new ref that holds parts[0]; with `capture`, the host's */
-    TERM_READ,       /* parts[0], with those of its refs read that this term's type lacks */
-    TERM_ASSIGN,     /* parts[0] <- parts[1]; the place is a read or an element, or a field of one or of a variable */
-    TERM_ARRAY,      /* of parts[0] elements, or one for each block_dim_x */
-    TERM_LET,        /* let pattern = parts[0] in parts[1] */
-    TERM_SEQUENCE,   /* parts */
-    TERM_IF,         /* if parts[0] then parts[1] else parts[2] */
-    TERM_MATCH,      /* match parts[0] with cases */
-    TERM_WHILE,      /* while parts[0] do parts[1] */
-    TERM_FOR,        /* for pattern = parts[0] to parts[1] do parts[2] */
-    TERM_ASSERT,     /* parts[0]; with `text`, the message of a failwith */
-    TERM_EXIT,       /* the ExitKind `index`: break, continue or return */
-    TERM_RAISE,      /* parts[0] */
-    TERM_COLLECTIVE, /* intrinsic, of each thread's parts[0]; parts[1] combines two TERM_OPERANDs */
-    TERM_OPERAND,    /* the left one for `index` 0, and the right one for 1 */
-    TERM_PRINT,      /* the format `text`, of parts */
-    TERM_INTRINSIC,  /* intrinsic, of parts */
-    TERM_CALL,       /* instance, of parts */
-    TERM_RECURSE,    /* the enclosing instance, of parts */
-    TERM_UNKNOWN,    /* a call of a function that cannot be told; also whatever follows an error */
+    TERM_CONSTANT,  /* literal */
+    TERM_ARGUMENT,  /* the launch's argument `index` */
+    TERM_CAPTURE,   /* the scalar, vector or table in `capture` */
+    TERM_FUNCTION,  /* the callable `index` */
+    TERM_VARIABLE,  /* variable */
+    TERM_TUPLE,     /* parts; a record too */
+    TERM_CONSTRUCT, /* the constructor `index`, of parts[0] */
+    TERM_PART,      /* the part `index` of parts[0] */
+    TERM_ELEMENT,   /* parts[0].(parts[1]) */
+    TERM_REF,       /* a new ref that holds parts[0]; with `capture`, the host's */
+    TERM_READ,      /* parts[0], with those of its refs read that this term's type lacks */
+    TERM_ASSIGN,    /* parts[0] <- parts[1]; the place is a read or an element, or a field of one or of a variable */
+    TERM_ARRAY,     /* of the size or shape parts[0], or with one element for each block_dim_x */
+    TERM_ARRAY_LITERAL, /* parts; with `capture`, the host's */
+    TERM_LET,           /* let pattern = parts[0] in parts[1] */
+    TERM_SEQUENCE,      /* parts */
+    TERM_IF,            /* if parts[0] then parts[1] else parts[2] */
+    TERM_MATCH,         /* match parts[0] with cases */
+    TERM_WHILE,         /* while parts[0] do parts[1] */
+    TERM_FOR,           /* for pattern = parts[0] to parts[1] do parts[2] */
+    TERM_ASSERT,        /* parts[0]; with `text`, the message of a failwith */
+    TERM_EXIT,          /* the ExitKind `index`: break, continue or return */
+    TERM_RAISE,         /* parts[0] */
+    TERM_COLLECTIVE,    /* intrinsic, of each thread's parts[0]; parts[1] combines two TERM_OPERANDs */
+    TERM_OPERAND,       /* the left one for `index` 0, and the right one for 1 */
+    TERM_PRINT,         /* the format `text`, of parts */
+    TERM_INTRINSIC,     /* intrinsic, of parts */
+    TERM_CALL,          /* instance, of parts */
+    TERM_RECURSE,       /* the enclosing instance, of parts */
+    TERM_UNKNOWN,       /* a call of a function that cannot be told; also whatever follows an error */
 } TermKind;
 
 struct Term {
@@ -124,6 +125,7 @@ struct Term {
     bool has_break, has_continue; /* a loop */
     bool unroll;                  /* a loop */
     bool is_shared;               /* TERM_ARRAY */
+    bool is_filling;              /* the TERM_ARRAY of Array.make or Array.init, and the TERM_ASSIGN that fills it */
     bool is_from_left;            /* a TERM_TUPLE that is matched: its parts are evaluated from left to right */
     bool wraps_on_host;           /* a TERM_INTRINSIC that works on int32s there too */
     bool is_host_code;            /* it is in a function that the host has checked, and may run */
@@ -178,6 +180,7 @@ typedef struct Checked {
     KVariableList params;
     Term *body;
     LIST(const Capture *) vectors; /* that it captures */
+    TermList tables;               /* each mention of a captured array */
     TermList open_floats;          /* the terms that make a float of a width that is not decided yet */
     bool has_return;
     bool takes_function; /* whether it captures a function that may differ from one closure to the next */

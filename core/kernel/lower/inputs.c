@@ -31,7 +31,7 @@ bool refuse_wide_capture(const Capture *capture, Diag *diag) {
 
 static bool is_same_input(const Input *a, const Input *b) {
     return a->kind == b->kind && a->capture == b->capture && a->argument == b->argument && a->axis == b->axis &&
-           a->type == b->type;
+           a->type == b->type && a->table == b->table;
 }
 
 IrNode *lower_input(Lower *lower, Input input, const char *name) {
@@ -49,19 +49,51 @@ IrNode *lower_input(Lower *lower, Input input, const char *name) {
 
 static Row lower_source(Lower *lower, Input source, KType *type, const char *name) {
     if (ktype_as(type, KTYPE_MEMORY))
-        return row_of(lower, lower_vector(lower, source, type, name));
+        return lower_vector(lower, source, type, name);
     source.type = ir_packed_type(ktype_ir(type));
     return row_of(lower, ir_unpack(&lower->builder, lower_input(lower, source, name), ktype_ir(type)));
 }
 
-Row lower_argument(Lower *lower, const KVariable *param, size_t index) {
-    if (ktype_tag(param->type) == KTYPE_UNIT)
-        return (Row){0};
-    return lower_source(lower, (Input){.argument = index}, param->type, param->name);
+static Row lower_argument_part(Lower *lower, KType *type, const Outline *outline, const char *name);
+
+/* A launch has code of its own for each constructor that it is given, since the others' vectors are not there. */
+static Row lower_structure(Lower *lower, KType *type, const Outline *outline, const char *name) {
+    Row whole = row_zeros(lower, type);
+    bool is_variant = ktype_as(type, KTYPE_VARIANT);
+    if (is_variant && !outline)
+        whole.items[0] = lower_input(lower, (Input){.argument = lower->argument_leaves++, .type = IR_INT32}, name);
+    for (size_t i = 0; i < type->parts.count; i++) {
+        const Outline *part = outline ? outline_part(outline, i) : NULL;
+        if (outline && !part)
+            continue;
+        if (outline && is_variant)
+            whole.items[0] = lower_int(lower, (int32_t)i);
+        const char *part_name = ktype_part_name(lower->builder.arena, name, type, i);
+        row_place(whole, ktype_part_offset(type, i), lower_argument_part(lower, type->parts.items[i], part, part_name));
+    }
+    return whole;
+}
+
+static Row lower_argument_part(Lower *lower, KType *type, const Outline *outline, const char *name) {
+    type = ktype_resolve(type);
+    if (type->is_compound && !ktype_as(type, KTYPE_MEMORY))
+        return lower_structure(lower, type, outline, name);
+    if (outline && outline->sort == OUTLINE_CONSTRUCTOR)
+        return (Row){0}; /* it has no arguments */
+    Input source = {.argument = lower->argument_leaves++};
+    if (outline && outline->sort == OUTLINE_ARRAY)
+        return lower_host_table(lower, source, outline, type, name);
+    return ktype_tag(type) == KTYPE_UNIT ? (Row){0} : lower_source(lower, source, type, name);
+}
+
+Row lower_argument(Lower *lower, const KVariable *param, const Outline *outline) {
+    return lower_argument_part(lower, param->type, outline ? outline_without_refs(outline) : NULL, param->name);
 }
 
 Row lower_capture(Lower *lower, const Term *term) {
     const Capture *capture = term->capture;
+    if (capture->outline)
+        return lower_host_table(lower, (Input){.capture = capture}, capture->outline, term->type, capture->name);
     bool is_vector = ktype_as(term->type, KTYPE_MEMORY);
     IrBits bits = 0;
     if (!is_vector && !scalar_of_value(capture->value, ktype_ir(term->type), &bits) && !lower->has_failed)

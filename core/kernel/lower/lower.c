@@ -147,7 +147,8 @@ static Row dispatch(Lower *lower, const Term *term) {
     case TERM_REF:
     case TERM_READ: return lower_conversion(lower, term);
     case TERM_ELEMENT: return lower_element(lower, term);
-    case TERM_ARRAY: return row_of(lower, lower_array(lower, term));
+    case TERM_ARRAY: return lower_array(lower, term);
+    case TERM_ARRAY_LITERAL: return lower_array_literal(lower, term);
     case TERM_LET:
     case TERM_SEQUENCE: return lower_steps(lower, term);
     case TERM_IF: return lower_if(lower, term);
@@ -204,9 +205,10 @@ static void lower_thread(Lower *lower, const Checked *checked) {
 }
 
 static void lower_body(Lower *lower, const Checked *checked) {
+    const Outline *const *outlines = lower->request->outlines;
     Row *arguments = ARENA_ARRAY(&lower->scratch, Row, checked->params.count);
     for (size_t i = 0; i < checked->params.count; i++)
-        arguments[i] = lower_argument(lower, checked->params.items[i], i);
+        arguments[i] = lower_argument(lower, checked->params.items[i], outlines ? outlines[i] : NULL);
     lower->arguments = arguments;
     IrNode *wanted = is_wanted(lower);
     if (wanted->op == IR_CONST) {

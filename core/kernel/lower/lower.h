@@ -3,6 +3,7 @@
 
 #include "core/kernel/code/term.h"
 #include "core/kernel/lower/formula.h"
+#include "core/kernel/lower/table.h"
 
 typedef enum InputKind {
     INPUT_VALUE,
@@ -19,7 +20,8 @@ typedef enum InputKind {
 typedef struct Input {
     InputKind kind;
     const Capture *capture; /* or NULL, for the argument */
-    size_t argument;
+    size_t argument;        /* among the leaves of all the arguments, as outline_leaves lists them */
+    Table *table;           /* what is bound in place of the capture or argument, if it is an array; or a literal */
     int axis;
     IrType type;
     /* An array's size depends on it, so the IR holds only while it has these bits. */
@@ -44,7 +46,9 @@ typedef struct LowerRequest {
     bool has_threads;
     /* It only looks for the errors that every launch would meet, and the IR is not to be run. */
     bool is_trial;
-    const Value *args; /* of the launch, for the forms of its views; NULL if there is none */
+    /* Of the launch's arguments, and their leaves. NULL if there is no launch. */
+    const Outline *const *outlines;
+    const Value *args;
 } LowerRequest;
 
 /* Either way, the caller releases the arena. False means diag says why. */

@@ -142,7 +142,8 @@ static void check_array_kept(Lower *lower, KType *type, const IrNode *which, int
         if (may_be_it && store->loops > loops &&
             lower_fail(lower, store->span,
                        "this array is made inside a loop, so it cannot be kept for the next iteration"))
-            diag_hint(lower->diag, "make two arrays before the loop, and swap them");
+            diag_hint(lower->diag, "make two arrays before the loop, and swap them; or copy it into one from before "
+                                   "the loop, with `Array.blit fresh 0 kept 0 n`");
     }
 }
 

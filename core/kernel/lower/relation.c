@@ -49,6 +49,9 @@ static IrNode *relate_variants(Lower *lower, IrOp op, KType *type, Row left, Row
 static IrNode *relate(Lower *lower, IrOp op, KType *type, Row left, Row right) {
     type = ktype_resolve(type);
     KTag tag = ktype_tag(type);
+    if (tag == KTYPE_MEMORY &&
+        lower_fail(lower, lower->builder.span, "these hold vectors or arrays, which a kernel cannot compare"))
+        diag_hint(lower->diag, "compare their elements, as in `Array.for_all2 ( = ) a b`");
     if (tag == KTYPE_VARIANT)
         return relate_variants(lower, op, type, left, right);
     if (tag != KTYPE_UNIT && tag != KTYPE_TUPLE && tag != KTYPE_RECORD) {

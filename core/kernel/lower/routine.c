@@ -54,7 +54,7 @@ static const IrKernel *lower_callee(Lower *caller, const char *name, const Check
     lower.routine_captures.arena = &lower.scratch;
     Row *arguments = ARENA_ARRAY(&lower.scratch, Row, checked->params.count);
     for (size_t i = 0; i < checked->params.count; i++)
-        arguments[i] = lower_argument(&lower, checked->params.items[i], i);
+        arguments[i] = lower_argument(&lower, checked->params.items[i], NULL);
     lower.arguments = arguments;
     ir_emit(&lower.builder, IR_RETURN, IR_VOID, lower_term(&lower, checked->body).items[leaf], NULL, NULL);
     lower_unbind(&lower, 0);

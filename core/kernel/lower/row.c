@@ -77,6 +77,7 @@ static Row declare_outside(Lower *lower, const KVariable *variable, Row value) {
 
 void lower_bind(Lower *lower, KVariable *variable, Row value) {
     LIST_PUSH(&lower->scratch, &lower->rebindings, (Rebinding){variable, variable->leaves, variable->declared});
+    lower_name_store(lower, variable, value);
     if (lower->escape.block)
         value = declare_outside(lower, variable, value);
     else if (variable->is_assigned)

@@ -13,19 +13,55 @@ typedef struct Row {
     size_t count;
 } Row;
 
-/* A vector or array. A value names one by its place among the stores. */
+/* A vector, an array, or all the rows of an array of arrays. A value names one by its place among the stores. */
 typedef struct Store {
     KType *type;
-    const char *name;
-    IrMemory **memories; /* for each leaf of an element */
-    uint32_t *offsets;   /* likewise */
-    IrNode *length;
+    const char *name;  /* NULL until a variable gives it one */
+    const char *owner; /* the name of the host's array that it is, or is a row of; or NULL */
+    Input source;      /* of a vector, or of the host's array */
+    /* Where its elements are: in a memory for each of their leaves, or in a table. */
+    IrMemory **memories;
+    uint32_t *offsets;
+    Table *table;
+
+    /* Of a vector. */
     bool is_vector;
-    Input source;       /* of a vector */
-    const Vector *view; /* likewise, where there is a launch */
-    int loops;          /* around the making of an array */
-    Span span;          /* likewise */
+    IrNode *length;
+    const Vector *view; /* where there is a launch */
+
+    /* Of an array. */
+    bool is_row;
+    bool has_starts, has_varying_length; /* its values differ in those leaves */
+    int32_t capacity;                    /* the length of its longest value */
+    int rank;                            /* and the axes, if it is above 1 */
+    int32_t axes[SHAPE_MAX_RANK];
+    int loops; /* around its making */
+    Span span; /* likewise */
+
+    /* Of a shared or private array. */
+    int32_t room;       /* the length of its memories */
+    IrBlock *home;      /* where they are cleared */
+    IrNode *own_start;  /* of the value that its place in the code makes */
+    const IrNode *rows; /* the store whose row i is always its element i; or NULL */
+
+    /* Of literals that have only constants. */
+    bool is_literal;
+    LIST(Row) constants;
 } Store;
+
+static inline const char *store_name(const Store *store) {
+    return store->name ? store->name : "array";
+}
+
+static inline KType *element_of(KType *memory) {
+    return ktype_resolve(ktype_resolve(memory)->parts.items[0]);
+}
+
+/* An array's length that is not a constant, and the most that it can be. */
+typedef struct Capacity {
+    const IrNode *length;
+    int32_t capacity;
+} Capacity;
 
 /* A ref. A value names one by its place among the cells, counting from 1. */
 typedef struct Cell {
@@ -79,6 +115,9 @@ typedef struct Lower {
     const CallChain *calls;
     LIST(OpenNode) open; /* the branches and loops that are being built, outermost first */
     LIST(Store) stores;
+    LIST(Capacity) capacities;
+    const struct Filling *filling; /* of array.c; or NULL */
+    size_t argument_leaves;        /* so far */
     LIST(Cell) cells;
     LIST(IrNode *) params;
     IrNode *positions[POSITION_COUNT][3];
@@ -99,6 +138,7 @@ typedef struct Lower {
     size_t steps, private_bytes;
     size_t called_nodes; /* that expanding the calls will add, which count towards the limit on a kernel's size */
     int nesting, recursions, loops;
+    bool has_all_tables; /* among its stores */
     bool has_failed;
 } Lower;
 
@@ -142,7 +182,8 @@ IrNode *lower_bool(Lower *lower, bool value);
 /* inputs.c */
 /* The parameter for that input, which is added the first time. */
 IrNode *lower_input(Lower *lower, Input input, const char *name);
-Row lower_argument(Lower *lower, const KVariable *param, size_t index);
+/* For each parameter in turn. Without an outline, it stands for any argument of its type. */
+Row lower_argument(Lower *lower, const KVariable *param, const Outline *outline);
 Row lower_capture(Lower *lower, const Term *term);
 IrNode *lower_position(Lower *lower, Position position, int axis);
 
@@ -215,9 +256,29 @@ Row lower_recursion(Lower *lower, const Term *term);
 Row lower_routine(Lower *lower, const Term *term, const Row *args);
 
 /* store.c */
-/* Each gives the store's number. */
-IrNode *lower_vector(Lower *lower, Input source, KType *type, const char *name);
-IrNode *lower_array(Lower *lower, const Term *term);
+size_t lower_add_store(Lower *lower, Store store);
+Row lower_memory_value(Lower *lower, size_t store, IrNode *start, IrNode *length);
+Row lower_vector(Lower *lower, Input source, KType *type, const char *name);
+/* Names the store of a value that is bound to a variable, and those of its rows, unless they have names. */
+void lower_name_store(Lower *lower, const KVariable *variable, Row value);
+
+/* array.c */
+Row lower_array(Lower *lower, const Term *term);
+Row lower_array_literal(Lower *lower, const Term *term);
+/* A TERM_ASSIGN that is_filling. */
+void lower_fill(Lower *lower, const Term *term);
+/* The element of a store that has `rows`. */
+Row lower_own_row(Lower *lower, const Store *store, IrAddress address);
+void lower_note_capacity(Lower *lower, const IrNode *length, int32_t capacity);
+
+/* table.c */
+Row lower_host_table(Lower *lower, Input source, const Outline *outline, KType *type, const char *name);
+Row lower_constant_table(Lower *lower, const Term *literal, const Row *elements);
+/* After this, no later literal joins the store. It does nothing to any other store. */
+void lower_close_table(Lower *lower, Store *store);
+/* Of a store that has an owner. */
+void lower_refuse_table_write(Lower *lower, const Store *store, Span span);
+Row lower_table_element(Lower *lower, Store *store, IrAddress address);
 
 /* view.c */
 /* Notes a vector's form in its store, which has its length. Gives the parameter that every place in it is below. */
@@ -239,6 +300,8 @@ void lower_check_kept(Lower *lower, KType *type, Row value, int loops);
 /* access.c */
 Row lower_element(Lower *lower, const Term *term);
 void lower_assign(Lower *lower, const Term *term);
+/* The index, or 0 where the guard fails. */
+IrNode *lower_guarded_index(Lower *lower, IrAddress address);
 /* An atomic, a length or an axis. */
 Row lower_memory_intrinsic(Lower *lower, const Term *term, const Row *args);
 

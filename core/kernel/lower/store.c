@@ -1,15 +1,44 @@
-/* Declaring the vectors and arrays that a kernel uses. */
+/* The list of stores, and declaring the vectors among them. */
 #include "core/ir/encoding.h"
 #include "core/kernel/lower/state.h"
-#include "core/runtime/backend.h"
 
-static KType *element_of(KType *memory) {
-    return ktype_resolve(ktype_resolve(memory)->parts.items[0]);
+size_t lower_add_store(Lower *lower, Store store) {
+    LIST_PUSH(&lower->scratch, &lower->stores, store);
+    return lower->stores.count - 1;
 }
 
-static IrNode *add_store(Lower *lower, Store store) {
-    LIST_PUSH(&lower->scratch, &lower->stores, store);
-    return lower_int(lower, (int32_t)lower->stores.count - 1);
+Row lower_memory_value(Lower *lower, size_t store, IrNode *start, IrNode *length) {
+    Row value = row_new(lower, MEMORY_LEAVES);
+    value.items[LEAF_STORE] = lower_int(lower, (int32_t)store);
+    value.items[LEAF_START] = start;
+    value.items[LEAF_LENGTH] = length;
+    return value;
+}
+
+static void give_name(Store *store, const char *name) {
+    store->name = name;
+    for (size_t i = 0; store->home && i < ktype_leaves(element_of(store->type), NULL); i++)
+        store->memories[i]->name = name;
+}
+
+/* A vector inside a parameter that is a pattern has only a name such as _1.2 so far. */
+void lower_name_store(Lower *lower, const KVariable *variable, Row value) {
+    if (!variable->name || !span_is_users(variable->span) || !ktype_as(variable->type, KTYPE_MEMORY) ||
+        value.items[LEAF_STORE]->op != IR_CONST || value.items[LEAF_STORE]->bits >= lower->stores.count)
+        return;
+    Store *named = &lower->stores.items[value.items[LEAF_STORE]->bits];
+    if (ktype_resolve(named->type) != ktype_resolve(variable->type) ||
+        (named->name && !(named->name[0] == '_' && strchr(named->name, '.'))))
+        return;
+    give_name(named, variable->name);
+    for (KType *row = element_of(named->type); ktype_as(row, KTYPE_MEMORY); row = element_of(row)) {
+        for (Store *store = lower->stores.items; store < lower->stores.items + lower->stores.count; store++) {
+            if (!store->name && ktype_resolve(store->type) == row) {
+                give_name(store, variable->name);
+                store->is_row = true;
+            }
+        }
+    }
 }
 
 /* Writes where each scalar of the kind lies, in the order of ktype_leaves, and returns the end. */
@@ -38,10 +67,15 @@ static void lay_out(KType *type, IrMemory *memory, uint32_t *offsets, size_t cou
     }
 }
 
-IrNode *lower_vector(Lower *lower, Input source, KType *type, const char *name) {
+static Row vector_value(Lower *lower, size_t store) {
+    IrNode *zero = lower_int(lower, 0);
+    return lower_memory_value(lower, store, zero, zero);
+}
+
+Row lower_vector(Lower *lower, Input source, KType *type, const char *name) {
     for (size_t i = 0; i < lower->stores.count && source.capture; i++)
         if (lower->stores.items[i].source.capture == source.capture)
-            return lower_int(lower, (int32_t)i);
+            return vector_value(lower, i);
     Lowered *lowered = lower->lowered;
     size_t count = ktype_leaves(element_of(type), NULL);
     Store store = {.type = type, .name = name, .is_vector = true, .source = source};
@@ -55,55 +89,8 @@ IrNode *lower_vector(Lower *lower, Input source, KType *type, const char *name) 
     for (size_t i = 0; i < count; i++)
         store.memories[i] = memory;
     LIST_PUSH(&lowered->arena, &lowered->vectors, store.source);
-    return add_store(lower, store);
-}
-
-/* A trial's block is a guess, so a size that follows from it proves nothing. */
-static int32_t array_length(Lower *lower, const Term *term) {
-    if (term->parts.count == 0)
-        return lower->request->block[0];
-    const Term *size = term->parts.items[0];
-    IrBits bits = 0;
-    if (!lower_evaluate(lower, lower_scalar(lower, size), &bits) &&
-        lower_fail(lower, size->span, "an array's size must be constant once the block size is known, but this is not"))
-        diag_hint(lower->diag,
-                  "use numbers, block_dim_x and the like, or an int that the kernel captures from the host");
-    int32_t length = (int32_t)bits;
-    if (length < 1 && !lower->request->is_trial)
-        lower_fail(lower, size->span, "an array has at least 1 element, but this size is %d", length);
-    return MAX(length, 1);
-}
-
-static void count_private_bytes(Lower *lower, const Term *term, size_t bytes) {
-    lower->private_bytes += bytes;
-    if (lower->private_bytes > MAX_PRIVATE_BYTES && !lower->request->is_trial &&
-        lower_fail(lower, term->span, "a thread has at most %d bytes of private arrays, but with this one it needs %zu",
-                   MAX_PRIVATE_BYTES, lower->private_bytes))
-        diag_hint(lower->diag, "give each thread a slice of a vector instead");
-}
-
-IrNode *lower_array(Lower *lower, const Term *term) {
-    int32_t length = array_length(lower, term);
-    size_t count = 0;
-    const IrType *types = leaf_types(lower, element_of(term->type), &count);
-    Store store = {.type = term->type,
-                   .name = term->text ? term->text : "array",
-                   .length = lower_int(lower, length),
-                   .loops = lower->loops,
-                   .span = term->span};
-    store.memories = ARENA_ARRAY(&lower->scratch, IrMemory *, count);
-    store.offsets = ARENA_ARRAY(&lower->scratch, uint32_t, count);
-    for (size_t i = 0; i < count; i++) {
-        IrMemory memory = {.name = store.name,
-                           .space = term->is_shared ? IR_SHARED : IR_PRIVATE,
-                           .element =
-                               ktype_narrow_storage(term->type) ? SCALAR_INT32 : ir_scalar(ir_packed_type(types[i])),
-                           .length = length};
-        store.memories[i] = ir_add_memory(&lower->builder, memory);
-        if (!term->is_shared) {
-            count_private_bytes(lower, term, (size_t)length * store.memories[i]->stride);
-            ir_emit(&lower->builder, IR_CLEAR, IR_VOID, NULL, NULL, NULL)->memory = store.memories[i];
-        }
-    }
-    return add_store(lower, store);
+    /* The launch will know the length of a parameter that is an array, so a trial must not refuse it as a size. */
+    if (lower->request->is_trial && !source.capture && ktype_resolve(type)->is_array)
+        store.length = lower_int(lower, 1);
+    return vector_value(lower, lower_add_store(lower, store));
 }

@@ -10,7 +10,11 @@ static bool is_open_float(KType *type) {
 
 /* True if that changed it. */
 static bool widen(KTypes *types, KType *type) {
-    return is_open_float(type) && ktype_narrow(types, type, KSET(KTYPE_FLOAT64));
+    type = ktype_resolve(type);
+    bool has_changed = is_open_float(type) && ktype_narrow(types, type, KSET(KTYPE_FLOAT64));
+    for (size_t i = 0; i < type->parts.count; i++)
+        has_changed |= widen(types, type->parts.items[i]);
+    return has_changed;
 }
 
 static bool has_float64(KType *type) {

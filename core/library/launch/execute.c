@@ -69,15 +69,12 @@ static LaunchResult attempt(Vm *vm, const Value *args, const Arguments *argument
     if (!geometry_plan(request.device, &sizes, &request.geometry, diag) ||
         !bind(vm, handle_kernel(args[AT_KERNEL]), arguments, &request.geometry, &call, diag))
         return LAUNCH_FAILED;
-    Vector *vectors[MAX_LAUNCH_ARGUMENTS];
-    for (size_t slot = 0; slot < call.ir->vector_count; slot++)
-        vectors[slot] = handle_vector(call.vectors[slot]);
     request.device = runtime_capable_device(runtime, request.device, wanted != NULL, call.ir, diag);
     if (!request.device)
         return LAUNCH_FAILED;
     request.ir = call.ir;
     request.scalars = call.scalars;
-    request.vectors = vectors;
+    request.vectors = call.vectors;
     return runtime_launch(runtime, &request, diag);
 }
 

@@ -2,7 +2,7 @@
 #include "core/library/library.h"
 #include "core/library/stdlib/sequences.h"
 
-extern const char embedded_array_ml[];
+extern const char embedded_array_ml[], embedded_array_in_kernels_ml[];
 
 static Value array_length(Vm *vm, const Value *args) {
     (void)vm;
@@ -49,3 +49,4 @@ static const Builtin builtins[] = {
 };
 
 const LibraryModule array_module = {"Array", LIBRARY_BUILTINS(builtins), embedded_array_ml};
+const LibraryModule array_in_kernels_module = {"Array", .source = embedded_array_in_kernels_ml};

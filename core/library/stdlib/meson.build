@@ -13,6 +13,7 @@ engine_sources += files(
 )
 engine_sources += embed.process(
   'array.ml',
+  'array_in_kernels.ml',
   'bool.ml',
   'buffer.ml',
   'bytes.ml',

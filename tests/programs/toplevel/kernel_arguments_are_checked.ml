@@ -18,7 +18,7 @@ Kernel_error: axpy takes 4 arguments, but is given 5: n is its last parameter
 Kernel_error: the parameter a of axpy is a float32, but argument 1 is an integer
 Kernel_error: the parameter y of axpy is a float32 vector, but argument 3 is a float64 vector
 Kernel_error: the parameter a of axpy is a float32, but argument 1 is a float32 vector
-Kernel_error: the parameter n of axpy is an int32, but argument 4 is neither a number nor a vector
+Kernel_error: the parameter n of axpy is an int32, but argument 4 is a string
 Kernel_error: the parameter n of axpy is an int32, but argument 4 is the integer 2147483648, which does not fit
 ran
 - : unit = ()

@@ -4,7 +4,7 @@ let%kernel a (v : float32 vector) = v.(0) <- jitter v.(0);;
 let total xs = List.fold_left ( + ) 0 xs;;
 let%kernel b (v : int32 vector) = v.(0) <- List.length v;;
 let weights = [| 1.0; 2.0 |] and hits = ref 0 and huge = 1 lsl 40;;
-let%kernel c (v : float32 vector) = v.(0) <- weights.(0);;
+let%kernel c (v : float32 vector) = weights.(0) <- v.(0);;
 let%kernel d () = incr hits;;
 let%kernel e (v : int32 vector) = v.(0) <- huge;;
 let%kernel f (v : int32 vector) = if v.(0) < 0 then exit 1;;
@@ -38,7 +38,7 @@ val later : int -> int = <fun>
 (* error {|
 Random.float runs only on the host, so a kernel cannot use it
 List.length runs only on the host, so a kernel cannot use it
-the host array weights cannot be used in a kernel
+weights is an array of the host's, which a kernel can only read
 a kernel can assign only its own refs and records, and elements
 huge is 1099511627776, which does not fit in an int32
 exit runs only on the host, so a kernel cannot use it

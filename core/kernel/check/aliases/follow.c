@@ -179,7 +179,7 @@ static LoopHead enter_loop(Analysis *analysis) {
 static bool repeats(Analysis *analysis, LoopHead *head, Sharing at_end) {
     size_t known = head->sharing.count;
     sharing_forget(&at_end, head->first_slot, FIRST_REF_SLOT);
-    sharing_forget(&at_end, head->first_ref_slot, FIRST_HOST_SLOT);
+    sharing_forget(&at_end, head->first_ref_slot, ARGUMENT_SLOT);
     sharing_join(&head->sharing, at_end);
     if (head->sharing.count == known || analysis->check->has_failed) {
         free(head->sharing.items);
@@ -275,24 +275,21 @@ static void follow_call(Analysis *analysis, const Term *term, Slot into) {
     free(args);
 }
 
-/* The slots of what a place holds, given those of its root. */
-static Slot locate(Analysis *analysis, const Term *place, Slot root) {
-    if (place->kind != TERM_PART)
-        return root;
-    const Term *whole = place->parts.items[0];
-    return slots_select(analysis, locate(analysis, whole, root), whole->type, place->index, place->span);
+/* On the host, a function would change a captured record for good; and a launch's caller would expect the same. */
+static void check_owner(Analysis *analysis, const Term *place, Slot field) {
+    Slot end = place->is_host_code ? FIRST_ELEMENT_SLOT : TABLE_SLOT;
+    if (sharing_meets(&analysis->sharing, field, ARGUMENT_SLOT, end) &&
+        kcheck_fail(analysis->check, place->span, "this record is the host's, which a kernel cannot assign"))
+        diag_hint(analysis->check->diag, "for a record of its own, copy it with `{ p with %s = p.%s }`",
+                  term_field(place)->name, term_field(place)->name);
 }
 
 static void assign(Analysis *analysis, const Term *place, Slot root, Slot value) {
     Slot held = root;
     if (place->kind == TERM_PART) {
         const Term *whole = place->parts.items[0];
-        held = slots_of_part(analysis, locate(analysis, whole, root), whole->type, place->index);
-        /* On the host, such a function would change the captured record for good. */
-        if (place->is_host_code && sharing_meets(&analysis->sharing, held - 1, FIRST_HOST_SLOT, END_OF_SLOTS) &&
-            kcheck_fail(analysis->check, place->span, "this record is the host's, which a kernel cannot assign"))
-            diag_hint(analysis->check->diag, "for a record of its own, copy it with `{ p with %s = p.%s }`",
-                      term_field(place)->name, term_field(place)->name);
+        held = slots_of_part(analysis, slots_locate(analysis, whole, root), whole->type, place->index);
+        check_owner(analysis, place, held - 1);
         sharing_refresh(&analysis->sharing, held - 1);
         sharing_write(&analysis->sharing, held - 1, place);
     }
@@ -328,8 +325,9 @@ static void follow_assignment(Analysis *analysis, const Term *term) {
     } else if (root->kind == TERM_READ) {
         assign_through_ref(analysis, place, root, value);
     } else {
-        evaluate(analysis, root);
+        free(evaluate_parts(analysis, root));
         slots_read(analysis, value, stored->type, stored->span);
+        elements_assign(analysis, place, value);
     }
 }
 
@@ -340,6 +338,18 @@ static void follow_operation(Analysis *analysis, const Term *term) {
     for (size_t i = 0; i < term->parts.count && reads; i++)
         slots_read(analysis, values[i], term->parts.items[i]->type, term->parts.items[i]->span);
     free(values);
+}
+
+static void follow_array_literal(Analysis *analysis, const Term *term) {
+    Slot *values = evaluate_parts(analysis, term);
+    for (size_t i = 0; i < term->parts.count; i++)
+        elements_add(analysis, term->type, values[i]);
+    free(values);
+}
+
+static void follow_argument(Analysis *analysis, const Term *term, Slot into) {
+    for (Slot i = 0; analysis->is_kernel && i < slots_count(analysis, term->type); i++)
+        sharing_copy(&analysis->sharing, into + i, ARGUMENT_SLOT);
 }
 
 static void dispatch(Analysis *analysis, const Term *term, Slot into) {
@@ -357,6 +367,13 @@ static void dispatch(Analysis *analysis, const Term *term, Slot into) {
     case TERM_READ: slots_convert(analysis, into, term->type, evaluate(analysis, first), first->type); break;
     case TERM_EXIT: leave(analysis, term->index, NO_SLOT, NULL); break;
     case TERM_RAISE: leave(analysis, EXIT_RAISE, evaluate(analysis, first), first->type); break;
+    case TERM_ARGUMENT: follow_argument(analysis, term, into); break;
+    case TERM_CAPTURE: elements_share_with(analysis, term->type, TABLE_SLOT); break;
+    case TERM_ARRAY_LITERAL: follow_array_literal(analysis, term); break;
+    case TERM_ELEMENT:
+        follow_operation(analysis, term);
+        elements_read(analysis, term, into);
+        break;
     case TERM_ASSIGN: follow_assignment(analysis, term); break;
     case TERM_LET:
     case TERM_SEQUENCE: follow_steps(analysis, term, into); break;
@@ -391,8 +408,12 @@ static void follow(Analysis *analysis, const Term *term, Slot into) {
         sharing_forget(&analysis->sharing, first_own, FIRST_REF_SLOT);
 }
 
-void kcheck_aliases(KCheck *check) {
-    Analysis analysis = {.check = check, .next_slot = NO_SLOT + 1, .next_ref_slot = FIRST_REF_SLOT};
+void kcheck_aliases(KCheck *check, bool is_kernel) {
+    Analysis analysis = {.check = check,
+                         .next_slot = NO_SLOT + 1,
+                         .next_ref_slot = FIRST_REF_SLOT,
+                         .next_element_slot = FIRST_ELEMENT_SLOT,
+                         .is_kernel = is_kernel};
     evaluate(&analysis, check->checked->body);
     free(analysis.sharing.items);
     arena_release(&analysis.arena);

@@ -60,6 +60,10 @@ void sharing_copy(Sharing *sharing, Slot to, Slot from) {
     add_pair(sharing, to, from);
 }
 
+void sharing_repeat(Sharing *sharing, Slot slot) {
+    LIST_PUSH(NULL, sharing, (Fact){.slot = slot, .other = slot});
+}
+
 void sharing_write(Sharing *sharing, Slot slot, const Term *write) {
     for (size_t i = 0, count = sharing->count; i < count; i++) {
         Fact fact = sharing->items[i];

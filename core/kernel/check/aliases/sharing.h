@@ -26,6 +26,8 @@ void sharing_join(Sharing *sharing, Sharing other);
 void sharing_forget(Sharing *sharing, Slot first, Slot end);
 /* Adds that `to` may be a copy of `from`. */
 void sharing_copy(Sharing *sharing, Slot to, Slot from);
+/* Adds that a slot which stands for many elements may have one field in two of them. */
+void sharing_repeat(Sharing *sharing, Slot slot);
 /* All the other copies of the slot miss this write. */
 void sharing_write(Sharing *sharing, Slot slot, const Term *write);
 /* The slot has been given a new value, so what it missed no longer matters. */

@@ -84,7 +84,13 @@ static void read_slot(Analysis *analysis, Slot slot, Span span) {
         diag_label(diag, span, "read here");
     diag_label(diag, write->span, "assigned here");
     diag_hint(diag, "for a record of its own, copy it with `{ p with %s = p.%s }`", name, name);
-    diag_hint(diag, "for both names to see the change, share a ref, or have the helper return the new record");
+    if (term_root(write)->kind == TERM_ELEMENT)
+        diag_hint(diag,
+                  "or replace the element, as in `a.(i) <- { a.(i) with %s = e }`; Array.make puts one record in "
+                  "every element, and Array.init makes one for each",
+                  name);
+    else
+        diag_hint(diag, "for both names to see the change, share a ref, or have the helper return the new record");
 }
 
 void slots_read(Analysis *analysis, Slot value, KType *type, Span span) {
@@ -97,6 +103,13 @@ Slot slots_select(Analysis *analysis, Slot whole, KType *type, size_t part, Span
     if (slots_has_field(analysis, ktype_field(type, part)))
         read_slot(analysis, held - 1, span);
     return held;
+}
+
+Slot slots_locate(Analysis *analysis, const Term *place, Slot root) {
+    if (place->kind != TERM_PART)
+        return root;
+    const Term *whole = place->parts.items[0];
+    return slots_select(analysis, slots_locate(analysis, whole, root), whole->type, place->index, place->span);
 }
 
 void slots_read_capture(Analysis *analysis, const Term *term) {

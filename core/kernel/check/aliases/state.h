@@ -11,9 +11,15 @@
 #include "core/kernel/check/aliases/sharing.h"
 #include "core/kernel/check/state.h"
 
-/* The slots of variables and of values in flight come first, and are forgotten with their scope. The contents of refs
- * and the fields of the host's records outlast any scope, so each have a range of their own. */
-enum { FIRST_REF_SLOT = 1 << 29, FIRST_HOST_SLOT = 1 << 30, END_OF_SLOTS = INT32_MAX };
+/* The slots of variables and of values in flight come first, and are forgotten with their scope. The contents of refs,
+ * the fields of the host's records and the elements of arrays outlast any scope, so each have a range of their own. */
+enum {
+    FIRST_REF_SLOT = 1 << 29,
+    ARGUMENT_SLOT = 1 << 30, /* one for all the fields of a launch's arguments, which nothing may assign */
+    TABLE_SLOT,              /* likewise, for those in the host's arrays */
+    FIRST_HOST_SLOT,
+    FIRST_ELEMENT_SLOT = 3 << 29,
+};
 
 typedef struct RefSlots {
     const KType *type;
@@ -49,14 +55,14 @@ typedef struct Analysis {
     KCheck *check;
     Arena arena;
     Sharing sharing;
-    Slot next_slot, next_ref_slot;
-    LIST(RefSlots) refs;
+    Slot next_slot, next_ref_slot, next_element_slot;
+    LIST(RefSlots) refs, arrays;
     LIST(HostField) host_fields;
     LIST(SavedSlots) saved; /* what the recursions that are open must restore */
     Landing *landing;       /* the innermost */
     size_t steps;
     int recursions;
-    bool is_in_capture;
+    bool is_kernel, is_in_capture;
 } Analysis;
 
 /* slots.c. A value is named by the first of its slots. */
@@ -76,9 +82,19 @@ void slots_replace(Analysis *analysis, Slot to, Slot from, KType *type);
 void slots_read(Analysis *analysis, Slot value, KType *type, Span span);
 /* Reads the field itself, and gives the slots of what it holds. */
 Slot slots_select(Analysis *analysis, Slot whole, KType *type, size_t part, Span span);
+/* The slots of what a place holds, given those of its root. */
+Slot slots_locate(Analysis *analysis, const Term *place, Slot root);
 /* A capture such as `settings.origin.x` reads each field on its way. */
 void slots_read_capture(Analysis *analysis, const Term *term);
 /* Reads outer refs until `depth` are left. The contents may be those of any ref of that type. */
 Slot slots_read_refs(Analysis *analysis, Slot value, KType **type, size_t depth);
 /* For a TERM_REF or TERM_READ, whose two types differ only in their refs. */
 void slots_convert(Analysis *analysis, Slot into, KType *to, Slot value, KType *from);
+
+/* elements.c. Each does nothing for a vector. */
+void elements_read(Analysis *analysis, const Term *element, Slot into);
+/* Makes the value an element of the array; or stores it in a place, which is an element or a field of one. */
+void elements_add(Analysis *analysis, KType *memory, Slot value);
+void elements_assign(Analysis *analysis, const Term *place, Slot value);
+/* Adds that the fields of the elements, of any array in a value of that type, may be `owner`. */
+void elements_share_with(Analysis *analysis, KType *type, Slot owner);

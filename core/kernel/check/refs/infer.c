@@ -178,6 +178,11 @@ static Refs *dispatch(Inference *inference, Term **slot) {
     case TERM_RECURSE: infer_call(inference, term); return own;
     case TERM_RAISE: refs_unify(inference, inference->raised, infer(inference, &parts[0])); break;
     case TERM_ASSIGN: infer_assignment(inference, term); break;
+    case TERM_ARRAY_LITERAL:
+        note_use(inference, term);
+        for (size_t i = 0; i < term->parts.count; i++)
+            infer_plain(inference, &parts[i]);
+        break;
     case TERM_INTRINSIC: infer_intrinsic(inference, term); break;
     default:
         if (term->kind == TERM_FOR)

@@ -126,6 +126,13 @@ static void check_comparison(KCheck *check, const Term *term) {
         diag_hint(check->diag, "read each with `!`; a kernel cannot ask whether two refs are the same one");
 }
 
+/* An element holds a ref's contents, which would not follow the ref as they do on the host. */
+static void check_elements(KCheck *check, const Term *term) {
+    if (refs_in_operands(term) && !term->capture &&
+        kcheck_fail(check, term->span, "in a kernel, an array cannot hold refs"))
+        diag_hint(check->diag, "an element can be assigned as it is, with `a.(i) <- e`");
+}
+
 void refs_check_uses(Inference *inference) {
     KCheck *check = inference->check;
     Instance *outermost = check->instance;
@@ -139,7 +146,9 @@ void refs_check_uses(Inference *inference) {
     for (size_t i = 0; i < inference->uses.count && kcheck_poll(check); i++) {
         const Term *term = inference->uses.items[i].term;
         check->instance = inference->uses.items[i].instance;
-        if (term->kind == TERM_ASSIGN)
+        if (term->kind == TERM_ARRAY_LITERAL || term->is_filling)
+            check_elements(check, term);
+        else if (term->kind == TERM_ASSIGN)
             check_assignment(check, term);
         else if (term->kind == TERM_READ)
             check_read(check, term);
