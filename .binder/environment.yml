@@ -2,6 +2,7 @@ channels:
   - conda-forge
 dependencies:
   - jupyterlab
+  - jupyterlab_widgets
   - meson
   - ninja
   - pkg-config

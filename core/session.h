@@ -42,6 +42,9 @@ CellResult session_evaluate(Session *session, const Cell *cell, Diag *diag);
 /* For a program that ends: calls what at_exit was given, as a cell would. After a failure, another call goes on with
  * the rest. */
 CellResult session_finish(Session *session, Diag *diag);
+/* For a panel that the sink has kept: calls its function again, as a cell would. */
+CellResult session_run_panel(Session *session, Panel *panel, Diag *diag);
+void session_release_panel(Session *session, Panel *panel);
 /* What `exit` was given, after CELL_QUIT. */
 int session_exit_status(const Session *session);
 
@@ -52,7 +55,11 @@ Watch session_watch(Session *session);
 /* For a sink that waits: whether the running cell has been told to stop. */
 bool session_is_interrupted(const Session *session);
 
-/* The words that could replace text[*start, cursor). Positions count bytes. */
+/* The words, or in a string the file names, that could replace text[*start, cursor). Positions count bytes. */
 NameList session_complete(Session *session, Arena *arena, const char *text, size_t cursor, size_t *start);
-/* Appends the type and documentation of the name at the cursor, if it has any. */
+/* For a list of those words, where `start` is as session_complete gave it: the word's type, or what else it is, such as
+ * "module" or "file". It is "" where that is not known. */
+const char *session_completion_type(Session *session, Arena *arena, const char *text, size_t start, const char *word);
+/* Appends the type and documentation of the name at the cursor or, if that has none, of the function that is being
+ * applied there. */
 bool session_inspect(Session *session, const char *text, size_t cursor, Buffer *out);

@@ -2,11 +2,11 @@
 #include "jupyter/execute.h"
 
 #include "core/base/clock.h"
+#include "jupyter/comms.h"
 #include "jupyter/history.h"
-#include "jupyter/text.h"
+#include "jupyter/mime.h"
 
 #include <stdio.h>
-#include <string.h>
 
 /* "Run All" sends its cells one after another, and the first can fail before the second has arrived. So the reply
  * to a failure waits for a pause in the requests: those before it are aborted, and any sent after it will run. */
@@ -21,20 +21,6 @@ typedef struct Outcome {
 static bool flag(const Message *request, const char *name, bool by_default) {
     const json_t *value = json_object_get(request->content, name);
     return json_is_boolean(value) ? json_is_true(value) : by_default;
-}
-
-static json_t *describe_error(const Diag *diag) {
-    Buffer text = {0};
-    diag_render(diag, true, &text);
-    json_t *traceback = json_array();
-    for (const char *line = text.data, *end = line + text.length; line < end;) {
-        const char *newline = memchr(line, '\n', end - line);
-        json_array_append_new(traceback, text_to_json(line, newline - line));
-        line = newline + 1;
-    }
-    buffer_release(&text);
-    return json_pack("{s:s, s:o, s:o}", "ename", diag->title ? diag->title : "Error", "evalue",
-                     text_to_json(diag->message, strlen(diag->message)), "traceback", traceback);
 }
 
 static Outcome evaluate(Server *server, const json_t *code, CellOutput output) {
@@ -56,7 +42,7 @@ static Outcome evaluate(Server *server, const json_t *code, CellOutput output) {
     bool has_failed = outcome.result == CELL_FAILED || outcome.result == CELL_INTERRUPTED;
     outcome.answers = output_end_cell(&server->output, has_failed);
     if (has_failed)
-        outcome.error = describe_error(&diag);
+        outcome.error = error_to_json(&diag);
     diag_clear(&diag);
     return outcome;
 }
@@ -118,6 +104,7 @@ static json_t *reply_to_success(Server *server, const CellOutput *cell, CellResu
 json_t *execute_cell(Server *server, const Message *request) {
     if (server->is_aborting)
         return json_pack("{s:s}", "status", "aborted");
+    comms_refresh(server, request); /* a control that was moved before the cell was sent has its effect first */
     json_t *code = json_object_get(request->content, "code");
     bool is_silent = flag(request, "silent", false);
     bool is_stored = !is_silent && flag(request, "store_history", true);

@@ -95,6 +95,7 @@ static bool decode(const Buffer *key, Message *message) {
     if (key->length > 0 && !frame_equals(signature, sign(key, parts).hex))
         return false;
     message->header = parse_frame(&parts[PART_HEADER]);
+    message->metadata = parse_frame(&parts[PART_METADATA]);
     message->content = parse_frame(&parts[PART_CONTENT]);
     message->type = json_string_value(json_object_get(message->header, "msg_type"));
     truncate_frames(frames, route_length);
@@ -112,6 +113,7 @@ bool message_receive(const Connection *connection, Channel channel, Message *mes
 void message_release(Message *message) {
     frames_release(&message->route);
     json_decref(message->header);
+    json_decref(message->metadata);
     json_decref(message->content);
 }
 
@@ -133,7 +135,7 @@ static void add_json_frame(Frames *frames, const json_t *object) {
 }
 
 bool message_send(const Connection *connection, Channel channel, const Frames *route, const json_t *parent,
-                  const char *type, json_t *content) {
+                  const char *type, json_t *metadata, json_t *content) {
     Frames frames = {0};
     for (size_t i = 0; i < route->count; i++)
         add_frame(&frames, buffer_text(&route->items[i]), route->items[i].length);
@@ -142,13 +144,14 @@ bool message_send(const Connection *connection, Channel channel, const Frames *r
     json_t *header = create_header(connection, type);
     add_json_frame(&frames, header);
     add_json_frame(&frames, parent);
-    add_json_frame(&frames, NULL);
+    add_json_frame(&frames, metadata);
     add_json_frame(&frames, content);
     Buffer *signature = &frames.items[route->count + 1];
     buffer_puts(signature, sign(&connection->key, signature + 1).hex);
     bool is_sent = frames_send(connection->sockets[channel], &frames);
     frames_release(&frames);
     json_decref(header);
+    json_decref(metadata);
     json_decref(content);
     return is_sent;
 }

@@ -1,8 +1,10 @@
-/* Turns bundles into JSON. */
+/* Turns bundles and errors into JSON. */
 #include "jupyter/mime.h"
 
 #include "core/display/escape.h"
 #include "jupyter/text.h"
+
+#include <string.h>
 
 json_t *mime_of_text(const char *text, size_t length) {
     bool ends_line = length > 0 && text[length - 1] == '\n';
@@ -27,4 +29,18 @@ json_t *mime_of_bundle(const Bundle *bundle) {
         buffer_release(&text);
     }
     return data;
+}
+
+json_t *error_to_json(const Diag *diag) {
+    Buffer text = {0};
+    diag_render(diag, DIAG_BOLD, &text);
+    json_t *traceback = json_array();
+    for (const char *line = text.data, *end = line + text.length; line < end;) {
+        const char *newline = memchr(line, '\n', end - line);
+        json_array_append_new(traceback, text_to_json(line, newline - line));
+        line = newline + 1;
+    }
+    buffer_release(&text);
+    return json_pack("{s:s, s:o, s:o}", "ename", diag->title ? diag->title : "Error", "evalue",
+                     text_to_json(diag->message, strlen(diag->message)), "traceback", traceback);
 }

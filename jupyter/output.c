@@ -89,6 +89,10 @@ static void show_answer(Output *output, const Bundle *bundle, bool is_result) {
 
 static void show(Sink *sink, const Bundle *bundle, ShowMode mode) {
     Output *output = (Output *)sink;
+    if (panels_are_recording(&output->panels)) {
+        panels_show(&output->panels, bundle, mode);
+        return;
+    }
     if (mode == SHOW_NEW)
         output->cell.display = (Id){""};
     if (mode == SHOW_ECHO || mode == SHOW_RESULT)
@@ -119,8 +123,7 @@ static void drop_text(Output *output, const char *bytes, size_t length) {
     }
 }
 
-static void write_stream(Sink *sink, Stream stream, const char *bytes, size_t length) {
-    Output *output = (Output *)sink;
+static void print(Output *output, Stream stream, const char *bytes, size_t length) {
     if (output->cell.is_silent)
         return;
     send_waiting_answers(output);
@@ -136,6 +139,14 @@ static void write_stream(Sink *sink, Stream stream, const char *bytes, size_t le
     }
 }
 
+static void write_stream(Sink *sink, Stream stream, const char *bytes, size_t length) {
+    Output *output = (Output *)sink;
+    if (panels_are_recording(&output->panels))
+        panels_write(&output->panels, stream, bytes, length);
+    else
+        print(output, stream, bytes, length);
+}
+
 /* Text leaves on the publisher's timer, so that a flush after each line does not make a message of each. */
 static void flush_streams(Sink *sink) {
     (void)sink;
@@ -148,13 +159,17 @@ static void show_lint(Output *output, const Buffer *text) {
     send_display(output, &(Id){""}, data);
 }
 
+/* A warning comes once, so in a panel's first run it goes to the cell, where the next run will not replace it. */
 static void warn(Sink *sink, const Diag *warning) {
+    Output *output = (Output *)sink;
     Buffer text = {0};
-    diag_render(warning, true, &text);
-    if (warning->is_lint)
-        show_lint((Output *)sink, &text);
+    diag_render(warning, DIAG_BOLD, &text);
+    if (panels_are_recording(&output->panels) && !output->panels.run.is_first)
+        panels_write(&output->panels, STREAM_ERR, text.data, text.length);
+    else if (warning->is_lint)
+        show_lint(output, &text);
     else
-        write_stream(sink, STREAM_ERR, text.data, text.length);
+        print(output, STREAM_ERR, text.data, text.length);
     buffer_release(&text);
 }
 
@@ -179,7 +194,7 @@ static json_t *request_input(Output *output) {
     json_t *value = NULL;
     while (!value && !session_is_interrupted(output->session)) {
         if (!is_asked && !connection_wait(connection, CHANNEL_STDIN, 0))
-            is_asked = message_send(connection, CHANNEL_STDIN, &request->route, request->header, "input_request",
+            is_asked = message_send(connection, CHANNEL_STDIN, &request->route, request->header, "input_request", NULL,
                                     json_pack("{s:s, s:b}", "prompt", "", "password", false));
         Message reply;
         if (!connection_wait(connection, CHANNEL_STDIN, WAIT_MS) || !message_receive(connection, CHANNEL_STDIN, &reply))
@@ -208,7 +223,25 @@ static bool read_line(Sink *sink, Buffer *line) {
     return has_line;
 }
 
-void output_init(Output *output, Publisher *publisher) {
+/* JupyterLab and VS Code name the cell that they run. NULL for other clients. */
+static const json_t *cell_name(const Message *request) {
+    return json_object_get(request->metadata, "cellId");
+}
+
+static bool begin_panel(Sink *sink, Panel *panel) {
+    Output *output = (Output *)sink;
+    return !output->cell.is_silent && panels_begin(&output->panels, panel, cell_name(output->cell.request));
+}
+
+static void end_panel(Sink *sink) {
+    panels_end(&((Output *)sink)->panels);
+}
+
+static void display_for_panel(void *output, Id *id, json_t *data) {
+    send_display(output, id, data);
+}
+
+Session *output_init(Output *output, Publisher *publisher, const Backend *const *backends) {
     *output = (Output){
         .sink = {.shows_html = true,
                  .write = write_stream,
@@ -216,15 +249,30 @@ void output_init(Output *output, Publisher *publisher) {
                  .show = show,
                  .warn = warn,
                  .progress = show_progress,
-                 .read_line = read_line},
+                 .read_line = read_line,
+                 .begin_panel = begin_panel,
+                 .end_panel = end_panel},
         .publisher = publisher,
         .cell.is_silent = true,
+        .panels = {.models.publisher = publisher, .display = display_for_panel, .context = output},
     };
+    output->session = output->panels.session = session_create(backends, &output->sink);
+    return output->session;
+}
+
+void output_release(Output *output) {
+    panels_release(&output->panels);
 }
 
 void output_begin_cell(Output *output, CellOutput cell) {
     output->cell = cell;
     publisher_set_cell(output->publisher, cell.request->header);
+    if (cell.is_silent)
+        return;
+    panels_close_cell(&output->panels, cell_name(cell.request));
+    const json_t *deleted = json_object_get(cell.request->metadata, "deletedCells");
+    for (size_t i = 0; i < json_array_size(deleted); i++)
+        panels_close_cell(&output->panels, json_array_get(deleted, i));
 }
 
 static void print_dropped_ending(Output *output) {

@@ -3,7 +3,7 @@
 
 #include "core/base/progress.h"
 #include "core/session.h"
-#include "jupyter/publisher.h"
+#include "jupyter/panels.h"
 
 /* What lasts for one cell. */
 typedef struct CellOutput {
@@ -26,10 +26,12 @@ typedef struct Output {
     Publisher *publisher;
     Session *session;
     CellOutput cell;
+    Panels panels;
 } Output;
 
-/* The caller sets the session, once it has been created with this sink. */
-void output_init(Output *output, Publisher *publisher);
+/* Also creates the session, which the caller destroys after output_release. */
+Session *output_init(Output *output, Publisher *publisher, const Backend *const *backends);
+void output_release(Output *output);
 
 /* The caller fills in the fields up to allows_input. */
 void output_begin_cell(Output *output, CellOutput cell);

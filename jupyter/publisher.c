@@ -10,10 +10,11 @@
 static const double BATCH_SECONDS = 0.05;
 
 static void send_on_topic(Publisher *publisher, const char *topic, size_t topic_length, const json_t *parent,
-                          const char *type, json_t *content) {
+                          const char *type, json_t *metadata, json_t *content) {
     Buffer frame = {0};
     buffer_append(&frame, topic, topic_length);
-    message_send(publisher->connection, CHANNEL_IOPUB, &(Frames){.items = &frame, .count = 1}, parent, type, content);
+    message_send(publisher->connection, CHANNEL_IOPUB, &(Frames){.items = &frame, .count = 1}, parent, type, metadata,
+                 content);
     buffer_release(&frame);
 }
 
@@ -24,7 +25,7 @@ static void greet_subscribers(Publisher *publisher) {
         const Buffer *frame = &event.items[0];
         if (buffer_text(frame)[0] == 1) {
             json_t *content = json_pack("{s:o}", "subscription", text_to_json(frame->data + 1, frame->length - 1));
-            send_on_topic(publisher, frame->data + 1, frame->length - 1, NULL, "iopub_welcome", content);
+            send_on_topic(publisher, frame->data + 1, frame->length - 1, NULL, "iopub_welcome", NULL, content);
         }
         frames_release(&event);
     }
@@ -32,7 +33,7 @@ static void greet_subscribers(Publisher *publisher) {
 
 static void broadcast(Publisher *publisher, const json_t *parent, const char *type, json_t *content) {
     greet_subscribers(publisher);
-    send_on_topic(publisher, type, strlen(type), parent, type, content);
+    send_on_topic(publisher, type, strlen(type), parent, type, NULL, content);
 }
 
 static void send_text(Publisher *publisher, Stream stream, const char *bytes, size_t length) {
@@ -94,6 +95,14 @@ void publisher_send_output(Publisher *publisher, const char *type, json_t *conte
     pthread_mutex_lock(&publisher->lock);
     send_batch(publisher);
     broadcast(publisher, publisher->cell, type, content);
+    pthread_mutex_unlock(&publisher->lock);
+}
+
+void publisher_open_comm(Publisher *publisher, json_t *metadata, json_t *content) {
+    static const char type[] = "comm_open";
+    pthread_mutex_lock(&publisher->lock);
+    greet_subscribers(publisher);
+    send_on_topic(publisher, type, strlen(type), publisher->cell, type, metadata, content);
     pthread_mutex_unlock(&publisher->lock);
 }
 

@@ -32,6 +32,8 @@ void publisher_release(Publisher *publisher);
 /* Both take over the content. The second has the running cell as its parent, and follows the text printed so far. */
 void publisher_send(Publisher *publisher, const json_t *parent, const char *type, json_t *content);
 void publisher_send_output(Publisher *publisher, const char *type, json_t *content);
+/* Takes over both. The parent is the running cell. */
+void publisher_open_comm(Publisher *publisher, json_t *metadata, json_t *content);
 void publisher_send_status(Publisher *publisher, const json_t *parent, const char *state);
 
 /* Sends all that the last cell printed, then gives further output to this request's header, which may be NULL. */

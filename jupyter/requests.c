@@ -1,6 +1,7 @@
-/* The table of requests, and the handlers of all but execute_request. */
+/* The table of requests, and the handlers of all but execute_request and those about comms. */
 #include "jupyter/requests.h"
 
+#include "jupyter/comms.h"
 #include "jupyter/execute.h"
 #include "jupyter/history.h"
 #include "jupyter/text.h"
@@ -43,17 +44,32 @@ static json_t *kernel_info(Server *server, const Message *request) {
                      false, "help_links", "supported_features");
 }
 
+/* JupyterLab's list has one line for a type. Of a long one it gets the end, where the parameters without labels are. */
+static json_t *shorten_type(const char *type) {
+    enum { LONGEST_TYPE = 60 };
+    const char *kept = type;
+    for (const char *arrow; strlen(kept) > LONGEST_TYPE && (arrow = strstr(kept + 1, " -> "));)
+        kept = arrow;
+    return json_sprintf("%s%s", kept == type ? "" : "…", kept);
+}
+
 static json_t *complete(Server *server, const Message *request) {
     Code code = code_of(request);
     Arena arena = {0};
     size_t start = code.cursor;
     NameList words = session_complete(server->session, &arena, code.text, code.cursor, &start);
-    json_t *matches = json_array();
-    for (size_t i = 0; i < words.count; i++)
-        json_array_append_new(matches, text_to_json(words.items[i], strlen(words.items[i])));
+    json_int_t from = text_position(code.text, start), to = text_position(code.text, code.cursor);
+    json_t *matches = json_array(), *types = json_array();
+    for (size_t i = 0; i < words.count; i++) {
+        json_t *word = text_to_json(words.items[i], strlen(words.items[i]));
+        const char *type = session_completion_type(server->session, &arena, code.text, start, words.items[i]);
+        json_array_append_new(matches, word);
+        json_array_append_new(types, json_pack("{s:I, s:I, s:O, s:o, s:s}", "start", from, "end", to, "text", word,
+                                               "type", shorten_type(type), "signature", type));
+    }
     arena_release(&arena);
-    return json_pack("{s:s, s:o, s:I, s:I, s:{}}", "status", "ok", "matches", matches, "cursor_start",
-                     text_position(code.text, start), "cursor_end", text_position(code.text, code.cursor), "metadata");
+    return json_pack("{s:s, s:o, s:I, s:I, s:{s:o}}", "status", "ok", "matches", matches, "cursor_start", from,
+                     "cursor_end", to, "metadata", "_jupyter_types_experimental", types);
 }
 
 static json_t *inspect(Server *server, const Message *request) {
@@ -78,20 +94,6 @@ static json_t *history(Server *server, const Message *request) {
     return json_pack("{s:s, s:o}", "status", "ok", "history", history_select(server->history, request->content));
 }
 
-static json_t *comm_info(Server *server, const Message *request) {
-    (void)server, (void)request;
-    return json_pack("{s:s, s:{}}", "status", "ok", "comms");
-}
-
-/* There are no comm targets. */
-static json_t *comm_open(Server *server, const Message *request) {
-    json_t *id = json_object_get(request->content, "comm_id");
-    if (id)
-        publisher_send(&server->publisher, request->header, "comm_close",
-                       json_pack("{s:O, s:{}}", "comm_id", id, "data"));
-    return NULL;
-}
-
 static json_t *interrupt(Server *server, const Message *request) {
     (void)request;
     server_interrupt(server);
@@ -110,8 +112,10 @@ static const Handler handlers[] = {
     {"inspect_request", "inspect_reply", inspect, .needs_code = true},
     {"is_complete_request", "is_complete_reply", is_complete, .needs_code = true},
     {"history_request", "history_reply", .handle = history},
-    {"comm_info_request", "comm_info_reply", .handle = comm_info},
-    {"comm_open", .handle = comm_open},
+    {"comm_info_request", "comm_info_reply", .handle = comms_info},
+    {"comm_open", .handle = comms_open},
+    {"comm_msg", .handle = comms_message},
+    {"comm_close", .handle = comms_close},
     {"kernel_info_request", "kernel_info_reply", kernel_info, .allowed_on_control = true},
     {"interrupt_request", "interrupt_reply", interrupt, .allowed_on_control = true},
     {"shutdown_request", "shutdown_reply", shut_down, .allowed_on_control = true},
@@ -142,7 +146,7 @@ void requests_handle(Server *server, const Message *request) {
     if (request->channel == CHANNEL_SHELL)
         server_end_request(server);
     if (reply)
-        message_send(&server->connection, request->channel, &request->route, request->header, handler->reply_type,
+        message_send(&server->connection, request->channel, &request->route, request->header, handler->reply_type, NULL,
                      reply);
     publisher_send_status(&server->publisher, request->header, "idle");
 }

@@ -2,6 +2,7 @@
 #include "jupyter/server.h"
 
 #include "core/base/clock.h"
+#include "jupyter/comms.h"
 #include "jupyter/requests.h"
 
 #include <errno.h>
@@ -112,6 +113,22 @@ static void abort_requests_behind_failure(Server *server) {
     server->is_aborting = false;
 }
 
+static void begin_request(Server *server) {
+    atomic_compare_exchange_strong(&server->activity, &(Activity){ACTIVITY_IDLE}, ACTIVITY_BUSY);
+    eventfd_write(server->control_bell, 1);
+}
+
+/* For a change of a control that waited for a request behind it, which then brought no newer value. */
+static void refresh_overtaken_panels(Server *server) {
+    if (!panels_have_stale(&server->output.panels) || connection_wait(&server->connection, CHANNEL_SHELL, 0))
+        return;
+    begin_request(server);
+    publisher_send_status(&server->publisher, NULL, "busy");
+    comms_refresh(server, NULL);
+    server_end_request(server);
+    publisher_send_status(&server->publisher, NULL, "idle");
+}
+
 static void serve_shell(Server *server) {
     zmq_pollitem_t items[] = {
         {.socket = server->connection.sockets[CHANNEL_SHELL], .events = ZMQ_POLLIN},
@@ -120,11 +137,11 @@ static void serve_shell(Server *server) {
     while (!server->is_stopping) {
         if (zmq_poll(items, COUNT_OF(items), -1) <= 0 || server->is_stopping)
             continue;
-        atomic_compare_exchange_strong(&server->activity, &(Activity){ACTIVITY_IDLE}, ACTIVITY_BUSY);
-        eventfd_write(server->control_bell, 1);
+        begin_request(server);
         if (!serve_request(server, CHANNEL_SHELL))
             server_end_request(server);
         abort_requests_behind_failure(server);
+        refresh_overtaken_panels(server);
     }
 }
 
@@ -153,8 +170,7 @@ static void serve(Server *server) {
 bool server_run(const char *connection_file, const char *device, int *exit_status, Diag *diag) {
     sigaction(SIGINT, &(struct sigaction){.sa_handler = on_interrupt, .sa_flags = SA_RESTART}, NULL);
     Server server = {.launcher = find_launcher()};
-    output_init(&server.output, &server.publisher);
-    server.session = server.output.session = session_create(backend_registry, &server.output.sink);
+    server.session = output_init(&server.output, &server.publisher, backend_registry);
     bool has_started = session_select_device(server.session, device, diag) &&
                        connection_open(&server.connection, connection_file, diag);
     if (has_started) {
@@ -162,6 +178,7 @@ bool server_run(const char *connection_file, const char *device, int *exit_statu
         serve(&server);
         connection_close(&server.connection);
     }
+    output_release(&server.output);
     session_destroy(server.session);
     *exit_status = server.exit_status;
     return has_started;

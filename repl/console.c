@@ -74,7 +74,7 @@ static void report(Sink *sink, const Diag *diag) {
     if (console->out_is_terminal)
         console_end_line(console);
     Buffer text = {0};
-    diag_render(diag, has_colour(STDERR_FILENO), &text);
+    diag_render(diag, has_colour(STDERR_FILENO) ? DIAG_COLOURED : DIAG_PLAIN, &text);
     write_stream(sink, STREAM_ERR, text.data, text.length);
     buffer_release(&text);
 }
@@ -171,7 +171,7 @@ static bool read_line(Sink *sink, Buffer *line) {
 
 void console_complain(Diag *diag) {
     Buffer text = {0};
-    diag_render(diag, has_colour(STDERR_FILENO), &text);
+    diag_render(diag, has_colour(STDERR_FILENO) ? DIAG_COLOURED : DIAG_PLAIN, &text);
     fputs(text.data, stderr);
     buffer_release(&text);
     diag_clear(diag);

@@ -20,7 +20,7 @@
 #define KEY_NEWER "\033[903~"
 #define INDENT "  " /* as wide as the prompt */
 
-enum { MAX_LISTED_NAMES = 200 };
+enum { MAX_LISTED_NAMES = 200, MAX_NAMES_WITH_TYPES = 20 };
 
 struct Editor {
     EditLine *line;
@@ -168,15 +168,33 @@ static void list_names(Editor *editor, NameList names) {
     el_set(editor->line, EL_REFRESH);
 }
 
+/* One a line, each cut at the terminal's edge. */
+static void list_names_with_types(Editor *editor, Arena *arena, const char *text, size_t start, NameList names) {
+    size_t width = 0;
+    for (size_t i = 0; i < names.count; i++)
+        width = MAX(width, strlen(names.items[i]) + 2);
+    struct winsize window = {0};
+    ioctl(fileno(editor->screen), TIOCGWINSZ, &window);
+    int room = window.ws_col > width ? (int)(window.ws_col - width - 1) : 0;
+    step_below(editor);
+    for (size_t i = 0; i < names.count; i++)
+        fprintf(editor->screen, "%-*s%.*s\n", (int)width, names.items[i], room,
+                session_completion_type(editor->session, arena, text, start, names.items[i]));
+    el_set(editor->line, EL_REFRESH);
+}
+
+/* It does not end inside a character. */
 static size_t common_prefix_length(NameList names) {
     size_t length = strlen(names.items[0]);
     for (size_t i = 1; i < names.count; i++)
         while (strncmp(names.items[0], names.items[i], length) != 0)
             length--;
+    while (length > 0 && is_continuation_byte(names.items[0][length]))
+        length--;
     return length;
 }
 
-/* Extends the name at the cursor as far as is certain, or else lists the choices. Names are ASCII. */
+/* Extends the name at the cursor as far as is certain, or else lists the choices. */
 static unsigned char complete(EditLine *line, int key) {
     (void)key;
     Editor *editor = editor_of(line);
@@ -191,10 +209,11 @@ static unsigned char complete(EditLine *line, int key) {
     NameList names = session_complete(editor->session, &arena, text, cursor, &start);
     size_t certain = names.count > 0 ? common_prefix_length(names) : 0;
     if (certain > cursor - start) {
-        el_deletestr(line, (int)(cursor - start));
-        el_insertstr(line, arena_strndup(&arena, names.items[0], certain));
-    } else if (names.count > 1) {
+        el_insertstr(line, arena_strndup(&arena, names.items[0], certain) + (cursor - start));
+    } else if (names.count > MAX_NAMES_WITH_TYPES) {
         list_names(editor, names);
+    } else if (names.count > 0) {
+        list_names_with_types(editor, &arena, text, start, names);
     }
     arena_release(&arena);
     return names.count > 0 ? CC_REFRESH : CC_ERROR;

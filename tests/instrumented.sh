@@ -16,13 +16,14 @@ case $target in
 cell) sources=(tests/fuzz/cell.c core/{base,syntax,types}/*.c core/session/assist.c) ;;
 npy) sources=(tests/fuzz/npy.c core/formats/{npy,npy_header,file,elements}.c) ;;
 message)
-    sources=(tests/fuzz/message.c jupyter/{execute,history,message,output,publisher,requests,text}.c)
+    sources=(tests/fuzz/message.c jupyter/{comms,execute,history,message,mime,output,publisher,requests,text}.c
+        jupyter/{panels,recording,saved_panels,widget_controls,widget_model}.c)
     link=('-Wl,--wrap=session_evaluate')
     ;;
 threads)
     sources=(backends/native/{run/pool,run/scheduler,run/reductions,compiler,program,native}.c core/session/{session,evaluate}.c
         core/vm/{interpret,stack,vm}.c core/runtime/runtime.c
-        jupyter/{execute,history,message,output,publisher,requests,server}.c)
+        jupyter/{comms,execute,history,message,output,panels,publisher,requests,server}.c)
     flags=(-fsanitize=thread)
     ;;
 *)

@@ -108,7 +108,7 @@ def test_a_long_history_is_cut_to_its_last_cells(isarek):
 def test_tab_completes_or_lists(terminal):
     terminal.answer("let velocity_x, velocity_y = 1, 2\r", "val velocity_y : int = 2")
     terminal.type("List.leng\t [vel\t", r"# List.length \[velocity_$")
-    terminal.type("\t", r"\nvelocity_x +velocity_y\n# List.length \[velocity_$")
+    terminal.type("\t", r"\nvelocity_x +\w+\nvelocity_y +\w+\n# List.length \[velocity_$")
     terminal.answer("y]\r", "- : int = 1")
 
 

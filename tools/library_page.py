@@ -17,6 +17,7 @@ GUIDES = {
     "Parallel": "parallel.md",
     "Bench": "parallel.md#timing",
     "Display": "data.md",
+    "Ui": "notebooks.md#sliders",
     "Npy": "data.md#numpy",
     "Png": "data.md#png",
     "Csv": "data.md#csv",

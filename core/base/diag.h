@@ -39,8 +39,11 @@ void diag_locate(Diag *diag, Span span);
 void diag_move(Diag *to, Diag *from);
 void diag_clear(Diag *diag);
 
+/* A notebook shows errors on red, light or dark by its theme, and on neither can a terminal's colours be read. */
+typedef enum DiagStyle { DIAG_PLAIN, DIAG_COLOURED, DIAG_BOLD } DiagStyle;
+
 /* Appends the heading, the marked lines and the footnotes, ending in a newline. */
-void diag_render(const Diag *diag, bool colour, Buffer *out);
+void diag_render(const Diag *diag, DiagStyle style, Buffer *out);
 
 /* For a message: "no arguments", "1 argument", "2 arguments". */
 const char *counted(Arena *arena, size_t count, const char *noun);

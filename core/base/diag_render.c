@@ -26,26 +26,25 @@ typedef struct Mark {
 
 typedef struct Renderer {
     Buffer *out;
-    bool colour;
-    const char *accent;
+    DiagStyle style;
+    const char *accent, *margin; /* for the heading and its own mark; and for the gutter and the other marks */
     int gutter;
     LIST(Mark) marks;
     int last_line;      /* the line shown last in this source, or 0 */
     uint32_t last_from; /* the first byte shown of it */
 } Renderer;
 
-/* Not bold: JupyterLab darkens bold colours, which then cannot be read in its dark theme. */
 static const char RED[] = "\033[31m", YELLOW[] = "\033[33m", BLUE[] = "\033[34m", BOLD[] = "\033[1m";
 static const char PLAIN[] = "\033[0m";
 
-static void paint(Renderer *renderer, const char *style) {
-    if (renderer->colour)
-        buffer_puts(renderer->out, style);
+static void paint(Renderer *renderer, const char *sequence) {
+    if (renderer->style != DIAG_PLAIN)
+        buffer_puts(renderer->out, sequence);
 }
 
 /* Line 0 has no number. */
 static void render_gutter(Renderer *renderer, int line, const char *rule) {
-    paint(renderer, BLUE);
+    paint(renderer, renderer->margin);
     buffer_printf(renderer->out, "%*.0d%s", renderer->gutter, line, rule);
     paint(renderer, PLAIN);
 }
@@ -96,7 +95,7 @@ static void render_part(Renderer *renderer, const Mark *mark, Span part, const c
 
     render_gutter(renderer, 0, " | ");
     buffer_repeat(renderer->out, ' ', width_of(source, from, part.start) + (is_cut ? 3 : 0));
-    paint(renderer, mark->is_primary ? renderer->accent : BLUE);
+    paint(renderer, mark->is_primary ? renderer->accent : renderer->margin);
     buffer_repeat(renderer->out, mark->is_primary ? '^' : '-', MAX(width_of(source, part.start, MIN(part.end, to)), 1));
     if (*text)
         buffer_printf(renderer->out, " %s", text);
@@ -177,8 +176,12 @@ static void render_footnote(Renderer *renderer, const char *text) {
     buffer_putc(renderer->out, '\n');
 }
 
-void diag_render(const Diag *diag, bool colour, Buffer *out) {
-    Renderer renderer = {.out = out, .colour = colour, .accent = diag->is_warning ? YELLOW : RED, .gutter = 1};
+void diag_render(const Diag *diag, DiagStyle style, Buffer *out) {
+    Renderer renderer = {.out = out, .style = style, .accent = BOLD, .margin = "", .gutter = 1};
+    if (style == DIAG_COLOURED) {
+        renderer.accent = diag->is_warning ? YELLOW : RED;
+        renderer.margin = BLUE;
+    }
     paint(&renderer, renderer.accent);
     buffer_puts(out, diag->title ? diag->title : diag->is_warning ? "Warning" : "Error");
     paint(&renderer, PLAIN);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/base/diag.h"
+#include "core/base/panel.h"
 
 #include <stdatomic.h>
 
@@ -50,6 +51,10 @@ struct Sink {
     void (*progress)(Sink *sink, const char *task, size_t done, size_t total);
     /* Appends a line without its newline. False at the end of input, on an interrupt, or where there is no input. */
     bool (*read_line)(Sink *sink, Buffer *line);
+    /* Around the first run of a Display.interact's function; NULL in a front end that has no controls. If the first
+     * gives true, the second follows, and the front end keeps the panel until it calls session_release_panel. */
+    bool (*begin_panel)(Sink *sink, Panel *panel);
+    void (*end_panel)(Sink *sink);
     /* Pictures go to files, so each keeps one pixel an element however small it is. */
     bool saves_pictures;
     /* The errno of a write, flush or read that failed, or 0. Whoever reports it clears it. */

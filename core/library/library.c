@@ -15,8 +15,8 @@ extern const LibraryModule operator_primitives, maths_primitives, integer_primit
 /* From launch/ */
 extern const LibraryModule vector_module, views_module, device_module, execute_module, foreign_module, kernel_module;
 /* From data/ */
-extern const LibraryModule display_module, charts_module, pictures_module, animation_module, npy_module, png_module,
-    csv_module;
+extern const LibraryModule display_module, charts_module, pictures_module, animation_module, interact_module, ui_module,
+    npy_module, png_module, csv_module;
 /* From maths/ */
 extern const LibraryModule maths_constants_module, maths_exp_module, maths_trig_module, maths_parts_module,
     maths_rand_module, rand_module;
@@ -76,6 +76,8 @@ static const LibraryModule *const modules[] = {
     &charts_module,
     &pictures_module,
     &animation_module,
+    &interact_module,
+    &ui_module,
     &npy_module,
     &png_module,
     &csv_module,

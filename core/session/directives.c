@@ -191,10 +191,26 @@ static CellResult measure_time(const Evaluation *evaluation, Expr *argument) {
     return result;
 }
 
+/* False means that the evaluation's diag says why. */
+static bool read_switch(const Evaluation *evaluation, const Expr *argument, bool *is_on) {
+    const char *word = text_of(evaluation->arena, argument);
+    *is_on = strcmp(word, "on") == 0;
+    return *is_on || strcmp(word, "off") == 0 ||
+           diag_error(evaluation->diag, argument->span, "this directive takes `on` or `off`");
+}
+
 static CellResult quit(const Evaluation *evaluation, Expr *argument) {
     (void)argument;
     evaluation->session->exit_status = 0;
     return CELL_QUIT;
+}
+
+static CellResult switch_echo(const Evaluation *evaluation, Expr *argument) {
+    bool is_on;
+    if (!read_switch(evaluation, argument, &is_on))
+        return CELL_FAILED;
+    evaluation->session->hides_definitions = !is_on;
+    return CELL_DONE;
 }
 
 static CellResult show_help(const Evaluation *evaluation, Expr *argument);
@@ -210,6 +226,8 @@ static const Directive directives[] = {
     {"time", ARGUMENT_OPTIONAL, "#time [EXPRESSION]", "Times an expression, or turns the timing of cells on or off.",
      measure_time},
     {"use", ARGUMENT_STRING, "#use \"FILE\"", "Runs a file as if it were a cell.", use_file},
+    {"echo", ARGUMENT_REQUIRED, "#echo on | off",
+     "Shows or hides the answers to definitions, such as `val n : int = 3`.", switch_echo},
     {"require", ARGUMENT_STRING, "#require \"PACKAGE\"", "Accepts Sarek's packages, which are built in.",
      require_packages},
     {"quit", ARGUMENT_NONE, "#quit", "Ends the session.", quit},

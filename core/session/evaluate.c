@@ -1,5 +1,6 @@
 /* Evaluation: a cell is parsed whole, and then each phrase is checked, run and answered. */
 #include "core/base/clock.h"
+#include "core/library/data/interact.h"
 #include "core/library/library.h"
 #include "core/session/state.h"
 #include "core/vm/compile/phrase.h"
@@ -72,7 +73,7 @@ CellResult evaluate_phrase(const Evaluation *evaluation, Item *item) {
         checker_rollback(session->checker);
     } else {
         checker_commit(session->checker);
-        if (evaluation->echo)
+        if (evaluation->echo && (item->type || !session->hides_definitions))
             echo(session, item, value, evaluation->is_last ? SHOW_RESULT : SHOW_ECHO);
     }
     vm_rest(session->vm);
@@ -141,12 +142,26 @@ CellResult session_evaluate(Session *session, const Cell *cell, Diag *diag) {
     return result;
 }
 
-CellResult session_finish(Session *session, Diag *diag) {
-    session->interrupt = 0;
-    CellResult result =
-        library_do_at_exit(session->vm) == VALUE_RAISED ? take_failure(session, NO_SPAN, diag) : CELL_DONE;
+/* After a call that no cell has made. */
+static CellResult conclude_call(Session *session, Value value, Diag *diag) {
+    CellResult result = value == VALUE_RAISED ? take_failure(session, NO_SPAN, diag) : CELL_DONE;
     vm_rest(session->vm);
     runtime_finish(session->runtime);
+    session->interrupt = 0;
     session->sink->flush(session->sink);
     return result;
+}
+
+CellResult session_finish(Session *session, Diag *diag) {
+    session->interrupt = 0;
+    return conclude_call(session, library_do_at_exit(session->vm), diag);
+}
+
+CellResult session_run_panel(Session *session, Panel *panel, Diag *diag) {
+    session->interrupt = 0;
+    return conclude_call(session, interact_run(session->vm, panel), diag);
+}
+
+void session_release_panel(Session *session, Panel *panel) {
+    interact_release(session->vm, panel);
 }

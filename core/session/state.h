@@ -13,8 +13,9 @@ struct Session {
     Vm *vm;
     Arena library_arena; /* the syntax and code of the modules loaded so far */
     LIST(Source *) library_sources;
-    int use_depth;  /* of #use inside #use */
-    bool is_timing; /* of each cell, after a bare #time */
+    int use_depth;          /* of #use inside #use */
+    bool is_timing;         /* of each cell, after a bare #time */
+    bool hides_definitions; /* after #echo off, only expressions are answered */
     int exit_status;
 };
 
@@ -50,3 +51,10 @@ void report_time_since(Session *session, double start);
 /* assist.c: a name of the host's or of kernel code's. */
 
 bool describe_name(Session *session, const char *name, Buffer *out);
+
+/* file_names.c */
+
+/* Whether the cursor is inside a string, and if so where that string's contents start. */
+bool find_open_string(const char *text, size_t cursor, size_t *contents);
+/* As session_complete, unsorted. A folder's name ends in a slash. */
+NameList complete_file_name(Arena *arena, const char *text, size_t contents, size_t cursor, size_t *start);

@@ -117,10 +117,13 @@ static Item *parse_directive(Parser *parser) {
         return item;
     }
     item->name = parser_advance(parser)->text;
-    if (!parser->token->starts_line && parser_at_expr(parser))
-        item->expr = parser->token->kind == TOKEN_LITERAL && parser_peek(parser, 1)->starts_line
-                         ? parse_simple_expr(parser)
-                         : parse_sequence(parser);
+    if (parser->token->starts_line || !parser_at_expr(parser))
+        return end_item(parser, item);
+    /* A lone word or literal ends with its line, unless the next is indented under it. */
+    const Token *next = parser_peek(parser, 1 + parser_module_prefix_length(parser));
+    bool is_continued = parser->token->kind != TOKEN_LITERAL && next->indent > parser->token->indent;
+    bool is_lone = next->starts_line && !is_continued && parser->token->kind != TOKEN_FIXED;
+    item->expr = is_lone ? parse_simple_expr(parser) : parse_sequence(parser);
     return end_item(parser, item);
 }
 

@@ -2,6 +2,7 @@
 #include "core/types/scope.h"
 #include "core/types/show.h"
 
+#include <ctype.h>
 #include <string.h>
 
 AnswerList checker_answers(Checker *checker, Arena *arena, const Item *item) {
@@ -90,4 +91,41 @@ bool checker_describe(Checker *checker, const char *name, Buffer *out) {
     infer_end(&infer);
     arena_release(&scratch);
     return is_found;
+}
+
+const Binder *checker_find_value(Checker *checker, const char *name) {
+    Arena scratch = {0};
+    Infer infer;
+    infer_begin(&infer, checker, &scratch, NULL);
+    Path path = path_of_text(&scratch, name, strlen(name));
+    const Binder *binder = scope_find_value(&infer, &path);
+    infer_end(&infer);
+    arena_release(&scratch);
+    return binder;
+}
+
+/* A module is not looked for, since that would load it. */
+static const char *summarise(Infer *infer, const Path *path, bool is_field) {
+    if (isupper((unsigned char)*path->name))
+        return scope_find_path(infer, SPACE_CONSTRUCTOR, path) ? "constructor" : "module";
+    const Binder *binder = is_field ? NULL : scope_find_value(infer, path);
+    const Field *field = scope_find_path(infer, SPACE_FIELD, path);
+    if (!binder && !field)
+        return scope_find_path(infer, SPACE_TYPE, path) ? "type" : NULL;
+    Buffer text = {0};
+    Pretty pretty = {.out = &text, .is_one_line = true};
+    print_type(&(Printer){.infer = infer, .pretty = &pretty, .is_scheme = true}, binder ? binder->type : field->type);
+    pretty_finish(&pretty);
+    const char *summary = arena_strdup(infer->arena, buffer_text(&text));
+    buffer_release(&text);
+    return summary;
+}
+
+const char *checker_summarise(Checker *checker, Arena *arena, const char *name, bool is_field) {
+    Infer infer;
+    infer_begin(&infer, checker, arena, NULL);
+    Path path = path_of_text(arena, name, strlen(name));
+    const char *summary = summarise(&infer, &path, is_field);
+    infer_end(&infer);
+    return summary;
 }

@@ -112,6 +112,7 @@ static void mark_roots(Vm *vm) {
     stack_clear_from(vm, vm->top);
     visit_later(vm, vm->stack, vm->top - vm->stack);
     visit_later(vm, vm->roots.items, vm->roots.count);
+    visit_later(vm, vm->pinned.items, vm->pinned.count);
     checker_each_global(vm->checker, mark_global, vm);
     vm_mark(vm, vm->failure.exception);
     vm_mark(vm, vm->failure.explained);

@@ -99,7 +99,7 @@ Value vm_fail_with(Vm *vm, const char *exception, Diag *diag) {
     }
     diag_locate(diag, call);
     Buffer message = {0};
-    diag_render(diag, false, &message);
+    diag_render(diag, DIAG_PLAIN, &message);
     buffer_truncate(&message, message.length - 1); /* the last newline */
     raise_with_message(vm, constructor, &message);
     vm->failure.explained = vm->failure.exception;

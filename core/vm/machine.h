@@ -46,7 +46,7 @@ struct Vm {
     int32_t largest_frame; /* of all the code compiled so far */
     uintptr_t c_stack_limit;
 
-    ValueList roots;
+    ValueList roots, pinned;
     LIST(SlotRange) unmarked;
     bool has_dropped; /* a range was left out of `unmarked`, for lack of memory */
     LIST(PairRange) uncompared;

@@ -35,6 +35,7 @@ void vm_destroy(Vm *vm) {
     stack_destroy(vm);
     diag_clear(&vm->failure.diag);
     free(vm->roots.items);
+    free(vm->pinned.items);
     release_work_lists(vm);
     free(vm);
 }
@@ -71,6 +72,18 @@ size_t vm_root_depth(const Vm *vm) {
 
 void vm_unroot(Vm *vm, size_t depth) {
     vm->roots.count = depth;
+}
+
+void vm_pin(Vm *vm, Value value) {
+    LIST_PUSH(NULL, &vm->pinned, value);
+}
+
+void vm_unpin(Vm *vm, Value value) {
+    for (size_t i = 0; i < vm->pinned.count; i++)
+        if (vm->pinned.items[i] == value) {
+            vm->pinned.items[i] = vm->pinned.items[--vm->pinned.count];
+            return;
+        }
 }
 
 typedef struct GlobalVisitor {

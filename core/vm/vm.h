@@ -43,6 +43,9 @@ Value vm_foreign(Vm *vm, const ForeignClass *class, void *data, size_t weight);
 Value vm_root(Vm *vm, Value value);
 size_t vm_root_depth(const Vm *vm);
 void vm_unroot(Vm *vm, size_t depth);
+/* Keeps the value alive from one cell to the next, until it is unpinned. */
+void vm_pin(Vm *vm, Value value);
+void vm_unpin(Vm *vm, Value value);
 /* Only for a ForeignClass's trace. */
 void vm_mark(Vm *vm, Value value);
 /* An interrupt may cut it short, and nothing is then freed. */

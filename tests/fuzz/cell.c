@@ -17,7 +17,7 @@ static void end_session(void) {
 static void render(Sink *sink, const Diag *diag) {
     (void)sink;
     Buffer text = {0};
-    diag_render(diag, true, &text);
+    diag_render(diag, DIAG_COLOURED, &text);
     buffer_release(&text);
 }
 

@@ -35,6 +35,7 @@ CellResult evaluate_by_echo(Session *session, const Cell *cell, Diag *diag) {
 }
 
 static void end_session(void) {
+    output_release(&server.output);
     session_destroy(server.session);
 }
 
@@ -48,8 +49,7 @@ static void start(void) {
     client = zmq_socket(context, ZMQ_PAIR);
     zmq_bind(server.connection.sockets[CHANNEL_SHELL], "inproc://shell");
     zmq_connect(client, "inproc://shell");
-    output_init(&server.output, &server.publisher);
-    server.session = server.output.session = session_create(no_backends, &server.output.sink);
+    server.session = output_init(&server.output, &server.publisher, no_backends);
     atexit(end_session);
     publisher_init(&server.publisher, &server.connection);
     server.history = json_array();

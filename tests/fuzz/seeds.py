@@ -18,6 +18,8 @@ REQUESTS = {
     "history_request": {"session": 0, "start": 1, "stop": 3, "n": 2, "pattern": "l*", "unique": True, "output": True},
     "comm_info_request": {},
     "comm_open": {"comm_id": "1", "target_name": "t"},
+    "comm_msg": {"comm_id": "1", "data": {"method": "update", "state": {"value": 5}}},
+    "comm_close": {"comm_id": "1"},
     "kernel_info_request": {},
     "interrupt_request": {},
     "shutdown_request": {"restart": True},

@@ -250,7 +250,39 @@ def test_read_line_fails_where_input_is_not_allowed(kernel):
     assert reply["status"] == "error" and "allow_stdin" in "".join(reply["traceback"])
 
 
-def test_there_are_no_comms(kernel):
+def test_completions_have_types(kernel, tmp_path):
+    def completions(code):
+        reply = kernel.request("complete_request", {"code": code}).reply
+        types = {each["text"]: each["type"] for each in reply["metadata"]["_jupyter_types_experimental"]}
+        assert list(types) == reply["matches"]
+        return code[: reply["cursor_start"]], types
+
+    kernel.execute("let%kernel wipe (v : int32 vector) (n : int32) = v.(n) <- 0 type t = { wide : float }")
+    assert completions("wip") == ("", {"wipe": "kernel (v : int32 vector) (n : int32)"})
+    assert completions("String.leng") == ("String.", {"length": "string -> int"})
+    assert completions("p.wid") == ("p.", {"wide": "float"})
+    assert completions("thread_idx_x")[1] == {"thread_idx_x": "int32"}
+    assert completions("Hasht")[1] == {"Hashtbl": "module"}
+    assert completions("Display.scat")[1]["scatter"].endswith("-> 'a vector -> 'b vector -> unit")
+
+    for name in ("é 1.csv", ".hidden", 'quo"te'):
+        (tmp_path / name).touch()
+    (tmp_path / "émis").mkdir()
+    before = f'(* "" *) f \'"\' "{tmp_path}/'
+    assert completions(before) == completions(before + "é") == (before, {"é 1.csv": "file", "émis/": "folder"})
+    assert completions(before + "missing/")[1] == {}
+
+
+@pytest.mark.parametrize("code", ["wipe", "let () = wipe ~threads:(8, 8) ", "f (wipe ~threads:8 unknown"])
+def test_help_on_a_kernel_has_its_parameters(kernel, code):
+    kernel.execute("let%kernel wipe (v : int32 vector) (n : int32) = v.(n) <- 0")
+    assert (
+        "(v : int32 vector) (n : int32)"
+        in kernel.request("inspect_request", {"code": code}).reply["data"]["text/plain"]
+    )
+
+
+def test_a_client_cannot_open_a_comm(kernel):
     assert kernel.request("comm_info_request").reply == {"status": "ok", "comms": {}}
     request = kernel.send("comm_open", {"comm_id": "c1", "target_name": "jupyter.widget", "data": {}})
     _busy, close, _idle = kernel.await_idle(request)

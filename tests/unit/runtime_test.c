@@ -211,7 +211,7 @@ static int32_t *elements(Fixture *fixture, int vector, Access access) {
 
 static void assert_reported(const Fixture *fixture, const char *fragment) {
     Buffer text = {0};
-    diag_render(&fixture->diag, false, &text);
+    diag_render(&fixture->diag, DIAG_PLAIN, &text);
     if (!strstr(buffer_text(&text), fragment))
         fail_msg("\"%s\" is not in: %s", fragment, buffer_text(&text));
     buffer_release(&text);

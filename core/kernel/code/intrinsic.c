@@ -215,6 +215,13 @@ bool vocabulary_has(const char *name) {
     return intrinsic_find(name).row != NULL;
 }
 
+bool vocabulary_type(const char *name, Buffer *out) {
+    IntrinsicUse use = intrinsic_find(name);
+    if (use.row)
+        show_type(use, out);
+    return use.row != NULL;
+}
+
 bool vocabulary_describe(const char *name, Buffer *out) {
     IntrinsicUse use = intrinsic_find(name);
     if (!use.row)

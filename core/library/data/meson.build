@@ -2,6 +2,7 @@ engine_sources += files(
   'animation.c',
   'charts.c',
   'csv.c',
+  'interact.c',
   'npy.c',
   'painter.c',
   'pairing.c',

@@ -59,7 +59,7 @@ bool paint_numbers(Vm *vm, Painter *painter, Value vector, size_t limit, Paintin
 
 bool read_picture(Vm *vm, Painter *painter, Value vector, Painting *painting) {
     const Vector *view = handle_vector(vector);
-    if (view->kind->scalar != SCALAR_UINT8 || view->shape.axes[2] != 3)
+    if (view->kind->scalar != SCALAR_UINT8 || view->shape.rank != 3 || view->shape.axes[2] != 3)
         return paint_numbers(vm, painter, vector, MAX_SHOWN_PIXELS, painting);
     *painting = (Painting){0};
     return read_rgb(vm, painter->who, painter->width, vector, MAX_SHOWN_PIXELS, &painting->picture);

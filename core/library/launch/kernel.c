@@ -26,6 +26,10 @@ static void echo(Vm *vm, void *data, Buffer *out) {
 
 static const ForeignClass kernel_class = {.name = "kernel", .destroy = destroy, .trace = trace, .echo = echo};
 
+bool value_is_kernel(Value value) {
+    return value_foreign_data(value, &kernel_class) != NULL;
+}
+
 Kernel *handle_kernel(Value kernel) {
     return as_foreign(kernel)->data;
 }
