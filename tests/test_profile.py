@@ -1,4 +1,4 @@
-"""Kernel.profile gives the counts that a GPU programming textbook derives."""
+"""Kernel.profile, measure and roofline give the counts that a GPU programming textbook derives."""
 
 import re
 
@@ -84,3 +84,48 @@ def test_launches_return_to_their_device_after_an_exception(isarek):
         let () = launch ()
     """)
     assert output == "checked\n"
+
+
+def test_the_guard_of_threads_is_no_divergence_and_contention_is_the_costliest_line(isarek):
+    output = isarek.output("""
+        let%kernel tally (v : int32 vector) (bins : int32 vector) =
+          let x = v.(global_idx_x) in
+          ignore (atomic_add bins (x land 1) 1)
+        let () = Kernel.profile (fun () -> tally ~threads:40 (Vector.init Int32 40 Int32.of_int) (Vector.create Int32 2))
+    """)
+    assert "atomic conflicts" in output and not re.search(r"\d+ of \d+", output)
+    assert counts(output, "ignore (") == ["2 (1)", f"{15 + 3} (9)", "62%"]
+    assert "Line 4 has 80% of the cost." in output
+
+
+def test_measure_gives_the_counts_and_prints_nothing(isarek):
+    output = isarek.output("""
+        let%kernel k (v : float32 vector) =
+          let%shared s = Array.create Float32 64 in
+          let t = thread_idx_x in
+          s.(2 * t) <- sqrt v.(t) *. 3.0 +. 1.0;
+          barrier ();
+          if t < 5 then ignore (atomic_add v 32 (-. s.(0)))
+        let c = Kernel.measure (fun () -> k ~grid:1 ~block:32 (Vector.create Float32 33))
+        let () = Printf.printf "%d %d %d " c.Kernel.loads c.Kernel.stores c.Kernel.flops
+        let () = Kernel.(Printf.printf "%d %d %d" c.bank_conflicts c.atomic_conflicts c.divergent_branches)
+    """)
+    assert output == f"4 1 {32 * 3 + 5} 1 4 1"
+
+
+def test_a_roofline_compares_versions_in_a_table_and_a_plot(isarek):
+    output = isarek.output("""
+        let%kernel power (v : float32 vector) n =
+          let x = ref v.(global_idx_x) in
+          for _ = 1 to n do x := !x *. !x +. 1.0 done;
+          v.(global_idx_x) <- !x
+        let version n () = power ~threads:32 (Vector.create Float32 32) n
+        let () = Kernel.roofline ["none", version 0; "<b>few", version 4; "many", version 160]
+    """)
+    assert [line.split() for line in output.splitlines()[1:4]] == [
+        ["none", "4", "4", "0", "0", "0", "0", "0", "memory", "1"],
+        ["<b>few", "4", "4", "256", "0", "0", "0", "1", "memory", "1"],
+        ["many", "4", "4", "10240", "0", "0", "0", "40", "arithmetic", "0.5"],
+    ]
+    plot = (isarek.folder / "isarek-1.svg").read_text()
+    assert plot.count("<circle") == 2 and "&lt;b&gt;few" in plot and "none (no flops)" in plot

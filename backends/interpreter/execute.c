@@ -2,6 +2,9 @@
 #include "backends/interpreter/machine.h"
 #include "core/ir/eval.h"
 
+/* Starting a node takes about as long as running it for so many threads. */
+enum { NODE_STEPS = 12 };
+
 static bool run_nodes(Machine *machine, const IrBlock *block, Threads threads);
 
 IR_EVAL void apply(const Machine *machine, const IrNode *node, Threads threads, IrOp op, int operands, IrType operand) {
@@ -74,7 +77,8 @@ static void ballot(IrBits *result, Threads threads, const IrBits *votes) {
         result[threads.ranks[i]] = masks[threads.ranks[i] / IR_WARP_SIZE];
 }
 
-static void clear(const Region *region, Threads threads) {
+static void clear(Machine *machine, const Region *region, Threads threads) {
+    machine->steps += threads.count * region->size / sizeof(IrBits);
     for (size_t i = 0; i < threads.count; i++)
         memset(region->bytes + threads.ranks[i] * region->thread_stride, 0, region->size);
 }
@@ -101,6 +105,8 @@ static bool check(Machine *machine, const IrNode *node, Threads threads) {
 }
 
 static bool may_go_on(Machine *machine) {
+    if (machine->launch->step_limit && machine->steps > machine->launch->step_limit)
+        return false;
     if (!atomic_load_explicit(machine->launch->interrupt, memory_order_relaxed))
         return true;
     machine->result = LAUNCH_INTERRUPTED;
@@ -184,6 +190,13 @@ static bool run_for(Machine *machine, const IrNode *node, Threads threads) {
     return true;
 }
 
+static void pass_barrier(Machine *machine, const IrNode *node) {
+    machine->now.phase = (machine->now.phase + 1) % (1U << SHADOW_PHASE_BITS);
+    machine->signals_in_phase = (Signals){0};
+    if (machine->launch->trace)
+        trace_add_barrier(machine->launch->trace, machine->now.block - 1, node->id);
+}
+
 static bool run_node(Machine *machine, const IrNode *node, Threads threads) {
     IrBits *result = machine_values(machine, node), *a = machine_values(machine, node->args[0]);
     switch (node->op) {
@@ -198,10 +211,10 @@ static bool run_node(Machine *machine, const IrNode *node, Threads threads) {
     case IR_LOAD:
     case IR_STORE:
     case IR_ATOMIC: return access_memory(machine, node, threads);
-    case IR_CLEAR: clear(&machine->regions[node->memory->id], threads); break;
-    case IR_BARRIER: machine->now.phase = (machine->now.phase + 1) % (1U << SHADOW_PHASE_BITS); break;
+    case IR_CLEAR: clear(machine, &machine->regions[node->memory->id], threads); break;
+    case IR_BARRIER: pass_barrier(machine, node); break;
     case IR_FENCE_BLOCK:
-    case IR_FENCE_DEVICE: break;
+    case IR_FENCE_DEVICE: machine->signals_in_phase.has_fence = machine->signals_in_launch.has_fence = true; break;
     case IR_SHUFFLE: shuffle(result, threads, a, machine_values(machine, node->args[1])); break;
     case IR_BALLOT: ballot(result, threads, a); break;
     case IR_CHECK: return check(machine, node, threads);
@@ -215,6 +228,7 @@ static bool run_node(Machine *machine, const IrNode *node, Threads threads) {
 
 static bool run_nodes(Machine *machine, const IrBlock *block, Threads threads) {
     for (size_t i = 0; threads.count > 0 && i < block->count; i++) {
+        machine->steps += threads.count + NODE_STEPS;
         if (machine->costs)
             meter_step(machine, block->items[i], threads);
         if (!run_node(machine, block->items[i], threads))
@@ -225,6 +239,7 @@ static bool run_nodes(Machine *machine, const IrBlock *block, Threads threads) {
 
 bool execute_block(Machine *machine) {
     machine->now = (Moment){.block = MAX(machine->now.block + 1, 1)};
+    machine->signals_in_phase = (Signals){0};
     return may_go_on(machine) &&
            run_nodes(machine, &machine->plan->ir->body, (Threads){machine->ranks, machine->thread_count});
 }

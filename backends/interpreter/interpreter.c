@@ -163,8 +163,16 @@ static void report(const Device *device, const Machine *machine, Diag *diag) {
         ir_copy(&scratch, ir_specialise(&scratch, machine->launch->ir, &device->target, &(IrVariant){0}));
     if (machine->result == LAUNCH_REPORTED)
         mistake_report(machine, ir, diag);
-    else
-        profile_add_launch(machine->launch->profile, ir, machine->costs);
+    for (Profile *profile = machine->launch->profile; profile; profile = profile->outer) {
+        profile_add_launch(profile, ir, machine->costs);
+        if (machine->has_mistake && !profile->mistake.message)
+            mistake_report(machine, ir, &profile->mistake);
+    }
+    TraceLaunch *trace = machine->launch->trace;
+    if (trace)
+        trace_end_launch(trace, ir);
+    if (trace && machine->has_mistake)
+        mistake_report(machine, ir, &trace->mistake);
     arena_release(&scratch);
 }
 
@@ -180,7 +188,7 @@ static LaunchResult run(Device *device, Program *program, const Launch *launch, 
         diag_hint(diag, "look for races with smaller vectors, or use another device");
         machine.result = LAUNCH_FAILED;
     }
-    if (machine.result == LAUNCH_REPORTED || (machine.result == LAUNCH_DONE && launch->profile))
+    if (machine.result == LAUNCH_REPORTED || (machine.result != LAUNCH_FAILED && launch->profile))
         report(device, &machine, diag);
     supply_release(&supply);
     return machine.result;

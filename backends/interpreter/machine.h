@@ -27,10 +27,16 @@ typedef struct Region {
 /* A race, or a read of shared memory that was never written. */
 typedef struct Mistake {
     bool is_race;
+    uint32_t block;
     Touch touch;
     int32_t index;
     Rival rival;
 } Mistake;
+
+/* Whether threads have done the two things with which one can hand data to another without a barrier. */
+typedef struct Signals {
+    bool has_fence, has_atomic;
+} Signals;
 
 typedef struct Machine {
     const Plan *plan;
@@ -43,11 +49,14 @@ typedef struct Machine {
     Region *regions;        /* by memory id */
     int32_t block[3];
     Moment now;
-    Costs *costs; /* by node id; NULL unless the launch is profiled */
+    Costs *costs;   /* by node id; NULL unless the launch is profiled */
+    uint64_t steps; /* a measure of the time taken so far, for the launch's step_limit */
+    Signals signals_in_phase, signals_in_launch;
 
     LaunchResult result;
-    Status *status;  /* after LAUNCH_FAULTED */
-    Mistake mistake; /* after LAUNCH_REPORTED */
+    Status *status; /* after LAUNCH_FAULTED */
+    bool has_mistake;
+    Mistake mistake; /* the first; unless the launch is traced, it ends with LAUNCH_REPORTED */
 } Machine;
 
 static inline IrBits *machine_values(const Machine *machine, const IrNode *node) {

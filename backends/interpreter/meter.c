@@ -1,4 +1,4 @@
-/* Counting for Kernel.profile: the threads that reach a node, taken a warp at a time, are what a GPU would issue. */
+/* Counting for a profile: the threads that reach a node, taken a warp at a time, are what a GPU would issue. */
 #include "backends/interpreter/machine.h"
 
 /* Splits off the threads of the first warp. */
@@ -10,12 +10,29 @@ static Threads take_warp(Threads *rest) {
     return warp;
 }
 
+/* Comparisons, signs, roundings and conversions are left out, as a GPU's profiler leaves them out. */
+static int flops_of(const IrNode *node) {
+    if (!ir_type_is_float(node->type))
+        return 0;
+    switch (node->op) {
+    case IR_FMA: return 2;
+    case IR_ADD:
+    case IR_SUB:
+    case IR_MUL:
+    case IR_DIV:
+    case IR_SQRT: return 1;
+    case IR_ATOMIC: return node->atomic == IR_ATOMIC_ADD;
+    default: return 0;
+    }
+}
+
 /* Constants and inputs are no work, and may stand far from the line that uses them. */
 void meter_step(Machine *machine, const IrNode *node, Threads threads) {
     if (node->op == IR_CONST || ir_op_class(node->op) == IR_INPUT)
         return;
     Costs *costs = &machine->costs[node->id];
     costs->of[COST_THREAD_STEPS] += threads.count;
+    costs->of[COST_FLOPS] += threads.count * flops_of(node);
     for (; threads.count > 0; take_warp(&threads))
         costs->of[COST_WARP_STEPS]++;
 }
@@ -67,6 +84,19 @@ static size_t count_conflicts(const Units *words) {
     return passes - (words->count + PROFILE_BANKS - 1) / PROFILE_BANKS;
 }
 
+/* Threads that hit one element take turns, while other elements are served beside it. */
+static size_t count_atomic_conflicts(const Machine *machine, const IrNode *node, Threads warp) {
+    const IrBits *index = machine_values(machine, node->args[0]);
+    size_t most = 0;
+    for (size_t i = 0; i < warp.count; i++) {
+        size_t earlier = 0;
+        for (size_t k = 0; k < i; k++)
+            earlier += index[warp.ranks[k]] == index[warp.ranks[i]];
+        most = MAX(most, earlier);
+    }
+    return most;
+}
+
 void meter_access(Machine *machine, const IrNode *node, Threads threads) {
     if (node->memory->is_internal || node->memory->space == IR_PRIVATE)
         return;
@@ -74,7 +104,12 @@ void meter_access(Machine *machine, const IrNode *node, Threads threads) {
     bool is_shared = node->memory->space == IR_SHARED, is_load = node->op == IR_LOAD;
     while (threads.count > 0) {
         Units units;
-        find_units(machine, node, take_warp(&threads), is_shared ? PROFILE_BANK_BYTES : PROFILE_SECTOR_BYTES, &units);
+        Threads warp = take_warp(&threads);
+        if (node->op == IR_ATOMIC) {
+            costs->of[COST_ATOMICS]++;
+            costs->of[COST_ATOMIC_CONFLICTS] += count_atomic_conflicts(machine, node, warp);
+        }
+        find_units(machine, node, warp, is_shared ? PROFILE_BANK_BYTES : PROFILE_SECTOR_BYTES, &units);
         costs->of[is_shared ? COST_SHARED_ACCESSES : is_load ? COST_LOADS : COST_STORES] += units.count > 0;
         if (is_shared)
             costs->of[COST_BANK_CONFLICTS] += count_conflicts(&units);

@@ -41,7 +41,7 @@ static void advise_on_race(const Machine *machine, const IrNode *node, const IrN
                   view_index_of(view, place));
     else if (node->memory != earlier->memory)
         diag_note(diag, "%s and %s are the same vector", earlier->memory->name, node->memory->name);
-    if (machine->mistake.rival.block != machine->now.block)
+    if (machine->mistake.rival.block != machine->mistake.block)
         diag_hint(diag, "no barrier orders two blocks: give each thread elements of its own, use an atomic such as "
                         "atomic_add, or write to another vector");
     else
@@ -62,7 +62,7 @@ static void note_lines(const Machine *machine, const IrNode *node, const IrNode 
 
 static void report_race(const Machine *machine, const IrNode *node, const IrNode *earlier, Diag *diag) {
     const Mistake *mistake = &machine->mistake;
-    char *thread = name_thread(machine, machine->now.block, mistake->touch);
+    char *thread = name_thread(machine, machine->mistake.block, mistake->touch);
     char *rival = name_thread(machine, mistake->rival.block, mistake->rival.touch);
     const Vector *view = view_of(machine, node);
     diag_error(diag, node->span, "data race on %s.(%d)", node->memory->name,
@@ -76,7 +76,7 @@ static void report_race(const Machine *machine, const IrNode *node, const IrNode
 }
 
 static void report_uninitialised(const Machine *machine, const IrNode *node, Diag *diag) {
-    char *thread = name_thread(machine, machine->now.block, machine->mistake.touch);
+    char *thread = name_thread(machine, machine->mistake.block, machine->mistake.touch);
     diag_error(diag, node->span, "read of uninitialised shared memory: %s.(%d)", node->memory->name,
                machine->mistake.index);
     diag_label(diag, node->span, "%s %s it", thread, verb_of(node));

@@ -1,19 +1,23 @@
 /* The parameter list that OpenCL C and CUDA C have in common. */
 #include "backends/source/printer.h"
 
-static void print_vector(Printer *printer, const IrMemory *memory, const char *restrict_keyword) {
+#include <string.h>
+
+enum { PLAIN_COLUMNS = 86 };
+
+static const char *declare_vector(Printer *printer, const IrMemory *memory, const char *restrict_keyword) {
     const Dialect *dialect = printer->dialect;
     const IrKernel *ir = printer->ir;
-    const char *element = dialect->types[memory->type];
-    if (memory->type == IR_VOID)
+    const char *element = dialect->types[memory->type], *qualifier = memory->is_written ? "" : "const ";
+    if (plain_struct_name(printer, memory))
+        element = plain_struct_name(printer, memory);
+    else if (memory->type == IR_VOID)
         element = "unsigned char";
     else if (ir_memory_is_narrow(memory))
         element = scalar_info(memory->element)->c_type;
-    print_line(printer, "%s%s%s *%s%s,", dialect->global,
-               ir_needs_volatile(ir, memory) ? "volatile "
-               : memory->is_written          ? ""
-                                             : "const ",
-               element, ir_is_unshared(ir, memory) ? restrict_keyword : "", printer->memory_names[memory->id]);
+    return arena_printf(&printer->arena, "%s%s%s *%s%s", dialect->global,
+                        ir_needs_volatile(ir, memory) ? "volatile " : qualifier, element,
+                        ir_is_unshared(ir, memory) ? restrict_keyword : "", printer->memory_names[memory->id]);
 }
 
 void print_c_parameters(Printer *printer, const char *restrict_keyword) {
@@ -24,8 +28,37 @@ void print_c_parameters(Printer *printer, const char *restrict_keyword) {
         print_line(printer, "%s %s,", printer->dialect->types[ir->params.items[i].type], printer->param_names[i]);
     for (size_t i = 0; i < ir->memories.count; i++)
         if (ir->memories.items[i]->space == IR_VECTOR)
-            print_vector(printer, ir->memories.items[i], restrict_keyword);
+            print_line(printer, "%s,", declare_vector(printer, ir->memories.items[i], restrict_keyword));
     print_line(printer, "%svolatile int *status,", printer->dialect->global);
     print_line(printer, "int grid_x, int grid_y, int grid_z, int first_x, int first_y, int first_z)\n{");
+    print_arrays(printer, IR_SHARED);
+}
+
+static void add_plain_parameter(Printer *printer, const char *declaration, bool *is_first) {
+    const Buffer *out = printer->out;
+    const char *newline = strrchr(out->data, '\n');
+    size_t column = out->length - (newline ? (size_t)(newline - out->data) : 0);
+    if (!*is_first)
+        print(printer, column + strlen(declaration) > PLAIN_COLUMNS ? ",\n        " : ", ");
+    print(printer, "%s", declaration);
+    *is_first = false;
+}
+
+/* A vector has the place of its length among the scalars. */
+void print_plain_c_parameters(Printer *printer) {
+    const IrKernel *ir = printer->ir;
+    bool is_first = true;
+    print(printer, "%s(", printer->entry);
+    for (size_t i = 0; i < ir->params.count; i++) {
+        for (size_t id = 0; id < ir->memories.count; id++)
+            if (ir->memories.items[id]->space == IR_VECTOR && ir->memories.items[id]->length == i)
+                add_plain_parameter(printer, declare_vector(printer, ir->memories.items[id], ""), &is_first);
+        const char *type = printer->dialect->types[ir->params.items[i].type];
+        if (plain_has_param(printer, i))
+            add_plain_parameter(printer, arena_printf(&printer->arena, "%s %s", type, printer->param_names[i]),
+                                &is_first);
+    }
+    print(printer, ") {\n");
+    printer->indent++;
     print_arrays(printer, IR_SHARED);
 }

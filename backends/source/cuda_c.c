@@ -1,6 +1,8 @@
 /* CUDA C, which is only ever shown: isarek's own route to NVIDIA's driver is PTX. */
 #include "backends/source/printer.h"
 
+#include <string.h>
+
 static const Spelling spellings[] = {
     {IR_POPCOUNT, ON_INT32, .text = "__popc($0)"},
     {IR_POPCOUNT, ON_INT64, .text = "__popcll($0)"},
@@ -39,6 +41,30 @@ static void print_head(Printer *printer) {
                    *axis, *axis, *axis, *axis, *axis);
 }
 
+static const Spelling plain[] = {
+    {IR_ADD, ON_ANY, "blockIdx.$x * blockDim.$x + threadIdx.$x", BINDS_SUM, .when = WHEN_GLOBAL_ID},
+    {IR_THREAD_ID, ON_ANY, .text = "threadIdx.$x"},
+    {IR_BLOCK_ID, ON_ANY, .text = "blockIdx.$x"},
+    {IR_GRID_SIZE, ON_ANY, .text = "gridDim.$x"},
+    {IR_ABS, ON_INTEGERS, .text = "abs($0)"},
+    {IR_SQRT, ON_FLOAT32, .text = "sqrtf($0)"},
+    {IR_ATOMIC, ON_INT32 | ON_FLOATS, "atomic$n(&$m, $v)", .when = WHEN_NOT_VOLATILE},
+    {0},
+};
+
+static void print_plain_preamble(Printer *printer) {
+    plain_print_title(printer);
+    if (printer->ir->has_int64 || strstr(buffer_text(&printer->helpers), "int64")) {
+        print_line(printer, "typedef long long int64;");
+        print_line(printer, "typedef unsigned long long uint64;");
+    }
+}
+
+static void print_plain_head(Printer *printer) {
+    print(printer, "__global__ void ");
+    print_plain_c_parameters(printer);
+}
+
 const Dialect cuda_dialect = {
     .target = {.is_simt = true,
                .has_warp_ops = true,
@@ -57,4 +83,13 @@ const Dialect cuda_dialect = {
     .spellings = spellings,
     .print_preamble = print_preamble,
     .print_head = print_head,
+    .plain = {.spellings = plain,
+              .functions = C_FUNCTIONS,
+              .keywords = " cosf expf logf powf sinf sqrtf tanf ",
+              .float32_suffix = "f",
+              .has_float64_functions = true,
+              .printf = "printf",
+              .int64_modifier = "ll",
+              .print_preamble = print_plain_preamble,
+              .print_head = print_plain_head},
 };

@@ -63,20 +63,23 @@ static const char *name_of(const Printer *printer, const IrNode *node) {
 }
 
 /* Whether the operation is worked out in the unsigned type, and so must be cast back before a sign matters. Signed
- * overflow is undefined in C, and GLSL shares the spelling. */
-static bool is_unsigned(const IrNode *node) {
+ * overflow is undefined in C, and GLSL shares the spelling. The languages' own ids are unsigned too. */
+static bool is_unsigned(const Printer *printer, const IrNode *node) {
+    bool is_position = ir_op_class(node->op) == IR_INPUT && node->op != IR_PARAM;
+    if (printer->is_plain && (is_position || plain_global_axis(printer, node) >= 0))
+        return true;
     bool is_arithmetic = node->op == IR_ADD || node->op == IR_SUB || node->op == IR_MUL;
     return is_arithmetic && ir_type_is_integer(node->type) && !node->is_safe;
 }
 
 static bool is_written_unsigned(const Printer *printer, const IrNode *node) {
-    return !name_of(printer, node) && is_unsigned(node);
+    return !name_of(printer, node) && is_unsigned(printer, node);
 }
 
 static Binding binding_of(const Printer *printer, const IrNode *node) {
     if (node->op == IR_CONST || name_of(printer, node))
         return BINDS_ATOM;
-    return node->guard ? BINDS_LOOSELY : spelling_of(printer, node)->binding;
+    return node->guard || printer->choices[node->id] ? BINDS_LOOSELY : spelling_of(printer, node)->binding;
 }
 
 static void print_bracketed(Printer *printer, const IrNode *node, bool needs_brackets) {
@@ -113,7 +116,7 @@ static bool is_constantly_out_of_bounds(const IrNode *access) {
 void print_element(Printer *printer, const IrNode *access) {
     const IrMemory *memory = access->memory;
     const char *name = printer->memory_names[memory->id];
-    bool is_record = memory->type == IR_VOID;
+    bool is_struct = plain_struct_name(printer, memory), is_record = memory->type == IR_VOID && !is_struct;
     const char *type = printer->dialect->types[ir_access_type(access)];
     if (is_record)
         print(printer, "*(%s%s *)(%s + (size_t)(", printer->dialect->global, type, name);
@@ -127,6 +130,8 @@ void print_element(Printer *printer, const IrNode *access) {
         print(printer, ") * %u + %u)", memory->stride, access->offset);
     else
         print(printer, "]");
+    if (is_struct)
+        plain_print_field(printer, access);
 }
 
 /* The loosest operand that needs no brackets between `before` and `after`. */
@@ -141,8 +146,8 @@ static Binding room_for(const IrNode *node, int index, Binding binding, char bef
 /* One unsigned operand makes the whole operation unsigned. */
 static void print_operand(Printer *printer, const IrNode *node, int index, Binding loosest) {
     const IrNode *operand = node->args[index];
-    if (!is_unsigned(node)) {
-        print_value(printer, operand, loosest);
+    if (!is_unsigned(printer, node)) {
+        print_value(printer, operand, plain_is_chain(printer, node, operand) ? BINDS_LOOSELY : loosest);
         return;
     }
     bool needs_cast =
@@ -163,6 +168,10 @@ static void print_count(Printer *printer, const IrNode *shift) {
     print(printer, " & %u)", mask);
 }
 
+static int axis_of(const Printer *printer, const IrNode *position) {
+    return position->op == IR_ADD ? plain_global_axis(printer, position) : (int)position->index;
+}
+
 static void print_placeholder(Printer *printer, char letter, const IrNode *node) {
     const Dialect *dialect = printer->dialect;
     switch (letter) {
@@ -174,7 +183,10 @@ static void print_placeholder(Printer *printer, char letter, const IrNode *node)
     case 'l': print_integer(printer, node->type, ir_type_greatest(node->type)); break;
     case 'w': print(printer, "%u", 8 * ir_type_size(node->type)); break;
     case 'c': print_count(printer, node); break;
-    case 'x': print(printer, "%c", "xyz"[node->index]); break;
+    case 'x': print(printer, "%c", "xyz"[axis_of(printer, node)]); break;
+    case 'd': print(printer, "%d", axis_of(printer, node)); break;
+    case 'F': plain_print_call(printer, node); break;
+    case 'P': plain_print_printf(printer, node); break;
     case 'f': print(printer, "%s", dialect->function_prefix); break;
     case 'm': print_element(printer, node); break;
     case 'n': print(printer, "%s", dialect->atomics[node->atomic]); break;
@@ -215,6 +227,10 @@ static void spell(Printer *printer, const IrNode *node) {
         print_constant(printer, node->type, node->bits);
         return;
     }
+    if (node->op == IR_GET && printer->choices[node->id]) {
+        plain_print_choice(printer, node);
+        return;
+    }
     const Spelling *spelling = spelling_of(printer, node);
     for (size_t i = 0; i < COUNT_OF(spelling->helpers) && spelling->helpers[i]; i++)
         define_helper(printer, spelling->helpers[i], node);
@@ -230,7 +246,7 @@ static void spell(Printer *printer, const IrNode *node) {
 }
 
 void print_operation(Printer *printer, const IrNode *node) {
-    bool needs_cast = printer->dialect->is_strict && is_unsigned(node);
+    bool needs_cast = printer->dialect->is_strict && is_unsigned(printer, node);
     if (needs_cast)
         print(printer, "%s(", printer->dialect->types[node->type]);
     spell(printer, node);

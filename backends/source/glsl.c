@@ -1,6 +1,8 @@
 /* GLSL 4.50 compute shaders for Vulkan. */
 #include "backends/source/printer.h"
 
+#include <string.h>
+
 /* The files of glsl/. */
 extern const char embedded_layout_glsl[], embedded_rounding_glsl[], embedded_divide_glsl[],
     embedded_quick_divide_glsl[], embedded_sqrt_glsl[], embedded_quick_sqrt_glsl[], embedded_fma_glsl[],
@@ -140,6 +142,66 @@ static void print_loop_sentinel(Printer *printer) {
     print_line(printer, "if (turns < 2) status[0] = status[%d] = 1;", GLSL_CUT_SHORT_WORD);
 }
 
+static const Spelling plain[] = {
+    {IR_ADD, ON_ANY, "gl_GlobalInvocationID.$x", .when = WHEN_GLOBAL_ID},
+    {IR_THREAD_ID, ON_ANY, .text = "gl_LocalInvocationID.$x"},
+    {IR_BLOCK_ID, ON_ANY, .text = "gl_WorkGroupID.$x"},
+    {IR_GRID_SIZE, ON_ANY, .text = "gl_NumWorkGroups.$x"},
+    {IR_ABS, ON_ANY, .text = "abs($0)"},
+    {IR_MIN, ON_ANY, .text = "min($0, $1)"},
+    {IR_MAX, ON_ANY, .text = "max($0, $1)"},
+    {0},
+};
+
+static void find_unrolled_loop(void *is_found, IrNode *node) {
+    *(bool *)is_found |= node->unroll;
+}
+
+static void print_plain_preamble(Printer *printer) {
+    const IrKernel *ir = printer->ir;
+    const char *helpers = buffer_text(&printer->helpers);
+    bool unrolls = strstr(helpers, printer->dialect->unroll);
+    ir_walk(&ir->body, find_unrolled_loop, &unrolls);
+    print_line(printer, "#version 450");
+    if (unrolls)
+        print_line(printer, "#extension GL_EXT_control_flow_attributes : enable");
+    if (ir->has_int64 || ir->has_float64 || strstr(helpers, "int64"))
+        print_line(printer, "#extension GL_ARB_gpu_shader_int64 : enable");
+    if (ir->has_wide_atomics)
+        print_line(printer, "#extension GL_EXT_shader_atomic_int64 : require");
+    if (ir->has_prints)
+        print_line(printer, "#extension GL_EXT_debug_printf : enable");
+}
+
+/* As a foreign kernel takes them: the vectors from binding 0, and the scalars as push constants. */
+static void print_plain_head(Printer *printer) {
+    const IrKernel *ir = printer->ir;
+    const char *const *types = printer->dialect->types;
+    print(printer, "layout(local_size_x = %d", ir->block[0]);
+    for (int axis = 1; axis < 3; axis++)
+        if (ir->block[axis] > 1)
+            print(printer, ", local_size_%c = %d", "xyz"[axis], ir -> block[axis]);
+    print(printer, ") in;\n");
+    for (size_t i = 0; i < ir->memories.count; i++) {
+        const IrMemory *memory = ir->memories.items[i];
+        const char *record = plain_struct_name(printer, memory), *qualifier = memory->is_written ? "" : "readonly ";
+        if (memory->space == IR_VECTOR)
+            print_line(printer, "layout(std430, binding = %u) %sbuffer Vector%u { %s %s[]; };", memory->slot,
+                       ir_needs_volatile(ir, memory) ? "coherent volatile " : qualifier, memory->slot,
+                       record ? record : types[memory->type], printer->memory_names[i]);
+    }
+    Buffer scalars = {0};
+    for (size_t i = 0; i < ir->params.count; i++)
+        if (plain_has_param(printer, i))
+            buffer_printf(&scalars, "%s %s; ", types[ir->params.items[i].type], printer->param_names[i]);
+    if (scalars.length > 0)
+        print_line(printer, "layout(push_constant) uniform Scalars { %s};", scalars.data);
+    buffer_release(&scalars);
+    print_arrays(printer, IR_SHARED);
+    print_line(printer, "void main() {");
+    printer->indent++;
+}
+
 const Dialect glsl_dialect = {
     .types = {"void", "bool", "int", "int64_t", "float", "double"},
     .unsigned_types = {[IR_INT32] = "uint", "uint64_t"},
@@ -155,4 +217,16 @@ const Dialect glsl_dialect = {
     .print_preamble = print_preamble,
     .print_head = print_head,
     .print_tail = print_loop_sentinel,
+    .plain =
+        {.spellings = plain,
+         .functions = " sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh exp exp2 log log2 pow ldexp ",
+         .keywords =
+             " active attribute buffer cast centroid coherent common discard external filter fixed flat highp in inout "
+             "input interface invariant isnan layout lowp mediump noperspective out output partition patch precise "
+             "precision readonly resource sample sampler shared smooth subroutine superp varying writeonly ",
+         .float32_suffix = "",
+         .printf = "debugPrintfEXT",
+         .int64_modifier = "l",
+         .print_preamble = print_plain_preamble,
+         .print_head = print_plain_head},
 };

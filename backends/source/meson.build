@@ -4,6 +4,7 @@ engine_sources += files(
   'expression.c',
   'glsl.c',
   'opencl_c.c',
+  'plain.c',
   'plan.c',
   'spellings.c',
   'statement.c',

@@ -31,16 +31,20 @@ static const Spelling spellings[] = {
     {0},
 };
 
-static void print_preamble(Printer *printer) {
-    print_title(printer);
-    print_line(printer, "// Build with -cl-fp32-correctly-rounded-divide-sqrt for the same bits as on other devices.");
-    print_line(printer, "#pragma OPENCL FP_CONTRACT OFF");
+static void print_extensions(Printer *printer) {
     if (printer->ir->has_float64)
         print_line(printer, "#pragma OPENCL EXTENSION cl_khr_fp64 : enable");
     if (printer->ir->has_wide_atomics) {
         print_line(printer, "#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable");
         print_line(printer, "#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable");
     }
+}
+
+static void print_preamble(Printer *printer) {
+    print_title(printer);
+    print_line(printer, "// Build with -cl-fp32-correctly-rounded-divide-sqrt for the same bits as on other devices.");
+    print_line(printer, "#pragma OPENCL FP_CONTRACT OFF");
+    print_extensions(printer);
 }
 
 static void print_head(Printer *printer) {
@@ -50,6 +54,24 @@ static void print_head(Printer *printer) {
     for (int axis = 0; axis < 3; axis++)
         print_line(printer, "const int thread_%c = get_local_id(%d), block_%c = first_%c + get_group_id(%d);",
                    "xyz"[axis], axis, "xyz"[axis], "xyz"[axis], axis);
+}
+
+static const Spelling plain[] = {
+    {IR_ADD, ON_ANY, "get_global_id($d)", .when = WHEN_GLOBAL_ID},
+    {IR_THREAD_ID, ON_ANY, .text = "get_local_id($d)"},
+    {IR_BLOCK_ID, ON_ANY, .text = "get_group_id($d)"},
+    {IR_GRID_SIZE, ON_ANY, .text = "get_num_groups($d)"},
+    {0},
+};
+
+static void print_plain_preamble(Printer *printer) {
+    plain_print_title(printer);
+    print_extensions(printer);
+}
+
+static void print_plain_head(Printer *printer) {
+    print(printer, "__kernel void ");
+    print_plain_c_parameters(printer);
 }
 
 const Dialect opencl_dialect = {
@@ -66,4 +88,14 @@ const Dialect opencl_dialect = {
     .spellings = spellings,
     .print_preamble = print_preamble,
     .print_head = print_head,
+    .plain = {.spellings = plain,
+              .functions = C_FUNCTIONS,
+              .keywords = " complex imaginary quad read_only write_only ",
+              .float32_suffix = "",
+              .has_float64_functions = true,
+              .printf = "printf",
+              .int64_modifier = "l",
+              .needs_typedef = true,
+              .print_preamble = print_plain_preamble,
+              .print_head = print_plain_head},
 };

@@ -27,6 +27,9 @@ typedef enum When {
     WHEN_INTEGER_RESULT,
     WHEN_MIN_OR_MAX,
     WHEN_NARROW,
+    WHEN_GLOBAL_ID,
+    WHEN_CONSTANT_FIRST,
+    WHEN_NOT_VOLATILE,
     WHEN_LOOSE,              /* the driver does not round this operation correctly */
     WHEN_LOOSE_WITH_DOUBLES, /* likewise, and it has float64 to do better with */
     WHEN_LOOSE_WITH_FMA,     /* likewise, and it has a fused fma of this width */
@@ -37,7 +40,7 @@ typedef enum When {
  *   $t $a     the names of the result's type and of the operand's           $f  what begins a function
  *   $T $A     casts to those; $U casts to the operand's unsigned type       $l  the result's type's largest value
  *   $m        the element accessed     $n  the atomic's name                $v  the atomic's values
- *   $w        the result's width in bits */
+ *   $w        the result's width in bits   $d  the axis as a digit          $F $P  a whole call, and a whole printf */
 typedef struct Spelling {
     IrOp op;
     unsigned types;
@@ -46,6 +49,19 @@ typedef struct Spelling {
     When when;
     const char *helpers[4]; /* the definitions that the text needs, each of which may use those before it */
 } Spelling;
+
+/* What a dialect's plain text has in place of its usual: see plain.c. */
+typedef struct Plain {
+    const Spelling *spellings; /* tried before all others */
+    const char *functions;     /* the maths functions that it has under our names, each between two spaces */
+    const char *keywords;      /* likewise: those that are its own */
+    const char *float32_suffix;
+    bool has_float64_functions;
+    const char *printf, *int64_modifier;
+    bool needs_typedef;
+    void (*print_preamble)(Printer *printer);
+    void (*print_head)(Printer *printer);
+} Plain;
 
 struct Dialect {
     IrTarget target;
@@ -64,6 +80,7 @@ struct Dialect {
     void (*print_preamble)(Printer *printer);
     void (*print_head)(Printer *printer);
     void (*print_tail)(Printer *printer);
+    Plain plain;
 };
 
 struct Printer {
@@ -73,19 +90,31 @@ struct Printer {
     const IrKernel *ir;
     Buffer *out;
     int indent;
+    bool is_plain;
 
     const char *entry;
     const char **param_names, **memory_names;
     const char **names; /* by node id; NULL for a node that is written where it is used, or that has no result */
     bool *is_inline;    /* by node id: it is written where it is used */
-    Map taken_names;    /* to how many have had each */
+    /* By node id, in plain text: for a read of a variable that is written as `c ? a : b`, the branch that set it. */
+    const IrNode **choices;
+    Map taken_names; /* to how many have had each */
 
     Buffer helpers;      /* the definitions that spellings have needed */
     Map defined_helpers; /* the set of their texts */
 };
 
+/* The maths functions of C that isarek has, for a Plain. */
+#define C_FUNCTIONS                                                                                                    \
+    " sin cos tan asin acos atan atan2 sinh cosh tanh asinh acosh atanh exp exp2 expm1 log log2 log10 log1p pow cbrt " \
+    "rsqrt hypot erf erfc fmod ldexp "
+
 /* plan.c: decides which nodes are statements, and names things. */
 void plan_kernel(Printer *printer);
+/* A user's name in a form that the dialects allow. */
+const char *source_identifier(Printer *printer, const char *name);
+/* The one statement of a block that has no more, else NULL; and whether it has none. */
+const IrNode *only_statement(const Printer *printer, const IrBlock *block, bool *is_empty);
 
 /* spellings.c */
 const Spelling *spelling_of(const Printer *printer, const IrNode *node);
@@ -107,6 +136,30 @@ void print_line(Printer *printer, const char *format, ...) PRINTF_LIKE(2);
 void print_arrays(Printer *printer, IrSpace space);
 /* The comment that opens every dialect's text. */
 void print_title(Printer *printer);
+/* Adds the function to the helpers, and gives its name. */
+const char *source_define_callee(Printer *printer, const IrKernel *callee);
 
 /* c_head.c: the parameters, and the start of the body, in OpenCL C and CUDA C. */
 void print_c_parameters(Printer *printer, const char *restrict_keyword);
+/* The same in plain text, after the name: in the order that the kernel has them. */
+void print_plain_c_parameters(Printer *printer);
+
+/* plain.c */
+IrKernel *plain_prepare(Arena *arena, const Dialect *dialect, const IrKernel *ir);
+/* Those that the dialects share. */
+const Spelling *plain_spellings(void);
+bool plain_is_reserved(const Dialect *dialect, const char *name);
+/* Whether both are && or both ||, and so need no brackets. */
+bool plain_is_chain(const Printer *printer, const IrNode *node, const IrNode *operand);
+/* The axis that the node is written as the global id along, or -1. */
+int plain_global_axis(const Printer *printer, const IrNode *node);
+/* A length or an axis that nothing uses is left out. */
+bool plain_has_param(const Printer *printer, size_t index);
+/* NULL unless the memory is written as an array of structs. */
+const char *plain_struct_name(Printer *printer, const IrMemory *memory);
+void plain_print_title(Printer *printer);
+void plain_print_structs(Printer *printer);
+void plain_print_field(Printer *printer, const IrNode *access);
+void plain_print_call(Printer *printer, const IrNode *call);
+void plain_print_printf(Printer *printer, const IrNode *node);
+void plain_print_choice(Printer *printer, const IrNode *get);

@@ -33,5 +33,5 @@ IrTarget source_target(const Dialect *dialect);
 /* Appends IR that was specialised for source_target, and in `entry`, unless NULL, the name of its function. In the C
  * dialects that takes the scalars, the vectors, the status, the grid's size and the slice's first block. */
 void source_print(const Dialect *dialect, const SourceOptions *options, const IrKernel *ir, Buffer *entry, Buffer *out);
-/* The same for any kernel, with every check, and for no driver in particular. */
+/* The same for any kernel, and for no driver in particular. One without its checks is written as a person would. */
 void source_show(const Dialect *dialect, const IrKernel *ir, Buffer *out);

@@ -61,6 +61,7 @@ static const Spelling common[] = {
     {IR_CONVERT, ON_ANY, .text = "$T($0)"},
     {IR_GET, ON_ANY, .text = "$0"},
     {IR_LOAD, ON_ANY, .text = "$m"},
+    {IR_RETURN, ON_ANY, "return $0", .binding = BINDS_LOOSELY},
     {0},
 };
 
@@ -78,7 +79,8 @@ static bool is_loose(const IrQuirks *quirks, const IrNode *node) {
     return node->type == IR_FLOAT32 ? quirks->divides_float32_loosely : quirks->divides_float64_loosely;
 }
 
-static bool applies(const SourceOptions *options, const Spelling *spelling, const IrNode *node) {
+static bool applies(const Printer *printer, const Spelling *spelling, const IrNode *node) {
+    const SourceOptions *options = printer->options;
     if (spelling->op != node->op || !(spelling->types & 1u << operand_type(node)))
         return false;
     switch (spelling->when) {
@@ -86,6 +88,9 @@ static bool applies(const SourceOptions *options, const Spelling *spelling, cons
     case WHEN_INTEGER_RESULT: return ir_type_is_integer(node->type);
     case WHEN_MIN_OR_MAX: return node->atomic == IR_ATOMIC_MIN || node->atomic == IR_ATOMIC_MAX;
     case WHEN_NARROW: return ir_memory_is_narrow(node->memory);
+    case WHEN_GLOBAL_ID: return plain_global_axis(printer, node) >= 0;
+    case WHEN_NOT_VOLATILE: return !ir_needs_volatile(printer->ir, node->memory) && node->memory->type == node->type;
+    case WHEN_CONSTANT_FIRST: return node->args[0]->op == IR_CONST;
     case WHEN_LOOSE: return is_loose(&options->quirks, node);
     case WHEN_LOOSE_WITH_DOUBLES: return is_loose(&options->quirks, node) && options->has_float64;
     case WHEN_LOOSE_WITH_FMA: return is_loose(&options->quirks, node) && !splits_fma(&options->quirks, node->type);
@@ -93,15 +98,13 @@ static bool applies(const SourceOptions *options, const Spelling *spelling, cons
     }
 }
 
-static const Spelling *find(const SourceOptions *options, const Spelling *spelling, const IrNode *node) {
-    while (spelling->text && !applies(options, spelling, node))
-        spelling++;
-    return spelling;
-}
-
 const Spelling *spelling_of(const Printer *printer, const IrNode *node) {
-    const Spelling *spelling = find(printer->options, printer->dialect->spellings, node);
-    spelling = spelling->text ? spelling : find(printer->options, common, node);
-    assert(spelling->text);
-    return spelling;
+    const Spelling *tables[] = {printer->dialect->plain.spellings, plain_spellings(), printer->dialect->spellings,
+                                common};
+    for (size_t table = printer->is_plain ? 0 : 2; table < COUNT_OF(tables); table++)
+        for (const Spelling *spelling = tables[table]; spelling->text; spelling++)
+            if (applies(printer, spelling, node))
+                return spelling;
+    assert(!"every operation has a spelling");
+    return NULL;
 }

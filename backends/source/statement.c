@@ -24,17 +24,6 @@ static void print_nested(Printer *printer, const IrBlock *block) {
     printer->indent--;
 }
 
-/* The one statement of a block that has no more, else NULL; and whether it has none. */
-static const IrNode *only_statement(const Printer *printer, const IrBlock *block, bool *is_empty) {
-    const IrNode *found = NULL;
-    size_t count = 0;
-    for (size_t i = 0; i < block->count; i++)
-        if (!printer->is_inline[block->items[i]->id] && count++ == 0)
-            found = block->items[i];
-    *is_empty = count == 0;
-    return count == 1 ? found : NULL;
-}
-
 static void print_if(Printer *printer, const IrNode *node) {
     bool is_last;
     begin_line(printer);
@@ -72,6 +61,22 @@ static void print_while(Printer *printer, const IrNode *node) {
     print_line(printer, "}");
 }
 
+/* C's habit is `j < n`, where OCaml has `to n - 1`. */
+static void print_plain_limit(Printer *printer, const IrNode *loop) {
+    const IrNode *last = loop->args[1];
+    bool is_one_less =
+        last->op == IR_SUB && printer->is_inline[last->id] && last->args[1]->op == IR_CONST && last->args[1]->bits == 1;
+    if (loop->step > 0 && last->op == IR_CONST && last->bits < INT32_MAX) {
+        print(printer, "< %d", (int)last->bits + 1);
+    } else if (loop->step > 0 && is_one_less) {
+        print(printer, "< ");
+        print_value(printer, last->args[0], BINDS_SUM);
+    } else {
+        print(printer, "%s ", loop->step > 0 ? "<=" : ">=");
+        print_value(printer, last, BINDS_SUM);
+    }
+}
+
 /* Unless the last value is a small constant, the step after it could wrap, so the loop leaves before that. */
 static void print_for(Printer *printer, const IrNode *node) {
     const char *counter = printer->names[node->id];
@@ -81,11 +86,16 @@ static void print_for(Printer *printer, const IrNode *node) {
     begin_line(printer);
     print(printer, "for (%s %s = ", printer->dialect->types[node->type], counter);
     print_assigned(printer, node->args[0]);
-    print(printer, "; %s %s ", counter, node->step > 0 ? "<=" : ">=");
-    print_assigned(printer, last);
+    print(printer, "; %s ", counter);
+    if (printer->is_plain) {
+        print_plain_limit(printer, node);
+    } else {
+        print(printer, "%s ", node->step > 0 ? "<=" : ">=");
+        print_assigned(printer, last);
+    }
     print(printer, "; %s%s) {\n", counter, node->step > 0 ? "++" : "--");
     print_nested(printer, &node->body);
-    if (last->op != IR_CONST || last->bits >= INT32_MAX) {
+    if (!printer->is_plain && (last->op != IR_CONST || last->bits >= INT32_MAX)) {
         begin_line(printer);
         print(printer, "    if (%s == ", counter);
         print_assigned(printer, last);
@@ -108,7 +118,7 @@ static void print_store(Printer *printer, const IrNode *node) {
 static void print_definition(Printer *printer, const IrNode *node) {
     const Dialect *dialect = printer->dialect;
     const char *name = printer->names[node->id];
-    bool is_precise = dialect->reorders_floats && ir_type_is_float(node->type);
+    bool is_precise = dialect->reorders_floats && !printer->is_plain && ir_type_is_float(node->type);
     if (name)
         print(printer, "%s%s %s = ", is_precise ? "precise " : "", dialect->types[node->type], name);
     if (node->op == IR_LOCAL)
@@ -136,13 +146,15 @@ static void print_simple_statement(Printer *printer, const IrNode *node) {
 static void print_block(Printer *printer, const IrBlock *block) {
     for (size_t i = 0; i < block->count; i++) {
         const IrNode *node = block->items[i];
+        if (printer->is_inline[node->id])
+            continue;
         if (node->op == IR_IF)
             print_if(printer, node);
         else if (node->op == IR_WHILE)
             print_while(printer, node);
         else if (node->op == IR_FOR)
             print_for(printer, node);
-        else if (!printer->is_inline[node->id])
+        else
             print_simple_statement(printer, node);
     }
 }
@@ -170,36 +182,77 @@ IrTarget source_target(const Dialect *dialect) {
     return dialect->target;
 }
 
+/* Its own text is exact, as a kernel's is that a driver compiles. It shares only the helpers with its caller. */
+const char *source_define_callee(Printer *printer, const IrKernel *callee) {
+    const Dialect *dialect = printer->dialect;
+    const IrNode *result = callee->body.items[callee->body.count - 1]->args[0];
+    const char *name = arena_printf(&printer->arena, "%s_%s", callee->name, dialect->types[result->type]);
+    if (map_get(&printer->defined_helpers, name))
+        return name;
+    map_put(&printer->defined_helpers, name, printer);
+    Buffer text = {0};
+    Printer own = *printer;
+    own.ir = callee;
+    own.out = &text;
+    own.is_plain = false;
+    own.indent = 1;
+    own.taken_names = (Map){0};
+    plan_kernel(&own);
+    print(&own, "%s%s %s(", dialect->function_prefix, dialect->types[result->type], name);
+    for (size_t i = 0; i < callee->params.count; i++)
+        print(&own, "%s%s %s", i ? ", " : "", dialect->types[callee->params.items[i].type], own.param_names[i]);
+    print(&own, ") {\n");
+    print_block(&own, &callee->body);
+    printer->arena = own.arena;
+    printer->helpers = own.helpers;
+    printer->defined_helpers = own.defined_helpers;
+    buffer_printf(&printer->helpers, "%s}\n\n", text.data);
+    buffer_release(&text);
+    map_release(&own.taken_names);
+    return name;
+}
+
 /* The body comes first, since writing it finds the helpers that must stand above it. */
+static void print_kernel(Printer *printer, Buffer *entry, Buffer *out) {
+    const Dialect *dialect = printer->dialect;
+    bool is_plain = printer->is_plain;
+    Buffer body = {0};
+    printer->out = &body;
+    plan_kernel(printer);
+    (is_plain ? dialect->plain.print_head : dialect->print_head)(printer);
+    print_arrays(printer, IR_PRIVATE);
+    print_block(printer, &printer->ir->body);
+    if (dialect->print_tail)
+        dialect->print_tail(printer);
+
+    printer->out = out;
+    printer->indent = 0;
+    (is_plain ? dialect->plain.print_preamble : dialect->print_preamble)(printer);
+    if (is_plain)
+        plain_print_structs(printer);
+    print(printer, "%s%s%s}\n", is_plain ? "" : "\n", buffer_text(&printer->helpers), body.data);
+    if (entry)
+        buffer_puts(entry, printer->entry);
+    buffer_release(&body);
+    buffer_release(&printer->helpers);
+    map_release(&printer->defined_helpers);
+    map_release(&printer->taken_names);
+    arena_release(&printer->arena);
+}
+
 void source_print(const Dialect *dialect, const SourceOptions *options, const IrKernel *ir, Buffer *entry,
                   Buffer *out) {
-    Buffer body = {0};
-    Printer printer = {.dialect = dialect, .options = options, .ir = ir, .out = &body};
-    plan_kernel(&printer);
-    dialect->print_head(&printer);
-    print_arrays(&printer, IR_PRIVATE);
-    print_block(&printer, &ir->body);
-    if (dialect->print_tail)
-        dialect->print_tail(&printer);
-
-    printer.out = out;
-    printer.indent = 0;
-    dialect->print_preamble(&printer);
-    print(&printer, "\n%s%s}\n", buffer_text(&printer.helpers), body.data);
-    if (entry)
-        buffer_puts(entry, printer.entry);
-    buffer_release(&body);
-    buffer_release(&printer.helpers);
-    map_release(&printer.defined_helpers);
-    map_release(&printer.taken_names);
-    arena_release(&printer.arena);
+    print_kernel(&(Printer){.dialect = dialect, .options = options, .ir = ir}, entry, out);
 }
 
 void source_show(const Dialect *dialect, const IrKernel *ir, Buffer *out) {
     Arena scratch = {0};
     IrTarget target = dialect->target;
     target.quirks.assumes_positive_abs = true; /* text in any dialect may be taken to an NVIDIA GPU */
-    source_print(dialect, &(SourceOptions){0},
-                 ir_specialise(&scratch, ir, &target, &(IrVariant){.is_for_reading = true}), NULL, out);
+    static const SourceOptions no_options;
+    Printer printer = {.dialect = dialect, .options = &no_options, .is_plain = ir->is_unchecked};
+    printer.ir = printer.is_plain ? plain_prepare(&scratch, dialect, ir)
+                                  : ir_specialise(&scratch, ir, &target, &(IrVariant){.is_for_reading = true});
+    print_kernel(&printer, NULL, out);
     arena_release(&scratch);
 }

@@ -11,7 +11,9 @@ engine_sources += files(
   'plot.c',
   'profile_table.c',
   'range.c',
+  'roofline.c',
   'table.c',
   'ticks.c',
 )
 engine_deps += [cc.find_library('unistring', has_headers: ['unistr.h', 'uniwidth.h']), dependency('libsodium')]
+subdir('trace')

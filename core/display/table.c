@@ -1,4 +1,4 @@
-/* Tables as text and HTML. The HTML sets no colour, so it takes on the notebook's theme. */
+/* Tables as text and HTML. The HTML sets no opaque colour, so it takes on the notebook's theme. */
 #include "core/display/table.h"
 
 #include "core/display/escape.h"
@@ -65,7 +65,11 @@ static const char *cell_style(const Column *column) {
 }
 
 static void append_row(const Table *table, const Column *columns, size_t first, Buffer *out) {
-    buffer_puts(out, "<tr>");
+    double shade = table->shades ? table->shades[first / table->column_count] : 0;
+    if (shade > 0)
+        buffer_printf(out, "<tr style=\"background-color:rgba(240,110,20,%.2f)\">", 0.05 + 0.4 * shade);
+    else
+        buffer_puts(out, "<tr>");
     for (size_t i = 0; i < table->column_count; i++) {
         const char *tag = first == 0 || (i == 0 && table->has_row_labels) ? "th" : "td";
         buffer_printf(out, "<%s%s>", tag, cell_style(&columns[i]));
@@ -92,4 +96,15 @@ void table_html(const Table *table, Buffer *out) {
     }
     buffer_puts(out, "</tbody></table></div>");
     free(columns);
+}
+
+void table_footnotes(const char *const *lines, size_t count, Buffer *text, Buffer *html) {
+    buffer_puts(html, "<p class=\"tex2jax_ignore mathjax_ignore\"><small>");
+    for (size_t i = 0; i < count; i++) {
+        escape_text(lines[i], text);
+        buffer_putc(text, '\n');
+        buffer_puts(html, i ? "<br>" : "");
+        escape_markup(lines[i], html);
+    }
+    buffer_puts(html, "</small></p>");
 }

@@ -15,7 +15,10 @@ typedef struct Table {
     bool has_row_labels;      /* in its first column */
     bool has_code;            /* in its last column, where spaces are kept */
     LIST(const char *) cells; /* row by row, the header first */
+    const double *shades;     /* for each row, from 0 to 1: how strongly the HTML tints it; or NULL */
 } Table;
 
 void table_text(const Table *table, Buffer *out);
 void table_html(const Table *table, Buffer *out);
+/* Lines of small print, to go below tables. */
+void table_footnotes(const char *const *lines, size_t count, Buffer *text, Buffer *html);

@@ -67,3 +67,28 @@ void element_store_exact(const Kind *kind, void *element, long double value) {
     else
         element_store_integer(kind, element, (int64_t)value);
 }
+
+double element_distance(const Kind *kind_a, const void *a, const Kind *kind_b, const void *b) {
+    if (kind_holds_floats(kind_a)) {
+        double x = scalar_load_double(kind_a->scalar, a), y = scalar_load_double(kind_b->scalar, b);
+        if (x == y || (isnan(x) && isnan(y)))
+            return 0;
+        return isnan(x - y) ? INFINITY : fabs(x - y);
+    }
+    if (kind_a->scalar != SCALAR_NONE)
+        return fabs((double)((__int128)element_integer(kind_a, a) - element_integer(kind_b, b)));
+    size_t first = 0, end = kind_a->parts.count;
+    if (kind_a->tag == KIND_VARIANT) {
+        first = *(const uint32_t *)a;
+        if (first != *(const uint32_t *)b || first >= end)
+            return INFINITY;
+        end = first + 1;
+    }
+    double largest = 0;
+    for (size_t i = first; i < end; i++) {
+        KindPart in_a = kind_a->parts.items[i], in_b = kind_b->parts.items[i];
+        largest = fmax(largest, element_distance(in_a.kind, (const char *)a + in_a.offset, in_b.kind,
+                                                 (const char *)b + in_b.offset));
+    }
+    return largest;
+}

@@ -53,3 +53,7 @@ long double element_ceiling(const Kind *kind, long double number);
 long double element_floor(const Kind *kind, long double number);
 /* Stores a finite value that the kind has. */
 void element_store_exact(const Kind *kind, void *element, long double value);
+
+/* The largest difference between the numbers of two elements that have one type on the host. A NaN equals only a NaN,
+ * and is infinitely far from any number, as two constructors are from each other. */
+double element_distance(const Kind *kind_a, const void *a, const Kind *kind_b, const void *b);

@@ -229,7 +229,7 @@ void ir_check(IrBuilder *builder, IrNode *holds, uint32_t site, IrNode *first, I
 }
 
 uint32_t ir_add_param(IrBuilder *builder, const char *name, IrType type) {
-    LIST_PUSH(builder->arena, &builder->kernel->params, (IrParam){name, type});
+    LIST_PUSH(builder->arena, &builder->kernel->params, (IrParam){.name = name, .type = type});
     return builder->kernel->params.count - 1;
 }
 

@@ -57,6 +57,13 @@ typedef enum IrSpace {
     IR_STATUS, /* the device's Status as int32s, added for back ends without checks of their own; volatile */
 } IrSpace;
 
+/* One scalar of a record, as plain source text declares it. */
+typedef struct IrField {
+    const char *name;
+    IrType type;
+    uint32_t offset;
+} IrField;
+
 /* A shared or private array holds one number type: an array of records is an array for each of its scalars. */
 typedef struct IrMemory {
     const char *name;
@@ -71,6 +78,11 @@ typedef struct IrMemory {
     const char *constants;
     uint32_t constant_count;
     bool is_internal; /* added by a pass */
+    /* For showing it. Like names, these are no part of a kernel's identity. */
+    int32_t columns;         /* of an array with several axes: the length of the last */
+    const char *record_name; /* of a vector of records, as are the fields */
+    const IrField *fields;
+    size_t field_count;
     /* Set by ir_finish. An atomic both reads and writes. */
     bool is_read, is_written, has_atomics;
 } IrMemory;
@@ -116,6 +128,7 @@ struct IrNode {
 typedef struct IrParam {
     const char *name;
     IrType type; /* never IR_BOOL */
+    bool is_derived; /* from a vector or the launch, as a length is, and not a value of the user's */
 } IrParam;
 
 typedef enum IrSiteKind {
@@ -154,6 +167,7 @@ typedef struct IrKernel {
     uint32_t node_count;
     /* No written vector is also passed as another. Only ever set on the copy that a back end gets. */
     bool vectors_are_distinct;
+    bool is_unchecked; /* ir_drop_checks made it, so source text of it is to be plain */
     /* Above 1, the device starts that many times fewer blocks along x, rounded up; IR_GRID_SIZE stays as it was. */
     int32_t blocks_at_once;
     /* Set by ir_finish. */
@@ -248,6 +262,11 @@ static inline bool ir_needs_volatile(const IrKernel *kernel, const IrMemory *mem
 /* The blocks that a device starts along an axis of the grid. */
 static inline int32_t ir_started_blocks(int32_t blocks_at_once, int32_t blocks) {
     return blocks_at_once > 1 ? (blocks - 1) / blocks_at_once + 1 : blocks;
+}
+
+/* Whether it is the branch that idles the threads past ~threads. Any other branch has the span of its condition. */
+static inline bool ir_is_launch_guard(const IrKernel *kernel, const IrNode *node) {
+    return node->op == IR_IF && span_contains(node->span, kernel->span);
 }
 
 /* What a pure node that has operands gives for those values of them. */

@@ -20,6 +20,7 @@ engine_sources += files(
   'passes/agree.c',
   'passes/apply_proofs.c',
   'passes/count_loops.c',
+  'passes/drop_checks.c',
   'passes/enumerate.c',
   'passes/expand_calls.c',
   'passes/flatten_block.c',

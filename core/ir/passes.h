@@ -19,6 +19,10 @@ IrKernel *ir_specialise(Arena *arena, const IrKernel *original, const IrTarget *
 IrKernel *ir_optimise(Arena *arena, IrKernel *kernel, const IrTarget *target);
 IrKernel *ir_expand_calls(Arena *arena, IrKernel *kernel);
 
+/* For showing, not for running: the kernel without its checks; and with only what the target lacks rewritten. */
+IrKernel *ir_drop_checks(Arena *arena, const IrKernel *kernel);
+IrKernel *ir_emulate(Arena *arena, IrKernel *kernel, const IrTarget *target);
+
 /* Whether a kernel for a target without checks touches the status. If not, it can neither fail nor run for long. */
 bool ir_uses_status(const IrKernel *kernel);
 

@@ -17,7 +17,7 @@ void rewrite_begin(IrRewriter *rewriter, Arena *arena, const IrKernel *old, IrRu
         .results = ARENA_ARRAY(arena, IrNode *, old->node_count),
     };
     for (size_t i = 0; i < old->params.count; i++)
-        ir_add_param(&rewriter->builder, old->params.items[i].name, old->params.items[i].type);
+        LIST_PUSH(arena, &kernel->params, old->params.items[i]);
     for (size_t i = 0; i < old->memories.count; i++)
         ir_add_memory(&rewriter->builder, *old->memories.items[i]);
 }

@@ -157,7 +157,7 @@ bool kernel_bind(Vm *vm, Kernel *kernel, const KernelRequest *request, KernelCal
                                 kernel_name(kernel), request, &variant->signature, diag);
     if (!lowered_widenings_are_exact(lowered, variant->scalars, diag))
         return false;
-    *call = (KernelCall){lowered->ir, variant->scalars, variant->vectors};
+    *call = (KernelCall){lowered->ir, variant->scalars, variant->vectors, &specialisation->is_checked};
     return true;
 }
 

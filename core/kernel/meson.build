@@ -43,6 +43,7 @@ engine_sources += files(
   'lower/evaluate.c',
   'lower/exceptions.c',
   'lower/exits.c',
+  'lower/fields.c',
   'lower/formula.c',
   'lower/inputs.c',
   'lower/intrinsic.c',

@@ -23,6 +23,7 @@ typedef struct Specialisation {
     Checked *checked;
     LowerRequest request; /* its name and place */
     Variant *variants;
+    bool is_checked; /* for races, at a launch */
 } Specialisation;
 
 /* One that fits the closure, with its captures fresh. The caller releases it. NULL means diag says why. */

@@ -14,6 +14,8 @@ extern const LibraryModule operator_primitives, maths_primitives, integer_primit
     random_module, string_module, sys_module, unix_module;
 /* From launch/ */
 extern const LibraryModule vector_module, views_module, device_module, execute_module, foreign_module, kernel_module;
+/* From watch/ */
+extern const LibraryModule costs_module, check_module;
 /* From data/ */
 extern const LibraryModule display_module, charts_module, pictures_module, animation_module, interact_module, ui_module,
     npy_module, png_module, csv_module;
@@ -72,6 +74,8 @@ static const LibraryModule *const modules[] = {
     &execute_module,
     &foreign_module,
     &kernel_module,
+    &costs_module,
+    &check_module,
     &display_module,
     &charts_module,
     &pictures_module,

@@ -26,6 +26,11 @@ typedef struct Launch {
     const Interrupt *interrupt;
     double work;      /* a bound on its operations, which may be infinite */
     Profile *profile; /* for a back end that can profile: where to add the costs, or NULL */
+    /* With a profile: where to add the accesses, or NULL. A race is then recorded there, and is no fault. */
+    TraceLaunch *trace;
+    /* Unless 0, the launch only looks for mistakes. It is done after about so many operations, wherever it has got to,
+     * and takes it that fences and atomics order what they seem to. */
+    uint64_t step_limit;
 } Launch;
 
 /* It fits the signature, and no size is 0. */

@@ -166,10 +166,16 @@ Device *runtime_capable_device(Runtime *runtime, Device *device, bool is_named, 
     return native;
 }
 
-Device *runtime_launch_device(Runtime *runtime, Device *wanted) {
-    for (size_t i = 0; runtime->profile && i < runtime->drivers.count; i++)
+Device *runtime_checking_device(Runtime *runtime) {
+    for (size_t i = 0; i < runtime->drivers.count; i++)
         if (runtime->drivers.items[i].backend->can_profile)
             return devices_of(&runtime->drivers.items[i])->items;
+    return NULL;
+}
+
+Device *runtime_launch_device(Runtime *runtime, Device *wanted) {
+    if (runtime->profile)
+        return runtime_checking_device(runtime);
     return wanted ? wanted : runtime_selected_device(runtime);
 }
 
@@ -177,6 +183,10 @@ Profile *runtime_set_profile(Runtime *runtime, Profile *profile) {
     Profile *before = runtime->profile;
     runtime->profile = profile;
     return before;
+}
+
+void runtime_set_race_checks(Runtime *runtime, bool are_on) {
+    runtime->skips_race_checks = !are_on;
 }
 
 typedef LIST(const char *) WordList;

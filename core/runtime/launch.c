@@ -6,6 +6,7 @@
 #include "core/runtime/fault.h"
 #include "core/runtime/first_launch.h"
 #include "core/runtime/print_log.h"
+#include "core/runtime/race_check.h"
 #include "core/runtime/residence.h"
 #include "core/runtime/state.h"
 
@@ -145,6 +146,16 @@ static void forgo_results(Runtime *runtime, const LaunchRequest *request) {
         residence_mark_spoiled(runtime->print_log->storage, request->device);
 }
 
+/* NULL unless the launch is to be traced. */
+static TraceLaunch *begin_trace(const Profile *profile, const LaunchRequest *request) {
+    while (profile && !profile->trace)
+        profile = profile->outer;
+    const Geometry *geometry = &request->geometry;
+    return profile
+               ? trace_begin_launch(profile->trace, request->ir, request->vectors, geometry->grid, geometry->threads)
+               : NULL;
+}
+
 static LaunchResult run(Runtime *runtime, const LaunchRequest *request, CachedProgram *cached, double work,
                         Diag *diag) {
     Device *device = request->device;
@@ -156,7 +167,8 @@ static LaunchResult run(Runtime *runtime, const LaunchRequest *request, CachedPr
                      .views = runtime->vectors.items,
                      .interrupt = runtime->interrupt,
                      .work = work,
-                     .profile = runtime->profile};
+                     .profile = runtime->profile,
+                     .trace = begin_trace(runtime->profile, request)};
     Status status = {0};
     LaunchResult result;
     if (cached->has_run || !device_compiles_at_launch(device)) {
@@ -181,9 +193,11 @@ LaunchResult runtime_launch(Runtime *runtime, const LaunchRequest *request, Diag
     Device *device = request->device;
     if (!check_request(request, diag))
         return LAUNCH_FAILED;
-    short_grid_check(&runtime->short_grids, request, runtime->sink);
+    lint_launch(&runtime->lints, request, runtime->sink);
     if (geometry_is_empty(&request->geometry))
         return LAUNCH_DONE;
+    if (request->is_checked && !*request->is_checked)
+        race_check(runtime, request);
     if (!runtime_open_device(runtime, device, diag))
         return LAUNCH_FAILED;
     static const Proofs no_proofs = {.work = INFINITY};

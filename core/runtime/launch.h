@@ -11,6 +11,7 @@ typedef struct LaunchRequest {
     const IrBits *scalars;  /* one for each of ir->params */
     Vector *const *vectors; /* one for each IR_VECTOR memory, by its slot; a collection must not free them */
     Span site;              /* where the user wrote the launch */
+    bool *is_checked;       /* whether the kernel has had its check for races; NULL if it is to have none */
 } LaunchRequest;
 
 /* Returns when the kernel has ended and its output is with the sink. A fault is always LAUNCH_REPORTED, and a refusal

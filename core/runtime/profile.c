@@ -39,18 +39,20 @@ static void add_own_lines(KernelProfile *kernel) {
 }
 
 static KernelProfile *kernel_of(Profile *profile, const IrKernel *ir) {
-    for (size_t i = 0; i < profile->count; i++) {
-        KernelProfile *kernel = &profile->items[i];
+    for (size_t i = 0; i < profile->kernels.count; i++) {
+        KernelProfile *kernel = &profile->kernels.items[i];
         if (kernel->span.source == ir->span.source && kernel->span.start == ir->span.start)
             return kernel;
     }
-    LIST_PUSH(NULL, profile, (KernelProfile){.name = memory_strdup(ir->name), .span = ir->span});
+    LIST_PUSH(NULL, &profile->kernels, (KernelProfile){.name = memory_strdup(ir->name), .span = ir->span});
     source_retain(ir->span.source);
-    add_own_lines(&profile->items[profile->count - 1]);
-    return &profile->items[profile->count - 1];
+    add_own_lines(&profile->kernels.items[profile->kernels.count - 1]);
+    return &profile->kernels.items[profile->kernels.count - 1];
 }
 
 typedef struct Tally {
+    Profile *profile;
+    const IrKernel *ir;
     KernelProfile *kernel;
     const Costs *by_node;
 } Tally;
@@ -62,26 +64,30 @@ static void add_costs(Costs *sum, const Costs *more) {
 
 static void add_node(void *context, IrNode *node) {
     const Tally *tally = context;
+    if (ir_is_launch_guard(tally->ir, node))
+        return;
+    add_costs(&tally->profile->total, &tally->by_node[node->id]);
     add_costs(&tally->kernel->total, &tally->by_node[node->id]);
     if (node->span.source)
         add_costs(&line_of(tally->kernel, node->span)->costs, &tally->by_node[node->id]);
 }
 
 void profile_add_launch(Profile *profile, const IrKernel *ir, const Costs *costs) {
-    Tally tally = {kernel_of(profile, ir), costs};
+    Tally tally = {profile, ir, kernel_of(profile, ir), costs};
     tally.kernel->launches++;
     ir_walk(&ir->body, add_node, &tally);
 }
 
 void profile_release(Profile *profile) {
-    for (size_t i = 0; i < profile->count; i++) {
-        KernelProfile *kernel = &profile->items[i];
+    for (size_t i = 0; i < profile->kernels.count; i++) {
+        KernelProfile *kernel = &profile->kernels.items[i];
         for (size_t line = 0; line < kernel->lines.count; line++)
             source_release(kernel->lines.items[line].text.source);
         source_release(kernel->span.source);
         free(kernel->lines.items);
         free(kernel->name);
     }
-    free(profile->items);
+    free(profile->kernels.items);
+    diag_clear(&profile->mistake);
     *profile = (Profile){0};
 }

@@ -77,7 +77,7 @@ void runtime_destroy(Runtime *runtime) {
     free(runtime->jobs.abandoned.items);
     host_pool_drain(&runtime->host_pool);
     arena_release(&runtime->copy_kernels.arena);
-    short_grid_memo_release(&runtime->short_grids);
+    lint_memo_release(&runtime->lints);
     proof_memo_release(&runtime->proofs);
     free(runtime->drivers.items);
     free(runtime->scalars.items);

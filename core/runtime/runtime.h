@@ -34,6 +34,8 @@ Device *runtime_launch_device(Runtime *runtime, Device *wanted);
 /* Until it is set to NULL, every launch runs on the device that can profile, and adds to the profile. Gives the profile
  * that was set before. */
 Profile *runtime_set_profile(Runtime *runtime, Profile *profile);
+/* Whether a kernel's first small launch is also checked for races. At first it is. */
+void runtime_set_race_checks(Runtime *runtime, bool are_on);
 
 /* Waits for the kernels that are still running unseen. Whoever reads a clock or ends a cell calls it first. */
 void runtime_finish(Runtime *runtime);

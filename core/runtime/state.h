@@ -7,9 +7,9 @@
 #include "core/runtime/foreign_programs.h"
 #include "core/runtime/host_memory.h"
 #include "core/runtime/jobs.h"
+#include "core/runtime/launch_lints.h"
 #include "core/runtime/programs.h"
 #include "core/runtime/proofs.h"
-#include "core/runtime/short_grid.h"
 
 /* What the runtime holds on an open device. */
 typedef struct DeviceUse {
@@ -40,6 +40,7 @@ struct Runtime {
     LIST(Driver) drivers;
     Device *selected;
     Profile *profile; /* NULL unless launches are being profiled */
+    bool skips_race_checks;
 
     Storage *storages;
     size_t vector_bytes, vector_limit; /* of all storages, wherever their elements are */
@@ -48,7 +49,7 @@ struct Runtime {
     CopyKernels copy_kernels;
 
     uint64_t launch_count;
-    ShortGridMemo short_grids;
+    LintMemo lints;
     ProofMemo proofs;
     Vector *print_log; /* made when a kernel first prints */
     /* Kept from launch to launch, so that a launch allocates nothing. */
@@ -57,6 +58,8 @@ struct Runtime {
     LIST(LaunchVector) buffers;
 };
 
+/* The one that can profile, and that finds races; NULL among back ends that have none. */
+Device *runtime_checking_device(Runtime *runtime);
 /* Frees the vectors that nothing reaches, which unlinks their storage. */
 void runtime_collect(Runtime *runtime);
 /* Before an open device is called: waits for any launch that was abandoned on it. False means diag says why, and the

@@ -199,6 +199,14 @@ static bool read_switch(const Evaluation *evaluation, const Expr *argument, bool
            diag_error(evaluation->diag, argument->span, "this directive takes `on` or `off`");
 }
 
+static CellResult switch_race_checks(const Evaluation *evaluation, Expr *argument) {
+    bool is_on;
+    if (!read_switch(evaluation, argument, &is_on))
+        return CELL_FAILED;
+    runtime_set_race_checks(evaluation->session->runtime, is_on);
+    return CELL_DONE;
+}
+
 static CellResult quit(const Evaluation *evaluation, Expr *argument) {
     (void)argument;
     evaluation->session->exit_status = 0;
@@ -225,6 +233,8 @@ static const Directive directives[] = {
     {"vectors", ARGUMENT_NONE, "#vectors", "Lists the named vectors, and where their elements are.", list_vectors},
     {"time", ARGUMENT_OPTIONAL, "#time [EXPRESSION]", "Times an expression, or turns the timing of cells on or off.",
      measure_time},
+    {"check", ARGUMENT_REQUIRED, "#check on | off", "Turns the check for races at a kernel's first launch on or off.",
+     switch_race_checks},
     {"use", ARGUMENT_STRING, "#use \"FILE\"", "Runs a file as if it were a cell.", use_file},
     {"echo", ARGUMENT_REQUIRED, "#echo on | off",
      "Shows or hides the answers to definitions, such as `val n : int = 3`.", switch_echo},

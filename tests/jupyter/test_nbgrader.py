@@ -1,4 +1,4 @@
-"""An assignment that nbgrader releases and marks, configured as docs/notebooks.md says."""
+"""An assignment that nbgrader releases and marks, configured as docs/teaching.md says."""
 
 import re
 import subprocess
@@ -49,7 +49,7 @@ def test_only_right_answers_get_marks(tmp_path, monkeypatch):
     def nbgrader(*arguments):
         subprocess.run([sys.executable, "-m", "nbgrader", *arguments], cwd=tmp_path, check=True, timeout=120)
 
-    manual = (ROOT / "docs" / "notebooks.md").read_text()
+    manual = (ROOT / "docs" / "teaching.md").read_text()
     (tmp_path / "nbgrader_config.py").write_text(re.search(r"```python\n(c.ClearSolutions.*?)```", manual, re.S)[1])
     cells = [
         cell(SOLUTION, "double", solution=True),

@@ -126,6 +126,19 @@ int ir_global_id_axis(const IrKernel *kernel, const IrNode *node) {
     return -1;
 }
 
+bool ir_global_strides(const IrAffine *form, const int32_t block[3], int64_t strides[3]) {
+    for (int i = 0; i < form->count; i++)
+        if (form->terms[i].node->op != IR_THREAD_ID && form->terms[i].node->op != IR_BLOCK_ID)
+            return false;
+    for (int axis = 0; axis < 3; axis++) {
+        int32_t block_factor = ir_affine_factor(form, IR_BLOCK_ID, axis);
+        strides[axis] = block[axis] == 1 ? block_factor : ir_affine_factor(form, IR_THREAD_ID, axis);
+        if (strides[axis] < 0 || strides[axis] * block[axis] != block_factor)
+            return false;
+    }
+    return true;
+}
+
 int64_t ir_lane_stride(const IrNode *node, const int64_t operands[3]) {
     bool is_uniform = true, is_affine = true;
     for (int i = 0; i < ir_operand_count(node); i++) {

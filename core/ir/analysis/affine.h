@@ -34,6 +34,9 @@ int32_t ir_affine_factor(const IrAffine *form, IrOp input, uint32_t index);
 bool ir_constant_difference(const IrNode *a, const IrNode *b, int32_t *difference);
 /* The axis that the node is the thread's global id along, or -1. */
 int ir_global_id_axis(const IrKernel *kernel, const IrNode *node);
+/* How much the form grows for one step of the global id along each axis. False if it shrinks, or depends on anything
+ * else. */
+bool ir_global_strides(const IrAffine *form, const int32_t block[3], int64_t strides[3]);
 
 /* A lane stride is how much an int32 changes from one thread to its neighbour: 0 if it is uniform, another int32 if it
  * is affine, and otherwise this. Values of other types have only 0 and this. */

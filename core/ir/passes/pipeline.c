@@ -117,6 +117,14 @@ static const Pass lowerings[] = {
     {"interleave", pass_interleave, interleaving_pays},
 };
 
+/* Those of the lowerings that a person who wrote for the target would need too. */
+static const Pass emulations[] = {
+    {"emulate-halves", pass_halves, lacks_half_conversions},
+    {"emulate-warps", pass_warps, lacks_warp_operations},
+    {"float-atomics", pass_float_atomics, lacks_float_atomics},
+    {"memory", pass_memory, lacks_memory_operations},
+};
+
 static IrKernel *run_passes(const Pass *passes, size_t count, Arena *arena, IrKernel *kernel, const IrTarget *target) {
     for (const Pass *pass = passes; pass < passes + count; pass++) {
         if (pass->applies && !pass->applies(kernel, target))
@@ -134,6 +142,10 @@ static bool races_may_undo_proofs(IrKernel *kernel) {
 
 IrKernel *ir_expand_calls(Arena *arena, IrKernel *kernel) {
     return kernel->has_calls ? run_passes(expansions, 1, arena, kernel, NULL) : kernel;
+}
+
+IrKernel *ir_emulate(Arena *arena, IrKernel *kernel, const IrTarget *target) {
+    return run_passes(emulations, COUNT_OF(emulations), arena, kernel, target);
 }
 
 IrKernel *ir_optimise(Arena *arena, IrKernel *kernel, const IrTarget *target) {

@@ -41,6 +41,7 @@ IrNode *lower_input(Lower *lower, Input input, const char *name) {
             return lower->params.items[i];
     IrBlock *inner = ir_enter(&lower->builder, &lowered->ir->body);
     IrNode *node = ir_input(&lower->builder, IR_PARAM, ir_add_param(&lower->builder, name, input.type));
+    lowered->ir->params.items[node->index].is_derived = input.kind != INPUT_VALUE;
     ir_leave(&lower->builder, inner);
     LIST_PUSH(&lowered->arena, &lowered->scalars, input);
     LIST_PUSH(&lower->scratch, &lower->params, node);

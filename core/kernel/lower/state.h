@@ -280,6 +280,9 @@ void lower_close_table(Lower *lower, Store *store);
 void lower_refuse_table_write(Lower *lower, const Store *store, Span span);
 Row lower_table_element(Lower *lower, Store *store, IrAddress address);
 
+/* fields.c */
+void name_fields(Arena *arena, const Kind *kind, IrMemory *memory);
+
 /* view.c */
 /* Notes a vector's form in its store, which has its length. Gives the parameter that every place in it is below. */
 IrNode *lower_view(Lower *lower, Store *store);

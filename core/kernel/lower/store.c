@@ -51,12 +51,13 @@ static uint32_t *list_offsets(const Kind *kind, uint32_t start, uint32_t *offset
 }
 
 /* Without a launch to go by, an element may be a type that no vector holds; its scalars then lie eight bytes apart. */
-static void lay_out(KType *type, IrMemory *memory, uint32_t *offsets, size_t count) {
+static void lay_out(Arena *arena, KType *type, IrMemory *memory, uint32_t *offsets, size_t count) {
     KType *element = element_of(type);
     const Kind *kind = ktype_kind(element);
     if (kind) {
         list_offsets(kind, 0, offsets);
         memory->stride = kind->size;
+        name_fields(arena, kind, memory);
     } else if (element->is_compound) {
         for (size_t i = 0; i < count; i++)
             offsets[i] = i * sizeof(IrBits);
@@ -84,7 +85,7 @@ Row lower_vector(Lower *lower, Input source, KType *type, const char *name) {
     Input length = {.kind = INPUT_LENGTH, .capture = source.capture, .argument = source.argument, .type = IR_INT32};
     store.length = lower_input(lower, length, arena_printf(&lowered->arena, "%s_length", name));
     IrMemory wanted = {.name = name, .space = IR_VECTOR, .length = lower_view(lower, &store)->index};
-    lay_out(type, &wanted, store.offsets, count);
+    lay_out(&lowered->arena, type, &wanted, store.offsets, count);
     IrMemory *memory = ir_add_memory(&lower->builder, wanted);
     for (size_t i = 0; i < count; i++)
         store.memories[i] = memory;

@@ -74,6 +74,7 @@ static LaunchResult attempt(Vm *vm, const Value *args, const Arguments *argument
         return LAUNCH_FAILED;
     request.ir = call.ir;
     request.scalars = call.scalars;
+    request.is_checked = call.is_checked;
     request.vectors = call.vectors;
     return runtime_launch(runtime, &request, diag);
 }

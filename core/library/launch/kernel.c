@@ -1,7 +1,6 @@
 /* The module Kernel, and kernels as host values. */
 #include "core/library/launch/kernel.h"
 
-#include "core/display/profile_table.h"
 #include "core/library/launch/execute.h"
 #include "core/library/library.h"
 #include "core/runtime/runtime.h"
@@ -49,6 +48,11 @@ static Value name(Vm *vm, const Value *args) {
     return vm_text(vm, kernel_name(handle_kernel(args[0])));
 }
 
+static void count_axes(void *axes, IrNode *node) {
+    if (node->op == IR_THREAD_ID || node->op == IR_BLOCK_ID)
+        *(uint32_t *)axes = MAX(*(uint32_t *)axes, node->index + 1);
+}
+
 /* Sizes are checked against the limits that every device shares, since this needs none. */
 static const IrKernel *example(Vm *vm, Kernel *kernel, Value block, Diag *diag) {
     static const Device any_device = {.max_block_threads = MAX_BLOCK_THREADS};
@@ -58,35 +62,31 @@ static const IrKernel *example(Vm *vm, Kernel *kernel, Value block, Diag *diag) 
                                                                : NULL;
 }
 
+/* A person would not write a kernel with two or three axes for a block that is one row. */
+static const IrKernel *with_all_its_axes(Vm *vm, Kernel *kernel, const IrKernel *in_a_row) {
+    static const int32_t blocks[][3] = {{16, 16, 1}, {8, 8, 4}};
+    uint32_t axes = 0;
+    ir_walk(&in_a_row->body, count_axes, &axes);
+    Diag refusal = {0};
+    const IrKernel *ir = axes > 1 ? kernel_example(vm, kernel, blocks[axes - 2], &refusal) : NULL;
+    diag_clear(&refusal);
+    return ir ? ir : in_a_row;
+}
+
 static Value source(Vm *vm, const Value *args) {
     Diag diag = {.title = "Kernel_error"};
     Buffer text = {0};
-    const IrKernel *ir = example(vm, handle_kernel(args[2]), args[0], &diag);
-    Value result = ir && runtime_show_kernel(vm_runtime(vm), ir, as_string(args[1]), &text, &diag)
+    Arena scratch = {0};
+    Kernel *kernel = handle_kernel(args[3]);
+    const IrKernel *ir = example(vm, kernel, args[0], &diag);
+    if (ir && value_is_some(args[1]) && !as_bool(option_value(args[1])))
+        ir = ir_drop_checks(&scratch, value_is_some(args[0]) ? ir : with_all_its_axes(vm, kernel, ir));
+    Value result = ir && runtime_show_kernel(vm_runtime(vm), ir, as_string(args[2]), &text, &diag)
                        ? vm_string(vm, buffer_text(&text), text.length)
                        : vm_fail_with(vm, "Kernel_error", &diag);
     buffer_release(&text);
+    arena_release(&scratch);
     return result;
-}
-
-static void show_profile(Sink *sink, const Profile *launches) {
-    Bundle bundle = {0};
-    profile_table(launches, &bundle);
-    sink->show(sink, &bundle, SHOW_NEW);
-    bundle_release(&bundle);
-}
-
-static Value profile(Vm *vm, const Value *args) {
-    Profile launches = {0};
-    Profile *outer = runtime_set_profile(vm_runtime(vm), &launches);
-    Value result = vm_call(vm, args[0], 1, &(Value){VALUE_UNIT});
-    runtime_set_profile(vm_runtime(vm), outer);
-    if (result != VALUE_RAISED && launches.count == 0)
-        result = vm_fail(vm, "Invalid_argument", "Kernel.profile: the function launched no kernel");
-    if (result != VALUE_RAISED)
-        show_profile(vm_sink(vm), &launches);
-    profile_release(&launches);
-    return result == VALUE_RAISED ? result : VALUE_UNIT;
 }
 
 static const Builtin builtins[] = {
@@ -94,14 +94,11 @@ static const Builtin builtins[] = {
     {"Kernel.check_helper", "'a -> unit", "Checks a let[@sarek.module] function.", .call = check_helper,
      .is_private = true},
     {"Kernel.name", "kernel -> string", "The name that the kernel was defined with.", .call = name},
-    {"Kernel.source", "?block:'size -> string -> kernel -> string",
+    {"Kernel.source", "?block:'size -> ?checks:bool -> string -> kernel -> string",
      "The kernel as \"opencl\", \"cuda\", \"ptx\", \"glsl\", \"llvm\", \"asm\" or \"ir\", for blocks of 256 threads "
-     "unless ~block says otherwise. It needs no such device.",
+     "unless ~block says otherwise. It needs no such device. With ~checks:false it has no bounds checks, and reads as "
+     "a person would write it.",
      .call = source},
-    {"Kernel.profile", "(unit -> 'a) -> unit",
-     "Runs the function with its launches on the Interpreter, and shows for each line of each kernel the memory "
-     "transactions, bank conflicts and divergence that a GPU with warps of 32 threads would have.",
-     .call = profile},
 };
 
 const LibraryModule kernel_module = {"Kernel", LIBRARY_BUILTINS(builtins)};

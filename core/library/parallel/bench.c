@@ -19,28 +19,6 @@ static Value progress(Vm *vm, const Value *args) {
     return VALUE_UNIT;
 }
 
-/* A NaN equals only a NaN, and two constructors are as far apart as can be. */
-static double distance(const Kind *kind, const char *a, const char *b) {
-    if (kind_holds_floats(kind)) {
-        double x = elements_number(&(Elements){.kind = kind, .data = a}, 0);
-        double y = elements_number(&(Elements){.kind = kind, .data = b}, 0);
-        return x == y || (isnan(x) && isnan(y)) ? 0 : isnan(x - y) ? INFINITY : fabs(x - y);
-    }
-    if (kind->scalar != SCALAR_NONE)
-        return fabs((double)((__int128)element_integer(kind, a) - element_integer(kind, b)));
-    size_t first = 0, end = kind->parts.count;
-    if (kind->tag == KIND_VARIANT) {
-        first = *(const uint32_t *)a;
-        if (first != *(const uint32_t *)b || first >= end)
-            return INFINITY;
-        end = first + 1;
-    }
-    double largest = 0;
-    for (const KindPart *part = kind->parts.items + first; part < kind->parts.items + end; part++)
-        largest = fmax(largest, distance(part->kind, a + part->offset, b + part->offset));
-    return largest;
-}
-
 static Value difference(Vm *vm, const Value *args) {
     Elements a, b;
     if (!read_elements(vm, args[0], &a) || !read_elements(vm, args[1], &b))
@@ -49,7 +27,7 @@ static Value difference(Vm *vm, const Value *args) {
         return vm_text(vm, a.kind != b.kind ? "another kind" : "another length");
     double largest = 0;
     for (size_t i = 0; elements_go_on(&a, i); i++)
-        largest = fmax(largest, distance(a.kind, elements_at(&a, i), elements_at(&b, i)));
+        largest = fmax(largest, element_distance(a.kind, elements_at(&a, i), b.kind, elements_at(&b, i)));
     if (elements_are_interrupted(&a))
         return vm_interrupted(vm);
     char text[32];

@@ -38,3 +38,6 @@ Failure: no device matches "Native Sequential"
 Failure: no device matches ""
 Failure: this build has no Metal back end
 |} *)
+(* warning {|
+data race on v.(0)
+|} *)

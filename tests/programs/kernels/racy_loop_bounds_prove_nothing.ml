@@ -1,5 +1,6 @@
 (* Threads that race may see different bounds, yet they go round a loop with a barrier together. So being inside it does
    not show that a thread's own `last` is at least 0. The launch may fault or not, but it stays within its vectors. *)
+#check off;;
 let%kernel racy (v : int32 vector) =
   let%shared s = Array.create Int32 1 in
   s.(0) <- thread_idx_x * (-30000000);

@@ -1,5 +1,6 @@
 (* Threads that race read different values of x, and a device may keep only one of them past the barrier. So a test of x
    then says nothing about what was made of it before. The launches may fault or not, but stay within their vectors. *)
+#check off;;
 let%kernel through_a_vector (cell : int32 vector) (v : int32 vector) =
   let x = cell.(0) and i = ref 0 in
   i := x + thread_idx_x;

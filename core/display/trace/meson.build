@@ -1,0 +1,1 @@
+engine_sources += files('draw.c', 'html.c', 'layout.c', 'text.c')
