@@ -127,7 +127,7 @@ struct IrNode {
 
 typedef struct IrParam {
     const char *name;
-    IrType type; /* never IR_BOOL */
+    IrType type;     /* never IR_BOOL */
     bool is_derived; /* from a vector or the launch, as a length is, and not a value of the user's */
 } IrParam;
 

@@ -36,7 +36,7 @@ typedef struct KernelCall {
     const IrKernel *ir;     /* lives as long as the kernel */
     const IrBits *scalars;  /* one for each of ir->params */
     Vector *const *vectors; /* one for each IR_VECTOR memory, by its slot */
-    bool *is_checked;      /* for the runtime, which checks each kernel for races once */
+    bool *is_checked;       /* for the runtime, which checks each kernel for races once */
 } KernelCall;
 
 /* Matches the arguments to the parameters, lowering the kernel the first time that their kinds and this block are
