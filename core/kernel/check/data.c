@@ -45,11 +45,19 @@ static bool is_contents_of_ref(const FieldName *name) {
     return name->field && name->field->owner->primitive == PRIMITIVE_REF;
 }
 
+/* A kernel's types are often not known until its launch, so `z.re` is taken for Complex's if it means nothing else. */
+static const TypeDecl *owner_of_field(const KCheck *check, const FieldName *name) {
+    if (name->field)
+        return name->field->owner;
+    bool is_part = strcmp(name->path.name, "re") == 0 || strcmp(name->path.name, "im") == 0;
+    return is_part && name->path.modules.count == 0 ? check->types.complex_decl : NULL;
+}
+
 bool kcheck_select_field(KCheck *check, KType *type, const FieldName *name, size_t *index) {
     if (is_contents_of_ref(name) && kcheck_refuse(check, name->path.span, "this spelling of a ref"))
         diag_hint(check->diag, "make a ref with `ref e`, and read it with `!`");
     bool is_memory = !check->has_failed && ktype_as(type, KTYPE_MEMORY);
-    if (select_member(check, type, KTYPE_RECORD, &name->path, name->field ? name->field->owner : NULL, index))
+    if (select_member(check, type, KTYPE_RECORD, &name->path, owner_of_field(check, name), index))
         return true;
     if (is_memory)
         diag_hint(check->diag, "a vector has no fields: its elements are `v.(i)`, and its length `Vector.length v`");

@@ -52,7 +52,11 @@ static void define_shared(KCheck *check, Definitions *definitions, const Binding
         if (!ktype_as(written, KTYPE_MEMORY) && ktype_unify(&check->types, element, written))
             pattern = pattern->parts.items[0];
     }
-    add_definition(check, definitions, pattern, kcheck_shared_array(check, binding->value, element));
+    Term *array = kcheck_shared_array(check, binding->value, element);
+    const TypeDecl *named = annotated_decl(binding->pattern);
+    if (named && named->primitive == PRIMITIVE_NARROW)
+        kcheck_expect(check, array, ktype_of_vector(&check->types, kind_number(scalar_named(named->name))), NULL);
+    add_definition(check, definitions, pattern, array);
 }
 
 static void define_superstep(KCheck *check, Definitions *definitions, const Binding *binding) {

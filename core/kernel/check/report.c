@@ -126,7 +126,7 @@ static void explain_complex(KCheck *check, KType *expected, KType *found) {
         diag_hint(check->diag, "a real number becomes a complex one as `{ Complex.re = x; im = 0.0 }`");
     } else if (ktype_is_complex(found) && ktype_is(expected, KSET_NUMBER)) {
         diag_hint(check->diag, "complex numbers have `Complex.add`, `sub`, `mul`, `div` and `norm`, and the parts "
-                               "`z.Complex.re` and `z.Complex.im`");
+                               "`z.re` and `z.im`");
     }
 }
 

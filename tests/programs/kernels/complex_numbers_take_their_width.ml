@@ -37,13 +37,14 @@ let () =
 (* As a field, in a shared array, and through one of its parts. *)
 type wave = { mode : int32; near : complex32; far : Complex.t } [@@sarek.type]
 
-let%kernel reverse (waves : wave vector) (z : complex32 vector) =
+let%kernel reverse (waves : wave vector) z =
+  z.(thread_idx_x).re <- 9.0;
   let%shared s = Array.create Complex32 2 in
   let t = thread_idx_x in
   s.(t) <- waves.(t).near;
   barrier ();
   z.(t) <- s.(1 - t);
-  z.(t).Complex.im <- float waves.(t).mode;
+  z.(t).im <- float waves.(t).mode;
   waves.(t).far <- Complex.add waves.(t).far Complex.one
 
 let () =

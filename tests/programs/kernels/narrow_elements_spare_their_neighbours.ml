@@ -38,9 +38,10 @@ let through_array kind x =
   triple ~grid:1 ~block:1 v;
   v.(0)
 
-let%kernel private_arrays () =
+let%kernel annotated () =
   let small : int8 array = create_array 2 Local and large : uint32 array = create_array 2 Local in
-  let half : float16 array = create_array 2 Local and brain : bfloat16 array = create_array 2 Local in
+  let half : float16 array = create_array 2 Local in
+  let%shared (brain : bfloat16) = 2 in
   let i = get_global_id 0 in
   small.(i) <- 200; large.(i) <- -1L; half.(i) <- 0.1; brain.(i) <- 0.1;
   Printf.printf "%d %Ld %.8f %.8f %g\n" small.(0) large.(0) half.(0) brain.(0) half.(1)
@@ -48,7 +49,7 @@ let%kernel private_arrays () =
 let () =
   Printf.printf "%d\n" (through_array UInt16 30000);
   Printf.printf "%g\n" (through_array BFloat16 129.0);
-  private_arrays ~threads:1 ()
+  annotated ~grid:1 ~block:1 ()
 
 (* stdout {|
 true true true true true 
