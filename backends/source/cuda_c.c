@@ -14,6 +14,19 @@ static const Spelling spellings[] = {
     {IR_BITCAST, ON_INT64, .text = "__longlong_as_double($0)"},
     {IR_BITCAST, ON_FLOAT32, .text = "__float_as_int($0)"},
     {IR_BITCAST, ON_FLOAT64, .text = "__double_as_longlong($0)"},
+    /* cuda_fp16.h has these too, but NVRTC would have to be told where that is. */
+    {IR_FROM_HALF, ON_ANY, "half_to_float($0)",
+     .helpers = {"$ffloat half_to_float(unsigned short bits) {\n"
+                 "    float value;\n"
+                 "    asm(\"cvt.f32.f16 %0, %1;\" : \"=f\"(value) : \"h\"(bits));\n"
+                 "    return value;\n"
+                 "}"}},
+    {IR_TO_HALF, ON_ANY, "float_to_half($0)",
+     .helpers = {"$fint float_to_half(float value) {\n"
+                 "    unsigned short bits;\n"
+                 "    asm(\"cvt.rn.f16.f32 %0, %1;\" : \"=h\"(bits) : \"f\"(value));\n"
+                 "    return bits;\n"
+                 "}"}},
     {IR_REM, ON_ANY, "$0 % $1", BINDS_PRODUCT, .when = WHEN_SAFE},
     {IR_ATOMIC, ON_INT64, "atomic$n(($t *)&$m, $v)", .when = WHEN_MIN_OR_MAX},
     {IR_ATOMIC, ON_INT64, .text = "(int64)atomic$n((uint64 *)&$m, $v)"},
@@ -70,7 +83,8 @@ const Dialect cuda_dialect = {
                .has_warp_ops = true,
                .has_float32_atomics = true,
                .has_float64_atomics = true,
-               .has_bytes = true},
+               .has_bytes = true,
+               .has_half_conversions = true},
     .types = {"void", "bool", "int", "int64", "float", "double"},
     .unsigned_types = {[IR_INT32] = "unsigned", "uint64"},
     .suffixes = {[IR_INT32] = "", "LL", "f", ""},

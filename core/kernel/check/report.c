@@ -139,6 +139,13 @@ void kcheck_explain(KCheck *check, KType *expected, const Term *found) {
         if (ktype_is(found->type, conversions[i].from) && ktype_is(expected, conversions[i].to))
             diag_hint(check->diag, "%s", conversions[i].hint);
     explain_complex(check, expected, found->type);
+    const KType *array = ktype_as(found->type, KTYPE_MEMORY);
+    if (array && array->is_array && !ktype_narrow_storage(found->type) && ktype_as(expected, KTYPE_MEMORY) &&
+        ktype_narrow_storage(expected))
+        diag_hint(check->diag,
+                  "an array of a narrow kind comes only from `create_array n Local` or `let%%shared`; annotate this "
+                  "one as %s",
+                  kcheck_a(check, found->type));
     if (ktype_as(expected, KTYPE_FUNCTION) && ktype_as(found->type, KTYPE_FUNCTION))
         diag_note(check->diag, "functions are inlined, so this must be the very function that is here already");
     else if (ktype_as(found->type, KTYPE_FUNCTION))

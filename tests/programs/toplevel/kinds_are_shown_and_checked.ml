@@ -5,6 +5,7 @@ Display.table z;;
 List.map (fun kind -> Vector.to_list (Vector.of_list kind [-1; 0x1_8000_8080])) [Int8; Int16; UInt16; UInt32];;
 Vector.create Bfloat16 1;;
 let%kernel count (v : uint32 vector) = ignore (atomic_inc v 0);;
+let%kernel small () = let a : int8 array = Array.make 2 200 in ignore a.(0);;
 let%kernel clear (v : float32 vector) = v.(0) <- 0.0;;
 clear ~threads:1 (Vector.create Float16 1);;
 let%kernel mixed (a : complex32 vector) (b : complex64 vector) = a.(0) <- Complex.mul a.(0) b.(0);;
@@ -41,6 +42,7 @@ type token = Int8 | Bool of bool
 (* error {|
 as a vector's kind it is written BFloat16
 keep these in the kind Int64
+comes only from `create_array n Local` or `let%shared`; annotate this one as an int32 array
 float16 is read as float32
 this is a complex64, but a complex32 was expected
 complex numbers have `Complex.add`
