@@ -11,7 +11,9 @@ mkdir -p "$2" "$stage/$name"/{bin,lib}
 pack() { tar -C "$stage" -c --blocking-factor 1 --owner 0 --group 0 "$name/$1"; }
 
 mapfile -t libraries < <(ldd "$binary" |
-    awk '$2 == "=>" && $1 !~ /^lib(c|m|dl|rt|pthread|resolv|stdc\+\+|gcc_s)\.so/ { print $3 }')
+    awk '$2 == "=>" && $1 !~ /^lib(c|m|dl|rt|pthread|resolv|stdc\+\+|gcc_s)\.so/ { print $3 }'
+    # Highway is opened at run time, so ldd does not list it.
+    /sbin/ldconfig -p | awk '$1 ~ /^libhwy(_contrib)?\.so\.1$/ && !seen[$1]++ { print $NF }')
 
 # The libraries take a minute to compress, so that part is kept. Joined xz streams read as one, and a tar archive
 # goes on into the next once its two closing blocks are cut off.

@@ -16,6 +16,7 @@ GUIDES = {
     "Kernel": "checking.md",
     "Check": "teaching.md#checks",
     "Parallel": "parallel.md",
+    "Fft": "parallel.md#fourier-transforms",
     "Bench": "parallel.md#timing",
     "Display": "data.md",
     "Ui": "notebooks.md#sliders",

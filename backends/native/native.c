@@ -40,6 +40,8 @@ static void probe(DeviceList *devices, Buffer *absence) {
         device.target = target_of(&cpu);
         snprintf(device.detail, sizeof device.detail, "%s, %d-bit vectors, LLVM %s", cpu.name, 32 * cpu.lanes,
                  LLVM_VERSION_STRING);
+        device.cores = threads;
+        device.lanes = cpu.lanes;
         cpu_release(&cpu);
     } else {
         snprintf(device.detail, sizeof device.detail, "%s", diag.message);

@@ -104,6 +104,7 @@ static Device describe_device(Arena *arena, cl_device_id id, int ordinal) {
         .has_int64_atomics =
             strstr(extensions, "cl_khr_int64_base_atomics") && strstr(extensions, "cl_khr_int64_extended_atomics"),
         .target = source_target(&opencl_dialect),
+        .cores = (int)number_of(id, CL_DEVICE_MAX_COMPUTE_UNITS),
         .max_block_threads = (int32_t)MIN(number_of(id, CL_DEVICE_MAX_WORK_GROUP_SIZE), MAX_BLOCK_THREADS),
         .max_shared_bytes = number_of(id, CL_DEVICE_LOCAL_MEM_SIZE),
         .max_buffer_bytes = number_of(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE),

@@ -23,8 +23,9 @@ extern const LibraryModule display_module, charts_module, pictures_module, anima
 extern const LibraryModule maths_constants_module, maths_exp_module, maths_trig_module, maths_parts_module,
     maths_rand_module, rand_module;
 /* From parallel/ */
-extern const LibraryModule parallel_map_module, parallel_reduce_module, parallel_histogram_module,
-    parallel_tiles_module, parallel_stretches_module, parallel_sort_module, bench_module;
+extern const LibraryModule parallel_module, bench_module;
+/* From fft/ */
+extern const LibraryModule fft_module;
 
 static const LibraryModule *const modules[] = {
     &operator_primitives,
@@ -91,13 +92,9 @@ static const LibraryModule *const modules[] = {
     &maths_parts_module,
     &maths_rand_module,
     &rand_module,
-    &parallel_map_module,
-    &parallel_reduce_module,
-    &parallel_histogram_module,
-    &parallel_tiles_module,
-    &parallel_stretches_module,
-    &parallel_sort_module,
+    &parallel_module,
     &bench_module,
+    &fft_module,
 };
 
 const LibraryModule *library_module_at(size_t index) {

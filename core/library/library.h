@@ -10,6 +10,7 @@ typedef struct LibraryModule {
     const Builtin *builtins; /* or NULL */
     size_t builtin_count;
     const char *source; /* the part written in the language, with a documentation comment for each name; or NULL */
+    const char *const *sources; /* the same in several files, ending in NULL; or NULL */
 } LibraryModule;
 
 /* Sets both fields from an array. */

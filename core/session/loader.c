@@ -74,6 +74,8 @@ static void define_row(Session *session, const LibraryModule *row) {
         define_builtin(session, row->name, &row->builtins[i]);
     if (row->source)
         define_text(session, row->name, row->source);
+    for (const char *const *source = row->sources; source && *source; source++)
+        define_text(session, row->name, *source);
 }
 
 /* The first row of that name from `index` on, or the end of the table. */

@@ -59,7 +59,7 @@ def kernel_groups(on_gpu):
         Group("others", "Other small kernels", six, basic_rows(basic.OTHERS)),
         Group("barriers", "Small kernels with barriers", beside("pocl"), basic_rows(basic.BARRIERS)),
         Group("language", "Forms of the language", ["by_hand", *beside()], language_rows),
-        Group("library", "The module Parallel", beside("numpy"), kernel_rows("library", None, on_gpu)),
+        Group("library", "The modules Parallel and Fft", beside("numpy"), kernel_rows("library", None, on_gpu)),
     ]
 
 

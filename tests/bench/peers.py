@@ -155,7 +155,7 @@ class Isarek(Peer):
     def value(name, arg):
         if isinstance(arg, np.generic):
             return repr(arg.item())
-        kind = np.dtype(arg.dtype).name.capitalize().replace("Uint", "UInt")
+        kind = np.dtype(arg.dtype).name.capitalize().replace("Uint", "UInt").replace("Complex64", "Complex32")
         if isinstance(arg, Zeros):
             return f"resident (Vector.create {kind} {arg.size})"
         np.save(f"{name}.npy", arg)

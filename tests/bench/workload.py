@@ -55,7 +55,8 @@ class Case:
     def count_wrong(self, found, expected, floor):
         if np.array_equal(found, expected):
             return 0
-        found, expected = found.astype(float), expected.astype(float)
+        wide = complex if np.iscomplexobj(expected) else float
+        found, expected = found.astype(wide), expected.astype(wide)
         return np.count_nonzero(~(abs(found - expected) <= floor + self.relative * abs(expected)))
 
     def check(self, outputs):

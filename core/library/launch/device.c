@@ -87,6 +87,26 @@ static Value is_gpu(Vm *vm, const Value *args) {
     return value_bool(handle_device(args[0])->is_gpu);
 }
 
+static Value cores(Vm *vm, const Value *args) {
+    (void)vm;
+    /* Vulkan has no way to ask, so a GPU there counts as one of middling size. */
+    enum { USUAL_GPU_CORES = 48 };
+    const Device *device = handle_device(args[0]);
+    if (device->cores > 0)
+        return value_int(device->cores);
+    return value_int(device->is_gpu ? USUAL_GPU_CORES : 1);
+}
+
+static Value lanes(Vm *vm, const Value *args) {
+    (void)vm;
+    return value_int(MAX(handle_device(args[0])->lanes, 1));
+}
+
+static Value has_warps(Vm *vm, const Value *args) {
+    (void)vm;
+    return value_bool(handle_device(args[0])->target.has_warp_ops);
+}
+
 static const Builtin builtins[] = {
     {"Device.get_default", "unit -> device",
      "The device for launches that name none. Until one is chosen: a discrete GPU, else an integrated one, else "
@@ -113,6 +133,12 @@ static const Builtin builtins[] = {
     {"Device.id", "device -> int", "Its place in list_devices.", .call = id},
     {"Device.is_gpu", "device -> bool", "Whether it is a real GPU, and not a driver that runs on the CPU.",
      .call = is_gpu},
+    {"Device.cores", "device -> int", "Its processors, each of which runs blocks of its own.", .call = cores,
+     .is_private = true},
+    {"Device.lanes", "device -> int", "The threads in one SIMD register of Native; 1 on other devices.", .call = lanes,
+     .is_private = true},
+    {"Device.has_warps", "device -> bool", "Whether it has warp operations of its own, and need not emulate them.",
+     .call = has_warps, .is_private = true},
 };
 
 const LibraryModule device_module = {"Device", LIBRARY_BUILTINS(builtins), .source = "type t = device"};

@@ -2,9 +2,13 @@
 #include "core/display/bin_edges.h"
 #include "core/library/handles.h"
 #include "core/library/library.h"
+#include "core/library/parallel/vqsort.h"
 
-extern const char embedded_parallel_map_ml[], embedded_parallel_reduce_ml[], embedded_parallel_histogram_ml[],
-    embedded_parallel_tiles_ml[], embedded_parallel_stretches_ml[], embedded_parallel_sort_ml[];
+extern const char embedded_parallel_common_ml[], embedded_parallel_numbers_ml[], embedded_parallel_map_ml[],
+    embedded_parallel_sum_ml[], embedded_parallel_reduce_ml[], embedded_parallel_histogram_ml[],
+    embedded_parallel_matmul_ml[], embedded_parallel_tiles_ml[], embedded_parallel_warps_ml[],
+    embedded_parallel_stretches_ml[], embedded_parallel_merge_ml[], embedded_parallel_sort_ml[],
+    embedded_parallel_keys_ml[];
 
 static Value unfilled(Vm *vm, const Value *args) {
     (void)vm;
@@ -18,14 +22,47 @@ static Value discard(Vm *vm, const Value *args) {
     return VALUE_UNIT;
 }
 
-static Value holds_numbers(Vm *vm, const Value *args) {
+static Value holds_scalars(Vm *vm, const Value *args) {
     (void)vm;
     return value_bool(kind_holds_numbers(handle_vector(args[0])->kind));
 }
 
-static Value is_narrow(Vm *vm, const Value *args) {
+static Value holds_floats(Vm *vm, const Value *args) {
     (void)vm;
-    return value_bool(scalar_is_narrow(handle_vector(args[0])->kind->scalar));
+    return value_bool(kind_holds_floats(handle_vector(args[0])->kind));
+}
+
+static Value holds_ints(Vm *vm, const Value *args) {
+    (void)vm;
+    const Kind *kind = handle_vector(args[0])->kind;
+    return value_bool(scalar_is_narrow(kind->scalar) && !kind_holds_floats(kind));
+}
+
+static Value widened_kind(Vm *vm, const Value *args) {
+    const Kind *kind = handle_vector(args[0])->kind;
+    return handle_of_kind(vm, scalar_is_narrow(kind->scalar) ? kind_number(scalar_info(kind->scalar)->widened) : kind);
+}
+
+static Value element_size(Vm *vm, const Value *args) {
+    (void)vm;
+    return value_int((int64_t)handle_kind(args[0])->size);
+}
+
+static Value has_vqsort(Vm *vm, const Value *args) {
+    (void)vm;
+    (void)args;
+    return value_bool(vqsort_is_available());
+}
+
+static Value sort_runs(Vm *vm, const Value *args) {
+    const Vector *keys = handle_vector(args[0]);
+    Runs runs = {.keys = handle_host_data(vm, args[0], ACCESS_WRITE),
+                 .key_size = keys->kind->size,
+                 .count = (size_t)keys->shape.length,
+                 .length = (size_t)as_int(args[1])};
+    if (!runs.keys)
+        return VALUE_RAISED;
+    return vqsort_runs(runs, (int)as_int(args[2]), vm_interrupt(vm)) ? VALUE_UNIT : vm_interrupted(vm);
 }
 
 /* Each edge becomes the least element at or above it. An edge that is past the greatest element in the range becomes
@@ -59,15 +96,28 @@ static const Builtin builtins[] = {
      .call = unfilled, .is_private = true},
     {"Parallel.discard", "'a vector -> unit", "Frees the devices' copies of a vector that will not be used again.",
      .call = discard, .is_private = true},
-    {"Parallel.holds_numbers", "'a vector -> bool", "Whether the elements are no records or variants.",
-     .call = holds_numbers, .is_private = true},
-    {"Parallel.is_narrow", "'a vector -> bool", "Whether the elements are bytes, or other integers that kernels widen.",
-     .call = is_narrow, .is_private = true},
+    {"Parallel.holds_scalars", "'a vector -> bool", "Whether the elements are real numbers or bools.",
+     .call = holds_scalars, .is_private = true},
+    {"Parallel.holds_floats", "'a vector -> bool", "Whether they are floats, of any width.", .call = holds_floats,
+     .is_private = true},
+    {"Parallel.holds_ints", "'a vector -> bool", "Whether they are narrow integers, which are ints on the host.",
+     .call = holds_ints, .is_private = true},
+    {"Parallel.widened_kind", "'a vector -> 'b kind", "The kind that kernels read the elements as.",
+     .call = widened_kind, .is_private = true},
+    {"Parallel.has_vqsort", "unit -> bool", "Whether sort_runs may be called.", .call = has_vqsort, .is_private = true},
+    {"Parallel.sort_runs", "'a vector -> int -> int -> unit",
+     "sort_runs keys length threads sorts each run of that length in a new vector of int32s or int64s, on the host.",
+     .call = sort_runs, .is_private = true},
+    {"Parallel.element_size", "'a kind -> int", "In bytes.", .call = element_size, .is_private = true},
 };
 
-const LibraryModule parallel_map_module = {"Parallel", LIBRARY_BUILTINS(builtins), .source = embedded_parallel_map_ml};
-const LibraryModule parallel_reduce_module = {"Parallel", .source = embedded_parallel_reduce_ml};
-const LibraryModule parallel_histogram_module = {"Parallel", .source = embedded_parallel_histogram_ml};
-const LibraryModule parallel_tiles_module = {"Parallel", .source = embedded_parallel_tiles_ml};
-const LibraryModule parallel_stretches_module = {"Parallel", .source = embedded_parallel_stretches_ml};
-const LibraryModule parallel_sort_module = {"Parallel", .source = embedded_parallel_sort_ml};
+/* Each file may use those before it. */
+static const char *const sources[] = {embedded_parallel_common_ml, embedded_parallel_numbers_ml,
+                                      embedded_parallel_map_ml,    embedded_parallel_sum_ml,
+                                      embedded_parallel_reduce_ml, embedded_parallel_histogram_ml,
+                                      embedded_parallel_matmul_ml, embedded_parallel_tiles_ml,
+                                      embedded_parallel_warps_ml,  embedded_parallel_stretches_ml,
+                                      embedded_parallel_merge_ml,  embedded_parallel_sort_ml,
+                                      embedded_parallel_keys_ml,   NULL};
+
+const LibraryModule parallel_module = {"Parallel", LIBRARY_BUILTINS(builtins), .sources = sources};

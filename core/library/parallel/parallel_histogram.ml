@@ -54,7 +54,7 @@ let bin_by_bisection edges last_bin =
 let bin_by_estimate ~low ~scale ~slack (edges : 'a vector) last_bin =
   let bins = Vector.length edges - 1 in
   let least = edges.(0) and greatest = edges.(bins) in
-  let origin = max least (min greatest (zero_of "histogram" edges)) in
+  let origin = max least (min greatest (zero_in (Vector.kind edges))) in
   let with_conversion host_float kernel_float =
     let offset = ((host_float (cast origin) -. low) *. scale) +. slack and doubt = 2. *. slack in
     code (fun x ->
@@ -68,12 +68,11 @@ let bin_by_estimate ~low ~scale ~slack (edges : 'a vector) last_bin =
   let of_integer host_float = with_conversion (cast host_float) (code (fun k -> float32_of_int k)) in
   if holds Vector.int64 edges then of_integer Int64.to_float
   else if holds Vector.int32 edges then of_integer Int32.to_float
-  else if is_narrow edges then of_integer float
   else with_conversion Fun.id unchanged
 [@@private]
 
 let count_in_range bins low high (v : 'a vector) =
-  match bin_edges (Vector.kind v) low high bins with
+  match bin_edges (widened_kind v) low high bins with
   | _, -1 -> Vector.create Vector.int32 bins
   | edges, last_bin ->
     (* An estimate is rounded five times, and an edge may have been rounded by a millionth of a bin. The limits on the
@@ -84,17 +83,22 @@ let count_in_range bins low high (v : 'a vector) =
     count_bins bins ((if can_estimate then bin_by_estimate ~low ~scale ~slack else bin_by_bisection) edges last_bin) v
 [@@private]
 
+let check_bins name bins =
+  if bins < 1 || bins >= 0x7fffffff then
+    invalid_arg (Printf.sprintf "Parallel.%s: ~bins must be 1 or more, and under 2^31 - 1, not %d" name bins)
+[@@private]
+
 (** Counts the integer k in bin k, or any numbers in equal bins over range, whose last bin includes its upper end.
     For floats the range is that of the finite elements unless given. What falls in no bin is not counted. *)
-let histogram ?range ~bins (v : 'a vector) : int32 vector =
-  check_numbers "histogram" v;
-  if bins < 1 || bins >= 0x7fffffff then
-    invalid_arg (Printf.sprintf "Parallel.histogram: ~bins must be 1 or more, and under 2^31 - 1, not %d" bins);
-  let holds_floats = holds Vector.float32 v || holds Vector.float64 v in
+let rec histogram ?range ~bins (v : 'a vector) : int32 vector =
+  check_ordered "histogram" v;
+  check_bins "histogram" bins;
   match range with
-  | None when holds Vector.int64 v ->
+  | _ when holds Vector.bool v ->
+    consume (histogram ?range ~bins) (cast (map_to Vector.uint8 (fun b -> if b then 1 else 0) v))
+  | None when widened_kind v = Vector.int64 ->
     count_bins bins (code (fun k -> Int64.to_int32 (max (-1) (min k 0x7fffffff)))) v
-  | None when not holds_floats -> count_bins bins (code (fun k -> k)) v
+  | None when not (holds_floats v) -> count_bins bins (code (fun k -> k)) v
   | _ ->
     let low, high = match range with Some range -> range | None -> finite_range (cast v) in
     if not (low < high && Float.is_finite low && Float.is_finite high) then

@@ -8,13 +8,6 @@ let[@sarek.module] each_in_chunk n visit =
   else for i = start to n - 1 do visit i done
 [@@private]
 
-(* For partial results, whose memory the next ones can then have. *)
-let consume f v =
-  let result = f v in
-  discard v;
-  result
-[@@private]
-
 let folder f zero =
   let%kernel fold v totals =
     let total = ref zero in
@@ -35,121 +28,86 @@ let rec fold_all fold (v : 'a vector) : 'a =
   if Vector.length v = 1 then v.(0) else consume (fold_all fold) (fold_chunks fold (Vector.kind v) v)
 [@@private]
 
-(* Bytes are ints on the host, so their totals are kept as int64s, and the pragma lets all of f's other ints be as
-   wide. A function that is written for int32s alone, as Int32.add is, does not pass the kernel's check with those,
-   and gets the 32 bits that it asks for. *)
-let with_byte_totals f ~wide ~narrow =
-  let on_int64 = code (fun (total : int64) x -> pragma ["sarek.wide_int"] (f total (Int64.of_int x))) in
-  try wide on_int64 with Kernel_error _ -> narrow ()
-[@@private]
+(* Calls `fold_as kind to_element f zero`, with the kind in which v's totals are kept, and the kernel code that makes
+   one an element again.
 
-let reduce_as (kind : 'b kind) f zero v : 'b =
-  let fold = folder f zero in
-  consume (fold_all fold) (fold_chunks fold kind v)
+   Narrow integers are ints on the host, so their totals are kept as int64s, and the pragma lets all of f's other ints be
+   as wide. A function that is written for int32s alone, as Int32.add is, does not pass the kernel's check with those,
+   and gets the 32 bits that it asks for. *)
+let with_totals f (zero : 'a) (v : 'a vector) (fold_as : 'total kind -> 'convert -> 'f -> 'total -> 'result) =
+  let as_read () = fold_as (widened_kind v) (code unchanged) (cast f) (cast zero) in
+  let as_int64s to_element =
+    let on_int64 = code (fun (total : int64) x -> pragma ["sarek.wide_int"] (f total (Int64.of_int x))) in
+    fold_as (cast Vector.int64) to_element on_int64 (cast (Int64.of_int (cast zero)))
+  in
+  if holds Vector.uint32 v then as_int64s (code unchanged)
+  else if holds_ints v then try as_int64s (code Int64.to_int32) with Kernel_error _ -> as_read ()
+  else as_read ()
 [@@private]
 
 (** Folds the elements in order with an associative f, whose identity is zero. A total of bytes has 64 bits. *)
 let reduce (f : 'code) (zero : 'a) (v : 'a vector) : 'a =
   if Vector.length v = 0 then zero
-  else if is_narrow v then
-    with_byte_totals f
-      ~wide:(fun f -> cast (Int64.to_int (reduce_as Vector.int64 f (Int64.of_int (cast zero)) v)))
-      ~narrow:(fun () -> cast (Int32.to_int (reduce_as Vector.int32 f zero v)))
-  else reduce_as (Vector.kind v) f zero v
+  else
+    with_totals f zero v (fun kind _ f zero ->
+        let fold = folder f zero in
+        as_element v kind (consume (fold_all fold) (fold_chunks fold kind v)))
 
-let unchanged total = total [@@private]
+(** Folds each line along that axis as reduce does, into a vector of v's kind that lacks the axis. *)
+let reduce_axis ~axis (f : 'code) (zero : 'a) (v : 'a vector) : 'a vector =
+  let v, (outer, length, inner), shape = lines_along "reduce_axis" axis v in
+  let result = shaped (Vector.kind v) shape and stride = constant_if_one inner in
+  with_totals f zero v (fun kind to_element f zero ->
+      let fold_lines to_element length v totals =
+        let per_line = max 1 (chunks length 16) in
+        let%kernel fold_lines v totals =
+          let chunk = get_global_id 0 / stride () and total = ref zero in
+          let first = 16 * (chunk mod per_line) in
+          let start = (chunk / per_line * length + first) * stride () + get_global_id 0 mod stride () in
+          for k = 0 to min 15 (length - 1 - first) do total := f !total v.(start + k * stride ()) done;
+          totals.(get_global_id 0) <- to_element !total
+        in
+        fold_lines ~threads:(Vector.length totals) v totals
+      in
+      let rec run length v =
+        if length <= 16 then fold_lines to_element length v (cast result)
+        else begin
+          let totals = fresh kind (outer * chunks length 16 * inner) in
+          (* Where no chunk lies across two lines, reduce's kernel serves, whose loads are faster. *)
+          if inner = 1 && length mod 16 = 0 then folder f zero ~threads:(Vector.length totals) v totals
+          else fold_lines (code unchanged) length v totals;
+          consume (run (chunks length 16)) totals
+        end
+      in
+      run length (cast v));
+  result
 
-(* Totals are of that kind, and `to_element` makes one an element of the result. *)
-let scan_as kind to_element f zero (v : 'a vector) : 'a vector =
+let write_scan kind to_element f zero v result =
   let fold = folder f zero in
-  let scanner to_element =
+  let rec run to_element v result =
     let%kernel scan v carries result =
       let chunk = get_global_id 0 in
       let total = ref (if chunk > 0 then carries.(chunk - 1) else zero) in
       each_in_chunk (Vector.length v) (fun i -> total := f !total v.(i); result.(i) <- to_element !total)
     in
-    scan
-  in
-  let rec run (scan : kernel) v =
     let threads = chunks (Vector.length v) 16 in
-    let carries = if threads > 1 then consume (run (scanner unchanged)) (fold_chunks fold kind v) else fresh kind 1 in
-    let result = like (Vector.kind v) v in
-    consume (fun carries -> scan ~threads v carries result) carries;
-    result
+    let carries = fresh kind (max 1 threads) in
+    if threads > 1 then consume (fun totals -> run (code unchanged) totals carries) (fold_chunks fold kind v);
+    consume (fun carries -> scan ~threads v carries result) carries
   in
-  run (scanner to_element) v
+  run to_element (cast v) (cast result)
 [@@private]
 
-(** The running totals under an associative f whose identity is zero: element i folds v.(0) to v.(i), inclusive. *)
-let scan (f : 'code) (zero : 'a) (v : 'a vector) : 'a vector =
-  if is_narrow v then
-    with_byte_totals f
-      ~wide:(fun f -> scan_as (cast Vector.int64) (code Int64.to_int32) f (Int64.of_int (cast zero)) v)
-      ~narrow:(fun () -> scan_as (cast Vector.int32) unchanged f zero v)
-  else scan_as (Vector.kind v) unchanged f zero v
-
-(* Addition commutes, so neighbouring threads can read neighbouring elements. A block of 64 threads adds up 64 rows of
-   64 terms; then 8 threads add up those sums, and one the rest. *)
-let[@sarek.module] add_block n zero add_term sums =
-  let%shared parts = create_array 64 Shared in
-  let t = get_local_id 0 and sum = ref zero in
-  let start = 4096 * get_group_id 0 + t in
-  if get_group_id 0 < n / 4096 then for row = 0 to 63 do sum := add_term !sum (start + 64 * row) done
-  else for row = 0 to (n - 1 - start) asr 6 do sum := add_term !sum (start + 64 * row) done;
-  parts.(t) <- !sum;
-  barrier ();
-  if t < 8 then begin
-    for row = 1 to 7 do sum := !sum + parts.(t + 8 * row) done;
-    parts.(t) <- !sum
-  end;
-  barrier ();
-  if t = 0 then begin
-    for k = 1 to 7 do sum := !sum + parts.(k) done;
-    sums.(get_group_id 0) <- !sum
-  end
-[@@private]
-
-let launch_blocks kind n (launch : int -> 'a vector -> unit) =
-  let sums = fresh kind (chunks n 4096) in
-  launch (Vector.length sums) sums;
-  sums
-[@@private]
-
-let rec add_up (zero : 'a) (v : 'a vector) : 'a =
-  let n = Vector.length v in
-  if n <= 1 then if n = 0 then zero else v.(0)
-  else
-    let%kernel sum v zero sums = add_block (Vector.length v) zero (fun sum i -> sum + v.(i)) sums in
-    consume (add_up zero) (launch_blocks (Vector.kind v) n (fun grid sums -> sum ~grid ~block:64 v zero sums))
-[@@private]
-
-(* The sum of the terms that `add_term sum i` adds, as a value of v's host type. Bytes are added up as int64s. *)
-let sum_terms name (v : 'a vector) add_term add_byte_term : 'a =
-  let n = Vector.length v in
-  let total kind zero add_term =
-    let%kernel sum sums = add_block n zero add_term sums in
-    consume (add_up zero) (launch_blocks kind n (fun grid sums -> sum ~grid ~block:64 sums))
-  in
-  if is_narrow v then cast (Int64.to_int (total Vector.int64 0L add_byte_term))
-  else total (Vector.kind v) (zero_of name v) add_term
-[@@private]
-
-(** The sum of the elements, by one tree on every device. Bytes do not wrap. *)
-let sum (v : 'a vector) : 'a =
-  if is_narrow v then sum_terms "sum" v () (code (fun sum i -> sum + Int64.of_int32 v.(i)))
-  else add_up (zero_of "sum" v) v
-
-(** The sum of x.(i) * y.(i), by one tree on every device. *)
-let dot (x : 'a vector) (y : 'a vector) : 'a =
-  check_pair "dot" "the first vector" x "the second" y;
-  check_kinds "dot" x y;
-  sum_terms "dot" x
-    (code (fun sum i -> sum + x.(i) * y.(i)))
-    (code (fun sum i -> sum + Int64.of_int32 (x.(i) * y.(i))))
+(** The running totals under an associative f whose identity is zero: element i folds v.(0) to v.(i), inclusive. They
+    go in a new vector of v's kind and shape, or in into. *)
+let scan ?into (f : 'code) (zero : 'a) (v : 'a vector) : 'a vector =
+  write_result "scan" into (Vector.kind v) (Vector.shape v) ~is_in_the_way:(is_shifted v) (fun result ->
+      with_totals f zero v (fun kind to_element f zero -> write_scan kind to_element f zero v result))
 
 (* Index 0 serves as the identity, since it wins only where it should. *)
 let best name beats (v : 'a vector) =
-  if Vector.length v = 0 then invalid_arg (Printf.sprintf "Parallel.%s: the vector is empty" name);
+  if holds_complex v then check_ordered name v;
+  check_not_empty name v;
   let better =
     code (fun i j ->
         let a = v.(i) and b = v.(j) in
@@ -189,6 +147,7 @@ let filter (p : 'code) (v : 'a vector) : 'a vector =
   in
   let chosen = fresh Vector.int32 threads and counts = fresh Vector.int32 threads in
   choose ~threads v chosen counts;
-  let result = fresh (Vector.kind v) (Int32.to_int (add_up 0l counts)) in
-  compact ~threads v chosen (scan Int32.add 0l counts) result;
+  let result = fresh (Vector.kind v) (Int32.to_int (sum counts)) in
+  consume (fun ends -> compact ~threads v chosen ends result) (consume (scan Int32.add 0l) counts);
+  discard chosen;
   result

@@ -1,4 +1,4 @@
-(* A pass of the radix sort in a GPU's manner, over four bits.
+(* A pass of the radix sort in a GPU's manner, over four bits, for a device without warp operations of its own.
 
    A block of 128 threads takes a tile of 1664 keys. One kernel counts each tile's digits, and a scan of those counts,
    digit by digit, gives the place of each tile's run of each digit. A second kernel sorts a tile in shared memory, so
@@ -14,15 +14,22 @@ let[@sarek.module] each_in_tile n visit =
   done
 [@@private]
 
-let digit_counter digit_of =
+let digit_counter ~digits ~share digit_of =
+  let digits = constant digits and share = constant share in
   let%kernel count_digits keys (shift : int32) counts =
-    let%shared own = Array.create Int32 16 in
-    let t = get_local_id 0 in
-    if t < 16 then own.(t) <- 0;
+    let%shared own = Array.create Int32 (digits ()) in
+    let t = get_local_id 0 and n = Vector.length keys in
+    let own_digits = create_array (share ()) Local and start = share () * get_local_size 0 * get_group_id 0 in
+    let index k = start + get_local_size 0 * k + t in
+    (* All the loads come first, so that they are in flight together. *)
+    for k = 0 to share () - 1 do own_digits.(k) <- digit_of keys.(max 0 (min (index k) (n - 1))) shift done;
+    if t < digits () then own.(t) <- 0;
     barrier ();
-    each_in_tile (Vector.length keys) (fun _ i -> ignore (atomic_inc own (digit_of keys.(i) shift)));
+    for k = 0 to share () - 1 do
+      if index k >= 0 && index k < n then ignore (atomic_inc own (own_digits.(k) land (digits () - 1)))
+    done;
     barrier ();
-    if t < 16 then counts.(t * grid_dim_x + get_group_id 0) <- own.(t)
+    if t < digits () then counts.(t * grid_dim_x + get_group_id 0) <- own.(t)
   in
   count_digits
 [@@private]
@@ -104,15 +111,20 @@ let digit_mover digit_of =
   move_digits
 [@@private]
 
+(* A tile has `share` keys for each of a block's threads. *)
+let tiled_pass ~bits ~threads ~share n digit_of (move_digits : kernel) =
+  let digits = 1 lsl bits and grid = chunks n (threads * share) in
+  let count_digits = digit_counter ~digits ~share digit_of in
+  let counts = fresh Vector.int32 (digits * grid) and totals = fresh Vector.int32 digits in
+  let pass (shift : int) (keys, origins) (moved_keys, moved_origins) =
+    count_digits ~grid ~block:threads keys shift counts;
+    place_runs ~grid:digits ~block:128 grid counts totals;
+    move_digits ~grid ~block:threads keys origins shift counts totals moved_keys moved_origins
+  in
+  (bits, pass, counts)
+[@@private]
+
 let pass_by_tiles n digits_of =
   let digit_of = code (fun key shift -> digits_of key shift land 15) in
-  let count_digits = digit_counter digit_of and move_digits = digit_mover digit_of in
-  let grid = chunks n 1664 in
-  let counts = fresh Vector.int32 (16 * grid) and totals = fresh Vector.int32 16 in
-  let pass (shift : int) (keys, origins) (moved_keys, moved_origins) =
-    count_digits ~grid ~block:128 keys shift counts;
-    place_runs ~grid:16 ~block:128 grid counts totals;
-    move_digits ~grid ~block:128 keys origins shift counts totals moved_keys moved_origins
-  in
-  (4, pass, counts)
+  tiled_pass ~bits:4 ~threads:128 ~share:13 n digit_of (digit_mover digit_of)
 [@@private]
