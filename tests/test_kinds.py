@@ -80,7 +80,7 @@ def test_a_processor_without_the_instructions_converts_alike(isarek):
 
 @pytest.mark.parametrize("kind", SHORT_FLOATS)
 def test_the_host_rounds_a_float64_once(isarek, kind):
-    """A float32 cannot tell these from the ties that they lie beside, so rounding twice would get half of them wrong."""
+    """A float32 cannot tell these from the ties beside them, so rounding twice would get half of them wrong."""
     dtype, middle = SHORT_FLOATS[kind], ties(SHORT_FLOATS[kind])
     every = every_value(dtype)
     positive = np.concatenate([np.nextafter(middle, 0), middle, np.nextafter(middle, np.inf), [5e-324, 1e300]])
@@ -115,7 +115,9 @@ def test_npy_keeps_each_kind_in_any_order(isarek):
 def test_npy_converts_to_complex_numbers(isarek):
     np.save(isarek.folder / "real.npy", np.array([-2, 7], "i2"))
     np.save(isarek.folder / "wide.npy", np.array([0.1 + 0.2j]))
-    isarek.output('Npy.save "real.npy" (Npy.load Complex64 "real.npy"); Npy.save "wide.npy" (Npy.load Complex32 "wide.npy")')
+    isarek.output(
+        'Npy.save "real.npy" (Npy.load Complex64 "real.npy"); Npy.save "wide.npy" (Npy.load Complex32 "wide.npy")'
+    )
     np.testing.assert_array_equal(np.load(isarek.folder / "real.npy"), np.array([-2, 7], "c16"), strict=True)
     np.testing.assert_array_equal(np.load(isarek.folder / "wide.npy"), np.array([0.1 + 0.2j], "c8"), strict=True)
 

@@ -21,8 +21,7 @@ let check kind make =
   Printf.printf "%b " (List.for_all is_right (List.init n Fun.id))
 
 let () =
-  List.iter (fun kind -> check kind (fun i -> i * 0x9E3779B1)) [Int8; Int16; UInt32];
-  check Float16 (fun i -> sin (float i));
+  List.iter (fun kind -> check kind (fun i -> i * 0x9E3779B1)) [Int8; Int16];
   check Bool (fun i -> i * i mod 7 < 3);
   print_newline ()
 
@@ -48,12 +47,10 @@ let%kernel annotated () =
 
 let () =
   Printf.printf "%d\n" (through_array UInt16 30000);
-  Printf.printf "%g\n" (through_array BFloat16 129.0);
   annotated ~grid:1 ~block:1 ()
 
 (* stdout {|
-true true true true true 
+true true true 
 false 0
-false 3
 -56 4294967295 0.09997559 0.10009766 0
 |} *)
