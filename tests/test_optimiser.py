@@ -190,3 +190,22 @@ def test_equal_loads_are_merged_until_the_vector_is_written(optimise):
     for stored_at, loads in (("g", 1), ("g + n - n * 1", 2)):
         folded = optimise(code.format(stored_at)).after("fold")
         assert (folded.count("load v@"), folded.count("load out@")) == (1, loads)
+
+
+def test_a_guard_that_returns_is_the_branch_that_an_if_would_be(optimise):
+    returning = optimise("if g >= n then return (); sum := v.(g)")
+    assert returning.operations("fold").count("if") == 1
+    assert "local" not in returning.operations("fold")
+    assert "if: uniform" in returning.after("plan")
+
+
+@pytest.mark.parametrize("leave", ["break ()", "raise Exit"])
+def test_a_loop_with_an_exit_stops_there_and_keeps_its_proofs(optimise, leave):
+    dump = optimise(f"try for i = 0 to n do if v.(g + i) = 9 then {leave}; incr sum done with Exit -> ()")
+    assert "while" in dump.operations("fold")
+    assert "check" not in dump.operations("proofs")
+
+
+def test_a_short_loop_with_an_exit_is_still_unrolled(optimise):
+    dump = optimise("for i = 0 to 3 do if v.(g + i) = 9 then break (); incr sum done")
+    assert not {"for", "while"} & set(dump.operations("unroll"))

@@ -117,6 +117,19 @@ static LLVMValueRef emit_ballot(Emitter *emitter, LLVMValueRef vote) {
     return llvm_intrinsic(emitter->unit, "llvm.nvvm.vote.ballot.sync", NULL, 0, arguments, COUNT_OF(arguments));
 }
 
+static bool is_lane_id(const IrKernel *ir, const IrNode *node) {
+    if (node->op != IR_AND || node->args[1]->op != IR_CONST || node->args[1]->bits != IR_WARP_SIZE - 1)
+        return false;
+    const IrNode *rank = node->args[0];
+    return ir->block[0] % IR_WARP_SIZE == 0 && rank->op == IR_THREAD_ID && rank->index == 0;
+}
+
+/* Whether the lane is the thread's own with some bits flipped, which the instruction can work out for itself. */
+static bool is_butterfly(const IrKernel *ir, const IrNode *lane) {
+    return lane->op == IR_XOR && lane->args[1]->op == IR_CONST && lane->args[1]->bits < IR_WARP_SIZE &&
+           is_lane_id(ir, lane->args[0]);
+}
+
 /* The hardware moves 32 bits at a time. */
 static LLVMValueRef emit_shuffle(Emitter *emitter, const IrNode *node) {
     LlvmUnit *unit = emitter->unit;
@@ -124,11 +137,14 @@ static LLVMValueRef emit_shuffle(Emitter *emitter, const IrNode *node) {
     unsigned count = ir_type_size(node->type) / sizeof(int32_t);
     LLVMTypeRef words_type = LLVMVectorType(type_of(emitter, IR_INT32), count);
     LLVMValueRef words = LLVMBuildBitCast(builder, operand(emitter, node, 0), words_type, "");
+    bool flips = is_butterfly(emitter->ir, node->args[1]);
+    const char *name = flips ? "llvm.nvvm.shfl.sync.bfly.i32" : "llvm.nvvm.shfl.sync.idx.i32";
+    LLVMValueRef lane = flips ? llvm_int32(unit, (int32_t)node->args[1]->args[1]->bits) : operand(emitter, node, 1);
     for (unsigned i = 0; i < count; i++) {
         LLVMValueRef arguments[] = {llvm_int32(unit, -1),
-                                    LLVMBuildExtractElement(builder, words, llvm_int32(unit, i), ""),
-                                    operand(emitter, node, 1), llvm_int32(unit, IR_WARP_SIZE - 1)};
-        LLVMValueRef word = llvm_intrinsic(unit, "llvm.nvvm.shfl.sync.idx.i32", NULL, 0, arguments, 4);
+                                    LLVMBuildExtractElement(builder, words, llvm_int32(unit, i), ""), lane,
+                                    llvm_int32(unit, IR_WARP_SIZE - 1)};
+        LLVMValueRef word = llvm_intrinsic(unit, name, NULL, 0, arguments, 4);
         words = LLVMBuildInsertElement(builder, words, word, llvm_int32(unit, i), "");
     }
     return LLVMBuildBitCast(builder, words, type_of(emitter, node->type), "");

@@ -1,8 +1,8 @@
 """Random functions from int to int that both the host and a kernel can run.
 
 They are made of what the two could disagree about: refs that are passed, captured, stored and chosen, mutable records
-under several names, closures, labels and partial applications, with effects in every kind of operand. Each effect
-also changes the function's result, so any other order of evaluation shows. Numbers stay far below 2^31.
+under several names, closures, labels, partial applications and exceptions, with effects in every kind of operand. Each
+effect also changes the function's result, so any other order of evaluation shows. Numbers stay far below 2^31.
 """
 
 import random
@@ -14,6 +14,9 @@ type point = { mutable x : int; mutable y : int; tag : int }
 type frame = { mutable corner : point; size : int }
 type counter = { count : int ref; step : int }
 type choice = Nothing | One of int ref | Two of int * int
+exception Number of int
+exception Held of int ref * int
+exception Place of point
 let small n = n land 1023
 let bump r by = r := small (!r + by)
 let swap a b = let t = !a in a := !b; b := t
@@ -24,6 +27,8 @@ let rec rotate a b c n = if n > 0 then (bump a n; rotate b c a (n - 1)) else !a
 let[@sarek.inline 3] rec nest r n =
   if n = 0 then !r else (let own = ref n in bump r 1; let below = nest own (n - 1) in small (below + 3 * !own + !r))
 let moved p by = { p with x = small (p.x + by) }
+let rec until_exit f k = if k < 3 then (f k; until_exit f (k + 1))
+let finally f last = match f () with x -> last (); x | exception e -> last (); raise e
 let ( let* ) value f = f value
 let scale = ref 3
 let origin = { x = 5; y = 6; tag = 7 }
@@ -96,6 +101,13 @@ FORMS = {
         "match <choice> with Nothing -> <int> | One _ when <bool> -> <int> | Two _ -> <int> | One <r:ref> -> <int>",
         "match <point> with { x = 0; _ } -> <int> | { y = <a:int>; _ } -> <int>",
         "let* <a:int> = note 3 in <int>",
+        "try <raise>; <int> with Exit | Not_found -> <int>",
+        "try <int> + (<raise>; 1) land <int> land 1 |> small with Number <a:int> -> <int>",
+        "try <raise>; <raise>; <int> with Number _ when <bool> -> 7 | Held (<r:ref>, _) -> <int>",
+        "try <raise>; <int> with Place <p:point> -> <int>",
+        "match <raise>; <int> with 0 | exception Exit -> <int> | exception Number 1 -> 2 | <a:int> -> <int>",
+        "finally (fun () -> <raise>; <int>) (fun () -> <unit>)",
+        "let exception Own of int in try if <bool> then raise (Own <int>); <int> with Own <a:int> -> <int>",
     ],
     "bool": [
         "<int> > <int>",
@@ -128,7 +140,13 @@ FORMS = {
         "for _ = <int> land 1 to <int> land 3 do <unit> done",
         "for <k:int> = 2 downto 1 do <unit>; <unit> done",
         "let left = ref 3 in while decr left; !left > 0 && <bool> do <unit> done",
+        "let first = <int> land 3 in try for <k:int> = first to 12 do <raise>; <unit> done with _ -> ()",
+        "for <k:int> = 1 to 3 do try <raise>; <unit> with Exit -> () | Number _ -> ignore (note 5) done",
+        "let left = ref 3 in try while decr left; <raise>; !left > 0 do <unit> done with Exit | Place _ -> <unit>",
+        "try until_exit (fun <k:int> -> <unit>; <raise>) 0 with e -> if !trace land 1 = 0 then raise e",
     ],
+    "raise": ["if <bool> then raise <exception>"],
+    "exception": ["Exit", "Exit", "Not_found", "Number <int>", "Number <int>", "Held (<ref>, <int>)", "Place <point>"],
     "ref": [
         "ref <int>",
         "pick <bool> <ref> <ref>",
@@ -184,6 +202,8 @@ SMALLEST = {
     "ref": "ref <int>",
     "point": "{ x = <int>; y = <int>; tag = 0 }",
     "function": "mix 1 <int>",
+    "raise": "if <int> land 3 = 1 then raise <exception>",
+    "exception": "pick <bool> Exit (Number <int>)",
 }
 HOLE = re.compile(r"<([a-z_]+(?::[a-z]+| name)?)>")
 NAMED_TYPES = ["int", "ref", "ref", "pair", "counter", "choice", "holder", "point", "frame", "point_ref", "function"]
@@ -256,7 +276,7 @@ class Generator:
             for name in scope
             if name.type == "point" and self.random.random() < 0.5
         )
-        lines.append("1024 * !trace + result")
+        lines = ["try", *lines, "1024 * !trace + result", "with Number n -> -1024 * !trace - n | _ -> -1024 * !trace"]
         return f"let {name} i =\n{LOCAL_HELPERS}" + "".join(f"  {line}\n" for line in lines)
 
 

@@ -73,6 +73,9 @@ PLACES = (
     "let i = ref {index} in if {guard} then for _ = 0 to 2 do {use}; i := !i + {step} done",
     "let i = ref {index} in let k = ref 4 in while !k > 0 && ({guard}) do {use}; i := !i + {step}; decr k done",
     "let i = ref {index} in let k = ref 4 in while !k > 0 && ({guard}) do i := !i + {step}; {use}; decr k done",
+    "let i = {index} in try if not ({guard}) then raise Exit; {use} with Exit -> ()",
+    "let first = {index} in for i = first to first + 11 do if not ({guard}) then break (); {use} done",
+    "for i = 0 to min n 20 do if i = m then break (); if not ({guard}) then continue (); {use} done",
     "let last = {index} in for i = last - 2 to last do if {guard} then {use} done",
     "for i = min n 3 downto (m land 3) - 1 do if {guard} then {use} done",
     "for k = 0 to 2 do let i = {index} + k * {step} in if {guard} then {use} done",
@@ -86,6 +89,8 @@ USES = (
     "h := !h + g mod (n - i)",
     "h := !h + (let a = create_array 8 Local in a.(g land 7) <- g; a.(i))",
     "assert (i < n)",
+    "if i >= n then raise Not_found",
+    'if i >= n then failwith "too far"',
     "edge.(i) <- 77",
     "ignore (atomic_add edge i (g + 1))",
 )

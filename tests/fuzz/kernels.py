@@ -17,6 +17,7 @@ from expressions import FLOATS, INPUT_LENGTH, INTEGERS, RING_LENGTH, Expressions
 
 SHARED_ATOMICS = ("add", "sub", "min", "max", "and", "or", "xor")
 BLOCK_WIDTHS = (1, 2, 3, 5, 7, 8, 13, 16, 17, 31, 32, 33, 48, 64, 65, 96, 100, 128, 256)
+LOOP_EXITS = ("break ()", "continue ()")
 KINDS = {"int32": "Int32", "int64": "Int64", "float32": "Float32", "float64": "Float64"}
 INPUTS = {"int32": "input32", "int64": "input64", "float32": "input_single", "float64": "input_double"}
 OUTPUTS = {"int32": "out32", "int64": "out64", "float32": "out_single", "float64": "out_double"}
@@ -35,6 +36,10 @@ PRELUDE = """\
 type cell = { mutable small : int32; mutable wide : int64; mutable last : REAL } [@@sarek.type]
 type tag = Nothing | One of int32 | Two of REAL * int64 [@@sarek.type]
 
+exception Carried of int32 * int64
+
+let[@sarek.module] compose ((a : int32), b) (c, d) = (a * c, b * c + d)
+let[@sarek.module] raise_if c (x : int32) = if c then raise (Carried (x, 7L))
 let swap_if c (a, b) = if c then (b, a) else (a, b)
 let[@sarek.module] without_nan x = if x = x then x else 1.0
 let[@sarek.module] rec count_bits (x : int32) (n : int32) = if x = 0 then n else count_bits (x land (x - 1)) (n + 1)
@@ -78,6 +83,14 @@ class Together(IntEnum):
 
 
 @dataclass(frozen=True)
+class Exit:
+    """A way out of an enclosing statement, which must be taken by as many threads as meet anywhere inside that."""
+
+    text: str
+    together: Together
+
+
+@dataclass(frozen=True)
 class Place:
     scope: Scope
     together: Together = Together.BLOCK
@@ -85,11 +98,21 @@ class Place:
     # Shared arrays in use by an enclosing statement, and those among them that atomics are updating.
     taken: tuple[str, ...] = ()
     counters: tuple[tuple[str, str], ...] = ()
+    exits: tuple[Exit, ...] = ()
 
     def inside(self, together: Together, *variables: Variable) -> "Place":
         return replace(
             self, scope=self.scope.adding(*variables), together=min(together, self.together), depth=self.depth + 1
         )
+
+    def with_exits(self, together: Together, *texts: str) -> "Place":
+        """Where any thread may take one of them alone, nothing can wait for the others."""
+        together = Together.BLOCK if together == self.together == Together.BLOCK else Together.THREAD
+        kept = tuple(exit for exit in self.exits if exit.text not in texts)
+        return replace(self, together=together, exits=kept + tuple(Exit(text, together) for text in texts))
+
+    def without_loop_exits(self) -> "Place":
+        return replace(self, exits=tuple(exit for exit in self.exits if exit.text not in LOOP_EXITS))
 
 
 def indent(lines: list[str]) -> list[str]:
@@ -143,6 +166,8 @@ class Generator:
 
     def binding(self, place: Place) -> tuple[str, Variable]:
         name, type, roll = self.name(), self.e.any_type(), self.random.random()
+        if roll > 0.75 and self.cooperates and place.together >= Together.WARP and (value := self.collective(place, type)):
+            return f"let {name} : {type} = {value} in", Variable(name, type)
         if roll < 0.4 and self.cooperates and place.together >= Together.WARP and self.block_size % 32 == 0:
             type, value = self.warp_operation(place.scope, type)
             return f"let {name} : {type} = {value} in", Variable(name, type)
@@ -153,6 +178,18 @@ class Generator:
         if self.random.random() < 0.45:
             return f"let {name} = ref ({value} : {type}) in", Variable(f"!{name}", type, is_mutable=True)
         return f"let {name} : {type} = {value} in", Variable(name, type, is_uniform)
+
+    def collective(self, place: Place, type: str) -> str | None:
+        """A reduction or a scan, if the threads that are together here can make one."""
+        teams = ["block"] * 2 * (place.together == Together.BLOCK) + ["warp"] * (self.block_size % 32 == 0)
+        if not teams:
+            return None
+        name = f"{self.random.choice(teams)}_{self.random.choice(('reduce', 'scan'))}"
+        value = f"({self.e.of(place.scope, type, 2)} : {type})"
+        if type == "int32" and self.random.random() < 0.5:
+            return f"snd ({name} compose (2 * g + 1, {value}))"
+        function = self.random.choice(("( + )", "( + )", "max", "(fun a _ -> a)", "(fun a b -> if b > 0 then b else a)"))
+        return f"{name} {function.replace('> 0', '> 0.0' if type in FLOATS else '> 0')} {value}"
 
     def warp_operation(self, scope: Scope, type: str) -> tuple[str, str]:
         name = self.random.choice(("shuffle", "shuffle_up", "shuffle_down", "shuffle_xor", "ballot", "vote"))
@@ -179,6 +216,8 @@ class Generator:
             self.counted_loop: 2.5 * may_nest,
             self.while_loop: 2.5 * may_nest,
             self.search_loop: 1.5,
+            self.exit: 5 * bool(self.possible_exits(place)),
+            self.handler: 2 * may_nest,
             self.private_array: 1 * may_nest,
             self.exchange: 5 * may_wait,
             self.shared_counters: 1.5 * may_wait,
@@ -263,6 +302,39 @@ class Generator:
             lines += ["end else begin", *indent(self.block_of(place.inside(together)))]
         return [*lines, "end;"]
 
+    @staticmethod
+    def possible_exits(place: Place) -> list[Exit]:
+        is_whole_block = place.together == Together.BLOCK
+        return [exit for exit in place.exits if exit.together == Together.THREAD or is_whole_block]
+
+    def exit(self, place: Place) -> list[str]:
+        exit = self.random.choice(self.possible_exits(place)[-4:])
+        scope = place.scope if exit.together == Together.THREAD else place.scope.uniform()
+        test, value = self.e.condition(scope), self.e.of(scope, "int32", 1)
+        if exit.text == "Carried":
+            return [self.random.choice((f"raise_if {test} {value};", f"if {test} then raise (Carried ({value}, 9L));"))]
+        leave = "(hashes.(g) <- !h; return ())" if exit.text == "return ()" else exit.text
+        return [self.random.choice((f"if {test} then {leave};", f"h := (if {test} then {leave} else {value}) + !h;"))]
+
+    def handler(self, place: Place) -> list[str]:
+        scope, together = self.control(place)
+        inner = place.inside(together).with_exits(together, "raise Exit", "Carried")
+        body = [*self.exit(inner), *self.block_of(inner)]
+        caught = self.block_of(place.inside(inner.together))
+        first = self.random.choice(("", f"exception Carried (x, _) when {self.e.condition(scope, 1)} -> h := x | "))
+        cases = "exception Carried (x, y) -> h := !h + x + hash_int64 y | exception Exit ->"
+        if self.random.random() < 0.5:
+            return ["(match", *indent(body), f"with () -> incr h | {first}{cases}", *indent(caught), ");"]
+        return ["(try", *indent(body), f"with {first}{cases}".replace("exception ", ""), *indent(caught), ");"]
+
+    def loop_body(self, place: Place, together: Together, counter: Variable) -> list[str]:
+        inner = place.inside(together, counter).without_loop_exits()
+        if self.random.random() < 0.5:
+            return self.block_of(inner)
+        inner = inner.with_exits(together, *LOOP_EXITS)
+        lines = [*(self.exit(inner) if self.random.random() < 0.5 else []), *self.block_of(inner)]
+        return [*lines[:-1], lines[-1] + ";", *self.exit(inner), "incr h"]
+
     def counted_loop(self, place: Place) -> list[str]:
         scope, together = self.control(place)
         name, turns = self.name(), self.e.below(scope, self.random.choice((2, 4, 5)))
@@ -271,12 +343,12 @@ class Generator:
                 f"1 to {turns}",
                 f"{turns} to 3",
                 f"{turns} downto 1",
-                f"0 to {self.random.randint(0, 3)}",
+                f"0 to {self.random.choice((0, 1, 2, 3, 3, 10))}",
                 f"2147483647l - {turns} to 2147483647l",
                 f"(-2147483648l) + {turns} downto (-2147483648l)",
             )
         )
-        body = self.block_of(place.inside(together, Variable(name, "int32", together == Together.BLOCK)))
+        body = self.loop_body(place, together, Variable(name, "int32", together == Together.BLOCK))
         return [f"for {name} = {bounds} do", *indent(body), "done;"]
 
     def while_loop(self, place: Place) -> list[str]:
@@ -287,7 +359,7 @@ class Generator:
         return [
             f"let {name} = ref {self.e.below(scope, self.random.choice((3, 4, 6)))} in",
             f"while !{name} > 0{test} do",
-            *indent([f"decr {name};", *self.block_of(place.inside(together, fuel))]),
+            *indent([f"decr {name};", *self.loop_body(place, together, fuel)]),
             "done;",
         ]
 
@@ -329,6 +401,7 @@ class Generator:
         return ["begin", *indent(body), "end;"]
 
     def between_barriers(self, first: str, inner: Place, body: list[str]) -> list[str]:
+        inner = replace(inner, exits=())  # one would skip the second barrier, and so race with the next use
         return [first, "barrier ();", "begin", *indent(body + self.block_of(inner)), "end;", "barrier ();"]
 
     def exchange(self, place: Place) -> list[str]:
@@ -365,6 +438,8 @@ class Generator:
 
     def kernel_body(self) -> list[str]:
         place = Place(self.outermost_scope())
+        if self.random.random() < 0.3:
+            place = place.with_exits(Together.BLOCK if self.cooperates else Together.THREAD, "return ()")
         body = self.block_of(place)
         body[-1] += ";"
         if self.may_fault and not self.has_hazard:

@@ -54,11 +54,10 @@ static Lanes load(Emitter *emitter, const IrNode *node) {
     return lanes_uniform(node->type, serial_read(emitter, &reader, lane));
 }
 
-/* Whether it adds 1 to what the variable still holds. */
-static bool is_increment(const Emitter *emitter, const IrNode *assignment) {
-    const IrNode *variable = assignment->args[0], *sum = assignment->args[1], *before = sum->args[0];
-    if (sum->op != IR_ADD || sum->type != IR_INT32 || sum->args[1]->op != IR_CONST || sum->args[1]->bits != 1 ||
-        before->op != IR_GET || before->args[0] != variable)
+/* Whether `before` is a read of what the assignment's variable still holds. */
+static bool is_old_value(const Emitter *emitter, const IrNode *before, const IrNode *assignment) {
+    const IrNode *variable = assignment->args[0];
+    if (before->op != IR_GET || before->args[0] != variable)
         return false;
     for (uint32_t id = before->id; id < assignment->id; id++) {
         const IrNode *between = emitter->plan->facts[id].node;
@@ -69,14 +68,36 @@ static bool is_increment(const Emitter *emitter, const IrNode *assignment) {
     return true;
 }
 
+static bool is_increment(const Emitter *emitter, const IrNode *assignment) {
+    const IrNode *sum = assignment->args[1];
+    return sum->op == IR_ADD && sum->type == IR_INT32 && sum->args[1]->op == IR_CONST && sum->args[1]->bits == 1 &&
+           is_old_value(emitter, sum->args[0], assignment);
+}
+
+/* The c of `flag := c || !flag`, which is how a loop's exit sets its flag; or NULL. */
+static const IrNode *raising_condition(const Emitter *emitter, const IrNode *assignment) {
+    const IrNode *either = assignment->args[1];
+    bool raises = either->op == IR_OR && either->type == IR_BOOL && is_old_value(emitter, either->args[1], assignment);
+    return raises ? either->args[0] : NULL;
+}
+
+/* The new value in the active lanes, and the old one in the others. */
+static Lanes blend_assignment(Emitter *emitter, const IrNode *node, const Lanes *old) {
+    if (!emitter->plan->cpu->has_mask_registers && is_increment(emitter, node))
+        return lanes_binary(emitter, IR_SUB, old, emitter->mask, old->stride);
+    const IrNode *condition = raising_condition(emitter, node);
+    if (!condition)
+        return lanes_blend(emitter, lanes_of(emitter, node->args[1]), old);
+    Lanes raised = mask_narrow(emitter, lanes_of(emitter, condition), true);
+    return lanes_binary(emitter, IR_OR, old, &raised, old->stride);
+}
+
 static void assign(Emitter *emitter, const IrNode *node) {
     const Lanes *variable = lanes_of(emitter, node->args[0]);
     Lanes value = *lanes_of(emitter, node->args[1]);
     if (behaviour_of(emitter, node)->is_blended) {
         Lanes old = variable_get(emitter, variable);
-        bool subtracts_mask = !emitter->plan->cpu->has_mask_registers && is_increment(emitter, node);
-        value = subtracts_mask ? lanes_binary(emitter, IR_SUB, &old, emitter->mask, old.stride)
-                               : lanes_blend(emitter, &value, &old);
+        value = blend_assignment(emitter, node, &old);
     }
     variable_set(emitter, variable, &value);
 }

@@ -1,8 +1,8 @@
 /* Lowering reductions and scans over a warp or a block.
  *
- * At step k each thread combines its value with that of the thread 2^k places on, for a reduction, or back, for a scan,
- * if there is one. So the function only ever joins the folds of two neighbouring runs of threads, in their order. The
- * first thread ends with the reduction, as a balanced tree; a scan is Hillis and Steele's.
+ * At step k a reduction joins each run of 2^k threads that starts at a multiple of 2^(k+1) with the next, so the first
+ * thread ends with a balanced tree of them all. A scan is Hillis and Steele's: each thread joins the run that ends 2^k
+ * places back with its own. Either way, the function only sees the folds of neighbouring runs, in their order.
  *
  * A warp exchanges its values by shuffles. A block of whole warps does that in each, and once more for their totals.
  * Any other block exchanges them through shared memory. The tree is built here, so no device can have another. */
@@ -10,6 +10,9 @@
 
 /* The shared memory that one round of an exchange may take for each type. A larger value moves in several rounds. */
 enum { EXCHANGE_BYTES = 8192 };
+/* Up to this many warps, every thread folds their totals for itself. That takes less than a barrier and three dependent
+ * shuffles would, but a copy of the function for each total. */
+enum { MAX_TOTALS_FOLDED_BY_ALL = 8 };
 
 typedef struct Fold {
     Lower *lower;
@@ -113,20 +116,43 @@ static Row combine_if(const Fold *fold, IrNode *has_partner, Row left, Row right
     return branch_end(lower, &branch, own);
 }
 
-static Row fold_step(const Fold *fold, Group group, Row own, IrNode *distance) {
+/* Any lane of a warp can be read, but a block has only its own threads. */
+static Row partners_value(const Fold *fold, Group group, Row own, IrNode *partner, IrNode *has_partner) {
+    if (!group.is_warp)
+        partner = ir_ternary(&fold->lower->builder, IR_SELECT, has_partner, partner, group.place);
+    return exchange(fold, group, own, partner);
+}
+
+static Row reduce_step(const Fold *fold, Group group, Row own, IrNode *distance) {
     Lower *lower = fold->lower;
     IrBuilder *builder = &lower->builder;
-    IrNode *partner = ir_binary(builder, fold->is_scan ? IR_SUB : IR_ADD, group.place, distance);
-    IrNode *count = lower_int(lower, group.count), *has_partner = ir_binary(builder, IR_BELOW, partner, count);
-    if (fold->is_scan && group.is_warp && group.count < IR_WARP_SIZE)
-        has_partner = ir_binary(builder, IR_AND, has_partner, ir_binary(builder, IR_LT, group.place, count));
-    IrNode *source = group.is_warp ? ir_binary(builder, IR_AND, partner, lower_int(lower, IR_WARP_SIZE - 1))
-                                   : ir_ternary(builder, IR_SELECT, has_partner, partner, group.place);
-    Row other = exchange(fold, group, own, source);
-    if (fold->is_scan)
-        return combine_if(fold, has_partner, other, own, own, false);
+    IrNode *partner = ir_binary(builder, IR_XOR, group.place, distance);
+    IrNode *low_bits = ir_binary(builder, IR_SUB, ir_binary(builder, IR_ADD, distance, distance), lower_int(lower, 1));
+    IrNode *starts_run =
+        ir_binary(builder, IR_EQ, ir_binary(builder, IR_AND, group.place, low_bits), lower_int(lower, 0));
+    IrNode *has_partner =
+        ir_binary(builder, IR_AND, starts_run, ir_binary(builder, IR_LT, partner, lower_int(lower, group.count)));
+    Row other = partners_value(fold, group, own, partner, has_partner);
     bool is_power_of_two = (group.count & (group.count - 1)) == 0;
     return combine_if(fold, has_partner, own, other, own, is_power_of_two);
+}
+
+static Row scan_step(const Fold *fold, Group group, Row own, IrNode *distance) {
+    Lower *lower = fold->lower;
+    IrBuilder *builder = &lower->builder;
+    IrNode *partner = ir_binary(builder, IR_SUB, group.place, distance);
+    IrNode *has_partner = ir_binary(builder, IR_LE, distance, group.place);
+    if (group.is_warp)
+        partner = ir_binary(builder, IR_AND, partner, lower_int(lower, IR_WARP_SIZE - 1));
+    if (group.is_warp && group.count < IR_WARP_SIZE)
+        has_partner = ir_binary(builder, IR_AND, has_partner,
+                                ir_binary(builder, IR_LT, group.place, lower_int(lower, group.count)));
+    return combine_if(fold, has_partner, partners_value(fold, group, own, partner, has_partner), own, own, false);
+}
+
+/* The logarithm of a count above 1, rounded up. */
+static int32_t step_count(int32_t count) {
+    return 32 - __builtin_clz((uint32_t)count - 1);
 }
 
 /* The steps are a loop, so that the optimiser decides whether the function is small enough to copy. */
@@ -135,13 +161,13 @@ static Row fold_group(const Fold *fold, Group group, Row value) {
     IrBuilder *builder = &lower->builder;
     if (group.count == 1)
         return value;
-    int32_t steps = 32 - __builtin_clz((uint32_t)group.count - 1);
+    int32_t steps = step_count(group.count);
     Row partial = row_declare(lower, NULL, value);
     IrNode *loop = loop_begin(lower, IR_FOR, lower_int(lower, 0), lower_int(lower, steps - 1), fold->term->span);
     loop->step = 1;
     IrBlock *outer = ir_enter(builder, &loop->body);
     IrNode *distance = ir_binary(builder, IR_SHL, lower_int(lower, 1), loop);
-    row_set(lower, partial, fold_step(fold, group, row_get(lower, partial), distance));
+    row_set(lower, partial, (fold->is_scan ? scan_step : reduce_step)(fold, group, row_get(lower, partial), distance));
     loop_end(lower, loop, outer);
     return row_get(lower, partial);
 }
@@ -179,34 +205,61 @@ static Row load(Lower *lower, Slots slots, IrNode *index) {
     return value;
 }
 
-/* The totals and what the first warp makes of them have an array each. One is then only written before the first
- * barrier and the other between the two, so a loop can come round to this call again without a third. */
-static Row fold_warps(const Fold *fold, Row value, int32_t warps) {
+/* The same tree as the steps of a reduction make. */
+static Row fold_slots(const Fold *fold, Slots slots, int32_t first, int32_t count) {
+    if (count == 1)
+        return load(fold->lower, slots, lower_int(fold->lower, first));
+    int32_t half = 1 << (step_count(count) - 1);
+    Row left = fold_slots(fold, slots, first, half);
+    return combine(fold, left, fold_slots(fold, slots, first + half, count - half));
+}
+
+/* Gives what the first warp makes of the totals: their scan, or in the first slot their reduction. That has an array of
+ * its own, so that a loop can come round and write the totals again while some thread still reads it. */
+static Slots fold_in_first_warp(const Fold *fold, Slots totals, int32_t warps) {
     Lower *lower = fold->lower;
     IrBuilder *builder = &lower->builder;
-    IrNode *rank = ir_thread_rank(builder), *lane = lower_lane(lower), *zero = lower_int(lower, 0);
-    IrNode *warp = ir_binary(builder, IR_LSR, rank, lower_int(lower, __builtin_ctz(IR_WARP_SIZE)));
     int32_t result_count = fold->is_scan ? warps : 1;
-    Slots totals = new_slots(fold, value, warps), results = new_slots(fold, value, result_count);
-
-    Row own = fold_group(fold, (Group){lane, IR_WARP_SIZE, true}, value);
-    IrNode *has_total = ir_binary(builder, IR_EQ, lane, lower_int(lower, fold->is_scan ? IR_WARP_SIZE - 1 : 0));
-    store_if(lower, has_total, totals, warp, own);
-    barrier(fold);
-
-    IrNode *is_first_warp = ir_binary(builder, IR_LT, rank, lower_int(lower, IR_WARP_SIZE));
+    Slots results = new_slots(fold, totals.like, result_count);
+    IrNode *is_first_warp = ir_binary(builder, IR_LT, ir_thread_rank(builder), lower_int(lower, IR_WARP_SIZE));
     Branch branch = branch_begin(lower, is_first_warp, fold->term->type, fold->term->span);
-    IrNode *has_warp = ir_binary(builder, IR_LT, lane, lower_int(lower, warps));
-    Row total = load(lower, totals, ir_ternary(builder, IR_SELECT, has_warp, lane, zero));
+    IrNode *lane = lower_lane(lower);
+    Row total = load(lower, totals, ir_binary(builder, IR_MIN, lane, lower_int(lower, warps - 1)));
     Row folded = fold_group(fold, (Group){lane, warps, true}, total);
     store_if(lower, ir_binary(builder, IR_LT, lane, lower_int(lower, result_count)), results, lane, folded);
     branch_attach(lower, &branch);
     barrier(fold);
+    return results;
+}
 
+static Row reduce_totals(const Fold *fold, Slots totals, int32_t warps) {
+    Lower *lower = fold->lower;
+    if (warps > MAX_TOTALS_FOLDED_BY_ALL) {
+        Slots results = fold_in_first_warp(fold, totals, warps);
+        return load(lower, results, lower_int(lower, 0));
+    }
+    Row result = fold_slots(fold, totals, 0, warps);
+    /* The next iteration writes the totals again. */
+    if (lower->loops > 0)
+        barrier(fold);
+    return result;
+}
+
+static Row fold_warps(const Fold *fold, Row value, int32_t warps) {
+    Lower *lower = fold->lower;
+    IrBuilder *builder = &lower->builder;
+    IrNode *lane = lower_lane(lower), *zero = lower_int(lower, 0);
+    IrNode *warp = ir_binary(builder, IR_LSR, ir_thread_rank(builder), lower_int(lower, step_count(IR_WARP_SIZE)));
+    Slots totals = new_slots(fold, value, warps);
+    Row own = fold_group(fold, (Group){lane, IR_WARP_SIZE, true}, value);
+    IrNode *has_total = ir_binary(builder, IR_EQ, lane, lower_int(lower, fold->is_scan ? IR_WARP_SIZE - 1 : 0));
+    store_if(lower, has_total, totals, warp, own);
+    barrier(fold);
     if (!fold->is_scan)
-        return load(lower, results, zero);
+        return reduce_totals(fold, totals, warps);
+    Slots prefixes = fold_in_first_warp(fold, totals, warps);
     IrNode *previous = ir_binary(builder, IR_MAX, ir_binary(builder, IR_SUB, warp, lower_int(lower, 1)), zero);
-    Row before = load(lower, results, previous);
+    Row before = load(lower, prefixes, previous);
     return combine_if(fold, ir_binary(builder, IR_LT, zero, warp), before, own, own, false);
 }
 

@@ -34,6 +34,8 @@ def operation(case: Case) -> list[str]:
         [case.mix(f"warp_shuffle{case.pick('', '_up', '_down', '_xor')} {value} {distance}", type)],
         [case.mix(f"warp_ballot {case.e.condition(case.scope('!h'), 1)}")],
         [case.mix("warp_shuffle_xor source.(row land 3 * 32 + lane_id) 1")],
+        [case.mix(f"warp_{case.pick('reduce', 'scan')} {case.pick('( + )', 'min', '(fun _ b -> b)')} {value}", type)],
+        [case.mix(f"snd (warp_{case.pick('reduce', 'scan')} compose (2 * g + 1, !h))")],
         halving,
     )
 
@@ -61,6 +63,8 @@ def controlled(case: Case, depth: int) -> list[str]:
         case.guarded([test], inner),
         case.guarded([test, case.pick(*WARP_TESTS)], inner),
         [f"if {test} then begin", *indent(inner), "end else begin", *indent(operation(case)), "end;"],
+        [f"(try if {test} then raise Exit;", *indent(inner), "with Exit -> ());"],
+        [f"for {name} = 0 to 11 do if {name} > ({shared} land 3) then break ();", *indent(inner), "done;"],
         case.loop(name, "0", f"({shared} land 3)", inner),
         [f"(let {name} = ref {shared} in while !{name} < n do", *indent(inner), f"{name} := !{name} + 3 done);"],
         [f"(let {name} = ref 0 in if {test} then {name} := 1;", *case.guarded([f"!{name} = 1"], inner), ");"],
