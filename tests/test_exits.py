@@ -93,3 +93,26 @@ def test_a_record_that_a_handler_reads_under_another_name_is_refused(isarek):
     body = "let p = { x = 1 } in let q = p in try q.x <- 2; bounded i; p.x <- 3 with Exit -> v.(0) <- p.x"
     result = isarek.run(PRELUDE + "type point = { mutable x : int }\n" + KERNEL.format(body), "interpreter")
     assert "assigned under one name and then read under another" in result.stderr
+
+
+def test_a_size_may_come_from_a_loop_with_an_exit_unless_data_decides_that(isarek):
+    sized = """let size = try for k = 0 to 20 do if 1 lsl k >= {} then raise (Bad (1 lsl k)) done; 1 with Bad p -> p in
+               let a : int32 array = create_array size Local in v.(i) <- Array.length a"""
+    launch = 'let () = let v = Vector.create Int32 5 in k ~grid:1 ~block:5 v 0; Printf.printf "%ld" v.(0)\n'
+    code = PRELUDE + KERNEL.format(sized.format("block_dim_x")) + launch + KERNEL.format(sized.format("n"))
+    result = isarek.run(code, "interpreter")
+    assert result.stdout == "8"
+    assert "size must be constant" in result.stderr
+
+
+def test_a_constant_that_would_wrap_is_no_error_after_the_exit_that_avoids_it(isarek):
+    code = """
+        let side = 100_000
+        let%kernel fixed (v : float32 vector) = if side > 40_000 then return (); v.(0) <- float (side * side)
+        let area limit n = [%kernel fun (v : float32 vector) -> if n > limit then return (); v.(0) <- float (n * n)]
+        let v = Vector.create Float32 1
+        let () = fixed ~threads:1 v; (area 40_000 side) ~threads:1 v; print_string "left"
+        let () = (area side side) ~threads:1 v"""
+    result = isarek.run(code, "interpreter")
+    assert result.stdout == "left"
+    assert "wraps to 1410065408" in result.stderr

@@ -34,7 +34,8 @@ static void refuse_outside_loop(KCheck *check, const Intrinsic *row, Span span) 
             diag_hint(check->diag, "`return ()` ends the thread, and `try ... raise Exit ... with Exit -> ()` skips "
                                    "the rest of the `try`");
     } else if (kcheck_fail(check, span, "%s cannot cross a function: it acts on a loop written around it", row->name)) {
-        diag_label(check->diag, loop->span, "this loop is outside the function");
+        if (span_is_users(loop->span))
+            diag_label(check->diag, loop->span, "this loop is outside the function");
         diag_hint(check->diag, "write `raise Exit` here, and put `try ... with Exit -> ()` around %s",
                   row->detail == EXIT_BREAK ? "the loop" : "the loop's body");
     }

@@ -131,8 +131,15 @@ Row lower_if(Lower *lower, const Term *term) {
     if (condition->op == IR_CONST)
         return lower_term(lower, parts[condition->bits ? 1 : 2]);
     Branch branch = branch_begin(lower, condition, term->type, parts[0]->span);
-    branch_else(lower, &branch, lower_term(lower, parts[1]));
-    return branch_end(lower, &branch, lower_term(lower, parts[2]));
+    Row then = lower_term(lower, parts[1]);
+    bool then_leaves = lower_has_left(lower);
+    branch_else(lower, &branch, then);
+    Row otherwise = lower_term(lower, parts[2]);
+    bool otherwise_leaves = lower_has_left(lower);
+    Row result = branch_end(lower, &branch, otherwise);
+    if (then_leaves != otherwise_leaves)
+        LIST_PUSH(&lower->scratch, &lower->premises, (Premise){condition, otherwise_leaves, lower_here(lower)});
+    return result;
 }
 
 static IrNode *lower_guarded(Lower *lower, IrNode *matches, const Term *guard) {

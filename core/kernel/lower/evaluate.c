@@ -2,7 +2,7 @@
  *
  * Each result carries the set of captures that it depends on, through data or through control. */
 #include "core/ir/eval.h"
-#include "core/kernel/lower/state.h"
+#include "core/kernel/lower/exits.h"
 
 #include <stdlib.h>
 
@@ -21,7 +21,10 @@ typedef struct Evaluation {
     Result *results; /* by node id */
     size_t level;
     int steps;
-    uint64_t control; /* what decided the branch or loop that has just been run */
+    uint64_t control;             /* what decided the branch or loop that has just been run */
+    const IrNode **scope_left_by; /* by the id of an exit */
+    const IrNode *leaving;        /* the scope that an exit is on its way out of, or NULL */
+    uint64_t exit_control;        /* what has decided whether the exits so far were taken */
 } Evaluation;
 
 static void run_block(Evaluation *evaluation, const IrBlock *block);
@@ -58,8 +61,8 @@ static Result compute(Evaluation *evaluation, const IrNode *node) {
 }
 
 static bool may_go_on(Evaluation *evaluation, uint64_t *control) {
-    *control |= evaluation->steps > MAX_LOOP_STEPS ? UNKNOWN : 0;
-    return !(*control & UNKNOWN);
+    *control |= evaluation->exit_control | (evaluation->steps > MAX_LOOP_STEPS ? UNKNOWN : 0);
+    return !(*control & UNKNOWN) && !evaluation->leaving;
 }
 
 /* Each of these three returns what decided the way through the node. */
@@ -67,8 +70,10 @@ static uint64_t run_if(Evaluation *evaluation, const IrNode *node) {
     const Result *condition = result_of(evaluation, node->args[0]);
     if (!(condition->depends & UNKNOWN))
         run_block(evaluation, condition->bits ? &node->body : &node->other);
-    /* That is a scope, and its exits have not been followed. */
-    return node->args[0]->op == IR_CONST ? UNKNOWN : condition->depends;
+    if (evaluation->leaving == node)
+        evaluation->leaving = NULL;
+    /* What a scope assigns also depends on whether its exits are taken. */
+    return node->args[0]->op == IR_CONST ? evaluation->exit_control : condition->depends;
 }
 
 static uint64_t run_while(Evaluation *evaluation, const IrNode *node) {
@@ -99,6 +104,8 @@ static void depend_on_control(void *context, IrNode *node) {
     evaluation->steps++;
     if (node->op == IR_SET)
         result_of(evaluation, node->args[0])->depends |= evaluation->control;
+    if (evaluation->scope_left_by[node->id])
+        evaluation->exit_control |= evaluation->control;
 }
 
 static void run_node(Evaluation *evaluation, IrNode *node) {
@@ -107,6 +114,7 @@ static void run_node(Evaluation *evaluation, IrNode *node) {
         size_t level = node->op == IR_SET ? local->level : evaluation->level;
         *local = *result_of(evaluation, node->args[node->op == IR_SET]);
         local->level = level;
+        evaluation->leaving = evaluation->scope_left_by[node->id];
     } else if (ir_op_class(node->op) == IR_CONTROL) {
         evaluation->control = node->op == IR_IF      ? run_if(evaluation, node)
                               : node->op == IR_WHILE ? run_while(evaluation, node)
@@ -119,14 +127,17 @@ static void run_node(Evaluation *evaluation, IrNode *node) {
 
 static void run_block(Evaluation *evaluation, const IrBlock *block) {
     evaluation->steps += (int)block->count + 1;
-    for (size_t i = 0; i < block->count; i++)
+    for (size_t i = 0; i < block->count && !evaluation->leaving; i++)
         run_node(evaluation, block->items[i]);
 }
 
-/* Each loop in a block that is still being built gets its own allowance. */
+/* Each loop in a block that is still being built gets its own allowance. A thread that gets past a statement of
+ * such a block has taken no exit from it. */
 static void run_open_block(Evaluation *evaluation, const IrBlock *block) {
     for (size_t i = 0; i < block->count; i++) {
         evaluation->steps = 0;
+        evaluation->leaving = NULL;
+        evaluation->exit_control = 0;
         run_node(evaluation, block->items[i]);
     }
 }
@@ -134,6 +145,9 @@ static void run_open_block(Evaluation *evaluation, const IrBlock *block) {
 static Result evaluate(Lower *lower, const IrNode *node) {
     const IrKernel *ir = lower->lowered->ir;
     Evaluation evaluation = {.lowered = lower->lowered, .results = memory_alloc(ir->node_count * sizeof(Result))};
+    evaluation.scope_left_by = memory_alloc(ir->node_count * sizeof(IrNode *));
+    for (size_t i = 0; i < lower->exits.count; i++)
+        evaluation.scope_left_by[lower->exits.items[i].set->id] = lower->exits.items[i].destination->scope;
     run_open_block(&evaluation, &ir->body);
     for (size_t i = 0; i < lower->open.count; i++) {
         evaluation.level++;
@@ -143,6 +157,7 @@ static Result evaluate(Lower *lower, const IrNode *node) {
     }
     Result result = *result_of(&evaluation, node);
     free(evaluation.results);
+    free(evaluation.scope_left_by);
     lower->steps += ir->node_count / 8;
     return result;
 }

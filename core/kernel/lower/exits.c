@@ -47,6 +47,7 @@ Destination *scope_destination(Lower *lower, ExitScope *scope, size_t exception)
 void exit_to(Lower *lower, Destination *destination, const char *word) {
     IrBuilder *builder = &lower->builder;
     Exit exit = {.set = ir_emit(builder, IR_SET, IR_VOID, destination->flag, lower_bool(lower, true), NULL),
+                 .block = builder->block,
                  .destination = destination,
                  .word = word,
                  .span = builder->span,
@@ -61,6 +62,10 @@ void exit_to(Lower *lower, Destination *destination, const char *word) {
     destination->exit_count++;
     destination->last_exit = lower->exits.count;
     LIST_PUSH(&lower->scratch, &lower->exits, exit);
+}
+
+bool lower_has_left(const Lower *lower) {
+    return lower->exits.count > 0 && lower->exits.items[lower->exits.count - 1].block == lower->builder.block;
 }
 
 void lower_exit(Lower *lower, const Term *term) {

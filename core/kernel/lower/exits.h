@@ -29,6 +29,7 @@ enum { EXIT_CONDITIONS = 4 };
 
 typedef struct Exit {
     const IrNode *set;
+    const IrBlock *block; /* that holds it */
     const Destination *destination;
     /* For messages. */
     const char *word;
@@ -53,6 +54,8 @@ Destination *scope_destination(Lower *lower, ExitScope *scope, size_t exception)
 /* Declares locals that start as zeros, just before the scope, for values like these. */
 Row scope_declare(Lower *lower, const ExitScope *scope, Row like);
 void exit_to(Lower *lower, Destination *destination, const char *word);
+/* Whether the current block has an exit of its own already, so that nothing more in it can run. */
+bool lower_has_left(const Lower *lower);
 void lower_exit(Lower *lower, const Term *term);
 
 /* exceptions.c */

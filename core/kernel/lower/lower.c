@@ -106,6 +106,8 @@ static Row lower_steps(Lower *lower, const Term *term) {
     for (; term->kind == TERM_LET || term->kind == TERM_SEQUENCE; term = term->parts.items[term->parts.count - 1]) {
         for (size_t i = 0; i + 1 < term->parts.count; i++) {
             Row value = lower_term(lower, term->parts.items[i]);
+            if (lower_has_left(lower))
+                return row_zeros(lower, term->type);
             if (term->kind == TERM_LET)
                 lower_pattern_bind(lower, term->pattern, value);
         }

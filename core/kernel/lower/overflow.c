@@ -180,6 +180,11 @@ static const Guard *guards_here(Lower *lower) {
         if (open->node->op == IR_IF)
             guards = new_guard(lower, open->node->args[0], !open->is_in_else, guards);
     }
+    for (size_t i = lower->premises.count - MIN(lower->premises.count, MAX_GUARDS); i < lower->premises.count; i++) {
+        const Premise *premise = &lower->premises.items[i];
+        if (lower_sees(lower, premise->place))
+            guards = new_guard(lower, premise->condition, premise->holds, guards);
+    }
     return guards;
 }
 

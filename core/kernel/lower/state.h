@@ -96,6 +96,13 @@ typedef struct OpenNode {
     bool is_in_else;
 } OpenNode;
 
+/* A condition that has this value in the rest of a block, since threads for which it has not have left. */
+typedef struct Premise {
+    const IrNode *condition;
+    bool holds;
+    Declared place;
+} Premise;
+
 typedef struct Routine {
     const char *name;
     size_t leaf; /* of its result */
@@ -130,6 +137,7 @@ typedef struct Lower {
     LIST(struct Exit) exits;
     LIST(struct Skip) skips;
     bool has_scopes;
+    LIST(Premise) premises;
     const Intrinsic *collective; /* that is being lowered, or NULL */
     const Row *operands;         /* the two of its function */
     LIST(IrMemory *) exchanges;  /* the shared arrays that all collectives use */
