@@ -74,28 +74,45 @@ static bool is_increment(const Emitter *emitter, const IrNode *assignment) {
            is_old_value(emitter, sum->args[0], assignment);
 }
 
-/* The c of `flag := c || !flag`, which is how a loop's exit sets its flag; or NULL. */
-static const IrNode *raising_condition(const Emitter *emitter, const IrNode *assignment) {
-    const IrNode *either = assignment->args[1];
-    bool raises = either->op == IR_OR && either->type == IR_BOOL && is_old_value(emitter, either->args[1], assignment);
-    return raises ? either->args[0] : NULL;
+/* The c of `x := if c then e else !x`, or of `flag := c || !flag`, which is how a branch that only assigns is left by
+ * if-conversion. Otherwise NULL. */
+static const IrNode *condition_of_change(const Emitter *emitter, const IrNode *assignment) {
+    const IrNode *value = assignment->args[1];
+    if (value->op == IR_SELECT && is_old_value(emitter, value->args[2], assignment))
+        return value->args[0];
+    bool raises_flag =
+        value->op == IR_OR && value->type == IR_BOOL && is_old_value(emitter, value->args[1], assignment);
+    return raises_flag ? value->args[0] : NULL;
 }
 
-/* The new value in the active lanes, and the old one in the others. */
+/* The new value in the active lanes, and the old one in the others. A condition joins the mask, to save a blend. */
 static Lanes blend_assignment(Emitter *emitter, const IrNode *node, const Lanes *old) {
+    const IrNode *value = node->args[1], *condition = condition_of_change(emitter, node);
     if (!emitter->plan->cpu->has_mask_registers && is_increment(emitter, node))
         return lanes_binary(emitter, IR_SUB, old, emitter->mask, old->stride);
-    const IrNode *condition = raising_condition(emitter, node);
     if (!condition)
-        return lanes_blend(emitter, lanes_of(emitter, node->args[1]), old);
-    Lanes raised = mask_narrow(emitter, lanes_of(emitter, condition), true);
-    return lanes_binary(emitter, IR_OR, old, &raised, old->stride);
+        return lanes_blend(emitter, lanes_of(emitter, value), old);
+    Lanes changing = mask_narrow(emitter, lanes_of(emitter, condition), true);
+    if (value->op == IR_OR)
+        return lanes_binary(emitter, IR_OR, old, &changing, old->stride);
+    const Lanes *mask = emitter->mask;
+    emitter->mask = &changing;
+    Lanes blended = lanes_blend(emitter, lanes_of(emitter, value->args[1]), old);
+    emitter->mask = mask;
+    return blended;
+}
+
+/* A comparison can take a mask for nothing. A flag that needs no blend uses that form too, or there would be two. */
+static bool shares_masked_comparison(const Emitter *emitter, const IrNode *node) {
+    Stride own = lanes_of(emitter, node->args[0])->stride, varying = gang_varying(emitter->gang);
+    return emitter->plan->cpu->has_mask_registers && emitter->mask && node->args[1]->op == IR_OR &&
+           own.x == varying.x && own.y == varying.y && condition_of_change(emitter, node);
 }
 
 static void assign(Emitter *emitter, const IrNode *node) {
     const Lanes *variable = lanes_of(emitter, node->args[0]);
     Lanes value = *lanes_of(emitter, node->args[1]);
-    if (behaviour_of(emitter, node)->is_blended) {
+    if (behaviour_of(emitter, node)->is_blended || shares_masked_comparison(emitter, node)) {
         Lanes old = variable_get(emitter, variable);
         value = blend_assignment(emitter, node, &old);
     }
