@@ -10,7 +10,7 @@ from pathlib import Path
 LIBRARY = Path(__file__).resolve().parent.parent / "core" / "library"
 # Each of isarek's own modules, and the page that explains it.
 GUIDES = {
-    "Vector": "launches.md",
+    "Vector": "vectors.md",
     "Device": "devices.md",
     "Execute": "launches.md#launching",
     "Kernel": "checking.md",

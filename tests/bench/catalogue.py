@@ -8,6 +8,7 @@ from pathlib import Path
 import long_kernels
 import measures
 import notebook_kernels
+import residence
 from sets.basic import workloads as basic
 from workload import SETS, Kernel, workloads_of
 
@@ -89,6 +90,28 @@ def latency_groups(on_gpu):
     ]
 
 
+def view_groups(on_gpu):
+    def multiple(name, actions):
+        own, base = (partial(residence.between_launches, action=action, length=residence.LENGTH) for action in actions)
+        return Row(name, own, base=Row(name, base))
+
+    def memory(chains, base=None):
+        return Row("chain_memory", partial(residence.chain_memory, chains=chains, on_gpu=on_gpu), base=base)
+
+    between = [Row(name, partial(residence.between_launches, action=a)) for name, a in residence.ACTIONS.items()]
+    reuse = [multiple("chain_time", residence.CHAINS), memory(200, base=memory(20))]
+    both = [
+        Group("views", "Views", ["cupy" if on_gpu else "numpy"], kernel_rows("views", None, on_gpu)),
+        Group("reuse", "Chains of maps, as a multiple: of kernels in place; of a tenth as many chains", [], reuse),
+    ]
+    read_all = [multiple("read_all", residence.READ_ALL)]
+    gpu_only = [
+        Group("residence", "Between launches, on a 1 GiB vector", ["cupy"], [*between, Row("echo", residence.echo)]),
+        Group("host_loop", "A host loop after a launch, as a multiple of one bulk copy and the loop", [], read_all),
+    ]
+    return both + gpu_only if on_gpu else both
+
+
 def cpu_groups(isarek):
     scaling = [
         replace(row, base=replace(row, variant="one_thread"))
@@ -115,7 +138,7 @@ def cpu_groups(isarek):
 
 def groups(device, isarek):
     on_gpu = device == "cuda"
-    return kernel_groups(on_gpu) + latency_groups(on_gpu) + ([] if on_gpu else cpu_groups(isarek))
+    return kernel_groups(on_gpu) + view_groups(on_gpu) + latency_groups(on_gpu) + ([] if on_gpu else cpu_groups(isarek))
 
 
 def reference_peer(device, kernel):
