@@ -37,8 +37,8 @@ static CuResult create_objects(CudaContext *context, CuDevice device) {
     CuResult result = driver->context_create(&context->handle, 0, device);
     result = result ? result : driver->stream_create(&context->work, CU_STREAM_NON_BLOCKING);
     result = result ? result : driver->stream_create(&context->signals, CU_STREAM_NON_BLOCKING);
-    result = result ? result : driver->allocate(&context->status, sizeof(Status));
-    result = result ? result : driver->fill(context->status, 0, sizeof(Status) / sizeof(uint32_t), context->work);
+    result = result ? result : driver->allocate(&context->status, sizeof(Status) + sizeof(uint32_t));
+    result = result ? result : driver->fill(context->status, 0, sizeof(Status) / sizeof(uint32_t) + 1, context->work);
     return result ? result : driver->allocate_pinned((void **)&context->mailbox, sizeof(CudaMailbox));
 }
 

@@ -11,8 +11,9 @@
 /* Page-locked, so that a copy from it does not wait for the stream, and a kernel can write to it at this same address.
  */
 typedef struct CudaMailbox {
-    uint32_t alarm; /* set by the thread that claims the status */
-    uint32_t stop;  /* always 1 */
+    uint32_t alarm;      /* set by the thread that claims the status */
+    uint32_t stop;       /* always 1 */
+    atomic_uint receipt; /* set by the last block of a small launch, after any alarm */
 } CudaMailbox;
 
 /* Page-locked memory through which a large transfer goes, and the stream that moves it: see transfer.c. */
@@ -29,7 +30,7 @@ typedef struct CudaContext {
     CuContext *handle;
     CuStream *work;
     CuStream *signals; /* carries the stop flag past a running kernel */
-    CuPointer status;
+    CuPointer status;  /* and after it a word that counts blocks for the receipt */
     CudaMailbox *mailbox;
     CudaSlot slots[2 * CUDA_STAGING_THREADS]; /* made for the first large transfer */
     int slot_count;

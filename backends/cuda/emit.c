@@ -7,6 +7,7 @@
 #include "backends/llvm/atomic.h"
 #include "backends/llvm/pure.h"
 #include "core/ir/analysis/loops.h"
+#include "core/ir/passes.h"
 #include "core/ir/passes/pass.h"
 
 #include <assert.h>
@@ -23,7 +24,7 @@ typedef struct Emitter {
     LlvmUnit *unit;
     LLVMBuilderRef builder;
     const IrKernel *ir;
-    bool has_alarm;
+    bool has_alarm, has_receipt;
     LLVMValueRef function;
     const IrNode *loop;   /* the innermost one that is being emitted, or NULL */
     LLVMValueRef *values; /* by node id */
@@ -203,7 +204,7 @@ static LLVMValueRef emit_plain_access(Emitter *emitter, const IrNode *node) {
     LLVMValueRef address = emit_address(emitter, node), value = operand(emitter, node, 1);
     if (node->memory->space == IR_STATUS && node->op == IR_ATOMIC)
         return cuda_emit_claim(emitter->unit, node, address,
-                               emitter->has_alarm ? after_status(emitter, ALARM_AT) : address);
+                               emitter->has_alarm ? after_status(emitter, ALARM_AT) : address, emitter->has_receipt);
     if (node->memory->space == IR_STATUS && node->op == IR_LOAD)
         return cuda_emit_poll(emitter->unit, address, emitter->loop != NULL);
     if (node->op == IR_ATOMIC)
@@ -408,12 +409,12 @@ static void declare_block_size(Emitter *emitter) {
 
 static void begin_function(Emitter *emitter, const char *name) {
     const IrKernel *ir = emitter->ir;
-    unsigned count = status_position(ir) + ALARM_AT + emitter->has_alarm;
+    unsigned count = status_position(ir) + ALARM_AT + emitter->has_alarm + emitter->has_receipt;
     LLVMTypeRef *types = ARENA_ARRAY(&emitter->arena, LLVMTypeRef, count);
     for (unsigned i = 0; i < count; i++) {
         if (i < ir->params.count)
             types[i] = type_of(emitter, ir->params.items[i].type);
-        else if (i <= status_position(ir) || i == status_position(ir) + ALARM_AT)
+        else if (i <= status_position(ir) || i >= status_position(ir) + ALARM_AT)
             types[i] = llvm_pointer_type(emitter->unit, SPACE_GLOBAL);
         else
             types[i] = type_of(emitter, IR_INT32);
@@ -425,8 +426,13 @@ static void begin_function(Emitter *emitter, const char *name) {
     declare_block_size(emitter);
 }
 
+bool cuda_gives_receipt(const IrKernel *ir) {
+    return !ir->has_loops && ir_uses_status(ir);
+}
+
 void cuda_emit(LlvmUnit *unit, const IrKernel *ir, bool has_alarm, Buffer *entry) {
     Emitter emitter = {.unit = unit, .builder = unit->builder, .ir = ir, .has_alarm = has_alarm};
+    emitter.has_receipt = has_alarm && cuda_gives_receipt(ir);
     emitter.values = ARENA_ARRAY(&emitter.arena, LLVMValueRef, ir->node_count);
     emitter.bases = ARENA_ARRAY(&emitter.arena, LLVMValueRef, ir->memories.count);
     buffer_puts(entry, identifier(&emitter, "kernel", ir->name));
@@ -434,6 +440,9 @@ void cuda_emit(LlvmUnit *unit, const IrKernel *ir, bool has_alarm, Buffer *entry
     for (size_t i = 0; i < ir->memories.count; i++)
         emitter.bases[i] = declare_memory(&emitter, ir->memories.items[i]);
     emit_block(&emitter, &ir->body);
+    if (emitter.has_receipt)
+        cuda_emit_receipt(unit, LLVMGetParam(emitter.function, status_position(ir)),
+                          LLVMGetParam(emitter.function, status_position(ir) + ALARM_AT + 1));
     LLVMBuildRetVoid(unit->builder);
     arena_release(&emitter.arena);
 }

@@ -2,6 +2,12 @@
 #include "backends/cuda/launch.h"
 
 #include "backends/gpu/queue.h"
+#include "core/base/clock.h"
+
+/* On an H200, a launch of one block is known to have ended after 6.6 microseconds by its receipt, and after 8.2 by
+ * asking the driver. Every block pays an atomic for it, so only small grids are asked for one. */
+enum { MOST_BLOCKS_FOR_A_RECEIPT = 128 };
+static const double RECEIPT_SECONDS = 15e-6;
 
 typedef struct CudaQueue {
     Queue queue;
@@ -9,6 +15,7 @@ typedef struct CudaQueue {
     const CudaProgram *program;
     const Launch *launch;
     const ForeignLaunch *foreign; /* in its place */
+    atomic_uint *receipt;         /* while one is expected */
 } CudaQueue;
 
 /* With the context's parameters. */
@@ -19,7 +26,7 @@ static CuResult start_blocks(const CudaQueue *queue, const int32_t grid[3], cons
 }
 
 /* In the order that emit.h gives. */
-static CuResult launch_slice(const CudaQueue *queue, const Slice *slice) {
+static CuResult launch_slice(CudaQueue *queue, const Slice *slice) {
     CudaContext *context = queue->context;
     const CudaProgram *program = queue->program;
     const Launch *launch = queue->launch;
@@ -35,6 +42,12 @@ static CuResult launch_slice(const CudaQueue *queue, const Slice *slice) {
         LIST_PUSH(NULL, &context->parameters, (void *)&slice->first[axis]);
     uint32_t *alarm = &context->mailbox->alarm;
     LIST_PUSH(NULL, &context->parameters, (void *)&alarm);
+    int64_t blocks = (int64_t)slice->count[0] * slice->count[1] * slice->count[2];
+    queue->receipt = program->gives_receipt && blocks <= MOST_BLOCKS_FOR_A_RECEIPT ? &context->mailbox->receipt : NULL;
+    if (queue->receipt)
+        atomic_store(queue->receipt, 0);
+    if (program->gives_receipt)
+        LIST_PUSH(NULL, &context->parameters, (void *)&queue->receipt);
     return start_blocks(queue, slice->count, program->block);
 }
 
@@ -66,12 +79,26 @@ static CuResult fetch_status(CudaContext *context, Status *status) {
     return result ? result : context->driver.stream_wait(context->work);
 }
 
+/* It is waited for only once, and briefly. After that, or after an alarm, the driver is asked as for any launch. */
+static bool gets_clean_receipt(CudaQueue *queue) {
+    atomic_uint *receipt = queue->receipt;
+    queue->receipt = NULL;
+    for (double deadline = monotonic_seconds() + RECEIPT_SECONDS; !atomic_load(receipt);)
+        if (monotonic_seconds() > deadline)
+            return false;
+    return !queue->context->mailbox->alarm;
+}
+
 /* The work left unawaited is bounded, so that whoever waits for it next need not watch for an interrupt. */
 static QueueState poll_stream(Queue *base, Status *status, Diag *diag) {
     CudaQueue *queue = (CudaQueue *)base;
     CudaContext *context = queue->context;
     if (!queue->foreign && !queue->program->uses_status && context->unawaited_work < base->device->brief_work)
         return QUEUE_IDLE;
+    if (queue->receipt && gets_clean_receipt(queue)) {
+        context->unawaited_work = 1; /* the driver may not have seen the end yet */
+        return QUEUE_IDLE;
+    }
     CuResult result = context->driver.stream_query(context->work);
     context->is_hung = result == CU_ERROR_NOT_READY;
     if (context->is_hung)

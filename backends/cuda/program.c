@@ -65,7 +65,8 @@ Program *cuda_compile(Device *device, const IrKernel *ir, Diag *diag) {
                              .scalar_count = ir->params.count,
                              .vector_count = ir->vector_count,
                              .dynamic_shared_bytes = cuda_dynamic_shared_bytes(ir),
-                             .uses_status = ir_uses_status(ir)};
+                             .uses_status = ir_uses_status(ir),
+                             .gives_receipt = cuda_gives_receipt(ir)};
     Buffer ptx = {0};
     if (!translate((PtxRequest){context->machine, ir}, &ptx, diag) ||
         !load(&context->driver, program, ptx.data, ptx.data + strlen(ptx.data) + 1, diag)) {

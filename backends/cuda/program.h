@@ -11,6 +11,7 @@ typedef struct CudaProgram {
     size_t scalar_count, vector_count;
     unsigned dynamic_shared_bytes;
     bool uses_status; /* otherwise it can neither fail nor run for long */
+    bool gives_receipt;
 } CudaProgram;
 
 enum { CUDA_LOG_BYTES = 4096 };

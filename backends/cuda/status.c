@@ -6,6 +6,7 @@
 #include "backends/llvm/atomic.h"
 
 #include "backends/cuda/assembly.h"
+#include "core/ir/status.h"
 
 /* The fence empties the multiprocessor's cache, so that a plain load sees the flag as it is now. */
 static const char fresh_poll[] = "membar.gl; ld.global.u32 $0, [$1];";
@@ -61,7 +62,7 @@ LLVMValueRef cuda_emit_poll(LlvmUnit *unit, LLVMValueRef flag, bool is_in_loop) 
 }
 
 /* In a function of its own, the atomic makes only a thread that has failed yield. */
-static LLVMValueRef define_claim(LlvmUnit *unit, const IrNode *exchange, LLVMTypeRef pointer) {
+static LLVMValueRef define_claim(LlvmUnit *unit, const IrNode *exchange, LLVMTypeRef pointer, bool has_receipt) {
     LLVMBuilderRef builder = unit->builder;
     LLVMBasicBlockRef caller = LLVMGetInsertBlock(builder);
     LLVMValueRef function = begin_subroutine(unit, claim_name, pointer, 2), one = llvm_int32(unit, 1);
@@ -71,6 +72,8 @@ static LLVMValueRef define_claim(LlvmUnit *unit, const IrNode *exchange, LLVMTyp
     LLVMBuildCondBr(builder, LLVMBuildICmp(builder, LLVMIntNE, before, one, ""), won, end);
     LLVMPositionBuilderAtEnd(builder, won);
     LLVMSetVolatile(LLVMBuildStore(builder, one, LLVMGetParam(function, 1)), true);
+    if (has_receipt) /* which must not reach the host before the alarm */
+        cuda_assembly_statement(unit, "membar.sys;");
     LLVMBuildBr(builder, end);
     LLVMPositionBuilderAtEnd(builder, end);
     LLVMBuildRet(builder, before);
@@ -78,10 +81,33 @@ static LLVMValueRef define_claim(LlvmUnit *unit, const IrNode *exchange, LLVMTyp
     return function;
 }
 
-LLVMValueRef cuda_emit_claim(LlvmUnit *unit, const IrNode *exchange, LLVMValueRef faulted, LLVMValueRef alarm) {
+LLVMValueRef cuda_emit_claim(LlvmUnit *unit, const IrNode *exchange, LLVMValueRef faulted, LLVMValueRef alarm,
+                             bool has_receipt) {
     LLVMValueRef function = LLVMGetNamedFunction(unit->module, claim_name), arguments[] = {faulted, alarm};
     if (!function)
-        function = define_claim(unit, exchange, LLVMTypeOf(faulted));
+        function = define_claim(unit, exchange, LLVMTypeOf(faulted), has_receipt);
     return LLVMBuildCall2(unit->builder, LLVMGlobalGetValueType(function), function, arguments, COUNT_OF(arguments),
                           "");
+}
+
+/* Once all of a block's threads are here, its first one counts the block at $0, where the last of them finds the others
+ * and leaves 0 again. That one sets the receipt at $1. A lone block need not count. */
+static const char sign_receipt[] =
+    "{ .reg .pred signs, counts; .reg .u32 a, b, c, others; bar.sync 0; "
+    "mov.u32 a, %tid.x; mov.u32 b, %tid.y; mov.u32 c, %tid.z; or.b32 a, a, b; or.b32 a, a, c; setp.eq.u32 signs, a, 0; "
+    "mov.u32 a, %nctaid.x; mov.u32 b, %nctaid.y; mov.u32 c, %nctaid.z; mul.lo.u32 a, a, b; mad.lo.u32 others, a, c, "
+    "-1; "
+    "setp.ne.and.u32 counts, others, 0, signs; mov.u32 a, 0; @counts atom.global.inc.u32 a, [$0], others; "
+    "setp.eq.and.u32 signs, a, others, signs; @signs st.volatile.global.u32 [$1], 1; }";
+
+void cuda_emit_receipt(LlvmUnit *unit, LLVMValueRef status, LLVMValueRef receipt) {
+    LLVMBuilderRef builder = unit->builder;
+    LLVMBasicBlockRef signs = llvm_add_block(unit, "signs"), end = llvm_add_block(unit, "end");
+    LLVMBuildCondBr(builder, LLVMBuildIsNull(builder, receipt, ""), end, signs);
+    LLVMPositionBuilderAtEnd(builder, signs);
+    LLVMValueRef words = llvm_int32(unit, sizeof(Status) / sizeof(uint32_t));
+    cuda_assembly_with_pointers(unit, sign_receipt,
+                                LLVMBuildGEP2(builder, llvm_type(unit, IR_INT32, 1), status, &words, 1, ""), receipt);
+    LLVMBuildBr(builder, end);
+    LLVMPositionBuilderAtEnd(builder, end);
 }
