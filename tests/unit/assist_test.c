@@ -56,7 +56,7 @@ static void names_complete_from_the_scope_and_the_cell(void **state) {
     assert_completes(*state, "get_glo", "get_global_id get_global_size ");
     assert_completes(*state, "Hasht", "Hashtbl ");
     assert_completes(*state, "let zebra = 1 in zeb", "zebra ");
-    assert_completes(*state, "Vector.create UI", "UInt8 ");
+    assert_completes(*state, "Vector.create UI", "UInt16 UInt32 UInt8 ");
 }
 
 static void members_complete_after_a_module(void **state) {
