@@ -13,7 +13,7 @@ out=$PWD/build-instrumented/$target
 flags=('-fsanitize=fuzzer,address,undefined' -fno-sanitize-recover=all)
 link=()
 case $target in
-cell) sources=(tests/fuzz/cell.c core/{base,syntax,types}/*.c core/session/assist.c) ;;
+cell) sources=(tests/fuzz/cell.c core/{base,syntax,syntax/habits,types}/*.c core/session/assist.c) ;;
 npy) sources=(tests/fuzz/npy.c core/formats/{npy,npy_header,file,elements}.c) ;;
 message)
     sources=(tests/fuzz/message.c jupyter/{comms,execute,history,message,mime,output,publisher,requests,text}.c

@@ -2,6 +2,9 @@
 #include "core/base/diag.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+static const char HINT_PREFIX[] = "hint: ";
 
 static char *format_text(const char *prefix, const char *format, va_list arguments) {
     Buffer text = {0};
@@ -66,8 +69,19 @@ void diag_note(Diag *diag, const char *format, ...) {
 void diag_hint(Diag *diag, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    LIST_PUSH(NULL, &diag->footnotes, format_text("hint: ", format, arguments));
+    LIST_PUSH(NULL, &diag->footnotes, format_text(HINT_PREFIX, format, arguments));
     va_end(arguments);
+}
+
+void diag_drop_hints(Diag *diag) {
+    size_t kept = 0;
+    for (size_t i = 0; i < diag->footnotes.count; i++) {
+        if (strncmp(diag->footnotes.items[i], HINT_PREFIX, strlen(HINT_PREFIX)) == 0)
+            free(diag->footnotes.items[i]);
+        else
+            diag->footnotes.items[kept++] = diag->footnotes.items[i];
+    }
+    diag->footnotes.count = kept;
 }
 
 void diag_locate(Diag *diag, Span span) {

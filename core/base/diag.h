@@ -33,6 +33,8 @@ void diag_label(Diag *diag, Span span, const char *format, ...) PRINTF_LIKE(3);
 /* A fact, and a way out, below the source lines. */
 void diag_note(Diag *diag, const char *format, ...) PRINTF_LIKE(2);
 void diag_hint(Diag *diag, const char *format, ...) PRINTF_LIKE(2);
+/* Takes back all its hints, when something better is known. */
+void diag_drop_hints(Diag *diag);
 /* Gives a place to a diagnostic that has none. */
 void diag_locate(Diag *diag, Span span);
 /* Leaves `from` empty. */

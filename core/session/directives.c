@@ -4,6 +4,7 @@
 #include "core/formats/file.h"
 #include "core/library/handles.h"
 #include "core/session/state.h"
+#include "core/syntax/habits/habits.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -277,6 +278,7 @@ static CellResult refuse_unknown(const Item *item, Diag *diag) {
     diag_error(diag, item->span, "there is no directive #%s", item->name);
     diag_suggest(diag, &suggestion);
     diag_note(diag, "#help lists the directives");
+    habits_explain(diag, STAGE_SYNTAX);
     return CELL_FAILED;
 }
 

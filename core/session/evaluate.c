@@ -3,9 +3,11 @@
 #include "core/library/data/interact.h"
 #include "core/library/library.h"
 #include "core/session/state.h"
+#include "core/syntax/habits/habits.h"
 #include "core/vm/compile/phrase.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* Of a cell that is one long string: the source, the lexer's buffer, which doubles, and the literal. */
 enum { COPIES_OF_TEXT = 4 };
@@ -57,6 +59,8 @@ static CellResult take_failure(Session *session, Span span, Diag *diag) {
         return CELL_QUIT;
     }
     diag_locate(diag, span);
+    if (diag->title && strcmp(diag->title, "Kernel_error") == 0)
+        habits_explain(diag, STAGE_KERNEL);
     return why == VM_STOP_INTERRUPT ? CELL_INTERRUPTED : CELL_FAILED;
 }
 
@@ -64,6 +68,7 @@ CellResult evaluate_phrase(const Evaluation *evaluation, Item *item) {
     Session *session = evaluation->session;
     if (!checker_check(session->checker, evaluation->arena, item, evaluation->diag)) {
         checker_rollback(session->checker);
+        habits_explain(evaluation->diag, STAGE_TYPES);
         return CELL_FAILED;
     }
     CellResult result = CELL_DONE;
@@ -113,6 +118,7 @@ CellResult evaluate_cell(Session *session, const Cell *cell, bool is_last, Diag 
     memory->arena.watch = &watch;
     ItemList items = {0};
     if (!parse_cell(&memory->arena, memory->source, &items, diag)) {
+        habits_explain(diag, STAGE_SYNTAX);
         destroy_cell_memory(memory);
         return watch_has_stopped(&watch) ? explain_stop(&watch, NO_SPAN, diag) : CELL_FAILED;
     }

@@ -19,11 +19,20 @@ bool token_is_any(const Token *token, const char *const *null_terminated_texts) 
     return false;
 }
 
-/* Pairs each `in` with its `let`. A `let` left over, outside all brackets but `struct`, is a definition. */
-static void mark_definitions(Parser *parser) {
+int token_nesting(const Token *token) {
     static const char *const openers[] = {"(",    "[", "[|",    "[%", "[@",     "[@@",
                                           "[@@@", "{", "begin", "do", "struct", NULL};
     static const char *const closers[] = {")", "]", "|]", "}", "end", "done", NULL};
+    return token->kind == TOKEN_FIXED ? token_is_any(token, openers) - token_is_any(token, closers) : 0;
+}
+
+bool token_ends_operand(const Token *token) {
+    return token->kind == TOKEN_NAME || token->kind == TOKEN_CAPITAL || token->kind == TOKEN_LITERAL ||
+           token_is(token, "true") || token_is(token, "false") || token_nesting(token) < 0;
+}
+
+/* Pairs each `in` with its `let`. A `let` left over, outside all brackets but `struct`, is a definition. */
+static void mark_definitions(Parser *parser) {
     Token **open = memory_alloc(parser->tokens.count * sizeof *open);
     size_t count = 0;
     for (Token *token = parser->tokens.items; token < parser->tokens.items + parser->tokens.count; token++) {
@@ -35,12 +44,12 @@ static void mark_definitions(Parser *parser) {
         if (token_is(token, "let") || token->kind == TOKEN_LET_OPERATOR) {
             token->is_definition = !top || top->is_definition || token_is(top, "struct");
             open[count++] = token;
-        } else if (token_is_any(token, openers)) {
+        } else if (token_nesting(token) > 0) {
             open[count++] = token;
-        } else if (top && token_is(token, "in") && !token_is_any(top, openers)) {
+        } else if (top && token_is(token, "in") && token_nesting(top) == 0) {
             open[--count]->is_definition = false;
-        } else if (token_is_any(token, closers)) {
-            while (count > 0 && !token_is_any(open[--count], openers))
+        } else if (token_nesting(token) < 0) {
+            while (count > 0 && token_nesting(open[--count]) == 0)
                 continue;
         }
     }

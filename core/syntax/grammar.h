@@ -6,6 +6,10 @@
 
 #include "core/syntax/lexer.h"
 
+#define COMMENT_HINT "comments are written (* like this *)"
+#define FOR_HINT "a loop is written `for i = 0 to n - 1 do ... done`"
+#define KERNEL_HINT "a kernel is defined as `let%kernel k x y = ...`"
+
 typedef struct Parser {
     Arena *arena;
     Diag *diag;
@@ -30,6 +34,9 @@ void parser_open(Parser *parser, Arena *arena, Source *source, Diag *diag);
 bool parser_close(Parser *parser);
 bool token_is(const Token *token, const char *text);
 bool token_is_any(const Token *token, const char *const *null_terminated_texts);
+/* 1 for an opening bracket, `begin`, `do` or `struct`; -1 for what closes one; else 0. */
+int token_nesting(const Token *token);
+bool token_ends_operand(const Token *token);
 bool parser_at(const Parser *parser, const char *text);
 bool parser_at_end(const Parser *parser);
 const Token *parser_peek(const Parser *parser, size_t ahead);

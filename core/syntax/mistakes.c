@@ -51,33 +51,9 @@ static const struct {
     {"constraint", FEATURE_TYPE_CONSTRAINTS},
 };
 
-static const char COMMENT_HINT[] = "comments are written (* like this *)";
-static const char FOR_HINT[] = "a loop is written `for i = 0 to n - 1 do ... done`";
 static const char TYPE_HINT[] = "a type is in lower case, as in `(v : float32 vector)`; Float32 is a vector's kind";
 static const char BRACES_HINT[] =
     "braces hold a record, as in `{ x = 1; y = 2 }`; statements go between `begin` and `end`";
-
-/* Signs of another language, looked for on the line of an error. */
-static const struct {
-    const char *text, *hint;
-} habits[] = {
-    {"//", COMMENT_HINT},
-    {"/*", COMMENT_HINT},
-    {"def", "a function is defined as `let f x y = ...`"},
-    {"void", "a function is defined as `let f x y = ...`"},
-    {"__global__", "a kernel is defined as `let%kernel k x y = ...`"},
-    {"lambda", "an anonymous function is written `fun x -> ...`"},
-    {"=>", "the arrow is written `->`"},
-    {"elif", "write `else if`"},
-    {"elsif", "write `else if`"},
-    {"return", "there is no `return`: a function gives the value of its last expression"},
-    {"import", "modules need no import: write `List.map`, or `open List`"},
-    {"var", "a name is defined as `let x = ...`"},
-    {"const", "a name is defined as `let x = ...`"},
-    {"++", "add one to a reference with `incr x`"},
-    {"+=", "update a reference with `x := !x + 1`"},
-    {"range", FOR_HINT},
-};
 
 /* By what was expected and found; NULL stands for anything. The first row that fits is used. */
 static const struct {
@@ -168,14 +144,6 @@ static const Token *first_of_line(const Parser *parser) {
     return first;
 }
 
-static const char *find_habit(const Parser *parser, const Token *found) {
-    for (const Token *token = first_of_line(parser); token <= found; token++)
-        for (size_t i = 0; i < COUNT_OF(habits); i++)
-            if (token_is(token, habits[i].text))
-                return habits[i].hint;
-    return NULL;
-}
-
 static const char *find_slip(const char *wanted, const Token *found) {
     for (size_t i = 0; i < COUNT_OF(slips); i++)
         if ((!slips[i].wanted || strcmp(slips[i].wanted, wanted) == 0) &&
@@ -200,9 +168,6 @@ static const char *find_hint(Parser *parser, const char *wanted, const Token *op
     if (is_keyword_as_name(parser))
         return arena_printf(parser->arena, "`%s` is a keyword and cannot be a name; `%s_` can", found->text,
                             found->text);
-    const char *habit = find_habit(parser, found);
-    if (habit)
-        return habit;
     if (opener && token_is(opener, "for"))
         return FOR_HINT;
     static const char *const heads[] = {"if", "while", "match", "{", NULL};
@@ -216,15 +181,13 @@ static const char *find_hint(Parser *parser, const char *wanted, const Token *op
 
 /* A store's target has been read as more arguments for the line before. */
 static void check_store_follows_semicolon(Parser *parser) {
-    static const char *const closers[] = {")", "]", "|]", "}", "end", "true", "false", NULL};
     const Token *first = first_of_line(parser);
     if (!parser_at(parser, "<-") || first == parser->tokens.items || first == parser->token)
         return;
     const Token *last = first - 1;
     Span store = span_join(first->span, parser->token->span);
-    if ((last->kind == TOKEN_NAME || last->kind == TOKEN_CAPITAL || last->kind == TOKEN_LITERAL ||
-         token_is_any(last, closers)) &&
-        first->kind == TOKEN_NAME && parser_fail(parser, last->span, "expected `;` after this"))
+    if (token_ends_operand(last) && first->kind == TOKEN_NAME &&
+        parser_fail(parser, last->span, "expected `;` after this"))
         diag_label(parser->diag, store, "without it, this continues the line before");
 }
 

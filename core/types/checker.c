@@ -107,6 +107,8 @@ bool checker_check(Checker *checker, Arena *cell, Item *item, Diag *diag) {
         type_undo(infer, 0);
         return false;
     }
+    if (!in_library(infer))
+        warn_of_misleading_indentation(infer, item);
     for (size_t i = 0; !in_library(infer) && i < infer->warnings.count; i++)
         checker->sink->warn(checker->sink, &infer->warnings.items[i]);
     return true;

@@ -38,6 +38,10 @@ bool explain_kernel_only_let(Infer *infer, const Let *let);
 void warn_of_discarded_value(Infer *infer, const Expr *statement, Type *type);
 void warn_of_unerasable_label(Infer *infer, const Expr *function, Type *type);
 
+/* indentation.c */
+
+void warn_of_misleading_indentation(Infer *infer, const Item *item);
+
 /* unbound.c: a name means nothing. */
 
 bool explain_unbound(Infer *infer, Space space, const Path *path);

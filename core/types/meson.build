@@ -6,6 +6,7 @@ engine_sources += files(
   'coverage.c',
   'declare.c',
   'elaborate.c',
+  'indentation.c',
   'infer_apply.c',
   'infer_data.c',
   'infer_expr.c',

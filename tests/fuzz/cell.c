@@ -2,6 +2,7 @@
  *
  * Making a session costs more than checking a cell, so one serves many inputs, which see each other's definitions. */
 #include "core/session/state.h"
+#include "core/syntax/habits/habits.h"
 #include "tests/fuzz/target.h"
 
 #include <stdlib.h>
@@ -40,6 +41,7 @@ static void check_phrase(Checker *checker, Arena *arena, Item *item) {
         print_answers(checker, arena, item);
     } else {
         checker_rollback(checker);
+        habits_explain(&diag, STAGE_TYPES);
         render(NULL, &diag);
     }
     diag_clear(&diag);
@@ -49,6 +51,7 @@ static void check_cell(Checker *checker, Arena *arena, Source *source) {
     ItemList items = {0};
     Diag diag = {0};
     if (!parse_cell(arena, source, &items, &diag)) {
+        habits_explain(&diag, STAGE_SYNTAX);
         render(NULL, &diag);
         diag_clear(&diag);
         return;

@@ -47,7 +47,7 @@ this function still needs 1 argument: int
 a call that is an argument needs brackets
 a negative argument needs brackets
 call it by adding ()
-a `;` is missing before it
+expected `;` after this
 a type would have to contain itself
 this pattern matches string, but int was expected
 which is less general
