@@ -3,8 +3,11 @@
 A pattern is a function that declares its vectors and scalars on a Case, and returns the lines of the kernel's body.
 """
 
-from patterns import atomics, blocks, indices, layouts, loops, masks, small_integers, warps
-from patterns.case import PRELUDE, Case
+from patterns import atomics, blocks, indices, layouts, loops, masks, small_integers, tables, warps
+from patterns.case import PRELUDE as COMMON_PRELUDE
+from patterns.case import Case
+
+PRELUDE = COMMON_PRELUDE + tables.PRELUDE
 
 WEIGHTS = {
     loops.counting: 4,
@@ -27,6 +30,10 @@ WEIGHTS = {
     masks.logic: 1.5,
     atomics.deposit: 2,
     atomics.append: 1,
+    tables.lookup: 4,
+    tables.stepped: 1,
+    tables.shapes: 1.5,
+    tables.parameters: 1.5,
     blocks.network: 5,
     blocks.halo: 1.5,
     warps.shared_condition: 3,

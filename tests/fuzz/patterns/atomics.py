@@ -15,7 +15,7 @@ def deposit(case: Case) -> list[str]:
     lines = []
     for name in ("grid", "other_grid")[: case.pick(1, 1, 2)]:
         type = case.e.any_type()
-        operation = "add" if type in FLOATS else case.pick("add", *SHARED_ATOMICS)
+        operation = case.pick("add", *(SHARED_ATOMICS[:4] if type in FLOATS else SHARED_ATOMICS))
         case.output(name, type, cells, f"Vector.create {KINDS[type]}" if type in FLOATS else "")
         # Quarters add exactly, and so in any order.
         value = f"(float {case.e.below(case.scope('k'), 16, 1)} *. 0.25 -. 1.0)"
@@ -26,6 +26,11 @@ def deposit(case: Case) -> list[str]:
         update = case.guarded([case.e.condition(case.scope("k"), 1)] if case.chance(0.3) else [], update)
         lines += case.loop("k", "0", case.pick("0", "1", "3", "(g land 1)"), update)
     noise = case.noise()
+    if case.chance(0.3):
+        # Each thread exchanges an element of its own, so it is known what it gets.
+        type = case.e.any_type()
+        case.output("slots", type, "n", f"(fun n -> make_plane make_{type} (1, n))")
+        noise.append(case.mix(f"atomic_exch slots (0, g) {case.e.of(case.scope(), type, 1)}", type))
     return case.over(["n"], (case.hashing("n", noise) if noise else []) + lines)
 
 

@@ -58,6 +58,9 @@ class Case:
         self.e = Expressions(self.random, self.numbers, maths_left=1)
         self.vectors: dict[str, Vector] = {}
         self.scalars: dict[str, Sequence[int]] = {}
+        self.structures: dict[str, str] = {}  # further parameters, each with its argument
+        self.definitions: list[str] = []  # that the kernel captures
+        self.changes: list[str] = []  # statements before each launch
         self.sizes = ""  # the labels of the launch
         self.names = 0
         self.may_fault = self.chance(0.3)
@@ -216,10 +219,11 @@ class Case:
         vectors = {name: vector for name, vector in self.vectors.items() if name in words}
         passed = [name for name in self.scalars if name in words]
         parameters = [f"({name} : {vector.type} vector)" for name, vector in vectors.items()]
-        parameters += [f"({name} : int32)" for name in passed]
+        parameters += [f"({name} : int32)" for name in passed] + list(self.structures)
         launches = [", ".join([str(i), *(str(values[i]) for values in self.scalars.values())]) for i in range(LAUNCHES)]
         text = [
             f'let () = Printf.printf "case {self.seed}\\n%!"',
+            *self.definitions,
             f"let%kernel fuzzed {' '.join(parameters)} =",
             body,
             f"let () = [({'); ('.join(launches)})] |> List.iter (fun ({', '.join(['launch', *self.scalars])}) ->",
@@ -228,7 +232,8 @@ class Case:
             alias = f"if launch = 1 then {vector.twin_of} else " if vector.twin_of in vectors else ""
             text.append(f"  let {name} = {alias}{vector.maker} ({vector.length}) in")
         text += [
-            f"  match fuzzed {self.sizes} {' '.join([*vectors, *passed])} with",
+            *indent(self.changes),
+            f"  match fuzzed {self.sizes} {' '.join([*vectors, *passed, *self.structures.values()])} with",
             '  | exception Kernel_fault report -> Printf.printf "fault %S\\n" report',
             "  | () ->",
             *(
