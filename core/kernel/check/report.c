@@ -97,8 +97,10 @@ void kcheck_explain_function(KType *type, Diag *diag) {
     if (has_tuple)
         diag_hint(diag, "arguments follow the function without commas, as in `%s a b`", callable->name);
     else if (is_atomic(callable))
-        diag_hint(diag, "an atomic takes the vector and the index apart, and then its value, as in `atomic_add v i x` "
-                        "or `atomic_add v (r, c) x`");
+        diag_hint(
+            diag,
+            "an atomic takes the vector and the index apart, and then its value, as in `ignore (atomic_add v i x)` "
+            "or `ignore (atomic_add v (r, c) x)`");
     else if (callable->intrinsic.row && strncmp(callable->intrinsic.row->type, "unit", strlen("unit")) == 0)
         diag_hint(diag, "call it as `%s ()`", callable->name);
     else

@@ -52,7 +52,7 @@ a list of arguments is for Execute.run
 (* warning {|
 `!` reads a mutable local, and does not negate a bool
 `!` reads a mutable local, and does not negate a bool
-an atomic takes the vector and the index apart, and then its value, as in `atomic_add v i x`
+an atomic takes the vector and the index apart, and then its value, as in `ignore (atomic_add v i x)`
 atomic_cas takes 4 arguments, and has been given 3
 this compares two values, and does nothing with the answer
 this compares two values, and does nothing with the answer
