@@ -155,7 +155,9 @@ def search_loop(case: Case, depth: int) -> list[str]:
         go = f"if {j} >= {limit} then -1 else if {found} then {j} else ({seen} {again})"
         return [f"(let rec go {j} = {go} in let last = go ({first}) in h := !h + last);"]
     start, going, stop, resume = case.pick(
-        ("true", f"!{flag}", "false", "true"), ("false", f"not !{flag}", "true", "false"), ("0", f"!{flag} = 0", "2", "0")
+        ("true", f"!{flag}", "false", "true"),
+        ("false", f"not !{flag}", "true", "false"),
+        ("0", f"!{flag} = 0", "2", "0"),
     )
     tests = [going, f"{at} < {limit}", *([f"input32.({at} land 63) land 31 <> 0"] if case.chance(0.4) else [])]
     case.random.shuffle(tests)

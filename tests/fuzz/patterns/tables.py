@@ -125,7 +125,9 @@ def stepped(case: Case) -> list[str]:
     case.scalar("n", (1, 33, 100, 200))
     rows, columns = case.pick(1, 2, 3, 9), case.pick(1, 2, 4)
     steps = "; ".join(str(case.random.randrange(columns)) for _ in range(rows))
-    matrix = case.pick(f"Array.make_matrix {rows} {columns} g", f"Array.init_matrix {rows} {columns} (fun r c -> r - g * c)")
+    matrix = case.pick(
+        f"Array.make_matrix {rows} {columns} g", f"Array.init_matrix {rows} {columns} (fun r c -> r - g * c)"
+    )
     update = [f"m.(k).(steps.(k)) <- m.({case.pick('0', f'g mod {rows}', 'k')}).(g mod {columns}) * 3 + k;"]
     lines = [f"let steps = [| {steps} |] and m = {matrix} in", *case.loop("k", "0", str(rows - 1), update)]
     return case.over_row([*lines, f"Array.iter (Array.iter (fun x -> {case.mix('x')} ())) m;", *case.noise()])
