@@ -1,4 +1,4 @@
-"""What tables cost: loads, private memory, compilations and hidden vectors."""
+"""What tables cost: loads, private memory, compilations and hidden vectors. And float atomics as PTX."""
 
 import pytest
 from dumps import run_dumped
@@ -61,3 +61,13 @@ def test_a_table_compiles_anew_only_when_its_lengths_change(isarek):
 def test_a_table_past_the_limit_is_refused_at_once(isarek):
     code = "let () = let t = Array.make 100_000 (Array.make 100_000 0) in ignore [%kernel fun v -> v.(0) <- t.(1).(1)]"
     assert "a table holds at most 16777216 values, but t has more" in isarek.refusal(code)
+
+
+def test_guarded_float_atomics_compile_for_cuda(isarek):
+    code = """
+    let%kernel k (v : float64 vector) (w : float32 vector) =
+      w.(1) <- atomic_exch w 0 (Float64.to_float32 (atomic_max v (0, 1) 1.0))
+    let () = print_string (Kernel.source "ptx" k)
+    """
+    ptx = isarek.output(code)
+    assert "cas.b64" in ptx and "exch.b32" in ptx

@@ -226,6 +226,7 @@ static LLVMValueRef emit_access(Emitter *emitter, const IrNode *node) {
     LLVMBuildCondBr(builder, emitter->values[node->guard->id], access, after);
     move_to(emitter, access);
     LLVMValueRef value = emit_plain_access(emitter, node);
+    access = LLVMGetInsertBlock(builder);
     LLVMBuildBr(builder, after);
     move_to(emitter, after);
     if (!value)

@@ -85,6 +85,8 @@ typedef struct IrMemory {
     size_t field_count;
     /* Set by ir_finish. An atomic both reads and writes. */
     bool is_read, is_written, has_atomics;
+    /* Likewise: a private array is used, or cleared again, other than in the rest of the block that clears it. */
+    bool escapes;
 } IrMemory;
 
 /* How far a value is the same among the threads of a block that compute it; of a branch or loop, how far they take

@@ -67,8 +67,29 @@ Lanes storage_index(const Access *access) {
     return result;
 }
 
-/* Inactive lanes are cleared too: they are outside the array's scope. */
+static void clear_active_lanes(Emitter *emitter, const IrMemory *memory) {
+    LLVMBuilderRef builder = emitter->builder;
+    int lanes = emitter->gang->lanes;
+    LLVMTypeRef type = llvm_type(emitter->unit, memory->type, lanes);
+    Sweep sweep = sweep_begin(emitter, emit_int(emitter, 0), emit_int(emitter, memory->length), 1);
+    FOR_EACH_PART (emitter, gang_varying(emitter->gang), row, column) {
+        LLVMValueRef address =
+            emit_element(emitter, array_of_part(emitter, memory, row, column), sweep.counter, memory->stride * lanes);
+        LLVMValueRef old = LLVMBuildLoad2(builder, type, address, "");
+        LLVMSetAlignment(old, memory->stride);
+        LLVMValueRef cleared =
+            LLVMBuildSelect(builder, mask_part(emitter, emitter->mask, row, column), LLVMConstNull(type), old, "");
+        LLVMSetAlignment(LLVMBuildStore(builder, cleared, address), memory->stride);
+    }
+    sweep_end(emitter, &sweep);
+}
+
+/* Inactive lanes are outside the array's scope, and are cleared too; unless they may have left a loop with it. */
 void storage_clear(Emitter *emitter, const IrMemory *memory) {
+    if (memory->escapes && emitter->mask) {
+        clear_active_lanes(emitter, memory);
+        return;
+    }
     LLVMValueRef bytes = llvm_int64(emitter->unit, (int64_t)memory->length * memory->stride * emitter->gang->lanes);
     FOR_EACH_PART (emitter, gang_varying(emitter->gang), row, column)
         LLVMBuildMemSet(emitter->builder, array_of_part(emitter, memory, row, column),

@@ -1,6 +1,8 @@
 /* Finishing a kernel: numbering it, and summarising it for the runtime and the back ends. */
 #include "core/ir/analysis/finish.h"
 
+#include <stdlib.h>
+
 static void number_block(IrKernel *kernel, const IrBlock *block) {
     for (size_t i = 0; i < block->count; i++) {
         IrNode *node = block->items[i];
@@ -38,6 +40,24 @@ static void summarise_node(void *context, IrNode *node) {
     }
 }
 
+/* `scopes` has, by memory id, the block that cleared each array, until that block ends. */
+static void find_escapes(const IrBlock **scopes, const IrBlock *block) {
+    for (size_t i = 0; i < block->count; i++) {
+        const IrNode *node = block->items[i];
+        find_escapes(scopes, &node->other);
+        find_escapes(scopes, &node->body);
+        if (!node->memory || node->memory->space != IR_PRIVATE)
+            continue;
+        const IrBlock **scope = &scopes[node->memory->id];
+        node->memory->escapes |= node->op == IR_CLEAR ? *scope && *scope != block : !*scope;
+        if (node->op == IR_CLEAR)
+            *scope = block;
+    }
+    for (size_t i = 0; i < block->count; i++)
+        if (block->items[i]->op == IR_CLEAR)
+            scopes[block->items[i]->memory->id] = NULL;
+}
+
 static void summarise(IrKernel *kernel) {
     kernel->has_loops = kernel->has_barriers = kernel->has_warp_ops = kernel->has_fences = false;
     kernel->has_checks = kernel->has_prints = kernel->has_float64 = false;
@@ -47,12 +67,17 @@ static void summarise(IrKernel *kernel) {
     kernel->shared_bytes = kernel->private_bytes = 0;
     for (size_t i = 0; i < kernel->memories.count; i++) {
         IrMemory *memory = kernel->memories.items[i];
-        memory->is_read = memory->is_written = memory->has_atomics = false;
+        memory->is_read = memory->is_written = memory->has_atomics = memory->escapes = false;
         size_t bytes = (size_t)memory->length * memory->stride;
         kernel->shared_bytes += memory->space == IR_SHARED ? bytes : 0;
         kernel->private_bytes += memory->space == IR_PRIVATE ? bytes : 0;
     }
     ir_walk(&kernel->body, summarise_node, kernel);
+    if (kernel->private_bytes > 0) {
+        const IrBlock **scopes = memory_alloc(kernel->memories.count * sizeof *scopes);
+        find_escapes(scopes, &kernel->body);
+        free(scopes);
+    }
 }
 
 /* Two unrelated multiply-and-fold hashes, so that a collision in the program cache is out of the question. */

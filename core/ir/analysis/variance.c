@@ -52,7 +52,7 @@ static IrVariance variance_of(Analysis *analysis, const IrNode *node) {
     case IR_SET: store_into(analysis, &analysis->locals[node->args[0]->id], operands); return operands;
     case IR_CLEAR:
         assert(node->memory);
-        analysis->arrays[node->memory->id].depth = analysis->controls.count;
+        analysis->arrays[node->memory->id].depth = node->memory->escapes ? 0 : analysis->controls.count;
         return IR_UNIFORM;
     case IR_LOAD: return array ? MAX(operands, array->variance) : operands;
     case IR_STORE:

@@ -13,7 +13,6 @@
 
 typedef struct Array {
     bool stays;             /* in memory alone */
-    const IrBlock *scope;   /* while it is being examined: the block that cleared it, if that has not ended */
     uint32_t unknown_loads; /* at indices that are not constants */
     uint32_t unknown_stores;
     IrNode **elements;
@@ -25,28 +24,17 @@ typedef struct Scalariser {
     Array *arrays; /* by memory id */
 } Scalariser;
 
-/* Variables are declared where the array is cleared, so every access must be within the scope of that. */
-static void examine_block(Array *arrays, const IrBlock *block) {
-    for (size_t i = 0; i < block->count; i++) {
-        const IrNode *node = block->items[i];
-        examine_block(arrays, &node->other);
-        examine_block(arrays, &node->body);
-        if (!node->memory)
-            continue;
-        Array *array = &arrays[node->memory->id];
-        if (node->op == IR_CLEAR) {
-            array->stays |= array->scope && array->scope != block;
-            array->scope = block;
-        } else if (!array->scope || node->op == IR_ATOMIC) {
-            array->stays = true;
-        } else if (node->args[0]->op != IR_CONST) {
-            array->unknown_loads += node->op == IR_LOAD;
-            array->unknown_stores += node->op == IR_STORE;
-        }
+static void examine_access(void *arrays, IrNode *node) {
+    if (!node->memory || node->op == IR_CLEAR)
+        return;
+    Array *array = &((Array *)arrays)[node->memory->id];
+    /* Variables are declared where the array is cleared, so every access must be within the scope of that. */
+    if (node->memory->escapes || node->op == IR_ATOMIC) {
+        array->stays = true;
+    } else if (node->args[0]->op != IR_CONST) {
+        array->unknown_loads += node->op == IR_LOAD;
+        array->unknown_stores += node->op == IR_STORE;
     }
-    for (size_t i = 0; i < block->count; i++)
-        if (block->items[i]->op == IR_CLEAR)
-            arrays[block->items[i]->memory->id].scope = NULL;
 }
 
 static bool is_affordable(const IrMemory *memory, const Array *array, const IrTarget *target) {
@@ -122,7 +110,7 @@ static void drop_unused_arrays(IrKernel *kernel) {
 
 IrKernel *pass_scalarise(Arena *arena, IrKernel *kernel, const IrTarget *target) {
     Scalariser scalariser = {.target = target, .arrays = ARENA_ARRAY(arena, Array, kernel->memories.count)};
-    examine_block(scalariser.arrays, &kernel->body);
+    ir_walk(&kernel->body, examine_access, scalariser.arrays);
     for (size_t i = 0; i < kernel->memories.count; i++)
         scalariser.arrays[i].stays |= !is_affordable(kernel->memories.items[i], &scalariser.arrays[i], target);
     rewrite_begin(&scalariser.rewriter, arena, kernel, scalarise_node);

@@ -49,8 +49,8 @@ static int32_t constant_size(Lower *lower, const Term *term, const IrNode *size)
         refuse_size(lower, span, size);
     int32_t length = (int32_t)bits, least = term->is_filling ? 0 : 1;
     if (length < least && !lower->request->is_trial)
-        lower_fail(lower, span, "an array has at least %d element%s, but this size is %d", least, least ? "" : "s",
-                   length);
+        lower_fail(lower, span, "%s, but this size is %d",
+                   least ? "an array has at least 1 element" : "an array's size cannot be negative", length);
     return MAX(length, least);
 }
 

@@ -44,6 +44,15 @@ let fresh_in_each_iteration i =
   done;
   !total
 
+(* Threads leave these loops at different iterations, each with the array that it made last. *)
+exception Carried of int array
+let out_of_a_loop i =
+  let rec last k = let pair = [| k; 2 * k |] in if k >= i mod 5 then pair else last (k + 1) in
+  try
+    for k = 0 to 3 do let pair = Array.make 2 k in if k = i then raise (Carried pair) done;
+    digest (last 0)
+  with Carried pair -> digest pair
+
 let library i =
   let a = Array.init 7 (fun k -> (k + 3) * (i + 5) mod 11) in
   let sorted = Array.copy a and stable = Array.mapi (fun k x -> (x / 4, k)) a in
@@ -69,6 +78,7 @@ let () =
       ("two names", two_names, Parallel.init Int32 24 two_names);
       ("matrices", matrices, Parallel.init Int32 24 matrices);
       ("iterations", fresh_in_each_iteration, Parallel.init Int32 24 fresh_in_each_iteration);
+      ("out of a loop", out_of_a_loop, Parallel.init Int32 24 out_of_a_loop);
       ("library", library, Parallel.init Int32 24 library);
       ("records", records, Parallel.init Int32 24 records) ]
 (* stdout {|
@@ -76,6 +86,7 @@ literals true
 two names true
 matrices true
 iterations true
+out of a loop true
 library true
 records true
 |} *)
