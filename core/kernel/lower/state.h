@@ -281,7 +281,7 @@ void lower_note_capacity(Lower *lower, const IrNode *length, int32_t capacity);
 
 /* table.c */
 Row lower_host_table(Lower *lower, Input source, const Outline *outline, KType *type, const char *name);
-Row lower_constant_table(Lower *lower, const Term *literal, const Row *elements);
+Row lower_constant_table(Lower *lower, const Term *term, const Row *elements);
 /* After this, no later literal joins the store. It does nothing to any other store. */
 void lower_close_table(Lower *lower, Store *store);
 /* Of a store that has an owner. */

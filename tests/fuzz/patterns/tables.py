@@ -111,11 +111,11 @@ def lookup(case: Case) -> list[str]:
             "(let either = if g mod 3 = 0 then first else second in if Array.length either * Array.length first > 0"
             f" then either.{index_into(case, 'either')} <- first.{index_into(case, 'first')});"
         )
+    switching = [reading(case, form, "!current"), "if k = 1 then current := second;"]
     lines += case.pick(
         [reading(case, form, "second")],
         [reading(case, form, "(if g land 2 = 0 then first else second)")],
-        ["let current = ref first in"]
-        + case.loop("k", "0", "g land 3", [reading(case, form, "!current"), "if k = 1 then current := second;"]),
+        ["let current = ref first in", *case.loop("k", "0", "g land 3", switching)],
     )
     return case.over_row(lines + case.noise())
 
@@ -128,6 +128,8 @@ def stepped(case: Case) -> list[str]:
     matrix = case.pick(
         f"Array.make_matrix {rows} {columns} g", f"Array.init_matrix {rows} {columns} (fun r c -> r - g * c)"
     )
+    if case.chance(0.3):
+        matrix = f"(let rec last g = let m = {matrix} in if g land 3 = 3 then m else last (g + 1) in last g)"
     update = [f"m.(k).(steps.(k)) <- m.({case.pick('0', f'g mod {rows}', 'k')}).(g mod {columns}) * 3 + k;"]
     lines = [f"let steps = [| {steps} |] and m = {matrix} in", *case.loop("k", "0", str(rows - 1), update)]
     return case.over_row([*lines, f"Array.iter (Array.iter (fun x -> {case.mix('x')} ())) m;", *case.noise()])
