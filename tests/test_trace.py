@@ -1,4 +1,4 @@
-"""The text form of Kernel.trace. tests/jupyter/test_trace.py has the picture."""
+"""The text form of Kernel.trace. tests/jupyter/test_trace_picture.py has the picture."""
 
 import pytest
 

@@ -88,7 +88,8 @@ void table_html(const Table *table, Buffer *out) {
         buffer_puts(out, "</div>");
     }
     Column *columns = measure_columns(table);
-    buffer_puts(out, "<table style=\"text-align:right;margin-left:0\"><thead>");
+    buffer_printf(out, "<table style=\"text-align:right;margin-left:0%s\"><thead>",
+                  table->has_code ? ";white-space:nowrap" : "");
     for (size_t first = 0; first < table->cells.count; first += table->column_count) {
         append_row(table, columns, first, out);
         if (first == 0)

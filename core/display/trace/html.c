@@ -13,7 +13,7 @@ enum { THREADS_IN_A_ROW = 32, MAX_STRIPES = 4, MAX_LISTED_ACCESSES = 6, MAX_LINE
 /* Text takes the page's colour, and greys are translucent, so that both themes suit. */
 static const char *const rules[] = {
     "{font-size:12px;line-height:1.5;margin-bottom:1em}",
-    " .thread, .isarek-trace td{font:11px/20px monospace;text-align:center!important;border-radius:3px;color:#111;"
+    " .thread, .isarek-trace td{font:var(--font)/20px monospace;text-align:center!important;border-radius:3px;color:#111;"
     "box-sizing:border-box;min-width:var(--cell);padding:0 2px!important;white-space:nowrap}",
     " .thread{display:inline-block;margin:0 2px 2px 0;cursor:pointer}",
     " .thread.first{margin-left:12px}",
@@ -26,11 +26,11 @@ static const char *const rules[] = {
     " th.title{font:inherit;opacity:1;text-align:left!important;min-width:var(--title)}",
     " td.gap{border:1px dashed #8889!important;line-height:18px}",
     " td.wrong{background:#d61f2c!important;color:#fff;font-weight:bold}",
-    " .panel{border-top:1px solid #8885;margin-top:5px;padding-top:2px;overflow-x:auto}",
-    " .panel>b{display:block;font-weight:normal;font-style:italic;opacity:.75}",
+    " .phase{border-top:1px solid #8885;margin-top:5px;padding-top:2px;overflow-x:auto}",
+    " .phase>b{display:block;font-weight:normal;font-style:italic;opacity:.75}",
     " .code{display:flex;gap:2em;margin-top:4px;font:12px/17px monospace;white-space:pre;overflow:hidden}",
     " .code>div:first-child{opacity:.75}",
-    " .thread:hover~.panel td{opacity:.2}",
+    " .thread:hover~.phase td{opacity:.2}",
 };
 
 void trace_html_style(size_t thread_count, Buffer *out) {
@@ -54,7 +54,7 @@ static void write_colour(const TraceLayout *layout, size_t thread, Buffer *out) 
 static void write_threads(const TraceLayout *layout, Buffer *out) {
     const TraceThread *threads = layout->threads.items;
     bool is_one_block = threads[0].block == threads[layout->threads.count - 1].block;
-    bool keeps_rows = is_one_block && layout->launch->block[0] >= 8;
+    bool keeps_rows = is_one_block && layout->launch->block[0] >= 4;
     for (size_t n = 0, in_row = 0; n < layout->threads.count; n++, in_row++) {
         bool starts_block = n > 0 && threads[n].block != threads[n - 1].block;
         bool starts_row = n > 0 && threads[n].position[0] == 0;
@@ -227,7 +227,7 @@ static void write_row(TraceLayout *layout, const TraceGrid *grid, size_t row, Bu
 
 /* Single rows share a table, where their elements line up. Other grids stand side by side. */
 static void write_panel(TraceLayout *layout, const TracePanel *panel, Buffer *out) {
-    buffer_puts(out, "<div class=\"panel\">");
+    buffer_puts(out, "<div class=\"phase\">");
     if (panel->heading)
         buffer_printf(out, "<b>%s</b>", panel->heading);
     for (size_t first = 0, end = 0; first < panel->grids.count; first = end) {
@@ -260,12 +260,13 @@ static size_t longest_title(const TraceLayout *layout) {
     return longest;
 }
 
-/* The classes keep MathJax from typesetting what lies between two dollar signs. */
+/* The classes keep MathJax from typesetting what lies between two dollar signs. Three digits get a smaller font, so
+ * that a warp still fits across a notebook. */
 void trace_html(TraceLayout *layout, Buffer *out) {
     buffer_printf(out,
-                  "<div class=\"isarek-trace tex2jax_ignore mathjax_ignore\" style=\"--cell:%zupx;--title:%zuch\">"
-                  "<div style=\"margin-bottom:4px\"><b>",
-                  MAX(26, 7 * layout->label_width + 12), longest_title(layout));
+                  "<div class=\"isarek-trace tex2jax_ignore mathjax_ignore\" "
+                  "style=\"--font:%dpx;--cell:%zupx;--title:%zupx\"><div style=\"margin-bottom:4px\"><b>",
+                  layout->label_width < 3 ? 11 : 10, 6 * MAX(layout->label_width, 3) + 5, 7 * longest_title(layout));
     escape_markup(layout->heading, out);
     buffer_puts(out, "</b>");
     for (size_t i = 0; i < layout->notes.count; i++)

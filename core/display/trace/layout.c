@@ -233,7 +233,7 @@ static TraceGrid make_grid(TraceLayout *layout, const TraceArray *array, const E
     TraceGrid grid = {.array = array,
                       .title = arena_printf(arena, "%s %s", array->name, first ? verbs[first->verb] : "untouched"),
                       .lines = list_lines(layout, entries, count),
-                      .first_node = UINT32_MAX,
+                      .first = first,
                       .width = row_width(layout->launch, array, wrap)};
     if (first && array->is_shared && !shows_one_block(layout->launch))
         grid.title = arena_printf(arena, "%s in block %s", grid.title,
@@ -246,18 +246,26 @@ static TraceGrid make_grid(TraceLayout *layout, const TraceArray *array, const E
         if (cell)
             add_to_cell(layout, cell, entries[i].access);
         outside += !cell;
-        grid.first_node = MIN(grid.first_node, entries[i].access->node);
     }
     if (outside > 0 || (count == 0 && (size_t)array->length > grid.rows.count * grid.columns.count))
         grid.title = arena_printf(arena, "%s, in part", grid.title);
     return grid;
 }
 
-/* Grids stand in the order of the kernel's text. */
+/* Grids stand in the order of their first accesses. Operands are evaluated from right to left, so the reads of one line
+ * go by the order of their arrays instead. */
+static bool comes_before(const TraceLaunch *launch, const TraceGrid *a, const TraceGrid *b) {
+    if (!a->first || !b->first)
+        return a->first != NULL;
+    bool are_operands = a->first->verb == TRACE_READ && b->first->verb == TRACE_READ &&
+                        span_contains(launch->lines[a->first->node], launch->lines[b->first->node]);
+    return are_operands ? a->first->array < b->first->array : a->first->node < b->first->node;
+}
+
 static void insert_grid(TraceLayout *layout, TracePanel *panel, TraceGrid grid) {
     LIST_PUSH(&layout->arena, &panel->grids, grid);
     size_t place = panel->grids.count - 1;
-    for (; place > 0 && panel->grids.items[place - 1].first_node > grid.first_node; place--)
+    for (; place > 0 && comes_before(layout->launch, &grid, &panel->grids.items[place - 1]); place--)
         panel->grids.items[place] = panel->grids.items[place - 1];
     panel->grids.items[place] = grid;
     for (size_t column = 0; column < grid.columns.count; column++) {

@@ -22,10 +22,10 @@ typedef LIST(int32_t) TraceWindow;
 /* What threads did of one sort to one array in one phase. An array with one axis is wrapped into rows. */
 typedef struct TraceGrid {
     const TraceArray *array;
-    const char *title; /* "tile written" */
-    const char *lines; /* "line 4", "lines 4, 6" or "" */
-    uint32_t first_node;
-    int32_t width; /* elements in a row of the array */
+    const char *title;        /* "tile written" */
+    const char *lines;        /* "line 4", "lines 4, 6" or "" */
+    const TraceAccess *first; /* NULL if nothing touches the array */
+    int32_t width;            /* elements in a row of the array */
     TraceWindow rows, columns;
     TraceCell *cells; /* row by row */
 } TraceGrid;

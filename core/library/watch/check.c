@@ -79,7 +79,7 @@ static Value check_equal(Vm *vm, const Value *args) {
                wrong.count == 1 ? "is" : "are");
     for (size_t i = 0; i < MIN(wrong.count, (size_t)SHOWN_ELEMENTS); i++)
         note_element(&expected, &found, wrong.first[i], &diag);
-    if (tolerance > 0 || wrong.largest < 1e-3)
+    if (wrong.largest < fmax(1e-3, 100 * tolerance))
         diag_note(&diag, "the largest difference is %.3g, and ~tolerance allows %g", wrong.largest, tolerance);
     return fail(vm, &diag);
 }
