@@ -10,7 +10,7 @@ let%kernel smooth (a : float32 vector) (out : float32 vector) (n : int32) =
   done;
   out.(i) <- !sum;;
 """
-# Names that the languages reserve, structs, ids below zero, hashes, a routine of our own, shared memory and atomics.
+# Names that the languages reserve, structs, ids below zero, hashes, breaks, tables, a routine of ours, and atomics.
 MIXED = """
 type inner = { weight : float32; big : int64 } [@@sarek.type]
 type body = { mutable local : float32; part : inner } [@@sarek.type]
@@ -21,7 +21,9 @@ let%kernel step (input : body vector) (out : int32 vector) (half : int32) =
   barrier ();
   let x = ref (x_2.(block_dim_x - 1 - thread_idx_x)) and j = ref 0 in
   while !j < 3 && (input.(!j).part.weight > 0.0 || !x > 5) do x := abs !x + (1 lsl !j); incr j done;
-  for k = thread_idx_x downto -1 do x := !x + k done;
+  for k = thread_idx_x downto -1 do if !x mod 5 = 0 then break (); x := !x + k done;
+  let primes = [| 2; 3; 5 |] and pairs = [| (1, 7L); (4, 2L); (2, 1L) |] in
+  while true do incr x; if primes.(!j mod 3) + fst pairs.(thread_idx_x mod 3) < !x then break () done;
   input.(global_idx_x).local <- Rand.uniform 7 global_idx_x;
   ignore (atomic_add out (global_idx_x / 2) (!x + Int64.to_int32 input.(global_idx_x).part.big))
 

@@ -50,9 +50,11 @@ void print_plain_c_parameters(Printer *printer) {
     bool is_first = true;
     print(printer, "%s(", printer->entry);
     for (size_t i = 0; i < ir->params.count; i++) {
-        for (size_t id = 0; id < ir->memories.count; id++)
-            if (ir->memories.items[id]->space == IR_VECTOR && ir->memories.items[id]->length == i)
-                add_plain_parameter(printer, declare_vector(printer, ir->memories.items[id], ""), &is_first);
+        for (size_t id = 0; id < ir->memories.count; id++) {
+            const IrMemory *memory = ir->memories.items[id];
+            if (memory->space == IR_VECTOR && memory->length == i && !plain_is_table(printer, memory))
+                add_plain_parameter(printer, declare_vector(printer, memory, ""), &is_first);
+        }
         const char *type = printer->dialect->types[ir->params.items[i].type];
         if (plain_has_param(printer, i))
             add_plain_parameter(printer, arena_printf(&printer->arena, "%s %s", type, printer->param_names[i]),

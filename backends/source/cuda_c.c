@@ -1,8 +1,6 @@
 /* CUDA C, which is only ever shown: isarek's own route to NVIDIA's driver is PTX. */
 #include "backends/source/printer.h"
 
-#include <string.h>
-
 static const Spelling spellings[] = {
     {IR_POPCOUNT, ON_INT32, .text = "__popc($0)"},
     {IR_POPCOUNT, ON_INT64, .text = "__popcll($0)"},
@@ -67,7 +65,7 @@ static const Spelling plain[] = {
 
 static void print_plain_preamble(Printer *printer) {
     plain_print_title(printer);
-    if (printer->ir->has_int64 || strstr(buffer_text(&printer->helpers), "int64")) {
+    if (printer->names_int64) {
         print_line(printer, "typedef long long int64;");
         print_line(printer, "typedef unsigned long long uint64;");
     }

@@ -159,13 +159,12 @@ static void find_unrolled_loop(void *is_found, IrNode *node) {
 
 static void print_plain_preamble(Printer *printer) {
     const IrKernel *ir = printer->ir;
-    const char *helpers = buffer_text(&printer->helpers);
-    bool unrolls = strstr(helpers, printer->dialect->unroll);
+    bool unrolls = strstr(buffer_text(&printer->helpers), printer->dialect->unroll);
     ir_walk(&ir->body, find_unrolled_loop, &unrolls);
     print_line(printer, "#version 450");
     if (unrolls)
         print_line(printer, "#extension GL_EXT_control_flow_attributes : enable");
-    if (ir->has_int64 || ir->has_float64 || strstr(helpers, "int64"))
+    if (ir->has_int64 || printer->names_int64)
         print_line(printer, "#extension GL_ARB_gpu_shader_int64 : enable");
     if (ir->has_wide_atomics)
         print_line(printer, "#extension GL_EXT_shader_atomic_int64 : require");
@@ -185,7 +184,7 @@ static void print_plain_head(Printer *printer) {
     for (size_t i = 0; i < ir->memories.count; i++) {
         const IrMemory *memory = ir->memories.items[i];
         const char *record = plain_struct_name(printer, memory), *qualifier = memory->is_written ? "" : "readonly ";
-        if (memory->space == IR_VECTOR)
+        if (memory->space == IR_VECTOR && !plain_is_table(printer, memory))
             print_line(printer, "layout(std430, binding = %u) %sbuffer Vector%u { %s %s[]; };", memory->slot,
                        ir_needs_volatile(ir, memory) ? "coherent volatile " : qualifier, memory->slot,
                        record ? record : types[memory->type], printer->memory_names[i]);

@@ -1,4 +1,5 @@
 engine_sources += files(
+  'breaks.c',
   'c_head.c',
   'cuda_c.c',
   'expression.c',

@@ -59,8 +59,6 @@ int plain_global_axis(const Printer *printer, const IrNode *node) {
 
 /* A fused multiply-add was written as a product inside a sum or a difference. */
 static IrNode *unfuse(IrRewriter *rewriter, const IrNode *old) {
-    if (old->op != IR_FMA)
-        return rewrite_keep(rewriter, old);
     IrBuilder *builder = &rewriter->builder;
     IrNode *a = rewritten(rewriter, old->args[0]), *b = rewritten(rewriter, old->args[1]),
            *c = rewritten(rewriter, old->args[2]);
@@ -70,6 +68,22 @@ static IrNode *unfuse(IrRewriter *rewriter, const IrNode *old) {
     if (c->op == IR_NEG && !c->name)
         return ir_binary(builder, IR_SUB, product, c->args[0]);
     return c->op == IR_GET ? ir_binary(builder, IR_ADD, c, product) : ir_binary(builder, IR_ADD, product, c);
+}
+
+/* A branch that ends in an exit was turned round, which leaves its first side empty. */
+static IrNode *turn_back(IrRewriter *rewriter, const IrNode *old) {
+    IrNode *condition = rewritten(rewriter, old->args[0]);
+    condition = condition->op == IR_NOT ? condition->args[0] : ir_unary(&rewriter->builder, IR_NOT, condition);
+    IrNode *branch = rewrite_control(rewriter, old);
+    branch->args[0] = condition;
+    rewrite_block_into(rewriter, &old->other, &branch->body);
+    return branch;
+}
+
+static IrNode *as_written(IrRewriter *rewriter, const IrNode *old) {
+    if (old->op == IR_IF && old->body.count == 0)
+        return turn_back(rewriter, old);
+    return old->op == IR_FMA ? unfuse(rewriter, old) : rewrite_keep(rewriter, old);
 }
 
 /* Without bytes, a dialect still has structs, but not for the integers that stand in for a float's atomics. */
@@ -85,7 +99,7 @@ static bool needs_only_structs(const IrKernel *ir) {
 
 IrKernel *plain_prepare(Arena *arena, const Dialect *dialect, const IrKernel *ir) {
     IrRewriter rewriter;
-    rewrite_begin(&rewriter, arena, ir, unfuse);
+    rewrite_begin(&rewriter, arena, ir, as_written);
     IrTarget target = dialect->target;
     target.has_bytes |= needs_only_structs(ir);
     return ir_emulate(arena, rewrite_finish(&rewriter), &target);
@@ -141,12 +155,27 @@ void plain_print_printf(Printer *printer, const IrNode *node) {
     print_arguments(printer, node->values.items, node->values.count, ", ");
 }
 
+static bool have_same_fields(const IrMemory *a, const IrMemory *b) {
+    bool are_same = a->field_count == b->field_count;
+    for (size_t i = 0; are_same && i < a->field_count; i++)
+        are_same = a->fields[i].type == b->fields[i].type && a->fields[i].offset == b->fields[i].offset &&
+                   strcmp(a->fields[i].name, b->fields[i].name) == 0;
+    return are_same;
+}
+
+/* No reserved word and no other name has a capital, but two types may have one name. */
 const char *plain_struct_name(Printer *printer, const IrMemory *memory) {
-    bool is_struct = printer->is_plain && memory->type == IR_VOID && memory->field_count > 0;
-    if (!is_struct)
+    if (!printer->is_plain || memory->type != IR_VOID || memory->field_count == 0)
         return NULL;
-    char *name = arena_strdup(&printer->arena, source_identifier(printer, memory->record_name));
-    name[0] = (char)toupper(name[0]);
+    const char *name = source_identifier(printer, memory->record_name);
+    int length = (int)strlen(name) - (name[strlen(name) - 1] == '_');
+    name = arena_printf(&printer->arena, "%c%.*s", toupper(name[0]), length - 1, name + 1);
+    for (uint32_t id = 0; id < memory->id; id++) {
+        const IrMemory *other = printer->ir->memories.items[id];
+        if (other->field_count > 0 && strcmp(other->record_name, memory->record_name) == 0 &&
+            !have_same_fields(other, memory))
+            return arena_printf(&printer->arena, "%s_%u", name, memory->id);
+    }
     return name;
 }
 
@@ -181,6 +210,40 @@ void plain_print_structs(Printer *printer) {
         }
     }
     map_release(&printed);
+}
+
+bool plain_is_table(const Printer *printer, const IrMemory *memory) {
+    return printer->is_plain && memory->constants && (memory->type != IR_VOID || memory->field_count > 0);
+}
+
+static void print_table_scalar(Printer *printer, const char *before, IrType type, const char *place) {
+    IrNode scalar = {.op = IR_CONST, .type = type};
+    memcpy(&scalar.bits, place, ir_type_size(type));
+    print(printer, "%s", before);
+    print_assigned(printer, &scalar);
+}
+
+static void print_table(Printer *printer, const IrMemory *memory) {
+    const char *record = plain_struct_name(printer, memory);
+    print(printer, "    const %s %s[] = {", record ? record : printer->dialect->types[memory->type],
+          printer->memory_names[memory->id]);
+    size_t size = (size_t)memory->constant_count * memory->stride;
+    for (const char *element = memory->constants; element < memory->constants + size; element += memory->stride) {
+        print(printer, "%s", element > memory->constants ? ", " : "");
+        for (size_t i = 0; record && i < memory->field_count; i++)
+            print_table_scalar(printer, i ? ", " : "{", memory->fields[i].type, element + memory->fields[i].offset);
+        if (record)
+            print(printer, "}");
+        else
+            print_table_scalar(printer, "", memory->type, element);
+    }
+    print(printer, "};\n");
+}
+
+void plain_print_tables(Printer *printer) {
+    for (size_t id = 0; id < printer->ir->memories.count; id++)
+        if (plain_is_table(printer, printer->ir->memories.items[id]))
+            print_table(printer, printer->ir->memories.items[id]);
 }
 
 typedef struct ParamUse {

@@ -25,7 +25,7 @@ static char *clean_name(Arena *arena, const char *name) {
     for (const char *at = name; *at && end - clean < MAX_NAME_LENGTH; at++) {
         if (!isascii(*at) || !(isalpha(*at) || (isdigit(*at) && end > clean)))
             continue;
-        if (end > clean && at[-1] == '_' && strcmp(clean, "gl") != 0)
+        if (end > clean && (at[-1] == '_' || at[-1] == '.') && strcmp(clean, "gl") != 0)
             *end++ = '_';
         *end++ = (char)tolower(*at);
     }
@@ -198,6 +198,9 @@ void plan_kernel(Printer *printer) {
     printer->is_inline = ARENA_ARRAY(arena, bool, ir->node_count);
     printer->names = ARENA_ARRAY(arena, const char *, ir->node_count);
     printer->choices = ARENA_ARRAY(arena, const IrNode *, ir->node_count);
+    printer->break_guards = ARENA_ARRAY(arena, const IrNode *, ir->node_count);
     plan_block(printer, uses, &ir->body);
+    if (printer->is_plain)
+        plan_breaks(printer);
     ir_walk(&ir->body, name_node, &(Naming){.printer = printer, .uses = uses});
 }

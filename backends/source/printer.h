@@ -98,8 +98,11 @@ struct Printer {
     bool *is_inline;    /* by node id: it is written where it is used */
     /* By node id, in plain text: for a read of a variable that is written as `c ? a : b`, the branch that set it. */
     const IrNode **choices;
+    /* Likewise: for a loop that is left by `break`, the test of the flag that this stands for. */
+    const IrNode **break_guards;
     Map taken_names; /* to how many have had each */
 
+    bool names_int64; /* for the preamble of plain text: the rest does, so it must be declared */
     Buffer helpers;      /* the definitions that spellings have needed */
     Map defined_helpers; /* the set of their texts */
 };
@@ -115,6 +118,9 @@ void plan_kernel(Printer *printer);
 const char *source_identifier(Printer *printer, const char *name);
 /* The one statement of a block that has no more, else NULL; and whether it has none. */
 const IrNode *only_statement(const Printer *printer, const IrBlock *block, bool *is_empty);
+
+/* breaks.c: it follows the choice of statements, and leaves such a flag inline. */
+void plan_breaks(Printer *printer);
 
 /* spellings.c */
 const Spelling *spelling_of(const Printer *printer, const IrNode *node);
@@ -157,6 +163,9 @@ int plain_global_axis(const Printer *printer, const IrNode *node);
 bool plain_has_param(const Printer *printer, size_t index);
 /* NULL unless the memory is written as an array of structs. */
 const char *plain_struct_name(Printer *printer, const IrMemory *memory);
+/* Whether it is declared inside the kernel, with its elements. */
+bool plain_is_table(const Printer *printer, const IrMemory *memory);
+void plain_print_tables(Printer *printer);
 void plain_print_title(Printer *printer);
 void plain_print_structs(Printer *printer);
 void plain_print_field(Printer *printer, const IrNode *access);

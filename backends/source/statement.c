@@ -1,6 +1,8 @@
 /* Statements, and the whole text around them. */
 #include "backends/source/printer.h"
 
+#include <string.h>
+
 enum { MAX_INDENT = 32 };
 
 static void print_block(Printer *printer, const IrBlock *block);
@@ -55,7 +57,8 @@ static void print_while(Printer *printer, const IrNode *node) {
     }
     begin_line(printer);
     print(printer, "%s", is_plain ? "while (" : "    if (!");
-    print_value(printer, node->args[0], is_plain ? BINDS_LOOSELY : BINDS_ATOM);
+    const IrNode *guard = printer->break_guards[node->id];
+    print_value(printer, guard ? guard->args[1] : node->args[0], is_plain ? BINDS_LOOSELY : BINDS_ATOM);
     print(printer, "%s", is_plain ? ") {\n" : ") break;\n");
     print_nested(printer, &node->body);
     print_line(printer, "}");
@@ -94,7 +97,8 @@ static void print_for(Printer *printer, const IrNode *node) {
         print_assigned(printer, last);
     }
     print(printer, "; %s%s) {\n", counter, node->step > 0 ? "++" : "--");
-    print_nested(printer, &node->body);
+    const IrNode *guard = printer->break_guards[node->id];
+    print_nested(printer, guard ? &guard->body : &node->body);
     if (!printer->is_plain && (last->op != IR_CONST || last->bits >= INT32_MAX)) {
         begin_line(printer);
         print(printer, "    if (%s == ", counter);
@@ -129,7 +133,9 @@ static void print_definition(Printer *printer, const IrNode *node) {
 
 static void print_simple_statement(Printer *printer, const IrNode *node) {
     begin_line(printer);
-    if (node->op == IR_SET) {
+    if (node->op == IR_SET && printer->is_inline[node->args[0]->id]) {
+        print(printer, "break");
+    } else if (node->op == IR_SET) {
         print(printer, "%s = ", printer->names[node->args[0]->id]);
         print_assigned(printer, node->args[1]);
     } else if (node->op == IR_CLEAR) {
@@ -217,19 +223,21 @@ static void print_kernel(Printer *printer, Buffer *entry, Buffer *out) {
     const Dialect *dialect = printer->dialect;
     bool is_plain = printer->is_plain;
     Buffer body = {0};
-    printer->out = &body;
     plan_kernel(printer);
+    printer->out = &printer->helpers;
+    plain_print_structs(printer);
+    printer->out = &body;
     (is_plain ? dialect->plain.print_head : dialect->print_head)(printer);
     print_arrays(printer, IR_PRIVATE);
+    plain_print_tables(printer);
     print_block(printer, &printer->ir->body);
     if (dialect->print_tail)
         dialect->print_tail(printer);
 
     printer->out = out;
     printer->indent = 0;
+    printer->names_int64 = strstr(body.data, "int64") || strstr(buffer_text(&printer->helpers), "int64");
     (is_plain ? dialect->plain.print_preamble : dialect->print_preamble)(printer);
-    if (is_plain)
-        plain_print_structs(printer);
     print(printer, "%s%s%s}\n", is_plain ? "" : "\n", buffer_text(&printer->helpers), body.data);
     if (entry)
         buffer_puts(entry, printer->entry);

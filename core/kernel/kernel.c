@@ -114,7 +114,8 @@ static Variant *lower_for_launch(Vm *vm, Specialisation *specialisation, const K
     Variant *variant = NULL;
     if (signature_make(&signature, request, diag) &&
         arguments_match(&types, specialisation->checked, specialisation->request.name, request, &signature, diag))
-        variant = specialisation_lower(vm, specialisation, request->block, request->threads != NULL, signature, diag);
+        variant = specialisation_lower(vm, specialisation, request->block, request->threads ? FOR_THREADS : FOR_GRID,
+                                       signature, diag);
     else
         arena_release(&signature.arena);
     ktype_undo(&trail, 0);
@@ -161,13 +162,15 @@ bool kernel_bind(Vm *vm, Kernel *kernel, const KernelRequest *request, KernelCal
     return true;
 }
 
-const IrKernel *kernel_example(Vm *vm, Kernel *kernel, const int32_t block[3], Diag *diag) {
+const IrKernel *kernel_example(Vm *vm, Kernel *kernel, const int32_t block[3], bool is_plain, Diag *diag) {
     Specialisation *specialisation = current_specialisation(vm, kernel, diag);
     if (!specialisation)
         return NULL;
     for (const Variant *variant = specialisation->variants; variant; variant = variant->next)
-        if (!variant->signature.outlines && has_block(variant, block) && pins_hold(variant))
+        if (!variant->signature.outlines && variant->request.is_plain == is_plain && has_block(variant, block) &&
+            pins_hold(variant))
             return variant->lowered.ir;
-    const Variant *variant = specialisation_lower(vm, specialisation, block, false, (LaunchSignature){0}, diag);
+    const Variant *variant = specialisation_lower(vm, specialisation, block, is_plain ? FOR_PLAIN_TEXT : FOR_GRID,
+                                                  (LaunchSignature){0}, diag);
     return variant ? variant->lowered.ir : NULL;
 }

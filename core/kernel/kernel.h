@@ -44,4 +44,4 @@ typedef struct KernelCall {
 bool kernel_bind(Vm *vm, Kernel *kernel, const KernelRequest *request, KernelCall *call, Diag *diag);
 
 /* IR to read rather than run: open types take their defaults. It lives as long as the kernel. */
-const IrKernel *kernel_example(Vm *vm, Kernel *kernel, const int32_t block[3], Diag *diag);
+const IrKernel *kernel_example(Vm *vm, Kernel *kernel, const int32_t block[3], bool is_plain, Diag *diag);

@@ -36,14 +36,15 @@ void specialisation_release(Specialisation *specialisation) {
     free(specialisation);
 }
 
-Variant *specialisation_lower(Vm *vm, Specialisation *specialisation, const int32_t block[3], bool has_threads,
+Variant *specialisation_lower(Vm *vm, Specialisation *specialisation, const int32_t block[3], Purpose purpose,
                               LaunchSignature signature, Diag *diag) {
     Variant *variant = memory_alloc(sizeof *variant);
     variant->request = specialisation->request;
     variant->signature = signature;
     variant->request.outlines = signature.outlines;
     variant->request.args = signature.leaves;
-    variant->request.has_threads = has_threads;
+    variant->request.has_threads = purpose == FOR_THREADS;
+    variant->request.is_plain = purpose == FOR_PLAIN_TEXT;
     memcpy(variant->request.block, block, sizeof variant->request.block);
     if (!lower_kernel(vm, specialisation->checked, &variant->request, &variant->lowered, diag)) {
         variant_destroy(variant);

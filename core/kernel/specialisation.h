@@ -26,10 +26,12 @@ typedef struct Specialisation {
     bool is_checked; /* for races, at a launch */
 } Specialisation;
 
+typedef enum Purpose { FOR_GRID, FOR_THREADS, FOR_PLAIN_TEXT } Purpose;
+
 /* One that fits the closure, with its captures fresh. The caller releases it. NULL means diag says why. */
 Specialisation *specialisation_find(Vm *vm, Value closure, Diag *diag);
 void specialisation_release(Specialisation *specialisation);
 /* Adds a variant, for the types as they stand. It takes the signature, which for an example is empty. NULL means diag
  * says why. */
-Variant *specialisation_lower(Vm *vm, Specialisation *specialisation, const int32_t block[3], bool has_threads,
+Variant *specialisation_lower(Vm *vm, Specialisation *specialisation, const int32_t block[3], Purpose purpose,
                               LaunchSignature signature, Diag *diag);

@@ -13,7 +13,8 @@ enum { THREADS_IN_A_ROW = 32, MAX_STRIPES = 4, MAX_LISTED_ACCESSES = 6, MAX_LINE
 /* Text takes the page's colour, and greys are translucent, so that both themes suit. */
 static const char *const rules[] = {
     "{font-size:12px;line-height:1.5;margin-bottom:1em}",
-    " .thread, .isarek-trace td{font:var(--font)/20px monospace;text-align:center!important;border-radius:3px;color:#111;"
+    " .thread, .isarek-trace td{font:var(--font)/20px "
+    "monospace;text-align:center!important;border-radius:3px;color:#111;"
     "box-sizing:border-box;min-width:var(--cell);padding:0 2px!important;white-space:nowrap}",
     " .thread{display:inline-block;margin:0 2px 2px 0;cursor:pointer}",
     " .thread.first{margin-left:12px}",

@@ -23,8 +23,12 @@ static bool is_of_a_hash(const IrNode *node) {
 }
 
 static IrNode *drop_check(IrRewriter *rewriter, const IrNode *old) {
-    if (old->op == IR_CHECK)
+    if (old->op == IR_CHECK) {
+        /* A table that is computed, and not loaded, clamps its index by the same test. */
+        if (old->args[0]->op == IR_BELOW)
+            rewriter->results[old->args[0]->id] = ir_bool(&rewriter->builder, true);
         return NULL;
+    }
     if (old->guard) {
         IrNode unguarded = *old;
         unguarded.guard = NULL;

@@ -58,8 +58,10 @@ IrKernel *pass_memory(Arena *arena, IrKernel *kernel, const IrTarget *target) {
     rewrite_begin(&pass.rewriter, arena, kernel, lower_access);
     for (size_t i = 0; i < kernel->memories.count; i++) {
         IrMemory *memory = pass.rewriter.builder.kernel->memories.items[i];
-        if ((ir_memory_is_narrow(memory) || memory->type == IR_VOID) && !target->has_bytes)
+        if ((ir_memory_is_narrow(memory) || memory->type == IR_VOID) && !target->has_bytes) {
+            memory->constant_count *= memory->stride / sizeof(int32_t);
             ir_set_element(memory, SCALAR_INT32);
+        }
     }
     return rewrite_finish(&pass.rewriter);
 }

@@ -46,6 +46,7 @@ typedef struct LowerRequest {
     bool has_threads;
     /* It only looks for the errors that every launch would meet, and the IR is not to be run. */
     bool is_trial;
+    bool is_plain; /* for plain source text, so a for loop with an exit stays one */
     /* Of the launch's arguments, and their leaves. NULL if there is no launch. */
     const Outline *const *outlines;
     const Value *args;

@@ -290,6 +290,7 @@ Row lower_table_element(Lower *lower, Store *store, IrAddress address);
 
 /* fields.c */
 void name_fields(Arena *arena, const Kind *kind, IrMemory *memory);
+void name_columns(Arena *arena, const struct Table *table, IrMemory *memory);
 
 /* view.c */
 /* Notes a vector's form in its store, which has its length. Gives the parameter that every place in it is below. */

@@ -233,7 +233,7 @@ static Flow structure_for(Structurer *structurer, IrNode *loop, Flow start) {
     structurer->builder->span = loop->span;
     if (structurer->pending.count == start.untested)
         append(structurer, start.block, loop);
-    else if (trips >= 0 && (trips <= MAX_GUARDED_TRIPS || loop->unroll))
+    else if (structurer->lower->request->is_plain || (trips >= 0 && (trips <= MAX_GUARDED_TRIPS || loop->unroll)))
         guard_iterations(structurer, loop, start);
     else
         count_in_while(structurer, loop, start);

@@ -206,6 +206,7 @@ static IrMemory *declare_memory(Lower *lower, const Store *store) {
     for (const Column *column = table->columns.items; column < table->columns.items + table->columns.count; column++)
         if (column->is_stored && ir_type_size(ir_packed_type(column->type)) == table->stride)
             memory.element = ir_scalar(ir_packed_type(column->type));
+    name_columns(&lowered->arena, table, &memory);
     return ir_add_memory(&lower->builder, memory);
 }
 

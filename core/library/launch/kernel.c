@@ -54,12 +54,13 @@ static void count_axes(void *axes, IrNode *node) {
 }
 
 /* Sizes are checked against the limits that every device shares, since this needs none. */
-static const IrKernel *example(Vm *vm, Kernel *kernel, Value block, Diag *diag) {
+static const IrKernel *example(Vm *vm, Kernel *kernel, Value block, bool is_plain, Diag *diag) {
     static const Device any_device = {.max_block_threads = MAX_BLOCK_THREADS};
     LaunchSizes sizes = {.threads = {.is_given = true, .axes = {1, 1, 1}}, .block = execute_optional_size(block)};
     Geometry geometry;
-    return geometry_plan(&any_device, &sizes, &geometry, diag) ? kernel_example(vm, kernel, geometry.block, diag)
-                                                               : NULL;
+    return geometry_plan(&any_device, &sizes, &geometry, diag)
+               ? kernel_example(vm, kernel, geometry.block, is_plain, diag)
+               : NULL;
 }
 
 /* A person would not write a kernel with two or three axes for a block that is one row. */
@@ -68,7 +69,7 @@ static const IrKernel *with_all_its_axes(Vm *vm, Kernel *kernel, const IrKernel 
     uint32_t axes = 0;
     ir_walk(&in_a_row->body, count_axes, &axes);
     Diag refusal = {0};
-    const IrKernel *ir = axes > 1 ? kernel_example(vm, kernel, blocks[axes - 2], &refusal) : NULL;
+    const IrKernel *ir = axes > 1 ? kernel_example(vm, kernel, blocks[axes - 2], true, &refusal) : NULL;
     diag_clear(&refusal);
     return ir ? ir : in_a_row;
 }
@@ -78,8 +79,9 @@ static Value source(Vm *vm, const Value *args) {
     Buffer text = {0};
     Arena scratch = {0};
     Kernel *kernel = handle_kernel(args[3]);
-    const IrKernel *ir = example(vm, kernel, args[0], &diag);
-    if (ir && value_is_some(args[1]) && !as_bool(option_value(args[1])))
+    bool is_plain = value_is_some(args[1]) && !as_bool(option_value(args[1]));
+    const IrKernel *ir = example(vm, kernel, args[0], is_plain, &diag);
+    if (ir && is_plain)
         ir = ir_drop_checks(&scratch, value_is_some(args[0]) ? ir : with_all_its_axes(vm, kernel, ir));
     Value result = ir && runtime_show_kernel(vm_runtime(vm), ir, as_string(args[2]), &text, &diag)
                        ? vm_string(vm, buffer_text(&text), text.length)
