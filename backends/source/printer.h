@@ -102,7 +102,7 @@ struct Printer {
     const IrNode **break_guards;
     Map taken_names; /* to how many have had each */
 
-    bool names_int64; /* for the preamble of plain text: the rest does, so it must be declared */
+    bool names_int64;    /* for the preamble of plain text: the rest does, so it must be declared */
     Buffer helpers;      /* the definitions that spellings have needed */
     Map defined_helpers; /* the set of their texts */
 };
