@@ -44,7 +44,7 @@ AGREES = {
     "bool": "wanted = (found = 1)",
 }
 
-MATHS = r"rsqrt|exp|expm1|log(1p|2|10)?|a?sinh?|a?cosh?|a?tanh?|atan2|erf|pow|hypot|\( \*\* \)"
+MATHS = r"rsqrt|exp|expm1|log(1p|2|10)?|a?sinh?|a?cosh?|a?tanh?|atan2|erfc?|exp2|cbrt|pow|hypot|\( \*\* \)"
 # The rows at which a function is compared, by its operands a and b, where the manual lists a difference for the others.
 DOMAINS = {
     r"(Int\.)?(clz|popcount)|Int\.unsigned_\w+|(Int\.)?(max|min)_int": "false",

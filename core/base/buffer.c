@@ -5,8 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Lengthens the buffer, and returns where the new bytes go. */
-static char *buffer_extend(Buffer *buffer, size_t extra) {
+char *buffer_extend(Buffer *buffer, size_t extra) {
     size_t start = buffer->length;
     buffer->length += extra;
     if (!buffer->data || buffer->length >= buffer->capacity) {

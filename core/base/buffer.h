@@ -10,6 +10,8 @@ typedef struct Buffer {
     size_t length, capacity;
 } Buffer;
 
+/* Lengthens the buffer, and returns where the new bytes go. */
+char *buffer_extend(Buffer *buffer, size_t extra);
 void buffer_append(Buffer *buffer, const void *bytes, size_t length);
 void buffer_puts(Buffer *buffer, const char *text);
 void buffer_putc(Buffer *buffer, char byte);

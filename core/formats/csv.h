@@ -1,4 +1,4 @@
-/* Columns of numbers in CSV files, as programs and spreadsheets save them. */
+/* Columns of numbers and of text in CSV files, as programs and spreadsheets save them. */
 #pragma once
 
 #include "core/formats/elements.h"
@@ -27,17 +27,21 @@ typedef struct CsvOmitted {
     size_t count, first_row;
 } CsvOmitted;
 
-typedef struct CsvColumn {
-    const char *name;
-    const Kind *kind; /* one that holds numbers */
-    char *data;       /* the caller frees it, even after a failure */
-    size_t length;
+typedef struct CsvTable {
+    char *data; /* row by row; each cell of text ends in a NUL. The caller frees it, even after a failure */
+    size_t rows, columns;
+    bool may_have_header; /* its first row counts 0, 1, 2, as a header does that pandas makes up, but is read as data */
     CsvOmitted omitted[CSV_OMISSION_COUNT];
     size_t doubtful_row; /* the last, if it is read as data but alone has a label such as "Source:"; else 0 */
-} CsvColumn;
+} CsvTable;
 
-/* Given the column's first two fields, fills in the others. */
-bool csv_read_column(File *file, const CsvOptions *options, CsvColumn *column);
+/* What is read of a file: one column as numbers or as text, or all of them as numbers. */
+typedef struct CsvRequest {
+    const char *name; /* NULL for all */
+    const Kind *kind; /* one that holds numbers, or NULL for text */
+} CsvRequest;
+
+bool csv_read_table(File *file, const CsvOptions *options, CsvRequest request, CsvTable *table);
 
 /* There is at least one column, and all hold numbers and have one length. */
 bool csv_write_columns(File *file, const char *const *names, const Elements *columns, size_t count);

@@ -11,17 +11,28 @@ static const char *const FORMULA_ERRORS[] = {"#DIV/0!", "#VALUE!", "#REF!", "#NU
 static const char *const TOTAL_LABELS[] = {"total", "total:", "totals", "totals:", "grand total", "sum", "sum:"};
 
 static bool is_among(const char *cell, const char *const *words, size_t count) {
-    if (isdigit((unsigned char)*cell))
+    if (*cell >= '+' && *cell <= '9')
         return false;
     for (size_t i = 0; i < count; i++)
-        if (strcasecmp(cell, words[i]) == 0)
+        if (tolower((unsigned char)*cell) == tolower((unsigned char)*words[i]) && strcasecmp(cell, words[i]) == 0)
             return true;
     return false;
+}
+
+/* The digits without the zeros at their end, which equal numbers share. */
+static uint64_t significant(SimpleNumber number) {
+    while (number.digits > 0 && number.digits % 10 == 0)
+        number.digits /= 10;
+    return number.digits;
 }
 
 /* A listed number also matches its other spellings: -999 is saved as -999.00 in a column of fractions. A cell such as
  * -999,000 has two readings, and matches only as text. */
 static bool is_same_number(const char *cell, const char *listed) {
+    SimpleNumber x, y;
+    if (csv_number_scan(cell, strlen(cell), '.', &x) && csv_number_scan(listed, strlen(listed), '.', &y) &&
+        significant(x) != significant(y))
+        return false;
     PlainNumber a, b;
     if (!csv_number_read(listed, '.', &a) && !csv_number_read(listed, ',', &a))
         return false;
@@ -50,7 +61,8 @@ const char *csv_truth_as_number(const char *cell) {
 }
 
 bool csv_is_text(const CsvOptions *options, const char *cell) {
-    return !csv_is_missing(options, cell) && csv_number_readings(csv_truth_as_number(cell)) == READS_NEVER;
+    return !csv_number_scan(cell, strlen(cell), '.', &(SimpleNumber){0}) && !csv_is_missing(options, cell) &&
+           csv_number_readings(csv_truth_as_number(cell)) == READS_NEVER;
 }
 
 static bool is_fraction(const char *cell) {
@@ -91,6 +103,16 @@ bool csv_is_labelled_total(const CsvRow *row) {
     while (first + 1 < row->extent && !*row->cells[first])
         first++;
     return is_among(row->cells[first], TOTAL_LABELS, COUNT_OF(TOTAL_LABELS));
+}
+
+bool csv_may_be_label(CsvSpan cell) {
+    if (cell.length == 0 || (unsigned char)*cell.text <= '#')
+        return true;
+    for (size_t i = 0; (unsigned char)*cell.text >= 'A' && i < COUNT_OF(TOTAL_LABELS); i++)
+        if (cell.length >= 3 && (*cell.text | ' ') == *TOTAL_LABELS[i] &&
+            strncasecmp(cell.text, TOTAL_LABELS[i], 3) == 0)
+            return true;
+    return memchr(cell.text, ' ', cell.length) && memmem(cell.text, cell.length, ": ", 2);
 }
 
 char csv_mark_shown(const CsvOptions *options, const char *cell) {

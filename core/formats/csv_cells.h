@@ -27,6 +27,9 @@ bool csv_is_comment(const CsvOptions *options, const CsvRow *row);
 bool csv_is_blank(const CsvRow *row);
 /* Whether the first cell that is not empty is Total, Sum or the like. */
 bool csv_is_labelled_total(const CsvRow *row);
+/* Of a row's first cell. False is quick, and means that the row is no comment, is not totals, and has no label such as
+ * "Source: ". If the row also holds a number, it is then sure to be data. */
+bool csv_may_be_label(CsvSpan cell);
 
 /* The decimal mark with which alone the cell is a number, or 0. */
 char csv_mark_shown(const CsvOptions *options, const char *cell);

@@ -4,6 +4,7 @@
  *     a row of words further down      Exported by,Ann / x,y / 1,2
  *     the line above, if this is data  # x y / 1 2
  *     none, if it holds a fraction     5.5,a / 4.75,b
+ *     none, if a matrix has no text    1,2 / 3,4
  *     the row itself                   x,y / 1,2
  *
  * The name that the user wants is the best evidence there is, so a row that holds it goes before one that does not. */
@@ -11,11 +12,14 @@
 
 #include "core/formats/csv_names.h"
 
+#include <string.h>
+
 typedef struct Search {
     const SampledRow *rows;
     size_t count, width;
     const CsvOptions *options;
     const char *wanted;
+    bool is_all_text; /* text is wanted of a table that has no numbers to show where its data begins */
     Arena *arena;
 } Search;
 
@@ -35,7 +39,7 @@ static size_t find_words_below(const Search *search, size_t first) {
     for (size_t i = first + 1; i + 1 < search->count; i++) {
         if (rows[i].row.extent < search->width)
             continue;
-        if (rows[i].contents.numbers > 0 && has_seen_words)
+        if ((rows[i].contents.numbers > 0 && has_seen_words) || (has_wanted && search->is_all_text))
             break;
         if (!is_words(&rows[i]))
             continue;
@@ -105,8 +109,25 @@ static CsvHeader number_columns(const Search *search, size_t first) {
     return (CsvHeader){.names = names, .is_numbered = true, .first_data = first};
 }
 
-CsvHeader csv_choose_header(const CsvSample *sample, const CsvOptions *options, const char *wanted, Arena *arena) {
-    Search search = {sample->rows.items, sample->rows.count, sample->width, options, wanted, arena};
+bool csv_counts_from_zero(const CsvRow *row, size_t first) {
+    for (size_t i = first; i < row->count; i++) {
+        SimpleNumber number;
+        if (!csv_number_scan(row->cells[i], strlen(row->cells[i]), 0, &number) || number.is_negative ||
+            !number.is_integer || number.digits != i - first)
+            return false;
+    }
+    return first < row->count;
+}
+
+/* pandas writes ",0,1,2" above an index and columns that have no names. */
+static bool is_made_up_header(const CsvRow *row) {
+    return !*row->cells[0] && csv_counts_from_zero(row, 1);
+}
+
+CsvHeader csv_choose_header(const CsvSample *sample, const CsvOptions *options, CsvRequest request, Arena *arena) {
+    const char *wanted = request.name;
+    bool is_all_text = csv_wants_text(request) && (!sample->has_numbers || sample->width == 1);
+    Search search = {sample->rows.items, sample->rows.count, sample->width, options, wanted, is_all_text, arena};
     size_t first = 0;
     while (search.rows[first].row.extent < search.width)
         first++;
@@ -123,7 +144,8 @@ CsvHeader csv_choose_header(const CsvSample *sample, const CsvOptions *options, 
     /* Numbers alone make no title, so a file may also begin with a row that has cells left off. */
     const CsvContents *top = &search.rows[0].contents;
     bool has_fraction = row->contents.fractions > 0 || (top->fractions > 0 && top->texts == 0 && !is_words(row));
-    if (options->header == CSV_HEADER_UNSAID && has_fraction && !csv_has_name(&row->row, wanted))
+    bool is_matrix_row = csv_wants_matrix(request) && row->contents.texts == 0 && !is_made_up_header(&row->row);
+    if (options->header == CSV_HEADER_UNSAID && (has_fraction || is_matrix_row) && !csv_has_name(&row->row, wanted))
         return number_columns(&search, first);
     return header_at(&search, first);
 }

@@ -14,6 +14,7 @@ typedef struct CsvSample {
     char separator;
     LIST(SampledRow) rows;
     size_t width; /* the commonest extent */
+    bool has_numbers;
 } CsvSample;
 
 typedef struct CsvHeader {
@@ -22,5 +23,15 @@ typedef struct CsvHeader {
     size_t first_data; /* an index into the sample's rows, or their count */
 } CsvHeader;
 
-/* `wanted` is the name of a column, or NULL. Names that are made up live in the arena. */
-CsvHeader csv_choose_header(const CsvSample *sample, const CsvOptions *options, const char *wanted, Arena *arena);
+/* Whether all the columns are to be read as numbers; and whether one is to be read as text. */
+static inline bool csv_wants_matrix(CsvRequest request) {
+    return request.kind && !request.name;
+}
+static inline bool csv_wants_text(CsvRequest request) {
+    return request.name && !request.kind;
+}
+
+/* The request is {0} if only the names are wanted. Names that are made up live in the arena. */
+CsvHeader csv_choose_header(const CsvSample *sample, const CsvOptions *options, CsvRequest request, Arena *arena);
+/* Whether the cells from that one on are 0, 1, 2 and so on. */
+bool csv_counts_from_zero(const CsvRow *row, size_t first);

@@ -14,6 +14,7 @@ static const char SEPARATORS[] = "\t;,| ";
 
 typedef struct Candidate {
     const CsvOptions *options;
+    CsvRequest request;
     Arena *arena;
     size_t arena_limit;
     CsvRow comment; /* the last since the last row that was kept; else its number is 0 */
@@ -33,12 +34,54 @@ static bool is_prose(const char *text) {
     return !strpbrk(text, "0123456789") && (strlen(text) >= 3 || *text == '\x1a');
 }
 
-bool csv_may_be_note(const CsvOptions *options, char separator, const CsvRow *row) {
+/* A colon, but not that of an address or a path. */
+static bool has_label(const char *cell) {
+    const char *colon = strchr(cell, ':');
+    return colon && colon[1] != '/' && colon[1] != '\\';
+}
+
+/* From the end, where a row of data is the likeliest to have a number. */
+static bool has_only_text(const CsvOptions *options, const CsvRow *row) {
+    for (size_t i = row->extent; i > 0; i--)
+        if (!csv_is_text(options, row->cells[i - 1]))
+            return false;
+    return true;
+}
+
+/* A note fills only its first cell, and with words. One that has been cut at separators is told by a label such as
+ * "Source:" and a lack of values; between spaces, by either. */
+static bool may_be_note(const CsvOptions *options, char separator, const CsvRow *row) {
     const char *first = row->cells[0];
-    bool has_label = strchr(first, ':') != NULL;
-    if ((row->extent != 1 && separator != ' ' && !has_label) || !is_prose(first) || !csv_is_text(options, first))
+    bool is_labelled = has_label(first);
+    if (row->extent != 1 && separator != ' ' && !is_labelled)
         return false;
-    return row->extent == 1 || (separator == ' ' && has_label) || csv_contents(options, row).texts == row->extent;
+    bool has_its_form = row->extent == 1 || (separator == ' ' && is_labelled) || has_only_text(options, row);
+    return has_its_form && is_prose(first) && csv_is_text(options, first);
+}
+
+static bool is_row_of_text(const CsvLayout *layout, const CsvRow *row) {
+    return layout->is_all_text && row->count == layout->header.count;
+}
+
+/* Among rows of text, "#ff0000" is a value. */
+bool csv_layout_skips(const CsvLayout *layout, const CsvRow *row) {
+    if (!csv_is_comment(layout->options, row))
+        return false;
+    const char *first = row->cells[0];
+    bool is_word = first[0] == '#' && isalnum((unsigned char)first[1]);
+    return !(is_word && row->number > layout->header.number && is_row_of_text(layout, row));
+}
+
+bool csv_layout_may_be_note(const CsvLayout *layout, const CsvRow *row) {
+    return !is_row_of_text(layout, row) && may_be_note(layout->options, layout->separator, row);
+}
+
+bool csv_layout_may_be_totals(const CsvLayout *layout, const CsvRow *row) {
+    return !layout->is_all_text && csv_is_labelled_total(row);
+}
+
+bool csv_layout_is_data(const CsvLayout *layout, const CsvRow *row) {
+    return !csv_is_blank(row) && !csv_layout_may_be_totals(layout, row) && !csv_layout_may_be_note(layout, row);
 }
 
 static void add_to_sample(Candidate *candidate, const CsvRow *row) {
@@ -67,7 +110,7 @@ static bool keep_row(void *context, const CsvRow *row) {
  * separator's failure stands if none has given a row. */
 static bool take_sample(File *file, Candidate *candidate, bool is_last_hope) {
     const CsvSample *sample = &candidate->sample;
-    bool is_split = csv_each_row(file, candidate->options->encoding, sample->separator, keep_row, candidate);
+    bool is_split = csv_each_row(file, candidate->options->encoding, sample->separator, keep_row, NULL, candidate);
     bool ok = is_split || ((sample->rows.count > 0 || !is_last_hope) && file_forgive(file));
     /* A table without rows may still have a header: a comment, or names that are all blank. */
     if (sample->rows.count == 0 && candidate->comment.number)
@@ -81,14 +124,13 @@ static bool take_sample(File *file, Candidate *candidate, bool is_last_hope) {
 /* Rows without a number count only when there are no others, since titles may outnumber a short table. */
 static void measure_width(CsvSample *sample) {
     const SampledRow *rows = sample->rows.items;
-    bool any_has_number = false;
     for (size_t i = 0; i < sample->rows.count; i++)
-        any_has_number |= rows[i].contents.numbers > 0;
+        sample->has_numbers |= rows[i].contents.numbers > 0;
     size_t most_votes = 0;
     for (size_t i = 0; i < sample->rows.count; i++) {
         size_t width = rows[i].row.extent, votes = 0;
         for (size_t j = 0; j < sample->rows.count; j++)
-            votes += rows[j].row.extent == width && (rows[j].contents.numbers > 0) == any_has_number;
+            votes += rows[j].row.extent == width && (rows[j].contents.numbers > 0) == sample->has_numbers;
         if (votes > most_votes || (votes == most_votes && width > sample->width)) {
             most_votes = votes;
             sample->width = width;
@@ -100,7 +142,7 @@ static void measure_width(CsvSample *sample) {
 static bool spaces_make_a_table(const Candidate *candidate) {
     const CsvSample *sample = &candidate->sample;
     size_t count = candidate->header.names.count, first = candidate->header.first_data, end = sample->rows.count;
-    while (end > first + 1 && csv_may_be_note(candidate->options, ' ', &sample->rows.items[end - 1].row))
+    while (end > first + 1 && may_be_note(candidate->options, ' ', &sample->rows.items[end - 1].row))
         end--;
     for (size_t i = first; i < end; i++)
         if (sample->rows.items[i].row.count != count)
@@ -108,12 +150,15 @@ static bool spaces_make_a_table(const Candidate *candidate) {
     return count > 1 && end > first;
 }
 
-/* With no header to go by, 1,5 on every line is two columns, unless the user says that the comma is a decimal mark. */
+/* With no header to go by, 1,5 on every line is two columns, unless the user says that the comma is a decimal mark.
+ * So is 100 200, in a matrix. */
 static bool is_uncut_pair(const Candidate *candidate) {
     const CsvHeader *header = &candidate->header;
-    return header->is_numbered && header->names.count == 1 && candidate->sample.separator != ',' &&
-           candidate->options->decimal_mark != ',' &&
-           strchr(candidate->sample.rows.items[header->first_data].row.cells[0], ',');
+    if (!header->is_numbered || header->names.count > 1 || candidate->options->decimal_mark == ',')
+        return false;
+    const char *cell = candidate->sample.rows.items[header->first_data].row.cells[0];
+    return (candidate->sample.separator != ',' && strchr(cell, ',')) ||
+           (csv_wants_matrix(candidate->request) && strchr(cell, ' '));
 }
 
 /* The rows that are split as the header is. Any text is one column, so there only numbers count. */
@@ -133,33 +178,34 @@ static size_t count_alike(const Candidate *candidate) {
 
 /* In order of weight: it has the wanted name; its header is not all numbers; many rows are split as its header is. A
  * split that is ruled out gets 0. */
-static size_t score(const Candidate *candidate, const char *wanted) {
+static size_t score(const Candidate *candidate) {
     if (is_uncut_pair(candidate) || (candidate->sample.separator == ' ' && !spaces_make_a_table(candidate)))
         return 0;
     const CsvRow *names = &candidate->header.names;
     size_t alike = count_alike(candidate);
     bool is_all_numbers = csv_contents(candidate->options, names).numbers == names->count;
     bool is_plausible = alike > 0 && (!is_all_numbers || candidate->options->header == CSV_HAS_HEADER);
-    size_t rank = 2 * csv_has_name(names, wanted) + is_plausible;
+    size_t rank = 2 * csv_has_name(names, candidate->request.name) + is_plausible;
     return 1 + rank * (SAMPLE_ROWS + 2) + alike;
 }
 
-static bool choose_candidate(File *file, const CsvOptions *options, Arena *arena, const char *wanted, Candidate *best) {
+static bool choose_candidate(File *file, const CsvOptions *options, Arena *arena, CsvRequest request, Candidate *best) {
     const char *blank_cell[] = {""};
     for (const char *separator = SEPARATORS; *separator; separator++) {
         Candidate candidate = {.options = options,
+                               .request = request,
                                .arena = arena,
                                .arena_limit = arena->size + SAMPLE_BYTES,
                                .sample.separator = *separator};
-        if (csv_suits_blank_header(wanted) && *separator == ',')
+        if (csv_suits_blank_header(request.name) && *separator == ',')
             candidate.blank = (CsvRow){.number = 1, .cells = blank_cell, .count = 1};
         if (!take_sample(file, &candidate, !separator[1] && best->sample.rows.count == 0))
             return false;
         if (candidate.sample.rows.count == 0)
             continue;
         measure_width(&candidate.sample);
-        candidate.header = csv_choose_header(&candidate.sample, options, wanted, arena);
-        candidate.score = score(&candidate, wanted);
+        candidate.header = csv_choose_header(&candidate.sample, options, request, arena);
+        candidate.score = score(&candidate);
         if (best->sample.rows.count == 0 || candidate.score > best->score)
             *best = candidate;
     }
@@ -184,35 +230,44 @@ static const char *advise_on_header(const Candidate *candidate) {
 }
 
 static void find_decimal_marks(const Candidate *candidate, CsvLayout *layout) {
-    layout->decimal_mark = layout->options->decimal_mark;
+    size_t count = layout->header.count;
+    layout->decimal_marks = ARENA_ARRAY(candidate->arena, char, count);
+    memset(layout->decimal_marks, layout->options->decimal_mark, count);
     for (size_t i = candidate->header.first_data; i < candidate->sample.rows.count; i++) {
         const CsvRow *row = &candidate->sample.rows.items[i].row;
         for (size_t column = 0; column < row->extent; column++) {
             char mark = csv_mark_shown(layout->options, row->cells[column]);
-            if (column != layout->column) {
-                layout->has_point |= mark == '.';
-                layout->has_comma |= mark == ',';
-            } else if (!layout->decimal_mark) {
-                layout->decimal_mark = mark;
-            }
+            layout->has_point |= mark == '.';
+            layout->has_comma |= mark == ',';
+            if (column < count && !layout->decimal_marks[column])
+                layout->decimal_marks[column] = mark;
         }
     }
 }
 
-bool csv_find_layout(File *file, const CsvOptions *options, Arena *arena, const char *wanted, CsvLayout *layout) {
+/* Above fractions, 0,1,2 is likelier to be names than values, but taking it for values loses nothing. */
+static bool may_have_header(const Candidate *candidate) {
+    const SampledRow *row = &candidate->sample.rows.items[candidate->header.first_data];
+    return candidate->options->header == CSV_HEADER_UNSAID && candidate->header.is_numbered &&
+           candidate->header.first_data + 1 < candidate->sample.rows.count && csv_counts_from_zero(&row->row, 0) &&
+           row[1].contents.fractions == row[1].row.count;
+}
+
+bool csv_find_layout(File *file, const CsvOptions *options, Arena *arena, CsvRequest request, CsvLayout *layout) {
     Candidate best = {0};
-    if (!choose_candidate(file, options, arena, wanted, &best))
+    if (!choose_candidate(file, options, arena, request, &best))
         return false;
     const CsvRow *names = &best.header.names;
     *layout = (CsvLayout){.options = options,
                           .separator = best.sample.separator,
                           .header = *names,
                           .is_numbered = best.header.is_numbered,
-                          .width = MAX(names->extent, MIN(names->count, best.sample.width))};
-    if (!wanted)
-        return true;
-    if (!csv_find_column(file, names, wanted, advise_on_header(&best), &layout->column))
+                          .width = MAX(names->extent, MIN(names->count, best.sample.width)),
+                          .is_all_text = csv_wants_text(request) && (!best.sample.has_numbers || names->count == 1),
+                          .may_have_header = csv_wants_matrix(request) && may_have_header(&best)};
+    if (request.name && !csv_find_column(file, names, request.name, advise_on_header(&best), &layout->first))
         return false;
+    layout->end = request.name ? layout->first + 1 : layout->width;
     find_decimal_marks(&best, layout);
     return true;
 }

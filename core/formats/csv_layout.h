@@ -9,15 +9,19 @@ typedef struct CsvLayout {
     CsvRow header;             /* the table's rows are those with a greater number */
     bool is_numbered;          /* the file has no header, so this one is made up */
     size_t width;              /* the count of columns, without empty ones at the end */
-    size_t column;             /* the wanted one */
-    char decimal_mark;         /* as the user gives it or the column's first cells show it; else 0 */
-    bool has_point, has_comma; /* whether the first cells of other columns show these decimal marks */
+    size_t first, end;         /* the wanted columns */
+    char *decimal_marks;       /* of each column: as the user gives it or its first cells show it; else 0 */
+    bool has_point, has_comma; /* whether the first cells of any column show these decimal marks */
+    bool is_all_text;          /* text is wanted, and no numbers tell rows of data from notes or totals */
+    bool may_have_header;      /* see CsvTable */
 } CsvLayout;
 
-/* The header lives in the arena. Without a wanted column (NULL), the fields from `column` on are not set. */
-bool csv_find_layout(File *file, const CsvOptions *options, Arena *arena, const char *wanted, CsvLayout *layout);
+/* What it points to lives in the arena. The request is {0} if only the names are wanted. */
+bool csv_find_layout(File *file, const CsvOptions *options, Arena *arena, CsvRequest request, CsvLayout *layout);
 
-/* Whether the row would be a note, if no data stood below it: it fills only its first cell, and with words. A note
- * that has been cut at separators is told by a label such as "Source:" and a lack of values; between spaces, by either.
- */
-bool csv_may_be_note(const CsvOptions *options, char separator, const CsvRow *row);
+/* Whether the row is a comment; and whether it would be a note, or totals, if no data stood below it. */
+bool csv_layout_skips(const CsvLayout *layout, const CsvRow *row);
+bool csv_layout_may_be_note(const CsvLayout *layout, const CsvRow *row);
+bool csv_layout_may_be_totals(const CsvLayout *layout, const CsvRow *row);
+/* Whether a row that is no comment is data wherever it stands. */
+bool csv_layout_is_data(const CsvLayout *layout, const CsvRow *row);

@@ -28,3 +28,19 @@ long csv_number_last_place(const PlainNumber *number);
 /* False if an integer would change, a fraction become an integer, or a finite number infinite. For a kind of floats,
  * an integer is a number that is written in digits alone. */
 bool csv_number_store(const PlainNumber *number, const Kind *kind, void *element);
+
+/* A number as programs write them, with no groups and at most 19 digits. Most cells are, and need no rewriting. */
+typedef struct SimpleNumber {
+    uint64_t digits;
+    int exponent; /* of ten */
+    bool is_negative;
+    bool is_integer;     /* it is written in digits alone */
+    bool may_be_grouped; /* as 1.234, whose mark could also stand between thousands */
+} SimpleNumber;
+
+enum { SIMPLE_NUMBER_LENGTH = 40 };
+
+/* False unless the cell is one. With the mark 0, it can have no fraction. A NUL or a separator follows the cell. */
+bool csv_number_scan(const char *cell, size_t length, char mark, SimpleNumber *number);
+/* Stores what csv_number_store would, or gives false to leave the number to that. */
+bool csv_number_store_simple(const SimpleNumber *number, const Kind *kind, void *element);

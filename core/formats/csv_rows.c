@@ -2,6 +2,7 @@
  * a quote in a comment must not swallow the lines below. */
 #include "core/formats/csv_rows.h"
 
+#include "core/formats/csv_skim.h"
 #include "core/formats/csv_text.h"
 
 #include <csv.h>
@@ -21,6 +22,7 @@ typedef struct Splitter {
     struct csv_parser parser;
     char separator;
     CsvVisitor *visit;
+    CsvSkim *skim; /* or NULL */
     void *context;
     Buffer text; /* the cells of the unfinished row, each ended by a NUL */
     LIST(const char *) cells;
@@ -116,24 +118,42 @@ static bool split_line(Splitter *splitter, const char *text, size_t length, bool
                      splitter->rows_ended + 1, MAX_ROW_SIZE);
 }
 
-static bool split_text(void *context, char *text, size_t length) {
+static bool may_skim(const Splitter *splitter) {
+    return splitter->skim && !splitter->has_begun && !splitter->is_stopped &&
+           splitter->rows_ended >= splitter->skim->skimmer->header->number;
+}
+
+/* Skimming is tried once in each piece, so a file that has few ordinary rows loses little by the attempts. */
+static bool split_text(void *context, char *text, size_t length, uint64_t *next) {
     Splitter *splitter = context;
-    size_t start = 0;
-    for (size_t i = 0; i < length && !splitter->is_stopped; i++) {
+    bool has_skimmed = false;
+    for (size_t start = 0, i = 0; i < length && !splitter->is_stopped;) {
         if (text[i] == '\t' && splitter->separator == ' ')
             text[i] = ' ';
-        bool is_ended = text[i] == '\n' || text[i] == '\r';
-        if (is_ended || i + 1 == length) {
-            if (!split_line(splitter, text + start, i + 1 - start, is_ended))
-                return false;
-            start = i + 1;
+        char byte = text[i++];
+        bool is_ended = byte == '\n' || byte == '\r';
+        if (!is_ended && i < length)
+            continue;
+        if (!split_line(splitter, text + start, i - start, is_ended))
+            return false;
+        if (byte == '\n' && !has_skimmed && may_skim(splitter)) {
+            uint64_t before = *next - (length - i), place = before;
+            splitter->is_stopped = !csv_skim(splitter->skim, &place, &splitter->rows_ended);
+            has_skimmed = true;
+            i += place - before;
+            *next = MAX(*next, place);
         }
+        start = i;
     }
     return !splitter->is_stopped;
 }
 
-bool csv_each_row(File *file, const char *encoding, char separator, CsvVisitor *visit, void *context) {
+bool csv_each_row(File *file, const char *encoding, char separator, CsvVisitor *visit, const CsvSkimmer *skimmer,
+                  void *context) {
     Splitter splitter = {.file = file, .separator = separator, .visit = visit, .context = context};
+    CsvSkim skim = {.file = file, .separator = separator, .skimmer = skimmer, .context = context};
+    if (skimmer && !encoding)
+        splitter.skim = &skim;
     struct csv_parser *parser = &splitter.parser;
     csv_init(parser, OPTIONS);
     csv_set_delim(parser, (unsigned char)separator);
@@ -146,6 +166,7 @@ bool csv_each_row(File *file, const char *encoding, char separator, CsvVisitor *
             file_fail(file, "row %zu has a quote that is never closed", splitter.rows_ended + 1);
     }
     csv_free(parser);
+    csv_skim_release(&skim);
     buffer_release(&splitter.text);
     free(splitter.cells.items);
     return file->failure == FILE_OK;

@@ -19,24 +19,50 @@ typedef struct Surveyor {
 static bool is_note(const Surveyor *surveyor, const CsvRow *row) {
     const CsvLayout *layout = surveyor->layout;
     bool is_in_line = row->number == surveyor->survey->last_data_row + 1 && row->count == layout->header.count;
-    return csv_may_be_note(layout->options, layout->separator, row) &&
-           !(is_in_line && isdigit((unsigned char)row->cells[0][0]));
+    return csv_layout_may_be_note(layout, row) && !(is_in_line && isdigit((unsigned char)row->cells[0][0]));
 }
 
 static bool survey_row(void *context, const CsvRow *row) {
     Surveyor *surveyor = context;
     const CsvLayout *layout = surveyor->layout;
     CsvSurvey *survey = surveyor->survey;
-    if (row->number <= layout->header.number || csv_is_blank(row) || csv_is_comment(layout->options, row))
+    if (row->number <= layout->header.number || csv_is_blank(row) || csv_layout_skips(layout, row))
         return true;
     survey->last_row = row->number;
     if (is_note(surveyor, row))
         return true;
     surveyor->row_before_last = survey->last_data_row;
-    surveyor->ends_in_total = csv_is_labelled_total(row);
+    surveyor->ends_in_total = csv_layout_may_be_totals(layout, row);
     survey->last_data_row = row->number;
-    if (!survey->decimal_mark)
-        survey->decimal_mark = csv_mark_shown(layout->options, csv_cell(row, layout->column));
+    for (size_t column = layout->first; column < layout->end; column++)
+        if (!layout->decimal_marks[column])
+            layout->decimal_marks[column] = csv_mark_shown(layout->options, csv_cell(row, column));
+    return true;
+}
+
+static bool tells_nothing(const void *context, const CsvRow *row, Buffer *out) {
+    (void)out;
+    const CsvLayout *layout = ((const Surveyor *)context)->layout;
+    for (size_t column = layout->first; column < layout->end; column++)
+        if (!layout->decimal_marks[column] && csv_mark_shown(layout->options, row->cells[column]))
+            return false;
+    return csv_layout_is_data(layout, row);
+}
+
+static bool tells_nothing_at_a_glance(const void *context, CsvSpan first, CsvSpan cell, Buffer *out) {
+    (void)out;
+    const CsvLayout *layout = ((const Surveyor *)context)->layout;
+    char mark = layout->decimal_marks[layout->first];
+    SimpleNumber number;
+    return !csv_may_be_label(first) && csv_number_scan(cell.text, cell.length, mark ? mark : '.', &number) &&
+           (mark || number.is_integer || number.may_be_grouped);
+}
+
+static bool pass_over_data(void *context, size_t first_row, size_t count, const Buffer *taken) {
+    (void)taken;
+    Surveyor *surveyor = context;
+    surveyor->survey->last_row = surveyor->survey->last_data_row = first_row + count - 1;
+    surveyor->ends_in_total = false;
     return true;
 }
 
@@ -92,7 +118,7 @@ static bool column_adds_up(const Sum *sums, const char *cell, char separator) {
 static bool add_row(void *context, const CsvRow *row) {
     Adder *adder = context;
     const CsvLayout *layout = adder->layout;
-    if (row->number <= layout->header.number || csv_is_comment(layout->options, row))
+    if (row->number <= layout->header.number || csv_layout_skips(layout, row))
         return true;
     for (size_t column = 0; column < MIN(row->extent, layout->header.count); column++) {
         const char *cell = row->cells[column];
@@ -114,7 +140,7 @@ static bool check_totals(File *file, const Surveyor *surveyor) {
     adder.sums = calloc(layout->header.count, sizeof *adder.sums);
     if (!adder.sums)
         return file_fail_from_errno(file);
-    bool ok = csv_each_row(file, layout->options->encoding, layout->separator, add_row, &adder);
+    bool ok = csv_each_row(file, layout->options->encoding, layout->separator, add_row, NULL, &adder);
     free(adder.sums);
     if (adder.adds_up) {
         survey->totals_row = survey->last_data_row;
@@ -127,7 +153,10 @@ bool csv_survey(File *file, const CsvLayout *layout, CsvSurvey *survey) {
     size_t header = layout->header.number;
     *survey = (CsvSurvey){.last_data_row = header, .last_row = header};
     Surveyor surveyor = {.layout = layout, .survey = survey};
-    if (!csv_each_row(file, layout->options->encoding, layout->separator, survey_row, &surveyor))
+    CsvSkimmer skimmer = {&layout->header, tells_nothing, pass_over_data, .column = layout->first};
+    if (layout->end == layout->first + 1)
+        skimmer.glance = tells_nothing_at_a_glance;
+    if (!csv_each_row(file, layout->options->encoding, layout->separator, survey_row, &skimmer, &surveyor))
         return false;
     /* Notes and totals need data above them; without any, they are the data. */
     if (survey->last_data_row == header)

@@ -8,7 +8,7 @@ typedef struct CsvSurvey {
     size_t last_data_row; /* the header's, if there is no data; below it lie only totals, notes and blank rows */
     size_t totals_row;    /* or 0 */
     size_t last_row;      /* that is neither blank nor a comment */
-    char decimal_mark;    /* the first that a cell of the wanted column shows, or 0 */
 } CsvSurvey;
 
+/* It also gives each wanted column that has no decimal mark the first that one of its cells shows. */
 bool csv_survey(File *file, const CsvLayout *layout, CsvSurvey *survey);

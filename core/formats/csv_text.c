@@ -31,14 +31,13 @@ static bool read_converted(File *file, const char *encoding, iconv_t converter, 
                          (int64_t)ftello(file->stream) - (int64_t)unread, encoding);
     *size -= unread;
     *length = CHUNK_SIZE - room;
-    return fseeko(file->stream, -(off_t)unread, SEEK_CUR) == 0 || file_fail_from_errno(file);
+    return true;
 }
 
 static void visit_chunks(File *file, const char *encoding, iconv_t converter, TextVisitor *visit, void *context) {
     char text[CHUNK_SIZE];
-    for (size_t done = 0, size = 0; done < file->size && file_advance(file, done, file->size); done += size) {
-        size = MIN(file->size - done, sizeof text);
-        size_t length = size;
+    for (uint64_t done = 0; done < file->size && file_advance(file, done, file->size) && file_seek(file, done);) {
+        size_t size = MIN(file->size - done, sizeof text), length = size;
         if (encoding ? !read_converted(file, encoding, converter, text, &size, &length) : !file_read(file, text, size))
             return;
         if (memchr(text, '\0', length)) {
@@ -48,14 +47,13 @@ static void visit_chunks(File *file, const char *encoding, iconv_t converter, Te
             return;
         }
         size_t skipped = done == 0 ? byte_order_mark_length(text, length) : 0;
-        if (!visit(context, text + skipped, length - skipped))
+        done += size;
+        if (!visit(context, text + skipped, length - skipped, &done))
             return;
     }
 }
 
 bool csv_each_text(File *file, const char *encoding, TextVisitor *visit, void *context) {
-    if (fseek(file->stream, 0, SEEK_SET) != 0)
-        return file_fail_from_errno(file);
     iconv_t converter = encoding ? iconv_open("UTF-8", encoding) : NULL;
     if (!is_open(converter))
         return file_fail_from_errno(file);

@@ -3,8 +3,9 @@
 
 #include "core/formats/file.h"
 
-/* Returns whether to go on. It may change the text, which lasts only for the call. */
-typedef bool TextVisitor(void *context, char *text, size_t length);
+/* Returns whether to go on. It may change the text, which lasts only for the call. `next` is the place in the file
+ * where the piece ends and the next will be read, which it may move. */
+typedef bool TextVisitor(void *context, char *text, size_t length, uint64_t *next);
 
 /* Whether iconv can read the encoding of that name. */
 bool csv_knows_encoding(const char *encoding);

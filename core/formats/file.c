@@ -92,6 +92,10 @@ bool file_read(File *file, void *bytes, size_t length) {
     return true;
 }
 
+bool file_seek(File *file, uint64_t offset) {
+    return fseeko(file->stream, (off_t)offset, SEEK_SET) == 0 || file_fail_from_errno(file);
+}
+
 char *file_read_whole(File *file, const char *what, size_t limit) {
     if (!open_stream(file))
         return NULL;

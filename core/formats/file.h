@@ -33,6 +33,7 @@ typedef struct File {
 /* Each of these gives false once it has recorded a failure. */
 bool file_open(File *file); /* refuses an empty file */
 bool file_read(File *file, void *bytes, size_t length);
+bool file_seek(File *file, uint64_t offset);
 /* Opens the file and reads it all, with a NUL after it, for the caller to free; or gives NULL. `what` names the content
  * in the message about a file that is past the limit. */
 char *file_read_whole(File *file, const char *what, size_t limit);

@@ -9,6 +9,7 @@ import long_kernels
 import measures
 import notebook_kernels
 import residence
+import tables
 from sets.basic import workloads as basic
 from workload import SETS, Kernel, workloads_of
 
@@ -132,6 +133,7 @@ def cpu_groups(isarek):
         Group("scaling", "Speed-up on all cores", ["gcc"], scaling),
         Group("jupyter", "Jupyter", ["ipykernel"], jupyter),
         Group("host", "Host code", ["ocaml"], host),
+        Group("files", "Ten columns of a 100 MB CSV file", ["pandas"], [Row(*row) for row in tables.MEASURES.items()]),
         Group("races", "Race detection", ["oclgrind"], races),
     ]
 

@@ -419,6 +419,13 @@ class Ocaml(Peer):
         self.version = shell("ocaml", "--version")
 
 
+class Pandas(Peer):
+    def __init__(self):
+        import pandas
+
+        self.pandas, self.version = pandas, f"pandas {pandas.__version__}"
+
+
 class Ipykernel(Peer):
     def __init__(self):
         import ipykernel
@@ -436,6 +443,7 @@ PEERS = {
     "pocl": Pocl,
     "oclgrind": Oclgrind,
     "numpy": Numpy,
+    "pandas": Pandas,
     "cupy": Cupy,
     "ocaml": Ocaml,
     "ipykernel": Ipykernel,

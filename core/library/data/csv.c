@@ -8,12 +8,13 @@
 
 #include <limits.h>
 #include <stdlib.h>
+#include <string.h>
 
-static bool read_decimal_mark(Vm *vm, Value option, char *mark) {
+static bool read_decimal_mark(Vm *vm, const char *who, Value option, char *mark) {
     if (!value_is_some(option))
         return true;
     *mark = (char)as_char(option_value(option));
-    return *mark == '.' || *mark == ',' || refuse(vm, "Csv.column: ~decimal must be '.' or ','");
+    return *mark == '.' || *mark == ',' || refuse(vm, "%s: ~decimal must be '.' or ','", who);
 }
 
 /* The arguments start with ?encoding ?header. */
@@ -28,21 +29,21 @@ static bool read_file_options(Vm *vm, const char *who, const Value *args, CsvOpt
             refuse(vm, "%s: ~encoding:\"%s\" is unknown; `iconv --list` gives the names", who, options->encoding));
 }
 
-static bool read_missing(Vm *vm, Value option, Arena *arena, CsvNames *missing) {
+static bool read_missing(Vm *vm, const char *who, Value option, Arena *arena, CsvNames *missing) {
     enum { MAX_MISSING = 32 };
     if (!value_is_some(option))
         return true;
     for (Value list = option_value(option); value_is_cons(list); list = list_tail(list)) {
         if (missing->count == MAX_MISSING)
-            return refuse(vm, "Csv.column: ~missing has more than the limit of %d entries", MAX_MISSING);
-        if (!check_label(vm, "Csv.column", list_head(list)))
+            return refuse(vm, "%s: ~missing has more than the limit of %d entries", who, MAX_MISSING);
+        if (!check_label(vm, who, list_head(list)))
             return false;
         LIST_PUSH(arena, missing, as_string(list_head(list)));
     }
     return true;
 }
 
-static void warn_of_omissions(Vm *vm, const char *path, const CsvColumn *column) {
+static void warn_of_omissions(Vm *vm, const char *path, const CsvTable *table) {
     static const struct {
         const char *what, *hint;
     } texts[CSV_OMISSION_COUNT] = {
@@ -54,7 +55,7 @@ static void warn_of_omissions(Vm *vm, const char *path, const CsvColumn *column)
                       "if it is data, write NA for its missing values"},
     };
     for (size_t reason = 0; reason < CSV_OMISSION_COUNT; reason++) {
-        CsvOmitted omitted = column->omitted[reason];
+        CsvOmitted omitted = table->omitted[reason];
         if (omitted.count == 0)
             continue;
         Diag warning = {0};
@@ -68,41 +69,86 @@ static void warn_of_omissions(Vm *vm, const char *path, const CsvColumn *column)
     }
 }
 
-static void warn_of_doubtful_row(Vm *vm, const char *path, size_t row) {
+static void warn_of_doubts(Vm *vm, const char *path, const CsvTable *table) {
     Diag warning = {0};
-    diag_warning(&warning, vm_call_site(vm),
-                 "%s: row %zu, the last, begins like a note, but fills other cells too and was read as data", path,
-                 row);
-    diag_hint(&warning, "if it is a note, put all of it in quotes, or begin it with #");
-    vm_sink(vm)->warn(vm_sink(vm), &warning);
-    diag_clear(&warning);
+    if (table->doubtful_row) {
+        diag_warning(&warning, vm_call_site(vm),
+                     "%s: row %zu, the last, begins like a note, but fills other cells too and was read as data", path,
+                     table->doubtful_row);
+        diag_hint(&warning, "if it is a note, put all of it in quotes, or begin it with #");
+        vm_sink(vm)->warn(vm_sink(vm), &warning);
+        diag_clear(&warning);
+    }
+    if (table->may_have_header) {
+        diag_warning(&warning, vm_call_site(vm),
+                     "%s: the first row counts from 0, as pandas names columns, but was read as data", path);
+        diag_hint(&warning, "say whether it is a header, with ~header:true or ~header:false");
+        vm_sink(vm)->warn(vm_sink(vm), &warning);
+        diag_clear(&warning);
+    }
 }
 
-static Value read_column(Vm *vm, const CsvOptions *options, const Kind *kind, Value path, Value name) {
-    if (!check_label(vm, "Csv.column", name) || !check_numbers(vm, "Csv.column", kind))
-        return VALUE_RAISED;
-    CsvColumn column = {.kind = kind, .name = as_string(name)};
+static Value array_of_strings(Vm *vm, const CsvTable *table) {
+    Value array = vm_array(vm, table->rows, VALUE_UNIT);
+    if (array == VALUE_RAISED)
+        return array;
+    vm_root(vm, array);
+    const char *text = table->data;
+    for (size_t i = 0; i < table->rows; i++, text += strlen(text) + 1) {
+        Value string = bulk_is_stopped(vm_interrupt(vm), i) ? vm_interrupted(vm) : vm_text(vm, text);
+        if (string == VALUE_RAISED)
+            return string;
+        as_items(array)[i] = string;
+    }
+    return array;
+}
+
+static Value read_table(Vm *vm, const CsvOptions *options, CsvRequest request, Value path) {
+    CsvTable table = {0};
     File file = file_at(vm, path);
     Value result = VALUE_RAISED;
-    if (file_open(&file) && csv_read_column(&file, options, &column)) {
-        warn_of_omissions(vm, file.path, &column);
-        if (column.doubtful_row)
-            warn_of_doubtful_row(vm, file.path, column.doubtful_row);
-        result = handle_copy_to_vector(vm, kind, shape_flat((int32_t)column.length), column.data);
+    if (file_open(&file) && csv_read_table(&file, options, request, &table)) {
+        warn_of_omissions(vm, file.path, &table);
+        warn_of_doubts(vm, file.path, &table);
+        Shape shape = shape_make(request.name ? 1 : 2, (int32_t[]){(int32_t)table.rows, (int32_t)table.columns});
+        result =
+            request.kind ? handle_copy_to_vector(vm, request.kind, shape, table.data) : array_of_strings(vm, &table);
     }
-    free(column.data);
+    free(table.data);
     return file_finish(vm, &file, result);
 }
 
-static Value csv_column(Vm *vm, const Value *args) {
+static bool is_set(Value option) {
+    return value_is_some(option) && as_bool(option_value(option));
+}
+
+/* The arguments are ?encoding ?header ?decimal ?missing ?keep_blank kind path. */
+static Value read_numbers_of(Vm *vm, const char *who, const Value *args, const char *name) {
     Arena arena = {0};
-    CsvOptions options = {.keeps_blank = value_is_some(args[4]) && as_bool(option_value(args[4]))};
+    CsvOptions options = {.keeps_blank = is_set(args[4])};
+    CsvRequest request = {name, handle_kind(args[5])};
     Value result = VALUE_RAISED;
-    if (read_file_options(vm, "Csv.column", args, &options) && read_decimal_mark(vm, args[2], &options.decimal_mark) &&
-        read_missing(vm, args[3], &arena, &options.missing))
-        result = read_column(vm, &options, handle_kind(args[5]), args[6], args[7]);
+    if (read_file_options(vm, who, args, &options) && read_decimal_mark(vm, who, args[2], &options.decimal_mark) &&
+        read_missing(vm, who, args[3], &arena, &options.missing) && check_numbers(vm, who, request.kind))
+        result = read_table(vm, &options, request, args[6]);
     arena_release(&arena);
     return result;
+}
+
+static Value csv_column(Vm *vm, const Value *args) {
+    return check_label(vm, "Csv.column", args[7]) ? read_numbers_of(vm, "Csv.column", args, as_string(args[7]))
+                                                  : VALUE_RAISED;
+}
+
+static Value csv_matrix(Vm *vm, const Value *args) {
+    return read_numbers_of(vm, "Csv.matrix", args, NULL);
+}
+
+static Value csv_strings(Vm *vm, const Value *args) {
+    CsvOptions options = {.keeps_blank = is_set(args[2])};
+    if (!read_file_options(vm, "Csv.strings", args, &options) || !check_label(vm, "Csv.strings", args[4]))
+        return VALUE_RAISED;
+    return read_table(vm, &options, (CsvRequest){.name = as_string(args[4])}, args[3]);
 }
 
 static Value list_of_names(Vm *vm, const CsvNames *names) {
@@ -190,14 +236,26 @@ static Value csv_save_mixed(Vm *vm, const Value *args) {
     return save(vm, "Csv.save_mixed", args[0], args[1]);
 }
 
+#define NUMBER_LABELS                                                                                                  \
+    "?encoding:string -> ?header:bool -> ?decimal:char -> ?missing:string list -> ?keep_blank:bool -> "
+
 static const Builtin builtins[] = {
     {.name = "Csv.column",
-     .type = "?encoding:string -> ?header:bool -> ?decimal:char -> ?missing:string list -> ?keep_blank:bool -> "
-             "'a kind -> string -> string -> 'a vector",
+     .type = NUMBER_LABELS "'a kind -> string -> string -> 'a vector",
      .doc = "Csv.column kind path name reads the column of that name; without a header, the names are column1, column2 "
             "and so on. A missing value, such as an empty cell or NA, is nan. The separator, the header and the "
             "decimal mark are found from the file.",
      .call = csv_column},
+    {.name = "Csv.matrix",
+     .type = NUMBER_LABELS "'a kind -> string -> 'a vector",
+     .doc = "Reads a table of numbers, with or without a header, as a vector of shape (rows, columns). The cells are "
+            "read as by Csv.column.",
+     .call = csv_matrix},
+    {.name = "Csv.strings",
+     .type = "?encoding:string -> ?header:bool -> ?keep_blank:bool -> string -> string -> string array",
+     .doc = "Csv.strings path name reads the column of that name as text, with a string for each row that Csv.column "
+            "has.",
+     .call = csv_strings},
     {.name = "Csv.names",
      .type = "?encoding:string -> ?header:bool -> string -> string list",
      .doc = "The names of a CSV file's columns.",
