@@ -10,9 +10,11 @@ dependencies:
   - giflib
   - jansson
   - libedit
+  - libjpeg-turbo
   - libpng
   - libsodium
   - libunistring
   - libuuid
+  - libzip
   - zeromq
   - zlib

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Usage: tests/instrumented.sh cell|message|npy [LIBFUZZER_OPTIONS]   fuzzes for ten minutes under ASan and UBSan
-#        tests/instrumented.sh threads [PYTEST_ARGS]                  runs the tests of threads under ThreadSanitizer
+# Usage: tests/instrumented.sh cell|message|npy|npz [LIBFUZZER_OPTIONS]   fuzzes for ten minutes under ASan and UBSan
+#        tests/instrumented.sh threads [PYTEST_ARGS]                      runs the tests of threads under ThreadSanitizer
 #
 # Clang compiles only the sources under test, into build-instrumented/. The rest is linked as it stands in build/.
 set -euo pipefail
@@ -14,7 +14,8 @@ flags=('-fsanitize=fuzzer,address,undefined' -fno-sanitize-recover=all)
 link=()
 case $target in
 cell) sources=(tests/fuzz/cell.c core/{base,syntax,syntax/habits,types}/*.c core/session/assist.c) ;;
-npy) sources=(tests/fuzz/npy.c core/formats/{npy,npy_header,file,elements}.c) ;;
+npy) sources=(tests/fuzz/npy.c core/formats/{npy_*,file,elements}.c) ;;
+npz) sources=(tests/fuzz/npz.c core/formats/{npz,zip_source,npy_*,file,elements}.c) ;;
 message)
     sources=(tests/fuzz/message.c jupyter/{comms,execute,history,message,mime,output,publisher,requests,text}.c
         jupyter/{panels,recording,saved_panels,widget_controls,widget_model}.c)

@@ -13,6 +13,7 @@ let%kernel k (v : int32 vector) = let i = get_global_id 0 in v.(i) <- fib v.(i)
 let v = Vector.init Int32 1024 (fun _ -> 7l);;
 k ~threads:1024 v; v.(1023)""".format
 SAVES = ['Npy.save "old" v', 'Csv.save "old" ["v", v]', 'Png.save "old" (Vector.reshape v [200; 200; 3])']
+SAVES += ['Npz.save "old" ["v", Vec v]']
 NOISE = "let v = Vector.init UInt8 120_000 (fun _ -> Random.int 256)"
 
 

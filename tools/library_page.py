@@ -20,9 +20,11 @@ GUIDES = {
     "Bench": "parallel.md#timing",
     "Display": "data.md",
     "Ui": "notebooks.md#sliders",
-    "Npy": "data.md#numpy",
-    "Png": "data.md#png",
-    "Csv": "data.md#csv",
+    "Npy": "files.md#numpy",
+    "Npz": "files.md#archives",
+    "Image": "files.md#pictures",
+    "Png": "files.md#pictures",
+    "Csv": "files.md#csv",
     "Rand": "maths.md#random-numbers",
 }
 # The kernel compiler's own routines.

@@ -2,6 +2,7 @@ engine_sources += files(
   'axes.c',
   'bars.c',
   'bin_edges.c',
+  'channels.c',
   'colour_map.c',
   'element_text.c',
   'elements_table.c',

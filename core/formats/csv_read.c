@@ -12,8 +12,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SMALL_TABLE_BYTES = 1 << 25 };
-
 typedef struct Reader {
     File *file;
     CsvLayout layout;
@@ -34,9 +32,8 @@ static bool keep_rows(void *context, size_t first_row, size_t count, const Buffe
         return file_fail(reader->file, "it has more than %d cells, the most that a vector holds", INT32_MAX);
     if (reader->size + values->length > reader->capacity) {
         reader->capacity = 2 * (reader->size + values->length);
-        /* The half that is not in use yet will be, by this or by the vector that is made of it. */
-        bool may_grow = reader->capacity < SMALL_TABLE_BYTES || machine_can_spare(MACHINE_ROOT, reader->capacity / 2);
-        char *data = may_grow ? realloc(table->data, reader->capacity) : NULL;
+        /* As much again will be needed, for the rest of this and for the vector that is made of it. */
+        char *data = machine_can_spare(MACHINE_ROOT, reader->capacity) ? realloc(table->data, reader->capacity) : NULL;
         if (!data)
             return file_fail(reader->file, "there is not enough memory for its %zu rows and more", table->rows);
         table->data = data;

@@ -14,10 +14,18 @@ engine_sources += files(
   'elements.c',
   'file.c',
   'gif.c',
+  'jpeg.c',
   'npy_header.c',
-  'npy.c',
+  'npy_layout.c',
+  'npy_read.c',
+  'npy_write.c',
+  'npz.c',
+  'orientation.c',
   'palette.c',
   'png.c',
+  'raster.c',
+  'zip_source.c',
 )
-engine_deps += [dependency('libpng'), cc.find_library('csv', has_headers: ['csv.h'])]
+engine_deps += [dependency('libpng'), dependency('libjpeg'), dependency('libzip')]
+engine_deps += cc.find_library('csv', has_headers: ['csv.h'])
 engine_deps += cc.find_library('gif', has_headers: ['gif_lib.h'])

@@ -1,15 +1,13 @@
 /* PNG files, through libpng, to and from three bytes a pixel. */
 #pragma once
 
-#include "core/formats/file.h"
-
-enum { PNG_MAX_PIXELS = 1 << 28 };
+#include "core/formats/raster.h"
 
 /* Reads any PNG. Colours are as stored: transparency and gamma are dropped, and 16 bits are rounded to 8.
  * The caller frees picture->rgb, even after a failure. */
 bool png_file_read(File *file, Picture *picture);
 
-/* The picture has from 1 to PNG_MAX_PIXELS pixels. */
+/* The picture has from 1 to RASTER_MAX_PIXELS pixels. */
 bool png_file_write(File *file, const Picture *picture);
 /* For a picture that is shown at once, so that speed matters more than size. It is appended to a buffer, with a palette
  * if its colours are few. `file` only carries the interrupt, the progress and the failure. */

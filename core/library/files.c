@@ -20,3 +20,24 @@ Value file_finish(Vm *vm, File *file, Value result) {
     file_close(file);
     return result;
 }
+
+void *file_new_vector(Vm *vm, File *file, const Kind *kind, Shape shape, Value *vector) {
+    *vector = handle_new_vector(vm, kind, shape);
+    void *data = *vector == VALUE_RAISED ? NULL : handle_host_data(vm, vm_root(vm, *vector), ACCESS_WRITE);
+    if (!data && file_advance(file, 0, 0))
+        file_fail(file, "there is not enough memory for a %s vector of shape %s, which takes %zu MiB", kind->name,
+                  shape_text(&shape).text, (size_t)shape.length * kind->size >> 20);
+    return data;
+}
+
+Value list_of_texts(Vm *vm, const char *const *texts, size_t count) {
+    Value list = vm_nil(vm);
+    for (size_t i = count; i > 0; i--) {
+        vm_root(vm, list);
+        Value name = vm_text(vm, texts[i - 1]);
+        if (name == VALUE_RAISED)
+            return name;
+        list = vm_cons(vm, name, list);
+    }
+    return list;
+}

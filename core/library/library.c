@@ -18,7 +18,7 @@ extern const LibraryModule vector_module, views_module, device_module, execute_m
 extern const LibraryModule costs_module, check_module;
 /* From data/ */
 extern const LibraryModule display_module, charts_module, pictures_module, animation_module, interact_module, ui_module,
-    npy_module, png_module, csv_module;
+    npy_module, npz_module, png_module, image_module, csv_module;
 /* From maths/ */
 extern const LibraryModule maths_constants_module, maths_exp_module, maths_trig_module, maths_parts_module,
     maths_rand_module, rand_module;
@@ -84,7 +84,9 @@ static const LibraryModule *const modules[] = {
     &interact_module,
     &ui_module,
     &npy_module,
+    &npz_module,
     &png_module,
+    &image_module,
     &csv_module,
     &maths_constants_module,
     &maths_exp_module,

@@ -39,15 +39,28 @@ def message():
         yield "\n".join(["route", "<IDS|MSG>", "", header, "{}", "{}", body]).encode()
 
 
-def npy():
-    dtypes = ("<f2", ">f4", "<f8", "i1", "u1", ">i2", "<u4", "<i8", ">u8", "?")
+def arrays():
+    dtypes = ["<f2", ">f4", "<f8", "i1", "u1", ">i2", "<u4", "<i8", ">u8", "?", "<c8", ">c16", "U3", "S3", "f4,i4"]
+    dtypes += [np.dtype([("b", ">i2", 2), (("title", "é"), "U1"), ("A", "f8")], align=True), [("a", "?"), ("b", "f4,i4")]]
     for dtype, shape, order in itertools.product(dtypes, ((), (0, 2), (5,), (2, 3), (2, 1, 2, 2)), "CF"):
-        file = io.BytesIO()
-        np.save(file, np.ones(shape, dtype, order))
-        yield file.getvalue()
+        yield np.ones(shape, dtype, order)
+
+
+def saved(save, *arrays):
+    file = io.BytesIO()
+    save(file, *arrays)
+    return file.getvalue()
+
+
+def npy():
+    return (saved(np.save, array) for array in arrays())
+
+
+def npz():
+    return (saved(save, array, 7) for array in arrays() for save in (np.savez, np.savez_compressed))
 
 
 if __name__ == "__main__":
     target, folder = sys.argv[1:]
-    for number, seed in enumerate({"cell": cell, "message": message, "npy": npy}[target]()):
+    for number, seed in enumerate({"cell": cell, "message": message, "npy": npy, "npz": npz}[target]()):
         Path(folder, f"seed-{number}").write_bytes(seed)

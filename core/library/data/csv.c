@@ -3,6 +3,7 @@
 #include "core/formats/csv_text.h"
 #include "core/library/arguments.h"
 #include "core/library/data/pairing.h"
+#include "core/library/data/show.h"
 #include "core/library/files.h"
 #include "core/library/library.h"
 
@@ -118,10 +119,6 @@ static Value read_table(Vm *vm, const CsvOptions *options, CsvRequest request, V
     return file_finish(vm, &file, result);
 }
 
-static bool is_set(Value option) {
-    return value_is_some(option) && as_bool(option_value(option));
-}
-
 /* The arguments are ?encoding ?header ?decimal ?missing ?keep_blank kind path. */
 static Value read_numbers_of(Vm *vm, const char *who, const Value *args, const char *name) {
     Arena arena = {0};
@@ -151,18 +148,6 @@ static Value csv_strings(Vm *vm, const Value *args) {
     return read_table(vm, &options, (CsvRequest){.name = as_string(args[4])}, args[3]);
 }
 
-static Value list_of_names(Vm *vm, const CsvNames *names) {
-    Value list = vm_nil(vm);
-    for (size_t i = names->count; i > 0; i--) {
-        vm_root(vm, list);
-        Value name = vm_text(vm, names->items[i - 1]);
-        if (name == VALUE_RAISED)
-            return name;
-        list = vm_cons(vm, name, list);
-    }
-    return list;
-}
-
 static Value csv_names(Vm *vm, const Value *args) {
     CsvOptions options = {0};
     if (!read_file_options(vm, "Csv.names", args, &options))
@@ -171,7 +156,7 @@ static Value csv_names(Vm *vm, const Value *args) {
     Arena arena = {0};
     CsvNames names = {0};
     bool ok = file_open(&file) && csv_read_names(&file, &options, &arena, &names);
-    Value result = ok ? list_of_names(vm, &names) : VALUE_RAISED;
+    Value result = ok ? list_of_texts(vm, names.items, names.count) : VALUE_RAISED;
     arena_release(&arena);
     return file_finish(vm, &file, result);
 }

@@ -1,4 +1,6 @@
 /* The module Npy. */
+#include "core/library/data/npy.h"
+
 #include "core/formats/npy.h"
 #include "core/library/arguments.h"
 #include "core/library/files.h"
@@ -6,45 +8,44 @@
 
 #include <inttypes.h>
 
-static Value read_vector(Vm *vm, File *file, const Kind *kind) {
+bool npy_load_vector(Vm *vm, File *file, const Kind *kind, Value *vector) {
+    Arena arena = {0};
     NpyHeader header;
+    NpyLayout layout;
     Shape shape;
-    if (!file_open(file) || !npy_read_header(file, &header) || !npy_vector_shape(file, &header, &shape))
-        return VALUE_RAISED;
-    Value vector = handle_new_vector(vm, kind, shape);
-    void *data = vector == VALUE_RAISED ? NULL : handle_host_data(vm, vm_root(vm, vector), ACCESS_REPLACE);
-    return data && npy_read_elements(file, &header, kind, data) ? vector : VALUE_RAISED;
-}
-
-static bool check_kind(Vm *vm, const char *who, const Kind *kind) {
-    return kind->tag == KIND_COMPLEX || check_numbers(vm, who, kind);
+    void *data = NULL;
+    if (npy_read_header(file, &arena, &header) && npy_layout_to_read(file, &arena, header.type, kind, &layout) &&
+        npy_vector_shape(file, &header, &shape))
+        data = file_new_vector(vm, file, kind, shape, vector);
+    bool ok = data && npy_read_elements(file, &header, &layout, kind, data);
+    arena_release(&arena);
+    return ok;
 }
 
 static Value npy_load(Vm *vm, const Value *args) {
-    const Kind *kind = handle_kind(args[0]);
-    if (!check_kind(vm, "Npy.load", kind))
-        return VALUE_RAISED;
     File file = file_at(vm, args[1]);
-    return file_finish(vm, &file, read_vector(vm, &file, kind));
+    Value vector = VALUE_RAISED;
+    if (file_open(&file))
+        npy_load_vector(vm, &file, handle_kind(args[0]), &vector);
+    return file_finish(vm, &file, vector);
 }
 
 static Value npy_shape(Vm *vm, const Value *args) {
     File file = file_at(vm, args[0]);
+    Arena arena = {0};
     NpyHeader header;
     Value axes = vm_nil(vm);
-    if (file_open(&file) && npy_read_header(&file, &header))
+    if (file_open(&file) && npy_read_header(&file, &arena, &header))
         for (int axis = header.shape.rank - 1; axis >= 0; axis--)
             axes = vm_cons(vm, value_int(header.shape.axes[axis]), axes);
+    arena_release(&arena);
     return file_finish(vm, &file, axes);
 }
 
 static bool read_shape(Vm *vm, const char *path, Value option, Shape own, NpyShape *shape) {
-    if (!value_is_some(option)) {
-        shape->rank = own.rank;
-        for (int axis = 0; axis < own.rank; axis++)
-            shape->axes[axis] = own.axes[axis];
+    *shape = npy_shape_of(&own);
+    if (!value_is_some(option))
         return true;
-    }
     shape->rank = 0;
     for (Value list = option_value(option); value_is_cons(list); list = list_tail(list)) {
         int64_t axis = as_int(list_head(list));
@@ -62,12 +63,13 @@ static bool read_shape(Vm *vm, const char *path, Value option, Shape own, NpySha
 static Value npy_save(Vm *vm, const Value *args) {
     Elements elements;
     NpyShape shape;
-    if (!check_kind(vm, "Npy.save", handle_vector(args[2])->kind) || !read_elements(vm, args[2], &elements) ||
-        !read_shape(vm, as_string(args[1]), args[0], elements.shape, &shape))
+    if (!read_elements(vm, args[2], &elements) || !read_shape(vm, as_string(args[1]), args[0], elements.shape, &shape))
         return VALUE_RAISED;
     File file = file_at(vm, args[1]);
-    if (file_create(&file) && npy_write(&file, &elements, &shape))
+    NpyWriter writer = npy_writer_of_elements(&elements, &shape);
+    if (file_create(&file) && npy_write(&file, &writer))
         file_commit(&file);
+    npy_writer_release(&writer);
     return file_finish(vm, &file, VALUE_UNIT);
 }
 
@@ -76,11 +78,11 @@ static const Builtin builtins[] = {
      .type = "'a kind -> string -> 'a vector",
      .doc =
          "Reads a NumPy file, with its shape, converting to the kind. It refuses an integer that would change, and a "
-         "float that would overflow.",
+         "float that would overflow. A record takes its fields, by name, from a structured array.",
      .call = npy_load},
     {.name = "Npy.save",
      .type = "?shape:int list -> string -> 'a vector -> unit",
-     .doc = "Writes a NumPy file, with the vector's own shape unless one is given.",
+     .doc = "Writes a NumPy file, with the vector's own shape unless one is given. Records become a structured array.",
      .call = npy_save},
     {.name = "Npy.shape",
      .type = "string -> int list",

@@ -21,6 +21,7 @@ typedef struct Painter {
     Value width;         /* an option */
     const char *title;   /* or NULL */
     bool has_colour_bar;
+    bool has_warned; /* of colours beyond their range */
 } Painter;
 
 typedef struct Painting {

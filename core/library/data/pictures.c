@@ -46,7 +46,7 @@ static Value display_to_rgb(Vm *vm, const Value *args) {
     Painter painter;
     Painting painting;
     if (!read_painter(vm, "Display.to_rgb", args, &painter) ||
-        !paint_numbers(vm, &painter, args[3], PNG_MAX_PIXELS, &painting))
+        !paint_numbers(vm, &painter, args[3], RASTER_MAX_PIXELS, &painting))
         return VALUE_RAISED;
     const Picture *picture = &painting.picture;
     Value bytes = handle_copy_to_vector(vm, kind_number(SCALAR_UINT8), picture_shape(picture), picture->rgb);
@@ -59,7 +59,8 @@ static const Builtin builtins[] = {
      .type = PAINTER_LABELS FRAME_LABELS "?save:string -> 'a vector -> unit",
      .doc = "Shows numbers as a picture, one pixel an element, or larger if they are few. The width comes from the "
             "vector's shape unless it is given. The colour maps are \"viridis\", \"magma\", \"inferno\", \"plasma\", "
-            "\"coolwarm\" and \"grey\".",
+            "\"coolwarm\" and \"grey\". A third axis holds channels, as Image.load gives them; floats then run from 0 "
+            "to 1.",
      .call = display_image},
     {.name = "Display.rgb",
      .type = "?width:int -> ?title:string -> int vector -> unit",

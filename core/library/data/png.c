@@ -27,7 +27,7 @@ static Value png_save(Vm *vm, const Value *args) {
     Buffer who = {0};
     buffer_printf(&who, "Png.save: %.*s", PATH_MAX, as_string(args[1]));
     Picture picture;
-    bool is_picture = read_rgb(vm, who.data, args[0], args[2], PNG_MAX_PIXELS, &picture);
+    bool is_picture = read_rgb(vm, who.data, args[0], args[2], RASTER_MAX_PIXELS, &picture);
     buffer_release(&who);
     if (!is_picture)
         return VALUE_RAISED;
