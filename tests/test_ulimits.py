@@ -13,7 +13,7 @@ let%kernel k (v : int32 vector) = let i = get_global_id 0 in v.(i) <- fib v.(i)
 let v = Vector.init Int32 1024 (fun _ -> 7l);;
 k ~threads:1024 v; v.(1023)""".format
 SAVES = ['Npy.save "old" v', 'Csv.save "old" ["v", v]', 'Png.save "old" (Vector.reshape v [200; 200; 3])']
-SAVES += ['Npz.save "old" ["v", Vec v]']
+SAVES += ['Npz.save "old" ["v", Vec v]', 'Image.save "old.jpg" (Vector.reshape v [200; 200; 3])']
 NOISE = "let v = Vector.init UInt8 120_000 (fun _ -> Random.int 256)"
 
 
@@ -93,7 +93,7 @@ def test_a_save_to_a_full_disk_is_an_error_and_leaves_nothing(isarek):
     if subprocess.run([*wrapper, "true"], cwd=isarek.folder, capture_output=True).returncode != 0:
         pytest.skip("this user cannot make a mount namespace")
     errors = under(isarek, "--core=0", NOISE, *SAVES, wrapper=wrapper).stderr
-    assert errors.count("No space left") == 3 and errors.endswith("^\n")
+    assert errors.count("No space left") == len(SAVES) and errors.endswith("^\n")
 
 
 def test_channels_that_nothing_reaches_give_their_descriptors_back(isarek):
