@@ -56,6 +56,7 @@ def test_strings(isarek):
         (b"id,0.5\n1,2\n", 'Csv.matrix Float32 "a.csv"', "give ~header:true"),
         (b"1,2,\n" * 300 + b"1,2,3\n", 'Csv.matrix Int32 "a.csv"', "row 301 fills 3 cells"),
         (b"0,1\n1.5,2.5\n", 'Csv.matrix Float32 "a.csv"', "the first row counts from 0"),
+        (b"1,2O\n3,4\n", 'Csv.matrix Int32 "a.csv"', "was left out as the header"),
         (b"x\nZ\xfcrich\n", 'Csv.strings "a.csv" "x"', "~encoding"),
     ],
 )

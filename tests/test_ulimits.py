@@ -72,7 +72,7 @@ def test_a_file_past_the_size_limit_is_an_error_and_the_old_one_stays(isarek):
     (isarek.folder / "old").write_text("old")
     write = "Out_channel.with_open_bin \"new\" (fun out -> output_string out (String.make 100_000 'a'))"
     result = under(isarek, "--fsize=50000", NOISE, *SAVES, write)
-    assert result.stderr.count("File too large") == 4
+    assert result.stderr.count("File too large") == len(SAVES) + 1
     assert sorted(os.listdir(isarek.folder)) == ["new", "old"] and (isarek.folder / "old").read_text() == "old"
 
 

@@ -27,10 +27,17 @@ typedef struct CsvOmitted {
     size_t count, first_row;
 } CsvOmitted;
 
+/* Why a matrix's first row may have been misjudged, of which the user is told too. */
+typedef enum CsvHeaderDoubt {
+    CSV_NO_DOUBT,
+    CSV_DATA_COUNTS,       /* it is read as data, but counts 0, 1, 2 as a header does that pandas makes up */
+    CSV_HEADER_HAS_NUMBERS /* it is read as the header, but may be data with a slip in it */
+} CsvHeaderDoubt;
+
 typedef struct CsvTable {
     char *data; /* row by row; each cell of text ends in a NUL. The caller frees it, even after a failure */
     size_t rows, columns;
-    bool may_have_header; /* its first row counts 0, 1, 2, as a header does that pandas makes up, but is read as data */
+    CsvHeaderDoubt header_doubt;
     CsvOmitted omitted[CSV_OMISSION_COUNT];
     size_t doubtful_row; /* the last, if it is read as data but alone has a label such as "Source:"; else 0 */
 } CsvTable;

@@ -246,11 +246,19 @@ static void find_decimal_marks(const Candidate *candidate, CsvLayout *layout) {
 }
 
 /* Above fractions, 0,1,2 is likelier to be names than values, but taking it for values loses nothing. */
-static bool may_have_header(const Candidate *candidate) {
-    const SampledRow *row = &candidate->sample.rows.items[candidate->header.first_data];
-    return candidate->options->header == CSV_HEADER_UNSAID && candidate->header.is_numbered &&
-           candidate->header.first_data + 1 < candidate->sample.rows.count && csv_counts_from_zero(&row->row, 0) &&
-           row[1].contents.fractions == row[1].row.count;
+static CsvHeaderDoubt doubt_header(const Candidate *candidate) {
+    const CsvHeader *header = &candidate->header;
+    if (!csv_wants_matrix(candidate->request) || candidate->options->header != CSV_HEADER_UNSAID)
+        return CSV_NO_DOUBT;
+    if (!header->is_numbered) {
+        CsvContents contents = csv_contents(candidate->options, &header->names);
+        return contents.numbers > 0 && contents.texts > 0 && !header->names.has_hash ? CSV_HEADER_HAS_NUMBERS
+                                                                                     : CSV_NO_DOUBT;
+    }
+    const SampledRow *row = &candidate->sample.rows.items[header->first_data];
+    bool is_above_fractions =
+        header->first_data + 1 < candidate->sample.rows.count && row[1].contents.fractions == row[1].row.count;
+    return is_above_fractions && csv_counts_from_zero(&row->row, 0) ? CSV_DATA_COUNTS : CSV_NO_DOUBT;
 }
 
 bool csv_find_layout(File *file, const CsvOptions *options, Arena *arena, CsvRequest request, CsvLayout *layout) {
@@ -264,7 +272,7 @@ bool csv_find_layout(File *file, const CsvOptions *options, Arena *arena, CsvReq
                           .is_numbered = best.header.is_numbered,
                           .width = MAX(names->extent, MIN(names->count, best.sample.width)),
                           .is_all_text = csv_wants_text(request) && (!best.sample.has_numbers || names->count == 1),
-                          .may_have_header = csv_wants_matrix(request) && may_have_header(&best)};
+                          .header_doubt = doubt_header(&best)};
     if (request.name && !csv_find_column(file, names, request.name, advise_on_header(&best), &layout->first))
         return false;
     layout->end = request.name ? layout->first + 1 : layout->width;

@@ -13,7 +13,7 @@ typedef struct CsvLayout {
     char *decimal_marks;       /* of each column: as the user gives it or its first cells show it; else 0 */
     bool has_point, has_comma; /* whether the first cells of any column show these decimal marks */
     bool is_all_text;          /* text is wanted, and no numbers tell rows of data from notes or totals */
-    bool may_have_header;      /* see CsvTable */
+    CsvHeaderDoubt header_doubt;
 } CsvLayout;
 
 /* What it points to lives in the arena. The request is {0} if only the names are wanted. */

@@ -173,9 +173,8 @@ static bool read_row(void *context, const CsvRow *row) {
 
 static bool read_rows(Reader *reader) {
     const CsvLayout *layout = &reader->layout;
-    *reader->table = (CsvTable){.data = reader->table->data,
-                                .columns = layout->end - layout->first,
-                                .may_have_header = layout->may_have_header};
+    *reader->table = (CsvTable){
+        .data = reader->table->data, .columns = layout->end - layout->first, .header_doubt = layout->header_doubt};
     reader->size = 0;
     reader->has_seen_label = false;
     CsvSkimmer skimmer = {&layout->header, take_row, keep_rows, .column = layout->first};

@@ -80,9 +80,11 @@ static void warn_of_doubts(Vm *vm, const char *path, const CsvTable *table) {
         vm_sink(vm)->warn(vm_sink(vm), &warning);
         diag_clear(&warning);
     }
-    if (table->may_have_header) {
-        diag_warning(&warning, vm_call_site(vm),
-                     "%s: the first row counts from 0, as pandas names columns, but was read as data", path);
+    if (table->header_doubt) {
+        diag_warning(&warning, vm_call_site(vm), "%s: the first row %s", path,
+                     table->header_doubt == CSV_DATA_COUNTS
+                         ? "counts from 0, as pandas names columns, but was read as data"
+                         : "holds numbers beside its text, and was left out as the header");
         diag_hint(&warning, "say whether it is a header, with ~header:true or ~header:false");
         vm_sink(vm)->warn(vm_sink(vm), &warning);
         diag_clear(&warning);
