@@ -3,6 +3,7 @@
 #include "core/runtime/assign.h"
 
 #include "core/array/strided.h"
+#include "core/base/bulk.h"
 #include "core/runtime/device_copy.h"
 #include "core/runtime/ranges.h"
 #include "core/runtime/residence.h"
@@ -112,6 +113,12 @@ bool vector_blit(const Vector *target, int32_t target_start, const Vector *sourc
                  Diag *diag) {
     if (count == 0)
         return true;
+    /* Host loops make many short copies, which cutting views would slow several times over. */
+    void *to = view_is_contiguous(target) ? vector_writable_element(target, target_start) : NULL;
+    const void *from = view_is_contiguous(source) ? vector_readable_element(source, start) : NULL;
+    if (to && from && target->kind == source->kind)
+        return bulk_move(target->storage->runtime->interrupt, to, from, (size_t)count * target->kind->size) ||
+               diag_interrupted(diag, NO_SPAN);
     bool are_apart = !view_may_overlap(target, source);
     if (view_is_contiguous(source) && (are_apart || view_is_contiguous(target))) {
         Vector range = view_leading_part(source, start, count);
@@ -144,12 +151,17 @@ static Device *device_to_fill(const Vector *target) {
 }
 
 bool vector_fill(const Vector *target, const void *element, Diag *diag) {
+    if (target->shape.length == 0)
+        return true;
+    void *to = view_is_contiguous(target) && !is_large(target) ? vector_writable_element(target, 0) : NULL;
+    if (to) /* which is too short to be interrupted */
+        return bulk_fill(target->storage->runtime->interrupt, to, vector_size(target), element, target->kind->size);
     const char *bytes = element;
     bool is_zero = bytes[0] == 0 && memcmp(bytes, bytes + 1, target->kind->size - 1) == 0;
-    if (is_zero && covers_storage(target))
+    if (is_zero && covers_storage(target)) {
         residence_mark_cleared(target->storage);
-    if (target->shape.length == 0 || (is_zero && covers_storage(target)))
         return true;
+    }
     Device *device = device_to_fill(target);
     if (device && device_fill(device, target, element, diag))
         return true;

@@ -41,14 +41,17 @@ static void take_device_back(Job *base) {
 
 bool first_launch_run(Runtime *runtime, Device *device, Program *program, const Launch *launch, Status *status,
                       LaunchResult *result, Diag *diag) {
+    const IrKernel *ir = launch->ir;
     LaunchJob *job = memory_alloc(sizeof *job);
     *job = (LaunchJob){{launch_kernel, take_device_back, device, .owns_device = true},
                        .program = program,
                        .launch = *launch,
                        .diag.title = diag->title};
     job->launch.views = NULL; /* which an abandoned job would outlive */
-    job->launch.scalars = arena_copy(&job->arena, launch->scalars, runtime->scalars.count * sizeof(IrBits));
-    job->launch.vectors = arena_copy(&job->arena, launch->vectors, runtime->buffers.count * sizeof(LaunchVector));
+    job->launch.scalars =
+        arena_copy(&job->arena, launch->scalars, (ir->params.count + ir->has_prints) * sizeof(IrBits));
+    job->launch.vectors =
+        arena_copy(&job->arena, launch->vectors, (ir->vector_count + ir->has_prints) * sizeof(LaunchVector));
     if (!jobs_run(&runtime->jobs, &job->job, diag))
         return false;
     *result = job->result;

@@ -104,24 +104,27 @@ static bool vectors_are_distinct(const LaunchRequest *request) {
     return true;
 }
 
-/* Fills the runtime's lists with the request's scalars and vectors, and the print log's after them. */
-static bool gather_arguments(Runtime *runtime, const LaunchRequest *request, Diag *diag) {
+/* Gives the launch the request's scalars and vectors, and the print log's after them. */
+static bool gather_arguments(Runtime *runtime, const LaunchRequest *request, Launch *launch, Diag *diag) {
     const IrKernel *ir = request->ir;
-    runtime->scalars.count = runtime->vectors.count = runtime->buffers.count = 0;
-    for (size_t i = 0; i < ir->params.count; i++)
-        LIST_PUSH(NULL, &runtime->scalars, request->scalars[i]);
-    for (size_t i = 0; i < ir->vector_count; i++)
-        LIST_PUSH(NULL, &runtime->vectors, request->vectors[i]);
+    launch->scalars = request->scalars;
+    launch->views = request->vectors;
     if (ir->has_prints) {
         if (!print_log_reset(runtime, &runtime->print_log, diag))
             return false;
-        LIST_PUSH(NULL, &runtime->scalars, PRINT_LOG_WORDS);
-        LIST_PUSH(NULL, &runtime->vectors, runtime->print_log);
+        runtime->scalars.count = runtime->vectors.count = 0;
+        for (size_t i = 0; i <= ir->params.count; i++)
+            LIST_PUSH(NULL, &runtime->scalars, i < ir->params.count ? request->scalars[i] : PRINT_LOG_WORDS);
+        for (size_t i = 0; i <= ir->vector_count; i++)
+            LIST_PUSH(NULL, &runtime->vectors, i < ir->vector_count ? request->vectors[i] : runtime->print_log);
+        launch->scalars = runtime->scalars.items;
+        launch->views = runtime->vectors.items;
     }
-    while (runtime->buffers.count < runtime->vectors.count)
+    size_t count = ir->vector_count + ir->has_prints;
+    while (runtime->buffers.count < count)
         LIST_PUSH(NULL, &runtime->buffers, (LaunchVector){0});
-    return residence_acquire(runtime, request->device, runtime->vectors.items, runtime->vectors.count,
-                             runtime->buffers.items, diag);
+    launch->vectors = runtime->buffers.items;
+    return residence_acquire(runtime, request->device, launch->views, count, runtime->buffers.items, diag);
 }
 
 /* For a kernel that ran, if only in part. */
@@ -162,13 +165,12 @@ static LaunchResult run(Runtime *runtime, const LaunchRequest *request, CachedPr
     const int32_t *grid = request->geometry.grid;
     Launch launch = {.ir = request->ir,
                      .grid = {grid[0], grid[1], grid[2]},
-                     .scalars = runtime->scalars.items,
-                     .vectors = runtime->buffers.items,
-                     .views = runtime->vectors.items,
                      .interrupt = runtime->interrupt,
                      .work = work,
-                     .profile = runtime->profile,
-                     .trace = begin_trace(runtime->profile, request)};
+                     .profile = runtime->profile};
+    if (!gather_arguments(runtime, request, &launch, diag))
+        return LAUNCH_FAILED;
+    launch.trace = begin_trace(runtime->profile, request);
     Status status = {0};
     LaunchResult result;
     if (cached->has_run || !device_compiles_at_launch(device)) {
@@ -206,7 +208,6 @@ LaunchResult runtime_launch(Runtime *runtime, const LaunchRequest *request, Diag
         return LAUNCH_FAILED;
     IrVariant variant = {.vectors_are_distinct = vectors_are_distinct(request), .proved = proofs->proved};
     CachedProgram *program = program_cache_get(runtime, device, request->ir, &variant, diag);
-    bool is_ready = program && gather_arguments(runtime, request, diag);
-    LaunchResult result = is_ready ? run(runtime, request, program, proofs->work, diag) : LAUNCH_FAILED;
+    LaunchResult result = program ? run(runtime, request, program, proofs->work, diag) : LAUNCH_FAILED;
     return runtime_end_launch(runtime, device, result, diag);
 }

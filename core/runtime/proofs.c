@@ -14,12 +14,15 @@ enum { AXES = 3 };
 enum { GROWTH = 4, PAUSE = 64 };
 
 static void describe_launch(LaunchRanges *ranges, const LaunchRequest *request) {
-    ranges->count = 0;
+    const IrKernel *ir = request->ir;
+    while (ranges->count < AXES + ir->params.count)
+        LIST_PUSH(NULL, ranges, (Range){0});
+    ranges->count = AXES + ir->params.count;
     for (int axis = 0; axis < AXES; axis++)
-        LIST_PUSH(NULL, ranges, range_point(request->geometry.grid[axis]));
-    for (size_t i = 0; i < request->ir->params.count; i++) {
-        IrType type = request->ir->params.items[i].type;
-        LIST_PUSH(NULL, ranges, range_point(ir_type_is_integer(type) ? ir_bits_int(type, request->scalars[i]) : 0));
+        ranges->items[axis] = range_point(request->geometry.grid[axis]);
+    for (size_t i = 0; i < ir->params.count; i++) {
+        IrType type = ir->params.items[i].type;
+        ranges->items[AXES + i] = range_point(ir_type_is_integer(type) ? ir_bits_int(type, request->scalars[i]) : 0);
     }
 }
 

@@ -1,10 +1,12 @@
-/* Windows for reading, and writing through. */
+/* Windows for reading, and unsent ranges for writing. */
 #include "core/runtime/ranges.h"
 
 #include "core/runtime/residence.h"
 
 /* Ranges may cost this part of a bulk copy before one is made. */
 enum { ALLOWANCE_SHARE = 8 };
+/* What a write costs that joins one which is still unsent: no transfer, but a slower way to the element. */
+enum { JOINED_WRITE_BYTES = 256 };
 
 ByteRange range_of_view(const Vector *view) {
     ViewSpan span = view_span(view);
@@ -15,12 +17,23 @@ static size_t range_size(ByteRange range) {
     return range.end - range.first;
 }
 
+static bool ranges_adjoin(ByteRange a, ByteRange b) {
+    return range_size(a) > 0 && a.first <= b.end && b.first <= a.end;
+}
+
+/* `later`, with `earlier` too if they make one range. */
+static ByteRange extend(ByteRange earlier, ByteRange later) {
+    if (!ranges_adjoin(earlier, later))
+        return later;
+    return (ByteRange){MIN(earlier.first, later.first), MAX(earlier.end, later.end)};
+}
+
 /* Whether moving the range alone is still worthwhile. If so, it is paid for. */
-static bool charge(Storage *storage, ByteRange range) {
+static bool charge(Storage *storage, ByteRange range, size_t overhead) {
     if (storage->size <= TRANSFER_LATENCY_BYTES || range_size(range) > storage->size / 2 ||
         storage->range_costs >= storage->size / ALLOWANCE_SHARE)
         return false;
-    storage->range_costs += TRANSFER_LATENCY_BYTES + range_size(range);
+    storage->range_costs += overhead + range_size(range);
     return true;
 }
 
@@ -46,12 +59,11 @@ bool range_fetch(Storage *storage, ByteRange range, Diag *diag) {
     if (range_size(range) == 0 || (window->first <= range.first && range.end <= window->end))
         return true;
     range = plan_download(storage, range);
-    if (!charge(storage, range))
+    if (!charge(storage, range, TRANSFER_LATENCY_BYTES))
         return residence_bring_home(storage, diag);
-    if (!residence_transfer(storage, residence_current_copy(storage, NULL), COMMAND_DOWNLOAD, range, diag))
+    if (!residence_download(storage, range, diag))
         return false;
-    bool adjoins = range.first <= window->end && range.end >= window->first;
-    *window = adjoins ? (ByteRange){MIN(range.first, window->first), MAX(range.end, window->end)} : range;
+    *window = extend(*window, range);
     return true;
 }
 
@@ -61,41 +73,36 @@ bool range_begin_write(RangeWrite *write, Diag *diag) {
     if (!write->is_dense && !range_fetch(storage, write->range, diag))
         return false;
     const Copy *copy = residence_current_copy(storage, NULL);
-    bool replaces_all = write->is_dense && range_size(write->range) == storage->size;
-    if (copy && charge(storage, write->range))
+    bool joins = ranges_adjoin(storage->unsent, write->range);
+    if (copy && charge(storage, write->range, joins ? JOINED_WRITE_BYTES : TRANSFER_LATENCY_BYTES))
         write->passed_to = copy->device;
-    if (!(replaces_all || write->passed_to ? residence_provide_host(storage, diag)
-                                           : residence_bring_home(storage, diag)))
-        return false;
+    bool is_ready;
+    if (write->passed_to)
+        is_ready = residence_provide_host(storage, diag) && (joins || residence_flush(storage, diag));
+    else if (write->is_dense && range_size(write->range) == storage->size)
+        is_ready = residence_provide_host(storage, diag);
+    else
+        is_ready = residence_bring_home(storage, diag);
     storage->host_is_fresh = false;
-    return true;
+    return is_ready;
 }
 
 /* The host's copy stays as current as it was, and so does its window, since both have the new bytes. */
-static bool pass_on(const RangeWrite *write, Diag *diag) {
+static void pass_on(const RangeWrite *write) {
     Storage *storage = write->storage;
-    if (!residence_transfer(storage, residence_current_copy(storage, write->passed_to), COMMAND_UPLOAD, write->range,
-                            diag))
-        return false;
+    storage->unsent = extend(storage->unsent, write->range);
     storage->is_untouched = false;
     for (size_t i = 0; i < storage->copies.count; i++)
         storage->copies.items[i].is_current = storage->copies.items[i].device == write->passed_to;
-    return true;
 }
 
 bool range_end_write(const RangeWrite *write, bool is_complete, Diag *diag) {
     Storage *storage = write->storage;
-    if (!is_complete) {
-        diag_interrupted(diag, NO_SPAN);
-    } else if (!write->passed_to) {
+    if (is_complete && write->passed_to)
+        pass_on(write);
+    else if (is_complete || storage->host_is_current)
         residence_mark_written(storage, NULL);
-        return true;
-    } else if (pass_on(write, diag)) {
-        return true;
-    }
-    /* A host copy that was stale stays so, or older elements than the device's would come back. */
-    if (storage->host_is_current)
-        residence_mark_written(storage, NULL);
-    storage->window = (ByteRange){0};
-    return false;
+    else /* a host copy that was stale stays so, or older elements than the device's would come back */
+        storage->window = (ByteRange){0};
+    return is_complete || diag_interrupted(diag, NO_SPAN);
 }

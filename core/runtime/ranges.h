@@ -1,9 +1,9 @@
 /* The host's access to a part of a storage that lives on a device, without moving the rest.
  *
- * A read downloads a window around its range, and a write is passed on to the device at once. Nobody can tell whether
- * more will follow, so their costs are added up, and once they reach a share of the whole storage's, that comes home
- * instead. A peek between launches thus costs microseconds, and a loop over every element little more than one bulk
- * copy. False means diag says why. */
+ * A read downloads a window around its range, and a write is sent to the device, together with any that adjoin it.
+ * Nobody can tell whether more will follow, so their costs are added up, and once they reach a share of the whole
+ * storage's, that comes home instead. A peek between launches thus costs microseconds, and a loop over every element
+ * little more than one bulk copy. False means diag says why. */
 #pragma once
 
 #include "core/runtime/vector.h"

@@ -47,6 +47,8 @@ static void destroy_copy(Storage *storage, Copy *copy) {
         LIST_PUSH(NULL, &use->orphans, (SpareBuffer){copy->buffer, buffer_size(storage)});
     else
         buffer_pool_give(&use->buffers, copy->device, copy->buffer, buffer_size(storage));
+    if (copy->is_current)
+        storage->unsent = (ByteRange){0};
     *copy = storage->copies.items[--storage->copies.count];
 }
 
@@ -55,7 +57,7 @@ void residence_mark_written(Storage *storage, const Device *device) {
     storage->host_is_current = storage->is_only_on_host = !copy_on(storage, device);
     storage->host_is_fresh &= !storage->host_is_current;
     storage->is_untouched = false;
-    storage->window = (ByteRange){0};
+    storage->window = storage->unsent = (ByteRange){0};
     for (size_t i = 0; i < storage->copies.count; i++)
         storage->copies.items[i].is_current = storage->copies.items[i].device == device;
 }
@@ -63,13 +65,13 @@ void residence_mark_written(Storage *storage, const Device *device) {
 void residence_mark_cleared(Storage *storage) {
     storage->is_untouched = true;
     storage->host_is_current = storage->is_only_on_host = storage->needs_no_zeros = false;
-    storage->window = (ByteRange){0};
+    storage->window = storage->unsent = (ByteRange){0};
     for (size_t i = 0; i < storage->copies.count; i++)
         storage->copies.items[i].is_current = false;
 }
 
 /* A piece at a time, so that an interrupt can stop it. */
-bool residence_transfer(Storage *storage, const Copy *copy, CommandKind kind, ByteRange range, Diag *diag) {
+static bool transfer(Storage *storage, const Copy *copy, CommandKind kind, ByteRange range, Diag *diag) {
     Device *device = copy->device;
     DeviceBuffer *buffer = copy->buffer;
     if (!runtime_await_device(storage->runtime, device, diag))
@@ -89,6 +91,20 @@ bool residence_transfer(Storage *storage, const Copy *copy, CommandKind kind, By
     return true;
 }
 
+bool residence_flush(Storage *storage, Diag *diag) {
+    if (storage->unsent.first == storage->unsent.end)
+        return true;
+    if (!transfer(storage, residence_current_copy(storage, NULL), COMMAND_UPLOAD, storage->unsent, diag))
+        return false;
+    storage->unsent = (ByteRange){0};
+    return true;
+}
+
+bool residence_download(Storage *storage, ByteRange range, Diag *diag) {
+    return residence_flush(storage, diag) &&
+           transfer(storage, residence_current_copy(storage, NULL), COMMAND_DOWNLOAD, range, diag);
+}
+
 bool residence_provide_host(Storage *storage, Diag *diag) {
     if (!storage->host)
         storage->host = host_pool_take(&storage->runtime->host_pool, storage->size, &storage->host_is_fresh);
@@ -106,13 +122,12 @@ bool residence_bring_home(Storage *storage, Diag *diag) {
                                    bulk_fill(storage->runtime->interrupt, storage->host, storage->size, "", 1);
         return storage->host_is_current || diag_interrupted(diag, NO_SPAN);
     }
-    const Copy *copy = residence_current_copy(storage, NULL);
-    if (!copy) {
+    if (residence_is_lost(storage)) {
         diag_error(diag, NO_SPAN, "this vector's elements were lost with the device that held them");
         diag_hint(diag, "make the vector again, or give it new elements with Vector.fill");
         return false;
     }
-    storage->host_is_current = residence_transfer(storage, copy, COMMAND_DOWNLOAD, (ByteRange){0, storage->size}, diag);
+    storage->host_is_current = residence_download(storage, (ByteRange){0, storage->size}, diag);
     return storage->host_is_current;
 }
 
@@ -176,8 +191,7 @@ static bool refresh(Storage *storage, Copy *copy, Diag *diag) {
         copy->is_current = storage->needs_no_zeros || device->backend->execute(device, &clear, diag) == LAUNCH_DONE;
     } else if (residence_bring_home(storage, diag)) {
         memset(storage->host + storage->size, 0, buffer_size(storage) - storage->size);
-        copy->is_current =
-            residence_transfer(storage, copy, COMMAND_UPLOAD, (ByteRange){0, buffer_size(storage)}, diag);
+        copy->is_current = transfer(storage, copy, COMMAND_UPLOAD, (ByteRange){0, buffer_size(storage)}, diag);
     }
     storage->is_only_on_host &= !copy->is_current;
     return copy->is_current;
@@ -189,10 +203,12 @@ static bool acquire(Storage *storage, Device *device, LaunchVector *buffer, Diag
         return true;
     }
     if (!device->backend->buffer_create) {
-        bool is_home = residence_bring_home(storage, diag);
+        bool is_home = storage->host_is_current || residence_bring_home(storage, diag);
         *buffer = (LaunchVector){storage->host, storage->size};
         return is_home;
     }
+    if (!residence_flush(storage, diag))
+        return false;
     Copy *copy = copy_on(storage, device);
     if (!copy && !(copy = add_copy(storage, device, diag)))
         return false;

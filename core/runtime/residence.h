@@ -19,8 +19,10 @@ bool residence_bring_home(Storage *storage, Diag *diag);
  * vectors back to the host. */
 bool residence_acquire(Runtime *runtime, Device *device, Vector *const *vectors, size_t count, LaunchVector *buffers,
                        Diag *diag);
-/* A COMMAND_UPLOAD or COMMAND_DOWNLOAD of a range, between the host's memory and a copy. Neither becomes current. */
-bool residence_transfer(Storage *storage, const Copy *copy, CommandKind kind, ByteRange range, Diag *diag);
+/* Brings a range of a storage that is away to the host's memory, whose copy is still stale as a whole. */
+bool residence_download(Storage *storage, ByteRange range, Diag *diag);
+/* Uploads what is unsent, as is done anyway before a copy is next used. */
+bool residence_flush(Storage *storage, Diag *diag);
 
 /* A device that acquired it may have written it, or for NULL the host has; so every other copy is stale. */
 void residence_mark_written(Storage *storage, const Device *device);

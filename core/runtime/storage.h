@@ -26,6 +26,7 @@ typedef struct Storage {
     bool needs_no_zeros;  /* see vector_forgo_zeros */
     bool host_is_fresh;   /* as the system gave it: all zeros, and with no page touched */
     ByteRange window;     /* what is current of a host copy that is stale as a whole: see ranges.h */
+    ByteRange unsent;     /* what the host has written, and the one current copy is yet to be sent */
     size_t range_costs;   /* what its ranges have cost to move since it was last launched on, in bytes */
     LIST(Copy) copies;
 

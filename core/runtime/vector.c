@@ -26,6 +26,10 @@ static Storage *storage_create(Runtime *runtime, size_t size) {
     }
     Storage *storage = memory_alloc(sizeof *storage);
     *storage = wanted;
+    if (storage->host && size <= WINDOW_BYTES) { /* clearing it costs less than putting that off would */
+        memset(storage->host, 0, size);
+        residence_mark_written(storage, NULL);
+    }
     storage->next = runtime->storages;
     if (storage->next)
         storage->next->previous = storage;

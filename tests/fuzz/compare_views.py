@@ -215,6 +215,16 @@ class Program:
         self.arrays[slot][index] = value = self.random.randrange(128)
         return f"{code} <- encode {value}"
 
+    def sweep(self):
+        """A host loop that updates a run of elements."""
+        if (slot := self.writable_slot()) is None:
+            return None
+        array = self.arrays[slot]
+        first = self.random.randrange(array.size)
+        end = min(first + self.random.choice([3, 100, 3000]), array.size)
+        array.flat[first:end] = (array.flat[first:end] + 5) & 127
+        return f"for i = {first} to {end - 1} do v.({slot}).(i) <- plus 5 v.({slot}).(i) done"
+
     def peek(self):
         if (slot := self.slot(np.size)) is None:
             return None
@@ -257,7 +267,7 @@ class Program:
     def write(self, steps):
         views = [self.slice, self.slice, self.slice, self.pick, self.transpose, self.transpose, self.broadcast]
         new = [self.create, self.create, self.create, self.reshape, self.copy, self.sub, self.concat]
-        writes = [self.assign, self.assign, self.blit, self.fill, self.set, self.set]
+        writes = [self.assign, self.assign, self.blit, self.fill, self.set, self.set, self.sweep]
         launches = [self.bump, self.bump, self.bump, self.move, self.change_device]
         actions = views + new + writes + launches + [self.peek] * 3 + [self.digest] * 2
         self.lines.append(self.change_device() + ";;")

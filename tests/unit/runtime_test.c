@@ -219,6 +219,9 @@ static void assert_reported(const Fixture *fixture, const char *fragment) {
 
 static void elements_move_only_when_stale(void **state) {
     Fixture *fixture = *state;
+    runtime_selected_device(fixture->runtime); /* after which a new vector's zeros wait for whoever needs them */
+    vector_destroy(fixture->vectors[0]);
+    fixture->vectors[0] = make_vector(fixture, LENGTH);
     elements(fixture, 1, ACCESS_WRITE)[5] = 40;
     for (int i = 0; i < 3; i++)
         launch(fixture, "gpu", 0, 1);
@@ -342,6 +345,18 @@ static void single_elements_leave_a_vector_on_the_device(void **state) {
     assert_in_range(mock.bytes_on_the_bus, 1, 100 * 10000);
 }
 
+static void a_row_that_the_host_writes_is_sent_at_once(void **state) {
+    Fixture *fixture = *state;
+    const Vector *large = make_large_on_gpu(fixture);
+    for (int32_t i = 0; i < 2048; i++)
+        assert_true(vector_write_element(large, i, &i, &fixture->diag));
+    launch(fixture, "gpu", 0, 0);
+    assert_int_equal(mock.uploads, 1);
+    assert_int_equal(mock.bytes_on_the_bus, 2048 * sizeof(int32_t));
+    assert_int_equal(read_element(fixture, large, 5), 6);
+    assert_int_equal(read_element(fixture, large, 2047), 2047);
+}
+
 static void a_loop_over_all_elements_costs_about_one_bulk_copy(void **state) {
     Fixture *fixture = *state;
     const Vector *large = make_large_on_gpu(fixture);
@@ -443,6 +458,7 @@ int main(void) {
         TEST(what_cannot_fit_is_refused_and_nothing_is_lost),
         TEST(a_lost_device_takes_only_what_it_alone_held),
         TEST(single_elements_leave_a_vector_on_the_device),
+        TEST(a_row_that_the_host_writes_is_sent_at_once),
         TEST(a_loop_over_all_elements_costs_about_one_bulk_copy),
         TEST(copies_and_fills_stay_on_the_device),
         TEST(a_freed_vectors_memory_is_reused_and_cleared),
