@@ -166,6 +166,12 @@ def test_neighbours_at_a_loaded_index_are_gathered_together(plan):
     assert lines.count("load v: grouped") == 2
 
 
+@pytest.mark.parametrize(("value", "is_batched"), [("7", True), ("7 + slot / 4096", False)])
+def test_appends_are_batched_unless_the_slot_is_seen(plan, value, is_batched):
+    lines = plan(f"if global_idx_x mod 3 = 0 then let slot = atomic_add starts 0 1 in out.(slot) <- {value}")
+    assert ("store out: batched" in lines) == is_batched
+
+
 def test_a_row_and_column_from_one_id_are_contiguous(plan):
     lines = plan("let g = global_idx_x in out.(g) <- v.(g / n * (n + 2) + g mod n) + v.(g / n)", n=100)
     assert {"load v: contiguous", "load v: uniform"} <= set(lines)

@@ -9,6 +9,7 @@
 #include "core/ir/analysis/loops.h"
 #include "core/ir/passes.h"
 #include "core/ir/passes/pass.h"
+#include "core/ir/tuning.h"
 
 #include <assert.h>
 #include <ctype.h>
@@ -393,19 +394,27 @@ static LLVMValueRef declare_memory(Emitter *emitter, const IrMemory *memory) {
     }
 }
 
+/* One of PTX's directives for a kernel. LLVM has two ways to ask for it, each with a name of its own. */
+static void annotate_kernel(Emitter *emitter, const char *attribute, const char *annotation, int32_t value) {
+#if LLVM_VERSION_MAJOR >= 21
+    (void)annotation;
+    LLVMAddTargetDependentFunctionAttr(emitter->function, attribute, arena_printf(&emitter->arena, "%d", value));
+#else
+    (void)attribute;
+    LlvmUnit *unit = emitter->unit;
+    LLVMMetadataRef parts[] = {LLVMValueAsMetadata(emitter->function), llvm_string(unit, annotation),
+                               LLVMValueAsMetadata(llvm_int32(unit, value))};
+    LLVMMetadataRef tuple = llvm_tuple(unit, parts, COUNT_OF(parts));
+    LLVMAddNamedMetadataOperand(unit->module, "nvvm.annotations", LLVMMetadataAsValue(unit->context, tuple));
+#endif
+}
+
 /* Told the block's size, the driver leaves enough registers for all its threads. */
 static void declare_block_size(Emitter *emitter) {
-    LlvmUnit *unit = emitter->unit;
     int32_t threads = ir_block_threads(emitter->ir);
-#if LLVM_VERSION_MAJOR >= 21
-    LLVMAddTargetDependentFunctionAttr(emitter->function, "nvvm.maxntid", arena_printf(&emitter->arena, "%d", threads));
-    (void)unit;
-#else
-    LLVMMetadataRef parts[] = {LLVMValueAsMetadata(emitter->function), llvm_string(unit, "maxntidx"),
-                               LLVMValueAsMetadata(llvm_int32(unit, threads))};
-    LLVMMetadataRef annotation = llvm_tuple(unit, parts, COUNT_OF(parts));
-    LLVMAddNamedMetadataOperand(unit->module, "nvvm.annotations", LLVMMetadataAsValue(unit->context, annotation));
-#endif
+    annotate_kernel(emitter, "nvvm.maxntid", "maxntidx", threads);
+    if (cuda_wants_more_registers(emitter->ir))
+        annotate_kernel(emitter, "nvvm.minctasm", "minctasm", MAX(GATHERING_THREADS / threads, 1));
 }
 
 static void begin_function(Emitter *emitter, const char *name) {

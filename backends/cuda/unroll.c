@@ -112,6 +112,19 @@ IrKernel *cuda_unroll(Arena *arena, const IrKernel *kernel) {
     return rewrite_finish(&unroller.rewriter);
 }
 
+static void find_checked_gathers(void *found, IrNode *loop) {
+    int count = 0;
+    for (size_t i = 0; loop->op == IR_FOR && !loop->is_cold && i < loop->body.count; i++)
+        count += loop->body.items[i]->op == IR_LOAD && loop->body.items[i]->guard;
+    *(bool *)found |= count >= MAX_LOOP_COPIES;
+}
+
+bool cuda_wants_more_registers(const IrKernel *kernel) {
+    bool found = false;
+    ir_walk(&kernel->body, find_checked_gathers, &found);
+    return found && kernel->private_bytes == 0 && ir_block_cost(&ir_size_costs, &kernel->body) <= GATHERING_BUDGET;
+}
+
 /* A loop under pragma ["unroll"] is still here if it is too large for the IR's budget, or has no constant count. LLVM
  * then unrolls it as it can. A loop's metadata is a node that begins with itself. */
 void cuda_annotate_loop(LlvmUnit *unit, const IrNode *loop, LLVMValueRef latch) {

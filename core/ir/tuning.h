@@ -62,6 +62,12 @@ enum {
     /* The size of those copies together. At a third of this, a rejection sampler falls from 0.97 to 0.90. */
     PARTIAL_UNROLL_BUDGET = 200,
 
+    /* The threads that a multiprocessor need hold of a kernel that gathers in a loop, which leaves each 48 registers. A
+     * sparse product runs at 0.79 with the 32 that the driver chooses, 0.97 with 40 and 0.94 with 64. */
+    GATHERING_THREADS = 1280,
+    /* The size of such a kernel, once it is unrolled. A larger one may need more registers than that. */
+    GATHERING_BUDGET = 800,
+
     /* The blocks whose work one block does in a short kernel. A 3-D stencil runs at 1.00, 1.23 and 1.34 with one, two
      * and four. */
     INTERLEAVED_BLOCKS = 4,

@@ -63,6 +63,8 @@ static LLVMValueRef load_part(const Access *access, int row, int column) {
                                                        : access_fetch(access, address, lanes);
     }
     int64_t bytes = stride_is_small(index.x) ? index.x * access->node->memory->stride : 0;
+    if (ir_memory_is_narrow(access->node->memory) && sparse_is_possible(access))
+        return sparse_load(access, row, column, mask);
     if (!emitter->mask && bytes && bytes % access->size == 0 && bytes / access->size <= MIN(MAX_PICKED_STRIDE, lanes))
         return rearrange_pick(access, row, column, (int)(bytes / access->size));
     if (sparse_is_possible(access))

@@ -86,16 +86,17 @@ static LLVMTypeRef stored_part_type(const Access *access) {
 }
 
 LLVMValueRef access_fetch_masked(const Access *access, LLVMValueRef address, LLVMValueRef mask) {
-    return masked(access, "llvm.masked.load", stored_part_type(access), NULL, address, mask);
+    LLVMTypeRef type = stored_type(access->emitter, access->node, access->type, llvm_lanes(mask));
+    return masked(access, "llvm.masked.load", type, NULL, address, mask);
 }
 
 void access_put_masked(const Access *access, LLVMValueRef address, LLVMValueRef value, LLVMValueRef mask) {
     value = as_stored(access->emitter, access->node, value);
-    masked(access, "llvm.masked.store", stored_part_type(access), value, address, mask);
+    masked(access, "llvm.masked.store", LLVMTypeOf(value), value, address, mask);
 }
 
-/* No processor gathers bytes or 16-bit integers, so each is cut from the int32 that holds it. A vector starts at a
- * multiple of four, so that never reaches into another page. */
+/* No processor gathers bytes or 16-bit integers, so each is cut from the aligned int32 that holds it, which never
+ * reaches into another page. A view may start within such a word. */
 LLVMValueRef access_gather(const Access *access, LLVMValueRef indices, LLVMValueRef mask) {
     Emitter *emitter = access->emitter;
     LLVMBuilderRef builder = access->builder;
@@ -104,8 +105,11 @@ LLVMValueRef access_gather(const Access *access, LLVMValueRef indices, LLVMValue
         return masked(access, "llvm.masked.gather", stored_part_type(access), NULL,
                       access_address(emitter, access->node, indices), mask);
     LLVMValueRef last_in_word = llvm_const(emitter->unit, IR_INT32, lanes, sizeof(int32_t) / access->size - 1);
-    LLVMValueRef within = LLVMBuildAnd(builder, indices, last_in_word, "");
-    LLVMValueRef places = access_address(emitter, access->node, LLVMBuildXor(builder, indices, within, ""));
+    LLVMValueRef start =
+        LLVMBuildPtrToInt(builder, emitter->bases[access->node->memory->id], llvm_type(emitter->unit, IR_INT32, 1), "");
+    start = llvm_splat(emitter->unit, LLVMBuildUDiv(builder, start, emit_int(emitter, access->size), ""), lanes);
+    LLVMValueRef within = LLVMBuildAnd(builder, LLVMBuildAdd(builder, indices, start, ""), last_in_word, "");
+    LLVMValueRef places = access_address(emitter, access->node, LLVMBuildSub(builder, indices, within, ""));
     LLVMValueRef words = masked(access, "llvm.masked.gather", LLVMTypeOf(indices), NULL, places, mask);
     LLVMValueRef width = llvm_const(emitter->unit, IR_INT32, lanes, (IrBits)8 * access->size);
     words = LLVMBuildLShr(builder, words, LLVMBuildMul(builder, within, width, ""), "");

@@ -110,6 +110,19 @@ void emit_check(Emitter *emitter, const IrNode *node) {
     LLVMPositionBuilderAtEnd(emitter->builder, usual);
 }
 
+void emit_note_thread(Emitter *emitter) {
+    LLVMValueRef lane = mask_first_lane(emitter, mask_bits(emitter, emitter->mask));
+    for (int axis = 0; axis < 3; axis++)
+        record(emitter, offsetof(Frame, position), axis, global_id(emitter, axis, lane));
+}
+
+void emit_noted_fault(Emitter *emitter, uint32_t site, LLVMValueRef index, LLVMValueRef length) {
+    record(emitter, offsetof(Frame, site), 0, emit_int(emitter, site));
+    record(emitter, offsetof(Frame, values), 0, index);
+    record(emitter, offsetof(Frame, values), 1, length);
+    LLVMBuildRet(emitter->builder, emit_int(emitter, OUTCOME_FAULTED));
+}
+
 static LLVMValueRef read_flag(Emitter *emitter, size_t offset) {
     LLVMValueRef place = emit_frame_field(emitter, llvm_pointer_type(emitter->unit, 0), offset);
     LLVMValueRef flag = LLVMBuildLoad2(emitter->builder, llvm_type(emitter->unit, IR_INT32, 1), place, "");

@@ -4,6 +4,10 @@
 #include "backends/native/emit/lanes.h"
 
 void emit_check(Emitter *emitter, const IrNode *node);
+/* For a check that is made later: the first notes an active thread, which the second then reports. That returns from
+ * the kernel. */
+void emit_note_thread(Emitter *emitter);
+void emit_noted_fault(Emitter *emitter, uint32_t site, LLVMValueRef index, LLVMValueRef length);
 /* For each iteration of a loop. */
 void emit_poll(Emitter *emitter, const IrNode *loop);
 /* Ends LLVM's block, with a poll of the stop flag. */

@@ -3,6 +3,7 @@
 
 #include "backends/native/emit/blocks.h"
 #include "backends/native/emit/prefetch.h"
+#include "backends/native/emit/queues.h"
 #include "backends/native/emit/rows.h"
 
 static LLVMValueRef frame_element(Emitter *emitter, size_t offset, int element) {
@@ -131,7 +132,9 @@ void emit_kernel(LlvmUnit *unit, const Plan *plan, const char *symbol) {
     add_variables(&emitter);
     read_scalars(&emitter);
     find_memories(&emitter);
+    queue_begin(&emitter);
     sweep_rectangle(&emitter);
+    queue_flush(&emitter);
     LLVMBuildRet(unit->builder, emit_int(&emitter, OUTCOME_DONE));
     LLVMPositionBuilderAtEnd(unit->builder, emitter.stopped);
     LLVMBuildRet(unit->builder, emit_int(&emitter, OUTCOME_STOPPED));

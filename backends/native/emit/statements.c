@@ -4,6 +4,7 @@
 #include "backends/native/emit/access.h"
 #include "backends/native/emit/checks.h"
 #include "backends/native/emit/groups.h"
+#include "backends/native/emit/queues.h"
 #include "backends/native/emit/serial.h"
 #include "backends/native/emit/warps.h"
 
@@ -375,7 +376,9 @@ void emit_block(Emitter *emitter, const IrBlock *block) {
     for (size_t i = 0; i < block->count; i++) {
         if (i > 0 && i % MAX_BLOCK_NODES == 0 && (emitter->plan->is_large || emitter->plan->effort == EFFORT_BASELINE))
             emit_block_break(emitter);
-        if (!groups_emit(emitter, block->items[i]))
+        if (facts_of(emitter, block->items[i])->is_queued)
+            queue_emit(emitter, block->items[i]);
+        else if (!groups_emit(emitter, block->items[i]))
             emit_statement(emitter, block->items[i]);
     }
 }

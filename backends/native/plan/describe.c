@@ -4,6 +4,8 @@
 
 static const char *form_of_access(const Plan *plan, const IrNode *node) {
     const Behaviour *index = &plan->wide.behaviours[node->args[0]->id];
+    if (plan->facts[node->id].is_queued)
+        return "batched";
     if (plan_group_form(plan, &plan->wide, node) != GROUP_APART)
         return "grouped";
     if (index->stride.x == 0)

@@ -31,6 +31,10 @@ static void lay_out_workspace(Plan *plan) {
         else if (memory->space == IR_SHARED)
             plan->memory_offsets[i] = reserve(plan, margin + bytes + margin) + margin;
     }
+    for (int i = 0; i < plan->queue.count; i++) {
+        const IrMemory *list = plan->queue.lists[i].memory;
+        plan->memory_offsets[list->id] = reserve(plan, (size_t)(QUEUE_BATCH + MAX_PARTS * MAX_LANES) * list->stride);
+    }
     for (uint32_t id = 0; id < kernel->node_count; id++) {
         Facts *facts = &plan->facts[id];
         if (facts->is_carried && !plan_is_block_wide(plan, facts->node))
@@ -69,6 +73,7 @@ static void measure_tiles(Plan *plan) {
 static Survey decide(Plan *plan) {
     plan_find_facts(plan);
     plan_find_groups(plan);
+    plan_find_queue(plan);
     Survey part = plan_choose_gangs(plan);
     lay_out_workspace(plan);
     return part;

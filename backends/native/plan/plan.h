@@ -8,7 +8,7 @@
 #include "backends/native/plan/tuning.h"
 #include "core/ir/analysis/affine.h"
 
-enum { MAX_LANES = 64, MAX_PARTS = 16, MAX_GROUP_SIZE = 4 };
+enum { MAX_LANES = 64, MAX_PARTS = 16, MAX_GROUP_SIZE = 4, MAX_QUEUE_LISTS = 4 };
 
 /* A value's lane strides along x and along y. */
 typedef struct Stride {
@@ -84,6 +84,18 @@ typedef struct Group {
 
 typedef enum GroupForm { GROUP_APART, GROUP_DENSE, GROUP_TRANSPOSED, GROUP_PAIRED } GroupForm;
 
+typedef struct QueueList {
+    const IrMemory *memory;
+    uint32_t site; /* of the check of a slot */
+} QueueList;
+
+/* Vectors that threads append to, at slots that one counter gives out: see queues.c. */
+typedef struct Queue {
+    const IrNode *atomic; /* one of those that take a slot, or NULL if the kernel has no queue */
+    QueueList lists[MAX_QUEUE_LISTS];
+    int count;
+} Queue;
+
 /* What holds for a node in any gang. */
 typedef struct Facts {
     const IrNode *node;
@@ -98,6 +110,7 @@ typedef struct Facts {
     bool is_literal;     /* a function of constants and of that, so LLVM folds it to a constant vector */
     bool is_in_block;    /* a function of constants and of the thread's ids within its block */
     bool has_barrier;
+    bool is_queued;     /* an atomic that takes a slot of the queue, a check of that, or a store there */
     bool leads_stream;  /* an access that prefetches what later gangs will want */
     bool walks_row;     /* a load that goes on by one element in each iteration of its loop */
     bool jumps;         /* a load or store in a vector, at an index that a long loop within its region changes */
@@ -150,6 +163,7 @@ typedef struct Plan {
     int remainder_cost; /* of a run of it, as the threads that the narrow gang does in that time; 0 if there is none */
     Facts *facts;       /* by node id */
     size_t *memory_offsets; /* in the workspace, by memory id */
+    Queue queue;
     Tiling tiling;
     struct Plan *scalar; /* the same kernel one thread at a time, where the data may make that faster; or NULL */
 } Plan;

@@ -49,5 +49,8 @@ void plan_find_streams(Plan *plan);
 /* reductions.c */
 void plan_find_reductions(Plan *plan);
 
+/* queues.c */
+void plan_find_queue(Plan *plan);
+
 /* describe.c: for ISAREK_DUMP. */
 void plan_dump(const Plan *plan);

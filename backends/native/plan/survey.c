@@ -186,7 +186,7 @@ static void survey_block(Survey *survey, const IrBlock *block, Frequency frequen
     for (size_t i = 0; i < block->count; i++) {
         const IrNode *node = block->items[i];
         survey_operation(survey, node, frequency);
-        if (node->memory && node->op != IR_CLEAR)
+        if (node->memory && node->op != IR_CLEAR && !survey->plan->facts[node->id].is_queued)
             survey_access(survey, node, frequency);
         if (ir_op_class(node->op) == IR_CONTROL || node->op == IR_CHECK)
             survey->control_size += CONTROL_SIZE;

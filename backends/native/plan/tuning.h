@@ -92,6 +92,8 @@ enum {
     MAX_BLOCK_NODES = 256,
     /* The widest store that scalars are read back from. Intel's cores do not forward the upper half of 64 bytes. */
     MAX_FORWARDED_BYTES = 32,
+    /* The items that a worker collects before it takes their slots in a queue. */
+    QUEUE_BATCH = 1024,
     /* Copies of the body of a loop over lanes. */
     UNROLLED_LANES = 4,
     /* In bytes, along a stream. It makes a five-point stencil a quarter faster; 2048 and 8192 do no better.

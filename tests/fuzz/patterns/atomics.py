@@ -38,10 +38,13 @@ def append(case: Case) -> list[str]:
     case.scalar("n", (*ROW_LENGTHS, 2000))
     case.output("count", "int32", "2", "Vector.create Int32")
     case.output("list", "int32", "2 * n", "Vector.create Int32", "sorted {}")
+    case.output("bytes", "uint8", "n", "Vector.create UInt8", "Vector.of_list UInt8 (List.sort compare (Vector.to_list {}))")
     value = case.e.of(case.scope(), "int32", 1)
     lines = case.pick(
         [f"list.(atomic_inc count 1) <- g + {value};"],
         [f"(let slot = atomic_add count 0 1 in list.(slot) <- g + {value});"],
+        [f"(let slot = atomic_add count 0 1 in list.(slot) <- g; bytes.(slot) <- {value});"],
+        case.loop("k", "0", case.pick("1", "(g land 1)"), ["list.(atomic_add count 0 1) <- g * 2 + k;"]),
         [f"(let slot = atomic_add count 0 2 in list.(slot) <- g; list.(slot + 1) <- {value});"],
         [
             "(let many = g mod 3 in let slot = atomic_add count 0 many in",
