@@ -99,6 +99,8 @@ static double scattered_time(const Survey *survey, const IrNode *node, Frequency
                         plan_is_contiguous(node, survey->plan->wide.behaviours[node->args[0]->id].stride.y)
                     ? 1
                     : FAR_ACCESS_TIME);
+    if (!survey->gang.makes_assumptions) /* the narrow gang keeps its code small */
+        scalars = INT32_MAX;
     bool is_masked_move = node->op == IR_STORE && scalars <= MAX_PICKED_STRIDE && survey->plan->cpu->has_mask_registers;
     if (node->op != IR_LOAD && !is_masked_move)
         return frequency.by_thread * lanes * (LANE_LOOP_TIME + ir_cost(&ir_cpu_costs, node));
