@@ -341,3 +341,12 @@ def test_invariants_do_not_count_against_the_copies_of_a_loop(isarek):
     terms = " +. ".join(f"x.(min (i + {row}) (n - 1) / 100 * 90 + k)" for row in range(4))
     body = f"let s = ref 0.0 in for k = 0 to n / 20 do s := !s +. {terms} done; if i < n then v.(i) <- truncate !s"
     assert for_cuda(isarek, body)["unroll-partly"].count("load x@") == 4 * (8 + 4 + 2 + 1)
+
+
+def test_a_small_kernel_that_gathers_in_a_loop_is_allowed_more_registers(isarek):
+    def asks(index):
+        body = f"let s = ref 0.0 in if i < n then (for k = 0 to v.(i) do s := !s +. x.({index}) done; x.(i) <- !s)"
+        code = f"let%kernel k (n : int32) (v : int32 vector) (x : float32 vector) = let i = global_idx_x in {body}"
+        return ".minnctapersm" in isarek.output(code + '\nlet () = print_string (Kernel.source "ptx" k)', "native")
+
+    assert (asks("v.(k)"), asks("k")) == (True, False)

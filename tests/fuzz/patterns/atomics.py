@@ -38,7 +38,9 @@ def append(case: Case) -> list[str]:
     case.scalar("n", (*ROW_LENGTHS, 2000))
     case.output("count", "int32", "2", "Vector.create Int32")
     case.output("list", "int32", "2 * n", "Vector.create Int32", "sorted {}")
-    case.output("bytes", "uint8", "n", "Vector.create UInt8", "Vector.of_list UInt8 (List.sort compare (Vector.to_list {}))")
+    case.output(
+        "bytes", "uint8", "n", "Vector.create UInt8", "Vector.of_list UInt8 (List.sort compare (Vector.to_list {}))"
+    )
     value = case.e.of(case.scope(), "int32", 1)
     lines = case.pick(
         [f"list.(atomic_inc count 1) <- g + {value};"],
