@@ -97,20 +97,24 @@ Value vm_cons(Vm *vm, Value head, Value tail) {
 /* The object exists before any collection, since it may be all that holds the values that its class traces. */
 Value vm_foreign(Vm *vm, const ForeignClass *class, void *data, size_t weight) {
     Heap *heap = &vm->heap;
-    bool is_due = heap->allocated + weight >= heap->budget;
     Object *object = heap_allocate(heap, OBJECT_FOREIGN, 0, sizeof(ForeignObject));
     if (!object)
         object = vm_allocate(vm, OBJECT_FOREIGN, 0, sizeof(ForeignObject), NULL, 0);
     ForeignObject *foreign = (ForeignObject *)object;
-    *foreign = (ForeignObject){*object, class, data, weight};
+    *foreign = (ForeignObject){*object, class, data, 0};
     LIST_PUSH(NULL, &heap->foreign, foreign);
-    if (is_due) {
-        vm_root(vm, value_of_object(foreign));
+    vm_add_weight(vm, value_of_object(foreign), weight);
+    return value_of_object(foreign);
+}
+
+void vm_add_weight(Vm *vm, Value foreign, size_t weight) {
+    as_foreign(foreign)->weight += weight;
+    if (vm->heap.allocated + weight >= vm->heap.budget) {
+        vm_root(vm, foreign);
         vm_collect(vm);
         vm->roots.count--;
     }
-    heap->allocated += weight;
-    return value_of_object(foreign);
+    vm->heap.allocated += weight;
 }
 
 Value vm_builtin(Vm *vm, const Builtin *builtin, size_t arity) {

@@ -38,6 +38,8 @@ Value vm_nil(Vm *vm);
 Value vm_cons(Vm *vm, Value head, Value tail);
 /* The heap now owns `data`. */
 Value vm_foreign(Vm *vm, const ForeignClass *class, void *data, size_t weight);
+/* Counts more memory against a foreign object, and collects if that makes a collection due. */
+void vm_add_weight(Vm *vm, Value foreign, size_t weight);
 
 /* Keeps the value alive until the running builtin returns, or until vm_unroot goes back to an earlier depth. */
 Value vm_root(Vm *vm, Value value);

@@ -37,7 +37,7 @@ let transform_by_passes kind ~is_inverse ~scale radices lines (v : Complex.t vec
       | 16 :: 16 :: rest when joins_passes -> (double_pass kind lines, 256, rest)
       | _ -> (single_pass kind lines ~radix:(List.hd radices), List.hd radices, List.tl radices)
     in
-    let target = Parallel.fresh kind (Vector.length v) in
+    let target = Parallel.scratch kind (Vector.length v) in
     pass ~span (reader ~is_inverse source) (writer ~is_inverse ~scale:(if rest = [] then scale else 1.) target);
     if source != v then Parallel.discard source;
     if rest = [] then target else run (span * radix) rest target
@@ -54,7 +54,7 @@ let transform_by_chirp kind ~is_inverse ~scale (outer, length, inner) v =
   let transform ~is_inverse ~scale (outer, inner) element =
     Parallel.consume
       (transform_by_passes kind ~is_inverse ~scale (Option.get (radices_of padded)) (outer, padded, inner))
-      (Parallel.init kind (outer * padded * inner) element)
+      (Parallel.tabulate kind (outer * padded * inner) element)
   in
   let get = reader ~is_inverse v and stride = Parallel.constant_if_one inner in
   (* Element i of lines of one length: its index along its line, and its flat index among lines of the other length. *)
@@ -79,7 +79,7 @@ let transform_by_chirp kind ~is_inverse ~scale (outer, length, inner) v =
     transform ~is_inverse:true ~scale:1. (outer, inner)
       (Parallel.code (fun i -> Complex.mul spectrum.(i) filter.(i / stride () mod padded)))
   in
-  let result = Parallel.fresh kind (Vector.length v) in
+  let result = Parallel.scratch kind (Vector.length v) in
   let put = writer ~is_inverse ~scale result in
   let%kernel fft_chirp () =
     let k, source = to_padded (get_global_id 0) in
@@ -107,9 +107,12 @@ let transform who ~is_inverse axis (v : 'a vector) : Complex.t vector =
     if source != v then Parallel.discard source;
     result
   in
-  match List.filter (fun (outer, length, inner) -> length > 1 && outer * inner > 0) (List.map lines_of axes) with
-  | [] -> Vector.reshape (Parallel.init kind (Vector.length v) (reader ~is_inverse:false v)) shape
-  | lines -> Vector.reshape (List.fold_left along v lines) shape
+  let result =
+    match List.filter (fun (outer, length, inner) -> length > 1 && outer * inner > 0) (List.map lines_of axes) with
+    | [] -> Parallel.tabulate kind (Vector.length v) (reader ~is_inverse:false v)
+    | lines -> List.fold_left along v lines
+  in
+  Parallel.keep (Vector.reshape result shape)
 [@@private]
 
 (** The discrete Fourier transform along that axis, or along all: element q is the sum over j of v.(j) times

@@ -27,13 +27,6 @@ let rec unrolled n =
 
 let chunks n size = (n + size - 1) / size [@@private]
 
-let holds (kind : 'b kind) (v : 'a vector) = Vector.kind v = cast kind [@@private]
-
-(* Three ways to a new vector, of which the next launch writes every element. *)
-let fresh kind (n : int) = unfilled (Vector.create kind n) [@@private]
-let shaped kind shape = unfilled (Vector.reshape (Vector.create kind (List.fold_left ( * ) 1 shape)) shape) [@@private]
-let like kind v = shaped kind (Vector.shape v) [@@private]
-
 (* For partial results, whose memory the next ones can then have. *)
 let consume f v =
   let result = f v in
@@ -62,7 +55,7 @@ let check_pair name first_name first second_name second =
 [@@private]
 
 let check_kinds name first second =
-  if Vector.kind first <> Vector.kind second then
+  if not (holds (Vector.kind first) second) then
     invalid_arg (Printf.sprintf "Parallel.%s: the two vectors must be of one kind; Parallel.map_to converts" name)
 [@@private]
 
@@ -86,23 +79,25 @@ let lines_along name axis v =
   else (v, lines, shape)
 [@@private]
 
+let written kind shape (write : 'a vector -> unit) =
+  let result = scratch_shaped kind shape in
+  write result;
+  result
+[@@private]
+
 (* Has `write` fill a result of that kind and shape, which is `into` if there is one. Where `is_in_the_way into`, writing
    it could change elements that are still to be read, so the result goes through a new vector. *)
 let write_result name into kind shape ~is_in_the_way (write : 'a vector -> unit) =
-  let written () =
-    let result = shaped kind shape in
-    write result;
-    result
-  in
   match into with
-  | None -> written ()
+  | None -> keep (written kind shape write)
   | Some into ->
     let refuse problem = invalid_arg (Printf.sprintf "Parallel.%s: ~into %s" name problem) in
     if not (can_pair shape (Vector.shape into)) then
       refuse (Printf.sprintf "has the shape (%s), but the result has (%s)" (show_shape into) (show_lengths shape));
-    if Vector.kind into <> kind then refuse "must be of the result's kind; Parallel.map_to converts";
+    if not (holds kind into) then refuse "must be of the result's kind; Parallel.map_to converts";
     Vector.check_writable ("Parallel." ^ name) into;
-    if is_in_the_way into then consume (fun result -> Vector.blit result 0 into 0 (Vector.length into)) (written ())
+    if is_in_the_way into then
+      consume (fun result -> Vector.blit result 0 into 0 (Vector.length into)) (written kind shape write)
     else write into;
     into
 [@@private]

@@ -22,7 +22,7 @@ let sum_in_table bins keys v result =
 let rec sum_runs bins keys term (result : 'a vector) =
   let n = Vector.length keys and kind = widened_kind result and plus = plus_for result in
   let threads = chunks n 32 and zero = zero_in kind in
-  let end_keys = fresh Vector.int32 (2 * threads) and end_sums = fresh kind (2 * threads) in
+  let end_keys = scratch Vector.int32 (2 * threads) and end_sums = scratch kind (2 * threads) in
   let%kernel add_runs keys end_keys end_sums result =
     let start = 32 * get_global_id 0 and own = 2 * get_global_id 0 in
     let first = keys.(start) in

@@ -1,11 +1,15 @@
 (* The functions of Parallel that give each element a thread. *)
 
-(** A new vector of that kind and size, whose element at the flat index i is f i. *)
-let init (kind : 'a kind) (size : 'size) (f : 'code) : 'a vector =
-  let result = unfilled (Vector.create kind size) in
+let tabulate (kind : 'a kind) (size : 'size) f : 'a vector =
+  let result = scratch kind size in
   let%kernel init result = let i = get_global_id 0 in result.(i) <- f i in
   init ~threads:(Vector.length result) result;
   result
+[@@private]
+
+(** A new vector of that kind and size, whose element at the flat index i is f i. *)
+let init (kind : 'a kind) (size : 'size) (f : 'code) : 'a vector =
+  keep (tabulate kind size f)
 
 let write_map f v result =
   let%kernel map v result = let i = get_global_id 0 in result.(i) <- f v.(i) in
@@ -14,13 +18,15 @@ let write_map f v result =
 
 (** f of each element, in a new vector of the given kind and v's shape. *)
 let map_to (kind : 'b kind) (f : 'code) (v : 'a vector) : 'b vector =
-  let result = like kind v in
+  let result = scratch_like kind v in
   write_map f v result;
-  result
+  keep result
 
 (** f of each element, in a new vector of v's kind and shape, or in into, which may be v. *)
 let map ?into (f : 'code) (v : 'a vector) : 'a vector =
-  write_result "map" into (Vector.kind v) (Vector.shape v) ~is_in_the_way:(is_shifted v) (write_map f v)
+  match into with
+  | None -> map_to (Vector.kind v) f v
+  | Some _ -> write_result "map" into (Vector.kind v) (Vector.shape v) ~is_in_the_way:(is_shifted v) (write_map f v)
 
 (** f i v.(i) for each flat index i, in a new vector of v's kind and shape, or in into, which may be v. *)
 let mapi ?into (f : 'code) (v : 'a vector) : 'a vector =
@@ -49,10 +55,10 @@ let map3 ?into (f : 'code) (x : 'a vector) (y : 'b vector) (z : 'c vector) : 'a 
 
 (** v.(indices.(i)) for each i, in a new vector of the shape of indices. *)
 let gather (v : 'a vector) (indices : int32 vector) : 'a vector =
-  let result = like (Vector.kind v) indices in
+  let result = scratch_like (Vector.kind v) indices in
   let%kernel gather source indices result = let i = get_global_id 0 in result.(i) <- source.(indices.(i)) in
   gather ~threads:(Vector.length indices) v indices result;
-  result
+  keep result
 
 (** A new vector like v that has v.(i) at indices.(i), and zeros wherever no index points. No two indices may be
     equal. *)

@@ -2,31 +2,35 @@
    kernels below give the same bits, and the device and the sizes choose among them. *)
 
 (* For small or thin matrices. A thread keeps four rows of one column, so that each element of b that it loads is used
-   four times. *)
-let multiply_directly (rows, depth, cols) a b result =
+   four times. Neighbouring blocks go down the columns, which keeps Native's gangs as narrow as a block. *)
+let multiply_directly device (rows, depth, cols) a b result =
   let zero = zero_in (widened_kind a) and plus_product = plus_product_for a in
   let%kernel matmul a b result =
-    let col = get_global_id 0 and top = 4 * get_global_id 1 in
-    let row k = min (top + k) (rows - 1) in
-    let s0 = ref zero and s1 = ref zero and s2 = ref zero and s3 = ref zero in
-    for k = 0 to depth - 1 do
-      let x = b.(k * cols + col) in
-      s0 := plus_product !s0 a.(row 0 * depth + k) x;
-      s1 := plus_product !s1 a.(row 1 * depth + k) x;
-      s2 := plus_product !s2 a.(row 2 * depth + k) x;
-      s3 := plus_product !s3 a.(row 3 * depth + k) x
-    done;
-    let put k sum = if top + k < rows then result.((top + k) * cols + col) <- sum in
-    put 0 !s0; put 1 !s1; put 2 !s2; put 3 !s3
+    let col = block_dim_x * block_idx_y + thread_idx_x and top = 4 * (block_dim_y * block_idx_x + thread_idx_y) in
+    if col < cols && top < rows then begin
+      let row k = min (top + k) (rows - 1) in
+      let s0 = ref zero and s1 = ref zero and s2 = ref zero and s3 = ref zero in
+      for k = 0 to depth - 1 do
+        let x = b.(k * cols + col) in
+        s0 := plus_product !s0 a.(row 0 * depth + k) x;
+        s1 := plus_product !s1 a.(row 1 * depth + k) x;
+        s2 := plus_product !s2 a.(row 2 * depth + k) x;
+        s3 := plus_product !s3 a.(row 3 * depth + k) x
+      done;
+      let put k sum = if top + k < rows then result.((top + k) * cols + col) <- sum in
+      put 0 !s0; put 1 !s1; put 2 !s2; put 3 !s3
+    end
   in
-  matmul ~threads:(cols, chunks rows 4) ~block:(32, 8) a b result
+  let width, height = if Device.lanes device > 1 then (4 * Device.lanes device, 1) else (32, 4) in
+  let grid = (chunks rows (4 * height), chunks cols width) in
+  with_contiguous a (fun a -> with_contiguous b (fun b -> matmul ~grid ~block:(width, height) a b result))
 [@@private]
 
 (* Copies `element k line` into panels of `width` lines, as (panel, k, line), so that a product reads each panel from
    end to end. Zeros make the depth up to `padded_depth`, a multiple of 4. They come first, since adding one to a sum of
    -0.0 would change it. *)
 let pack_panels kind ~width ~lines ~depth ~padded_depth element =
-  let panels = fresh kind (chunks lines width * padded_depth * width) in
+  let panels = scratch kind (chunks lines width * padded_depth * width) in
   let zero = zero_in kind and padding = padded_depth - depth in
   let%kernel pack panels =
     let line = get_global_id 0 in
@@ -141,21 +145,23 @@ let multiply_by_tiles ~share (rows, depth, cols) a b result =
 (* Packing costs a pass over the operands, and the larger kernels take longer to compile, so they need enough work. A
    driver that runs on the CPU has neither lanes that a kernel can count on nor cheap barriers. *)
 let multiply_matrices ((rows, depth, cols) as sizes) a b result =
-  let device = Device.get_default () and size = element_size (widened_kind a) in
-  let lanes = Device.lanes device and cores = Device.cores device and work = float rows *. float depth *. float cols in
-  let can_pack = min rows cols >= 32 && (max rows cols + 128) * (depth + 16) < 0x7fffffff in
-  if can_pack && lanes > 1 && work >= 0x1p24 then
-    with_contiguous a (fun a -> multiply_by_panels ~lanes sizes a b result)
-  else if can_pack && suits_tiles device && work >= 0x1p19 *. float cores then
-    let fills_the_cores = min rows cols > 64 && chunks rows 128 * chunks cols 128 >= cores in
-    multiply_by_tiles ~share:(if size > 8 then 2 else if size = 4 && fills_the_cores then 8 else 4) sizes a b result
-  else with_contiguous a (fun a -> with_contiguous b (fun b -> multiply_directly sizes a b result))
+  let work = rows * cols * depth and device = Device.get_default () in
+  if rows < 32 || cols < 32 || work < 1 lsl 19 || (max rows cols + 128) * (depth + 16) > 0x7fffffff then
+    multiply_directly device sizes a b result
+  else
+    let lanes = Device.lanes device and cores = Device.cores device and size = element_size (widened_kind a) in
+    if lanes > 1 && work >= 1 lsl 24 then with_contiguous a (fun a -> multiply_by_panels ~lanes sizes a b result)
+    else if suits_tiles device && work >= cores lsl 19 then
+      let fills_the_cores = min rows cols > 64 && chunks rows 128 * chunks cols 128 >= cores in
+      multiply_by_tiles ~share:(if size > 8 then 2 else if size = 4 && fills_the_cores then 8 else 4) sizes a b result
+    else multiply_directly device sizes a b result
 [@@private]
 
-(* `product sum e k` adds the product of the matrix's element e and the flat vector's element k. *)
-let multiply_lines ~axis matrix product result =
-  let matrix, lines, _ = lines_along "matmul" axis matrix in
-  sum_lines lines (code (fun sum i k -> product sum matrix.(i) k)) result
+(* The dot product of each line along that axis with a flat vector. *)
+let multiply_lines ~axis matrix flat result =
+  let matrix, lines, _ = lines_along "matmul" axis matrix and plus_product = plus_product_for flat in
+  if axis = 1 then sum_lines lines (code (fun sum i k -> plus_product sum matrix.(i) flat.(k))) result
+  else sum_lines lines (code (fun sum i k -> plus_product sum flat.(k) matrix.(i))) result
 [@@private]
 
 (** The product of a matrix of shape (m, k) and one of shape (k, n), in a new vector or in into. Each element is summed
@@ -163,14 +169,12 @@ let multiply_lines ~axis matrix product result =
 let matmul ?into (a : 'a vector) (b : 'a vector) : 'a vector =
   check_kinds "matmul" a b;
   check_numbers "matmul" a;
-  let plus_product = plus_product_for a in
-  let times_b = code (fun sum e k -> plus_product sum e b.(k)) and a_times = code (fun sum e k -> plus_product sum a.(k) e) in
   let shape, write =
     match (Vector.shape a, Vector.shape b) with
     | [rows; depth], [inner; cols] when depth = inner -> ([rows; cols], multiply_matrices (rows, depth, cols) a b)
-    | [rows; depth], [inner] when depth = inner -> ([rows], multiply_lines ~axis:1 a times_b)
-    | [depth], [inner; cols] when depth = inner -> ([cols], multiply_lines ~axis:0 b a_times)
-    | [depth], [inner] when depth = inner -> ([1], multiply_lines ~axis:0 a times_b)
+    | [rows; depth], [inner] when depth = inner -> ([rows], multiply_lines ~axis:1 a b)
+    | [depth], [inner; cols] when depth = inner -> ([cols], multiply_lines ~axis:0 b a)
+    | [depth], [inner] when depth = inner -> ([1], multiply_lines ~axis:0 b a)
     | _ ->
       invalid_arg
         (Printf.sprintf

@@ -1,13 +1,15 @@
 (* A sort of plain keys for Native. The keys become integers of the same order, each core sorts a run of those with vqsort,
    and rounds of merges join the runs. *)
 
-(* Merges each pair of runs, whose length is a multiple of 128. A thread finds by bisection how many of the outputs before
-   its own 256 come from the left run. A run that is used up reads as `greatest`, which at worst ties with a real key. *)
-let merge_runs greatest length keys =
+(* Merges each pair of runs, and stores `of_key` of the keys. A thread makes a stretch of the outputs, and first finds by
+   bisection how many of those before it come from the left run. A run that is used up reads as the greatest integer,
+   which at worst ties with a real key. *)
+let merge_runs ~stretch length kind of_key (keys : 'a vector) =
   let n = Vector.length keys in
-  let merged = fresh (Vector.kind keys) n in
+  let merged = scratch kind n in
+  let greatest : 'a = if holds Vector.int32 keys then cast Int32.max_int else cast Int64.max_int in
   let%kernel merge keys merged =
-    let first = 256 * get_global_id 0 in
+    let first = stretch * get_global_id 0 in
     let left = (first / length) land lnot 1 * length in
     let right = left + min length (n - left) in
     let stop = right + min length (n - right) and before = first - left in
@@ -25,21 +27,31 @@ let merge_runs greatest length keys =
       let place = (if is_left then !i else !j) + 1 in
       let next = head place (if is_left then right else stop) in
       if is_left then begin i := place; a := next end else begin j := place; b := next end;
-      least
+      of_key least
     in
-    if first <= n - 256 then for k = 0 to 255 do merged.(first + k) <- take () done
+    (* The loop's bounds are the same for all threads, so that Native can store several outputs at once. *)
+    if first <= n - stretch then for k = 0 to stretch - 1 do merged.(first + k) <- take () done
     else for k = first to n - 1 do merged.(k) <- take () done
   in
-  merge ~threads:(chunks n 256) keys merged;
+  merge ~threads:(chunks n stretch) keys merged;
   merged
 [@@private]
 
-(* It takes over `keys`, a new vector of int32s or int64s. A run takes about 30 ms at most, which an interrupt waits for. *)
-let sort_integers (keys : 'a vector) =
-  let n = Vector.length keys and threads = min (Device.cores (Device.get_default ())) (chunks (Vector.length keys) 65536) in
-  let length = 128 * chunks n (128 * threads * chunks n (threads lsl 22)) in
-  let greatest : 'a = if holds Vector.int32 keys then cast Int32.max_int else cast Int64.max_int in
-  let rec join length keys = if length >= n then keys else join (2 * length) (consume (merge_runs greatest length) keys) in
+(* `key_of` gives a key of that kind, Int32 or Int64, and `of_key` undoes it. *)
+let sort_as_keys kind key_of of_key (v : 'a vector) : 'a vector =
+  let n = Vector.length v in
+  let threads = min (Device.cores (Device.get_default ())) (chunks n 65536) in
+  (* Long stretches merge half as fast again as short ones. An odd number of cache lines keeps their ends in different
+     sets of the cache. *)
+  let stretch = 16 * (min 256 (n / (4096 * threads)) lor 1) in
+  (* vqsort takes some 30 ms over the longest run, which an interrupt must wait for. *)
+  let length = stretch * chunks n (stretch * threads * chunks n (threads lsl 22)) in
+  let rec join length keys =
+    if length >= n then consume (fun keys -> written (Vector.kind v) [n] (write_map of_key keys)) keys
+    else if 2 * length >= n then consume (merge_runs ~stretch length (Vector.kind v) of_key) keys
+    else join (2 * length) (consume (merge_runs ~stretch length kind (code unchanged)) keys)
+  in
+  let keys = written kind [n] (write_map key_of v) in
   sort_runs keys length threads;
   join length keys
 [@@private]
@@ -74,13 +86,13 @@ let[@sarek.module] float32_of_key key = Int32.float_of_bits (if key < 0 then -ke
 let[@sarek.module] float64_of_key key = Int64.float_of_bits (if key < 0 then -key lor Int64.min_int else key) [@@private]
 
 let sort_by_merging (v : 'a vector) : 'a vector =
-  let keys_as kind key_of = let keys = fresh kind (Vector.length v) in write_map key_of v keys; keys in
-  let through kind key_of of_key =
-    let sorted = consume (map_to (Vector.kind v) of_key) (sort_integers (keys_as (cast kind) key_of)) in
+  if not (holds_floats v) then sort_as_keys (Vector.kind v) (code unchanged) (code unchanged) v
+  else begin
+    let sorted =
+      if holds Vector.float64 v then sort_as_keys Vector.int64 (code key_of_float64) (code float64_of_key) v
+      else sort_as_keys Vector.int32 (code key_of_float32) (code float32_of_key) v
+    in
     restore_ties (cast v) (cast sorted);
     sorted
-  in
-  if holds Vector.float64 v then through Vector.int64 (code key_of_float64) (code float64_of_key)
-  else if holds_floats v then through (cast Vector.int32) (code key_of_float32) (code float32_of_key)
-  else sort_integers (keys_as (Vector.kind v) (code unchanged))
+  end
 [@@private]

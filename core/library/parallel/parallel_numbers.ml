@@ -1,7 +1,5 @@
 (* What each kind of number allows, and how it is added up. *)
 
-let holds_complex v = holds Vector.complex32 v || holds Vector.complex64 v [@@private]
-
 (* Real numbers and bools have an order. *)
 let check_ordered name v =
   if holds_complex v then
@@ -18,8 +16,6 @@ let check_numbers name v =
          name);
   if not (holds_complex v) then check_ordered name v
 [@@private]
-
-let zero_in (kind : 'a kind) : 'a = Vector.get (Vector.create kind 1) 0 [@@private]
 
 (* Kernel code for a + b, and for sum + a * b. *)
 let plus_for v = if holds_complex v then code Complex.add else code (fun a b -> a + b) [@@private]

@@ -19,7 +19,7 @@ let folder f zero =
 
 (* The total of each chunk, in a new vector of that kind. *)
 let fold_chunks (fold : kernel) kind v =
-  let totals = fresh kind (chunks (Vector.length v) 16) in
+  let totals = scratch kind (chunks (Vector.length v) 16) in
   fold ~threads:(Vector.length totals) v totals;
   totals
 [@@private]
@@ -56,7 +56,7 @@ let reduce (f : 'code) (zero : 'a) (v : 'a vector) : 'a =
 (** Folds each line along that axis as reduce does, into a vector of v's kind that lacks the axis. *)
 let reduce_axis ~axis (f : 'code) (zero : 'a) (v : 'a vector) : 'a vector =
   let v, (outer, length, inner), shape = lines_along "reduce_axis" axis v in
-  let result = shaped (Vector.kind v) shape and stride = constant_if_one inner in
+  let result = scratch_shaped (Vector.kind v) shape and stride = constant_if_one inner in
   with_totals f zero v (fun kind to_element f zero ->
       let fold_lines to_element length v totals =
         let per_line = max 1 (chunks length 16) in
@@ -72,7 +72,7 @@ let reduce_axis ~axis (f : 'code) (zero : 'a) (v : 'a vector) : 'a vector =
       let rec run length v =
         if length <= 16 then fold_lines to_element length v (cast result)
         else begin
-          let totals = fresh kind (outer * chunks length 16 * inner) in
+          let totals = scratch kind (outer * chunks length 16 * inner) in
           (* Where no chunk lies across two lines, reduce's kernel serves, whose loads are faster. *)
           if inner = 1 && length mod 16 = 0 then folder f zero ~threads:(Vector.length totals) v totals
           else fold_lines (code unchanged) length v totals;
@@ -80,7 +80,7 @@ let reduce_axis ~axis (f : 'code) (zero : 'a) (v : 'a vector) : 'a vector =
         end
       in
       run length (cast v));
-  result
+  keep result
 
 let write_scan kind to_element f zero v result =
   let fold = folder f zero in
@@ -91,7 +91,7 @@ let write_scan kind to_element f zero v result =
       each_in_chunk (Vector.length v) (fun i -> total := f !total v.(i); result.(i) <- to_element !total)
     in
     let threads = chunks (Vector.length v) 16 in
-    let carries = fresh kind (max 1 threads) in
+    let carries = scratch kind (max 1 threads) in
     if threads > 1 then consume (fun totals -> run (code unchanged) totals carries) (fold_chunks fold kind v);
     consume (fun carries -> scan ~threads v carries result) carries
   in
@@ -103,6 +103,12 @@ let write_scan kind to_element f zero v result =
 let scan ?into (f : 'code) (zero : 'a) (v : 'a vector) : 'a vector =
   write_result "scan" into (Vector.kind v) (Vector.shape v) ~is_in_the_way:(is_shifted v) (fun result ->
       with_totals f zero v (fun kind to_element f zero -> write_scan kind to_element f zero v result))
+
+let running_counts (counts : int32 vector) =
+  let ends = scratch_like Vector.int32 counts in
+  write_scan Vector.int32 (code unchanged) Int32.add 0l counts ends;
+  ends
+[@@private]
 
 (* Index 0 serves as the identity, since it wins only where it should. *)
 let best name beats (v : 'a vector) =
@@ -118,9 +124,9 @@ let best name beats (v : 'a vector) =
     each_in_chunk (Vector.length v) (fun i -> winner := better !winner i);
     winners.(get_global_id 0) <- !winner
   in
-  let winners = fresh Vector.int32 (chunks (Vector.length v) 16) in
+  let winners = scratch Vector.int32 (chunks (Vector.length v) 16) in
   search ~threads:(Vector.length winners) winners;
-  Int32.to_int (fold_all (folder better 0l) winners)
+  Int32.to_int (consume (fold_all (folder better 0l)) winners)
 [@@private]
 
 (** The flat index of the first least element. NaNs are passed over. *)
@@ -145,9 +151,9 @@ let filter (p : 'code) (v : 'a vector) : 'a vector =
     each_in_chunk (Vector.length v) (fun i ->
         if (bits lsr (i land 15)) land 1 = 1 then begin result.(!place) <- v.(i); incr place end)
   in
-  let chosen = fresh Vector.int32 threads and counts = fresh Vector.int32 threads in
+  let chosen = scratch Vector.int32 threads and counts = scratch Vector.int32 threads in
   choose ~threads v chosen counts;
-  let result = fresh (Vector.kind v) (Int32.to_int (sum counts)) in
-  consume (fun ends -> compact ~threads v chosen ends result) (consume (scan Int32.add 0l) counts);
+  let result = scratch (Vector.kind v) (Int32.to_int (sum counts)) in
+  consume (fun ends -> compact ~threads v chosen ends result) (consume running_counts counts);
   discard chosen;
-  result
+  keep result

@@ -30,13 +30,13 @@ let choose_pass keys ~has_origins =
 [@@private]
 
 let radix_sort (bits, digits_of) (keys : 'a vector) (origins : int32 vector) =
-  let width, pass, scratch = choose_pass keys ~has_origins:(Vector.length origins > 0) digits_of in
-  let spare () = (fresh (Vector.kind keys) (Vector.length keys), fresh Vector.int32 (Vector.length origins)) in
+  let width, pass, counts = choose_pass keys ~has_origins:(Vector.length origins > 0) digits_of in
+  let spare () = (scratch (Vector.kind keys) (Vector.length keys), scratch Vector.int32 (Vector.length origins)) in
   let rec run shift source target other =
     pass shift source target;
     if shift + width < bits then run (shift + width) target other target
     else begin
-      discard (fst other); discard (snd other); discard scratch;
+      discard (fst other); discard (snd other); discard counts;
       target
     end
   in
@@ -46,21 +46,22 @@ let radix_sort (bits, digits_of) (keys : 'a vector) (origins : int32 vector) =
 (** The numbers in ascending order, with any NaNs last. *)
 let sort (v : 'a vector) : 'a vector =
   let radix = radix_of "sort" v and is_native = Device.lanes (Device.get_default ()) > 1 in
-  if is_native && Vector.length v > 8192 && fst radix >= 32 && not (holds_ints v) && has_vqsort () then sort_by_merging v
-  else fst (radix_sort radix v (Vector.create Vector.int32 0))
+  if is_native && Vector.length v > 8192 && fst radix >= 32 && not (holds_ints v) && has_vqsort () then
+    keep (sort_by_merging v)
+  else keep (fst (radix_sort radix v (Vector.create Vector.int32 0)))
 
 let sort_with_origins radix keys =
-  consume (radix_sort radix keys) (init Vector.int32 (Vector.length keys) (fun i -> i))
+  consume (radix_sort radix keys) (tabulate Vector.int32 (Vector.length keys) (code unchanged))
 [@@private]
 
 (** The flat indices that would sort the numbers. Equal ones keep their order. *)
 let argsort (v : 'a vector) : int32 vector =
   let sorted, origins = sort_with_origins (radix_of "argsort" v) v in
   discard sorted;
-  origins
+  keep origins
 
 (** The keys in ascending order, and the values in the same order. Equal keys keep theirs. *)
 let sort_by_key (keys : 'a vector) (values : 'b vector) : 'a vector * 'b vector =
   check_pair "sort_by_key" "keys" keys "values" values;
   let sorted, origins = sort_with_origins (radix_of "sort_by_key" keys) keys in
-  (sorted, consume (gather values) origins)
+  (keep sorted, consume (gather values) origins)

@@ -34,12 +34,12 @@ let pass_by_stretches n digits_of =
     done
   in
   let grid = chunks n stretch_length in
-  let counts = fresh Vector.int32 (256 * grid) in
+  let counts = scratch Vector.int32 (256 * grid) in
   let pass (shift : int) (keys, origins) (moved_keys, moved_origins) =
     count_digits ~grid ~block:1 keys shift counts;
     consume
       (fun ends -> move_digits ~grid ~block:1 keys origins shift ends moved_keys moved_origins)
-      (scan Int32.add 0l counts)
+      (running_counts counts)
   in
   (8, pass, counts)
 [@@private]

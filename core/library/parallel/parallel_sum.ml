@@ -30,7 +30,7 @@ let[@sarek.module] add_block n zero plus add_term sums =
 [@@private]
 
 let launch_blocks kind n (launch : int -> 'a vector -> unit) =
-  let sums = fresh kind (chunks n 4096) in
+  let sums = scratch kind (chunks n 4096) in
   launch (Vector.length sums) sums;
   sums
 [@@private]
@@ -114,7 +114,7 @@ let maximum (v : 'a vector) : 'a = extreme "maximum" (code ( > )) v
    streams of memory, so there a large matrix takes several launches, each of which goes on for eight more rows. *)
 let sum_columns kind (outer, length, inner) add_term =
   let pieces = chunks length 4096 and zero = zero_in kind in
-  let sums = fresh kind (outer * pieces * 64 * inner) in
+  let sums = scratch kind (outer * pieces * 64 * inner) in
   let at_once = if Device.lanes (Device.get_default ()) > 1 && inner >= 256 then 8 else 64 in
   let%kernel sum_columns (first_row : int32) sums =
     let x = get_global_id 0 and piece = get_global_id 1 in
@@ -165,7 +165,7 @@ let rec sum_lines (outer, length, inner) add_term (result : 'a vector) =
   if length <= 64 then sum_short_lines zero plus (length, inner) add_term result
   else begin
     let pieces = chunks length 4096 in
-    let sums = if pieces = 1 then result else fresh kind (outer * pieces * inner) in
+    let sums = if pieces = 1 then result else scratch kind (outer * pieces * inner) in
     if inner = 1 then sum_long_lines zero plus (outer, length) add_term sums
     else
       consume
@@ -179,6 +179,6 @@ let rec sum_lines (outer, length, inner) add_term (result : 'a vector) =
 let sum_axis ~axis (v : 'a vector) : 'a vector =
   check_numbers "sum_axis" v;
   let v, lines, shape = lines_along "sum_axis" axis v in
-  let result = shaped (Vector.kind v) shape and plus = plus_for v in
+  let result = scratch_shaped (Vector.kind v) shape and plus = plus_for v in
   sum_lines lines (code (fun sum i _ -> plus sum v.(i))) result;
-  result
+  keep result

@@ -115,7 +115,7 @@ let digit_mover digit_of =
 let tiled_pass ~bits ~threads ~share n digit_of (move_digits : kernel) =
   let digits = 1 lsl bits and grid = chunks n (threads * share) in
   let count_digits = digit_counter ~digits ~share digit_of in
-  let counts = fresh Vector.int32 (digits * grid) and totals = fresh Vector.int32 digits in
+  let counts = scratch Vector.int32 (digits * grid) and totals = scratch Vector.int32 digits in
   let pass (shift : int) (keys, origins) (moved_keys, moved_origins) =
     count_digits ~grid ~block:threads keys shift counts;
     place_runs ~grid:digits ~block:128 grid counts totals;
