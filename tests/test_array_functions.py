@@ -68,7 +68,7 @@ def test_lines_are_summed_as_whole_vectors_are(isarek):
         return f"Vector.init Float32 (min 5 (Vector.dim x {1 - axis})) (fun k -> {f} ({line}))"
 
     calls = []
-    for shape in [(4200, 3), (2, 4200), (530, 257)]:
+    for shape in [(4200, 3), (5, 4200), (530, 257)]:
         x = random(shape, "f4")
         for axis in (0, 1):
             y, product = random(shape[axis], "f4"), "matmul x y" if axis else "matmul y x"

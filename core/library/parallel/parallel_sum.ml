@@ -4,9 +4,8 @@
    up; those 64 sums are taken as 8 rows of 8, whose columns are added up; and then the last 8. The sums of the pieces
    are the terms of the next round. *)
 
-(* A block of 64 threads does one piece of a line of n terms, which x picks; y picks the line. `add_term sum i` adds the
-   line's term i. *)
-let[@sarek.module] add_block n zero plus add_term sums =
+(* A block of 64 threads does one piece of n terms. `add_term sum i` adds term i, and `put` takes the piece's sum. *)
+let[@sarek.module] add_block n zero plus add_term put =
   let%shared parts = create_array 64 Shared in
   let t = get_local_id 0 and sum = ref zero in
   let start = 4096 * get_group_id 0 + t in
@@ -25,9 +24,11 @@ let[@sarek.module] add_block n zero plus add_term sums =
   barrier ();
   if t = 0 then begin
     for k = 1 to 7 do sum := plus !sum parts.(k) done;
-    sums.(get_group_id 1 * grid_dim_x + get_group_id 0) <- !sum
+    put !sum
   end
 [@@private]
+
+let[@sarek.module] put_in sums sum = sums.(get_group_id 0) <- sum [@@private]
 
 let launch_blocks kind n (launch : int -> 'a vector -> unit) =
   let sums = scratch kind (chunks n 4096) in
@@ -40,14 +41,14 @@ let rec add_up start plus (v : 'a vector) : 'a =
   let n = Vector.length v in
   if n = 1 then v.(0)
   else
-    let%kernel sum v sums = add_block (Vector.length v) (start v) plus (fun sum i -> plus sum v.(i)) sums in
+    let%kernel sum v sums = add_block (Vector.length v) (start v) plus (fun sum i -> plus sum v.(i)) (put_in sums) in
     consume (add_up start plus) (launch_blocks (widened_kind v) n (fun grid sums -> sum ~grid ~block:64 v sums))
 [@@private]
 
 (* The sum of the n terms that `add_term sum i` adds, in that kind. *)
 let sum_terms (kind : 'a kind) plus n add_term : 'a =
   let zero = zero_in kind in
-  let%kernel sum sums = add_block n zero plus add_term sums in
+  let%kernel sum sums = add_block n zero plus add_term (put_in sums) in
   if n = 0 then zero
   else consume (add_up (code (fun _ -> zero)) plus) (launch_blocks kind n (fun grid sums -> sum ~grid ~block:64 sums))
 [@@private]
@@ -151,12 +152,23 @@ let sum_short_lines zero plus (length, inner) add_term sums =
   sum_lines ~threads:(Vector.length sums) sums
 [@@private]
 
-(* For lines whose terms lie side by side. *)
+(* For lines whose terms lie side by side; y picks the line. A CPU's core reads a third faster from four places than from
+   one, so on Native a block adds up four lines together. *)
 let sum_long_lines zero plus (outer, length) add_term sums =
-  let%kernel sum_lines sums =
-    add_block length zero plus (fun sum k -> add_term sum (get_group_id 1 * length + k) k) sums
-  in
-  sum_lines ~grid:(chunks length 4096, outer) ~block:64 sums
+  let add_in = code (fun line sum k -> add_term sum (min line (outer - 1) * length + k) k)
+  and put_in = code (fun line sum -> if line < outer then sums.(line * grid_dim_x + block_idx_x) <- sum) in
+  if outer < 4 || length < 512 || Device.lanes (Device.get_default ()) = 1 then
+    let%kernel sum_lines () = add_block length zero plus (add_in block_idx_y) (put_in block_idx_y) in
+    sum_lines ~grid:(chunks length 4096, outer) ~block:64 ()
+  else
+    let%kernel sum_lines () =
+      let top = 4 * block_idx_y in
+      add_block length (zero, zero, zero, zero)
+        (fun (a, b, c, d) (e, f, g, h) -> (plus a e, plus b f, plus c g, plus d h))
+        (fun (a, b, c, d) k -> (add_in top a k, add_in (top + 1) b k, add_in (top + 2) c k, add_in (top + 3) d k))
+        (fun (a, b, c, d) -> put_in top a; put_in (top + 1) b; put_in (top + 2) c; put_in (top + 3) d)
+    in
+    sum_lines ~grid:(chunks length 4096, chunks outer 4) ~block:64 ()
 [@@private]
 
 let rec sum_lines (outer, length, inner) add_term (result : 'a vector) =
