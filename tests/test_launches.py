@@ -18,6 +18,7 @@ let v = Vector.create Float32 1000;;
     ("launch", "untouched"),
     [
         ("for _ = 1 to 3 do fill ~grid:(1000 / 256) ~block:256 v 1000 done", 232),
+        ("fill ~grid:(900 / 256) ~block:256 (Vector.slice v 7 900) 900", 132),
         ("paint ~grid:(50 / 16, 20 / 4) ~block:(16, 4) v 50", 40),
     ],
 )

@@ -111,3 +111,11 @@ def test_cuda_stages_a_large_vector_both_ways(isarek):
     expected = np.zeros(5_000_003, np.int32)
     expected[2::1000] = np.arange(5001)
     np.testing.assert_array_equal(np.load(isarek.folder / "back.npy"), expected)
+
+
+def test_the_interpreter_watches_only_the_slice_of_a_huge_vector(isarek):
+    """All of it would take 32 GB of shadow."""
+    code = """
+        let%kernel shift (v : uint8 vector) = v.(global_idx_x) <- v.(global_idx_x + 1) + 1
+        let () = shift ~threads:3 (Vector.slice (Vector.create UInt8 1_000_000_000) 900_000_000 4)"""
+    assert "data race on v.(1)" in isarek.error(code, "interpreter")

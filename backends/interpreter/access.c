@@ -39,7 +39,7 @@ static bool may_be_signalled(const Machine *machine, const Rival *rival) {
 /* Records an access in the shadow. For a race, `rival` says with what. */
 static TraceMistake watch(Machine *machine, const IrNode *node, const Region *region, size_t offset, size_t rank,
                           bool changes_value, Rival *rival) {
-    size_t scalar = offset >> region->scalar_shift;
+    size_t scalar = (offset - region->shadow_start) >> region->scalar_shift;
     Touch touch = {.node = node->id, .thread = rank};
     if (region->written_by) {
         if (needs_value(node) && region->written_by[scalar] != machine->now.block)

@@ -60,31 +60,40 @@ static void supply_release(Supply *supply) {
     free(supply->blocks.items);
 }
 
-static void add_shadow(Region *region, bool is_read, Supply *supply) {
-    size_t scalars = region->size >> region->scalar_shift;
+static void add_shadow(Region *region, size_t size, bool is_read, Supply *supply) {
+    size_t scalars = size >> region->scalar_shift;
     region->shadow.writes = supply_zeros(supply, scalars, sizeof(History));
     if (is_read)
         region->shadow.reads = supply_zeros(supply, scalars, sizeof(History));
 }
 
-/* A vector that is passed twice has one shadow. Elements that are only read need none. */
+static ByteRange bytes_in_reach(const Launch *launch, const IrMemory *vector) {
+    return launch->views ? view_bytes(launch->views[vector->slot]) : (ByteRange){0, launch->vectors[vector->slot].size};
+}
+
+/* The views of one storage have one shadow. Elements that are only read need none. */
 static void shadow_vector(Machine *machine, const IrMemory *memory, Supply *supply) {
     const IrKernel *ir = machine->plan->ir;
     Region *region = &machine->regions[memory->id];
     bool is_read = false, is_written = false;
+    ByteRange reach = bytes_in_reach(machine->launch, memory);
     for (size_t id = 0; id < ir->memories.count; id++) {
         const IrMemory *other = ir->memories.items[id];
         if (other->space != IR_VECTOR || machine->launch->vectors[other->slot].buffer != region->bytes)
             continue;
         if (id < memory->id) {
             region->shadow = machine->regions[id].shadow;
+            region->shadow_start = machine->regions[id].shadow_start;
             return;
         }
         is_read |= other->is_read;
         is_written |= other->is_written;
+        ByteRange of_other = bytes_in_reach(machine->launch, other);
+        reach = (ByteRange){MIN(reach.first, of_other.first), MAX(reach.end, of_other.end)};
     }
+    region->shadow_start = reach.first;
     if (is_written)
-        add_shadow(region, is_read, supply);
+        add_shadow(region, reach.end - reach.first, is_read, supply);
 }
 
 static void set_up_region(Machine *machine, const IrMemory *memory, Supply *supply) {
@@ -103,7 +112,7 @@ static void set_up_region(Machine *machine, const IrMemory *memory, Supply *supp
     if (memory->space == IR_SHARED) {
         region->written_by = supply_zeros(supply, memory->length, sizeof(uint32_t));
         region->shadow.is_per_block = true;
-        add_shadow(region, true, supply);
+        add_shadow(region, region->size, true, supply);
     }
 }
 

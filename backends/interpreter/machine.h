@@ -20,6 +20,7 @@ typedef struct Region {
     size_t size;
     size_t thread_stride; /* from one thread's copy to the next; 0 unless it is private */
     int scalar_shift;     /* from a byte's offset to its scalar's number in the shadow */
+    size_t shadow_start;  /* the offset of its first scalar: of a storage, only what the views span is watched */
     Shadow shadow;        /* without `writes` where there can be no race */
     uint32_t *written_by; /* of a shared array: for each scalar, the last block that gave it a value */
 } Region;

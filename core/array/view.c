@@ -141,6 +141,11 @@ ViewSpan view_span(const Vector *view) {
     return span;
 }
 
+ByteRange view_bytes(const Vector *view) {
+    ViewSpan span = view_span(view);
+    return (ByteRange){(size_t)span.first * view->kind->size, (size_t)span.end * view->kind->size};
+}
+
 bool view_spans_meet(const Vector *a, const Vector *b) {
     if (a->storage != b->storage)
         return false;

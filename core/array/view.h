@@ -46,6 +46,11 @@ typedef struct ViewSpan {
     int32_t first, end;
 } ViewSpan;
 ViewSpan view_span(const Vector *view);
+/* The same in bytes. */
+typedef struct ByteRange {
+    size_t first, end;
+} ByteRange;
+ByteRange view_bytes(const Vector *view);
 /* Whether the two have one storage, and spans that meet. */
 bool view_spans_meet(const Vector *a, const Vector *b);
 /* False only if no element is in both. It tells interleaved views apart, but not every other pair. */

@@ -24,7 +24,7 @@ static Device *holder_of(const Vector *view) {
 }
 
 static bool write_from_host(const Vector *target, const void *from, const Vector *source, Diag *diag) {
-    RangeWrite write = {target->storage, range_of_view(target), .is_dense = false};
+    RangeWrite write = {target->storage, view_bytes(target), .is_dense = false};
     write.is_dense = write.range.end - write.range.first == vector_size(target);
     if (!range_begin_write(&write, diag))
         return false;
@@ -33,7 +33,7 @@ static bool write_from_host(const Vector *target, const void *from, const Vector
 }
 
 static bool copy_on_host(const Vector *target, const Vector *source, Diag *diag) {
-    return range_fetch(source->storage, range_of_view(source), diag) &&
+    return range_fetch(source->storage, view_bytes(source), diag) &&
            write_from_host(target, source->storage->host, source, diag);
 }
 
@@ -76,7 +76,7 @@ static Device *shared_device(const Vector *target, const Vector *source) {
 
 /* The device that alone has a view which the host could only reach by moving far more than its elements; or NULL. */
 static Device *scattered_on(const Vector *view) {
-    ByteRange range = range_of_view(view);
+    ByteRange range = view_bytes(view);
     bool is_scattered = range.end - range.first > vector_size(view) + TRANSFER_LATENCY_BYTES;
     return is_scattered && residence_is_away(view->storage) ? holder_of(view) : NULL;
 }

@@ -8,7 +8,6 @@
 
 #include "core/array/strided.h"
 #include "core/ir/build.h"
-#include "core/runtime/ranges.h"
 #include "core/runtime/residence.h"
 #include "core/runtime/state.h"
 
@@ -125,11 +124,11 @@ static bool run_command(Device *device, CommandKind kind, Vector *const views[2]
     if (!runtime_await_device(runtime, device, diag) ||
         !residence_acquire(runtime, device, views, kind == COMMAND_COPY ? 2 : 1, buffers, diag))
         return false;
-    Command command = {kind, .transfer = {.to = {buffers[TO].buffer, range_of_view(views[TO]).first},
+    Command command = {kind, .transfer = {.to = {buffers[TO].buffer, view_bytes(views[TO]).first},
                                           .size = vector_size(views[TO]),
                                           .word = word}};
     if (kind == COMMAND_COPY)
-        command.transfer.from = (Place){buffers[FROM].buffer, range_of_view(views[FROM]).first};
+        command.transfer.from = (Place){buffers[FROM].buffer, view_bytes(views[FROM]).first};
     LaunchResult result = device->backend->execute(device, &command, diag);
     if (result == LAUNCH_DONE)
         residence_mark_written(views[TO]->storage, device);
@@ -156,7 +155,7 @@ static bool repeats_a_word(const char *element, size_t size, uint32_t *word) {
 bool device_fill(Device *device, const Vector *target, const void *element, Diag *diag) {
     Vector to = *target, same = *target;
     strided_simplify(&to, &same);
-    ByteRange range = range_of_view(&to);
+    ByteRange range = view_bytes(&to);
     uint32_t word;
     if (view_is_contiguous(&to) && (range.first | range.end) % WORD == 0 &&
         repeats_a_word(element, to.kind->size, &word))

@@ -8,11 +8,6 @@ enum { ALLOWANCE_SHARE = 8 };
 /* What a write costs that joins one which is still unsent: no transfer, but a slower way to the element. */
 enum { JOINED_WRITE_BYTES = 256 };
 
-ByteRange range_of_view(const Vector *view) {
-    ViewSpan span = view_span(view);
-    return (ByteRange){(size_t)span.first * view->kind->size, (size_t)span.end * view->kind->size};
-}
-
 static size_t range_size(ByteRange range) {
     return range.end - range.first;
 }

@@ -14,9 +14,6 @@ enum { TRANSFER_LATENCY_BYTES = 256 << 10 };
 /* The least that a read downloads. It costs no more than one element, and covers a few neighbours or a short row. */
 enum { WINDOW_BYTES = 4096 };
 
-/* The bytes of its span. */
-ByteRange range_of_view(const Vector *view);
-
 /* Makes those bytes of the host's copy current, until the next call for this storage. */
 bool range_fetch(Storage *storage, ByteRange range, Diag *diag);
 

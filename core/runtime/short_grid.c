@@ -17,11 +17,12 @@ static int64_t extent_along(const int64_t strides[3], int axis, int64_t length) 
 }
 
 /* The elements that a store at this index misses; 0 if the grid covers them, or is clearly not meant to. */
-static int64_t missed_by(const LaunchRequest *request, const IrNode *index, int64_t length) {
+static int64_t missed_by(const LaunchRequest *request, const IrNode *index, const Vector *view) {
+    int64_t length = view->shape.length;
     const Geometry *geometry = &request->geometry;
     int64_t strides[3], whole = 1, covered = 1;
     IrAffine form = ir_affine(index, &(IrLaunchValues){request->scalars, geometry->grid});
-    if (form.constant != 0 || !ir_global_strides(&form, geometry->block, strides))
+    if (form.constant != view->offset || !ir_global_strides(&form, geometry->block, strides))
         return 0;
     for (int axis = 0; axis < 3; axis++) {
         if (strides[axis] == 0)
@@ -46,8 +47,7 @@ static void visit_write(void *context, IrNode *node) {
     Search *search = context;
     if (node->memory != search->memory || node->op == IR_LOAD)
         return;
-    int64_t length = search->request->vectors[node->memory->slot]->shape.length;
-    int64_t missed = missed_by(search->request, node->args[0], length);
+    int64_t missed = missed_by(search->request, node->args[0], search->request->vectors[node->memory->slot]);
     if (!search->write || missed < search->missed) {
         search->write = node;
         search->missed = missed;

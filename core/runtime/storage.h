@@ -14,10 +14,6 @@ typedef struct Copy {
     bool is_current;
 } Copy;
 
-typedef struct ByteRange {
-    size_t first, end;
-} ByteRange;
-
 typedef struct Storage {
     char *host; /* from host_memory.h; NULL until it is needed */
     bool host_is_current;

@@ -85,7 +85,7 @@ void *vector_host_data(const Vector *vector, Access access, Diag *diag) {
     Storage *storage = vector->storage;
     bool is_ready;
     if (access == ACCESS_READ)
-        is_ready = range_fetch(storage, range_of_view(vector), diag);
+        is_ready = range_fetch(storage, view_bytes(vector), diag);
     else if (access == ACCESS_REPLACE && vector_size(vector) == storage->size)
         is_ready = residence_provide_host(storage, diag);
     else
