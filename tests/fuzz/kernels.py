@@ -166,7 +166,12 @@ class Generator:
 
     def binding(self, place: Place) -> tuple[str, Variable]:
         name, type, roll = self.name(), self.e.any_type(), self.random.random()
-        if roll > 0.75 and self.cooperates and place.together >= Together.WARP and (value := self.collective(place, type)):
+        if (
+            roll > 0.75
+            and self.cooperates
+            and place.together >= Together.WARP
+            and (value := self.collective(place, type))
+        ):
             return f"let {name} : {type} = {value} in", Variable(name, type)
         if roll < 0.4 and self.cooperates and place.together >= Together.WARP and self.block_size % 32 == 0:
             type, value = self.warp_operation(place.scope, type)
@@ -188,7 +193,9 @@ class Generator:
         value = f"({self.e.of(place.scope, type, 2)} : {type})"
         if type == "int32" and self.random.random() < 0.5:
             return f"snd ({name} compose (2 * g + 1, {value}))"
-        function = self.random.choice(("( + )", "( + )", "max", "(fun a _ -> a)", "(fun a b -> if b > 0 then b else a)"))
+        function = self.random.choice(
+            ("( + )", "( + )", "max", "(fun a _ -> a)", "(fun a b -> if b > 0 then b else a)")
+        )
         return f"{name} {function.replace('> 0', '> 0.0' if type in FLOATS else '> 0')} {value}"
 
     def warp_operation(self, scope: Scope, type: str) -> tuple[str, str]:

@@ -123,7 +123,9 @@ static bool copy_while(Unroller *unroller, Trial *trial) {
 static bool try_unrolling(Unroller *unroller, const IrNode *loop) {
     IrBuilder *builder = &unroller->folder.rewriter.builder;
     bool has_barrier = team_of(loop) == TEAM_BLOCK;
-    if ((has_barrier && !unroller->target->is_simt) ||
+    /* Where warp operations are emulated, they will be barriers. */
+    bool will_have_barrier = has_barrier || (team_of(loop) == TEAM_WARP && !unroller->target->has_warp_ops);
+    if ((will_have_barrier && !unroller->target->is_simt) ||
         builder->kernel->node_count > unroller->folder.rewriter.old->node_count + MAX_TRIAL_NODES)
         return false;
     int64_t growth_left = unroller->growth_left, rolled_size = ir_tree_cost(&ir_size_costs, loop);

@@ -3,21 +3,20 @@ exception Singular of int * float32
 exception Far of int64
 let pivot row x = if x < 0.5 then raise (Singular (row, x)) else x
 
-let%kernel solve (out : float32 vector) (mode : int32) =
-  let i = global_idx_x in
+let%kernel solve (out : float32 vector) (modes : int32 vector) =
+  let i = global_idx_x and mode = modes.(0) in
   (* A fault is no exit, so a barrier may follow one. *)
   if i = 2 && mode = 0 then raise (Far 1L);
   (try if i = 2 && mode = 1 then failwith "100% stuck"; if i = 2 && mode = 2 then invalid_arg "mass" with _ -> ());
   barrier ();
   out.(i) <- (try pivot i (if i = 2 then 0.25 else 1.0) with Singular (row, _) when row = mode -> 0.0)
 
-let out = Vector.create Float32 4
+let launch mode = solve ~grid:1 ~block:4 (Vector.create Float32 4) (Vector.of_list Int32 [Int32.of_int mode])
 let () =
   for mode = 0 to 2 do
-    try solve ~grid:1 ~block:4 out mode
-    with Kernel_fault report -> print_endline (List.hd (String.split_on_char '\n' report))
+    try launch mode with Kernel_fault report -> print_endline (List.hd (String.split_on_char '\n' report))
   done;
-  solve ~grid:1 ~block:4 out 3
+  launch 3
 
 (* stdout {|
 Kernel_fault: uncaught exception Far

@@ -10,7 +10,7 @@ let%kernel in_blocks (out : int32 vector) =
   out.(t) <- (if whole.first = 0 && part = { first = 0; last = t } then whole.last + 1 else -1)
 
 let () =
-  [ (96, 1, 1); (5, 3, 3) ] |> List.iter (fun ((x, y, z) as block) ->
+  [ (32, 9, 1); (5, 3, 3) ] |> List.iter (fun ((x, y, z) as block) ->
     let out = Vector.create Int32 (x * y * z) in
     in_blocks ~grid:1 ~block out;
     Printf.printf "%ld %b\n" out.(0) (Vector.fold_left (fun all n -> all && n = out.(0)) true out))
@@ -30,7 +30,7 @@ let () =
   Printf.printf "%b\n" (Vector.fold_left (fun all x -> all && x = tree 32 32) true out)
 
 (* stdout {|
-96 true
+288 true
 45 true
 true
 |} *)
