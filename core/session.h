@@ -25,8 +25,15 @@ typedef struct Cell {
     const char *name; /* "main.ml" or "cell 3"; may be empty */
     const char *text;
     size_t length;
-    bool echo; /* answer each phrase as OCaml's toplevel does */
+    bool echo;          /* answer each phrase as OCaml's toplevel does */
+    bool is_file;       /* the name is its path, and the files and modules that it names may be beside it */
+    const char *module; /* the module that its phrases make up, or NULL */
 } Cell;
+
+/* What Sys.argv is to hold, which is otherwise "isarek" alone. The words are borrowed, and end in NULL. */
+void session_set_arguments(Session *session, const char *const *words);
+/* Whether the program, or a file that it may bring in, names Sys.argv or Arg. */
+bool program_reads_arguments(const Cell *program);
 
 typedef enum CellResult {
     CELL_DONE,

@@ -23,13 +23,16 @@ static int run_command(const Options *options) {
 
 int main(int argc, char **argv) {
     Options options;
-    if (!options_parse(&options, argc, argv))
+    if (!options_parse(&options, argc, argv)) {
+        options_release(&options);
         return EXIT_USAGE;
+    }
     /* The list of devices ignores the variable, since it is how a user finds out what to put there. */
     const char *from_environment = getenv("ISAREK_DEVICE");
     if (!options.device && from_environment && *from_environment && options.command != COMMAND_DEVICES)
         options.device = from_environment;
     int status = process_run(run_command, &options);
+    options_release(&options);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         fprintf(stderr, "isarek: cannot write to standard output: %s\n", strerror(errno));
         status = EXIT_FAILURE;

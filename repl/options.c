@@ -1,10 +1,9 @@
 /* Reads the command line, where options may stand before or after the command. */
 #include "repl/options.h"
 
-#include "core/base/memory.h"
-
 #include <getopt.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 const char options_help[] = //
@@ -12,7 +11,7 @@ const char options_help[] = //
     "\n"
     "Usage:\n"
     "  isarek                       start the REPL, or answer the cells piped in\n"
-    "  isarek run FILE.ml           run a program\n"
+    "  isarek run FILE.ml [ARGS]    run a program; after --, no word is an option of isarek's\n"
     "  isarek -e CODE               run the code given\n"
     "  isarek devices [--json] [--verbose]\n"
     "                               list the devices (also: sarek-device-info)\n"
@@ -54,6 +53,8 @@ static const struct option long_options[] = {
     {"version", no_argument, NULL, OPTION_VERSION},     {0},
 };
 
+static const char short_options[] = "-:d:e:f:h";
+
 static const char *const command_names[] = {
     [COMMAND_RUN] = "run",
     [COMMAND_DEVICES] = "devices",
@@ -71,6 +72,12 @@ static PRINTF_LIKE(1) bool refuse(const char *format, ...) {
     return false;
 }
 
+void options_refuse_arguments(const Options *options) {
+    const char *word = options->arguments.items[0];
+    refuse("%s '%s': the program names neither Sys.argv nor Arg",
+           *word == '-' ? "unknown option" : "unexpected argument", word);
+}
+
 static bool take_command(Options *options, const char *word) {
     for (size_t command = 0; command < COUNT_OF(command_names); command++) {
         if (command_names[command] && strcmp(command_names[command], word) == 0) {
@@ -86,10 +93,30 @@ static bool take_command(Options *options, const char *word) {
 static bool take_word(Options *options, const char *word) {
     if (options->command == COMMAND_REPL)
         return take_command(options, word);
-    if (options->command != COMMAND_RUN || options->file)
+    if (options->command != COMMAND_RUN)
         return refuse("unexpected argument '%s'", word);
-    options->file = word;
+    if (options->file)
+        LIST_PUSH(NULL, &options->arguments, word);
+    else
+        options->file = word;
     return true;
+}
+
+/* After the file, an option is isarek's only if it is spelt in full: getopt would read a program's -depth as -d epth,
+ * and its --n as --native. */
+static bool is_own_option(const char *word) {
+    if (word[0] != '-' || word[1] == '\0')
+        return false;
+    if (word[1] != '-') {
+        const char *rest = word + 2;
+        bool has_device_id = word[1] == 'd' && rest[strspn(rest, "0123456789")] == '\0';
+        return has_device_id || (*rest == '\0' && strchr(short_options, word[1]) && word[1] != ':');
+    }
+    size_t length = strcspn(word + 2, "=");
+    for (const struct option *option = long_options; option->name; option++)
+        if (strlen(option->name) == length && strncmp(option->name, word + 2, length) == 0)
+            return true;
+    return strcmp(word, "--") == 0;
 }
 
 static bool take_once(const char **slot, const char *value, const char *what) {
@@ -118,23 +145,26 @@ static bool take_option(Options *options, int option, const char *long_name, con
     return true;
 }
 
+/* Ends the message about an option that may have been meant for the program. */
+#define FOR_PROGRAM "\nIf that option is a program's own, write -- before it."
+
 static bool check_combination(const Options *options) {
     Subcommand command = options->command;
     int places = options->user + options->sys_prefix + (options->prefix != NULL);
     if (options->code && (options->file || command != COMMAND_RUN))
-        return refuse("-e takes the place of a command and a file");
+        return refuse("-e takes the place of a command and a file" FOR_PROGRAM);
     if (command == COMMAND_RUN && !options->file && !options->code)
         return refuse("run needs a file: isarek run FILE.ml");
     if ((command == COMMAND_KERNEL) != (options->connection_file != NULL))
-        return refuse("kernel and -f go together: isarek kernel -f CONNECTION_FILE");
+        return refuse("kernel and -f go together: isarek kernel -f CONNECTION_FILE" FOR_PROGRAM);
     if (options->benchmark && command != COMMAND_RUN)
         return refuse("--benchmark needs a program: isarek --benchmark run FILE.ml");
     if (options->benchmark && options->device)
         return refuse("--benchmark runs on every device, so it cannot be given one");
     if (options->json && command != COMMAND_DEVICES)
-        return refuse("--json goes with 'isarek devices'");
+        return refuse("--json goes with 'isarek devices'" FOR_PROGRAM);
     if (places > 0 && command != COMMAND_INSTALL)
-        return refuse("--user, --sys-prefix and --prefix go with 'isarek install'");
+        return refuse("--user, --sys-prefix and --prefix go with 'isarek install'" FOR_PROGRAM);
     if (places > 1)
         return refuse("give one of --user, --sys-prefix and --prefix");
     return true;
@@ -144,8 +174,12 @@ bool options_parse(Options *options, int argc, char **argv) {
     *options = (Options){.command = COMMAND_REPL};
     for (;;) {
         const char *as_typed = argv[optind];
+        if (options->file && as_typed && !is_own_option(as_typed)) {
+            LIST_PUSH(NULL, &options->arguments, argv[optind++]);
+            continue;
+        }
         int index = 0;
-        int option = getopt_long(argc, argv, "-:d:e:f:h", long_options, &index);
+        int option = getopt_long(argc, argv, short_options, long_options, &index);
         if (option == -1)
             break;
         if (option == 'h' || option == OPTION_VERSION) {
@@ -155,10 +189,17 @@ bool options_parse(Options *options, int argc, char **argv) {
         if (!take_option(options, option, long_options[index].name, as_typed))
             return false;
     }
-    for (int after_dashes = optind; after_dashes < argc; after_dashes++)
-        if (!take_word(options, argv[after_dashes]))
-            return false;
     if (options->code && options->command == COMMAND_REPL)
         options->command = COMMAND_RUN;
+    for (int after_dashes = optind; after_dashes < argc; after_dashes++) {
+        if (options->code)
+            LIST_PUSH(NULL, &options->arguments, argv[after_dashes]);
+        else if (!take_word(options, argv[after_dashes]))
+            return false;
+    }
     return check_combination(options);
+}
+
+void options_release(Options *options) {
+    free((void *)options->arguments.items);
 }

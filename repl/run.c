@@ -8,6 +8,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+typedef struct Script {
+    Cell cell;
+    const char **argv; /* ends in NULL */
+} Script;
+
 typedef struct Timing {
     const char *device;
     int status;
@@ -29,9 +34,10 @@ static bool read_program(const char *path, Buffer *text) {
     return is_read;
 }
 
-static int run_in(Console *console, const Cell *program) {
+static int run_in(Console *console, const Script *program) {
     console->ends_on_closed_pipe = true;
-    switch (console_evaluate(console, program)) {
+    session_set_arguments(console->session, program->argv);
+    switch (console_evaluate(console, &program->cell)) {
     case CELL_DONE: return console_finish(console, EXIT_SUCCESS);
     case CELL_INTERRUPTED: return EXIT_INTERRUPTED;
     case CELL_QUIT: return console_finish(console, session_exit_status(console->session));
@@ -39,7 +45,7 @@ static int run_in(Console *console, const Cell *program) {
     }
 }
 
-static int run_once(const Cell *program, const char *device) {
+static int run_once(const Script *program, const char *device) {
     Console console;
     if (!console_open(&console, device))
         return EXIT_USAGE;
@@ -48,7 +54,7 @@ static int run_once(const Cell *program, const char *device) {
     return status;
 }
 
-static Timing time_on_device(Arena *arena, const Cell *program, size_t id, size_t *device_count) {
+static Timing time_on_device(Arena *arena, const Script *program, size_t id, size_t *device_count) {
     Console console;
     console_open(&console, NULL);
     Runtime *runtime = session_runtime(console.session);
@@ -83,7 +89,7 @@ static void print_timings(const Timing *timings, size_t count) {
 }
 
 /* A failure or Ctrl-C ends only that device's run. */
-static int run_benchmark(const Cell *program) {
+static int run_benchmark(const Script *program) {
     Arena arena = {0};
     LIST(Timing) timings = {0};
     int status = EXIT_SUCCESS;
@@ -97,15 +103,31 @@ static int run_benchmark(const Cell *program) {
     return status;
 }
 
+static int run_text(const Options *options, const Buffer *text) {
+    const char *file = options->file;
+    Cell cell = {.name = file ? file : "", .text = buffer_text(text), .length = text->length, .is_file = file};
+    Script program = {.cell = cell};
+    size_t count = options->arguments.count;
+    if (count > 0 && !program_reads_arguments(&program.cell)) {
+        options_refuse_arguments(options);
+        return EXIT_USAGE;
+    }
+    program.argv = (const char **)memory_alloc((count + 2) * sizeof *program.argv);
+    program.argv[0] = file ? file : "isarek";
+    for (size_t i = 0; i < count; i++)
+        program.argv[i + 1] = options->arguments.items[i];
+    int status = options->benchmark ? run_benchmark(&program) : run_once(&program, options->device);
+    free((void *)program.argv);
+    return status;
+}
+
 int command_run(const Options *options) {
     Buffer text = {0};
     int status = EXIT_USAGE;
     if (options->code)
         buffer_puts(&text, options->code);
-    if (options->code || read_program(options->file, &text)) {
-        Cell program = {.name = options->code ? "" : options->file, .text = buffer_text(&text), .length = text.length};
-        status = options->benchmark ? run_benchmark(&program) : run_once(&program, options->device);
-    }
+    if (options->code || read_program(options->file, &text))
+        status = run_text(options, &text);
     buffer_release(&text);
     return status;
 }

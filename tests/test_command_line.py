@@ -21,7 +21,7 @@ def test_help_and_version(isarek):
         ("--fast", "unknown option '--fast'"),
         ("main.ml", "isarek run main.ml"),
         ("run", "needs a file"),
-        ("run a.ml b.ml", "unexpected argument 'b.ml'"),
+        ("devices b.ml", "unexpected argument 'b.ml'"),
         ("run absent.ml", "absent.ml: No such file"),
         ("run .", "Is a directory"),
         ("run /dev/zero", "too long"),

@@ -2,10 +2,10 @@
 #include "core/library/library.h"
 
 /* The modules, and parts of modules, that have no builtins. */
-extern const char embedded_stdlib_ml[], embedded_bool_ml[], embedded_complex_ml[], embedded_either_ml[],
-    embedded_filename_ml[], embedded_float32_ml[], embedded_float64_ml[], embedded_fun_ml[], embedded_hashtbl_ml[],
-    embedded_in_channel_ml[], embedded_lazy_ml[], embedded_list_ml[], embedded_option_ml[], embedded_out_channel_ml[],
-    embedded_queue_ml[], embedded_result_ml[], embedded_seq_ml[], embedded_stack_ml[];
+extern const char embedded_stdlib_ml[], embedded_arg_ml[], embedded_bool_ml[], embedded_complex_ml[],
+    embedded_either_ml[], embedded_filename_ml[], embedded_float32_ml[], embedded_float64_ml[], embedded_fun_ml[],
+    embedded_hashtbl_ml[], embedded_in_channel_ml[], embedded_lazy_ml[], embedded_list_ml[], embedded_option_ml[],
+    embedded_out_channel_ml[], embedded_queue_ml[], embedded_result_ml[], embedded_seq_ml[], embedded_stack_ml[];
 
 /* From stdlib/ */
 extern const LibraryModule operator_primitives, maths_primitives, integer_primitives, string_primitives,
@@ -34,6 +34,7 @@ static const LibraryModule *const modules[] = {
     &string_primitives,
     &channel_primitives,
     &(const LibraryModule){"Stdlib", .source = embedded_stdlib_ml},
+    &(const LibraryModule){"Arg", .source = embedded_arg_ml},
     &array_module,
     &array_in_kernels_module,
     &(const LibraryModule){"Bool", .source = embedded_bool_ml},

@@ -1,15 +1,12 @@
 /* The directives, from #help to #quit. One table serves running, help, completion and inspection. */
 #include "core/base/clock.h"
 #include "core/display/table.h"
-#include "core/formats/file.h"
 #include "core/library/handles.h"
 #include "core/session/state.h"
 #include "core/syntax/habits/habits.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-enum { DEEPEST_USE = 32 };
 
 typedef enum ArgumentForm { ARGUMENT_NONE, ARGUMENT_OPTIONAL, ARGUMENT_STRING, ARGUMENT_REQUIRED } ArgumentForm;
 
@@ -60,32 +57,29 @@ static CellResult choose_device(const Evaluation *evaluation, Expr *argument) {
     return print(evaluation->session, &text);
 }
 
-static CellResult use_file(const Evaluation *evaluation, Expr *argument) {
+static CellResult use_phrases(const Evaluation *evaluation, Expr *argument) {
+    const char *name = argument->literal.text;
+    return strcmp(name, "topfind") == 0 ? CELL_DONE : use_file(evaluation, name, NULL, argument->span);
+}
+
+static CellResult use_as_module(const Evaluation *evaluation, Expr *argument) {
+    const char *name = argument->literal.text, *module = module_of_path(evaluation->arena, name);
+    if (module)
+        return use_file(evaluation, name, module, argument->span);
+    diag_error(evaluation->diag, argument->span, "no module can be named after %s", name);
+    diag_note(evaluation->diag, "a module's name starts with a letter, and has only letters, digits and _");
+    return CELL_FAILED;
+}
+
+static CellResult add_directory(const Evaluation *evaluation, Expr *argument) {
     Session *session = evaluation->session;
-    const char *path = argument->literal.text;
-    if (strcmp(path, "topfind") == 0)
-        return CELL_DONE;
-    if (session->use_depth == DEEPEST_USE) {
-        diag_error(evaluation->diag, argument->span, "#use is nested more than %d deep", DEEPEST_USE);
-        diag_hint(evaluation->diag, "%s may be using itself", path);
-        return CELL_FAILED;
-    }
-    File file = {.path = path, .interrupt = &session->interrupt};
-    char *text = file_read_whole(&file, "a program", MAX_PROGRAM_BYTES);
-    Cell cell = {path, text, file.size, evaluation->echo};
-    if (!text)
-        diag_error(evaluation->diag, argument->span, "cannot read %s: %s", path, buffer_text(&file.cause));
-    file_close(&file);
-    session->use_depth++;
-    CellResult result = text ? evaluate_cell(session, &cell, evaluation->is_last, evaluation->diag) : CELL_FAILED;
-    session->use_depth--;
-    free(text);
-    return result;
+    search_add_directory(&session->search, current_folder(session), argument->literal.text);
+    return CELL_DONE;
 }
 
 static bool is_built_in(const char *package) {
     return strncmp(package, "sarek", strlen("sarek")) == 0 || strncmp(package, "spoc", strlen("spoc")) == 0 ||
-           strcmp(package, "unix") == 0;
+           strcmp(package, "unix") == 0 || strcmp(package, "unix.cma") == 0;
 }
 
 static CellResult require_packages(const Evaluation *evaluation, Expr *argument) {
@@ -236,11 +230,15 @@ static const Directive directives[] = {
      measure_time},
     {"check", ARGUMENT_REQUIRED, "#check on | off", "Turns the check for races at a kernel's first launch on or off.",
      switch_race_checks},
-    {"use", ARGUMENT_STRING, "#use \"FILE\"", "Runs a file as if it were a cell.", use_file},
+    {"use", ARGUMENT_STRING, "#use \"FILE\"", "Runs a file as if it were a cell.", use_phrases},
+    {"mod_use", ARGUMENT_STRING, "#mod_use \"FILE\"", "Runs a file as a module: geom.ml makes Geom.", use_as_module},
+    {"directory", ARGUMENT_STRING, "#directory \"FOLDER\"", "Adds a folder to those where files are looked for.",
+     add_directory},
     {"echo", ARGUMENT_REQUIRED, "#echo on | off",
      "Shows or hides the answers to definitions, such as `val n : int = 3`.", switch_echo},
     {"require", ARGUMENT_STRING, "#require \"PACKAGE\"", "Accepts Sarek's packages, which are built in.",
      require_packages},
+    {"load", ARGUMENT_STRING, "#load \"unix.cma\"", "Accepts Unix, which is built in.", require_packages},
     {"quit", ARGUMENT_NONE, "#quit", "Ends the session.", quit},
 };
 

@@ -91,13 +91,54 @@ static CellResult explain_stop(const Watch *watch, Span span, Diag *diag) {
     return watch->state == WATCH_INTERRUPTED ? CELL_INTERRUPTED : CELL_FAILED;
 }
 
-static CellResult evaluate_items(Evaluation evaluation, const ItemList *items, bool is_last) {
+/* The directives of a module's file come first, and then one phrase that defines the module. */
+static ItemList wrap_in_module(Arena *arena, Source *source, const char *name, const ItemList *items) {
+    ItemList phrases = {0};
+    Item *module = ARENA_NEW(arena, Item);
+    *module = (Item){.kind = ITEM_MODULE, .span = {source, 0, (uint32_t)source->length}, .name = name};
+    for (size_t i = 0; i < items->count; i++) {
+        ItemList *list = items->items[i]->kind == ITEM_DIRECTIVE ? &phrases : &module->items;
+        LIST_PUSH(arena, list, items->items[i]);
+    }
+    LIST_PUSH(arena, &phrases, module);
+    return phrases;
+}
+
+static bool parse_phrases(Arena *arena, Source *source, const Cell *cell, ItemList *phrases, Diag *diag) {
+    *phrases = (ItemList){0};
+    if (!parse_cell(arena, source, phrases, diag))
+        return false;
+    if (cell->module)
+        *phrases = wrap_in_module(arena, source, arena_strdup(arena, cell->module), phrases);
+    return true;
+}
+
+/* The checker refuses a phrase that names the module of a file that has not run yet. The file is then run, and the
+ * phrase is tried again. It is parsed again too, since checking has written into its tree. */
+static CellResult evaluate_item(const Evaluation *evaluation, const Cell *cell, Item *item, size_t index) {
+    for (;;) {
+        CellResult result =
+            item->kind == ITEM_DIRECTIVE ? directive_run(evaluation, item) : evaluate_phrase(evaluation, item);
+        const char *module = checker_take_wanted_file(evaluation->session->checker);
+        if (!module || watch_has_stopped(evaluation->arena->watch))
+            return result;
+        Span span = evaluation->diag->span.source == item->span.source ? evaluation->diag->span : item->span;
+        diag_clear(evaluation->diag);
+        if ((result = load_module_file(evaluation, module, span)) != CELL_DONE)
+            return result;
+        ItemList phrases;
+        if (!parse_phrases(evaluation->arena, item->span.source, cell, &phrases, evaluation->diag))
+            return CELL_FAILED;
+        item = phrases.items[index];
+    }
+}
+
+static CellResult evaluate_items(Evaluation evaluation, const Cell *cell, const ItemList *items, bool is_last) {
     const Watch *watch = evaluation.arena->watch;
     for (size_t i = 0; i < items->count; i++) {
         Item *item = items->items[i];
         evaluation.is_last = is_last && i + 1 == items->count;
-        CellResult result =
-            item->kind == ITEM_DIRECTIVE ? directive_run(&evaluation, item) : evaluate_phrase(&evaluation, item);
+        CellResult result = evaluate_item(&evaluation, cell, item, i);
         /* A phrase may have ended without seeing an interrupt, which must still stop the cell. */
         if (result == CELL_DONE || result == CELL_FAILED)
             arena_step(evaluation.arena);
@@ -116,8 +157,8 @@ CellResult evaluate_cell(Session *session, const Cell *cell, bool is_last, Diag 
     CellMemory *memory = memory_alloc(sizeof *memory);
     memory->source = source_create(cell->name, cell->text, cell->length);
     memory->arena.watch = &watch;
-    ItemList items = {0};
-    if (!parse_cell(&memory->arena, memory->source, &items, diag)) {
+    ItemList items;
+    if (!parse_phrases(&memory->arena, memory->source, cell, &items, diag)) {
         habits_explain(diag, STAGE_SYNTAX);
         destroy_cell_memory(memory);
         return watch_has_stopped(&watch) ? explain_stop(&watch, NO_SPAN, diag) : CELL_FAILED;
@@ -126,7 +167,11 @@ CellResult evaluate_cell(Session *session, const Cell *cell, bool is_last, Diag 
     size_t roots = vm_root_depth(session->vm);
     Value owner = vm_foreign(session->vm, &cell_memory_class, memory, memory->arena.size + cell->length);
     Evaluation evaluation = {session, &memory->arena, vm_root(session->vm, owner), cell->echo, .diag = diag};
-    CellResult result = evaluate_items(evaluation, &items, is_last);
+    const OpenFile *outer_file = session->file;
+    if (cell->is_file)
+        enter_file(session, &memory->arena, cell->name);
+    CellResult result = evaluate_items(evaluation, cell, &items, is_last);
+    session->file = outer_file;
     memory->arena.watch = NULL;
     vm_unroot(session->vm, roots);
     if (watch.state == WATCH_OUT_OF_MEMORY)
@@ -138,6 +183,8 @@ CellResult session_evaluate(Session *session, const Cell *cell, Diag *diag) {
     bool was_timing = session->is_timing;
     double start = monotonic_seconds();
     session->interrupt = 0;
+    if (cell->is_file)
+        search_set_program(&session->search, cell->name);
     CellResult result = evaluate_cell(session, cell, true, diag);
     runtime_finish(session->runtime);
     runtime_rest(session->runtime);

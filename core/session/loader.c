@@ -110,7 +110,7 @@ static const char *name_at(void *context, size_t wanted) {
 }
 
 ModuleLoader loader_of(Session *session) {
-    return (ModuleLoader){session, load, name_at, vocabulary_has};
+    return (ModuleLoader){session, load, name_at, vocabulary_has, has_module_file};
 }
 
 void loader_release(Session *session) {

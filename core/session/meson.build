@@ -1,1 +1,11 @@
-engine_sources += files('assist.c', 'directives.c', 'evaluate.c', 'file_names.c', 'loader.c', 'session.c')
+engine_sources += files(
+  'argument_use.c',
+  'assist.c',
+  'directives.c',
+  'evaluate.c',
+  'file_names.c',
+  'loader.c',
+  'search.c',
+  'session.c',
+  'source_files.c',
+)

@@ -30,6 +30,7 @@ void session_destroy(Session *session) {
     runtime_destroy(session->runtime);
     checker_destroy(session->checker);
     loader_release(session);
+    arena_release(&session->search.arena);
     free(session);
 }
 
@@ -42,6 +43,10 @@ bool session_select_device(Session *session, const char *query, Diag *diag) {
     if (device)
         runtime_select_device(session->runtime, device);
     return device || !query;
+}
+
+void session_set_arguments(Session *session, const char *const *words) {
+    vm_set_arguments(session->vm, words);
 }
 
 int session_exit_status(const Session *session) {

@@ -2,8 +2,19 @@
 #pragma once
 
 #include "core/session.h"
+#include "core/session/search.h"
 #include "core/types/checker.h"
 #include "core/vm/control.h"
+
+#include <sys/types.h>
+
+/* A file that is being run. */
+typedef struct OpenFile {
+    const struct OpenFile *outer; /* the one that brought it in, or NULL */
+    const char *path, *folder;
+    dev_t device;
+    ino_t inode;
+} OpenFile;
 
 struct Session {
     Sink *sink;
@@ -13,6 +24,8 @@ struct Session {
     Vm *vm;
     Arena library_arena; /* the syntax and code of the modules loaded so far */
     LIST(Source *) library_sources;
+    FileSearch search;
+    const OpenFile *file;   /* the innermost, or NULL */
     int use_depth;          /* of #use inside #use */
     bool is_timing;         /* of each cell, after a bare #time */
     bool hides_definitions; /* after #echo off, only expressions are answered */
@@ -39,6 +52,21 @@ CellResult evaluate_phrase(const Evaluation *evaluation, Item *item);
 
 ModuleLoader loader_of(Session *session);
 void loader_release(Session *session);
+
+/* source_files.c. Each span is of the place that asks for the file. */
+
+/* Makes it the session's innermost file, until the caller puts back the outer one. */
+void enter_file(Session *session, Arena *arena, const char *path);
+/* That of the innermost file, or NULL. */
+const char *current_folder(const Session *session);
+/* Finds a file and runs it: as the contents of a module, unless that is NULL. */
+CellResult use_file(const Evaluation *evaluation, const char *name, const char *module, Span span);
+/* "Geom" for lib/geom.ml. NULL if no module can have the file's name. */
+const char *module_of_path(Arena *arena, const char *path);
+/* Whether a file would define the module. The context is the session. */
+bool has_module_file(void *context, const char *module);
+/* Runs that file, which sees nothing that the program has defined. */
+CellResult load_module_file(const Evaluation *evaluation, const char *module, Span span);
 
 /* directives.c */
 

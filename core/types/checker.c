@@ -10,6 +10,7 @@ Checker *checker_create(ModuleLoader loader, Sink *sink) {
     checker->loader = loader;
     checker->sink = sink;
     checker->session.scope.arena = checker->fallbacks.arena = checker->own_types.arena = &checker->arena;
+    checker->files.arena = &checker->arena;
     checker->home = &checker->session;
     checker->gateway = checker_new_module(checker, "Sarek");
     checker->stdlib = checker_new_module(checker, "Stdlib");
@@ -23,6 +24,7 @@ void checker_destroy(Checker *checker) {
         module_release(checker->modules.items[i]);
     module_release(&checker->session.scope);
     module_release(&checker->fallbacks);
+    module_release(&checker->files);
     module_release(&checker->own_types);
     map_release(&checker->library);
     map_release(&checker->declarations);
@@ -103,7 +105,7 @@ bool checker_check(Checker *checker, Arena *cell, Item *item, Diag *diag) {
         checker_library_module(checker, "Stdlib");
         infer->leading_let = item->kind == ITEM_EXPR ? item->expr : NULL;
     }
-    if (!check_item(infer, item) || !finish_phrase(infer, item)) {
+    if (!check_item(infer, item) || !finish_phrase(infer, item) || (checker->wanted_file && !in_library(infer))) {
         type_undo(infer, 0);
         return false;
     }
@@ -148,6 +150,12 @@ void checker_rollback(Checker *checker) {
     free(infer);
 }
 
+static void begin_home(Checker *checker, Module *module) {
+    Home *home = memory_alloc(sizeof *home);
+    *home = (Home){.outer = checker->home, .scope.arena = &home->arena, .module = module};
+    checker->home = home;
+}
+
 void checker_begin_module(Checker *checker, const char *name) {
     Module *module = map_get(&checker->library, name);
     if (!module) {
@@ -155,9 +163,7 @@ void checker_begin_module(Checker *checker, const char *name) {
         map_put(&checker->library, module->path, module);
     }
     module->is_library = true;
-    Home *home = memory_alloc(sizeof *home);
-    *home = (Home){.outer = checker->home, .scope.arena = &home->arena, .module = module};
-    checker->home = home;
+    begin_home(checker, module);
 }
 
 void checker_end_module(Checker *checker) {
@@ -166,6 +172,21 @@ void checker_end_module(Checker *checker) {
     module_release(&home->scope);
     arena_release(&home->arena);
     free(home);
+}
+
+const char *checker_take_wanted_file(Checker *checker) {
+    const char *module = checker->wanted_file;
+    checker->wanted_file = NULL;
+    return module;
+}
+
+void checker_begin_file(Checker *checker) {
+    begin_home(checker, NULL);
+}
+
+void checker_end_file(Checker *checker, const char *module) {
+    module_set(&checker->files, SPACE_MODULE, module, module_get(&checker->home->scope, SPACE_MODULE, module));
+    checker_end_module(checker);
 }
 
 Binder *checker_declare_builtin(Checker *checker, const char *name, const char *signature, const char *doc,
@@ -239,7 +260,10 @@ static void visit_member(void *context, Member member) {
 
 void checker_each_global(Checker *checker, void (*visit)(void *context, Binder *binder), void *context) {
     GlobalWalk walk = {++checker->visit, visit, context};
-    visit_member(&walk, member_of(SPACE_MODULE, "", &checker->session.scope));
+    for (Home *home = checker->home; home; home = home->outer)
+        if (!home->module)
+            visit_member(&walk, member_of(SPACE_MODULE, "", &home->scope));
+    visit_member(&walk, member_of(SPACE_MODULE, "", &checker->files));
     visit_member(&walk, member_of(SPACE_MODULE, "", &checker->fallbacks));
     visit_binders(&walk, &checker->library_binders);
     for (const Infer *phrase = checker->phrase; phrase; phrase = phrase->outer)

@@ -26,6 +26,8 @@ typedef struct ModuleLoader {
     const char *(*name_at)(void *context, size_t index);
     /* Whether kernel code has the name built in, for the message when host code uses it. */
     bool (*is_kernel_name)(const char *name);
+    /* Whether a file of the user's would define the module. */
+    bool (*has_file)(void *context, const char *name);
 } ModuleLoader;
 
 /* Knows the primitive types and the predefined exceptions. Warnings go to the sink. */
@@ -44,6 +46,13 @@ void checker_rollback(Checker *checker);
 void checker_begin_module(Checker *checker, const char *name);
 Binder *checker_declare_builtin(Checker *checker, const char *name, const char *signature, const char *doc, Diag *diag);
 void checker_end_module(Checker *checker);
+
+/* After a check that failed only for want of the module of a file: its name, in the cell's arena. Otherwise NULL. */
+const char *checker_take_wanted_file(Checker *checker);
+/* Between these, which nest, phrases see nothing that the session has defined. If they define the module, it is from
+ * then on found wherever its name would be unbound. */
+void checker_begin_file(Checker *checker);
+void checker_end_file(Checker *checker, const char *module);
 
 /* A library value by its library_name, private or not, loading its module if need be. NULL if there is none. */
 Binder *checker_library_value(Checker *checker, const char *name);

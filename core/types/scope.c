@@ -129,13 +129,27 @@ void *scope_member(Infer *infer, Module *module, Space space, const char *name) 
     return meaning;
 }
 
+/* A file that has not run yet gives NULL, and is asked for if a phrase is being checked. */
+static Module *module_of_file(Infer *infer, const char *name) {
+    Checker *checker = infer->checker;
+    Module *module = module_get(&checker->files, SPACE_MODULE, name);
+    bool may_ask = infer == checker->phrase && !checker->wanted_file && !infer->diag->message;
+    if (!module && may_ask && checker->loader.has_file(checker->loader.context, name))
+        checker->wanted_file = arena_strdup(infer->arena, name);
+    return module;
+}
+
 void *scope_find(Infer *infer, Space space, const char *name) {
     void *meaning = module_get(&infer->locals, space, name);
     if (!meaning)
         meaning = module_get(&infer->home->scope, space, name);
     if (!meaning && in_library(infer))
         meaning = module_get(infer->home->module, space, name);
-    return meaning ? meaning : scope_member(infer, infer->checker->stdlib, space, name);
+    if (!meaning)
+        meaning = scope_member(infer, infer->checker->stdlib, space, name);
+    if (!meaning && space == SPACE_MODULE && !in_library(infer))
+        meaning = module_of_file(infer, name);
+    return meaning;
 }
 
 Module *scope_find_module(Infer *infer, const NameList *names, size_t count) {
@@ -164,10 +178,15 @@ static void warn_of_hidden_fallback(Infer *infer, const Path *path, Binder *fall
 }
 
 Binder *scope_find_value(Infer *infer, const Path *path) {
+    Checker *checker = infer->checker;
+    const char *wanted_before = checker->wanted_file;
     Binder *binder = scope_find_path(infer, SPACE_VALUE, path);
+    /* What kernels have built in is unbound on the host, and yet is no file's. */
+    if (checker->wanted_file != wanted_before && checker->loader.is_kernel_name(path_show(infer->arena, path)))
+        checker->wanted_file = wanted_before;
     if (binder)
         binder->is_used = true;
-    if (path->modules.count > 0 || in_library(infer))
+    if (path->modules.count > 0 || infer->home != &infer->checker->session)
         return binder;
     Binder *fallback = module_get(&infer->checker->fallbacks, SPACE_VALUE, path->name);
     if (binder && fallback)

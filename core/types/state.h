@@ -14,7 +14,7 @@ enum { LEVEL_TOP = 0, LEVEL_GENERIC = INT_MAX };
 typedef LIST(Binder *) BinderList;
 typedef LIST(Module *) ModuleList;
 
-/* Where phrases are defined: the session, or a library module that is being read. */
+/* Where phrases are defined: the session, or a library module or a file's module that is being read. */
 typedef struct Home {
     struct Home *outer;
     Module scope;   /* all that its phrases have defined or opened */
@@ -35,7 +35,9 @@ struct Checker {
     Home session, *home;
     struct Infer *phrase; /* the innermost that awaits a commit or a rollback */
     Module fallbacks;
-    Module own_types; /* those that the session declared or included, rather than opened */
+    Module files;            /* the modules of the files beside the program that have run */
+    const char *wanted_file; /* the first other one that the phrase has named, or NULL */
+    Module own_types;        /* those that the session declared or included, rather than opened */
     Module *stdlib;
     Module *gateway;  /* Sarek and its like: opening it does nothing, and paths through it lead to Stdlib */
     bool is_ready;    /* all that is predefined has been declared */

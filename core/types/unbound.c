@@ -2,6 +2,7 @@
  * a word of another language, or one that only kernels have. */
 #include "core/types/infer.h"
 
+#include <ctype.h>
 #include <string.h>
 #include <strings.h>
 
@@ -131,6 +132,9 @@ static void hint_plain_name(Infer *infer, Space space, const char *name) {
         scope_each(infer, NULL, SPACE_VALUE, offer_member, &suggestion);
     hint_module(infer, space, name);
     diag_suggest(infer->diag, &suggestion);
+    if (space == SPACE_MODULE && !suggestion.best)
+        diag_note(infer->diag, "a file %c%s.ml would define it, beside a program or after #mod_use", tolower(*name),
+                  name + 1);
 }
 
 /* Of a path that does not lead to a module. */
@@ -156,8 +160,12 @@ bool explain_unbound(Infer *infer, Space space, const Path *path) {
         return explain_unbound(infer, SPACE_MODULE, &outer);
     }
     diag_error(diag, path->span, "unbound %s %s", space_words[space], path_show(infer->arena, path));
-    if (infer->is_tentative || in_library(infer))
+    if (infer->is_tentative || in_library(infer) || infer->checker->wanted_file)
         return false;
+    const ModuleLoader *loader = &infer->checker->loader;
+    if (module && module->is_library && loader->has_file(loader->context, module->path))
+        diag_note(diag, "the library's %s hides your file of that name: rename the file, or load it with #mod_use",
+                  module->path);
     if (module) {
         Suggestion suggestion = nearest(infer, module, space, path->name);
         diag_suggest(diag, &suggestion);

@@ -11,6 +11,10 @@ Vm *vm_create(struct Checker *checker, struct Runtime *runtime, Account *account
 /* Destroys every foreign object. */
 void vm_destroy(Vm *vm);
 
+/* The words of Sys.argv, which are borrowed and end in NULL. */
+void vm_set_arguments(Vm *vm, const char *const *words);
+const char *const *vm_arguments(const Vm *vm);
+
 /* Sets the interrupt. Safe in a signal handler and from any thread. */
 void vm_request_interrupt(Vm *vm);
 /* Between these, which nest, an interrupt or a full heap waits: a library module must not be left half defined. */

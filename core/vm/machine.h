@@ -58,6 +58,7 @@ struct Vm {
     bool is_out_of_memory; /* the next poll raises it */
     int shields;           /* while positive, polls put off interrupts and Out_of_memory */
 
+    const char *const *arguments; /* or NULL */
     Sink *sink;
     struct Runtime *runtime;
     struct Checker *checker;

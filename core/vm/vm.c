@@ -117,3 +117,12 @@ void vm_rest(Vm *vm) {
         vm_collect(vm);
     }
 }
+
+void vm_set_arguments(Vm *vm, const char *const *words) {
+    vm->arguments = words;
+}
+
+const char *const *vm_arguments(const Vm *vm) {
+    static const char *const name_alone[] = {"isarek", NULL};
+    return vm->arguments ? vm->arguments : name_alone;
+}

@@ -12,6 +12,7 @@ engine_sources += files(
   'system.c',
 )
 engine_sources += embed.process(
+  'arg.ml',
   'array.ml',
   'array_in_kernels.ml',
   'bool.ml',

@@ -15,8 +15,8 @@ let max_array_length = 0xFFFF_FFFF
 (** The most bytes that a string can have, given the memory. *)
 let max_string_length = max_array_length
 
-(** The program's name alone: isarek passes a program no arguments. *)
-let argv = [| "isarek" |]
+(** The file that is run. *)
+let executable_name = argv.(0)
 
 (** A variable of the environment, if it is set. *)
 let getenv_opt name = try Some (getenv name) with Not_found -> None

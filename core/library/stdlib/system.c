@@ -5,6 +5,7 @@
 #include "core/library/library.h"
 #include "core/library/wait.h"
 #include "core/runtime/runtime.h"
+#include "core/vm/control.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -89,6 +90,22 @@ static Value read_directory(Vm *vm, const Value *args) {
     return names;
 }
 
+static Value command_line(Vm *vm, const Value *args) {
+    (void)args;
+    const char *const *words = vm_arguments(vm);
+    size_t count = 0;
+    while (words[count])
+        count++;
+    Value array = vm_root(vm, vm_array(vm, count, VALUE_UNIT));
+    for (size_t i = 0; array != VALUE_RAISED && i < count; i++) {
+        Value word = vm_text(vm, words[i]);
+        if (word == VALUE_RAISED)
+            return word;
+        as_items(array)[i] = word;
+    }
+    return array;
+}
+
 static Value get_environment(Vm *vm, const Value *args) {
     const char *value = getenv(system_path(args[0]));
     return value ? vm_text(vm, value) : vm_raise_constant(vm, "Not_found");
@@ -124,6 +141,7 @@ static Value collect(Vm *vm, const Value *args) {
 }
 
 static const Builtin sys_builtins[] = {
+    {"Sys.argv", "string array", "The file that is run, and then the words that it was given.", .call = command_line},
     {"Sys.file_exists", "string -> bool", "Whether a file or folder has this name.", .call = file_exists},
     {"Sys.is_directory", "string -> bool", "Whether an existing name is a folder's.", .call = is_directory},
     {"Sys.remove", "string -> unit", "Deletes a file.", .call = remove_file},
