@@ -88,7 +88,7 @@ ODD_ROWS += ['"' + "h,1,2\n" * 3000 + '",1,2']
 
 
 def test_a_large_file_reads_alike_on_the_fast_way_and_off_it(isarek):
-    """With ~encoding there is no fast way. The second column needs a survey, since 1.125 might have thousands."""
+    """With ~encoding there is no fast way. The odd rows, and the note below them, call for a survey."""
     pick = random.Random(1)
     names = ["a", '"b, ""c"""', '"two\nlines"', "é", '""', '" d "', "2024-01-01T12:00"]
     rows = [f"{pick.choice(names)},{i % 900 + 1}.125,{pick.choice([i, -i / 7, '', 'NA'])}" for i in range(5000)] * 12

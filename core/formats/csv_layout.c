@@ -16,7 +16,8 @@ typedef struct Candidate {
     const CsvOptions *options;
     CsvRequest request;
     Arena *arena;
-    size_t arena_limit;
+    size_t arena_limit, max_row_lines;
+    bool is_cut;    /* its sample ended in a failure */
     CsvRow comment; /* the last since the last row that was kept; else its number is 0 */
     Arena comment_arena;
     CsvRow blank; /* the first line, as a header of blank names, if the wanted name suits one; else its number is 0 */
@@ -110,7 +111,9 @@ static bool keep_row(void *context, const CsvRow *row) {
  * separator's failure stands if none has given a row. */
 static bool take_sample(File *file, Candidate *candidate, bool is_last_hope) {
     const CsvSample *sample = &candidate->sample;
-    bool is_split = csv_each_row(file, candidate->options->encoding, sample->separator, keep_row, NULL, candidate);
+    bool is_split = csv_each_row(file, (CsvPass){candidate->options->encoding, sample->separator, keep_row, candidate,
+                                                 .max_row_lines = candidate->max_row_lines});
+    candidate->is_cut = !is_split;
     bool ok = is_split || ((sample->rows.count > 0 || !is_last_hope) && file_forgive(file));
     /* A table without rows may still have a header: a comment, or names that are all blank. */
     if (sample->rows.count == 0 && candidate->comment.number)
@@ -189,29 +192,55 @@ static size_t score(const Candidate *candidate) {
     return 1 + rank * (SAMPLE_ROWS + 2) + alike;
 }
 
-static bool choose_candidate(File *file, const CsvOptions *options, Arena *arena, CsvRequest request, Candidate *best) {
-    const char *blank_cell[] = {""};
+/* Where tabs have left each line whole, a separator that is in none of them would only do the same. */
+static bool is_absent(const Candidate *by_tabs, char separator) {
+    const CsvSample *sample = &by_tabs->sample;
+    bool absent = separator != ',' && sample->rows.count > 0 && !by_tabs->is_cut;
+    for (size_t i = 0; absent && i < sample->rows.count; i++) {
+        const SampledRow *row = &sample->rows.items[i];
+        absent = row->row.count == 1 && !row->comment.number && !strchr(row->row.cells[0], separator);
+    }
+    return absent;
+}
+
+static bool choose_candidate(File *file, Candidate start, Candidate *best) {
+    static const char *blank_cell[] = {""};
+    Candidate by_tabs = {0};
+    *best = (Candidate){0};
     for (const char *separator = SEPARATORS; *separator; separator++) {
-        Candidate candidate = {.options = options,
-                               .request = request,
-                               .arena = arena,
-                               .arena_limit = arena->size + SAMPLE_BYTES,
-                               .sample.separator = *separator};
-        if (csv_suits_blank_header(request.name) && *separator == ',')
+        if (is_absent(&by_tabs, *separator))
+            continue;
+        Candidate candidate = start;
+        candidate.arena_limit = start.arena->size + SAMPLE_BYTES;
+        candidate.sample.separator = *separator;
+        if (csv_suits_blank_header(start.request.name) && *separator == ',')
             candidate.blank = (CsvRow){.number = 1, .cells = blank_cell, .count = 1};
         if (!take_sample(file, &candidate, !separator[1] && best->sample.rows.count == 0))
             return false;
         if (candidate.sample.rows.count == 0)
             continue;
         measure_width(&candidate.sample);
-        candidate.header = csv_choose_header(&candidate.sample, options, request, arena);
+        candidate.header = csv_choose_header(&candidate.sample, start.options, start.request, start.arena);
         candidate.score = score(&candidate);
+        if (*separator == '\t')
+            by_tabs = candidate;
         if (best->sample.rows.count == 0 || candidate.score > best->score)
             *best = candidate;
     }
     if (best->sample.rows.count == 0)
         file_fail(file, "the file has only empty rows");
     return best->sample.rows.count > 0;
+}
+
+/* Under a wrong separator, a quote often stays open and swallows megabytes. So rows of many lines are read only if no
+ * separator makes a table without them. */
+static bool find_best(File *file, Candidate start, Candidate *best) {
+    start.max_row_lines = SAMPLE_ROWS;
+    if (choose_candidate(file, start, best) && !best->is_cut && best->sample.width > 1 &&
+        (!start.request.name || csv_has_name(&best->header.names, start.request.name)))
+        return true;
+    start.max_row_lines = 0;
+    return (file->failure == FILE_OK || file_forgive(file)) && choose_candidate(file, start, best);
 }
 
 /* For the message about a name that is not found, where the header or the separator may have been misjudged. */
@@ -263,7 +292,7 @@ static CsvHeaderDoubt doubt_header(const Candidate *candidate) {
 
 bool csv_find_layout(File *file, const CsvOptions *options, Arena *arena, CsvRequest request, CsvLayout *layout) {
     Candidate best = {0};
-    if (!choose_candidate(file, options, arena, request, &best))
+    if (!find_best(file, (Candidate){.options = options, .request = request, .arena = arena}, &best))
         return false;
     const CsvRow *names = &best.header.names;
     *layout = (CsvLayout){.options = options,

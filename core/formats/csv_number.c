@@ -89,6 +89,9 @@ bool csv_number_read(const char *cell, char mark, PlainNumber *number) {
 }
 
 Readings csv_number_readings(const char *cell) {
+    SimpleNumber simple;
+    if (csv_number_scan(cell, strlen(cell), '.', &simple) && !simple.may_be_grouped)
+        return strchr(cell, '.') ? READS_WITH_POINT : READS_ALIKE;
     PlainNumber with_point, with_comma;
     bool point = csv_number_read(cell, '.', &with_point), comma = csv_number_read(cell, ',', &with_comma);
     if (point && comma)

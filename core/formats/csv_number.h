@@ -40,7 +40,8 @@ typedef struct SimpleNumber {
 
 enum { SIMPLE_NUMBER_LENGTH = 40 };
 
-/* False unless the cell is one. With the mark 0, it can have no fraction. A NUL or a separator follows the cell. */
+/* False unless the cell is one. With the mark 0, it can have no fraction. The byte after the cell is read, and is
+ * no sign. */
 bool csv_number_scan(const char *cell, size_t length, char mark, SimpleNumber *number);
 /* Stores what csv_number_store would, or gives false to leave the number to that. */
 bool csv_number_store_simple(const SimpleNumber *number, const Kind *kind, void *element);

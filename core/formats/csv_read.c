@@ -1,7 +1,8 @@
 /* Reads the wanted columns of a CSV file whose layout is known: which rows are data, and which are left out.
  *
  * Most files are read in one pass. At the first row whose meaning depends on what lies below it, the reader stops, has
- * the whole file surveyed, and starts again. */
+ * the whole file surveyed, and starts again. A cell such as 1.234 need not stop it: if one below shows that the likely
+ * decimal mark is wrong, that cell fails to be read, and the survey comes then. */
 #include "core/formats/csv.h"
 
 #include "core/base/machine.h"
@@ -16,7 +17,7 @@ typedef struct Reader {
     File *file;
     CsvLayout layout;
     CsvSurvey survey;
-    bool needs_survey, has_survey;
+    bool needs_survey, has_survey, has_guessed_mark;
     CsvRequest request;
     CsvTable *table;
     size_t size, capacity; /* of its data, in bytes */
@@ -127,12 +128,12 @@ static void skip_comment(Reader *reader, const CsvRow *row) {
         omit(reader, CSV_COMMENT, row);
 }
 
-static bool depends_on_rest(const Reader *reader, const CsvRow *row) {
+static bool has_ambiguous_cell(const Reader *reader, const CsvRow *row) {
     const CsvLayout *layout = &reader->layout;
     for (size_t column = layout->first; column < layout->end && reader->request.kind; column++)
         if (csv_value_is_ambiguous(layout, row, column))
             return true;
-    return !csv_layout_is_data(layout, row);
+    return false;
 }
 
 /* A note that directly follows the data, has all its cells and no label such as "Source:" may be a row whose values
@@ -159,7 +160,8 @@ static bool read_row(void *context, const CsvRow *row) {
     if (row->number <= layout->header.number)
         return true;
     if (!reader->has_survey) {
-        reader->needs_survey = depends_on_rest(reader, row);
+        reader->needs_survey = !csv_layout_is_data(layout, row);
+        reader->has_guessed_mark |= has_ambiguous_cell(reader, row);
         return !reader->needs_survey && add_row(reader, row);
     }
     if (row->number > reader->survey.last_data_row)
@@ -180,19 +182,26 @@ static bool read_rows(Reader *reader) {
     CsvSkimmer skimmer = {&layout->header, take_row, keep_rows, .column = layout->first};
     if (reader->request.name && reader->request.kind)
         skimmer.glance = glance_at_row;
-    return csv_each_row(reader->file, layout->options->encoding, layout->separator, read_row, &skimmer, reader);
+    return csv_each_row(reader->file,
+                        (CsvPass){layout->options->encoding, layout->separator, read_row, reader, .skimmer = &skimmer});
 }
 
-static bool survey_and_read_again(Reader *reader) {
+static bool read_once_or_twice(Reader *reader, Arena *arena) {
+    CsvLayout *layout = &reader->layout;
+    char *sampled_marks = arena_copy(arena, layout->decimal_marks, layout->header.count);
+    bool ok = read_rows(reader);
+    bool starts_again = ok ? reader->needs_survey : reader->has_guessed_mark && file_forgive(reader->file);
+    if (!starts_again)
+        return ok;
+    layout->decimal_marks = sampled_marks;
     reader->has_survey = true;
-    return csv_survey(reader->file, &reader->layout, &reader->survey) && read_rows(reader);
+    return csv_survey(reader->file, layout, &reader->survey) && read_rows(reader);
 }
 
 bool csv_read_table(File *file, const CsvOptions *options, CsvRequest request, CsvTable *table) {
     Arena arena = {0};
     Reader reader = {.file = file, .request = request, .table = table};
-    bool ok = csv_find_layout(file, options, &arena, request, &reader.layout) && read_rows(&reader) &&
-              (!reader.needs_survey || survey_and_read_again(&reader));
+    bool ok = csv_find_layout(file, options, &arena, request, &reader.layout) && read_once_or_twice(&reader, &arena);
     buffer_release(&reader.values);
     arena_release(&arena);
     return ok;

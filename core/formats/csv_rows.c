@@ -20,14 +20,13 @@ enum {
 typedef struct Splitter {
     File *file;
     struct csv_parser parser;
-    char separator;
-    CsvVisitor *visit;
+    CsvPass pass;
     CsvSkim *skim; /* or NULL */
-    void *context;
-    Buffer text; /* the cells of the unfinished row, each ended by a NUL */
+    Buffer text;   /* the cells of the unfinished row, each ended by a NUL */
     LIST(const char *) cells;
     size_t cell_count; /* in the text */
     size_t rows_ended;
+    size_t lines_ended;       /* within the unfinished row */
     bool has_begun, has_hash; /* of the unfinished row */
     bool follows_return, is_stopped;
 } Splitter;
@@ -43,7 +42,8 @@ CsvRow csv_row_copy(Arena *arena, const CsvRow *row) {
 /* Between spaces, neither an empty cell without quotes (NULL) nor the # that starts a comment is a cell. */
 static bool is_padding(const Splitter *splitter, const char *bytes, size_t length) {
     bool is_first = splitter->text.length == 0;
-    return splitter->separator == ' ' && (!bytes || (is_first && splitter->has_hash && length == 1 && *bytes == '#'));
+    return splitter->pass.separator == ' ' &&
+           (!bytes || (is_first && splitter->has_hash && length == 1 && *bytes == '#'));
 }
 
 static void on_cell(void *bytes, size_t length, void *context) {
@@ -77,7 +77,7 @@ static void visit_row(Splitter *splitter) {
     }
     row.cells = splitter->cells.items;
     row.count = splitter->cells.count;
-    splitter->is_stopped = !splitter->visit(splitter->context, &row);
+    splitter->is_stopped = !splitter->pass.visit(splitter->pass.context, &row);
 }
 
 /* libcsv reports the two bytes of a CRLF one by one. */
@@ -90,13 +90,13 @@ static void on_row_end(int terminator, void *context) {
     if (has_cells && !splitter->is_stopped)
         visit_row(splitter);
     buffer_truncate(&splitter->text, 0);
-    splitter->cell_count = 0;
+    splitter->cell_count = splitter->lines_ended = 0;
     splitter->has_begun = splitter->has_hash = false;
 }
 
 /* A comment ends with its line. But a first row with commas may be a header, one of whose names has several lines. */
 static bool ignores_open_quote(const Splitter *splitter) {
-    return splitter->has_hash && (splitter->rows_ended > 0 || splitter->separator != ',');
+    return splitter->has_hash && (splitter->rows_ended > 0 || splitter->pass.separator != ',');
 }
 
 /* The text is a line with its ending, or the part of one that a chunk holds. */
@@ -112,6 +112,8 @@ static bool split_line(Splitter *splitter, const char *text, size_t length, bool
         csv_fini(parser, on_cell, on_row_end, splitter);
         splitter->follows_return = text[length - 1] == '\r';
     }
+    if (is_ended && splitter->has_begun && ++splitter->lines_ended == splitter->pass.max_row_lines)
+        return file_fail(splitter->file, "row %zu has too many lines", splitter->rows_ended + 1);
     return splitter->text.length + csv_get_buffer_size(parser) <= MAX_ROW_SIZE ||
            file_fail(splitter->file,
                      "row %zu is longer than the limit of %d bytes; it may have a quote that is never closed",
@@ -128,7 +130,7 @@ static bool split_text(void *context, char *text, size_t length, uint64_t *next)
     Splitter *splitter = context;
     bool has_skimmed = false;
     for (size_t start = 0, i = 0; i < length && !splitter->is_stopped;) {
-        if (text[i] == '\t' && splitter->separator == ' ')
+        if (text[i] == '\t' && splitter->pass.separator == ' ')
             text[i] = ' ';
         char byte = text[i++];
         bool is_ended = byte == '\n' || byte == '\r';
@@ -148,17 +150,16 @@ static bool split_text(void *context, char *text, size_t length, uint64_t *next)
     return !splitter->is_stopped;
 }
 
-bool csv_each_row(File *file, const char *encoding, char separator, CsvVisitor *visit, const CsvSkimmer *skimmer,
-                  void *context) {
-    Splitter splitter = {.file = file, .separator = separator, .visit = visit, .context = context};
-    CsvSkim skim = {.file = file, .separator = separator, .skimmer = skimmer, .context = context};
-    if (skimmer && !encoding)
+bool csv_each_row(File *file, CsvPass pass) {
+    Splitter splitter = {.file = file, .pass = pass};
+    CsvSkim skim = {.file = file, .separator = pass.separator, .skimmer = pass.skimmer, .context = pass.context};
+    if (pass.skimmer && !pass.encoding)
         splitter.skim = &skim;
     struct csv_parser *parser = &splitter.parser;
     csv_init(parser, OPTIONS);
-    csv_set_delim(parser, (unsigned char)separator);
+    csv_set_delim(parser, (unsigned char)pass.separator);
     csv_set_blk_size(parser, BLOCK_SIZE);
-    if (csv_each_text(file, encoding, split_text, &splitter) && !splitter.is_stopped) {
+    if (csv_each_text(file, pass.encoding, split_text, &splitter) && !splitter.is_stopped) {
         /* Strict only here: a stray quote as in 5" nail is harmless, but one left open has swallowed rows. */
         if (!ignores_open_quote(&splitter))
             csv_set_opts(parser, OPTIONS | CSV_STRICT | CSV_STRICT_FINI);

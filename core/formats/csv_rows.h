@@ -21,7 +21,7 @@ static inline const char *csv_cell(const CsvRow *row, size_t column) {
 /* Returns whether to go on. The row lasts only for the call. */
 typedef bool CsvVisitor(void *context, const CsvRow *row);
 
-/* A cell as it stands in its line, with any spaces around it. */
+/* A cell as it stands in its line, with any spaces around it and any doubled quotes. */
 typedef struct CsvSpan {
     const char *text;
     size_t length;
@@ -42,7 +42,15 @@ typedef struct CsvSkimmer {
     size_t column;
 } CsvSkimmer;
 
-/* Visits each row but empty lines, from the start of the file. The separator ' ' stands for any run of spaces and tabs.
- * The encoding and the skimmer may be NULL. False if it or the visitor recorded a failure. */
-bool csv_each_row(File *file, const char *encoding, char separator, CsvVisitor *visit, const CsvSkimmer *skimmer,
-                  void *context);
+/* One pass over a file. */
+typedef struct CsvPass {
+    const char *encoding; /* or NULL */
+    char separator;       /* ' ' stands for any run of spaces and tabs */
+    CsvVisitor *visit;
+    void *context;
+    const CsvSkimmer *skimmer; /* or NULL */
+    size_t max_row_lines;      /* a row of more lines is a failure; 0 for no limit */
+} CsvPass;
+
+/* Visits each row but empty lines, from the start of the file. False if it or the visitor recorded a failure. */
+bool csv_each_row(File *file, CsvPass pass);

@@ -65,8 +65,8 @@ typedef struct CsvBatch {
 
 /* A bit for each byte of a block. */
 typedef struct Marks {
-    uint64_t separators;
-    uint64_t others; /* quotes, and the bytes up to a given one */
+    uint64_t separators, quotes;
+    uint64_t low; /* the bytes up to a given one */
 } Marks;
 
 SIMD static inline Marks find_marks(const char *block, char separator, char last) {
@@ -79,44 +79,98 @@ SIMD static inline Marks find_marks(const char *block, char separator, char last
         __m256i are_quotes = _mm256_cmpeq_epi8(bytes, _mm256_set1_epi8('"'));
         marks.separators |=
             (uint64_t)(uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(bytes, _mm256_set1_epi8(separator))) << i;
-        marks.others |= (uint64_t)(uint32_t)_mm256_movemask_epi8(_mm256_or_si256(are_low, are_quotes)) << i;
+        marks.quotes |= (uint64_t)(uint32_t)_mm256_movemask_epi8(are_quotes) << i;
+        marks.low |= (uint64_t)(uint32_t)_mm256_movemask_epi8(are_low) << i;
     }
 #else
     for (int i = 0; i < BLOCK_BYTES; i++) {
         marks.separators |= (uint64_t)(block[i] == separator) << i;
-        marks.others |= (uint64_t)((unsigned char)block[i] <= last || block[i] == '"') << i;
+        marks.quotes |= (uint64_t)(block[i] == '"') << i;
+        marks.low |= (uint64_t)((unsigned char)block[i] <= last) << i;
     }
 #endif
     return marks;
 }
 
-/* Offers two cells of a line that has no quotes, and only counts the rest. Gives the next line if it was taken. */
-SIMD static char *glance_at_row(Worker *worker, char *line) {
-    const CsvSkim *skim = worker->skim;
-    size_t column = skim->skimmer->column, count = 0;
-    const char *first_end = NULL, *cell = column == 0 ? line : NULL;
-    char *end = NULL;
-    for (char *block = line; !end; block += BLOCK_BYTES) {
-        Marks marks = find_marks(block, skim->separator, ' ' - 1);
-        uint64_t stops = marks.others & ~marks.separators, separators = marks.separators & (stops - 1) & ~stops;
-        if (stops)
-            end = block + __builtin_ctzll(stops);
-        if (!first_end && separators)
-            first_end = block + __builtin_ctzll(separators);
-        size_t before = count;
-        count += (size_t)__builtin_popcountll(separators);
-        if (!cell && count >= column) {
-            for (size_t passed = before + 1; passed < column; passed++)
+/* What a block of a line leaves to the next, each as 0 or 1: whether its last byte is so. */
+typedef struct Carries {
+    uint64_t is_separator, is_quoted, is_closing;
+} Carries;
+
+/* Takes the quoted ones from a block's separators, with no branch for each quote (Langdale and Lemire, "Parsing
+ * gigabytes of JSON per second", 2019). False unless each quote opens a cell, closes one or is doubled, and all close
+ * in the line. */
+static inline bool mask_quoted(uint64_t quotes, uint64_t line_end, uint64_t *separators, Carries *carries) {
+    uint64_t quoted = quotes ^ carries->is_quoted;
+#pragma GCC unroll 6
+    for (int shift = 1; shift < BLOCK_BYTES; shift *= 2)
+        quoted ^= quoted << shift;
+    *separators &= ~quoted;
+    uint64_t opening = quotes & quoted, closing = quotes & ~quoted, after_closing = closing << 1 | carries->is_closing;
+    uint64_t may_open = *separators << 1 | carries->is_separator | after_closing;
+    carries->is_quoted = quoted >> (BLOCK_BYTES - 1);
+    carries->is_closing = closing >> (BLOCK_BYTES - 1);
+    return !((opening & ~may_open) | (after_closing & ~(*separators | quotes | line_end)) | (quoted & line_end));
+}
+
+/* Where some cells of a line lie. */
+typedef struct Outline {
+    char *first_end, *cell, *end; /* the first is NULL if there is one cell */
+    size_t separator_count;
+} Outline;
+
+/* Finds the cell of that column, and only counts the others. The line ends at its first control character. Between
+ * spaces, it must have neither quotes nor runs of them. */
+SIMD static inline bool outline_line(char *line, char separator, size_t column, Outline *outline) {
+    *outline = (Outline){.cell = column == 0 ? line : NULL};
+    Carries carries = {.is_separator = 1};
+    for (char *block = line;; block += BLOCK_BYTES) {
+        Marks marks = find_marks(block, separator, ' ' - 1);
+        uint64_t stops = marks.low & ~marks.separators, line_end = stops & -stops;
+        uint64_t separators = marks.separators & (line_end - 1), quotes = marks.quotes & (line_end - 1);
+        if (separator == ' ' && (quotes | ((separators | line_end) & (separators << 1 | carries.is_separator))))
+            return false;
+        if ((quotes | carries.is_quoted | carries.is_closing) && !mask_quoted(quotes, line_end, &separators, &carries))
+            return false;
+        carries.is_separator = separators >> (BLOCK_BYTES - 1);
+        if (!outline->first_end && separators)
+            outline->first_end = block + __builtin_ctzll(separators);
+        size_t passed = outline->separator_count;
+        outline->separator_count += (size_t)__builtin_popcountll(separators);
+        if (!outline->cell && outline->separator_count >= column) {
+            while (++passed < column)
                 separators &= separators - 1;
-            cell = block + __builtin_ctzll(separators) + 1;
+            outline->cell = block + __builtin_ctzll(separators) + 1;
+        }
+        if (line_end) {
+            outline->end = block + __builtin_ctzll(line_end);
+            return outline->cell != NULL;
         }
     }
-    char *line_feed = end + (*end == '\r');
-    if (*line_feed != '\n' || count + 1 != skim->skimmer->header->count || !cell)
+}
+
+/* Without its outer quotes, if it has both. */
+static inline CsvSpan span_between(const char *start, const char *end) {
+    if (*start == '"' && end - start >= 2 && end[-1] == '"')
+        return (CsvSpan){start + 1, (size_t)(end - start - 2)};
+    return (CsvSpan){start, (size_t)(end - start)};
+}
+
+/* Offers two cells of a row, and gives the next line if it was taken. The second may be cut short at a separator within
+ * its quotes, but then it keeps its opening quote, and so is no number. */
+SIMD static char *glance_at_row(Worker *worker, char *line) {
+    const CsvSkim *skim = worker->skim;
+    size_t column = skim->skimmer->column, last_column = skim->skimmer->header->count - 1;
+    Outline outline;
+    if (!outline_line(line, skim->separator, column, &outline) || outline.separator_count != last_column)
         return NULL;
-    const char *cell_end = column < count ? rawmemchr(cell, skim->separator) : end;
-    CsvSpan first = {line, (size_t)((first_end ? first_end : end) - line)}, wanted = {cell, (size_t)(cell_end - cell)};
-    return skim->skimmer->glance(skim->context, first, wanted, &worker->part.taken) ? line_feed + 1 : NULL;
+    char *line_feed = outline.end;
+    if (*line_feed != '\n' && (*line_feed++ != '\r' || *line_feed != '\n'))
+        return NULL;
+    CsvSpan first = span_between(line, last_column > 0 ? outline.first_end : outline.end);
+    CsvSpan cell =
+        span_between(outline.cell, column < last_column ? rawmemchr(outline.cell, skim->separator) : outline.end);
+    return skim->skimmer->glance(skim->context, first, cell, &worker->part.taken) ? line_feed + 1 : NULL;
 }
 
 /* Goes through the separators, quotes, spaces and control characters of a text that ends in a block of NULs. */
@@ -129,7 +183,7 @@ typedef struct Scanner {
 SIMD static inline void scan_block(Scanner *scanner, char *block) {
     Marks marks = find_marks(block, scanner->separator, ' ');
     scanner->block = block;
-    scanner->marks = marks.separators | marks.others;
+    scanner->marks = marks.separators | marks.quotes | marks.low;
 }
 
 SIMD static inline char *next_mark(Scanner *scanner) {
@@ -225,10 +279,10 @@ SIMD static char *take_row(Worker *worker, char *line) {
     return row.extent > 0 && skim->skimmer->take(skim->context, &row, &worker->part.taken) ? next : NULL;
 }
 
-/* Gives the start of the first row that it did not take. Once glances keep failing, as where every row has quotes, the
+/* Gives the start of the first row that it did not take. Once glances keep failing, as where spaces pad the cells, the
  * part does without them. */
 SIMD static char *take_rows(Worker *worker, char *line, const char *limit) {
-    bool may_glance = worker->skim->skimmer->glance && worker->skim->separator != ' ';
+    bool may_glance = worker->skim->skimmer->glance != NULL;
     for (int failures = 0; line < limit; worker->part.row_count++) {
         size_t length = worker->part.taken.length;
         char *next = may_glance && failures < MAX_FAILED_GLANCES ? glance_at_row(worker, line) : NULL;

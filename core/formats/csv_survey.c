@@ -140,7 +140,8 @@ static bool check_totals(File *file, const Surveyor *surveyor) {
     adder.sums = calloc(layout->header.count, sizeof *adder.sums);
     if (!adder.sums)
         return file_fail_from_errno(file);
-    bool ok = csv_each_row(file, layout->options->encoding, layout->separator, add_row, NULL, &adder);
+    bool ok =
+        csv_each_row(file, (CsvPass){layout->options->encoding, layout->separator, add_row, &adder, .skimmer = NULL});
     free(adder.sums);
     if (adder.adds_up) {
         survey->totals_row = survey->last_data_row;
@@ -156,7 +157,8 @@ bool csv_survey(File *file, const CsvLayout *layout, CsvSurvey *survey) {
     CsvSkimmer skimmer = {&layout->header, tells_nothing, pass_over_data, .column = layout->first};
     if (layout->end == layout->first + 1)
         skimmer.glance = tells_nothing_at_a_glance;
-    if (!csv_each_row(file, layout->options->encoding, layout->separator, survey_row, &skimmer, &surveyor))
+    if (!csv_each_row(
+            file, (CsvPass){layout->options->encoding, layout->separator, survey_row, &surveyor, .skimmer = &skimmer}))
         return false;
     /* Notes and totals need data above them; without any, they are the data. */
     if (survey->last_data_row == header)

@@ -35,6 +35,11 @@ static void check_argument(KCheck *check, const Intrinsic *row, const char *name
     const char *role = is_infix(name)    ? arena_printf(check->arena, "an operand of %s", name)
                        : args.count == 1 ? arena_printf(check->arena, "the argument of %s", name)
                                          : arena_printf(check->arena, "argument %zu of %s", index + 1, name);
+    if (strcmp(name, "mod") == 0 && ktype_is(arg->type, KSET_FLOAT)) {
+        kcheck_fail(check, arg->span, "%s must be an integer, but this is %s", role, kcheck_a(check, arg->type));
+        diag_hint(check->diag, "the remainder of floats is `mod_float a b`");
+        return;
+    }
     kcheck_expect(check, arg, signature.items[index], role);
     if (args.count > 1 && ktype_as(arg->type, KTYPE_TUPLE))
         diag_hint(check->diag, "arguments follow the function without commas, as in `%s a b`", name);

@@ -39,6 +39,8 @@ static const Hint hints[] = {
     {" Vector.create Vector.init ",
      "a thread gets an array of its own from `Array.make n x`; vectors are made on the host and passed in"},
     {" List. Array. Hashtbl. Vector. ", "keep the data in an array or a vector, and go through it with a `for` loop"},
+    {" String. Bytes. ",
+     "a kernel reads text as a char array, which the host makes by `Array.of_seq (String.to_seq s)`"},
     {" Parallel. Execute. ", "a kernel cannot launch another; launch both from the host, one after the other"},
 };
 

@@ -162,9 +162,13 @@ static Term *refuse_capture(KCheck *check, const Capture *capture, Span span) {
         return term_unknown(check, span);
     if (strcmp(what, "kernel") == 0)
         diag_hint(check->diag, "a kernel cannot call another; put what they share in a `let[@sarek.module]` function");
+    else if (value_is(value, OBJECT_STRING))
+        diag_hint(check->diag, "capture its chars, `Array.of_seq (String.to_seq %s)`, which the host makes first",
+                  capture->name);
     else
-        diag_note(check->diag,
-                  "kernels use numbers, bools, vectors, plain functions, and arrays, records and variants of those");
+        diag_note(
+            check->diag,
+            "kernels use numbers, bools, chars, vectors, plain functions, and arrays, records and variants of those");
     return term_unknown(check, span);
 }
 

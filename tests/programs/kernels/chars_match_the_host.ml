@@ -15,7 +15,7 @@ let answer (wanted : char) code =
   else token.count + Char.compare token.letter 'M'
 
 let%kernel classify wanted (out : int32 vector) = out.(global_idx_x) <- answer wanted (global_idx_x - 40)
-let%kernel spell (text : uint8 vector) = Printf.printf "%2c" (Char.lowercase_ascii (Char.unsafe_chr text.(global_idx_x)))
+let%kernel spell (text : uint8 vector) = Printf.printf "%2c" (Char.lowercase_ascii (Char.chr text.(global_idx_x)))
 
 let () =
   let out = Vector.create Int32 320 in
