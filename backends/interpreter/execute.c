@@ -4,6 +4,8 @@
 
 /* Starting a node takes about as long as running it for so many threads. */
 enum { NODE_STEPS = 12 };
+/* Stepping a loop and finding who stays in it takes about as long as so many simple operations. */
+enum { LOOP_TEST_STEPS = 4 };
 
 static bool run_nodes(Machine *machine, const IrBlock *block, Threads threads);
 
@@ -41,12 +43,28 @@ static void run_pure(const Machine *machine, const IrNode *node, Threads threads
     }
 }
 
+/* Whether the threads, of which there is at least one, are consecutive, as they are outside branches. */
+static bool is_unbroken(Threads threads) {
+    return (size_t)(threads.ranks[threads.count - 1] - threads.ranks[0]) == threads.count - 1;
+}
+
 static void fill(IrBits *result, Threads threads, IrBits value) {
+    if (is_unbroken(threads)) {
+        IrBits *first = result + threads.ranks[0];
+        *first = value;
+        for (size_t filled = 1; filled < threads.count; filled *= 2)
+            memcpy(first + filled, first, MIN(filled, threads.count - filled) * sizeof *first);
+        return;
+    }
     for (size_t i = 0; i < threads.count; i++)
         result[threads.ranks[i]] = value;
 }
 
 static void copy(IrBits *result, Threads threads, const IrBits *values) {
+    if (is_unbroken(threads)) {
+        memmove(result + threads.ranks[0], values + threads.ranks[0], threads.count * sizeof *result);
+        return;
+    }
     for (size_t i = 0; i < threads.count; i++)
         result[threads.ranks[i]] = values[threads.ranks[i]];
 }
@@ -143,6 +161,7 @@ static bool run_if(Machine *machine, const IrNode *node, Threads threads) {
 }
 
 static Threads stay_in_loop(Machine *machine, const IrNode *loop, Threads threads, const IrBits *condition) {
+    machine->steps += threads.count * LOOP_TEST_STEPS;
     if (machine->costs)
         meter_branch(machine, loop, threads, condition);
     return select_threads(threads, condition, true, threads.ranks);

@@ -9,11 +9,11 @@
 #include <string.h>
 
 enum {
-    /* About half a millisecond, beside the 3 ms of a compilation. It is enough for a scan in a block of 1024. */
-    STEP_LIMIT = 750000,
+    /* Up to 1 ms, where an edit of a kernel with a loop takes 2.5 ms without it. A scan in a block of 1024 fits. */
+    STEP_LIMIT = 700000,
     MAX_THREADS = 4096,
-    /* A byte that is copied also gets 8 bytes of shadow, which have to be cleared. */
-    STEPS_PER_BYTE = 2,
+    /* A byte that is copied also gets 8 bytes of shadow, and scattered accesses fault in every page of that. */
+    STEPS_PER_BYTE = 5,
 };
 
 static bool is_written(const LaunchRequest *request, const Storage *storage) {
