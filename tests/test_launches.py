@@ -65,6 +65,8 @@ let zeros n = Vector.create Int32 n and matrix r c = Vector.create Int32 (r, c);
         ("fill ~grid:(7, 2) ~block:(16, 16) (matrix 100 20)", "is ~threads:(20, 100)"),
         ("try inner ~threads:(8, 18) (matrix 10 20) with Kernel_fault _ -> ()", "swapped"),
         ("fill ~threads:(30 * 50) (matrix 30 50)", "1 thread along y, but m has 30 elements that way: is an axis"),
+        ("fill ~grid:(4, 2) ~block:16 (matrix 30 50)", "2 threads along y"),
+        ("fill ~grid:4 ~block:(16, 16) (matrix 30 50)", "16 threads along y"),
     ],
 )
 def test_threads_that_are_not_where_the_kernel_expects_are_warned_of_once(isarek, launch, message):

@@ -58,9 +58,12 @@ void table_text(const Table *table, Buffer *out) {
     free(columns);
 }
 
-static const char *cell_style(const Column *column) {
+/* Code takes what width it can, which would otherwise wrap the cells beside it. */
+static const char *cell_style(const Table *table, const Column *column) {
     if (column->is_code)
         return " style=\"text-align:left;white-space:pre;font-family:monospace\"";
+    if (table->has_code && !column->has_words)
+        return " style=\"white-space:nowrap\"";
     return column->has_words ? " style=\"text-align:left\"" : "";
 }
 
@@ -72,7 +75,7 @@ static void append_row(const Table *table, const Column *columns, size_t first, 
         buffer_puts(out, "<tr>");
     for (size_t i = 0; i < table->column_count; i++) {
         const char *tag = first == 0 || (i == 0 && table->has_row_labels) ? "th" : "td";
-        buffer_printf(out, "<%s%s>", tag, cell_style(&columns[i]));
+        buffer_printf(out, "<%s%s>", tag, cell_style(table, &columns[i]));
         escape_markup(table->cells.items[first + i], out);
         buffer_printf(out, "</%s>", tag);
     }
@@ -88,8 +91,7 @@ void table_html(const Table *table, Buffer *out) {
         buffer_puts(out, "</div>");
     }
     Column *columns = measure_columns(table);
-    buffer_printf(out, "<table style=\"text-align:right;margin-left:0%s\"><thead>",
-                  table->has_code ? ";white-space:nowrap" : "");
+    buffer_puts(out, "<table style=\"text-align:right;margin-left:0\"><thead>");
     for (size_t first = 0; first < table->cells.count; first += table->column_count) {
         append_row(table, columns, first, out);
         if (first == 0)

@@ -127,9 +127,18 @@ static bool looks_swapped(const Geometry *geometry, const AxisUse *uses, int few
     return false;
 }
 
-/* The launch stops at an earlier axis. A stencil over three rows has one thread for them too, but has offsets. */
+/* The launch has only x, or its grid or its block alone has. A stencil over three rows has one thread for them too, but
+ * it has offsets. */
 static bool looks_missing(const Geometry *geometry, const AxisUse *use, int axis) {
-    return axis > 0 && geometry->threads[axis] == 1 && use->shortest.length > (use->has_offsets ? 1 + MAX_BORDER : 1);
+    const int32_t *grid = geometry->grid, *block = geometry->block;
+    int32_t length = use->shortest.length;
+    if (axis == 0 || length - geometry->threads[axis] <= (use->has_offsets ? MAX_BORDER : 0))
+        return false;
+    if (geometry->is_exact)
+        return geometry->threads[axis] == 1;
+    bool grid_lacks_it = grid[axis] == 1 && (block[axis] == 1 || grid[0] > 1);
+    bool block_lacks_it = block[axis] == 1 && grid[axis] == (length - 1) / block[0] + 1;
+    return grid_lacks_it || block_lacks_it;
 }
 
 static void warn_of_axis(const LaunchRequest *request, const AxisUse *uses, int axis, const char *guess,
@@ -158,6 +167,9 @@ bool lint_axes(const LaunchRequest *request, Diag *warning) {
             if (!is_swapped && !looks_missing(&request->geometry, &uses.of[axis], axis))
                 continue;
             warn_of_axis(request, uses.of, axis, is_swapped ? "are its axes swapped?" : "is an axis missing?", warning);
+            if (is_swapped)
+                diag_hint(warning, "or else swap global_idx_%c and global_idx_%c in the kernel",
+                          axis_names[MIN(axis, other)], axis_names[MAX(axis, other)]);
             return true;
         }
     }

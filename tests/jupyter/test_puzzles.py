@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import nbformat
+import pytest
 from conftest import ROOT
 
 PUZZLES = ROOT / "notebooks" / "puzzles"
@@ -55,3 +56,9 @@ def test_budgets_refuse_the_wasteful_way(isarek):
 def test_the_puzzles_are_the_solutions_without_their_answers():
     blanked = subprocess.check_output([sys.executable, ROOT / "tools" / "blank_puzzles.py"], text=True)
     assert (PUZZLES / "puzzles.ipynb").read_text() == blanked, "run: tools/blank_puzzles.py > puzzles.ipynb"
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("notebooks/**/*.ipynb")), ids=lambda path: path.stem)
+def test_code_fits_in_90_columns(path):
+    cells = [cell for cell in nbformat.read(path, as_version=4).cells if cell.cell_type == "code"]
+    assert [line for cell in cells for line in cell.source.splitlines() if len(line) >= 90] == []

@@ -6,15 +6,16 @@
 #include "core/display/escape.h"
 #include "core/display/trace/layout.h"
 
+#include <math.h>
 #include <string.h>
 
-enum { THREADS_IN_A_ROW = 32, MAX_STRIPES = 4, MAX_LISTED_ACCESSES = 6, MAX_LINES = 12 };
+enum { THREADS_IN_A_ROW = 32, MAX_STRIPES = 4, MAX_LISTED_ACCESSES = 4, MAX_LINES = 12 };
 
 /* Text takes the page's colour, and greys are translucent, so that both themes suit. */
 static const char *const rules[] = {
     "{font-size:12px;line-height:1.5;margin-bottom:1em}",
     " .thread, .isarek-trace td{font:var(--font)/20px "
-    "monospace;text-align:center!important;border-radius:3px;color:#111;"
+    "monospace;text-align:center!important;border-radius:3px;"
     "box-sizing:border-box;min-width:var(--cell);padding:0 2px!important;white-space:nowrap}",
     " .thread{display:inline-block;margin:0 2px 2px 0;cursor:pointer}",
     " .thread.first{margin-left:12px}",
@@ -26,7 +27,6 @@ static const char *const rules[] = {
     " th{font:10px/12px monospace;opacity:.65;padding:0 2px!important;text-align:center!important;white-space:nowrap}",
     " th.title{font:inherit;opacity:1;text-align:left!important;min-width:var(--title)}",
     " td.gap{border:1px dashed #8889!important;line-height:18px}",
-    " td.wrong{background:#d61f2c!important;color:#fff;font-weight:bold}",
     " .phase{border-top:1px solid #8885;margin-top:5px;padding-top:2px;overflow-x:auto}",
     " .phase>b{display:block;font-weight:normal;font-style:italic;opacity:.75}",
     " .code{display:flex;gap:2em;margin-top:4px;font:12px/17px monospace;white-space:pre;overflow:hidden}",
@@ -45,10 +45,17 @@ void trace_html_style(size_t thread_count, Buffer *out) {
     buffer_puts(out, "</style>");
 }
 
-/* From orange to violet in the order of the threads, so that a shift or a reversal shows as one. Red is for races. */
+/* From orange to violet in the order of the threads, so that a shift or a reversal shows as one. Red is for races.
+ * Neighbours differ in lightness. JupyterLab strips hsl() from a notebook that is not yet trusted, so this is RGB. */
 static void write_colour(const TraceLayout *layout, size_t thread, Buffer *out) {
-    size_t hue = 30 + 260 * thread / MAX(layout->threads.count - 1, 1);
-    buffer_printf(out, "hsl(%zu,75%%,%d%%)", hue, thread % 2 ? 78 : 68);
+    double hue = 30 + 260 * (double)thread / (double)MAX(layout->threads.count - 1, 1);
+    double lightness = thread % 2 ? 0.78 : 0.68, chroma = 0.75 * (1 - lightness);
+    buffer_putc(out, '#');
+    for (int channel = 0; channel < 3; channel++) {
+        double sector = fmod(12 - 4 * channel + hue / 30, 12);
+        double level = lightness - chroma * fmax(-1, fmin(1, fmin(sector - 3, 9 - sector)));
+        buffer_printf(out, "%02x", (unsigned)(255 * level));
+    }
 }
 
 /* In rows as they lie in their block, if there is one block. Otherwise a space comes before each block. */
@@ -63,8 +70,9 @@ static void write_threads(const TraceLayout *layout, Buffer *out) {
             buffer_puts(out, "<br>");
             in_row = 0;
         }
-        buffer_printf(out, "<span class=\"thread t%zu%s\" title=\"%s\" style=\"background-color:", n,
-                      starts_block && in_row > 0 ? " first" : "", threads[n].name);
+        buffer_printf(
+            out, "<span class=\"thread t%zu%s\" title=\"%s\" style=\"padding:0 4px;color:#111;background-color:", n,
+            starts_block && in_row > 0 ? " first" : "", threads[n].name);
         write_colour(layout, n, out);
         buffer_printf(out, "\">%s</span>", threads[n].label);
     }
@@ -148,7 +156,7 @@ static void write_code(TraceLayout *layout, Buffer *out) {
         if (line < lines.count)
             summarise(layout, &summaries[(size_t)trace_thread_place(layout, access) * MAX_LINES + line], access);
     }
-    buffer_puts(out, "<div class=\"code\"><div>");
+    buffer_puts(out, "<div class=\"code\"><div style=\"font-family:monospace;white-space:pre\">");
     for (size_t line = 0; line < lines.count; line++)
         write_line(layout, lines.spans[line], out);
     buffer_puts(out, "</div><div style=\"position:relative;flex:1 0 45%\">");
@@ -185,7 +193,7 @@ static void write_tooltip(const TraceLayout *layout, const TraceCell *cell, Buff
 /* A stripe for each thread, or for a few from the first to the last. */
 static void write_background(const TraceLayout *layout, const TraceCell *cell, Buffer *out) {
     size_t count = cell->threads.count, stripes = MIN(count, (size_t)MAX_STRIPES);
-    buffer_puts(out, "background-color:");
+    buffer_puts(out, "color:#111;background-color:");
     write_colour(layout, cell->threads.items[0], out);
     if (count == 1)
         return;
@@ -203,13 +211,16 @@ static void write_cell(TraceLayout *layout, const TraceCell *cell, Buffer *out) 
         buffer_puts(out, "<td class=\"gap\">&nbsp;</td>");
         return;
     }
-    buffer_printf(out, "<td class=\"%s", cell->mistake ? "wrong" : "");
+    buffer_puts(out, "<td class=\"");
     for (size_t i = 0; i < cell->threads.count; i++)
-        buffer_printf(out, " c%u", cell->threads.items[i]);
+        buffer_printf(out, "%sc%u", i ? " " : "", cell->threads.items[i]);
     buffer_puts(out, "\" title=\"");
     write_tooltip(layout, cell, out);
     buffer_puts(out, "\" style=\"");
-    write_background(layout, cell, out);
+    if (cell->mistake)
+        buffer_puts(out, "color:#fff;background-color:#d61f2c;font-weight:bold");
+    else
+        write_background(layout, cell, out);
     buffer_printf(out, "\">%s</td>", trace_cell_label(layout, cell));
 }
 
