@@ -67,6 +67,15 @@ def test_a_view_is_drawn_in_its_own_shape_and_a_record_is_one_cell(isarek):
     assert found[6:8] == ["count updated atomically ×3 line 3", "spare untouched . ."]
 
 
+def test_shaped_shared_arrays_keep_their_axes(isarek):
+    found = rows(
+        isarek,
+        """let%kernel k () = let%shared s = Array.create Int32 (2, 1, 2) in s.(thread_idx_x, 0, 1) <- 1
+        let () = Kernel.trace (fun () -> k ~grid:1 ~block:2 ())""",
+    )
+    assert found[2:4] == ["s written 0, 0, . 0 line 1", "1, 0, . 1"]
+
+
 def test_a_long_trace_is_cut_and_says_so(isarek):
     output = isarek.output("""
         let%kernel k (v : int32 vector) = for _ = 1 to 3000 do v.(thread_idx_x) <- 1; barrier () done

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "core/array/scalar.h"
+#include "core/array/shape.h"
 #include "core/base/diag.h"
 
 /* The scalar types that kernels compute in. Narrow ones are only the elements of memories. */
@@ -79,7 +80,8 @@ typedef struct IrMemory {
     uint32_t constant_count;
     bool is_internal; /* added by a pass */
     /* For showing it. Like names, these are no part of a kernel's identity. */
-    int32_t columns;         /* of an array with several axes: the length of the last */
+    Shape shape; /* of a shared array */
+    bool continues_array;    /* it holds a later scalar of the same records as the memory before it */
     const char *record_name; /* of a vector of records, as are the fields */
     const IrField *fields;
     size_t field_count;

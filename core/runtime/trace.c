@@ -11,10 +11,6 @@ static bool lacks_chosen_block(const Trace *trace, const int32_t grid[3]) {
     return false;
 }
 
-static bool is_scalar_of_same_array(const IrMemory *memory, const IrMemory *before) {
-    return before->space == IR_SHARED && before->name == memory->name && before->length == memory->length;
-}
-
 static void describe_arrays(TraceLaunch *launch, const IrKernel *ir, Vector *const *views) {
     for (uint32_t id = 0; id < ir->memories.count; id++) {
         const IrMemory *memory = ir->memories.items[id];
@@ -22,17 +18,15 @@ static void describe_arrays(TraceLaunch *launch, const IrKernel *ir, Vector *con
         *array = (TraceArray){.name = arena_strdup(&launch->arena, memory->name),
                               .is_shared = memory->space == IR_SHARED,
                               .drawn_as = id};
-        if (memory->space == IR_VECTOR) {
+        if (memory->space == IR_VECTOR)
             array->view = *views[memory->slot];
-            const Shape *shape = &array->view.shape;
-            array->length = shape->length;
-            array->columns = shape->rank > 1 ? shape->axes[shape->rank - 1] : 0;
-        } else if (array->is_shared && id > 0 && is_scalar_of_same_array(memory, ir->memories.items[id - 1])) {
+        else if (memory->continues_array)
             array->drawn_as = array[-1].drawn_as;
-        } else if (array->is_shared) {
-            array->length = (int32_t)memory->length;
-            array->columns = memory->columns;
-        }
+        else if (array->is_shared)
+            array->view = view_whole(NULL, NULL, memory->shape);
+        const Shape *shape = &array->view.shape;
+        array->length = shape->length;
+        array->columns = shape->rank > 1 ? shape->axes[shape->rank - 1] : 0;
     }
 }
 

@@ -22,7 +22,7 @@ typedef struct TraceArray {
     int32_t length;    /* 0 for a memory that is not drawn */
     int32_t columns;   /* 0 if it has one axis */
     uint32_t drawn_as; /* the scalars of an array of records are memories of their own, but one array to its user */
-    Vector view;       /* of a vector, for its arithmetic: the storage may be gone */
+    Vector view;       /* only for its shape and arithmetic: the storage may be gone */
 } TraceArray;
 
 typedef enum TraceVerb { TRACE_READ, TRACE_WRITE, TRACE_ATOMIC, TRACE_VERB_COUNT } TraceVerb;

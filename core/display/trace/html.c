@@ -81,10 +81,13 @@ static void write_threads(const TraceLayout *layout, Buffer *out) {
 static void write_element(const TraceLayout *layout, const TraceAccess *access, Buffer *out) {
     const TraceArray *array = &layout->launch->arrays[access->array];
     escape_markup(array->name, out);
-    if (array->columns)
-        buffer_printf(out, ".(%d, %d)", access->element / array->columns, access->element % array->columns);
-    else
+    if (!array->columns) {
         buffer_printf(out, ".(%d)", access->element);
+        return;
+    }
+    buffer_puts(out, ".(");
+    trace_write_row(array, access->element / array->columns, out);
+    buffer_printf(out, " %d)", access->element % array->columns);
 }
 
 /* What one thread does on one line. */

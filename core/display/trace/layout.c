@@ -355,10 +355,24 @@ const TraceCell *trace_cell(const TraceGrid *grid, size_t row, size_t column) {
     return element < grid->array->length ? &grid->cells[row * grid->columns.count + column] : NULL;
 }
 
+void trace_write_row(const TraceArray *array, int32_t row, Buffer *out) {
+    const Shape *shape = &array->view.shape;
+    int32_t inner = array->length / array->columns;
+    for (int axis = 0; axis + 1 < shape->rank; axis++) {
+        inner /= shape->axes[axis];
+        buffer_printf(out, "%s%d,", axis ? " " : "", row / inner % shape->axes[axis]);
+    }
+}
+
 const char *trace_row_label(Arena *arena, const TraceGrid *grid, size_t row) {
     int32_t number = grid->rows.items[row];
-    if (grid->array->columns)
-        return arena_printf(arena, "%d,", number);
+    if (grid->array->columns) {
+        Buffer indices = {0};
+        trace_write_row(grid->array, number, &indices);
+        const char *label = arena_strdup(arena, indices.data);
+        buffer_release(&indices);
+        return label;
+    }
     return grid->array->length > grid->width ? arena_printf(arena, "%d+", number * grid->width) : "";
 }
 

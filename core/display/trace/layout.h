@@ -56,6 +56,8 @@ void trace_layout(TraceLayout *layout, const TraceLaunch *launch, int32_t wrap, 
 uint32_t trace_thread_place(const TraceLayout *layout, const TraceAccess *access);
 /* NULL past the end of a wrapped array. */
 const TraceCell *trace_cell(const TraceGrid *grid, size_t row, size_t column);
+/* Of an array with several axes: the indices of a row, each followed by a comma. */
+void trace_write_row(const TraceArray *array, int32_t row, Buffer *out);
 /* What stands before a row: "3," in a matrix, and "32+" in a wrapped array. */
 const char *trace_row_label(Arena *arena, const TraceGrid *grid, size_t row);
 /* A thread's label, or how many there are; and then the mark of a mistake. */

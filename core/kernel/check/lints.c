@@ -95,7 +95,7 @@ static const Term *wasted_result(const Term *term) {
         for (size_t i = 0; i < term->cases.count; i++)
             if (!wasted_result(term->cases.items[i].body))
                 return NULL;
-        return term;
+        return only_computes(term->parts.items[0]) ? term : NULL;
     default: return only_computes(term) ? term : NULL;
     }
 }

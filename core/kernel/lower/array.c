@@ -128,7 +128,8 @@ static Row declare_array(Lower *lower, const Term *term, Store store, IrNode *le
         IrType held = ktype_narrow_storage(term->type) ? IR_INT32 : ir_packed_type(types[i]);
         IrMemory memory = {.name = store_name(&store),
                            .space = term->is_shared ? IR_SHARED : IR_PRIVATE,
-                           .columns = store.rank > 1 ? store.axes[store.rank - 1] : 0,
+                           .continues_array = i > 0,
+                           .shape = store.rank > 1 ? shape_make(store.rank, store.axes) : shape_flat(store.room),
                            .element = ir_scalar(held),
                            .length = store.room};
         store.memories[i] = ir_add_memory(&lower->builder, memory);

@@ -21,7 +21,7 @@ let%kernel fine (a : int32 vector) n =
   let%superstep caption = a.(3) <- on_the_host row in
   atomic_add a 3 1;
   (if n > 0 then atomic_add a 3 1 else 0);
-  push a 4;
+  (try push a 4 with Exit -> 0);
   for k = 0 to n - 1 do a.(k) <- 0 done;
   for k = 2 to 2 do a.(k) <- 9 done
 
