@@ -80,7 +80,7 @@ typedef struct IrMemory {
     uint32_t constant_count;
     bool is_internal; /* added by a pass */
     /* For showing it. Like names, these are no part of a kernel's identity. */
-    Shape shape; /* of a shared array */
+    Shape shape;             /* of a shared array */
     bool continues_array;    /* it holds a later scalar of the same records as the memory before it */
     const char *record_name; /* of a vector of records, as are the fields */
     const IrField *fields;
