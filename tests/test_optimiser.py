@@ -1,5 +1,7 @@
 """The optimiser's decisions: what the IR holds after a pass. Each kernel must also give the Interpreter's answer."""
 
+import re
+
 import pytest
 from dumps import run_dumped
 
@@ -62,6 +64,21 @@ def test_a_loop_that_counts_becomes_a_for_loop(optimise, body):
 )
 def test_a_loop_that_does_more_than_count_stays(optimise, body, n):
     assert "while" in optimise(body, n).operations("fold")
+
+
+@pytest.mark.parametrize(
+    ("go", "is_rotated"),
+    [
+        ("if x > 900 then v.(x land 63) else if k = n then v.(k + 7) else go (k + 1) (x * 3 / 2)", True),
+        ("let y = x + k in if y < 900 then (if k < n then go (k + 1) (y * 2) else v.(y)) else v.(k)", True),
+        ("if x > 900 then v.(k) else if v.(x) = n then v.(k + 7) else go (k + 1) (x + 99)", False),
+    ],
+    ids=["two exits", "the first arm goes on", "a test loads"],
+)
+def test_the_exits_of_a_tail_recursion_leave_its_loop(optimise, go, is_rotated):
+    after = optimise(f"let rec go k x = {go} in sum := go 0 g").after("rotate-loops")
+    loop = re.search(r"^( +)while \{$.*?^\1\}$", after, re.MULTILINE | re.DOTALL)[0]
+    assert ("load" not in loop) == is_rotated
 
 
 @pytest.mark.parametrize(

@@ -39,6 +39,7 @@ engine_sources += files(
   'passes/racy_reads.c',
   'passes/rebase_loops.c',
   'passes/reports.c',
+  'passes/rotate_loops.c',
   'passes/scalarise.c',
   'passes/sink.c',
   'passes/split_counters.c',

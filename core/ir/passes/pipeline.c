@@ -83,6 +83,7 @@ static bool lacks_memory_operations(const IrKernel *kernel, const IrTarget *targ
 static const Pass optimisations[] = {
     {"guard-steps", pass_guard_steps, loops_on_a_gpu},
     {"count-loops", pass_count_loops, has_loops},
+    {"rotate-loops", pass_rotate_loops, lone_threads_loop_in_lanes},
     {"unroll", pass_unroll, has_loops},
     {"rebase-loops", pass_rebase_loops, has_window_loops},
     {"scalarise", pass_scalarise, has_private_arrays},
