@@ -139,40 +139,6 @@ static void skip_preamble(Lexer *lexer) {
             lexer->position++;
 }
 
-/* The length of the line that starts here, if it starts with the prefix and ends a comment; else 0. */
-static size_t comment_line_length(const Lexer *lexer, const char *prefix) {
-    const char *line = lexer->source->text + lexer->position;
-    size_t rest = lexer->source->length - lexer->position;
-    if ((lexer->position > 0 && line[-1] != '\n') || rest < strlen(prefix) || memcmp(line, prefix, strlen(prefix)) != 0)
-        return 0;
-    const char *newline = memchr(line, '\n', rest);
-    size_t length = newline ? (size_t)(newline - line) : rest;
-    length -= line[length - 1] == '\r';
-    return memcmp(line + length - 2, "*)", 2) == 0 ? length : 0;
-}
-
-/* Jupytext starts each cell with a line such as (* %% *) or (* %% [markdown] *). */
-static bool at_cell_marker(const Lexer *lexer) {
-    return comment_line_length(lexer, "(* %% ") > 0;
-}
-
-/* It stands for ;;. Jupytext makes a comment of each line of a text cell without looking at what is in it, so those
- * are passed unread. */
-static TokenKind lex_cell_marker(Lexer *lexer, Token *token) {
-    size_t length = comment_line_length(lexer, "(*");
-    bool is_text = memmem(lexer->source->text + lexer->position, length, " [markdown] ", strlen(" [markdown] "));
-    do {
-        lexer->position += length;
-        size_t line_end = lexer->position;
-        accept_text(lexer, "\r");
-        length = is_text && accept_text(lexer, "\n") && !at_cell_marker(lexer) ? comment_line_length(lexer, "(*") : 0;
-        if (length == 0)
-            lexer->position = line_end;
-    } while (length > 0 && arena_step(lexer->arena));
-    token->text = ";;";
-    return TOKEN_FIXED;
-}
-
 static void skip_blanks(Lexer *lexer, Token *token) {
     if (lexer->position == 0) {
         skip_preamble(lexer);
@@ -184,7 +150,7 @@ static void skip_blanks(Lexer *lexer, Token *token) {
         if (accept_text(lexer, "\n")) {
             token->starts_line = true;
             line_start = lexer->position;
-        } else if (!at_cell_marker(lexer) && accept_text(lexer, "(*")) {
+        } else if (!lexer_at_cell_mark(lexer) && accept_text(lexer, "(*")) {
             token->doc = lex_comment(lexer);
         } else {
             break;
@@ -275,8 +241,11 @@ static TokenKind lex_token(Lexer *lexer, Token *token) {
     Literal literal = {0};
     if (first < 0)
         return TOKEN_END;
-    if (first == '(' && at_cell_marker(lexer))
-        return lex_cell_marker(lexer, token);
+    if (lexer_at_cell_mark(lexer)) {
+        lexer_skip_cell_mark(lexer);
+        token->text = ";;";
+        return TOKEN_FIXED;
+    }
     if (lex_literal(lexer, &literal)) {
         literal.host_kind = literal.kind;
         token->literal = arena_copy(lexer->arena, &literal, sizeof literal);

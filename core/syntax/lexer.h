@@ -59,3 +59,6 @@ void lexer_fail_unclosed(Lexer *lexer, size_t start, size_t opener_length, const
 bool lex_literal(Lexer *lexer, Literal *literal);
 /* Passes a character or string inside a comment, where escapes are not checked. False if none starts here. */
 bool lex_skip_quoted(Lexer *lexer);
+/* Whether a line starts here with which Jupytext sets cells apart; and passing it. */
+bool lexer_at_cell_mark(const Lexer *lexer);
+void lexer_skip_cell_mark(Lexer *lexer);

@@ -8,6 +8,7 @@ engine_sources += files(
   'habits/layout.c',
   'habits/notebook.c',
   'habits/words.c',
+  'lex_jupytext.c',
   'lex_literal.c',
   'lexer.c',
   'mistakes.c',
