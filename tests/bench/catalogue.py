@@ -8,6 +8,7 @@ from pathlib import Path
 import long_kernels
 import measures
 import notebook_kernels
+import slider
 import residence
 import tables
 from sets.basic import workloads as basic
@@ -122,6 +123,7 @@ def cpu_groups(isarek):
         Row("start", notebook_kernels.start),
         Row("round_trip", notebook_kernels.round_trip),
         Row("memory_mib", notebook_kernels.memory),
+        Row("slider_frame", slider.frame),
     ]
     host = [Row(f"host_{p.stem}", partial(measures.host_program, program=p, isarek=isarek)) for p in HOST_PROGRAMS]
     races = [
