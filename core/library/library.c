@@ -2,16 +2,18 @@
 #include "core/library/library.h"
 
 /* The modules, and parts of modules, that have no builtins. */
-extern const char embedded_stdlib_ml[], embedded_arg_ml[], embedded_bool_ml[], embedded_complex_ml[],
-    embedded_either_ml[], embedded_filename_ml[], embedded_float32_ml[], embedded_float64_ml[], embedded_fun_ml[],
-    embedded_hashtbl_ml[], embedded_in_channel_ml[], embedded_lazy_ml[], embedded_list_ml[], embedded_option_ml[],
-    embedded_out_channel_ml[], embedded_queue_ml[], embedded_result_ml[], embedded_seq_ml[], embedded_stack_ml[];
+extern const char embedded_stdlib_ml[], embedded_arg_ml[], embedded_dynarray_ml[], embedded_format_engine_ml[],
+    embedded_format_ml[], embedded_format_printf_ml[], embedded_scanf_input_ml[], embedded_scanf_ml[],
+    embedded_uchar_ml[], embedded_unit_ml[], embedded_bool_ml[], embedded_complex_ml[], embedded_either_ml[],
+    embedded_filename_ml[], embedded_float32_ml[], embedded_float64_ml[], embedded_fun_ml[], embedded_hashtbl_ml[],
+    embedded_lazy_ml[], embedded_list_ml[], embedded_option_ml[], embedded_queue_ml[], embedded_result_ml[],
+    embedded_seq_ml[], embedded_stack_ml[];
 
 /* From stdlib/ */
 extern const LibraryModule operator_primitives, maths_primitives, integer_primitives, string_primitives,
     channel_primitives, array_module, array_in_kernels_module, buffer_module, bytes_module, char_module, float_module,
-    float32_module, float64_module, gc_module, int_module, int32_module, int64_module, printexc_module, printf_module,
-    random_module, string_module, sys_module, unix_module;
+    float32_module, float64_module, gc_module, in_channel_module, out_channel_module, int_module, int32_module,
+    int64_module, printexc_module, printf_module, random_module, string_module, sys_module, unix_module;
 /* From launch/ */
 extern const LibraryModule vector_module, views_module, device_module, execute_module, foreign_module, kernel_module;
 /* From watch/ */
@@ -42,6 +44,7 @@ static const LibraryModule *const modules[] = {
     &bytes_module,
     &char_module,
     &(const LibraryModule){"Complex", .source = embedded_complex_ml},
+    &(const LibraryModule){"Dynarray", .source = embedded_dynarray_ml},
     &(const LibraryModule){"Either", .source = embedded_either_ml},
     &(const LibraryModule){"Filename", .source = embedded_filename_ml},
     &float_module,
@@ -49,26 +52,33 @@ static const LibraryModule *const modules[] = {
     &(const LibraryModule){"Float32", .source = embedded_float32_ml},
     &float64_module,
     &(const LibraryModule){"Float64", .source = embedded_float64_ml},
+    &(const LibraryModule){"Format", .source = embedded_format_engine_ml},
+    &(const LibraryModule){"Format", .source = embedded_format_ml},
+    &(const LibraryModule){"Format", .source = embedded_format_printf_ml},
     &(const LibraryModule){"Fun", .source = embedded_fun_ml},
     &gc_module,
     &(const LibraryModule){"Hashtbl", .source = embedded_hashtbl_ml},
-    &(const LibraryModule){"In_channel", .source = embedded_in_channel_ml},
+    &in_channel_module,
     &int_module,
     &int32_module,
     &int64_module,
     &(const LibraryModule){"Lazy", .source = embedded_lazy_ml},
     &(const LibraryModule){"List", .source = embedded_list_ml},
     &(const LibraryModule){"Option", .source = embedded_option_ml},
-    &(const LibraryModule){"Out_channel", .source = embedded_out_channel_ml},
+    &out_channel_module,
     &printexc_module,
     &printf_module,
     &(const LibraryModule){"Queue", .source = embedded_queue_ml},
     &random_module,
     &(const LibraryModule){"Result", .source = embedded_result_ml},
+    &(const LibraryModule){"Scanf", .source = embedded_scanf_input_ml},
+    &(const LibraryModule){"Scanf", .source = embedded_scanf_ml},
     &(const LibraryModule){"Seq", .source = embedded_seq_ml},
     &(const LibraryModule){"Stack", .source = embedded_stack_ml},
     &string_module,
     &sys_module,
+    &(const LibraryModule){"Uchar", .source = embedded_uchar_ml},
+    &(const LibraryModule){"Unit", .source = embedded_unit_ml},
     &unix_module,
     &views_module,
     &vector_module,

@@ -37,12 +37,26 @@ static void add_answer(Vm *vm, const Answer *answer, Value result, Bundle *bundl
         as_foreign(value)->class->present(vm, as_foreign(value)->data, bundle);
 }
 
+/* Format holds text back until it knows where its lines break. A failure to write it is left to the next flush. */
+static void flush_formatters(Session *session) {
+    Value cell = vm_library_value(session->vm, "flush_formatters"), action = as_fields(cell)[0];
+    if (action == vm_none(session->vm))
+        return;
+    if (vm_call(session->vm, as_fields(action)[0], 1, &(Value){VALUE_UNIT}) == VALUE_RAISED) {
+        Diag ignored = {0};
+        vm_take_failure(session->vm, &ignored);
+        diag_clear(&ignored);
+    }
+}
+
 static void echo(Session *session, const Item *item, Value result, ShowMode mode) {
     size_t roots = vm_root_depth(session->vm);
     vm_root(session->vm, result);
     Arena scratch = {0};
     Bundle bundle = {0};
     AnswerList answers = checker_answers(session->checker, &scratch, item);
+    if (answers.count > 0 && !session->interrupt)
+        flush_formatters(session);
     for (size_t i = 0; i < answers.count && (i < ANSWERS_ALWAYS_SHOWN || !session->interrupt); i++)
         add_answer(session->vm, &answers.items[i], result, &bundle);
     if (answers.count > 0)
@@ -186,6 +200,9 @@ CellResult session_evaluate(Session *session, const Cell *cell, Diag *diag) {
     if (cell->is_file)
         search_set_program(&session->search, cell->name);
     CellResult result = evaluate_cell(session, cell, true, diag);
+    session->interrupt = 0;
+    if (cell->echo)
+        flush_formatters(session);
     runtime_finish(session->runtime);
     runtime_rest(session->runtime);
     if (was_timing && session->is_timing && result == CELL_DONE)
@@ -198,6 +215,8 @@ CellResult session_evaluate(Session *session, const Cell *cell, Diag *diag) {
 /* After a call that no cell has made. */
 static CellResult conclude_call(Session *session, Value value, Diag *diag) {
     CellResult result = value == VALUE_RAISED ? take_failure(session, NO_SPAN, diag) : CELL_DONE;
+    session->interrupt = 0;
+    flush_formatters(session);
     vm_rest(session->vm);
     runtime_finish(session->runtime);
     session->interrupt = 0;

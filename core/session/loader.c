@@ -4,6 +4,7 @@
  * rest of the module is still defined. */
 #include "core/kernel/code/vocabulary.h"
 #include "core/library/library.h"
+#include "core/library/stdlib/rest/rest.h"
 #include "core/session/state.h"
 #include "core/vm/compile/phrase.h"
 
@@ -99,6 +100,18 @@ static bool load(void *context, const char *name) {
     return true;
 }
 
+static void load_rest(void *context, const char *name) {
+    Session *session = context;
+    const char *source = library_rest_of(name);
+    if (!source)
+        return;
+    vm_shield(session->vm);
+    checker_begin_module(session->checker, name);
+    define_text(session, name, source);
+    checker_end_module(session->checker);
+    vm_unshield(session->vm);
+}
+
 static const char *name_at(void *context, size_t wanted) {
     (void)context;
     for (size_t index = 0; library_module_at(index); index++) {
@@ -110,7 +123,7 @@ static const char *name_at(void *context, size_t wanted) {
 }
 
 ModuleLoader loader_of(Session *session) {
-    return (ModuleLoader){session, load, name_at, vocabulary_has, has_module_file};
+    return (ModuleLoader){session, load, load_rest, name_at, vocabulary_has, has_module_file};
 }
 
 void loader_release(Session *session) {

@@ -35,21 +35,32 @@ static FormatKind conversion_kind(char size, char conversion) {
     static const struct {
         const char *conversions;
         FormatKind kind;
-    } kinds[] = {{"diuxXo", FORMAT_INT}, {"fFeEgGhH", FORMAT_FLOAT}, {"bB", FORMAT_BOOL},
-                 {"cC", FORMAT_CHAR},    {"sS", FORMAT_STRING},      {"a", FORMAT_PRINTER},
-                 {"t", FORMAT_ACTION},   {"!", FORMAT_FLUSH},        {"%@,", FORMAT_TEXT}};
+    } kinds[] = {{"diuxXonlNL", FORMAT_INT}, {"r", FORMAT_READER},   {"fFeEgGhH", FORMAT_FLOAT}, {"bB", FORMAT_BOOL},
+                 {"cC", FORMAT_CHAR},        {"sS[", FORMAT_STRING}, {"a", FORMAT_PRINTER},      {"t", FORMAT_ACTION},
+                 {"!", FORMAT_FLUSH},        {"%@,", FORMAT_TEXT}};
     FormatKind kind = FORMAT_INVALID;
     for (size_t i = 0; conversion && i < COUNT_OF(kinds); i++)
         if (strchr(kinds[i].conversions, conversion))
             kind = kinds[i].kind;
     if (!size)
         return kind;
-    return kind != FORMAT_INT ? FORMAT_INVALID : size == 'l' ? FORMAT_INT32 : FORMAT_INT64;
+    if (!conversion || !strchr("diuxXo", conversion) || size == 'n')
+        return FORMAT_INVALID;
+    return size == 'l' ? FORMAT_INT32 : FORMAT_INT64;
 }
 
-/* "%" {flag} [width] ["." precision] ["l" | "L"] conversion */
+/* What follows the [ of a set of characters, in which a ] may come first. False if it is never closed. */
+static bool skip_set(const char **cursor, const char *end) {
+    const char *second = *cursor + next_is_among(*cursor, end, "^") + 1;
+    const char *closer = second < end ? memchr(second, ']', (size_t)(end - second)) : NULL;
+    *cursor = closer ? closer + 1 : *cursor;
+    return closer != NULL;
+}
+
+/* "%" ["_"] {flag} [width] ["." precision] ["l" | "L"] conversion */
 static void read_conversion(const char **cursor, const char *end, FormatPiece *piece) {
-    for (++*cursor; next_is_among(*cursor, end, "-0+ #"); ++*cursor)
+    bool is_skipped = next_is_among(++*cursor, end, "_");
+    for (*cursor += is_skipped; next_is_among(*cursor, end, "-0+ #"); ++*cursor)
         add_flag(piece, **cursor);
     piece->width = read_size(cursor, end);
     if (next_is_among(*cursor, end, ".")) {
@@ -57,12 +68,20 @@ static void read_conversion(const char **cursor, const char *end, FormatPiece *p
         int precision = read_size(cursor, end);
         piece->precision = precision == FORMAT_ABSENT ? 0 : precision;
     }
-    char size = next_is_among(*cursor, end, "lL") ? *(*cursor)++ : 0;
+    /* Alone, %l, %n and %L are Scanf's counters. Before any letter they are sizes, so that C's %lf is refused. */
+    bool has_size = next_is_among(*cursor, end, "lLn") && *cursor + 1 < end && isalpha((unsigned char)(*cursor)[1]);
+    char size = has_size ? *(*cursor)++ : 0;
     piece->conversion = *cursor < end ? *(*cursor)++ : 0;
     piece->kind = conversion_kind(size, piece->conversion);
     bool is_cut_string = piece->kind == FORMAT_STRING && piece->precision != FORMAT_ABSENT;
-    if (is_cut_string || MAX(piece->width, piece->precision) > FORMAT_MAX_WIDTH)
+    bool is_open_set = piece->conversion == '[' && !skip_set(cursor, end);
+    if (is_cut_string || is_open_set || MAX(piece->width, piece->precision) > FORMAT_MAX_WIDTH)
         piece->kind = FORMAT_INVALID;
+    else if (is_skipped && piece->kind != FORMAT_INVALID)
+        piece->kind = strchr("at!%@,", piece->conversion) ? FORMAT_INVALID : FORMAT_SKIPPED;
+    /* In %0c the zero is a width, with which Scanf looks at a character and leaves it. */
+    if (piece->conversion == 'c' && piece->width == FORMAT_ABSENT && has_flag(piece, '0'))
+        piece->width = 0;
 }
 
 bool format_next(const char **cursor, const char *end, FormatPiece *piece) {

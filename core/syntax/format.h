@@ -1,4 +1,4 @@
-/* Printf's format strings, read alike by the type checker, the host and kernels. */
+/* The format strings of Printf, Format and Scanf, read alike by the type checker, the host and kernels. */
 #pragma once
 
 #include "core/base/buffer.h"
@@ -18,6 +18,8 @@ typedef enum FormatKind {
     FORMAT_STRING,
     FORMAT_PRINTER, /* %a */
     FORMAT_ACTION,  /* %t */
+    FORMAT_READER,  /* %r, which only Scanf has */
+    FORMAT_SKIPPED, /* %_d and its like, which Scanf reads and drops */
     FORMAT_INVALID,
 } FormatKind;
 

@@ -22,6 +22,8 @@ typedef struct ModuleLoader {
     void *context;
     /* Defines the module, between checker_begin_module and checker_end_module. False if the library has none. */
     bool (*load)(void *context, const char *name);
+    /* Likewise adds the seldom used rest of a module that has been loaded, if it has any. */
+    void (*load_rest)(void *context, const char *name);
     /* The name of each library module in turn, then NULL. */
     const char *(*name_at)(void *context, size_t index);
     /* Whether kernel code has the name built in, for the message when host code uses it. */

@@ -2,8 +2,9 @@
 #include "core/syntax/format.h"
 #include "core/types/infer.h"
 
-/* The arguments of format4. */
-enum { FORMAT_ARGUMENTS, FORMAT_CHANNEL, FORMAT_PRINTED, FORMAT_RESULT };
+/* The arguments of format6. The first is a function of the values, which ends in the last; and the fourth is a function
+ * of Scanf's readers, which ends in the fifth. */
+enum { FORMAT_ARGUMENTS, FORMAT_CHANNEL, FORMAT_PRINTED, FORMAT_READERS, FORMAT_RECEIVER, FORMAT_RESULT };
 
 static const Primitive literal_primitives[] = {
     [LITERAL_INT] = PRIMITIVE_INT,       [LITERAL_INT32] = PRIMITIVE_INT32,   [LITERAL_INT64] = PRIMITIVE_INT64,
@@ -32,9 +33,23 @@ static void add_conversion(Infer *infer, const FormatPiece *piece, const Type *f
     }
 }
 
+static void add_reader(Infer *infer, const FormatPiece *piece, const Type *format, TypeList *readers,
+                       TypeList *arguments) {
+    Type *value = type_variable(infer);
+    LIST_PUSH(infer->arena, readers, type_arrow(infer, (Label){0}, format->args.items[FORMAT_CHANNEL], value));
+    if (piece->kind == FORMAT_READER)
+        LIST_PUSH(infer->arena, arguments, value);
+}
+
+static Type *function_of(Infer *infer, const TypeList *parameters, Type *result, const Span *span) {
+    for (size_t i = parameters->count; i-- > 0;)
+        result = type_arrow(infer, (Label){0}, type_from(infer, parameters->items[i], span), result);
+    return result;
+}
+
 static Type *format_type(Infer *infer, const Literal *literal, const Span *span) {
     Type *format = type_instantiate(infer, type_primitive(infer, PRIMITIVE_FORMAT), span);
-    TypeList arguments = {0};
+    TypeList arguments = {0}, readers = {0};
     FormatPiece piece;
     for (const char *cursor = literal->text; format_next(&cursor, literal->text + literal->length, &piece);) {
         if (piece.kind == FORMAT_INVALID) {
@@ -43,15 +58,16 @@ static Type *format_type(Infer *infer, const Literal *literal, const Span *span)
             diag_hint(infer->diag, "the usual ones are %%d, %%ld, %%Ld, %%f, %%g, %%s, %%c and %%b; %%%% prints a %%");
             return NULL;
         }
-        if (piece.kind != FORMAT_TEXT && piece.kind != FORMAT_FLUSH)
+        if (piece.conversion == 'r')
+            add_reader(infer, &piece, format, &readers, &arguments);
+        else if (piece.kind != FORMAT_TEXT && piece.kind != FORMAT_FLUSH && piece.kind != FORMAT_SKIPPED)
             add_conversion(infer, &piece, format, &arguments);
     }
     if (infer->is_too_large)
         return format;
-    Type *type = format->args.items[FORMAT_RESULT];
-    for (size_t i = arguments.count; i-- > 0;)
-        type = type_arrow(infer, (Label){0}, type_from(infer, arguments.items[i], span), type);
-    format->args.items[FORMAT_ARGUMENTS] = type;
+    Type **parts = format->args.items;
+    parts[FORMAT_ARGUMENTS] = function_of(infer, &arguments, parts[FORMAT_RESULT], span);
+    parts[FORMAT_READERS] = function_of(infer, &readers, parts[FORMAT_RECEIVER], span);
     return format;
 }
 

@@ -27,8 +27,9 @@ typedef struct Module {
     Map slots;
     MemberList members; /* as they were defined, shadowed ones included */
     bool is_library;
-    bool is_unread; /* a library module that so far has only what is predefined in it */
-    unsigned visit; /* the last walk that came by */
+    bool is_unread;     /* a library module that so far has only what is predefined in it */
+    bool may_have_rest; /* a library module whose seldom used part has not been asked for */
+    unsigned visit;     /* the last walk that came by */
 } Module;
 
 typedef void MemberVisitor(void *context, Member member);

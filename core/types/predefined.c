@@ -25,7 +25,7 @@ static const char *const declarations[PRIMITIVE_COUNT] = {
     [PRIMITIVE_OPTION] = "type 'a option = None | Some of 'a",
     [PRIMITIVE_REF] = "type 'a ref = { mutable contents : 'a }",
     [PRIMITIVE_ARRAY] = "type 'a array",
-    [PRIMITIVE_FORMAT] = "type ('a, 'b, 'c, 'd) format4",
+    [PRIMITIVE_FORMAT] = "type ('a, 'b, 'c, 'd, 'e, 'f) format6",
     [PRIMITIVE_VECTOR] = "type 'a vector",
     [PRIMITIVE_KIND] = "type 'a kind",
     [PRIMITIVE_KERNEL] = "type kernel",
@@ -36,7 +36,8 @@ static const char *const declarations[PRIMITIVE_COUNT] = {
     [PRIMITIVE_CODE] = "type kernel_code",
 };
 
-static const char others[] = "type ('a, 'b, 'c) format = ('a, 'b, 'c, 'c) format4\n"
+static const char others[] = "type ('a, 'b, 'c, 'd) format4 = ('a, 'b, 'c, 'c, 'c, 'd) format6\n"
+                             "type ('a, 'b, 'c) format = ('a, 'b, 'c, 'c) format4\n"
                              "exception Out_of_memory\n"
                              "exception Sys_error of string\n"
                              "exception Failure of string\n"

@@ -22,7 +22,19 @@ Module *checker_library_module(Checker *checker, const char *name) {
     if (module)
         module->is_unread = false;
     checker->loader.load(checker->loader.context, name);
-    return map_get(&checker->library, name);
+    module = map_get(&checker->library, name);
+    if (module)
+        module->may_have_rest = true;
+    return module;
+}
+
+/* For a name that a module seems to lack, and for any use of a module as a whole. It accepts NULL. */
+static Module *with_rest(Checker *checker, Module *module) {
+    if (module && module->may_have_rest) {
+        module->may_have_rest = false;
+        checker->loader.load_rest(checker->loader.context, module->path);
+    }
+    return module;
 }
 
 Path path_of_text(Arena *arena, const char *text, size_t length) {
@@ -119,6 +131,8 @@ void *scope_member(Infer *infer, Module *module, Space space, const char *name) 
     if (module == checker->gateway || module == checker->stdlib)
         module = checker_library_module(checker, "Stdlib");
     void *meaning = visible_member(infer, module, space, name);
+    if (!meaning && module->may_have_rest)
+        meaning = visible_member(infer, with_rest(checker, module), space, name);
     if (!meaning && space == SPACE_MODULE && module == checker->stdlib)
         return outermost_module(checker, name);
     if (!meaning && space == SPACE_CONSTRUCTOR && lends_arguments(module)) {
@@ -160,10 +174,14 @@ Module *scope_find_module(Infer *infer, const NameList *names, size_t count) {
 }
 
 void *scope_find_path(Infer *infer, Space space, const Path *path) {
-    if (path->modules.count == 0)
-        return scope_find(infer, space, path->name);
-    Module *module = scope_find_module(infer, &path->modules, path->modules.count);
-    return module ? scope_member(infer, module, space, path->name) : NULL;
+    void *meaning = NULL;
+    if (path->modules.count == 0) {
+        meaning = scope_find(infer, space, path->name);
+    } else {
+        Module *module = scope_find_module(infer, &path->modules, path->modules.count);
+        meaning = module ? scope_member(infer, module, space, path->name) : NULL;
+    }
+    return space == SPACE_MODULE ? with_rest(infer->checker, meaning) : meaning;
 }
 
 static void warn_of_hidden_fallback(Infer *infer, const Path *path, Binder *fallback) {
@@ -216,7 +234,7 @@ void scope_each(Infer *infer, Module *module, Space space, MemberVisitor *visit,
     }
     if (!module || module == checker->gateway)
         module = checker_library_module(checker, "Stdlib");
-    module_each(module, space, visit_if_visible, &(Filter){infer, visit, context});
+    module_each(with_rest(checker, module), space, visit_if_visible, &(Filter){infer, visit, context});
     const char *name = NULL;
     if (module == checker->stdlib && space == SPACE_MODULE)
         for (size_t i = 0; (name = checker->loader.name_at(checker->loader.context, i)); i++)

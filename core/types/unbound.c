@@ -34,8 +34,7 @@ static const struct {
     {SPACE_MODULE, "Effect", "effects are not supported: use exceptions or callbacks"},
     {SPACE_MODULE, "Map", "functors are not supported, so there is no Map: use Hashtbl"},
     {SPACE_MODULE, "Set", "functors are not supported, so there is no Set: use Hashtbl or List.sort_uniq"},
-    {SPACE_MODULE, "Format", "Format is not supported: use Printf"},
-    {SPACE_MODULE, "Scanf", "Scanf is not supported: use read_line, String.split_on_char and int_of_string"},
+    {SPACE_MODULE, "Str", "Str is not supported: use Scanf.sscanf or String.split_on_char"},
     {SPACE_MODULE, "Domain", "domains are not supported: kernels and Parallel use every core"},
     {SPACE_MODULE, "Bigarray", "bigarrays are not supported: use Vector"},
 };

@@ -11,7 +11,7 @@ Vm *vm_create(struct Checker *checker, struct Runtime *runtime, Account *account
 /* Destroys every foreign object. */
 void vm_destroy(Vm *vm);
 
-/* The words of Sys.argv, which are borrowed and end in NULL. */
+/* The words of Sys.argv, which are borrowed and end in NULL. Only a program that is run has any. */
 void vm_set_arguments(Vm *vm, const char *const *words);
 const char *const *vm_arguments(const Vm *vm);
 

@@ -2,13 +2,14 @@
  *
  * Each part is mixed in as OCaml would represent it, so that Hashtbl.hash, and with it the order in which a table
  * is traversed, agree with OCaml's. */
+#include "core/vm/hash.h"
+
 #include "core/base/bulk.h"
-#include "core/vm/vm.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { MOST_LEAVES = 10, MOST_PARTS = 100, HASH_BITS = 30 };
+enum { USUAL_LEAVES = 10, USUAL_PARTS = 100, MOST_PARTS = 256, HASH_BITS = 30 };
 
 typedef struct Hasher {
     const Interrupt *interrupt;
@@ -16,7 +17,7 @@ typedef struct Hasher {
     uint32_t hash;
     int leaves;
     Value queue[MOST_PARTS];
-    size_t queued;
+    size_t queued, most_queued;
 } Hasher;
 
 static uint32_t rotate_left(uint32_t word, int bits) {
@@ -77,7 +78,7 @@ static uint32_t constructor_tag(const Constructor *constructor) {
 
 static void mix_block(Hasher *hasher, uint32_t tag, const Value *parts, size_t count) {
     mix(hasher, (uint32_t)count << 10 | tag);
-    for (size_t i = 0; i < count && hasher->queued < MOST_PARTS; i++)
+    for (size_t i = 0; i < count && hasher->queued < hasher->most_queued; i++)
         hasher->queue[hasher->queued++] = parts[i];
 }
 
@@ -101,15 +102,16 @@ static void mix_leaf(Hasher *hasher, Value value) {
     hasher->leaves++;
 }
 
-Value vm_hash(Vm *vm, Value value) {
+Value vm_hash_with(Vm *vm, Value value, int64_t most_leaves, int64_t most_parts, uint32_t seed) {
     Hasher hasher; /* not cleared, since the queue is large and mostly unused */
     hasher.interrupt = vm_interrupt(vm);
     hasher.was_stopped = false;
-    hasher.hash = 0;
+    hasher.hash = seed;
+    hasher.most_queued = most_parts < 0 ? MOST_PARTS : (size_t)MIN(most_parts, MOST_PARTS);
     hasher.leaves = 0;
     hasher.queue[0] = value;
     hasher.queued = 1;
-    for (size_t i = 0; i < hasher.queued && hasher.leaves < MOST_LEAVES; i++) {
+    for (size_t i = 0; i < hasher.queued && hasher.leaves < most_leaves; i++) {
         Value part = hasher.queue[i];
         if (value_is(part, OBJECT_DATA))
             mix_block(&hasher, constructor_tag(value_constructor(part)), as_fields(part), value_length(part));
@@ -119,4 +121,8 @@ Value vm_hash(Vm *vm, Value value) {
             mix_leaf(&hasher, part);
     }
     return hasher.was_stopped ? vm_interrupted(vm) : value_int(finish(hasher.hash) & ((1U << HASH_BITS) - 1));
+}
+
+Value vm_hash(Vm *vm, Value value) {
+    return vm_hash_with(vm, value, USUAL_LEAVES, USUAL_PARTS, 0);
 }

@@ -123,6 +123,5 @@ void vm_set_arguments(Vm *vm, const char *const *words) {
 }
 
 const char *const *vm_arguments(const Vm *vm) {
-    static const char *const name_alone[] = {"isarek", NULL};
-    return vm->arguments ? vm->arguments : name_alone;
+    return vm->arguments;
 }

@@ -10,6 +10,9 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
+
+extern const char embedded_in_channel_ml[], embedded_out_channel_ml[];
 
 /* Read or written between looks at the interrupt. A terminal takes a while over so much. */
 enum { PIECE_BYTES = 64 << 10 };
@@ -21,6 +24,7 @@ typedef struct Channel {
     Stream stream;  /* of stdout and stderr */
     Buffer line;    /* the last that stdin was given */
     size_t taken;   /* of that line */
+    bool is_unbuffered;
 } Channel;
 
 static void destroy_channel(void *data) {
@@ -138,6 +142,16 @@ static bool write_piece(const Channel *channel, const char *bytes, size_t length
     return !take_error(channel->sink);
 }
 
+static Value flush_channel(Vm *vm, const Value *args) {
+    const Channel *channel = as_channel(args[0]);
+    if (channel->sink) {
+        channel->sink->flush(channel->sink);
+        if (take_error(channel->sink))
+            return system_fail(vm, NULL);
+    }
+    return channel->file && fflush(channel->file) != 0 ? system_fail(vm, NULL) : VALUE_UNIT;
+}
+
 static Value write_bytes(Vm *vm, Value target, const char *bytes, size_t length) {
     const Channel *channel = as_channel(target);
     if (!channel->sink && !file_of(vm, target))
@@ -148,7 +162,7 @@ static Value write_bytes(Vm *vm, Value target, const char *bytes, size_t length)
         if (!write_piece(channel, bytes + done, MIN(length - done, PIECE_BYTES)))
             return system_fail(vm, NULL);
     }
-    return VALUE_UNIT;
+    return channel->is_unbuffered ? flush_channel(vm, &target) : VALUE_UNIT;
 }
 
 static Value output_string(Vm *vm, const Value *args) {
@@ -157,16 +171,6 @@ static Value output_string(Vm *vm, const Value *args) {
 
 static Value output_char(Vm *vm, const Value *args) {
     return write_bytes(vm, args[0], &(char){(char)as_char(args[1])}, 1);
-}
-
-static Value flush_channel(Vm *vm, const Value *args) {
-    const Channel *channel = as_channel(args[0]);
-    if (channel->sink) {
-        channel->sink->flush(channel->sink);
-        if (take_error(channel->sink))
-            return system_fail(vm, NULL);
-    }
-    return channel->file && fflush(channel->file) != 0 ? system_fail(vm, NULL) : VALUE_UNIT;
 }
 
 static Value flush_all(Vm *vm, const Value *args) {
@@ -262,6 +266,36 @@ static Value channel_length(Vm *vm, const Value *args) {
     return fstat(as_channel(args[0])->descriptor, &status) == 0 ? value_int(status.st_size) : system_fail(vm, NULL);
 }
 
+static Value is_terminal(Vm *vm, const Value *args) {
+    (void)vm;
+    const Channel *channel = as_channel(args[0]);
+    if (!channel->sink)
+        return value_bool(channel->file && isatty(channel->descriptor));
+    int output = channel->stream == STREAM_OUT ? STDOUT_FILENO : STDERR_FILENO;
+    return value_bool(isatty(channel->file ? STDIN_FILENO : output));
+}
+
+static Value set_buffered(Vm *vm, const Value *args) {
+    as_channel(args[0])->is_unbuffered = !as_bool(args[1]);
+    return as_bool(args[1]) ? VALUE_UNIT : flush_channel(vm, args);
+}
+
+static Value is_buffered(Vm *vm, const Value *args) {
+    (void)vm;
+    return value_bool(!as_channel(args[0])->is_unbuffered);
+}
+
+static const Builtin out_channel_builtins[] = {
+    {"Out_channel.isatty", "out_channel -> bool", "Whether it is a terminal.", .call = is_terminal},
+    {"Out_channel.set_buffered", "out_channel -> bool -> unit", "With false, every write is flushed.",
+     .call = set_buffered},
+    {"Out_channel.is_buffered", "out_channel -> bool", "Whether writes wait for a flush.", .call = is_buffered},
+};
+
+static const Builtin in_channel_builtins[] = {
+    {"In_channel.isatty", "in_channel -> bool", "Whether it is a terminal.", .call = is_terminal},
+};
+
 static const Builtin builtins[] = {
     {"stdin", "in_channel", "The standard input; in a notebook, reading it asks for a line.", .call = make_stdin},
     {"stdout", "out_channel", "The standard output.", .call = make_stdout},
@@ -288,6 +322,11 @@ static const Builtin builtins[] = {
     {"seek_in", "in_channel -> int -> unit", "Goes to an offset.", .call = channel_seek},
     {"seek_out", "out_channel -> int -> unit", "Goes to an offset.", .call = channel_seek},
     {"in_channel_length", "in_channel -> int", "The file's size in bytes.", .call = channel_length},
+    {"out_channel_length", "out_channel -> int", "The file's size in bytes, without what waits to be written.",
+     .call = channel_length},
 };
 
 const LibraryModule channel_primitives = {"Stdlib", TYPES, LIBRARY_BUILTINS(builtins)};
+const LibraryModule in_channel_module = {"In_channel", LIBRARY_BUILTINS(in_channel_builtins), embedded_in_channel_ml};
+const LibraryModule out_channel_module = {"Out_channel", LIBRARY_BUILTINS(out_channel_builtins),
+                                          embedded_out_channel_ml};

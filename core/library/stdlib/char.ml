@@ -16,3 +16,9 @@ let compare a b = code a - code b
 
 (** Whether the two are equal. *)
 let equal (a : char) b = a = b
+
+(** As Hashtbl.hash. *)
+let hash (x : t) = hash_value x
+
+(** As Hashtbl.seeded_hash. *)
+let seeded_hash seed (x : t) = hash_with 10 100 seed x

@@ -25,3 +25,27 @@ let map ~left ~right = function Left x -> Left (left x) | Right x -> Right (righ
 
 (** Applies the function for its side. *)
 let fold ~left ~right = function Left x -> left x | Right x -> right x
+
+(** Applies a function to a Left. *)
+let map_left f = function Left x -> Left (f x) | Right y -> Right y
+
+(** Applies a function to a Right. *)
+let map_right f = function Left x -> Left x | Right y -> Right (f y)
+
+(** Calls the function for its side. *)
+let iter ~left ~right either : unit = fold ~left ~right either
+
+(** Whether it passes the test for its side. *)
+let for_all ~left ~right either : bool = fold ~left ~right either
+
+(** Every Left comes before every Right; on one side, its function decides. *)
+let compare ~left ~right (a : ('a, 'b) t) (b : ('a, 'b) t) =
+  match (a, b) with
+  | Left x, Left y -> left x y
+  | Right x, Right y -> right x y
+  | Left _, Right _ -> -1
+  | Right _, Left _ -> 1
+
+(** Whether the two are on one side, and equal by its function. *)
+let equal ~left ~right (a : ('a, 'b) t) (b : ('a, 'b) t) =
+  match (a, b) with Left x, Left y -> left x y | Right x, Right y -> right x y | _ -> false

@@ -59,12 +59,3 @@ let remove_extension path = chop_suffix path (extension path)
 
 (** Without its extension, or raises Invalid_argument. *)
 let chop_extension path = if extension path = "" then invalid_arg "Filename.chop_extension" else remove_extension path
-
-(** The folder for temporary files. *)
-let get_temp_dir_name () = match Sys.getenv_opt "TMPDIR" with Some folder -> folder | None -> "/tmp"
-
-(** temp_file prefix suffix creates an empty file with a new name, and gives that name. *)
-let temp_file ?(temp_dir = get_temp_dir_name ()) prefix suffix =
-  let name = concat temp_dir (Printf.sprintf "%s%012x%s" prefix (Random.entropy () land 0xFFFF_FFFF_FFFF) suffix) in
-  close_out (open_out_gen [ Open_wronly; Open_creat; Open_excl ] 0o600 name);
-  name

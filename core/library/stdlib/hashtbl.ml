@@ -8,6 +8,15 @@ type ('a, 'b) t = { mutable size : int; mutable buckets : ('a, 'b) entry list ar
 (** A hash of a value's first few parts. Equal values hash alike. *)
 let hash = hash_value
 
+(** A hash that also depends on a seed. *)
+let seeded_hash seed x = hash_with 10 100 seed x
+
+(** hash_param leaves parts x hashes so many numbers and strings, among so many parts; hash has 10 and 100. *)
+let hash_param leaves parts x = hash_with leaves parts 0 x
+
+(** As hash_param, with a seed after the two limits. *)
+let seeded_hash_param = hash_with
+
 (** An empty table. It grows as needed, so the size is only a hint. *)
 let create ?random:(_ : bool option) size =
   let rec round_up capacity = if capacity >= min size 0x100_0000 then capacity else round_up (2 * capacity) in

@@ -50,3 +50,14 @@ let max (a : t) b = if a >= b then a else b
 
 (** Reads an integer, if the text is one. *)
 let of_string_opt text = try Some (of_string text) with Failure _ -> None
+
+(** As Hashtbl.hash. *)
+let hash (x : t) = hash_value x
+
+(** As Hashtbl.seeded_hash. *)
+let seeded_hash seed (x : t) = hash_with 10 100 seed x
+
+(** The int that it is when read as unsigned, if that fits. *)
+let unsigned_to_int n =
+  let low = to_int n and half = to_int (shift_right_logical n 1) in
+  if half < 0 || half > Stdlib.max_int / 2 then None else Some ((2 * half) + (low land 1))

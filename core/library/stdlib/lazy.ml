@@ -27,3 +27,9 @@ let is_val suspended = match suspended.known with Some _ -> true | None -> false
 
 (** Applies a function to the value, once that result is needed. *)
 let map f suspended = from_fun (fun () -> f (force suspended))
+
+(** As map, but at once if the value has been computed. *)
+let map_val f suspended = if is_val suspended then from_val (f (force suspended)) else map f suspended
+
+(** The same as force. *)
+let force_val = force

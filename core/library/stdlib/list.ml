@@ -308,3 +308,11 @@ let rec to_seq list : 'a Seq.t = fun () -> match list with [] -> Seq.Nil | x :: 
 
 (** The elements of a finite sequence. *)
 let of_seq = Seq.to_list
+
+(** As remove_assoc, comparing keys with ==. *)
+let remove_assq wanted pairs =
+  let rec search before = function
+    | [] -> pairs
+    | ((key, _) as pair) :: rest -> if key == wanted then rev_append before rest else search (pair :: before) rest
+  in
+  search [] pairs

@@ -2,6 +2,7 @@
  *
  * The bytecode compiler turns most direct calls into instructions; these serve where an operator is a value. */
 #include "core/library/library.h"
+#include "core/vm/hash.h"
 
 /* Works on the bits, so that overflow wraps. */
 #define INT_OPERATOR(function, result)                                                                                 \
@@ -57,6 +58,10 @@ static Value hash(Vm *vm, const Value *args) {
     return vm_hash(vm, args[0]);
 }
 
+static Value hash_with(Vm *vm, const Value *args) {
+    return vm_hash_with(vm, args[3], as_int(args[0]), as_int(args[1]), (uint32_t)as_int(args[2]));
+}
+
 static Value raise_exception(Vm *vm, const Value *args) {
     return vm_raise(vm, args[0]);
 }
@@ -109,6 +114,8 @@ static const Builtin builtins[] = {
     {"raise", "exn -> 'a", "Raises an exception.", .call = raise_exception},
     {"exit", "int -> 'a", "Calls what at_exit was given, and ends the program with this status.", .call = leave},
     {"hash_value", "'a -> int", "A hash of the first few parts.", .call = hash, .is_private = true},
+    {"hash_with", "int -> int -> int -> 'a -> int", "As Hashtbl.seeded_hash_param.", .call = hash_with,
+     .is_private = true},
     {"cast", "'a -> 'b", "The same value under another type.", .call = cast, .is_private = true},
     {"list_extend", "'a list -> 'a -> 'a list", "Puts a new cell behind the last one, and gives it.",
      .call = list_extend, .is_private = true},

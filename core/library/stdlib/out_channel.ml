@@ -2,6 +2,10 @@
 
 type t = out_channel
 
+type nonrec open_flag = open_flag =
+  | Open_rdonly | Open_wronly | Open_append | Open_creat | Open_trunc
+  | Open_excl | Open_binary | Open_text | Open_nonblock
+
 (** The standard output. *)
 let stdout = stdout
 
@@ -44,3 +48,33 @@ let output_byte = output_byte
 
 (** Writes what is waiting. *)
 let flush = flush
+
+(** The same as open_out_gen. *)
+let open_gen = open_out_gen
+
+(** Closes a file, ignoring any error. *)
+let close_noerr = close_out_noerr
+
+(** Goes to an offset. *)
+let seek channel offset = seek_out channel (Int64.to_int offset)
+
+(** The offset of the next byte. *)
+let pos channel = Int64.of_int (pos_out channel)
+
+(** Does nothing: text and binary files are the same here. *)
+let set_binary_mode = set_binary_mode_out
+
+(** Always true. *)
+let is_binary_mode (_ : t) = true
+
+(** output channel b start count writes some bytes. *)
+let output = output
+
+(** output_substring channel s start count writes a part of a string. *)
+let output_substring = output_substring
+
+(** Writes what is waiting in every channel. *)
+let flush_all = flush_all
+
+(** The file's size in bytes. *)
+let length channel = Int64.of_int (out_channel_length channel)

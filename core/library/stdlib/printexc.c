@@ -5,6 +5,8 @@
 
 #include <inttypes.h>
 
+extern const char embedded_printexc_ml[];
+
 static const struct {
     const char *exception, *text;
     int marked_columns; /* not 0 if it carries a file, a line and a column */
@@ -44,9 +46,13 @@ static void put_argument(Vm *vm, Buffer *out, Value value) {
         buffer_putc(out, '_');
 }
 
+static void put_name(Buffer *out, const Constructor *constructor) {
+    buffer_printf(out, "%s%s%s", constructor->module, *constructor->module ? "." : "", constructor->name);
+}
+
 static void put_constructor(Vm *vm, Buffer *out, Value exception) {
     const Constructor *constructor = value_constructor(exception);
-    buffer_printf(out, "%s%s%s", constructor->module, *constructor->module ? "." : "", constructor->name);
+    put_name(out, constructor);
     for (size_t i = 0; i < constructor->args.count; i++) {
         buffer_puts(out, i == 0 ? "(" : ", ");
         put_argument(vm, out, as_fields(exception)[i]);
@@ -63,9 +69,18 @@ static Value exception_to_string(Vm *vm, const Value *args) {
     return result;
 }
 
+static Value constructor_name(Vm *vm, const Value *args) {
+    Buffer text = {0};
+    put_name(&text, value_constructor(args[0]));
+    Value result = vm_string(vm, text.data, text.length);
+    buffer_release(&text);
+    return result;
+}
+
 static const Builtin builtins[] = {
-    {"Printexc.to_string", "exn -> string", "The exception's name and its simple arguments.",
+    {"Printexc.exn_slot_name", "exn -> string", "The name of its constructor.", .call = constructor_name},
+    {"Printexc.to_string_default", "exn -> string", "The exception's name and its simple arguments.",
      .call = exception_to_string},
 };
 
-const LibraryModule printexc_module = {"Printexc", LIBRARY_BUILTINS(builtins)};
+const LibraryModule printexc_module = {"Printexc", LIBRARY_BUILTINS(builtins), embedded_printexc_ml};

@@ -18,15 +18,34 @@ typedef struct Printer {
     Buffer text;
 } Printer;
 
+static int arity_of(const FormatPiece *piece) {
+    if (piece->kind == FORMAT_TEXT || piece->kind == FORMAT_FLUSH || piece->kind == FORMAT_SKIPPED)
+        return 0;
+    return 1 + (piece->kind == FORMAT_PRINTER) + (piece->width == FORMAT_STAR) + (piece->precision == FORMAT_STAR);
+}
+
 static Value count_arguments(Vm *vm, const Value *args) {
     (void)vm;
     const char *cursor = as_string(args[0]), *end = cursor + value_length(args[0]);
     int64_t count = 0;
     for (FormatPiece piece; format_next(&cursor, end, &piece);)
-        if (piece.kind != FORMAT_TEXT && piece.kind != FORMAT_FLUSH)
-            count +=
-                1 + (piece.kind == FORMAT_PRINTER) + (piece.width == FORMAT_STAR) + (piece.precision == FORMAT_STAR);
+        count += arity_of(&piece);
     return value_int(count);
+}
+
+static Value list_pieces(Vm *vm, const Value *args) {
+    const char *cursor = as_string(args[0]), *end = cursor + value_length(args[0]);
+    Value anchor = vm_root(vm, vm_cons(vm, VALUE_UNIT, vm_nil(vm))), last = anchor;
+    for (FormatPiece piece; format_next(&cursor, end, &piece);) {
+        Value fields[] = {vm_string(vm, piece.text, piece.length), value_char((uint8_t)piece.conversion),
+                          value_int(piece.kind == FORMAT_INVALID ? -1 : arity_of(&piece)), value_int(piece.width),
+                          value_int(piece.precision)};
+        if (fields[0] == VALUE_RAISED)
+            return VALUE_RAISED;
+        Value cell = vm_cons(vm, vm_tuple(vm, COUNT_OF(fields), fields), vm_nil(vm));
+        last = as_fields(last)[1] = cell;
+    }
+    return list_tail(anchor);
 }
 
 static Value take_argument(Printer *printer) {
@@ -119,6 +138,8 @@ static bool print_piece(Printer *printer, FormatPiece *piece) {
     }
     if (piece->kind == FORMAT_FLUSH)
         return drain(printer, true);
+    if (piece->kind == FORMAT_READER || piece->kind == FORMAT_SKIPPED || piece->conversion == '[')
+        return refuse(printer->vm, "Printf: %.*s is a conversion for Scanf", (int)piece->length, piece->text);
     if (!take_stars(printer, piece))
         return false;
     if (piece->kind == FORMAT_PRINTER || piece->kind == FORMAT_ACTION)
@@ -146,8 +167,13 @@ static Value render(Vm *vm, const Value *args) {
 }
 
 static const Builtin builtins[] = {
-    {"Printf.count_arguments", "('a, 'b, 'c, 'd) format4 -> int", "How many a format takes.", .call = count_arguments,
-     .is_private = true},
+    {"Printf.count_arguments", "('a, 'b, 'c, 'd, 'e, 'f) format6 -> int", "How many a format takes.",
+     .call = count_arguments, .is_private = true},
+    {"Printf.pieces", "('a, 'b, 'c, 'd, 'e, 'f) format6 -> (string * char * int * int * int) list",
+     "Each piece's text; its conversion, or NUL for literal text; its count of arguments, or -1 if it is invalid; and "
+     "its "
+     "width and precision, each -1 if absent and -2 if a star.",
+     .call = list_pieces, .is_private = true},
     {"Printf.render", "('a, 'b, 'c, 'd) format4 -> 'e list -> 'b -> ('b -> string -> bool -> unit) -> string",
      "Prints the arguments, and gives the text that has not been written yet.", .call = render, .is_private = true},
 };

@@ -66,8 +66,14 @@ let transfer source target = iter (fun x -> add x target) source; clear source
 (** The elements as a sequence, the oldest first. *)
 let to_seq queue = List.to_seq (elements queue)
 
+(** Adds the elements of a finite sequence. *)
+let add_seq queue sequence = Seq.iter (fun x -> add x queue) sequence
+
 (** A queue of the elements of a sequence. *)
 let of_seq sequence =
   let queue = create () in
-  Seq.iter (fun x -> add x queue) sequence;
+  add_seq queue sequence;
   queue
+
+(** Removes the first element, or raises Empty. *)
+let drop queue = ignore (take queue)

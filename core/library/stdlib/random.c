@@ -57,12 +57,17 @@ static bool digest_seed(Vm *vm, Value seed, char last, uint64_t digest[2]) {
     return count == value_length(seed);
 }
 
-static Value seeded_generator(Vm *vm, const Value *args) {
-    uint64_t first[2], second[2];
-    if (!digest_seed(vm, args[0], 1, first) || !digest_seed(vm, args[0], 2, second))
-        return vm_interrupted(vm);
-    Generator generator = {first[0] | 1, first[1], {second[0] ? second[0] : 1, second[1] ? second[1] : 2}};
+/* The increment must be odd, and the xor part must not be all zeros. */
+static Value make_generator(Vm *vm, const uint64_t words[4]) {
+    Generator generator = {words[0] | 1, words[1], {words[2] ? words[2] : 1, words[3] ? words[3] : 2}};
     return vm_string(vm, (const char *)&generator, sizeof generator);
+}
+
+static Value seeded_generator(Vm *vm, const Value *args) {
+    uint64_t words[4];
+    if (!digest_seed(vm, args[0], 1, words) || !digest_seed(vm, args[0], 2, words + 2))
+        return vm_interrupted(vm);
+    return make_generator(vm, words);
 }
 
 static uint64_t rotate_left(uint64_t word, int bits) {
@@ -80,6 +85,13 @@ static uint64_t advance(Value state) {
     for (int round = 0; round < 2; round++)
         mixed = (mixed ^ mixed >> 32) * 0xdaba0b6eb09322e3;
     return mixed ^ mixed >> 32;
+}
+
+static Value split_generator(Vm *vm, const Value *args) {
+    uint64_t words[4];
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        words[i] = advance(args[0]);
+    return make_generator(vm, words);
 }
 
 static Value draw_bits(Vm *vm, const Value *args) {
@@ -113,6 +125,7 @@ static Value entropy(Vm *vm, const Value *args) {
 
 static const Builtin builtins[] = {
     {"Random.seeded", "int array -> string", "A generator.", .call = seeded_generator, .is_private = true},
+    {"Random.split_generator", "string -> string", "Another generator.", .call = split_generator, .is_private = true},
     {"Random.draw_bits", "string -> int64", "The next 64 bits.", .call = draw_bits, .is_private = true},
     {"Random.draw_fraction", "string -> float", "Between 0 and 1.", .call = draw_fraction, .is_private = true},
     {"Random.draw_below", "string -> int -> int -> 'a -> 'a",

@@ -48,6 +48,38 @@ module State = struct
   (** As Random.int64. *)
   let int64 state bound = if bound <= 0L then invalid_arg "Random.int64" else draw_below state.generator 63 1 bound
 
+  (* [below] draws under a bound, and [any] from the whole type, for a span that no positive bound can give. *)
+  let in_range ~below ~any min max =
+    let span = Int64.succ (Int64.sub max min) in
+    let rec until_inside () = match any () with n when min <= n && n <= max -> n | _ -> until_inside () in
+    match below span with Some n -> Int64.add min n | None -> until_inside ()
+  [@@private]
+
+  (** As Random.int32_in_range. *)
+  let int32_in_range state ~min ~max =
+    if min > max then invalid_arg "Random.int32_in_range";
+    let below span = if span > 0x7FFF_FFFFL then None else Some (Int64.of_int32 (int32 state (Int64.to_int32 span))) in
+    let any () = Int64.of_int32 (bits32 state) in
+    Int64.to_int32 (in_range ~below ~any (Int64.of_int32 min) (Int64.of_int32 max))
+
+  (** As Random.int64_in_range. *)
+  let int64_in_range state ~min ~max =
+    if min > max then invalid_arg "Random.int64_in_range";
+    let below span = if span <= 0L then None else Some (int64 state span) in
+    in_range ~below ~any:(fun () -> bits64 state) min max
+
+  (** A new generator, seeded by four draws from this one. *)
+  let split state = { generator = split_generator state.generator }
+
+  (** Its state, as of_binary_string reads it. *)
+  let to_binary_string state = "lxm1:" ^ state.generator
+
+  (** The generator that to_binary_string saved, or raises Failure. *)
+  let of_binary_string text =
+    let generator = try substring text 5 32 with Invalid_argument _ -> "" in
+    if generator <> "" && text = to_binary_string { generator } then { generator }
+    else failwith "Random.State.of_binary_string: the text is no saved state"
+
   (** As Random.float. *)
   let float state bound = draw_fraction state.generator *. bound
 
@@ -101,3 +133,12 @@ let float bound = State.float current bound
 
 (** True or false, each as likely. *)
 let bool () = State.bool current
+
+(** From min to max, both included. *)
+let int32_in_range ~min ~max = State.int32_in_range current ~min ~max
+
+(** From min to max, both included. *)
+let int64_in_range ~min ~max = State.int64_in_range current ~min ~max
+
+(** A new generator, seeded by four draws from the shared one. *)
+let split () = State.split current

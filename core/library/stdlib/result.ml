@@ -49,3 +49,14 @@ let to_option = function Ok x -> Some x | Error _ -> None
 
 (** A list of the value, or an empty one. *)
 let to_list = function Ok x -> [ x ] | Error _ -> []
+
+(** Every Ok comes before every Error; within a case, its function decides. *)
+let compare ~ok ~error (a : ('a, 'e) result) (b : ('a, 'e) result) =
+  match (a, b) with Ok x, Ok y -> ok x y | Error x, Error y -> error x y | Ok _, Error _ -> -1 | Error _, Ok _ -> 1
+
+(** Whether the two are the same case, and equal by its function. *)
+let equal ~ok ~error (a : ('a, 'e) result) (b : ('a, 'e) result) =
+  match (a, b) with Ok x, Ok y -> ok x y | Error x, Error y -> error x y | _ -> false
+
+(** The value of an Ok as a sequence of one; else an empty one. *)
+let to_seq = function Ok x -> Seq.return x | Error _ -> Seq.empty

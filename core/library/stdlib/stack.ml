@@ -47,8 +47,11 @@ let fold f total stack = List.fold_left f total stack.elements
 (** The elements as a sequence, from the top. *)
 let to_seq stack = List.to_seq stack.elements
 
+(** Pushes the elements of a finite sequence. *)
+let add_seq stack sequence = Seq.iter (fun x -> push x stack) sequence
+
 (** A stack of the elements of a sequence, the last on top. *)
 let of_seq sequence =
   let stack = create () in
-  Seq.iter (fun x -> push x stack) sequence;
+  add_seq stack sequence;
   stack

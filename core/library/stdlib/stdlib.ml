@@ -155,13 +155,14 @@ let int_of_string_opt text = try Some (int_of_string text) with Failure _ -> Non
 let float_of_string_opt text = try Some (float_of_string text) with Failure _ -> None
 
 (** Types a string literal as a format. *)
-let format_of_string (format : ('a, 'b, 'c, 'd) format4) = format
+let format_of_string (format : ('a, 'b, 'c, 'd, 'e, 'f) format6) = format
 
 (** The text of a format. *)
-let string_of_format (format : ('a, 'b, 'c, 'd) format4) : string = cast format
+let string_of_format (format : ('a, 'b, 'c, 'd, 'e, 'f) format6) : string = cast format
 
 (** Joins two formats. *)
-let ( ^^ ) (first : ('a, 'b, 'c, 'd) format4) (second : ('d, 'b, 'c, 'e) format4) : ('a, 'b, 'c, 'e) format4 =
+let ( ^^ ) (first : ('a, 'b, 'c, 'd, 'e, 'f) format6) (second : ('f, 'b, 'c, 'e, 'g, 'h) format6) :
+    ('a, 'b, 'c, 'd, 'g, 'h) format6 =
   cast (cast first ^ cast second)
 
 (* Input and output *)
@@ -189,6 +190,9 @@ let print_endline text = print_string text; print_newline ()
 
 (** Prints a string on the standard error. *)
 let prerr_string text = output_string stderr text
+
+(** Prints bytes on the standard error. *)
+let prerr_bytes bytes = output_bytes stderr bytes
 
 (** Prints a character on the standard error. *)
 let prerr_char c = output_char stderr c
@@ -258,6 +262,23 @@ let really_input_string channel count : string =
   let bytes = make_bytes count ' ' in
   really_input channel bytes 0 count;
   cast bytes
+
+(** Writes the low four bytes of an int, high byte first. *)
+let output_binary_int channel (n : int) = for i = 3 downto 0 do output_char channel (byte_of_integer n i) done
+
+(** Reads what output_binary_int writes, with its sign. *)
+let input_binary_int channel =
+  let rec read count n = if count = 0 then (n lsl 31) asr 31 else read (count - 1) ((n lsl 8) lor input_byte channel) in
+  read 4 0
+
+(** Does nothing: text and binary files are the same here. *)
+let set_binary_mode_in (_ : in_channel) (_ : bool) = ()
+
+(** Does nothing: text and binary files are the same here. *)
+let set_binary_mode_out (_ : out_channel) (_ : bool) = ()
+
+(* Format sets it, and the session calls it. *)
+let flush_formatters : (unit -> unit) option ref = ref None [@@private]
 
 (* The end of a program *)
 

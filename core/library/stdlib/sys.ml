@@ -23,3 +23,31 @@ let getenv_opt name = try Some (getenv name) with Not_found -> None
 
 (** Its argument. *)
 let opaque_identity x = x
+
+exception Break
+
+type backend_type = Native | Bytecode | Other of string
+
+(** Always Bytecode. *)
+let backend_type = Bytecode
+
+(** True in the REPL and in a notebook, and false in a program that is run. *)
+let interactive = ref (not is_program)
+
+(** Always true. *)
+let unix = true
+
+(** Always false. *)
+let win32 = false
+
+(** Always false. *)
+let cygwin = false
+
+(** Always false. *)
+let big_endian = false
+
+(** The same as max_array_length. *)
+let max_floatarray_length = max_array_length
+
+(** The version of OCaml that isarek follows. *)
+let ocaml_version = "5.3.0"

@@ -42,6 +42,12 @@ static Value is_directory(Vm *vm, const Value *args) {
                                                     : system_fail(vm, as_string(args[0]));
 }
 
+static Value is_regular_file(Vm *vm, const Value *args) {
+    struct stat status;
+    return stat(system_path(args[0]), &status) == 0 ? value_bool(S_ISREG(status.st_mode))
+                                                    : system_fail(vm, as_string(args[0]));
+}
+
 static Value remove_file(Vm *vm, const Value *args) {
     return unit_or_failure(vm, unlink(system_path(args[0])), args[0]);
 }
@@ -92,7 +98,8 @@ static Value read_directory(Vm *vm, const Value *args) {
 
 static Value command_line(Vm *vm, const Value *args) {
     (void)args;
-    const char *const *words = vm_arguments(vm);
+    static const char *const name_alone[] = {"isarek", NULL};
+    const char *const *words = vm_arguments(vm) ? vm_arguments(vm) : name_alone;
     size_t count = 0;
     while (words[count])
         count++;
@@ -104,6 +111,11 @@ static Value command_line(Vm *vm, const Value *args) {
         as_items(array)[i] = word;
     }
     return array;
+}
+
+static Value is_program(Vm *vm, const Value *args) {
+    (void)args;
+    return value_bool(vm_arguments(vm) != NULL);
 }
 
 static Value get_environment(Vm *vm, const Value *args) {
@@ -144,6 +156,9 @@ static const Builtin sys_builtins[] = {
     {"Sys.argv", "string array", "The file that is run, and then the words that it was given.", .call = command_line},
     {"Sys.file_exists", "string -> bool", "Whether a file or folder has this name.", .call = file_exists},
     {"Sys.is_directory", "string -> bool", "Whether an existing name is a folder's.", .call = is_directory},
+    {"Sys.is_regular_file", "string -> bool", "Whether an existing name is a plain file's.", .call = is_regular_file},
+    {"Sys.is_program", "bool", "Whether a program is being run.", .call = is_program, .is_private = true},
+    {"Sys.command", "string -> int", "Runs a line in the shell, and gives its exit status.", .call = system_command},
     {"Sys.remove", "string -> unit", "Deletes a file.", .call = remove_file},
     {"Sys.rename", "string -> string -> unit", "Moves a file, replacing any of the new name.", .call = rename_file},
     {"Sys.mkdir", "string -> int -> unit", "Makes a folder, with permissions such as 0o755.", .call = make_directory},
@@ -162,6 +177,8 @@ static const Builtin unix_builtins[] = {
 
 static const Builtin gc_builtins[] = {
     {"Gc.full_major", "unit -> unit", "Frees every value and vector that can no longer be reached.", .call = collect},
+    {"Gc.major", "unit -> unit", "The same as Gc.full_major.", .call = collect},
+    {"Gc.minor", "unit -> unit", "The same as Gc.full_major.", .call = collect},
     {"Gc.compact", "unit -> unit", "The same as Gc.full_major.", .call = collect},
 };
 

@@ -7,3 +7,5 @@
 const char *system_path(Value string);
 /* Raises Sys_error with errno's text, after the path unless that is NULL. */
 Value system_fail(Vm *vm, const char *path);
+/* The builtin Sys.command. */
+Value system_command(Vm *vm, const Value *args);
