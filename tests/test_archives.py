@@ -12,7 +12,8 @@ TYPES = """
 type point = { x : float32; y' : float64 } [@@sarek.type]
 type state = Well | Sick [@@sarek.type]
 type mark = Bare | Spot of point | Pair of int * bool [@@sarek.type]
-type thing = { at : point; alive : bool; span : int32 * int64; wave : complex32; state : state; mark : mark } [@@sarek.type]
+type thing = { at : point; alive : bool; span : int32 * int64; wave : complex32; state : state; mark : mark }
+  [@@sarek.type]
 type star = { mass : float32; unit_price : int; at : point } [@@sarek.type];;
 """
 POINT = [("x", "f4"), ("y'", "f8")]
@@ -22,7 +23,7 @@ THING = [("at", POINT), ("alive", "?"), ("span", "i4,i8"), ("wave", "c8"), ("sta
 
 def messages(isarek, calls):
     """What each call raises."""
-    attempt = "try ignore ({}); print_endline \"nothing\" with Failure m | Invalid_argument m -> print_endline m"
+    attempt = 'try ignore ({}); print_endline "nothing" with Failure m | Invalid_argument m -> print_endline m'
     return isarek.output(TYPES + ";".join(f"({attempt.format(call)})" for call in calls)).splitlines()
 
 
@@ -45,7 +46,8 @@ def test_a_record_takes_the_fields_that_it_names(isarek):
     dtype = [("shape", "U5"), ("at", "f8", 2), ("Unit Price", "u1"), ("é€", "M8[s]"), (("a title", "MASS"), ">f8")]
     with pytest.warns(UserWarning, match="format 3.0"):
         np.save(isarek.folder / "a.npy", np.array([("round", (1, 2), 200, 5, 0.5)] * 2, dtype))
-    code = """let s = (Npy.load star_custom "a.npy").(1) in Printf.printf "%g %d %g %g" s.mass s.unit_price s.at.x s.at.y'"""
+    code = """let s = (Npy.load star_custom "a.npy").(1) in
+        Printf.printf "%g %d %g %g" s.mass s.unit_price s.at.x s.at.y'"""
     assert isarek.output(TYPES + code) == "0.5 200 1 2"
 
 
@@ -56,7 +58,10 @@ def test_records_that_do_not_fit_are_explained(isarek):
         "the field x of element 0 is 1e+100": (np.array([(1e100, 0)], [("x", "f8"), ("y'", "f4")]), "point"),
         "is not a structured array": (np.zeros((3, 2)), "point"),
         "is 2, which does not fit state": (np.array([0, 2]), "state"),
-        "the field Pair.f1 of element 0 is 2": (np.array([(2, (0, 0), (1, 2))], [*MARK[:2], ("Pair", "i4,i4")]), "mark"),
+        "the field Pair.f1 of element 0 is 2": (
+            np.array([(2, (0, 0), (1, 2))], [*MARK[:2], ("Pair", "i4,i4")]),
+            "mark",
+        ),
     }
     for number, (array, _) in enumerate(cases.values()):
         np.save(isarek.folder / f"{number}.npy", array)
@@ -109,7 +114,9 @@ def archive(member, name="x.npy", method=zipfile.ZIP_STORED, claimed_size=None):
         file.writestr(name, member)
     contents = stream.getvalue()
     if claimed_size:
-        contents = contents.replace(struct.pack("<IH", len(member), len(name)), struct.pack("<IH", claimed_size, len(name)))
+        contents = contents.replace(
+            struct.pack("<IH", len(member), len(name)), struct.pack("<IH", claimed_size, len(name))
+        )
     return contents
 
 

@@ -44,7 +44,9 @@ def test_matrices(isarek):
 def test_strings(isarek):
     for number, (text, _) in enumerate(STRINGS.values()):
         (isarek.folder / f"{number}.csv").write_text(text)
-    calls = (f'Array.iter (Printf.printf "%s|") (Csv.strings "{n}.csv" "x"); print_char \'@\'' for n in range(len(STRINGS)))
+    calls = (
+        f'Array.iter (Printf.printf "%s|") (Csv.strings "{n}.csv" "x"); print_char \'@\'' for n in range(len(STRINGS))
+    )
     found = [part.split("|")[:-1] for part in isarek.run(";".join(calls)).stdout.split("@")[:-1]]
     assert dict(zip(STRINGS, found, strict=True)) == {name: cells for name, (_, cells) in STRINGS.items()}
 
@@ -82,7 +84,18 @@ def test_numbers_beside_a_tie_round_once(isarek, dtype):
     assert np.load(isarek.folder / "a.npy").tolist() == [nearest(cell, dtype) for cell in cells]
 
 
-ODD_ROWS = ["", "# a, comment", ",,", " b , 1 , 2 ", '5" nail,1,2', '"c" ,1,2', "d,1", "Total,1,2", "e: f,1,2", "g,1,2\r"]
+ODD_ROWS = [
+    "",
+    "# a, comment",
+    ",,",
+    " b , 1 , 2 ",
+    '5" nail,1,2',
+    '"c" ,1,2',
+    "d,1",
+    "Total,1,2",
+    "e: f,1,2",
+    "g,1,2\r",
+]
 # Lines within this cell look like rows to a thread that starts among them.
 ODD_ROWS += ['"' + "h,1,2\n" * 3000 + '",1,2']
 
@@ -103,7 +116,9 @@ def test_a_large_file_reads_alike_on_the_fast_way_and_off_it(isarek):
         let (k, x, y) as fast = read None
         let () = Printf.printf "%b %d" (compare fast (read (Some "UTF-8")) = 0) (Array.length k); Npy.save "x.npy" x""")
     with open(isarek.folder / "a.csv", newline="") as file:
-        expected = [float(row[1]) for row in list(csv.reader(file))[1:] if len(row) > 1 and row[1] and "#" not in row[0]]
+        expected = [
+            float(row[1]) for row in list(csv.reader(file))[1:] if len(row) > 1 and row[1] and "#" not in row[0]
+        ]
     assert result.stdout == f"true {len(expected)}", result.stderr
     assert np.load(isarek.folder / "x.npy").tolist() == expected
 

@@ -64,10 +64,16 @@ def test_a_photograph_is_set_upright(isarek):
 
 def test_pillow_reads_what_is_saved(isarek):
     arrays = {f"{mode}.png": np.asarray(NOISE.convert(mode)) for mode in ["RGBA", "RGB", "LA", "L", "1"]}
-    arrays |= {"16.PNG": arrays["L.png"] * np.uint16(251), "RGB.JPG": np.asarray(SMOOTH), "L.jpeg": np.asarray(SMOOTH)[..., 0]}
+    arrays |= {
+        "16.PNG": arrays["L.png"] * np.uint16(251),
+        "RGB.JPG": np.asarray(SMOOTH),
+        "L.jpeg": np.asarray(SMOOTH)[..., 0],
+    }
     kinds, code = {"uint8": "UInt8", "uint16": "UInt16", "bool": "Bool"}, ""
     for name, array in arrays.items():
-        np.save(isarek.folder / f"{name}.npy", np.ascontiguousarray(array[::-1]) > 0 if array.dtype == bool else array[::-1])
+        np.save(
+            isarek.folder / f"{name}.npy", np.ascontiguousarray(array[::-1]) > 0 if array.dtype == bool else array[::-1]
+        )
         code += f"""let v = Npy.load {kinds[array.dtype.name]} "{name}.npy";;
             Image.save "{name}" (Vector.slice ~step:(-1) v {len(array) - 1} {len(array)});;"""
     isarek.output(code)

@@ -125,9 +125,7 @@ def test_a_builtin_is_stopped(isarek, work):
 @pytest.mark.parametrize("save", ['Npy.save "v.npy" v', 'Npz.save ~compress:true "v.npy" ["v", Vec v]'])
 def test_a_save_is_stopped_and_leaves_the_old_file(isarek, save):
     (isarek.folder / "v.npy").write_text("old")
-    interrupted(
-        isarek, save, "()", HUGE_VECTOR, delay=0, is_ready=lambda: any(isarek.folder.glob(".*"))
-    )
+    interrupted(isarek, save, "()", HUGE_VECTOR, delay=0, is_ready=lambda: any(isarek.folder.glob(".*")))
     assert {path.name: path.read_text() for path in isarek.folder.iterdir()} == {"v.npy": "old"}
 
 

@@ -167,7 +167,7 @@ SIMD static char *glance_at_row(Worker *worker, char *line) {
     char *line_feed = outline.end;
     if (*line_feed != '\n' && (*line_feed++ != '\r' || *line_feed != '\n'))
         return NULL;
-    CsvSpan first = span_between(line, last_column > 0 ? outline.first_end : outline.end);
+    CsvSpan first = span_between(line, outline.first_end ? outline.first_end : outline.end);
     CsvSpan cell =
         span_between(outline.cell, column < last_column ? rawmemchr(outline.cell, skim->separator) : outline.end);
     return skim->skimmer->glance(skim->context, first, cell, &worker->part.taken) ? line_feed + 1 : NULL;

@@ -31,7 +31,7 @@ static bool list_arrays(File *file, zip_t *archive, Arena *arena, NpzNames *name
     for (zip_int64_t i = 0; i < count; i++) {
         const char *name = zip_get_name(archive, (zip_uint64_t)i, 0);
         size_t length = name ? strlen(name) : 0;
-        if (length >= strlen(SUFFIX) && strcmp(name + length - strlen(SUFFIX), SUFFIX) == 0 &&
+        if (name && length >= strlen(SUFFIX) && strcmp(name + length - strlen(SUFFIX), SUFFIX) == 0 &&
             !strstr(name, "__MACOSX/"))
             LIST_PUSH(arena, names, arena_strndup(arena, name, length - strlen(SUFFIX)));
     }

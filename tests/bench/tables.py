@@ -23,7 +23,9 @@ def write_table(megabytes, form):
 
 def check(found, block, blocks):
     """pandas does not round exactly, unless it is asked to."""
-    if len(found) != blocks * BLOCK_ROWS or not all(np.allclose(part, block, 1e-12) for part in np.split(found, blocks)):
+    if len(found) != blocks * BLOCK_ROWS or not all(
+        np.allclose(part, block, 1e-12) for part in np.split(found, blocks)
+    ):
         raise ValueError("the numbers differ from those written")
 
 

@@ -41,7 +41,10 @@ def message():
 
 def arrays():
     dtypes = ["<f2", ">f4", "<f8", "i1", "u1", ">i2", "<u4", "<i8", ">u8", "?", "<c8", ">c16", "U3", "S3", "f4,i4"]
-    dtypes += [np.dtype([("b", ">i2", 2), (("title", "é"), "U1"), ("A", "f8")], align=True), [("a", "?"), ("b", "f4,i4")]]
+    dtypes += [
+        np.dtype([("b", ">i2", 2), (("title", "é"), "U1"), ("A", "f8")], align=True),
+        [("a", "?"), ("b", "f4,i4")],
+    ]
     for dtype, shape, order in itertools.product(dtypes, ((), (0, 2), (5,), (2, 3), (2, 1, 2, 2)), "CF"):
         yield np.ones(shape, dtype, order)
 
