@@ -214,12 +214,13 @@ static const VectorMethods methods = {.get = get, .set = set};
 static const ForeignClass vector_class = {
     .name = "vector", .destroy = destroy, .echo = echo, .present = present, .compare = compare, .vector = &methods};
 
+/* Even the shortest vector has its records to pay for, or many such would pile up uncollected. */
 Value handle_of_vector(Vm *vm, Vector *vector, size_t weight) {
-    return vm_foreign(vm, &vector_class, vector, weight);
+    return vm_foreign(vm, &vector_class, vector, weight + sizeof(Vector) + sizeof(Storage));
 }
 
 Value handle_of_view(Vm *vm, Vector view) {
-    return handle_of_vector(vm, vector_share(view), sizeof view);
+    return handle_of_vector(vm, vector_share(view), 0);
 }
 
 Value handle_of_copy(Vm *vm, const Vector *source) {

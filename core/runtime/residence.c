@@ -187,7 +187,7 @@ static Copy *add_copy(Storage *storage, Device *device, Diag *diag) {
 static bool refresh(Storage *storage, Copy *copy, Diag *diag) {
     Device *device = copy->device;
     if (storage->is_untouched) {
-        Command clear = {COMMAND_FILL, .transfer = {.to = {copy->buffer}, .size = buffer_size(storage)}};
+        Command clear = {COMMAND_FILL, .transfer = {.to = {copy->buffer, 0}, .size = buffer_size(storage)}};
         copy->is_current = storage->needs_no_zeros || device->backend->execute(device, &clear, diag) == LAUNCH_DONE;
     } else if (residence_bring_home(storage, diag)) {
         memset(storage->host + storage->size, 0, buffer_size(storage) - storage->size);

@@ -24,7 +24,7 @@ static Storage *storage_create(Runtime *runtime, size_t size) {
         if (!reserve(runtime, &wanted))
             return NULL;
     }
-    Storage *storage = memory_alloc(sizeof *storage);
+    Storage *storage = memory_resize(NULL, sizeof *storage);
     *storage = wanted;
     if (storage->host && size <= WINDOW_BYTES) { /* clearing it costs less than putting that off would */
         memset(storage->host, 0, size);
@@ -53,7 +53,7 @@ static void storage_destroy(Storage *storage) {
 
 Vector *vector_share(Vector view) {
     view.storage->views++;
-    return memcpy(memory_alloc(sizeof view), &view, sizeof view);
+    return memcpy(memory_resize(NULL, sizeof view), &view, sizeof view);
 }
 
 Vector *vector_create(Runtime *runtime, const Kind *kind, Shape shape, Diag *diag) {

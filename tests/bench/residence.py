@@ -124,7 +124,9 @@ def echo(peer, seconds):
     peer.ask(OCAML.format(length=GIB_OF_FLOATS) + "let start = ref 0.0")
     phrases = "let () = launch x; start := Unix.gettimeofday ();;\nx;;"
     while True:
-        yield best_of(lambda: float(peer.ask(phrases, "string_of_float ((Unix.gettimeofday () -. !start) *. 1e3)")), seconds)
+        yield best_of(
+            lambda: float(peer.ask(phrases, "string_of_float ((Unix.gettimeofday () -. !start) *. 1e3)")), seconds
+        )
 
 
 # These have no peer. Each pair is a row and its base, on 2^24 elements.
