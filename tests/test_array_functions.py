@@ -55,7 +55,7 @@ def test_large_products_have_the_bits_of_small_ones(isarek):
     """A product of few rows takes the plain kernel on every device, so it is the reference for the others."""
     in_strips = "Vector.concat (List.init (Vector.dim x 0 / 26) (fun k -> matmul (Vector.slice x (26 * k) 26) y))"
     turned = "Vector.copy (Vector.transpose (matmul (Vector.transpose y) (Vector.transpose x)))"
-    for device, (m, k, n) in [("native", (130, 1030, 131)), ("interpreter", (130, 35, 129))]:
+    for device, (m, k, n) in [("native", (182, 1030, 181)), ("interpreter", (130, 35, 129))]:
         a, b = random((m, k), "f4"), random((k, n), "f4")
         whole, *others = evaluate(isarek, device, [(call, a, b) for call in ["matmul x y", in_strips, turned]])
         assert error(whole, a.astype(float) @ b) < 1e-6

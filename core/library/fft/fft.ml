@@ -50,6 +50,10 @@ let transform_by_passes kind ~is_inverse ~scale radices lines (v : Complex.t vec
 let transform_by_chirp kind ~is_inverse ~scale (outer, length, inner) v =
   let rec power_above n = if n >= (2 * length) - 1 then n else power_above (2 * n) in
   let padded = power_above 1 in
+  if outer * padded * inner > 0x7fffffff then
+    invalid_arg
+      (Printf.sprintf "Fft: the length %d has a large prime factor, so it needs a vector of %d elements, past 2^31"
+         length (outer * padded * inner));
   let chirp = table kind ("chirp", length, 1) length (fun k -> root (k * k) (2 * length)) in
   let transform ~is_inverse ~scale (outer, inner) element =
     Parallel.consume

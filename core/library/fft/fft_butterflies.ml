@@ -41,7 +41,9 @@ let[@sarek.module] turn_by_sixteenths k z =
 let[@sarek.module] in_two_rounds count second_round get put =
   let between = create_array (4 * count) Local in
   for a = 0 to count - 1 do
-    butterfly4 (fun r -> get (r * count + a)) (fun q z -> between.(q * count + a) <- turn_by_sixteenths (q * a * 4 / count) z)
+    butterfly4
+      (fun r -> get (r * count + a))
+      (fun q z -> between.(q * count + a) <- turn_by_sixteenths (q * a * 4 / count) z)
   done;
   for q = 0 to 3 do second_round (fun a -> between.(q * count + a)) (fun p z -> put (4 * p + q) z) done
 [@@private]

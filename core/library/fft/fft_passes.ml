@@ -45,7 +45,8 @@ let double_pass kind (outer, length, inner) ~span get put =
       (fun r -> first_twiddle r (place j) (get (input j (16 * r + second_r))))
       (fun q z -> between.(slot second_r q column) <- z);
     barrier ();
-    (* Where a butterfly's outputs lie side by side, neighbouring threads take those, and not neighbouring butterflies. *)
+    (* Where a butterfly's outputs lie side by side, neighbouring threads take those, and not neighbouring
+       butterflies. *)
     let column, first_q = if is_dense () = 1 then (t / 16, t mod 16) else (column, second_r) in
     let j = butterfly_at column in
     if j < count then

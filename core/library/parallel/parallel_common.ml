@@ -59,8 +59,8 @@ let check_kinds name first second =
     invalid_arg (Printf.sprintf "Parallel.%s: the two vectors must be of one kind; Parallel.map_to converts" name)
 [@@private]
 
-(* Seen from one axis, row-major elements are `outer` slabs, each of `length` rows of `inner` elements. Gives those three
-   numbers, and the shape without the axis. *)
+(* Seen from one axis, row-major elements are `outer` slabs, each of `length` rows of `inner` elements. Gives those
+   three numbers, and the shape without the axis. *)
 let around_axis who axis v =
   let shape = Vector.shape v in
   if axis < 0 || axis >= List.length shape then
@@ -85,8 +85,8 @@ let written kind shape (write : 'a vector -> unit) =
   result
 [@@private]
 
-(* Has `write` fill a result of that kind and shape, which is `into` if there is one. Where `is_in_the_way into`, writing
-   it could change elements that are still to be read, so the result goes through a new vector. *)
+(* Has `write` fill a result of that kind and shape, which is `into` if there is one. Where `is_in_the_way into`,
+   writing it could change elements that are still to be read, so the result goes through a new vector. *)
 let write_result name into kind shape ~is_in_the_way (write : 'a vector -> unit) =
   match into with
   | None -> keep (written kind shape write)

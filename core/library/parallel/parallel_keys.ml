@@ -1,7 +1,8 @@
-(* Parallel.sum_by_key. It uses no atomics, and the order of each sum depends only on the keys and the number of bins. *)
+(* Parallel.sum_by_key. It uses no atomics, and the order of each sum depends only on the keys and the number of
+   bins. *)
 
-(* For few bins. A thread adds a stretch of elements, in order, into its own row of a table, whose columns are then added
-   up. A stretch is long enough for the table to be a fraction of the input. *)
+(* For few bins. A thread adds a stretch of elements, in order, into its own row of a table, whose columns are then
+   added up. A stretch is long enough for the table to be a fraction of the input. *)
 let sum_in_table bins keys v result =
   let n = Vector.length v and stretch = max 256 (4 * bins) and plus = plus_for v in
   let rows = chunks n stretch in

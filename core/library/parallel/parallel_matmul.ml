@@ -97,7 +97,8 @@ let multiply_by_tiles ~share (rows, depth, cols) a b result =
   let side = 16 * share and step = if element_size kind <= 8 then 16 else 8 in
   let steps = chunks depth step in
   let pack = pack_panels kind ~width:side ~depth ~padded_depth:(steps * step) in
-  let left = pack ~lines:rows (code (fun k row -> a.(row, k))) and right = pack ~lines:cols (code (fun k col -> b.(k, col))) in
+  let left = pack ~lines:rows (code (fun k row -> a.(row, k)))
+  and right = pack ~lines:cols (code (fun k col -> b.(k, col))) in
   let each_step = unrolled step and each_share = unrolled share and share = constant share and step = constant step in
   let%kernel matmul left right result =
     let share = share () and t = get_local_id 0 in
@@ -150,7 +151,7 @@ let multiply_matrices ((rows, depth, cols) as sizes) a b result =
     multiply_directly device sizes a b result
   else
     let lanes = Device.lanes device and cores = Device.cores device and size = element_size (widened_kind a) in
-    if lanes > 1 && work >= 1 lsl 24 then with_contiguous a (fun a -> multiply_by_panels ~lanes sizes a b result)
+    if lanes > 1 && work >= 1 lsl 25 then with_contiguous a (fun a -> multiply_by_panels ~lanes sizes a b result)
     else if suits_tiles device && work >= cores lsl 19 then
       let fills_the_cores = min rows cols > 64 && chunks rows 128 * chunks cols 128 >= cores in
       multiply_by_tiles ~share:(if size > 8 then 2 else if size = 4 && fills_the_cores then 8 else 4) sizes a b result

@@ -1,15 +1,16 @@
-(* A sort of plain keys for Native. The keys become integers of the same order, each core sorts a run of those with vqsort,
-   and rounds of merges join the runs. *)
+(* A sort of plain keys for Native. The keys become integers of the same order, each core sorts a run of those with
+   vqsort, and rounds of merges join the runs. *)
 
-(* Merges each pair of runs, and stores `of_key` of the keys. A thread makes a stretch of the outputs, and first finds by
-   bisection how many of those before it come from the left run. A run that is used up reads as the greatest integer,
-   which at worst ties with a real key. *)
+(* Merges each pair of runs, and stores `of_key` of the keys. A thread makes a stretch of the outputs, and first finds
+   by bisection how many of those before it come from the left run. A run that is used up reads as the greatest integer,
+   which at worst ties with a real key. The blocks lie along y, which keeps Native's gang to 32 threads and halves the
+   time to compile. *)
 let merge_runs ~stretch length kind of_key (keys : 'a vector) =
   let n = Vector.length keys in
-  let merged = scratch kind n in
+  let merged = scratch kind n and last_thread = (n - 1) / stretch in
   let greatest : 'a = if holds Vector.int32 keys then cast Int32.max_int else cast Int64.max_int in
   let%kernel merge keys merged =
-    let first = stretch * get_global_id 0 in
+    let first = stretch * min (32 * block_idx_y + thread_idx_x) last_thread in
     let left = (first / length) land lnot 1 * length in
     let right = left + min length (n - left) in
     let stop = right + min length (n - right) and before = first - left in
@@ -30,10 +31,11 @@ let merge_runs ~stretch length kind of_key (keys : 'a vector) =
       of_key least
     in
     (* The loop's bounds are the same for all threads, so that Native can store several outputs at once. *)
-    if first <= n - stretch then for k = 0 to stretch - 1 do merged.(first + k) <- take () done
+    if 32 * block_idx_y + thread_idx_x > last_thread then ()
+    else if first <= n - stretch then for k = 0 to stretch - 1 do merged.(first + k) <- take () done
     else for k = first to n - 1 do merged.(k) <- take () done
   in
-  merge ~threads:(chunks n stretch) keys merged;
+  merge ~grid:(1, (last_thread / 32) + 1) ~block:32 keys merged;
   merged
 [@@private]
 
@@ -44,8 +46,8 @@ let sort_as_keys kind key_of of_key (v : 'a vector) : 'a vector =
   (* Long stretches merge half as fast again as short ones. An odd number of cache lines keeps their ends in different
      sets of the cache. *)
   let stretch = 16 * (min 256 (n / (4096 * threads)) lor 1) in
-  (* vqsort takes some 30 ms over the longest run, which an interrupt must wait for. *)
-  let length = stretch * chunks n (stretch * threads * chunks n (threads lsl 22)) in
+  (* vqsort takes some 60 ms over the longest run, which an interrupt must wait for. *)
+  let length = stretch * chunks n (stretch * threads * chunks n (threads lsl 23)) in
   let rec join length keys =
     if length >= n then consume (fun keys -> written (Vector.kind v) [n] (write_map of_key keys)) keys
     else if 2 * length >= n then consume (merge_runs ~stretch length (Vector.kind v) of_key) keys
@@ -56,7 +58,8 @@ let sort_as_keys kind key_of of_key (v : 'a vector) : 'a vector =
   join length keys
 [@@private]
 
-(* Zeros have one key and so have NaNs, so `sorted` has lost their signs and payloads. These come back from v, in order. *)
+(* Zeros have one key and so have NaNs, so `sorted` has lost their signs and payloads. These come back from v, in
+   order. *)
 let restore_ties (v : float vector) (sorted : float vector) =
   let n = Vector.length v in
   let rec count_while p low high =
@@ -82,8 +85,13 @@ let[@sarek.module] key_of_float64 (x : float64) =
   if x <> x then Int64.max_int else if bits < 0 then -(bits land Int64.max_int) else bits
 [@@private]
 
-let[@sarek.module] float32_of_key key = Int32.float_of_bits (if key < 0 then -key lor Int32.min_int else key) [@@private]
-let[@sarek.module] float64_of_key key = Int64.float_of_bits (if key < 0 then -key lor Int64.min_int else key) [@@private]
+let[@sarek.module] float32_of_key key =
+  Int32.float_of_bits (if key < 0 then -key lor Int32.min_int else key)
+[@@private]
+
+let[@sarek.module] float64_of_key key =
+  Int64.float_of_bits (if key < 0 then -key lor Int64.min_int else key)
+[@@private]
 
 let sort_by_merging (v : 'a vector) : 'a vector =
   if not (holds_floats v) then sort_as_keys (Vector.kind v) (code unchanged) (code unchanged) v

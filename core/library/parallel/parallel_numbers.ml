@@ -3,7 +3,9 @@
 (* Real numbers and bools have an order. *)
 let check_ordered name v =
   if holds_complex v then
-    invalid_arg (Printf.sprintf "Parallel.%s needs real numbers; Parallel.map_to Float64 Complex.norm gives some" name);
+    invalid_arg
+      (Printf.sprintf "Parallel.%s needs real numbers; Parallel.map_to %s Complex.norm gives some" name
+         (if holds Vector.complex32 v then "Float32" else "Float64"));
   if not (holds_scalars v) then
     invalid_arg (Printf.sprintf "Parallel.%s needs a vector of numbers, not of records or variants" name)
 [@@private]
@@ -12,8 +14,8 @@ let check_ordered name v =
 let check_numbers name v =
   if holds Vector.bool v then
     invalid_arg
-      (Printf.sprintf "Parallel.%s needs numbers, not bools; Parallel.map_to Int32 (fun b -> if b then 1 else 0) converts"
-         name);
+      (Printf.sprintf
+         "Parallel.%s needs numbers, not bools; Parallel.map_to Int32 (fun b -> if b then 1 else 0) converts" name);
   if not (holds_complex v) then check_ordered name v
 [@@private]
 

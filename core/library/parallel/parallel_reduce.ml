@@ -31,9 +31,9 @@ let rec fold_all fold (v : 'a vector) : 'a =
 (* Calls `fold_as kind to_element f zero`, with the kind in which v's totals are kept, and the kernel code that makes
    one an element again.
 
-   Narrow integers are ints on the host, so their totals are kept as int64s, and the pragma lets all of f's other ints be
-   as wide. A function that is written for int32s alone, as Int32.add is, does not pass the kernel's check with those,
-   and gets the 32 bits that it asks for. *)
+   Narrow integers are ints on the host, so their totals are kept as int64s, and the pragma lets all of f's other ints
+   be as wide. A function that is written for int32s alone, as Int32.add is, does not pass the kernel's check with
+   those, and gets the 32 bits that it asks for. *)
 let with_totals f (zero : 'a) (v : 'a vector) (fold_as : 'total kind -> 'convert -> 'f -> 'total -> 'result) =
   let as_read () = fold_as (widened_kind v) (code unchanged) (cast f) (cast zero) in
   let as_int64s to_element =

@@ -17,8 +17,8 @@ let radix_of name (keys : 'a vector) =
 [@@private]
 
 (* A pass moves keys and their origins into order by the digit at `shift`. Each maker of one also gives the digit's
-   width, and its own scratch vector. A short vector takes about a millisecond either way, so outside Native it goes as on
-   a GPU, and the Interpreter can check and profile what a GPU would run. *)
+   width, and its own scratch vector. A short vector takes about a millisecond either way, so outside Native it goes as
+   on a GPU, and the Interpreter can check and profile what a GPU would run. *)
 let choose_pass keys ~has_origins =
   let device = Device.get_default () and n = Vector.length keys in
   if Device.lanes device > 1 || (n > 8192 && not (Device.is_gpu device)) then pass_by_stretches n
@@ -46,7 +46,7 @@ let radix_sort (bits, digits_of) (keys : 'a vector) (origins : int32 vector) =
 (** The numbers in ascending order, with any NaNs last. *)
 let sort (v : 'a vector) : 'a vector =
   let radix = radix_of "sort" v and is_native = Device.lanes (Device.get_default ()) > 1 in
-  if is_native && Vector.length v > 8192 && fst radix >= 32 && not (holds_ints v) && has_vqsort () then
+  if is_native && Vector.length v > 0 && fst radix >= 32 && not (holds_ints v) && has_vqsort () then
     keep (sort_by_merging v)
   else keep (fst (radix_sort radix v (Vector.create Vector.int32 0)))
 

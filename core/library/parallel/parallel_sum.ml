@@ -1,8 +1,8 @@
 (* Sums and extremes. These commute, so neighbouring threads can read neighbouring elements.
 
-   Every sum has one tree. Its terms are cut into pieces of 4096, and each piece into 64 rows of 64. Each column is added
-   up; those 64 sums are taken as 8 rows of 8, whose columns are added up; and then the last 8. The sums of the pieces
-   are the terms of the next round. *)
+   Every sum has one tree. Its terms are cut into pieces of 4096, and each piece into 64 rows of 64. Each column is
+   added up; those 64 sums are taken as 8 rows of 8, whose columns are added up; and then the last 8. The sums of the
+   pieces are the terms of the next round. *)
 
 (* A block of 64 threads does one piece of n terms. `add_term sum i` adds term i, and `put` takes the piece's sum. *)
 let[@sarek.module] add_block n zero plus add_term put =
@@ -152,8 +152,8 @@ let sum_short_lines zero plus (length, inner) add_term sums =
   sum_lines ~threads:(Vector.length sums) sums
 [@@private]
 
-(* For lines whose terms lie side by side; y picks the line. A CPU's core reads a third faster from four places than from
-   one, so on Native a block adds up four lines together. *)
+(* For lines whose terms lie side by side; y picks the line. A CPU's core reads a third faster from four places than
+   from one, so on Native a block adds up a line from each quarter of the matrix. *)
 let sum_long_lines zero plus (outer, length) add_term sums =
   let add_in = code (fun line sum k -> add_term sum (min line (outer - 1) * length + k) k)
   and put_in = code (fun line sum -> if line < outer then sums.(line * grid_dim_x + block_idx_x) <- sum) in
@@ -162,11 +162,12 @@ let sum_long_lines zero plus (outer, length) add_term sums =
     sum_lines ~grid:(chunks length 4096, outer) ~block:64 ()
   else
     let%kernel sum_lines () =
-      let top = 4 * block_idx_y in
+      let line quarter = quarter * grid_dim_y + block_idx_y in
+      let add quarter = add_in (line quarter) and put quarter = put_in (line quarter) in
       add_block length (zero, zero, zero, zero)
         (fun (a, b, c, d) (e, f, g, h) -> (plus a e, plus b f, plus c g, plus d h))
-        (fun (a, b, c, d) k -> (add_in top a k, add_in (top + 1) b k, add_in (top + 2) c k, add_in (top + 3) d k))
-        (fun (a, b, c, d) -> put_in top a; put_in (top + 1) b; put_in (top + 2) c; put_in (top + 3) d)
+        (fun (a, b, c, d) k -> (add 0 a k, add 1 b k, add 2 c k, add 3 d k))
+        (fun (a, b, c, d) -> put 0 a; put 1 b; put 2 c; put 3 d)
     in
     sum_lines ~grid:(chunks length 4096, chunks outer 4) ~block:64 ()
 [@@private]

@@ -1,5 +1,5 @@
 /* Highway spends 5 ms timing the clock when it is loaded. So it is not linked, which would make every start of isarek
- * pay that, but opened for the first long sort. The names are those of the C++ class hwy::Sorter, as the linker has
+ * pay that, but opened for the first sort. The names are those of the C++ class hwy::Sorter, as the linker has
  * them. */
 #include "core/library/parallel/vqsort.h"
 
