@@ -32,6 +32,8 @@ engine = declare_dependency(
   dependencies: engine_deps,
 )
 
+subdir('libisarek')
+subdir('python')
 subdir('jupyter')
 subdir('repl')
 executable('isarek', repl_sources, jupyter_sources, dependencies: [engine, repl_deps, jupyter_deps], install: true)

@@ -1,4 +1,4 @@
-/* A session: the bindings, vectors and devices of one user, as both front ends see them.
+/* A session: the bindings, vectors and devices of one user, as the front ends see them.
  *
  * One thread makes all these calls but session_interrupt. */
 #pragma once
@@ -11,9 +11,10 @@ typedef struct Session Session;
 
 /* With ISAREK_GC_STRESS=1 in the environment, it collects at every allocation. */
 Session *session_create(const Backend *const *backends, Sink *sink);
-/* Rather than wait for a compilation that an interrupt abandoned, it leaves the session's memory to the process's end.
- */
-void session_destroy(Session *session);
+/* Rather than wait for a compilation that an interrupt abandoned, it leaves the session's memory to the process's end,
+ * and gives false. */
+bool session_destroy(Session *session);
+struct Vm *session_vm(Session *session);
 Runtime *session_runtime(Session *session);
 /* Selects the device that runtime_find_device finds; a NULL query leaves the default. False means diag says why. */
 bool session_select_device(Session *session, const char *query, Diag *diag);
@@ -35,6 +36,12 @@ void session_set_arguments(Session *session, const char *const *words);
 /* Whether the program, or a file that it may bring in, names Sys.argv or Arg. */
 bool program_reads_arguments(const Cell *program);
 
+/* Each file that a program has brought in, with a key that says how it was asked for. Another session that is provided
+ * with them runs the same program without the files. */
+typedef void FileVisitor(void *context, const char *key, const char *text, size_t length);
+void session_each_loaded_file(const Session *session, FileVisitor *visit, void *context);
+void session_provide_file(Session *session, const char *key, const char *text, size_t length);
+
 typedef enum CellResult {
     CELL_DONE,
     CELL_FAILED,      /* diag says why; its title names the exception or the kind of error */
@@ -52,6 +59,8 @@ CellResult session_finish(Session *session, Diag *diag);
 /* For a panel that the sink has kept: calls its function again, as a cell would. */
 CellResult session_run_panel(Session *session, Panel *panel, Diag *diag);
 void session_release_panel(Session *session, Panel *panel);
+/* After a call of the VM that no cell has made, with the Value that it gave. */
+CellResult session_conclude_call(Session *session, uint64_t value, Diag *diag);
 /* What `exit` was given, after CELL_QUIT. */
 int session_exit_status(const Session *session);
 

@@ -6,21 +6,16 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+static void add_fact(void *object, DeviceFact fact) {
+    if (fact.text)
+        json_object_set_new(object, fact.name, json_string(fact.text));
+    else
+        json_object_set_new(object, fact.name, fact.is_flag ? json_boolean(fact.number) : json_integer(fact.number));
+}
+
 static json_t *describe_device(Runtime *runtime, size_t id) {
-    const Device *device = runtime_device_at(runtime, id);
     json_t *object = json_object();
-    json_object_set_new(object, "id", json_integer((json_int_t)id));
-    json_object_set_new(object, "name", json_string(device->name));
-    json_object_set_new(object, "framework", json_string(device->backend->framework));
-    json_object_set_new(object, "backend", json_string(device->backend->name));
-    json_object_set_new(object, "detail", json_string(device->detail));
-    json_object_set_new(object, "default", json_boolean(device == runtime_selected_device(runtime)));
-    json_object_set_new(object, "gpu", json_boolean(device->is_gpu));
-    json_object_set_new(object, "float64", json_boolean(device->has_float64));
-    json_object_set_new(object, "int64_atomics", json_boolean(device->has_int64_atomics));
-    json_object_set_new(object, "max_block_threads", json_integer(device->max_block_threads));
-    json_object_set_new(object, "max_shared_bytes", json_integer((json_int_t)device->max_shared_bytes));
-    json_object_set_new(object, "memory_bytes", json_integer((json_int_t)device->memory_bytes));
+    runtime_each_device_fact(runtime, id, add_fact, object);
     return object;
 }
 

@@ -22,6 +22,8 @@ LAYERS = [
     "core/library",
     "core/session",
     "backends",
+    "libisarek",
+    "python",
     "jupyter",
     "repl",
 ]
@@ -30,7 +32,7 @@ FOR_BACKENDS = {"core/base", "core/array", "core/ir", "core/runtime", "backends"
 
 
 def includes():
-    for path in (path for top in ("core", "backends", "jupyter", "repl") for path in (ROOT / top).rglob("*.[ch]")):
+    for path in (path for top in ("core", "backends", "libisarek", "python", "jupyter", "repl") for path in (ROOT / top).rglob("*.[ch]")):
         for header in re.findall(r'^#include "(.*)"', path.read_text(), re.MULTILINE):
             yield path.relative_to(ROOT), Path(header)
 
@@ -40,6 +42,8 @@ def layer_of(path):
 
 
 def may_include(user, used):
+    if user == "python":
+        return used in ("libisarek", "python")
     return used in FOR_BACKENDS if user == "backends" else LAYERS.index(used) <= LAYERS.index(user)
 
 

@@ -14,10 +14,24 @@ int cuda_capability(const CudaDriver *driver, CuDevice device) {
     return 10 * major + minor;
 }
 
-CudaContext *cuda_enter(Device *device) {
-    CudaContext *context = device->state;
+/* A host program takes its thread's context to be its choice of device, so it gets that back when the work is done. */
+static _Thread_local CuContext *hosts_context;
+
+static void enter(const CudaContext *context) {
+    if (context->is_primary && !hosts_context)
+        context->driver.context_current(&hosts_context);
     context->driver.context_enter(context->handle);
-    return context;
+}
+
+static void leave(const CudaContext *context) {
+    if (hosts_context)
+        context->driver.context_enter(hosts_context);
+    hosts_context = NULL;
+}
+
+CudaContext *cuda_enter(Device *device) {
+    enter(device->state);
+    return device->state;
 }
 
 /* An error that has broken the context is given by every later call too. */
@@ -34,8 +48,13 @@ bool cuda_check_work(Device *device, CuResult result, const char *what, Diag *di
 
 static CuResult create_objects(CudaContext *context, CuDevice device) {
     const CudaDriver *driver = &context->driver;
-    CuResult result = driver->context_create(&context->handle, 0, device);
-    result = result ? result : driver->stream_create(&context->work, CU_STREAM_NON_BLOCKING);
+    CuResult result = context->is_primary ? driver->primary_retain(&context->handle, device)
+                                          : driver->context_create(&context->handle, 0, device);
+    if (result != CU_SUCCESS)
+        return result;
+    enter(context);
+    context->stream_flags = context->is_primary ? 0 : CU_STREAM_NON_BLOCKING;
+    result = driver->stream_create(&context->work, context->stream_flags);
     result = result ? result : driver->stream_create(&context->signals, CU_STREAM_NON_BLOCKING);
     result = result ? result : driver->allocate(&context->status, sizeof(Status) + sizeof(uint32_t));
     result = result ? result : driver->fill(context->status, 0, sizeof(Status) / sizeof(uint32_t) + 1, context->work);
@@ -68,8 +87,9 @@ static bool no_reaper_waits(void *unused) {
 bool cuda_open(Device *device, Diag *diag) {
     if (device->was_lost && !queue_await_recovery(device, no_reaper_waits, NULL, diag))
         return false;
-    device->state = memory_alloc(sizeof(CudaContext));
-    if (start(device->state, device->ordinal, diag))
+    CudaContext *context = device->state = memory_alloc(sizeof *context);
+    context->is_primary = device->is_guest;
+    if (start(context, device->ordinal, diag))
         return true;
     if (device->was_lost)
         diag_hint(diag,
@@ -78,9 +98,25 @@ bool cuda_open(Device *device, Diag *diag) {
     return false;
 }
 
-/* The driver frees all that the context owns. */
+/* The primary context stays, since making it again takes a large part of a second. */
+static void release_objects(const CudaContext *context) {
+    const CudaDriver *driver = &context->driver;
+    enter(context);
+    for (int i = 0; i < context->slot_count; i++)
+        driver->stream_destroy(context->slots[i].stream);
+    driver->release_pinned(context->slots[0].bytes);
+    driver->release_pinned(context->mailbox);
+    driver->release(context->status);
+    driver->stream_destroy(context->signals);
+    driver->stream_destroy(context->work);
+    leave(context);
+}
+
+/* The driver frees all that a context of our own has. */
 static void destroy_context(CudaContext *context) {
-    if (context->handle)
+    if (context->handle && context->is_primary)
+        release_objects(context);
+    else if (context->handle)
         context->driver.context_destroy(context->handle);
     free(context->parameters.items);
     free(context);
@@ -114,6 +150,7 @@ CuResult cuda_await(CudaContext *context) {
 void cuda_finish(Device *device) {
     if (((CudaContext *)device->state)->unawaited_work > 0)
         note_failure(device, cuda_await(cuda_enter(device)));
+    leave(device->state);
 }
 
 CudaContext *cuda_settle(Device *device) {

@@ -1,6 +1,9 @@
 /* An open CUDA device: its context, streams and memory.
  *
- * All work goes through one stream, so it happens in order even when the host does not wait for it. */
+ * All work goes through one stream, so it happens in order even when the host does not wait for it.
+ *
+ * A context of its own can be destroyed after a kernel hangs. A guest uses the primary context instead, where its
+ * host's arrays are, and streams that wait for the legacy default stream, on which those arrays are handed over. */
 #pragma once
 
 #include "backends/cuda/driver.h"
@@ -28,6 +31,8 @@ typedef struct CudaContext {
     CudaDriver driver;
     CuDevice device;
     CuContext *handle;
+    bool is_primary;
+    unsigned stream_flags; /* of all but `signals` */
     CuStream *work;
     CuStream *signals; /* carries the stop flag past a running kernel */
     CuPointer status;  /* and after it a word that counts blocks for the receipt */

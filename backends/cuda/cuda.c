@@ -78,6 +78,7 @@ const Backend cuda_backend = {
     .finish = cuda_finish,
     .foreign_languages = 1 << FOREIGN_CUDA | 1 << FOREIGN_PTX,
     .load_foreign = cuda_load_foreign,
+    .buffers_are_addresses = true,
     .buffer_create = cuda_buffer_create,
     .buffer_destroy = cuda_buffer_destroy,
     .languages = (const char *const[]){"cuda", "ptx", NULL},

@@ -31,13 +31,17 @@ enum { CU_STREAM_NON_BLOCKING = 1 };
     X(device_memory, cuDeviceTotalMem_v2, (size_t * bytes, CuDevice device))                                           \
     X(context_create, cuCtxCreate_v2, (CuContext * *context, unsigned flags, CuDevice device))                         \
     X(context_destroy, cuCtxDestroy_v2, (CuContext * context))                                                         \
+    X(primary_retain, cuDevicePrimaryCtxRetain, (CuContext * *context, CuDevice device))                               \
+    X(context_current, cuCtxGetCurrent, (CuContext * *context))                                                        \
     X(context_enter, cuCtxSetCurrent, (CuContext * context))                                                           \
     X(stream_create, cuStreamCreate, (CuStream * *stream, unsigned flags))                                             \
+    X(stream_destroy, cuStreamDestroy_v2, (CuStream * stream))                                                         \
     X(stream_query, cuStreamQuery, (CuStream * stream))                                                                \
     X(stream_wait, cuStreamSynchronize, (CuStream * stream))                                                           \
     X(allocate, cuMemAlloc_v2, (CuPointer * pointer, size_t size))                                                     \
     X(release, cuMemFree_v2, (CuPointer pointer))                                                                      \
     X(allocate_pinned, cuMemAllocHost_v2, (void **pointer, size_t size))                                               \
+    X(release_pinned, cuMemFreeHost, (void *pointer))                                                                  \
     X(fill, cuMemsetD32Async, (CuPointer to, unsigned word, size_t count, CuStream *stream))                           \
     X(copy, cuMemcpyDtoDAsync_v2, (CuPointer to, CuPointer from, size_t size, CuStream * stream))                      \
     X(upload, cuMemcpyHtoDAsync_v2, (CuPointer to, const void *from, size_t size, CuStream *stream))                   \

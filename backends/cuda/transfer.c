@@ -80,7 +80,7 @@ static int provide_slots(CudaContext *context) {
     for (; context->slot_count < wanted; context->slot_count++) {
         CudaSlot *slot = &context->slots[context->slot_count];
         slot->bytes = bytes + (size_t)context->slot_count * SLOT_BYTES;
-        if (context->driver.stream_create(&slot->stream, CU_STREAM_NON_BLOCKING) != CU_SUCCESS)
+        if (context->driver.stream_create(&slot->stream, context->stream_flags) != CU_SUCCESS)
             break;
     }
     return context->slot_count / 2;

@@ -30,9 +30,7 @@ static uint32_t strided_form(const Vector *view) {
     return form << 2 | VIEW_STRIDED;
 }
 
-/* Works out the rest of a view from its rank, axes, offset and strides. The result is never VIEW_WHOLE, even if it
- * happens to cover its storage, so that all the slices of a vector share one compiled kernel. */
-static Vector settle(Vector view) {
+Vector view_settle(Vector view) {
     view.shape = shape_make(view.shape.rank, view.shape.axes);
     if (view.shape.length == 0)
         view.offset = 0;
@@ -64,7 +62,7 @@ Vector view_slice(const Vector *view, int axis, int32_t start, int32_t count, in
         result.offset += start * view->strides[axis];
     if (count > 1) /* otherwise the step is never taken, and may be of any size */
         result.strides[axis] *= (int32_t)step;
-    return settle(result);
+    return view_settle(result);
 }
 
 Vector view_pick(const Vector *view, int axis, int32_t index) {
@@ -76,7 +74,7 @@ Vector view_pick(const Vector *view, int axis, int32_t index) {
         result.shape.axes[axis] = view->shape.axes[axis + 1];
         result.strides[axis] = view->strides[axis + 1];
     }
-    return settle(result);
+    return view_settle(result);
 }
 
 Vector view_transpose(const Vector *view, const int order[SHAPE_MAX_RANK]) {
@@ -85,7 +83,7 @@ Vector view_transpose(const Vector *view, const int order[SHAPE_MAX_RANK]) {
         result.shape.axes[axis] = view->shape.axes[order[axis]];
         result.strides[axis] = view->strides[order[axis]];
     }
-    return settle(result);
+    return view_settle(result);
 }
 
 bool view_can_broadcast(const Vector *view, const Shape *shape) {
@@ -107,7 +105,7 @@ Vector view_broadcast(const Vector *view, Shape shape) {
         bool repeats = axis < added || view->shape.axes[axis - added] == 1;
         result.strides[axis] = repeats ? 0 : view->strides[axis - added];
     }
-    return settle(result);
+    return view_settle(result);
 }
 
 Vector view_leading_part(const Vector *view, int32_t start, int32_t count) {
@@ -126,7 +124,7 @@ Vector view_leading_part(const Vector *view, int32_t start, int32_t count) {
     part.shape.axes[axis] = MIN(count / unit, axes[axis] - start / unit % axes[axis]);
     while (axis > 0)
         part.shape.axes[--axis] = 1;
-    return settle(part);
+    return view_settle(part);
 }
 
 ViewSpan view_span(const Vector *view) {

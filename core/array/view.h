@@ -26,6 +26,9 @@ typedef struct Vector {
 } Vector;
 
 Vector view_whole(const Kind *kind, struct Storage *storage, Shape shape);
+/* Works out the rest of a view from its rank, axes, offset and strides. The result is never VIEW_WHOLE, even if it
+ * happens to cover its storage, so that all the slices of a vector share one compiled kernel. */
+Vector view_settle(Vector view);
 /* Of a contiguous view, to a shape of the same length. */
 Vector view_reshape(const Vector *view, Shape shape);
 /* `count` places along an axis: start, start + step and so on. */

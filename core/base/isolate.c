@@ -25,7 +25,18 @@ typedef struct Header {
 
 static pthread_mutex_t forking = PTHREAD_MUTEX_INITIALIZER;
 
+/* In the child of a host program's fork, whoever held it is gone. */
+static void unlock_in_child(void) {
+    pthread_mutex_init(&forking, NULL);
+}
+
+static void watch_for_forks(void) {
+    pthread_atfork(NULL, NULL, unlock_in_child);
+}
+
 void isolation_hold_off(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, watch_for_forks);
     pthread_mutex_lock(&forking);
 }
 

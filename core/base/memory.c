@@ -1,6 +1,8 @@
 /* Heap and arena allocation. An arena's chunks double in size, so that a small cell takes little memory. */
 #include "core/base/memory.h"
 
+#include "core/base/forks.h"
+
 #include <stdalign.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -42,7 +44,8 @@ void *memory_map(size_t size, bool touches_whole_pages) {
     if (before)
         munmap(mapped, before);
     munmap(mapped + before + size, HUGE_PAGE - before);
-    madvise(mapped + before, size, MADV_DONTFORK);
+    if (!forks_are_expected())
+        madvise(mapped + before, size, MADV_DONTFORK);
     if (touches_whole_pages)
         madvise(mapped + before, size, MADV_HUGEPAGE);
     return mapped + before;

@@ -21,8 +21,9 @@ char *memory_strdup(const char *text) __attribute__((returns_nonnull));
 enum { HUGE_PAGE = 2 << 20 };
 
 /* Whole pages of zeros, aligned to a huge page, released with munmap; NULL if the system refuses. They take memory
- * once touched, and with `touches_whole_pages` a huge page at a time, which costs far fewer faults. A child
- * process does not inherit them, so a fork takes no longer, and slows no later write, however many there are. */
+ * once touched, and with `touches_whole_pages` a huge page at a time, which costs far fewer faults. Except in a
+ * guest, a child process does not inherit them, so a fork takes no longer, and slows no later write, however many there
+ * are. */
 void *memory_map(size_t size, bool touches_whole_pages);
 
 /* Memory that is released all at once. {0} is an empty arena. */

@@ -4,6 +4,7 @@ engine_sources += files(
   'bulk.c',
   'diag.c',
   'diag_render.c',
+  'forks.c',
   'isolate.c',
   'machine.c',
   'map.c',
@@ -12,5 +13,6 @@ engine_sources += files(
   'progress.c',
   'source.c',
   'suggestion.c',
+  'thread.c',
   'watch.c',
 )

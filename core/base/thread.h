@@ -6,11 +6,6 @@
 #include <stdbool.h>
 
 /* The thread takes no signals, so that they reach whoever waits for them. */
-static inline bool thread_start(pthread_t *thread, void *(*run)(void *), void *argument) {
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    bool has_started = pthread_create(thread, NULL, run, argument) == 0;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return has_started;
-}
+bool thread_start(pthread_t *thread, void *(*run)(void *), void *argument);
+/* Calls the function with as much stack as such a thread has: on one, if the caller's own has too little left. */
+void thread_call_with_room(void *(*run)(void *), void *argument);

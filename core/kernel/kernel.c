@@ -61,6 +61,11 @@ const char *kernel_name(const Kernel *kernel) {
     return kernel->specialisations.items[0]->request.name;
 }
 
+const char *kernel_parameter_name(const Kernel *kernel, size_t index) {
+    const KVariableList *params = &kernel->specialisations.items[0]->checked->params;
+    return index < params->count ? params->items[index]->name : NULL;
+}
+
 void kernel_describe(const Kernel *kernel, Buffer *out) {
     const KVariableList *params = &kernel->specialisations.items[0]->checked->params;
     Arena arena = {0};

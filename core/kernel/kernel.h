@@ -18,6 +18,8 @@ void kernel_trace(Vm *vm, Kernel *kernel);
 void kernel_destroy(Kernel *kernel);
 
 const char *kernel_name(const Kernel *kernel);
+/* NULL past the last one. */
+const char *kernel_parameter_name(const Kernel *kernel, size_t index);
 /* Appends the parameters: "(a : float32) (x : float32 vector) (y : 'a vector)". */
 void kernel_describe(const Kernel *kernel, Buffer *out);
 

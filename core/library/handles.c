@@ -74,10 +74,8 @@ static inline bool locate(Vm *vm, const Vector *vector, Value index, ptrdiff_t *
 
 bool handle_check_writable(Vm *vm, const char *who, const Vector *vector) {
     return !vector->is_read_only ||
-           refuse(
-               vm,
-               "%s%sthis view of shape %s is a broadcast, which cannot be written; Vector.copy gives a vector that can",
-               who ? who : "", who ? ": " : "", shape_text(&vector->shape).text);
+           refuse(vm, "%s%sthis view of shape %s is %s, which cannot be written; Vector.copy gives a vector that can",
+                  who ? who : "", who ? ": " : "", shape_text(&vector->shape).text, vector_why_read_only(vector));
 }
 
 /* This and set_elsewhere are for an element that the host cannot simply touch. They stand apart so that the usual case,

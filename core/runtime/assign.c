@@ -158,7 +158,7 @@ bool vector_fill(const Vector *target, const void *element, Diag *diag) {
         return bulk_fill(target->storage->runtime->interrupt, to, vector_size(target), element, target->kind->size);
     const char *bytes = element;
     bool is_zero = bytes[0] == 0 && memcmp(bytes, bytes + 1, target->kind->size - 1) == 0;
-    if (is_zero && covers_storage(target)) {
+    if (is_zero && covers_storage(target) && !storage_is_shared(target->storage)) {
         residence_mark_cleared(target->storage);
         return true;
     }

@@ -16,6 +16,7 @@ typedef struct Device {
     bool is_integrated;          /* a GPU that shares the CPU's memory */
     bool is_chosen;              /* for the runtime: the user selected it, rather than leaving it as the default */
     bool has_explained_fallback; /* for the runtime: the user knows that kernels which it cannot run go to Native */
+    bool is_guest; /* set before it is opened: it works beside a host program, which may use the device too */
     bool has_float64;
     bool has_int64_atomics; /* on vectors */
     /* Few devices are without these, so they are named for their absence. */
@@ -68,6 +69,7 @@ struct Backend {
     /* As compile, and fills in the signature. */
     Program *(*load_foreign)(Device *device, const ForeignCode *code, Signature *signature, Diag *diag);
 
+    bool buffers_are_addresses; /* in the device's memory, which a guest shares with its host program */
     /* Both NULL for a device that uses the host's elements in place. Sizes are never 0.
      * buffer_create gives undefined contents, or NULL when the device is full. */
     DeviceBuffer *(*buffer_create)(Device *device, size_t size);

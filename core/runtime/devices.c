@@ -37,7 +37,7 @@ static DeviceList *devices_of(Driver *driver) {
     const char *variable = disabling_variable(driver);
     if (variable)
         buffer_printf(&driver->absence, "turned off by %s", variable);
-    else
+    else if (!needs_driver(driver) || driver_may_load(driver))
         driver->backend->probe(&driver->devices, &driver->absence);
     if (driver->absence.length == 0)
         buffer_puts(&driver->absence, "its driver reports no device");
@@ -344,4 +344,25 @@ void runtime_describe_devices(Runtime *runtime, bool verbose, Buffer *out) {
         if (devices_of(driver)->count == 0)
             buffer_printf(out, "No %s device: %s\n", driver->backend->framework, buffer_text(&driver->absence));
     }
+}
+
+void runtime_each_device_fact(Runtime *runtime, size_t id, void (*visit)(void *context, DeviceFact fact),
+                              void *context) {
+    const Device *device = runtime_device_at(runtime, id);
+    const DeviceFact facts[] = {
+        {"id", .number = (int64_t)id},
+        {"name", .text = device->name},
+        {"framework", .text = device->backend->framework},
+        {"backend", .text = device->backend->name},
+        {"detail", .text = device->detail},
+        {"default", .number = device == runtime_selected_device(runtime), .is_flag = true},
+        {"gpu", .number = device->is_gpu, .is_flag = true},
+        {"float64", .number = device->has_float64, .is_flag = true},
+        {"int64_atomics", .number = device->has_int64_atomics, .is_flag = true},
+        {"max_block_threads", .number = device->max_block_threads},
+        {"max_shared_bytes", .number = (int64_t)device->max_shared_bytes},
+        {"memory_bytes", .number = (int64_t)device->memory_bytes},
+    };
+    for (size_t i = 0; i < COUNT_OF(facts); i++)
+        visit(context, facts[i]);
 }

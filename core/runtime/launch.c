@@ -5,6 +5,7 @@
 
 #include "core/runtime/fault.h"
 #include "core/runtime/first_launch.h"
+#include "core/runtime/loans.h"
 #include "core/runtime/print_log.h"
 #include "core/runtime/race_check.h"
 #include "core/runtime/residence.h"
@@ -63,11 +64,19 @@ static bool check_private_memory(const LaunchRequest *request, Diag *diag) {
 static bool check_vector(const LaunchRequest *request, const IrMemory *memory, Diag *diag) {
     const Vector *vector = request->vectors[memory->slot];
     if (memory->is_written && vector->is_read_only) {
-        diag_error(diag, request->site, "%s writes %s, but that is a broadcast, of shape %s, which cannot be written",
-                   request->ir->name, memory->name, shape_text(&vector->shape).text);
+        diag_error(diag, request->site, "%s writes %s, but that is %s, of shape %s, which cannot be written",
+                   request->ir->name, memory->name, vector_why_read_only(vector), shape_text(&vector->shape).text);
         diag_hint(diag, "Vector.copy gives each place an element of its own");
         return false;
     }
+    /* Each would have a copy of its own there, and one copy would then overwrite the other. */
+    bool is_copied = request->device->backend->buffer_create ? vector->storage->home != request->device
+                                                             : vector->storage->home != NULL;
+    for (uint32_t slot = 0; memory->is_written && is_copied && slot < request->ir->vector_count; slot++)
+        if (loans_aliases(vector->storage, request->vectors[slot]->storage))
+            return diag_error(diag, request->site,
+                              "%s writes %s, which partly overlaps another array that would also be copied to %s",
+                              request->ir->name, memory->name, request->device->name);
     size_t limit = request->device->max_buffer_bytes, size = vector->storage->size;
     if (limit && size > limit)
         return diag_error(diag, request->site, "%s %s %zu bytes, but a vector has at most %zu bytes on %s",
@@ -96,6 +105,8 @@ static bool vectors_are_distinct(const LaunchRequest *request) {
         const IrMemory *memory = ir->memories.items[i];
         for (uint32_t slot = 0; is_written_vector(memory) && slot < ir->vector_count; slot++) {
             const Vector *written = request->vectors[memory->slot], *other = request->vectors[slot];
+            if (loans_aliases(written->storage, other->storage))
+                return false;
             if (slot != memory->slot && other->storage == written->storage &&
                 (memory->has_atomics || view_spans_meet(written, other)))
                 return false;

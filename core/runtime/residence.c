@@ -41,11 +41,17 @@ bool residence_is_lost(const Storage *storage) {
     return !storage->host_is_current && !storage->is_untouched && !residence_current_copy(storage, NULL);
 }
 
+/* Whether a host program has, or may be using, its memory on that device, or for NULL on the host. */
+static bool is_at_home(const Storage *storage, const Device *device) {
+    return storage_is_shared(storage) && storage->home == device;
+}
+
 static void destroy_copy(Storage *storage, Copy *copy) {
     DeviceUse *use = copy->device->use;
-    if (jobs_own_device(&storage->runtime->jobs, copy->device))
+    bool is_ours = !is_at_home(storage, copy->device);
+    if (is_ours && jobs_own_device(&storage->runtime->jobs, copy->device))
         LIST_PUSH(NULL, &use->orphans, (SpareBuffer){copy->buffer, buffer_size(storage)});
-    else
+    else if (is_ours)
         buffer_pool_give(&use->buffers, copy->device, copy->buffer, buffer_size(storage));
     if (copy->is_current)
         storage->unsent = (ByteRange){0};
@@ -136,7 +142,7 @@ static Storage *choose_victim(const Runtime *runtime, const Device *device) {
     Storage *victim = NULL;
     for (Storage *storage = runtime->storages; storage; storage = storage->next) {
         const Copy *copy = copy_on(storage, device);
-        if (!copy || storage->last_launch == runtime->launch_count)
+        if (!copy || storage->last_launch == runtime->launch_count || is_at_home(storage, device))
             continue;
         if (!copy->is_current)
             return storage;
@@ -190,8 +196,9 @@ static bool refresh(Storage *storage, Copy *copy, Diag *diag) {
         Command clear = {COMMAND_FILL, .transfer = {.to = {copy->buffer, 0}, .size = buffer_size(storage)}};
         copy->is_current = storage->needs_no_zeros || device->backend->execute(device, &clear, diag) == LAUNCH_DONE;
     } else if (residence_bring_home(storage, diag)) {
-        memset(storage->host + storage->size, 0, buffer_size(storage) - storage->size);
-        copy->is_current = transfer(storage, copy, COMMAND_UPLOAD, (ByteRange){0, buffer_size(storage)}, diag);
+        size_t size = storage->is_borrowed ? storage->size : buffer_size(storage);
+        memset(storage->host + storage->size, 0, size - storage->size);
+        copy->is_current = transfer(storage, copy, COMMAND_UPLOAD, (ByteRange){0, size}, diag);
     }
     storage->is_only_on_host &= !copy->is_current;
     return copy->is_current;
@@ -242,7 +249,7 @@ void residence_mark_spoiled(Storage *storage, const Device *device) {
 void residence_release(Storage *storage) {
     while (storage->copies.count > 0)
         destroy_copy(storage, storage->copies.items);
-    if (storage->host)
+    if (storage->host && !is_at_home(storage, NULL))
         host_pool_give(&storage->runtime->host_pool, storage->host, storage->size);
     storage->host = NULL;
     residence_mark_cleared(storage);

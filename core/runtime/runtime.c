@@ -25,7 +25,7 @@ Runtime *runtime_create(const Backend *const *backends, Sink *sink, Interrupt *i
         (HostPool){.account = &runtime->account, .spare_limit = runtime->vector_limit / HOST_SPARE_SHARE};
     runtime->account = (Account){.release_spares = release_spares, .context = runtime};
     for (; *backends; backends++)
-        LIST_PUSH(NULL, &runtime->drivers, (Driver){.backend = *backends});
+        LIST_PUSH(NULL, &runtime->drivers, (Driver){.backend = *backends, .place = runtime->drivers.count});
     return runtime;
 }
 
@@ -65,6 +65,10 @@ void runtime_warm(Runtime *runtime) {
     runtime->is_warming = thread_start(&runtime->warmer, warm_backends, runtime);
 }
 
+void runtime_become_guest(Runtime *runtime) {
+    runtime->is_guest = true;
+}
+
 void runtime_destroy(Runtime *runtime) {
     if (runtime->is_warming)
         pthread_join(runtime->warmer, NULL);
@@ -80,6 +84,7 @@ void runtime_destroy(Runtime *runtime) {
     lint_memo_release(&runtime->lints);
     proof_memo_release(&runtime->proofs);
     free(runtime->drivers.items);
+    free(runtime->shared.items);
     free(runtime->scalars.items);
     free(runtime->vectors.items);
     free(runtime->buffers.items);
@@ -119,7 +124,7 @@ bool runtime_has_abandoned_jobs(Runtime *runtime) {
 }
 
 bool runtime_await_device(Runtime *runtime, Device *device, Diag *diag) {
-    if (!jobs_await_device(&runtime->jobs, device, diag))
+    if (!driver_check_inherited(device, diag) || !jobs_await_device(&runtime->jobs, device, diag))
         return false;
     if (!device->use->is_lost)
         return true;
@@ -131,6 +136,7 @@ bool runtime_await_device(Runtime *runtime, Device *device, Diag *diag) {
 bool runtime_open_device(Runtime *runtime, Device *device, Diag *diag) {
     if (device->use)
         return runtime_await_device(runtime, device, diag);
+    device->is_guest = runtime->is_guest;
     if (device->backend->open && !device->backend->open(device, diag))
         return false;
     device->use = memory_alloc(sizeof *device->use);

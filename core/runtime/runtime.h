@@ -13,6 +13,10 @@ Runtime *runtime_create(const Backend *const *backends, Sink *sink, Interrupt *i
 void runtime_destroy(Runtime *runtime);
 /* For a session that waits for its user: starts the compilers in the background. At most once. */
 void runtime_warm(Runtime *runtime);
+/* For a session inside another program, before any device is opened: devices then share that program's memory. */
+void runtime_become_guest(Runtime *runtime);
+/* In the child of a fork, before any other call. Only the devices that need no driver go on working. */
+void runtime_after_fork(Runtime *runtime);
 /* Vectors are charged to it, and so should be whatever else competes with them for memory. */
 Account *runtime_account(Runtime *runtime);
 /* Called when memory runs out, to free the vectors that nothing reaches. */
@@ -47,6 +51,15 @@ bool runtime_has_abandoned_jobs(Runtime *runtime);
 
 /* A line for each device; `verbose` adds capabilities, and why a back end is absent. */
 void runtime_describe_devices(Runtime *runtime, bool verbose, Buffer *out);
+
+/* What programs are told of a device: text, or else a number or a flag. */
+typedef struct DeviceFact {
+    const char *name, *text;
+    int64_t number;
+    bool is_flag;
+} DeviceFact;
+void runtime_each_device_fact(Runtime *runtime, size_t id, void (*visit)(void *context, DeviceFact fact),
+                              void *context);
 
 /* Appends the kernel in a language that some back end writes, or in "ir". It loads no driver. */
 bool runtime_show_kernel(Runtime *runtime, const IrKernel *ir, const char *language, Buffer *out, Diag *diag);

@@ -23,9 +23,11 @@ typedef struct DeviceUse {
 /* A back end, and what probing it found. */
 typedef struct Driver {
     const Backend *backend;
+    size_t place; /* in the registry */
     bool is_probed;
     DeviceList devices;
     Buffer absence;
+    Backend inherited; /* what stands in for the back end in the child of a fork */
 } Driver;
 
 struct Runtime {
@@ -41,8 +43,10 @@ struct Runtime {
     Device *selected;
     Profile *profile; /* NULL unless launches are being profiled */
     bool skips_race_checks;
+    bool is_guest;
 
     Storage *storages;
+    LIST(Storage *) shared;
     size_t vector_bytes, vector_limit; /* of all storages, wherever their elements are */
     Account account;
     HostPool host_pool;
@@ -57,6 +61,10 @@ struct Runtime {
     LIST(Vector *) vectors;
     LIST(LaunchVector) buffers;
 };
+
+/* inherited.c. False means that the driver's absence, or diag, says that a parent process loaded it. */
+bool driver_may_load(Driver *driver);
+bool driver_check_inherited(Device *device, Diag *diag);
 
 /* The one that can profile, and that finds races; NULL among back ends that have none. */
 Device *runtime_checking_device(Runtime *runtime);

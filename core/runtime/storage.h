@@ -26,9 +26,24 @@ typedef struct Storage {
     size_t range_costs;   /* what its ranges have cost to move since it was last launched on, in bytes */
     LIST(Copy) copies;
 
+    /* The rest of this group is for a storage that is shared: see loans.h. */
+    bool is_borrowed; /* its home's memory is a host program's, and has no padding */
+    size_t lendings;
+    Device *home; /* NULL for the host */
+    uint32_t element_size;
+    void (*release)(void *owner);
+    void *owner;
+
     Runtime *runtime;
     struct Storage *previous, *next;
     size_t views;
     size_t size;          /* in bytes */
     uint64_t last_launch; /* the runtime's launch_count when a launch last took it */
 } Storage;
+
+static inline bool storage_is_shared(const Storage *storage) {
+    return storage->is_borrowed || storage->lendings > 0;
+}
+
+/* A copy on the heap, which its runtime knows of, and which no vector views yet. */
+Storage *storage_register(const Storage *wanted);

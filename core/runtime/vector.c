@@ -1,4 +1,5 @@
 /* The lives of vectors and of their storage, and the host's way to their elements. */
+#include "core/runtime/loans.h"
 #include "core/runtime/ranges.h"
 #include "core/runtime/residence.h"
 #include "core/runtime/state.h"
@@ -17,6 +18,17 @@ static bool reserve(Runtime *runtime, Storage *storage) {
     return storage->host != NULL;
 }
 
+Storage *storage_register(const Storage *wanted) {
+    Runtime *runtime = wanted->runtime;
+    Storage *storage = memcpy(memory_resize(NULL, sizeof *storage), wanted, sizeof *storage);
+    storage->next = runtime->storages;
+    if (storage->next)
+        storage->next->previous = storage;
+    runtime->storages = storage;
+    runtime->vector_bytes += storage->is_borrowed ? 0 : storage->size;
+    return storage;
+}
+
 static Storage *storage_create(Runtime *runtime, size_t size) {
     Storage wanted = {.runtime = runtime, .size = size, .is_untouched = true};
     if (!reserve(runtime, &wanted)) {
@@ -24,17 +36,11 @@ static Storage *storage_create(Runtime *runtime, size_t size) {
         if (!reserve(runtime, &wanted))
             return NULL;
     }
-    Storage *storage = memory_resize(NULL, sizeof *storage);
-    *storage = wanted;
+    Storage *storage = storage_register(&wanted);
     if (storage->host && size <= WINDOW_BYTES) { /* clearing it costs less than putting that off would */
         memset(storage->host, 0, size);
         residence_mark_written(storage, NULL);
     }
-    storage->next = runtime->storages;
-    if (storage->next)
-        storage->next->previous = storage;
-    runtime->storages = storage;
-    runtime->vector_bytes += size;
     return storage;
 }
 
@@ -47,7 +53,10 @@ static void storage_destroy(Storage *storage) {
         storage->previous->next = storage->next;
     else
         storage->runtime->storages = storage->next;
-    storage->runtime->vector_bytes -= storage->size;
+    if (storage->is_borrowed)
+        loans_forget(storage);
+    else
+        storage->runtime->vector_bytes -= storage->size;
     free(storage);
 }
 

@@ -39,6 +39,10 @@ static inline void *vector_writable_element(const Vector *vector, ptrdiff_t dist
 const void *vector_read_element(const Vector *vector, ptrdiff_t distance, Diag *diag);
 bool vector_write_element(const Vector *vector, ptrdiff_t distance, const void *element, Diag *diag);
 
+/* Of a vector that is read-only, for messages: "a broadcast". */
+static inline const char *vector_why_read_only(const Vector *vector) {
+    return vector->storage->is_borrowed ? "a read-only array" : "a broadcast";
+}
 /* Appends where the current elements are: "host", or devices by name. */
 void vector_describe_location(const Vector *vector, Buffer *out);
 /* Whether reading all of it would take a transfer. */

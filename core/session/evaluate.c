@@ -212,8 +212,7 @@ CellResult session_evaluate(Session *session, const Cell *cell, Diag *diag) {
     return result;
 }
 
-/* After a call that no cell has made. */
-static CellResult conclude_call(Session *session, Value value, Diag *diag) {
+CellResult session_conclude_call(Session *session, Value value, Diag *diag) {
     CellResult result = value == VALUE_RAISED ? take_failure(session, NO_SPAN, diag) : CELL_DONE;
     session->interrupt = 0;
     flush_formatters(session);
@@ -226,12 +225,12 @@ static CellResult conclude_call(Session *session, Value value, Diag *diag) {
 
 CellResult session_finish(Session *session, Diag *diag) {
     session->interrupt = 0;
-    return conclude_call(session, library_do_at_exit(session->vm), diag);
+    return session_conclude_call(session, library_do_at_exit(session->vm), diag);
 }
 
 CellResult session_run_panel(Session *session, Panel *panel, Diag *diag) {
     session->interrupt = 0;
-    return conclude_call(session, interact_run(session->vm, panel), diag);
+    return session_conclude_call(session, interact_run(session->vm, panel), diag);
 }
 
 void session_release_panel(Session *session, Panel *panel) {

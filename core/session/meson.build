@@ -4,6 +4,7 @@ engine_sources += files(
   'directives.c',
   'evaluate.c',
   'file_names.c',
+  'loaded_files.c',
   'loader.c',
   'search.c',
   'session.c',

@@ -21,17 +21,23 @@ Session *session_create(const Backend *const *backends, Sink *sink) {
     return session;
 }
 
-void session_destroy(Session *session) {
+bool session_destroy(Session *session) {
     if (runtime_has_abandoned_jobs(session->runtime)) {
         (void)fflush(NULL); /* the channels that the program left open */
-        return;
+        return false;
     }
     vm_destroy(session->vm);
     runtime_destroy(session->runtime);
     checker_destroy(session->checker);
     loader_release(session);
+    loaded_files_release(session);
     arena_release(&session->search.arena);
     free(session);
+    return true;
+}
+
+Vm *session_vm(Session *session) {
+    return session->vm;
 }
 
 Runtime *session_runtime(Session *session) {

@@ -49,17 +49,22 @@ static bool check_no_cycle(const Evaluation *evaluation, const char *path, Span 
     return false;
 }
 
-/* Reads the text of a cell whose name is its path, and evaluates it. `span` is where the file was asked for. */
-static CellResult run_file(const Evaluation *evaluation, Cell cell, bool is_last, Span span) {
+/* Reads the text of a cell whose name is its path, and evaluates it. `span` is where the file was asked for, by `name`.
+ */
+static CellResult run_file(const Evaluation *evaluation, const char *name, Cell cell, bool is_last, Span span) {
     Session *session = evaluation->session;
+    cell.is_file = true;
+    if (loaded_files_recall(session, evaluation->arena, name, &cell))
+        return evaluate_cell(session, &cell, is_last, evaluation->diag);
     if (cell.module && !check_no_cycle(evaluation, cell.name, span))
         return CELL_FAILED;
     File file = {.path = cell.name, .interrupt = &session->interrupt};
     char *text = file_read_whole(&file, "a program", MAX_PROGRAM_BYTES);
     cell.text = text;
     cell.length = file.size;
-    cell.is_file = true;
-    if (!text)
+    if (text)
+        loaded_files_note(session, evaluation->arena, name, &cell);
+    else
         diag_error(evaluation->diag, span, "cannot read %s: %s", cell.name, buffer_text(&file.cause));
     file_close(&file);
     CellResult result = text ? evaluate_cell(session, &cell, is_last, evaluation->diag) : CELL_FAILED;
@@ -77,7 +82,7 @@ CellResult use_file(const Evaluation *evaluation, const char *name, const char *
     const char *path = search_file(&session->search, evaluation->arena, current_folder(session), name);
     session->use_depth++;
     Cell cell = {.name = path, .echo = evaluation->echo, .module = module};
-    CellResult result = run_file(evaluation, cell, evaluation->is_last, span);
+    CellResult result = run_file(evaluation, name, cell, evaluation->is_last, span);
     session->use_depth--;
     return result;
 }
@@ -95,7 +100,8 @@ const char *module_of_path(Arena *arena, const char *path) {
 bool has_module_file(void *context, const char *module) {
     const Session *session = context;
     Arena scratch = {0};
-    bool has_file = search_module(&session->search, &scratch, current_folder(session), module) != NULL;
+    bool has_file = loaded_files_recall(session, &scratch, module, &(Cell){0}) ||
+                    search_module(&session->search, &scratch, current_folder(session), module) != NULL;
     arena_release(&scratch);
     return has_file;
 }
@@ -104,7 +110,8 @@ CellResult load_module_file(const Evaluation *evaluation, const char *module, Sp
     Session *session = evaluation->session;
     const char *path = search_module(&session->search, evaluation->arena, current_folder(session), module);
     checker_begin_file(session->checker);
-    CellResult result = run_file(evaluation, (Cell){.name = path ? path : module, .module = module}, false, span);
+    CellResult result =
+        run_file(evaluation, module, (Cell){.name = path ? path : module, .module = module}, false, span);
     checker_end_file(session->checker, module);
     return result;
 }

@@ -16,6 +16,12 @@ typedef struct OpenFile {
     ino_t inode;
 } OpenFile;
 
+typedef struct LoadedFile {
+    char *key;
+    Buffer text;
+    bool is_provided;
+} LoadedFile;
+
 struct Session {
     Sink *sink;
     Interrupt interrupt;
@@ -25,6 +31,7 @@ struct Session {
     Arena library_arena; /* the syntax and code of the modules loaded so far */
     LIST(Source *) library_sources;
     FileSearch search;
+    LIST(LoadedFile) loaded_files;
     const OpenFile *file;   /* the innermost, or NULL */
     int use_depth;          /* of #use inside #use */
     bool is_timing;         /* of each cell, after a bare #time */
@@ -67,6 +74,13 @@ const char *module_of_path(Arena *arena, const char *path);
 bool has_module_file(void *context, const char *module);
 /* Runs that file, which sees nothing that the program has defined. */
 CellResult load_module_file(const Evaluation *evaluation, const char *module, Span span);
+
+/* loaded_files.c. The name is that of a file or a module, as the innermost file gives it. */
+
+void loaded_files_note(Session *session, Arena *arena, const char *name, const Cell *file);
+/* If it was provided, fills in the file's path and text. */
+bool loaded_files_recall(const Session *session, Arena *arena, const char *name, Cell *file);
+void loaded_files_release(Session *session);
 
 /* directives.c */
 

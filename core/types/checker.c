@@ -96,11 +96,19 @@ static bool finish_phrase(Infer *infer, const Item *item) {
     return true;
 }
 
-bool checker_check(Checker *checker, Arena *cell, Item *item, Diag *diag) {
+Infer *checker_begin_phrase(Checker *checker, Arena *arena, Diag *diag) {
     Infer *infer = memory_alloc(sizeof *infer);
-    infer_begin(infer, checker, cell, diag);
+    infer_begin(infer, checker, arena, diag);
     infer->outer = checker->phrase;
-    checker->phrase = infer;
+    return checker->phrase = infer;
+}
+
+bool checker_settle_phrase(Checker *checker) {
+    return finish_phrase(checker->phrase, &(Item){0});
+}
+
+bool checker_check(Checker *checker, Arena *cell, Item *item, Diag *diag) {
+    Infer *infer = checker_begin_phrase(checker, cell, diag);
     if (!in_library(infer)) {
         checker_library_module(checker, "Stdlib");
         infer->leading_let = item->kind == ITEM_EXPR ? item->expr : NULL;

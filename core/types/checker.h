@@ -38,6 +38,10 @@ void checker_destroy(Checker *checker);
 
 /* Checks and resolves a phrase. Whether or not that succeeds, a commit or a rollback follows. */
 bool checker_check(Checker *checker, Arena *cell, Item *item, Diag *diag);
+/* For a phrase with no syntax, whose types its caller unifies: the first stands for checker_check's start, and the
+ * second for its end. False means diag says why. */
+struct Infer *checker_begin_phrase(Checker *checker, Arena *arena, Diag *diag);
+bool checker_settle_phrase(Checker *checker);
 /* The phrase ran: its names become visible. */
 void checker_commit(Checker *checker);
 /* It failed: its names are forgotten. */

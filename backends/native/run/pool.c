@@ -3,6 +3,7 @@
 #include "backends/native/run/pool.h"
 
 #include "core/base/clock.h"
+#include "core/base/forks.h"
 #include "core/base/memory.h"
 #include "core/base/thread.h"
 
@@ -35,6 +36,7 @@ struct Pool {
     pthread_mutex_t lock;
     Bed idle, finishing;
     int size, started;
+    unsigned generation; /* of the process that has the helpers */
     Helper helpers[];
 };
 
@@ -112,7 +114,20 @@ static void open_job(Pool *pool, PoolWork *work, void *job) {
     wake(pool, &pool->idle);
 }
 
+static void reset(Pool *pool) {
+    *pool = (Pool){.size = pool->size, .generation = forks_generation()};
+    pthread_mutex_init(&pool->lock, NULL);
+    pthread_cond_init(&pool->idle.wake, NULL);
+    pthread_cond_init(&pool->finishing.wake, NULL);
+}
+
+static void forget_parents_helpers(Pool *pool) {
+    if (pool->generation != forks_generation())
+        reset(pool);
+}
+
 void pool_run(Pool *pool, PoolWork *work, void *job) {
+    forget_parents_helpers(pool);
     start_helpers(pool);
     open_job(pool, work, job);
     work(job, 0);
@@ -123,13 +138,12 @@ void pool_run(Pool *pool, PoolWork *work, void *job) {
 Pool *pool_create(int size) {
     Pool *pool = memory_alloc(sizeof *pool + size * sizeof(Helper));
     pool->size = size;
-    pthread_mutex_init(&pool->lock, NULL);
-    pthread_cond_init(&pool->idle.wake, NULL);
-    pthread_cond_init(&pool->finishing.wake, NULL);
+    reset(pool);
     return pool;
 }
 
 void pool_destroy(Pool *pool) {
+    forget_parents_helpers(pool);
     open_job(pool, NULL, NULL);
     for (int i = 0; i < pool->started; i++)
         pthread_join(pool->helpers[i].thread, NULL);

@@ -17,7 +17,7 @@ static void echo(Vm *vm, void *data, Buffer *out) {
 
 static const ForeignClass device_class = {.name = "device", .echo = echo};
 
-static Value handle_of_device(Vm *vm, Device *device) {
+Value handle_of_device(Vm *vm, Device *device) {
     return vm_foreign(vm, &device_class, device, 0);
 }
 

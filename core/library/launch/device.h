@@ -5,3 +5,4 @@
 #include "core/vm/value.h"
 
 Device *handle_device(Value device);
+Value handle_of_device(Vm *vm, Device *device);
