@@ -93,7 +93,12 @@ def test_every_dtype_goes_in_and_comes_out_in_place(m, dtype):
 
 def test_values_take_the_types_of_their_places(m):
     assert (m.join("b", first="a"), m.join("b", first="é", between=""), m.halve(np.int64(9))) == ("a-b", "éb", 4)
-    assert (m.area(m.box(3)), m.Geometry.square(3), m.same(1 + 2j), m.same([(1, None)])) == (9, 9.0, 1 + 2j, [(1, None)])
+    assert (m.area(m.box(3)), m.Geometry.square(3), m.same(1 + 2j), m.same([(1, None)])) == (
+        9,
+        9.0,
+        1 + 2j,
+        [(1, None)],
+    )
     assert m.same("\udcff") == "\udcff" and repr(m.box(2)) == "- : shape = Box 2"
     v = np.ones(2, np.float32)
     m.affine({"shift": 1, "scale": 3.0}, v, threads=2)
@@ -159,7 +164,11 @@ def test_output_and_warnings_go_to_pythons_streams(package, capsys):
 
 
 def test_a_pickle_carries_the_files_that_the_program_loads(package, tmp_path):
-    files = {"main.ml": '#use "more.ml"\nlet total () = base + Extra.n', "more.ml": "let base = 40", "extra.ml": "let n = 2"}
+    files = {
+        "main.ml": '#use "more.ml"\nlet total () = base + Extra.n',
+        "more.ml": "let base = 40",
+        "extra.ml": "let n = 2",
+    }
     for name, text in files.items():
         (tmp_path / name).write_text(text)
     pickled = pickle.dumps(package.load(tmp_path / "main.ml").total)

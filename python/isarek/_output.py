@@ -43,7 +43,10 @@ class Session(_engine.Session):
             return
         from base64 import b64encode
 
-        bundle = {kind: (b64encode(form) if kind == "image/png" else form).decode(errors="replace") for kind, form in rich.items()}
+        bundle = {
+            kind: (b64encode(form) if kind == "image/png" else form).decode(errors="replace")
+            for kind, form in rich.items()
+        }
         bundle["text/plain"] = text
         if is_update and self.latest_display:
             self.latest_display.update(bundle, raw=True)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+import from_python
 import long_kernels
 import measures
 import notebook_kernels
@@ -140,9 +141,26 @@ def cpu_groups(isarek):
     ]
 
 
+def python_groups():
+    saxpy = Kernel("basic", "saxpy")
+    large = Row("python_large", from_python.warm_runs, saxpy, saxpy.workload.cpu_size)
+    small = Row("python_small", partial(from_python.warm_runs, batch=1000), saxpy, 1)
+    first = Row("python_first", partial(from_python.first_result, kernel=saxpy))
+    return [
+        Group("python_large", "A large launch from Python", ["repl"], [large]),
+        Group("python_small", "A small launch from Python", ["numba"], [small]),
+        Group("python_first", "From import to a first result", ["numba", "taichi"], [first]),
+    ]
+
+
 def groups(device, isarek):
     on_gpu = device == "cuda"
-    return kernel_groups(on_gpu) + view_groups(on_gpu) + latency_groups(on_gpu) + ([] if on_gpu else cpu_groups(isarek))
+    return (
+        kernel_groups(on_gpu)
+        + view_groups(on_gpu)
+        + latency_groups(on_gpu)
+        + ([] if on_gpu else cpu_groups(isarek) + python_groups())
+    )
 
 
 def reference_peer(device, kernel):

@@ -426,6 +426,10 @@ class Pandas(Peer):
         self.pandas, self.version = pandas, f"pandas {pandas.__version__}"
 
 
+class Repl(Isarek):
+    """isarek's own REPL, for the rows in which isarek is called from Python."""
+
+
 class Ipykernel(Peer):
     def __init__(self):
         import ipykernel
@@ -435,6 +439,7 @@ class Ipykernel(Peer):
 
 PEERS = {
     "by_hand": ByHand,
+    "repl": Repl,
     "gcc": Gcc,
     "ispc": Ispc,
     "ispc_wide": IspcWide,
