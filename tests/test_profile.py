@@ -91,7 +91,8 @@ def test_the_guard_of_threads_is_no_divergence_and_contention_is_the_costliest_l
         let%kernel tally (v : int32 vector) (bins : int32 vector) =
           let x = v.(global_idx_x) in
           ignore (atomic_add bins (x land 1) 1)
-        let () = Kernel.profile (fun () -> tally ~threads:40 (Vector.init Int32 40 Int32.of_int) (Vector.create Int32 2))
+        let v = Vector.init Int32 40 Int32.of_int
+        let () = Kernel.profile (fun () -> tally ~threads:40 v (Vector.create Int32 2))
     """)
     assert "atomic conflicts" in output and not re.search(r"\d+ of \d+", output)
     assert counts(output, "ignore (") == ["2 (1)", f"{15 + 3} (9)", "62%"]

@@ -95,7 +95,10 @@ def test_what_led_to_a_fault_is_shown(isarek):
     [
         ("Kernel.trace ignore", "launched no kernel"),
         ("Kernel.trace ~block:(-1) ignore", "counts from 0"),
-        ("Kernel.trace ~block:4 (fun () -> reverse ~grid:1 ~block:4 (fresh 4) (fresh 4) 1)", "no launch has that block"),
+        (
+            "Kernel.trace ~block:4 (fun () -> reverse ~grid:1 ~block:4 (fresh 4) (fresh 4) 1)",
+            "no launch has that block",
+        ),
         ("Kernel.roofline []", "1 to 8 versions"),
         ('Kernel.roofline ["idle", ignore]', "launched no kernel"),
     ],

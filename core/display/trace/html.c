@@ -11,33 +11,10 @@
 
 enum { THREADS_IN_A_ROW = 32, MAX_STRIPES = 4, MAX_LISTED_ACCESSES = 4, MAX_LINES = 12 };
 
-/* Text takes the page's colour, and greys are translucent, so that both themes suit. */
-static const char *const rules[] = {
-    "{font-size:12px;line-height:1.5;margin-bottom:1em}",
-    " .thread, .isarek-trace td{font:var(--font)/20px "
-    "monospace;text-align:center!important;border-radius:3px;"
-    "box-sizing:border-box;min-width:var(--cell);padding:0 2px!important;white-space:nowrap}",
-    " .thread{display:inline-block;margin:0 2px 2px 0;cursor:pointer}",
-    " .thread.first{margin-left:12px}",
-    " .thread:hover{outline:2px solid;outline-color:var(--jp-content-font-color0,#000)}",
-    " table{border-collapse:separate!important;border-spacing:2px!important;table-layout:auto!important;"
-    "margin:0 18px 4px 0!important;display:inline-table;vertical-align:top;border:0!important}",
-    " tr{background:none!important;border:0!important}",
-    " caption{caption-side:top;text-align:left;white-space:nowrap;padding:0;color:inherit}",
-    " th{font:10px/12px monospace;opacity:.65;padding:0 2px!important;text-align:center!important;white-space:nowrap}",
-    " th.title{font:inherit;opacity:1;text-align:left!important;min-width:var(--title)}",
-    " td.gap{border:1px dashed #8889!important;line-height:18px}",
-    " .phase{border-top:1px solid #8885;margin-top:5px;padding-top:2px;overflow-x:auto}",
-    " .phase>b{display:block;font-weight:normal;font-style:italic;opacity:.75}",
-    " .code{display:flex;gap:2em;margin-top:4px;font:12px/17px monospace;white-space:pre;overflow:hidden}",
-    " .code>div:first-child{opacity:.75}",
-    " .thread:hover~.phase td{opacity:.2}",
-};
+extern const char embedded_style_css[];
 
 void trace_html_style(size_t thread_count, Buffer *out) {
-    buffer_puts(out, "<style>");
-    for (size_t i = 0; i < COUNT_OF(rules); i++)
-        buffer_printf(out, ".isarek-trace%s", rules[i]);
+    buffer_printf(out, "<style>%s", embedded_style_css);
     for (size_t n = 0; n < thread_count; n++)
         buffer_printf(out,
                       ".isarek-trace .t%zu:hover~* :is(.c%zu,.d%zu){opacity:1!important;visibility:visible!important}",

@@ -2,6 +2,7 @@
  * shows; of a large one, only the part that is touched. */
 #include "core/display/trace/layout.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -172,6 +173,7 @@ static void choose_windows(Arena *arena, TraceGrid *grid, const Entry *entries, 
 
 /* NULL if the element is outside the windows. */
 static TraceCell *find_cell(const TraceGrid *grid, int32_t element) {
+    assert(grid->rows.items && grid->columns.items);
     int32_t row = element / grid->width, column = element % grid->width;
     const int32_t *in_rows = bsearch(&row, grid->rows.items, grid->rows.count, sizeof row, compare_numbers);
     const int32_t *in_columns =
