@@ -109,3 +109,14 @@ def test_a_session_loads_a_module_only_when_told_to(isarek):
     result = isarek("--native", input='Geom.side;;\n#mod_use "geom.ml";;\nGeom.side;;')
     assert "unbound module Geom" in result.stderr
     assert result.stdout == "module Geom : sig val side : int end\n- : int = 2\n"
+
+
+def test_what_kernels_have_built_in_is_not_looked_for_in_a_file(isarek):
+    write(isarek, {"math.ml": 'let () = print_string "loaded " let two = 2'})
+    kernel = "let%kernel k (v : float32 vector) = v.(0) <- Math.Float32.sqrt 4.0"
+    assert isarek.output(f'{kernel} let () = print_string "first "\nlet () = print_int Math.two') == "first loaded 2"
+
+
+def test_a_shell_command_can_be_interrupted(isarek):
+    result = isarek.interrupt(prelude="let kept = 1", endless='ignore (Sys.command "exec sleep 60")', afterwards="kept;;")
+    assert result.stdout == "- : int = 1\n" and "Interrupted" in result.stderr

@@ -13,7 +13,8 @@ import textwrap
 SUBMODULES = ["Float.Array", "Random.State", "Scanf.Scanning"]
 # Each matches whole names, such as Sys.sigint.
 LEFT_OUT = [
-    r"Stdlib\.((in|out)put_value|__\w+__)",
+    r"Stdlib\.(in|out)put_value",
+    r"Stdlib\.__(MODULE|FUNCTION|\w+_OF)__",
     r"Sys\.(sig\w+|set_signal|catch_break|poll_actions|\w*runtime\w*|ocaml_release|development_version)",
     r"Gc\.\w+",
     r"Printexc\.\w*(slot|entries|uncaught_exception_handler)\w*",
@@ -23,6 +24,8 @@ LEFT_OUT = [
     r"Stdlib\.(valid_float_lexem|unsafe_really_input|do_\w*at_exit)",
     r"Bytes\.unsafe_escape|Printexc\.string_of_extension_constructor",
 ]
+# The type checker gives these, so `#show` does not list them.
+PLACES = {f"Stdlib.__{name}__" for name in ("FILE", "LINE", "LOC", "POS")}
 MARK = "<end of answer>"
 INNER_SIGNATURE = re.compile(r"^ {4}module\b.*\n( {6}.*\n)*", re.MULTILINE)
 VALUE = re.compile(r"\b(?:val|external)\s+(?:\(\s*(\S+)\s*\)|([\w']+))\s+:")
@@ -49,7 +52,7 @@ def main(isarek: str, ocaml: str) -> int:
     absent, missing = [], set()
     for module, expected, found in zip(modules, show(theirs, modules), show(ours, modules), strict=True):
         if "module" in found:
-            missing |= values(module, expected) - values(module, found)
+            missing |= values(module, expected) - values(module, found) - PLACES
         else:
             absent.append(module)
     unexplained = {name for name in missing if not any(re.fullmatch(pattern, name) for pattern in LEFT_OUT)}

@@ -1,5 +1,6 @@
 /* Expressions: the dispatch, functions and control. */
 #include "core/types/infer.h"
+#include "core/types/place.h"
 
 bool expect(Infer *infer, Expr *expr, Type *found, Type *expected) {
     return type_unify(infer, found, expected, &expr->span) || explain_mismatch(infer, expr, found, expected);
@@ -20,6 +21,8 @@ static bool check_primitive(Infer *infer, Expr *expr, Primitive expected) {
 
 static bool check_variable(Infer *infer, Expr *expr, Type *expected) {
     Binder *binder = expr->var.binder = scope_find_value(infer, &expr->var.path);
+    if (!binder && replace_with_place(infer, expr))
+        return check_expr(infer, expr, expected);
     if (!binder)
         return explain_unbound(infer, SPACE_VALUE, &expr->var.path);
     if (type_is(infer, binder->type, PRIMITIVE_KERNEL) && is_launcher(infer, expected))

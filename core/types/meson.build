@@ -17,6 +17,7 @@ engine_sources += files(
   'kind.c',
   'mismatch.c',
   'module.c',
+  'place.c',
   'predefined.c',
   'resolve.c',
   'scope.c',

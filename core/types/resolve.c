@@ -58,10 +58,13 @@ static bool resolve_variable(Infer *infer, Expr *expr) {
     Path *path = &expr->var.path;
     if ((expr->var.binder = scope_find_value(infer, path)))
         return true;
+    /* Whether a file is wanted has just been decided, by the whole name. */
+    const char *wanted_file = infer->checker->wanted_file;
     /* After `module G = Sarek_stdlib.Gpu`, G.thread_idx_x is thread_idx_x. */
     if (path->modules.count > 0 &&
         scope_find_module(infer, &path->modules, path->modules.count) == infer->checker->gateway)
         path->modules.count = 0;
+    infer->checker->wanted_file = wanted_file;
     return infer->local_opens > 0 || excuse_in_kernel(infer, path);
 }
 
