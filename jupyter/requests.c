@@ -44,13 +44,25 @@ static json_t *kernel_info(Server *server, const Message *request) {
                      false, "help_links", "supported_features");
 }
 
-/* JupyterLab's list has one line for a type. Of a long one it gets the end, where the parameters without labels are. */
-static json_t *shorten_type(const char *type) {
-    enum { LONGEST_TYPE = 60 };
-    const char *kept = type;
-    for (const char *arrow; strlen(kept) > LONGEST_TYPE && (arrow = strstr(kept + 1, " -> "));)
-        kept = arrow;
-    return json_sprintf("%s%s", kept == type ? "" : "…", kept);
+/* JupyterLab's list gives a type the width of its longest word, and lets the other words spill over the rows below. So
+ * it gets one word, of bounded length, with no place at which a line may break. */
+static json_t *type_as_one_word(const char *type) {
+    enum { LONGEST_TYPE = 64 };
+    Buffer word = {0};
+    for (const char *at = type; *at && at < type + LONGEST_TYPE; at++) {
+        if (at[0] == '-' && at[1] == '>') {
+            buffer_puts(&word, "→");
+            at++;
+        } else if (*at == ' ') {
+            buffer_puts(&word, "\u00a0");
+        } else {
+            buffer_putc(&word, *at);
+        }
+    }
+    buffer_puts(&word, strlen(type) > LONGEST_TYPE ? "…" : "");
+    json_t *text = text_to_json(word.data, word.length);
+    buffer_release(&word);
+    return text;
 }
 
 static json_t *complete(Server *server, const Message *request) {
@@ -65,7 +77,7 @@ static json_t *complete(Server *server, const Message *request) {
         const char *type = session_completion_type(server->session, &arena, code.text, start, words.items[i]);
         json_array_append_new(matches, word);
         json_array_append_new(types, json_pack("{s:I, s:I, s:O, s:o, s:s}", "start", from, "end", to, "text", word,
-                                               "type", shorten_type(type), "signature", type));
+                                               "type", type_as_one_word(type), "signature", type));
     }
     arena_release(&arena);
     return json_pack("{s:s, s:o, s:I, s:I, s:{s:o}}", "status", "ok", "matches", matches, "cursor_start", from,

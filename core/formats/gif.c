@@ -17,13 +17,12 @@ static int write_bytes(GifFileType *gif, const GifByteType *bytes, int length) {
 
 /* A failed write has already recorded its own cause, which stays. */
 static bool check(GifWriter *writer, int status) {
-    return status == GIF_OK || file_fail(writer->file, "giflib could not write the film");
+    if (status != GIF_OK)
+        file_fail(writer->file, "giflib could not write the film");
+    return status == GIF_OK;
 }
 
 static bool start(GifWriter *writer, const Picture *frame) {
-    if (frame->width > GIF_MAX_SIDE || frame->height > GIF_MAX_SIDE)
-        return file_fail(writer->file, "a frame has %zu x %zu pixels; the limit for a side of a GIF is %d",
-                         frame->width, frame->height, GIF_MAX_SIDE);
     GifFileType *gif = writer->gif = EGifOpen(writer->file, write_bytes, &(int){0});
     if (!gif)
         return check(writer, GIF_ERROR);
@@ -75,6 +74,9 @@ static bool put_pixels(GifWriter *writer, IndexedPicture *picture) {
 }
 
 bool gif_add_frame(GifWriter *writer, const Picture *frame) {
+    if (frame->width > GIF_MAX_SIDE || frame->height > GIF_MAX_SIDE)
+        return file_fail(writer->file, "a frame has %zu x %zu pixels; the limit for a side of a GIF is %d",
+                         frame->width, frame->height, GIF_MAX_SIDE);
     if (!writer->gif && !start(writer, frame))
         return false;
     if (frame->width != (size_t)writer->gif->SWidth || frame->height != (size_t)writer->gif->SHeight)

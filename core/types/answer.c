@@ -104,6 +104,18 @@ const Binder *checker_find_value(Checker *checker, const char *name) {
     return binder;
 }
 
+static Type *without_optional_parameters(Infer *infer, Type *type) {
+    type = type_resolve(type);
+    if (type->tag != TYPE_ARROW)
+        return type;
+    Type *result = without_optional_parameters(infer, type->args.items[1]);
+    if (type->label.kind == LABEL_OPTIONAL)
+        return result;
+    Type *arrow = arena_copy(infer->arena, type, sizeof *type);
+    arrow->args.items = arena_copy(infer->arena, (Type *[]){type->args.items[0], result}, 2 * sizeof(Type *));
+    return arrow;
+}
+
 /* A module is not looked for, since that would load it. */
 static const char *summarise(Infer *infer, const Path *path, bool is_field) {
     if (isupper((unsigned char)*path->name))
@@ -114,7 +126,8 @@ static const char *summarise(Infer *infer, const Path *path, bool is_field) {
         return scope_find_path(infer, SPACE_TYPE, path) ? "type" : NULL;
     Buffer text = {0};
     Pretty pretty = {.out = &text, .is_one_line = true};
-    print_type(&(Printer){.infer = infer, .pretty = &pretty, .is_scheme = true}, binder ? binder->type : field->type);
+    Type *type = without_optional_parameters(infer, binder ? binder->type : field->type);
+    print_type(&(Printer){.infer = infer, .pretty = &pretty, .is_scheme = true}, type);
     pretty_finish(&pretty);
     const char *summary = arena_strdup(infer->arena, buffer_text(&text));
     buffer_release(&text);

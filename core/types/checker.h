@@ -89,7 +89,8 @@ const char *checker_qualifier(Checker *checker, Arena *arena, const Constructor 
 NameList checker_complete(Checker *checker, Arena *arena, const char *text, size_t cursor, size_t *start);
 /* The value that a name such as "List.map" has for the user, or NULL. */
 const Binder *checker_find_value(Checker *checker, const char *name);
-/* On one line: the type of a value or a field, or else "constructor", "module" or "type". NULL if it is none of them.
+/* On one line: the type of a value or a field, less any optional parameters; or else "constructor", "module" or "type".
+ * NULL if it is none of them.
  */
 const char *checker_summarise(Checker *checker, Arena *arena, const char *name, bool is_field);
 /* Appends the signature and documentation of a value, constructor, type or module, such as "List.map". */

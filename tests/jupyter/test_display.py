@@ -120,7 +120,8 @@ def test_animation_is_saved_as_a_gif(isarek):
     code = """Display.animate ~save:"grey.gif" ~cmap:"grey" ~range:(0.0, 255.0) ~width:2 ~frames:3 (fun i ->
                 Vector.of_list Float32 [1.0; float (100 + i)]);
               Display.animate ~save:"rgb.GIF" ~frames:1 (fun _ ->
-                Vector.reshape (Vector.init UInt8 3072 (fun i -> [| i / 96; i / 3 mod 32; 9 |].(i mod 3) * 8)) [32; 32; 3])"""
+                let channel i = [| i / 96; i / 3 mod 32; 9 |].(i mod 3) * 8 in
+                Vector.reshape (Vector.init UInt8 3072 channel) [32; 32; 3])"""
     assert isarek.output(code) == "grey.gif\nrgb.GIF\n"
     with Image.open(isarek.folder / "grey.gif") as film:
         assert film.info["loop"] == 0
@@ -189,7 +190,7 @@ def test_logarithmic_axes_straighten_a_power_and_skip_zero(kernel):
     bundle = shown(kernel, code)
     x, y = points(marks(bundle)).T
     assert len(x) == 100 and np.corrcoef(x, y)[0, 1] < -0.99999
-    assert labels(bundle) == "1 2 5 10 20 50 100 1 10 100 1000 10000 size time".split()
+    assert " ".join(labels(bundle)) == "1 2 5 10 20 50 100 1 10 100 1000 10000 size time"
     assert "time (logarithmic): from 1 to 10000, 1 not positive" in bundle["text/plain"]
 
 

@@ -71,7 +71,7 @@ def test_run_see_complete_stop_and_drag(page):
     empty.locator(".cm-content").click()
     page.keyboard.type("gradi")
     page.keyboard.press("Tab")
-    page.locator(".jp-Completer-item", has_text="gradient").filter(has_text="float vector").click()
+    page.locator(".jp-Completer-item", has_text="gradient").filter(has_text="vector").click()
     expect(empty.locator(".cm-content")).to_have_text("gradient")
     page.keyboard.type(".(1, 95)")
     page.keyboard.press("Control+Enter")

@@ -253,7 +253,7 @@ def test_read_line_fails_where_input_is_not_allowed(kernel):
 def test_completions_have_types(kernel, tmp_path):
     def completions(code):
         reply = kernel.request("complete_request", {"code": code}).reply
-        types = {each["text"]: each["type"] for each in reply["metadata"]["_jupyter_types_experimental"]}
+        types = {each["text"]: each["signature"] for each in reply["metadata"]["_jupyter_types_experimental"]}
         assert list(types) == reply["matches"]
         return code[: reply["cursor_start"]], types
 
@@ -263,7 +263,7 @@ def test_completions_have_types(kernel, tmp_path):
     assert completions("p.wid") == ("p.", {"wide": "float"})
     assert completions("thread_idx_x")[1] == {"thread_idx_x": "int32"}
     assert completions("Hasht")[1] == {"Hashtbl": "module"}
-    assert completions("Display.scat")[1]["scatter"].endswith("-> 'a vector -> 'b vector -> unit")
+    assert completions("Display.scat")[1] == {"scatter": "'a vector -> 'b vector -> unit"}
 
     for name in ("é 1.csv", ".hidden", 'quo"te'):
         (tmp_path / name).touch()

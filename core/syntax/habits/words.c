@@ -58,14 +58,15 @@ static const WordHint numba_words[] = {
 };
 
 static const char *hint_for_unbound(const Scene *scene) {
-    const Token *name = scene->at, *member = token_is(name + 1, ".") ? name + 2 : NULL;
-    if (member && token_is(name, "cuda"))
-        return find_word_hint(numba_words, member);
-    if (member && token_is(name, "math"))
+    const Token *name = scene->at;
+    bool has_member = token_is(name + 1, ".");
+    if (has_member && token_is(name, "cuda"))
+        return find_word_hint(numba_words, name + 2);
+    if (has_member && token_is(name, "math"))
         return "maths functions have no prefix, as in `sqrt x`; π is `Float.pi`";
-    if (member && token_is_among(name, " np numpy cp torch "))
+    if (has_member && token_is_among(name, " np numpy cp torch "))
         return "arrays are made by `Vector.create Float32 n` and `Vector.init`, and `Parallel` computes with them";
-    if (member && token_is(name, "plt"))
+    if (has_member && token_is(name, "plt"))
         return "`Display.plot`, `Display.image` and `Display.histogram` draw vectors";
     if (token_is(name, "f") && name[1].kind == TOKEN_LITERAL && is_attached(name + 1))
         return "values are put in a string by `Printf.sprintf \"n is %d\" n`";
