@@ -13,7 +13,7 @@ out=$PWD/build-instrumented/$target
 flags=('-fsanitize=fuzzer,address,undefined' -fno-sanitize-recover=all)
 link=()
 case $target in
-cell) sources=(tests/fuzz/cell.c core/{base,syntax,syntax/habits,types}/*.c core/session/assist.c) ;;
+cell) sources=(tests/fuzz/cell.c core/{base,syntax,syntax/habits,types,types/modules}/*.c core/session/assist.c) ;;
 npy) sources=(tests/fuzz/npy.c core/formats/{npy_*,file,elements}.c) ;;
 npz) sources=(tests/fuzz/npz.c core/formats/{npz,zip_source,npy_*,file,elements}.c) ;;
 message)

@@ -3,17 +3,6 @@
 import pytest
 
 REFUSED = [
-    ("module F (X : S) = struct end", "functors"),
-    ("module F = functor (X : S) -> struct end", "functors"),
-    ("module M = Map.Make (String)", "functors"),
-    ("module M = Set.Make (struct type t = int let compare = compare end)", "functors"),
-    ("module M = Hashtbl.Make\n  (Key)", "functors"),
-    ("let module S = Set.Make (Int) in 1", "functors"),
-    ("type t = Set.Make(Int).t", "functors"),
-    ("module type S = sig val x : int end", "signatures"),
-    ("module M : sig end = struct end", "signatures"),
-    ("module M = (struct end : S)", "signatures"),
-    ("val x : int", "signatures"),
     ("let o = object method m = 1 end", "objects"),
     ("let f o = o#size", "objects"),
     ("let f (o : < size : int >) = 1", "objects"),
@@ -22,24 +11,18 @@ REFUSED = [
     ("let f x = (x :> t)", "coercions"),
     ("type _ t = Int : int -> int t", "GADTs"),
     ("let rec eval : type a. a t -> a = fun x -> x", "GADTs"),
-    ("let f (type a) (x : a) = x", "locally abstract types"),
+    ("module type S = sig module type T end", "abstract module types"),
+    ("let f (x : [< `A of int & bool ]) = x", "conjunctions of types"),
+    ("let f x = (x : [ `A ] :> [ `A | `B ])", "coercions"),
     ("type _ Effect.t += Yield : unit Effect.t", "effects"),
     ("let f g = match g () with x -> x | effect Yield, k -> 0", "effects"),
-    ("let colour = `Red", "polymorphic variants"),
-    ("let f = function `A -> 1 | `B n -> n", "polymorphic variants"),
-    ("let x = print `A", "polymorphic variants"),
-    ("type t = [ `A | `B ]", "polymorphic variants"),
     ("type t = { id : 'a. 'a -> 'a }", "polymorphic record fields"),
     ("let m = (module M : S)", "first-class modules"),
     ("let f (module M : S) = 1", "first-class modules"),
     ("module rec A : S = struct end", "recursive modules"),
-    ("open struct let x = 1 end", "anonymous modules"),
     ('external sine : float -> float = "sin"', "external declarations"),
     ("type t = ..", "extensible variants"),
-    ("type t = private int", "private types"),
     ("type 'a t = 'a list constraint 'a = int", "type constraints"),
-    ("let f (x : int list as 'a) = x", "aliases with `as`"),
-    ("exception Missing = Not_found", "exception aliases"),
     ("exception Bad of { line : int }", "inline records in exceptions"),
     ("let f (lazy x) = x", "lazy patterns"),
     ("let f M.(x) = x", "local opens in patterns"),
@@ -80,6 +63,10 @@ SLIPS = [
     ("let p = { x = 1, y = 2 }\nlet q = { x : 1 }", 2, "expected a type"),
     ("let f x = { print_int x; x + 1 }", 1, "braces hold a record"),
     ("type t = leaf | node", 1, "must start with a capital letter"),
+    ("val x : int", 1, "`val` belongs in a signature"),
+    ("module F (X) = struct end", 1, "needs a signature"),
+    ("module type S = sig let x = 1 end", 1, "val size : int"),
+    ("module type S = struct end", 1, "`sig ... end`"),
     ("type T = A", 1, "starts with a small letter"),
     ("type t = F of int -> int", 1, "needs brackets"),
     ("let t = Node 1 2", 1, "`Node` is given more than one argument"),
@@ -123,6 +110,10 @@ TOO_DEEP = {
     "type": "type t = int" + " list" * DEPTH,
     "arrows": "type t = int" + " -> int" * DEPTH,
     "modules": "module M = struct " * DEPTH,
+    "signatures": "module type S = " + "sig module M : " * DEPTH,
+    "functors": "module F " + "(X : S) " * DEPTH,
+    "applications": "module M = " + "F (" * DEPTH,
+    "rows": "type t = " + "[ `A of " * DEPTH,
     "attributes": "let x = 1 " + "[@sarek.inline 1 " * DEPTH,
 }
 
@@ -134,9 +125,17 @@ def test_a_missing_feature_is_refused_by_name(isarek, code, feature):
     assert "not supported" in heading
 
 
-@pytest.mark.parametrize(("code", "advice"), [("open Effect.Deep", "effects"), ("Map.empty", "functors")])
+@pytest.mark.parametrize(
+    ("code", "advice"),
+    [
+        ("open Effect.Deep", "effects are"),
+        ("Domain.spawn", "domains are"),
+        ("Obj.magic 1", "Obj is"),
+        ("Marshal.to_string", "Marshal is"),
+    ],
+)
 def test_a_module_of_a_missing_feature_names_it(isarek, code, advice):
-    assert f"{advice} are not supported" in isarek.error(code)
+    assert f"{advice} not supported" in isarek.error(code)
 
 
 @pytest.mark.parametrize(("code", "line", "advice"), SLIPS)
@@ -185,7 +184,7 @@ def test_only_another_base_than_ten_fills_every_bit_of_an_int32(isarek):
 
 
 def test_restating_an_abstract_type_does_not_open_it(isarek):
-    assert "unbound record field known" in isarek.error("type 'a t = 'a lazy_t = { z : int };; (lazy 1).known")
+    assert "t does not repeat 'a lazy_t" in isarek.error("type 'a t = 'a lazy_t = { z : int };; (lazy 1).known")
 
 
 def test_a_file_saved_on_windows_reads_like_a_clean_one(isarek):

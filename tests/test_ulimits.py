@@ -145,3 +145,27 @@ def test_a_save_through_a_dangling_link_makes_its_target(isarek):
     assert isarek.output(save("link.npy") + '; print_int (List.hd (Npy.shape "data/run.npy"))') == "1"
     assert "No such file" in isarek.error(save("lost.npy"))
     assert all((isarek.folder / name).is_symlink() for name in ("link.npy", "data/latest", "lost.npy"))
+
+
+BASE = "module type S = sig type t val x : t end;; module F0 (X : S) = struct type t = K of X.t let x = K X.x end"
+ONE = "struct type t = int let x = 1 end"
+MULTIPLYING = {
+    "applications": [
+        BASE,
+        *(f"module F{n + 1} (X : S) : S = F{n} (F{n} (X))" for n in range(40)),
+        f"module R = F40 ({ONE})",
+    ],
+    "results": [
+        BASE,
+        " ".join(f"module F{n + 1} (X : S) = struct module A = F{n} (X) module B = F{n} (X) end" for n in range(40)),
+    ],
+    "signatures": [
+        "module type S0 = sig type t end "
+        + " ".join(f"module type S{n + 1} = sig module A : S{n} module B : S{n} end" for n in range(40))
+    ],
+}
+
+
+@pytest.mark.parametrize("shape", MULTIPLYING)
+def test_modules_that_multiply_stop_at_their_limit(isarek, shape):
+    assert "limit of 64 MiB" in under(isarek, f"--as={4096 * MIB}", *MULTIPLYING[shape]).stderr

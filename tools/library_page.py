@@ -27,8 +27,8 @@ GUIDES = {
     "Csv": "files.md#csv",
     "Rand": "maths.md#random-numbers",
 }
-# The kernel compiler's own routines.
-INTERNAL = {"Maths"}
+# The kernel compiler's own routines, and what Map and Set are made of.
+INTERNAL = {"Maths", "Ordered_trees"}
 MARK = "<end of answer>"
 
 OPENING = """\

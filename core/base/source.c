@@ -41,10 +41,26 @@ Source *source_retain(Source *source) {
 void source_release(Source *source) {
     if (!source || --source->references > 0)
         return;
+    source_release(source->copy);
     free(source->name);
     free(source->text);
     free(source->line_marks);
     free(source);
+}
+
+Source *source_copy_for(Source *owner, Source *source) {
+    Source *original = source->original ? source->original : source;
+    if (original == owner)
+        return owner;
+    Source **place = &owner->copy;
+    while (*place && (*place)->original != original)
+        place = &(*place)->copy;
+    if (!*place) {
+        *place = source_create(source->name, source->text, source->length);
+        (*place)->is_library = source->is_library;
+        (*place)->original = original;
+    }
+    return *place;
 }
 
 Span span_join(Span first, Span last) {

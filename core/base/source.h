@@ -11,9 +11,11 @@ typedef struct Source {
     char *name; /* "main.ml" or "cell 3"; may be empty */
     char *text; /* followed by a NUL */
     size_t length;
-    bool is_library;       /* ships with isarek: a report prefers the place in the user's own code */
-    atomic_int references; /* a compiler's thread may record a diagnostic */
-    int *line_marks;       /* the line of every so many bytes, in a long text; else NULL */
+    bool is_library;         /* ships with isarek: a report prefers the place in the user's own code */
+    atomic_int references;   /* a compiler's thread may record a diagnostic */
+    int *line_marks;         /* the line of every so many bytes, in a long text; else NULL */
+    struct Source *original; /* what this is a copy of, or NULL */
+    struct Source *copy;     /* the first of the copies that it owns; in a copy, the next of them */
 } Source;
 
 /* Copies both strings. The caller holds the one reference. */
@@ -21,6 +23,10 @@ Source *source_create(const char *name, const char *text, size_t length);
 /* Both accept NULL. */
 Source *source_retain(Source *source);
 void source_release(Source *source);
+
+/* A copy that lasts at least as long as `owner`, and the same one each time. A syntax tree is known by its address and
+ * its source, so a text that is parsed again for another cell needs another source. `source` outlives the copy. */
+Source *source_copy_for(Source *owner, Source *source);
 
 /* The bytes [start, end). It borrows its source, which is NULL for no place at all. */
 typedef struct Span {

@@ -9,6 +9,9 @@ extern const char embedded_stdlib_ml[], embedded_arg_ml[], embedded_dynarray_ml[
     embedded_lazy_ml[], embedded_list_ml[], embedded_option_ml[], embedded_queue_ml[], embedded_result_ml[],
     embedded_seq_ml[], embedded_stack_ml[];
 
+/* Map and Set, and what they are made of. */
+extern const char embedded_map_ml[], embedded_ordered_trees_ml[], embedded_set_ml[];
+
 /* From stdlib/ */
 extern const LibraryModule operator_primitives, maths_primitives, integer_primitives, string_primitives,
     channel_primitives, array_module, array_in_kernels_module, buffer_module, bytes_module, char_module, float_module,
@@ -64,7 +67,9 @@ static const LibraryModule *const modules[] = {
     &int64_module,
     &(const LibraryModule){"Lazy", .source = embedded_lazy_ml},
     &(const LibraryModule){"List", .source = embedded_list_ml},
+    &(const LibraryModule){"Map", .source = embedded_map_ml},
     &(const LibraryModule){"Option", .source = embedded_option_ml},
+    &(const LibraryModule){"Ordered_trees", .source = embedded_ordered_trees_ml},
     &out_channel_module,
     &printexc_module,
     &printf_module,
@@ -74,6 +79,7 @@ static const LibraryModule *const modules[] = {
     &(const LibraryModule){"Scanf", .source = embedded_scanf_input_ml},
     &(const LibraryModule){"Scanf", .source = embedded_scanf_ml},
     &(const LibraryModule){"Seq", .source = embedded_seq_ml},
+    &(const LibraryModule){"Set", .source = embedded_set_ml},
     &(const LibraryModule){"Stack", .source = embedded_stack_ml},
     &string_module,
     &sys_module,

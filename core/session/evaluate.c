@@ -110,8 +110,9 @@ static ItemList wrap_in_module(Arena *arena, Source *source, const char *name, c
     ItemList phrases = {0};
     Item *module = ARENA_NEW(arena, Item);
     *module = (Item){.kind = ITEM_MODULE, .span = {source, 0, (uint32_t)source->length}, .name = name};
+    module->module = arena_copy(arena, &(ModuleExpr){MODULE_STRUCTURE, .span = module->span}, sizeof(ModuleExpr));
     for (size_t i = 0; i < items->count; i++) {
-        ItemList *list = items->items[i]->kind == ITEM_DIRECTIVE ? &phrases : &module->items;
+        ItemList *list = items->items[i]->kind == ITEM_DIRECTIVE ? &phrases : &module->module->items;
         LIST_PUSH(arena, list, items->items[i]);
     }
     LIST_PUSH(arena, &phrases, module);

@@ -11,6 +11,8 @@ typedef struct Expr Expr;
 typedef struct Pattern Pattern;
 typedef struct TypeExpr TypeExpr;
 typedef struct Item Item;
+typedef struct ModuleExpr ModuleExpr;
+typedef struct SignatureExpr SignatureExpr;
 typedef LIST(Expr *) ExprList;
 typedef LIST(Pattern *) PatternList;
 typedef LIST(TypeExpr *) TypeExprList;
@@ -69,7 +71,12 @@ typedef enum TypeExprKind {
     TYPE_EXPR_NAMED, /* (args) path */
     TYPE_EXPR_TUPLE,
     TYPE_EXPR_ARROW, /* label:args[0] -> args[1] */
+    TYPE_EXPR_ROW,   /* [ args ], [> args ] or [< args > required ], where each of args is a tag or names a row */
+    TYPE_EXPR_TAG,   /* `A or `A of args[0], with its backquote in path.name */
+    TYPE_EXPR_ALIAS, /* args[0] as args[1] */
 } TypeExprKind;
+
+typedef enum RowBound { ROW_EXACT, ROW_AT_LEAST, ROW_AT_MOST } RowBound;
 
 struct TypeExpr {
     TypeExprKind kind;
@@ -77,7 +84,10 @@ struct TypeExpr {
     Path path;
     Label label;
     TypeExprList args;
-    NameList quantified;         /* the 'a and 'b of `let f : 'a 'b. t`, on t */
+    NameList quantified;     /* the 'a and 'b of `let f : 'a 'b. t`, on t */
+    ModuleExpr *application; /* the F(X) of F(X).path, or NULL */
+    RowBound bound;
+    NameList required;
     const struct TypeDecl *decl; /* resolved, for TYPE_EXPR_NAMED */
 };
 
@@ -95,11 +105,12 @@ typedef enum PatternKind {
     PATTERN_RANGE,     /* literal .. range_end: characters, the lower one first */
     PATTERN_TUPLE,     /* parts */
     PATTERN_ARRAY,     /* [| parts |] */
-    PATTERN_CONSTRUCT, /* path, or path parts[0]; lists use "[]", and "::" of a pair */
+    PATTERN_CONSTRUCT, /* path, or path parts[0]; lists use "[]", and "::" of a pair; a tag keeps its backquote */
     PATTERN_RECORD,    /* { fields[i] = parts[i] } */
     PATTERN_OR,        /* parts[0] | parts[1] */
     PATTERN_TYPED,     /* (parts[0] : type) */
     PATTERN_EXCEPTION, /* exception parts[0] */
+    PATTERN_TAGS,      /* #type; resolved, parts[0] is the or-pattern of its tags */
 } PatternKind;
 
 struct Pattern {
@@ -114,12 +125,14 @@ struct Pattern {
     TypeExpr *type;
     struct Binder *binder;                 /* resolved; both sides of an or-pattern share theirs */
     const struct Constructor *constructor; /* resolved */
+    struct Type *row;                      /* resolved, for a tag: the type that it is matched against */
 };
 
 typedef struct Case {
     Pattern *pattern;
     Expr *guard; /* or NULL */
     Expr *body;
+    bool is_refutation; /* `pattern -> .`, whose body is parsed as `assert false` */
 } Case;
 typedef LIST(Case) CaseList;
 
@@ -257,6 +270,7 @@ struct Expr {
         struct {
             Expr *value;
             TypeExpr *type;
+            Item *local_types; /* set for a function with (type a) among its parameters; `type` is then _ */
         } typed;
         /* [%kernel body]: any local definitions, then a function. */
         struct {
@@ -283,6 +297,9 @@ typedef struct ConstructorDef {
 typedef struct TypeDef {
     const char *name;
     NameList params;
+    NameList variances; /* for each parameter, "+", "-" or "" */
+    bool is_private;
+    bool is_variant; /* even if it has no constructors */
     TypeExpr *manifest;
     LIST(FieldDef) fields;
     LIST(ConstructorDef) constructors;
@@ -292,19 +309,70 @@ typedef struct TypeDef {
     struct Binder *kind_binder;  /* resolved: NAME_custom, for a type declared [@@sarek.type] */
 } TypeDef;
 
+/* (name : signature). Without a signature it is (), and the functor is generative. */
+typedef struct FunctorParam {
+    const char *name;
+    SignatureExpr *signature;
+} FunctorParam;
+
+/* All that follows a functor's parameter, which each application parses anew. */
+typedef struct FunctorText {
+    Span span;
+    uint32_t indent; /* of its first line */
+} FunctorText;
+
+typedef enum ModuleExprKind {
+    MODULE_PATH,
+    MODULE_STRUCTURE, /* struct items end */
+    MODULE_FUNCTOR,   /* functor param -> inner */
+    MODULE_APPLY,     /* inner (argument), or inner () for a NULL argument */
+    MODULE_SEALED,    /* (inner : signature) */
+} ModuleExprKind;
+
+struct ModuleExpr {
+    ModuleExprKind kind;
+    Span span;
+    int depth; /* of the tree above it */
+    Path path;
+    ItemList items;
+    FunctorParam param;
+    FunctorText text;
+    ModuleExpr *inner, *argument;
+    SignatureExpr *signature;
+};
+
+typedef enum SignatureKind {
+    SIGNATURE_PATH,
+    SIGNATURE_ITEMS,   /* sig items end */
+    SIGNATURE_FUNCTOR, /* functor param -> inner */
+    SIGNATURE_WITH,    /* inner with items: types and modules, each of which has the path that it constrains */
+    SIGNATURE_OF,      /* module type of module */
+} SignatureKind;
+
+struct SignatureExpr {
+    SignatureKind kind;
+    Span span;
+    Path path;
+    ItemList items;
+    FunctorParam param;
+    SignatureExpr *inner;
+    ModuleExpr *module;
+};
+
 typedef enum ItemKind {
     ITEM_EXPR,
     ITEM_LET,
     ITEM_TYPE,
-    ITEM_EXCEPTION,
-    ITEM_MODULE,       /* module name = struct items end */
-    ITEM_MODULE_ALIAS, /* module name = path; the name may be "_" */
-    ITEM_OPEN,         /* open path */
-    ITEM_INCLUDE,      /* include path */
-    ITEM_DIRECTIVE,    /* #name expr, where expr may be NULL */
+    ITEM_EXCEPTION, /* exception, or with a path `exception E = path` */
+    ITEM_MODULE,    /* module name = module, where the name may be "_"; in a signature, also module name : signature */
+    ITEM_SIGNATURE, /* module type name = signature */
+    ITEM_OPEN,      /* open module */
+    ITEM_INCLUDE,   /* include module; in a signature, include signature */
+    ITEM_VAL,       /* in a signature, val name : annotation */
+    ITEM_DIRECTIVE, /* #name expr, where expr may be NULL */
 } ItemKind;
 
-/* A phrase of a cell, or a member of a module. */
+/* A phrase of a cell, or a member of a module or a signature. */
 struct Item {
     ItemKind kind;
     Span span;
@@ -314,11 +382,21 @@ struct Item {
     Let definitions;
     LIST(TypeDef) types;
     bool is_nonrec;
+    bool is_substitution; /* a signature's type or module is given with :=, and so is no member of it */
     ConstructorDef exception;
-    const struct Constructor *constructor; /* resolved, for ITEM_EXCEPTION */
-    ItemList items;
+    const struct Constructor *constructor; /* resolved, for an exception that is new */
+    ModuleExpr *module;
+    SignatureExpr *signature;
+    TypeExpr *annotation;
+    const char *doc;
+    ItemList items;    /* resolved: what making `module` runs, the bodies of the functors that it applies included */
     struct Type *type; /* resolved, for ITEM_EXPR and for `let _ = e` */
 };
+
+/* Whether a constructor's name is that of a polymorphic variant's tag. */
+static inline bool is_tag_name(const char *name) {
+    return *name == '`';
+}
 
 /* Both look through any type annotations. */
 static inline const Pattern *pattern_untyped(const Pattern *pattern) {
@@ -326,6 +404,18 @@ static inline const Pattern *pattern_untyped(const Pattern *pattern) {
 }
 static inline Expr *expr_untyped(Expr *expr) {
     return expr->kind == EXPR_TYPED ? expr_untyped(expr->typed.value) : expr;
+}
+
+static inline const Expr *elaborated(const Expr *expr) {
+    while (expr->elaborated)
+        expr = expr->elaborated;
+    return expr;
+}
+
+/* Also looks through type constraints. */
+static inline const Expr *essence(const Expr *expr) {
+    expr = elaborated(expr);
+    return expr->kind == EXPR_TYPED ? essence(expr->typed.value) : expr;
 }
 
 /* The value that the low bits have as an integer literal of this kind. */
@@ -336,5 +426,5 @@ bool literal_fits_int32(const Literal *literal);
 const Attribute *attribute_find(const AttributeList *attributes, const char *name);
 /* "M.N.name" */
 const char *path_show(Arena *arena, const Path *path);
-/* Calls `visit` on each expression directly inside `expr` as written, those in local items included. */
+/* Calls `visit` on each expression directly inside `expr` as written, those in resolved local items included. */
 void expr_each_child(Expr *expr, void (*visit)(void *context, Expr *child), void *context);

@@ -20,8 +20,8 @@ bool token_is_any(const Token *token, const char *const *null_terminated_texts) 
 }
 
 int token_nesting(const Token *token) {
-    static const char *const openers[] = {"(",    "[", "[|",    "[%", "[@",     "[@@",
-                                          "[@@@", "{", "begin", "do", "struct", NULL};
+    static const char *const openers[] = {"(", "[",     "[|", "[%",     "[@",  "[@@", "[@@@",
+                                          "{", "begin", "do", "struct", "sig", NULL};
     static const char *const closers[] = {")", "]", "|]", "}", "end", "done", NULL};
     return token->kind == TOKEN_FIXED ? token_is_any(token, openers) - token_is_any(token, closers) : 0;
 }
@@ -66,11 +66,15 @@ static bool heed_watch(Parser *parser) {
 }
 
 void parser_open(Parser *parser, Arena *arena, Source *source, Diag *diag) {
+    parser_open_part(parser, arena, (FunctorText){.span = {source, 0, UINT32_MAX}}, diag);
+}
+
+void parser_open_part(Parser *parser, Arena *arena, FunctorText text, Diag *diag) {
     *parser = (Parser){.arena = arena, .diag = diag};
-    Lexer lexer = {.arena = arena, .source = source, .diag = &parser->lexer_error};
+    Lexer lexer = {arena, text.span.source, &parser->lexer_error, .position = text.span.start, .indent = text.indent};
     Token token;
     do {
-        token = lexer_next(&lexer);
+        token = lexer.position < text.span.end ? lexer_next(&lexer) : (Token){.kind = TOKEN_END, .text = ""};
         if (!watch_step(arena->watch, arena->size + parser->tokens.count * sizeof token))
             token.kind = TOKEN_END;
         LIST_PUSH(NULL, &parser->tokens, token);

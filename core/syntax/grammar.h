@@ -30,11 +30,13 @@ typedef struct Parser {
 
 /* cursor.c. `text` is a keyword, punctuation or an operator. */
 void parser_open(Parser *parser, Arena *arena, Source *source, Diag *diag);
+/* Reads only a part of a source. */
+void parser_open_part(Parser *parser, Arena *arena, FunctorText text, Diag *diag);
 /* False if the parse failed. */
 bool parser_close(Parser *parser);
 bool token_is(const Token *token, const char *text);
 bool token_is_any(const Token *token, const char *const *null_terminated_texts);
-/* 1 for an opening bracket, `begin`, `do` or `struct`; -1 for what closes one; else 0. */
+/* 1 for an opening bracket, `begin`, `do`, `struct` or `sig`; -1 for what closes one; else 0. */
 int token_nesting(const Token *token);
 bool token_ends_operand(const Token *token);
 bool parser_at(const Parser *parser, const char *text);
@@ -60,25 +62,20 @@ bool parser_fail(Parser *parser, Span span, const char *format, ...) PRINTF_LIKE
 void parser_fail_expected(Parser *parser, const char *wanted, const Token *opener);
 
 typedef enum Feature {
-    FEATURE_FUNCTORS,
-    FEATURE_SIGNATURES,
+    FEATURE_ABSTRACT_SIGNATURES,
     FEATURE_OBJECTS,
     FEATURE_CLASSES,
     FEATURE_COERCIONS,
     FEATURE_GADTS,
     FEATURE_LOCAL_TYPES,
     FEATURE_EFFECTS,
-    FEATURE_POLYMORPHIC_VARIANTS,
+    FEATURE_CONJUNCTIVE_TYPES,
     FEATURE_POLYMORPHIC_FIELDS,
     FEATURE_FIRST_CLASS_MODULES,
     FEATURE_RECURSIVE_MODULES,
-    FEATURE_ANONYMOUS_MODULES,
     FEATURE_EXTERNALS,
     FEATURE_EXTENSIBLE_VARIANTS,
-    FEATURE_PRIVATE_TYPES,
     FEATURE_TYPE_CONSTRAINTS,
-    FEATURE_TYPE_ALIASES,
-    FEATURE_EXCEPTION_ALIASES,
     FEATURE_EXCEPTION_RECORDS,
     FEATURE_LAZY_PATTERNS,
     FEATURE_PATTERN_OPENS,
@@ -117,7 +114,11 @@ TypeExpr *parse_type(Parser *parser);
 TypeExpr *parse_applied_type(Parser *parser);
 /* A type that may start with quantifiers, as in 'a. 'a -> 'a */
 TypeExpr *parse_type_scheme(Parser *parser);
-void parse_type_definitions(Parser *parser, Item *item);
+void parse_type_definitions(Parser *parser, Item *item, bool is_in_signature);
+/* What follows `with type`. */
+void parse_type_constraint(Parser *parser, Item *item);
+/* M.name or F(X).name, without arguments. */
+TypeExpr *parse_type_path(Parser *parser);
 ConstructorDef parse_exception_definition(Parser *parser);
 
 /* parse_pattern.c */
@@ -130,7 +131,7 @@ bool parser_at_simple_pattern(const Parser *parser);
 size_t parser_module_prefix_length(const Parser *parser);
 /* M.N.name, where the name is a TOKEN_NAME or a TOKEN_CAPITAL. */
 Path parse_path(Parser *parser, TokenKind kind, const char *description);
-/* A capitalised name, or ( :: ) */
+/* A capitalised name, a tag, or ( :: ) */
 bool parser_at_constructor(const Parser *parser);
 Path parse_constructor_path(Parser *parser);
 /* Reads ( op ) and gives the operator; NULL if there is none here. */
@@ -157,7 +158,21 @@ Expr *parse_let_body(Parser *parser, const Token *let, Let definitions);
 Expr *parse_let(Parser *parser);
 bool parser_at_local_item(const Parser *parser);
 
+/* parse_module.c */
+ModuleExpr *build_module_path(Parser *parser, Path path);
+ModuleExpr *parse_module_expr(Parser *parser);
+/* What follows a module's name, or one of a functor's parameters. */
+ModuleExpr *parse_module_tail(Parser *parser);
+/* What follows `module` in a structure. */
+void parse_module_definition(Parser *parser, Item *item);
+SignatureExpr *parse_signature(Parser *parser);
+
 /* parse_item.c */
+Item *begin_item(Parser *parser, ItemKind kind);
+/* Also reads the attributes after it. */
+Item *end_item(Parser *parser, Item *item);
+/* Passes a [@@@...] if one is here. */
+bool parser_skip_floating_attribute(Parser *parser);
 /* Reads phrases up to the end of the text or an `end`. */
 void parse_items(Parser *parser, ItemList *items);
 /* An `open`, `module` or `exception`, as may follow `let`. */

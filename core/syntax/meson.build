@@ -16,6 +16,7 @@ engine_sources += files(
   'parse_expr.c',
   'parse_item.c',
   'parse_let.c',
+  'parse_module.c',
   'parse_pattern.c',
   'parse_type.c',
   'parser.c',

@@ -7,25 +7,21 @@
 static const struct {
     const char *name, *hint;
 } features[] = {
-    [FEATURE_FUNCTORS] = {"functors", "pass functions, or a record of them, as ordinary arguments"},
-    [FEATURE_SIGNATURES] = {"signatures and module types", "write `module M = struct ... end` without one"},
+    [FEATURE_ABSTRACT_SIGNATURES] = {"abstract module types", "define it, as in `module type S = sig ... end`"},
+    [FEATURE_CONJUNCTIVE_TYPES] = {"conjunctions of types", "give the tag one type, as in [< `A of int ]"},
     [FEATURE_OBJECTS] = {"objects", "use a record of functions"},
     [FEATURE_CLASSES] = {"classes and objects", "use a function that returns a record"},
     [FEATURE_COERCIONS] = {"coercions with `:>`", "a type annotation is written `(e : t)`"},
     [FEATURE_GADTS] = {"GADTs", "declare a constructor's arguments with `of`, as in `Leaf of int`"},
-    [FEATURE_LOCAL_TYPES] = {"locally abstract types and GADTs", "use a type variable such as 'a"},
+    [FEATURE_LOCAL_TYPES] = {"GADTs and locally abstract types in annotations",
+                             "write `'a. 'a -> ...`, or a parameter (type a)"},
     [FEATURE_EFFECTS] = {"effects and their handlers", "use exceptions or callbacks"},
-    [FEATURE_POLYMORPHIC_VARIANTS] = {"polymorphic variants", "declare a variant, as in `type t = A | B of int`"},
     [FEATURE_POLYMORPHIC_FIELDS] = {"polymorphic record fields", "give the record a parameter, as in `type 'a t`"},
-    [FEATURE_FIRST_CLASS_MODULES] = {"first-class modules", "use a record of functions"},
+    [FEATURE_FIRST_CLASS_MODULES] = {"first-class modules", "use a functor, or a record of functions"},
     [FEATURE_RECURSIVE_MODULES] = {"recursive modules", "use `let rec ... and ...` inside one module"},
-    [FEATURE_ANONYMOUS_MODULES] = {"anonymous modules", "name it first, with `module M = struct ... end`"},
     [FEATURE_EXTERNALS] = {"external declarations", "`Execute.run_source` runs OpenCL C, CUDA C and GLSL"},
     [FEATURE_EXTENSIBLE_VARIANTS] = {"extensible variants", "list every constructor, or declare exceptions"},
-    [FEATURE_PRIVATE_TYPES] = {"private types", "leave out `private`"},
     [FEATURE_TYPE_CONSTRAINTS] = {"type constraints", "write the type in place of the parameter"},
-    [FEATURE_TYPE_ALIASES] = {"aliases with `as` in types", "name the type in a `type` definition"},
-    [FEATURE_EXCEPTION_ALIASES] = {"exception aliases", "use the exception under its first name"},
     [FEATURE_EXCEPTION_RECORDS] = {"inline records in exceptions", "declare the record as a type of its own"},
     [FEATURE_LAZY_PATTERNS] = {"lazy patterns", "match on the result of `Lazy.force`"},
     [FEATURE_PATTERN_OPENS] = {"local opens in patterns", "write the module before each constructor or field"},
@@ -38,17 +34,8 @@ static const struct {
     const char *text;
     Feature feature;
 } telltales[] = {
-    {"functor", FEATURE_FUNCTORS},
-    {"sig", FEATURE_SIGNATURES},
-    {"val", FEATURE_SIGNATURES},
-    {"object", FEATURE_OBJECTS},
-    {"new", FEATURE_CLASSES},
-    {"class", FEATURE_CLASSES},
-    {":>", FEATURE_COERCIONS},
-    {"`", FEATURE_POLYMORPHIC_VARIANTS},
-    {"external", FEATURE_EXTERNALS},
-    {"private", FEATURE_PRIVATE_TYPES},
-    {"constraint", FEATURE_TYPE_CONSTRAINTS},
+    {"object", FEATURE_OBJECTS}, {"new", FEATURE_CLASSES},        {"class", FEATURE_CLASSES},
+    {":>", FEATURE_COERCIONS},   {"external", FEATURE_EXTERNALS}, {"constraint", FEATURE_TYPE_CONSTRAINTS},
 };
 
 static const char TYPE_HINT[] = "a type is in lower case, as in `(v : float32 vector)`; Float32 is a vector's kind";
@@ -83,6 +70,9 @@ static const struct {
     {"`with` in a record", NULL, BRACES_HINT},
     {"an expression", "in", "an `in` follows a whole definition, as in `let x = 1 in ...`, with no `;;` before it"},
     {"the end of the phrase", "in", "this `in` has no `let`; look for an earlier `;;` or a missing `let`"},
+    {NULL, "val", "`val` belongs in a signature; a value is defined with `let`"},
+    {"the name of a module", "sig", "a signature is named with `module type S = sig ... end`"},
+    {"a signature", "struct", "a signature is written `sig ... end`"},
     {"the end of the phrase", "done", "this `done` has no `do`"},
     {"the end of the phrase", "end", "this `end` has no `begin` or `struct`"},
     {"the end of the phrase", ")", "this `)` has no `(`"},

@@ -13,7 +13,7 @@ size_t parser_module_prefix_length(const Parser *parser) {
 }
 
 bool parser_at_constructor(const Parser *parser) {
-    return parser->token->kind == TOKEN_CAPITAL ||
+    return parser->token->kind == TOKEN_CAPITAL || parser_at(parser, "`") ||
            (parser_at(parser, "(") && token_is(parser_peek(parser, 1), "::") && token_is(parser_peek(parser, 2), ")"));
 }
 
@@ -21,6 +21,11 @@ Path parse_constructor_path(Parser *parser) {
     if (parser->token->kind == TOKEN_CAPITAL)
         return parse_path(parser, TOKEN_CAPITAL, "a constructor");
     Span start = parser->token->span;
+    if (parser_accept(parser, "`")) {
+        TokenKind kind = parser->token->kind == TOKEN_NAME ? TOKEN_NAME : TOKEN_CAPITAL;
+        const char *name = parser_expect_name(parser, kind, "the name of a tag, as in `Red");
+        return (Path){.name = arena_printf(parser->arena, "`%s", name), .span = parser_span_from(parser, start)};
+    }
     parser->token = parser_peek(parser, 3);
     return (Path){.name = "::", .span = parser_span_from(parser, start)};
 }
@@ -31,9 +36,6 @@ Path parse_path(Parser *parser, TokenKind kind, const char *description) {
         LIST_PUSH(parser->arena, &path.modules, parser_advance(parser)->text);
         parser_advance(parser);
     }
-    if (kind == TOKEN_NAME && parser->token->kind == TOKEN_CAPITAL && token_is(parser_peek(parser, 1), "(") &&
-        parser_peek(parser, 2)->kind == TOKEN_CAPITAL)
-        parser_refuse(parser, FEATURE_FUNCTORS);
     path.name = parser_expect_name(parser, kind, description);
     path.span = parser_span_from(parser, path.span);
     return path;
@@ -141,7 +143,7 @@ static Expr *parse_local_open(Parser *parser, Path module) {
     if (!token_is_any(parser->token, openers))
         parser_fail_expected(parser, "a name from this module", NULL);
     Item *open = ARENA_NEW(parser->arena, Item);
-    *open = (Item){.kind = ITEM_OPEN, .span = module.span, .path = module};
+    *open = (Item){.kind = ITEM_OPEN, .span = module.span, .module = build_module_path(parser, module)};
     Expr *expr = build_expr(parser, EXPR_LET_ITEM, module.span);
     expr->let_item.item = open;
     expr->let_item.body = parse_atom(parser);
@@ -152,7 +154,7 @@ static Expr *parse_local_open(Parser *parser, Path module) {
 /* A constructor, a module's value or a local open. */
 static Expr *parse_capitalised(Parser *parser) {
     Path path = parse_constructor_path(parser);
-    if (!parser_accept(parser, ".")) {
+    if (is_tag_name(path.name) || !parser_accept(parser, ".")) {
         Expr *constructor = build_expr(parser, EXPR_CONSTRUCT, path.span);
         constructor->construct.path = path;
         return constructor;
@@ -249,7 +251,7 @@ Expr *parse_simple_expr(Parser *parser) {
 }
 
 bool parser_at_simple_expr(const Parser *parser) {
-    static const char *const starters[] = {"(", "[", "[|", "[%", "{", "begin", "true", "false", NULL};
+    static const char *const starters[] = {"(", "[", "[|", "[%", "{", "begin", "true", "false", "`", NULL};
     switch (parser->token->kind) {
     case TOKEN_NAME:
     case TOKEN_CAPITAL:

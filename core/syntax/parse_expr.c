@@ -66,8 +66,13 @@ static Case parse_case(Parser *parser) {
     if (parser_accept(parser, "when"))
         result.guard = parse_sequence(parser);
     parser_expect(parser, "->");
-    parser_refuse_at(parser, ".", FEATURE_GADTS);
-    result.body = parse_sequence(parser);
+    result.is_refutation = parser_at(parser, ".") && parser_peek(parser, 1)->kind != TOKEN_LITERAL;
+    if (result.is_refutation) {
+        result.body = begin_form(parser, EXPR_ASSERT);
+        result.body->operand = build_literal(parser, literal_plain(LITERAL_BOOL, false), result.body->span);
+    } else {
+        result.body = parse_sequence(parser);
+    }
     return result;
 }
 

@@ -1,4 +1,4 @@
-/* The grammar of phrases, modules, directives and attributes. */
+/* The grammar of phrases, directives and attributes. */
 #include "core/syntax/grammar.h"
 
 #include <ctype.h>
@@ -48,44 +48,21 @@ void parse_attributes(Parser *parser, AttributeList *attributes) {
     }
 }
 
-static Path parse_module_path(Parser *parser) {
-    if (parser_at(parser, "(") && token_is(parser_peek(parser, 1), "val"))
-        parser_refuse(parser, FEATURE_FIRST_CLASS_MODULES);
-    parser_refuse_at(parser, "(", FEATURE_SIGNATURES);
-    parser_refuse_at(parser, "struct", FEATURE_ANONYMOUS_MODULES);
-    Path path = parse_path(parser, TOKEN_CAPITAL, "the name of a module");
-    if (!parser->token->starts_line || strcmp(path.name, "Make") == 0)
-        parser_refuse_at(parser, "(", FEATURE_FUNCTORS);
-    return path;
+bool parser_skip_floating_attribute(Parser *parser) {
+    if (!parser_at(parser, "[@@@"))
+        return false;
+    parse_attribute(parser);
+    return true;
 }
 
-/* "module" (Name | "_") "=" ("struct" items "end" | path) */
-static void parse_module(Parser *parser, Item *item) {
-    parser_refuse_at(parser, "type", FEATURE_SIGNATURES);
-    parser_refuse_at(parser, "rec", FEATURE_RECURSIVE_MODULES);
-    item->name = parser_accept(parser, "_") ? "_" : parser_expect_name(parser, TOKEN_CAPITAL, "a capitalised name");
-    parser_refuse_at(parser, "(", FEATURE_FUNCTORS);
-    parser_refuse_at(parser, ":", FEATURE_SIGNATURES);
-    parser_expect(parser, "=");
-    const Token *opener = parser->token;
-    if (parser_accept(parser, "struct")) {
-        item->kind = ITEM_MODULE;
-        parse_items(parser, &item->items);
-        parser_expect_after(parser, "end", opener);
-    } else {
-        item->kind = ITEM_MODULE_ALIAS;
-        item->path = parse_module_path(parser);
-    }
-}
-
-static Item *begin_item(Parser *parser, ItemKind kind) {
+Item *begin_item(Parser *parser, ItemKind kind) {
     Item *item = ARENA_NEW(parser->arena, Item);
     item->kind = kind;
     item->span = parser->token->span;
     return item;
 }
 
-static Item *end_item(Parser *parser, Item *item) {
+Item *end_item(Parser *parser, Item *item) {
     item->span = parser_span_from(parser, item->span);
     parse_attributes(parser, NULL);
     return item;
@@ -96,13 +73,15 @@ Item *parse_local_item(Parser *parser) {
     const Token *keyword = parser_advance(parser);
     parse_attributes(parser, NULL);
     if (token_is(keyword, "module")) {
-        parse_module(parser, item);
+        parse_module_definition(parser, item);
     } else if (token_is(keyword, "exception")) {
         item->kind = ITEM_EXCEPTION;
         item->exception = parse_exception_definition(parser);
+        if (item->exception.args.count == 0 && parser_accept(parser, "="))
+            item->path = parse_path(parser, TOKEN_CAPITAL, "an exception");
     } else {
         parser_accept(parser, "!");
-        item->path = parse_module_path(parser);
+        item->module = parse_module_expr(parser);
     }
     return end_item(parser, item);
 }
@@ -152,7 +131,7 @@ static Item *parse_item(Parser *parser, bool allows_expression) {
         return parse_let_phrase(parser);
     Item *item = begin_item(parser, parser_at(parser, "type") ? ITEM_TYPE : ITEM_EXPR);
     if (item->kind == ITEM_TYPE)
-        parse_type_definitions(parser, item);
+        parse_type_definitions(parser, item, false);
     else if (parser_accept(parser, "[%%"))
         parser_refuse_extension(parser);
     else if (allows_expression || parser_at(parser, "let") || parser->token->kind == TOKEN_LET_OPERATOR)
@@ -168,9 +147,7 @@ void parse_items(Parser *parser, ItemList *items) {
     for (bool allows_expression = true; !parser_at_end(parser) && !parser_at(parser, "end");) {
         if (parser_accept(parser, ";;")) {
             allows_expression = true;
-        } else if (parser_at(parser, "[@@@")) {
-            parse_attribute(parser);
-        } else {
+        } else if (!parser_skip_floating_attribute(parser)) {
             int siblings_height = parser_descend(parser);
             parser->item_indent = parser->token->indent;
             Item *item = parse_item(parser, allows_expression);

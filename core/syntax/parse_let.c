@@ -63,10 +63,30 @@ static TypeExpr *parse_result_type(Parser *parser, const Token *first) {
     return token_is(first, "fun") ? parse_applied_type(parser) : parse_type(parser);
 }
 
+/* "(" "type" name {name} ")", if it is here */
+static bool parse_local_types(Parser *parser, Item **types) {
+    if (!parser_at(parser, "(") || !token_is(parser_peek(parser, 1), "type"))
+        return false;
+    const Token *opener = parser->token;
+    if (!*types)
+        *types = begin_item(parser, ITEM_TYPE);
+    parser->token = parser_peek(parser, 2);
+    do {
+        TypeDef type = {.span = parser->token->span};
+        type.name = parser_expect_name(parser, TOKEN_NAME, "the name of a type");
+        LIST_PUSH(parser->arena, &(*types)->types, type);
+    } while (parser->token->kind == TOKEN_NAME);
+    parser_expect_after(parser, ")", opener);
+    (*types)->span = parser_span_from(parser, (*types)->span);
+    return true;
+}
+
 Expr *parse_function(Parser *parser, const Token *first, const char *separator) {
     Expr *function = build_expr(parser, EXPR_FUN, first->span);
+    Item *local_types = NULL;
     do {
-        LIST_PUSH(parser->arena, &function->fun.params, parse_parameter(parser));
+        if (!parse_local_types(parser, &local_types))
+            LIST_PUSH(parser->arena, &function->fun.params, parse_parameter(parser));
         parser_grow(parser);
     } while (at_parameter(parser));
     TypeExpr *result = parse_result_type(parser, first);
@@ -74,7 +94,13 @@ Expr *parse_function(Parser *parser, const Token *first, const char *separator) 
     Expr *body = parse_sequence(parser);
     function->fun.body = result ? build_typed(parser, body, result) : body;
     function->span = parser_span_from(parser, first->span);
-    return function;
+    if (!local_types)
+        return function;
+    TypeExpr any = {.kind = TYPE_EXPR_ANY, .span = function->span};
+    Expr *typed = build_typed(parser, function->fun.params.count > 0 ? function : function->fun.body,
+                              arena_copy(parser->arena, &any, sizeof any));
+    typed->typed.local_types = local_types;
+    return typed;
 }
 
 /* binding = name parameter {parameter} [":" type] "=" sequence | pattern [":" scheme] "=" sequence */

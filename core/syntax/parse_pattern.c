@@ -107,7 +107,6 @@ static Pattern *parse_bracketed_pattern(Parser *parser) {
     if (parser_accept(parser, ")"))
         return new_literal(parser, literal_plain(LITERAL_UNIT, 0), opener->span);
     parser_refuse_at(parser, "module", FEATURE_FIRST_CLASS_MODULES);
-    parser_refuse_at(parser, "type", FEATURE_LOCAL_TYPES);
     Pattern *pattern = parse_pattern(parser);
     if (parser_accept(parser, ":"))
         pattern = build_typed_pattern(parser, pattern, parse_type(parser));
@@ -129,7 +128,7 @@ static Pattern *parse_constructor_name(Parser *parser) {
 }
 
 bool parser_at_simple_pattern(const Parser *parser) {
-    static const char *const starters[] = {"_", "(", "[", "[|", "{", "true", "false", "-", "+", "`", NULL};
+    static const char *const starters[] = {"_", "(", "[", "[|", "{", "true", "false", "-", "+", "`", "#", NULL};
     TokenKind kind = parser->token->kind;
     return kind == TOKEN_NAME || kind == TOKEN_CAPITAL || kind == TOKEN_LITERAL ||
            token_is_any(parser->token, starters);
@@ -155,6 +154,9 @@ Pattern *parse_simple_pattern(Parser *parser) {
     if (token_is(first, "[|")) {
         pattern->kind = PATTERN_ARRAY;
         pattern->parts = parse_elements(parser, "|]");
+    } else if (parser_accept(parser, "#")) {
+        pattern->kind = PATTERN_TAGS;
+        pattern->type = parse_type_path(parser);
     } else if (!parser_accept(parser, "_")) {
         parser_refuse_at(parser, "lazy", FEATURE_LAZY_PATTERNS);
         parser_fail_expected(parser, "a pattern", NULL);

@@ -19,12 +19,60 @@ static bool at_type_name(const Parser *parser) {
     return parser->token->kind == TOKEN_NAME || parser->token->kind == TOKEN_CAPITAL;
 }
 
+/* Whether a functor is applied in the path that starts here. */
+static bool at_applied_path(const Parser *parser) {
+    size_t ahead = parser_module_prefix_length(parser);
+    return parser_peek(parser, ahead)->kind == TOKEN_CAPITAL && token_is(parser_peek(parser, ahead + 1), "(");
+}
+
 static TypeExpr *parse_type_name(Parser *parser, Span start, TypeExprList args) {
     TypeExpr *type = new_type(parser, TYPE_EXPR_NAMED, start);
     type->args = args;
+    if (at_applied_path(parser)) {
+        type->application = parse_module_expr(parser);
+        parser_expect(parser, ".");
+    }
     type->path = parse_path(parser, TOKEN_NAME, "a type");
     type->span = parser_span_from(parser, start);
     return type;
+}
+
+TypeExpr *parse_type_path(Parser *parser) {
+    return parse_type_name(parser, parser->token->span, (TypeExprList){0});
+}
+
+/* tag = "`" Name ["of" type] */
+static TypeExpr *parse_tag_type(Parser *parser) {
+    TypeExpr *tag = new_type(parser, TYPE_EXPR_TAG, parser->token->span);
+    tag->path = parse_constructor_path(parser);
+    if (parser_accept(parser, "of"))
+        LIST_PUSH(parser->arena, &tag->args, parse_type(parser));
+    parser_refuse_at(parser, "&", FEATURE_CONJUNCTIVE_TYPES);
+    tag->span = parser_span_from(parser, tag->span);
+    parse_attributes(parser, NULL);
+    return tag;
+}
+
+/* row = "[" [">" | "<"] ["|"] [(tag | type) {"|" (tag | type)}] [">" {"`" Name}] "]" */
+static TypeExpr *parse_row(Parser *parser) {
+    const Token *opener = parser_advance(parser);
+    TypeExpr *row = new_type(parser, TYPE_EXPR_ROW, opener->span);
+    if (parser_accept(parser, ">"))
+        row->bound = ROW_AT_LEAST;
+    else if (parser_accept(parser, "<"))
+        row->bound = ROW_AT_MOST;
+    parser_accept(parser, "|");
+    for (bool has_more = row->bound != ROW_AT_LEAST || !parser_at(parser, "]"); has_more;) {
+        TypeExpr *part = parser_at(parser, "`") ? parse_tag_type(parser) : parse_type(parser);
+        LIST_PUSH(parser->arena, &row->args, part);
+        has_more = parser_accept(parser, "|");
+    }
+    if (row->bound == ROW_AT_MOST && parser_accept(parser, ">"))
+        while (parser_at(parser, "`"))
+            LIST_PUSH(parser->arena, &row->required, parse_constructor_path(parser).name);
+    parser_expect_after(parser, "]", opener);
+    row->span = parser_span_from(parser, opener->span);
+    return row;
 }
 
 /* "(" type ")" | "(" type {"," type} ")" path */
@@ -41,7 +89,8 @@ static TypeExpr *parse_bracketed_type(Parser *parser) {
 
 static TypeExpr *parse_type_atom(Parser *parser) {
     Span start = parser->token->span;
-    parser_refuse_at(parser, "[", FEATURE_POLYMORPHIC_VARIANTS);
+    if (parser_at(parser, "["))
+        return parse_row(parser);
     parser_refuse_at(parser, "<", FEATURE_OBJECTS);
     parser_refuse_at(parser, "#", FEATURE_CLASSES);
     if (parser_at(parser, "("))
@@ -49,7 +98,7 @@ static TypeExpr *parse_type_atom(Parser *parser) {
     if (parser_accept(parser, "_"))
         return new_type(parser, TYPE_EXPR_ANY, start);
     if (!parser_at(parser, "'"))
-        return parse_type_name(parser, start, (TypeExprList){0});
+        return parse_type_path(parser);
     TypeExpr *type = new_type(parser, TYPE_EXPR_VAR, start);
     type->path.name = parse_type_variable(parser);
     type->path.span = type->span = parser_span_from(parser, start);
@@ -92,8 +141,8 @@ static Label parse_type_label(Parser *parser) {
     return label;
 }
 
-/* type = [label] factors "->" type | factors */
-TypeExpr *parse_type(Parser *parser) {
+/* arrow = [label] factors "->" arrow | factors */
+static TypeExpr *parse_arrow_type(Parser *parser) {
     int outer = parser_descend(parser);
     Span start = parser->token->span;
     Label label = parse_type_label(parser);
@@ -108,14 +157,24 @@ TypeExpr *parse_type(Parser *parser) {
         TypeExpr *arrow = new_type(parser, TYPE_EXPR_ARROW, start);
         arrow->label = label;
         LIST_PUSH(parser->arena, &arrow->args, type);
-        LIST_PUSH(parser->arena, &arrow->args, parser->failed ? type : parse_type(parser));
+        LIST_PUSH(parser->arena, &arrow->args, parser->failed ? type : parse_arrow_type(parser));
         arrow->span = parser_span_from(parser, start);
         type = arrow;
     }
-    if (token_is(parser_peek(parser, 1), "'"))
-        parser_refuse_at(parser, "as", FEATURE_TYPE_ALIASES);
     parser_ascend(parser, outer);
     return type;
+}
+
+/* type = arrow ["as" variable] */
+TypeExpr *parse_type(Parser *parser) {
+    TypeExpr *type = parse_arrow_type(parser);
+    if (!token_is(parser_peek(parser, 1), "'") || !parser_accept(parser, "as"))
+        return type;
+    TypeExpr *variable = parse_type_atom(parser);
+    TypeExpr *alias = new_type(parser, TYPE_EXPR_ALIAS, parser_span_from(parser, type->span));
+    LIST_PUSH(parser->arena, &alias->args, type);
+    LIST_PUSH(parser->arena, &alias->args, variable);
+    return alias;
 }
 
 static bool at_quantifiers(const Parser *parser) {
@@ -167,7 +226,7 @@ static void parse_record_definition(Parser *parser, TypeDef *definition) {
 
 /* The record in `type t = A of { ... }` becomes a type of its own, named t.A, in the same group. */
 static TypeExpr *parse_inline_record(Parser *parser, const TypeDef *owner, const char *constructor, Item *item) {
-    TypeDef record = {.params = owner->params, .span = parser->token->span};
+    TypeDef record = {.params = owner->params, .variances = owner->variances, .span = parser->token->span};
     record.name = arena_printf(parser->arena, "%s.%s", owner->name, constructor);
     parse_record_definition(parser, &record);
     record.span = parser_span_from(parser, record.span);
@@ -203,9 +262,7 @@ static ConstructorDef parse_constructor_definition(Parser *parser, const TypeDef
 }
 
 ConstructorDef parse_exception_definition(Parser *parser) {
-    ConstructorDef exception = parse_constructor_definition(parser, NULL, NULL);
-    parser_refuse_at(parser, "=", FEATURE_EXCEPTION_ALIASES);
-    return exception;
+    return parse_constructor_definition(parser, NULL, NULL);
 }
 
 static bool at_representation(const Parser *parser) {
@@ -214,40 +271,45 @@ static bool at_representation(const Parser *parser) {
     return at_constructor || parser_at(parser, "|") || parser_at(parser, "{") || parser_at(parser, "..");
 }
 
-/* representation = record | ["|"] constructor {"|" constructor} */
+/* representation = record | "|" | ["|"] constructor {"|" constructor} */
 static void parse_representation(Parser *parser, TypeDef *definition, Item *item) {
     parser_refuse_at(parser, "..", FEATURE_EXTENSIBLE_VARIANTS);
     if (parser_at(parser, "{")) {
         parse_record_definition(parser, definition);
         return;
     }
-    parser_accept(parser, "|");
+    definition->is_variant = true;
+    if (parser_accept(parser, "|") && parser->token->kind != TOKEN_CAPITAL && parser->token->kind != TOKEN_NAME)
+        return;
     do {
         LIST_PUSH(parser->arena, &definition->constructors, parse_constructor_definition(parser, definition, item));
         parse_attributes(parser, &definition->attributes);
     } while (parser_accept(parser, "|"));
 }
 
-/* parameter = ["+" | "-"] (variable | "_"). Variance is inferred, so its mark is dropped. */
-static const char *parse_type_parameter(Parser *parser) {
-    if (!parser_accept(parser, "+"))
-        parser_accept(parser, "-");
-    return parser_accept(parser, "_") ? "_" : parse_type_variable(parser);
+/* parameter = ["+" | "-"] ["!"] (variable | "_"). Every type is taken to be injective, so the ! is dropped. */
+static void parse_type_parameter(Parser *parser, TypeDef *definition) {
+    const char *variance = "";
+    if (parser_accept(parser, "+") || parser_accept(parser, "+!") || parser_accept(parser, "!+"))
+        variance = "+";
+    else if (parser_accept(parser, "-") || parser_accept(parser, "-!") || parser_accept(parser, "!-"))
+        variance = "-";
+    parser_accept(parser, "!");
+    LIST_PUSH(parser->arena, &definition->variances, variance);
+    LIST_PUSH(parser->arena, &definition->params, parser_accept(parser, "_") ? "_" : parse_type_variable(parser));
 }
 
-static NameList parse_type_parameters(Parser *parser) {
-    static const char *const starters[] = {"'", "_", "+", "-", NULL};
-    NameList params = {0};
+static void parse_type_parameters(Parser *parser, TypeDef *definition) {
+    static const char *const starters[] = {"'", "_", "+", "-", "!", "+!", "-!", "!+", "!-", NULL};
     const Token *opener = parser->token;
     if (token_is_any(opener, starters)) {
-        LIST_PUSH(parser->arena, &params, parse_type_parameter(parser));
+        parse_type_parameter(parser, definition);
     } else if (parser_accept(parser, "(")) {
         do
-            LIST_PUSH(parser->arena, &params, parse_type_parameter(parser));
+            parse_type_parameter(parser, definition);
         while (parser_accept(parser, ","));
         parser_expect_after(parser, ")", opener);
     }
-    return params;
 }
 
 /* type t += A, which is also how an effect is declared. */
@@ -258,19 +320,25 @@ static void refuse_type_extension(Parser *parser) {
         parser_refuse(parser, is_effect ? FEATURE_EFFECTS : FEATURE_EXTENSIBLE_VARIANTS);
 }
 
-/* definition = [parameters] name ["=" type] ["=" representation] */
-static TypeDef parse_type_definition(Parser *parser, Item *item, AttributeList attributes) {
+/* definition = [parameters] name (":=" type | ["=" ["private"] type] ["=" ["private"] representation]) */
+static TypeDef parse_type_definition(Parser *parser, Item *item, AttributeList attributes, bool is_in_signature) {
     TypeDef definition = {.span = parser->token->span, .attributes = attributes};
-    definition.params = parse_type_parameters(parser);
+    parse_type_parameters(parser, &definition);
     refuse_type_extension(parser);
     definition.name = parser_expect_name(parser, TOKEN_NAME, "the name of a type, which starts with a small letter");
-    if (parser_accept(parser, "=")) {
+    if (is_in_signature && parser_accept(parser, ":=")) {
+        item->is_substitution = item->is_nonrec = true;
+        definition.manifest = parse_type(parser);
+    } else if (parser_accept(parser, "=")) {
+        definition.is_private = parser_accept(parser, "private");
         if (!at_representation(parser))
             definition.manifest = parse_type(parser);
-        if (!definition.manifest || parser_accept(parser, "="))
+        if (!definition.manifest || parser_accept(parser, "=")) {
+            definition.is_private |= parser_accept(parser, "private");
             parse_representation(parser, &definition, item);
-        else if (parser_at(parser, "|") || parser_at(parser, "of"))
+        } else if (parser_at(parser, "|") || parser_at(parser, "of")) {
             parser_fail(parser, definition.manifest->span, "a constructor must start with a capital letter");
+        }
     }
     definition.span = parser_span_from(parser, definition.span);
     parse_attributes(parser, &definition.attributes);
@@ -278,13 +346,30 @@ static TypeDef parse_type_definition(Parser *parser, Item *item, AttributeList a
 }
 
 /* "type" ["nonrec"] definition {"and" definition} */
-void parse_type_definitions(Parser *parser, Item *item) {
+void parse_type_definitions(Parser *parser, Item *item, bool is_in_signature) {
     do {
         parser_advance(parser);
         AttributeList attributes = {0};
         parse_attributes(parser, &attributes);
         item->is_nonrec |= parser_accept(parser, "nonrec");
-        TypeDef definition = parse_type_definition(parser, item, attributes);
+        TypeDef definition = parse_type_definition(parser, item, attributes, is_in_signature);
         LIST_PUSH(parser->arena, &item->types, definition);
     } while (parser_at(parser, "and"));
+}
+
+/* [parameters] path ("=" | ":=") ["private"] type */
+void parse_type_constraint(Parser *parser, Item *item) {
+    TypeDef definition = {.span = parser->token->span};
+    parse_type_parameters(parser, &definition);
+    item->path = parse_path(parser, TOKEN_NAME, "the name of a type");
+    definition.name = item->path.name;
+    item->is_nonrec = true;
+    item->is_substitution = parser_accept(parser, ":=");
+    if (!item->is_substitution) {
+        parser_expect(parser, "=");
+        definition.is_private = parser_accept(parser, "private");
+    }
+    definition.manifest = parse_type(parser);
+    definition.span = parser_span_from(parser, definition.span);
+    LIST_PUSH(parser->arena, &item->types, definition);
 }

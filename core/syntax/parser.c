@@ -24,6 +24,14 @@ TypeExpr *parse_type_text(Arena *arena, Source *source, Diag *diag) {
     return parser_close(&parser) ? type : NULL;
 }
 
+ModuleExpr *parse_functor_text(Arena *arena, FunctorText text, int depth, Diag *diag) {
+    Parser parser;
+    parser_open_part(&parser, arena, text, diag);
+    parser.depth = depth;
+    ModuleExpr *body = parse_module_tail(&parser);
+    return parser_close(&parser) ? body : NULL;
+}
+
 /* A source that borrows its text. Its one reference is never released. */
 static Source borrow_source(const char *text, size_t length) {
     return (Source){.text = (char *)text, .length = length, .references = 1};
@@ -46,18 +54,18 @@ Completeness parse_completeness(const char *text, size_t length) {
 
 size_t parse_terminated_length(const char *text, size_t length, Watch *watch) {
     enum { KEPT_BYTES = 1 << 20 }; /* of the texts of tokens that have been passed */
-    static const char *const closed_by_end[] = {"begin", "sig", "object", NULL};
+    static const char *const closed_by_end[] = {"begin", "object", NULL};
     Source source = borrow_source(text, length);
     Arena arena = {0};
     Diag diag = {0};
     Lexer lexer = {.arena = &arena, .source = &source, .diag = &diag};
-    size_t depth = 0; /* of the blocks from the outermost struct inwards */
+    size_t depth = 0; /* of the blocks from the outermost struct or sig inwards */
     Token token;
     bool ended;
     do {
         arena.watch = watch;
         token = lexer_next(&lexer);
-        if (token_is(&token, "struct") || (depth > 0 && token_is_any(&token, closed_by_end)))
+        if (token_is(&token, "struct") || token_is(&token, "sig") || (depth > 0 && token_is_any(&token, closed_by_end)))
             depth++;
         else if (depth > 0 && token_is(&token, "end"))
             depth--;

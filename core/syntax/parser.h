@@ -8,6 +8,8 @@
 bool parse_cell(Arena *arena, Source *source, ItemList *items, Diag *diag);
 /* A type alone, such as a builtin's signature. */
 TypeExpr *parse_type_text(Arena *arena, Source *source, Diag *diag);
+/* A new tree for the body of a functor, to stand `depth` levels down in another. NULL if that is too deep. */
+ModuleExpr *parse_functor_text(Arena *arena, FunctorText text, int depth, Diag *diag);
 
 typedef enum Completeness {
     TEXT_COMPLETE,

@@ -13,8 +13,9 @@ AnswerList checker_answers(Checker *checker, Arena *arena, const Item *item) {
         const Member *member = &checker->answered.items[i];
         const Binder *binder = member->space == SPACE_VALUE ? member->meaning : NULL;
         if (is_listed(*member))
-            LIST_PUSH(arena, &answers,
-                      (Answer){.member = member, .type = binder ? binder->type : NULL, .binder = binder});
+            LIST_PUSH(
+                arena, &answers,
+                (Answer){.member = member, .type = binder ? binder->type : NULL, .binder = binder_origin(binder)});
     }
     return answers;
 }
@@ -45,10 +46,10 @@ void checker_open_answer(Checker *checker, const Answer *answer, Pretty *pretty)
 
 const char *checker_qualifier(Checker *checker, Arena *arena, const Constructor *constructor) {
     const TypeDecl *owner = constructor->owner;
-    if (!*constructor->module || is_inline_record(owner))
+    if (!*constructor->module || is_nameless(constructor->module) || is_inline_record(owner))
         return "";
     const Module *scope = &checker->session.scope;
-    bool is_in_scope = owner->form == DECL_RECORD
+    bool is_in_scope = owner->fields.count > 0
                            ? module_get(scope, SPACE_FIELD, owner->fields.items[0]->name) == owner->fields.items[0]
                            : module_get(scope, SPACE_CONSTRUCTOR, constructor->name) == constructor;
     return is_in_scope && owner->primitive != PRIMITIVE_EXN ? "" : arena_printf(arena, "%s.", constructor->module);
@@ -101,7 +102,7 @@ const Binder *checker_find_value(Checker *checker, const char *name) {
     const Binder *binder = scope_find_value(&infer, &path);
     infer_end(&infer);
     arena_release(&scratch);
-    return binder;
+    return binder_origin(binder);
 }
 
 static Type *without_optional_parameters(Infer *infer, Type *type) {

@@ -29,6 +29,13 @@ void checker_destroy(Checker *checker) {
     map_release(&checker->library);
     map_release(&checker->declarations);
     map_release(&checker->homonyms);
+    map_release(&checker->instances);
+    map_release(&checker->applications);
+    for (size_t i = 0; i < COUNT_OF(checker->tags); i++)
+        map_release(&checker->tags[i]);
+    for (size_t i = 0; i < checker->functor_sources.count; i++)
+        source_release(checker->functor_sources.items[i]);
+    free(checker->functor_sources.items);
     free(checker->modules.items);
     free(checker->library_binders.items);
     arena_release(&checker->arena);
@@ -41,6 +48,7 @@ void infer_begin(Infer *infer, Checker *checker, Arena *arena, Diag *diag) {
                      .home = checker->home,
                      .arena = arena,
                      .diag = diag,
+                     .memory_before = arena->size + checker->arena.size,
                      .locals.arena = arena,
                      .warned.arena = arena,
                      .module_path = module && module != checker->stdlib ? module->path : ""};
@@ -48,6 +56,12 @@ void infer_begin(Infer *infer, Checker *checker, Arena *arena, Diag *diag) {
 
 void infer_end(Infer *infer) {
     infer_drop_warnings(infer, 0);
+    for (size_t i = 0; i < infer->local_applications.capacity; i++) {
+        const Module *result = infer->local_applications.entries[i].value;
+        if (result)
+            result->application->result = NULL;
+    }
+    map_release(&infer->local_applications);
     for (size_t i = 0; i < infer->local_modules.count; i++)
         module_release(infer->local_modules.items[i]);
     module_release(&infer->locals);
@@ -109,6 +123,7 @@ bool checker_settle_phrase(Checker *checker) {
 
 bool checker_check(Checker *checker, Arena *cell, Item *item, Diag *diag) {
     Infer *infer = checker_begin_phrase(checker, cell, diag);
+    infer->phrase_span = item->span;
     if (!in_library(infer)) {
         checker_library_module(checker, "Stdlib");
         infer->leading_let = item->kind == ITEM_EXPR ? item->expr : NULL;
@@ -230,12 +245,12 @@ static void *library_member(Checker *checker, Space space, const char *name) {
 }
 
 Binder *checker_library_value(Checker *checker, const char *name) {
-    return library_member(checker, SPACE_VALUE, name);
+    return binder_origin(library_member(checker, SPACE_VALUE, name));
 }
 
 const Constructor *checker_library_constructor(Checker *checker, const char *name) {
     const Constructor *predefined = module_get(checker->stdlib, SPACE_CONSTRUCTOR, name);
-    return predefined ? predefined : library_member(checker, SPACE_CONSTRUCTOR, name);
+    return predefined ? predefined : constructor_origin(library_member(checker, SPACE_CONSTRUCTOR, name));
 }
 
 const TypeDecl *checker_primitive(const Checker *checker, Primitive primitive) {
@@ -258,11 +273,13 @@ static void visit_member(void *context, Member member) {
     const GlobalWalk *walk = context;
     Module *module = member.meaning;
     if (member.space == SPACE_VALUE) {
-        walk->visit(walk->context, member.meaning);
+        walk->visit(walk->context, binder_origin(member.meaning));
     } else if (!module->is_library && module->visit != walk->number) {
         module->visit = walk->number;
         module_each(module, SPACE_VALUE, visit_member, context);
         module_each(module, SPACE_MODULE, visit_member, context);
+        if (module->template)
+            visit_member(context, member_of(SPACE_MODULE, "", module->template->closure));
     }
 }
 

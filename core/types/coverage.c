@@ -20,19 +20,22 @@ typedef struct Form {
     const Literal *literal;
     size_t count;
     const struct Form **parts;
+    Type *variant; /* for a tag, the type that it is matched against */
 } Form;
 
-/* Rows share their tails. */
-typedef struct Row {
+/* A row of the matrix, which shares its tail with others. */
+typedef struct Line {
     const Form *form;
-    const struct Row *rest;
-} Row;
-typedef LIST(const Row *) Matrix;
+    const struct Line *rest;
+} Line;
+typedef LIST(const Line *) Matrix;
 
 typedef struct Coverage {
     Arena arena;
     size_t steps, depth;
     bool has_given_up;
+    Infer *infer;         /* NULL where there are no tags */
+    bool closes_variants; /* a polymorphic variant is taken to have only the tags that are tested */
 } Coverage;
 
 static const Form any = {.kind = FORM_ANY};
@@ -67,6 +70,7 @@ static const Form *form_of(Coverage *coverage, const Pattern *pattern) {
     Form *form = NULL;
     switch (pattern->kind) {
     case PATTERN_ALIAS:
+    case PATTERN_TAGS:
     case PATTERN_TYPED: return form_of(coverage, parts->items[0]);
     case PATTERN_LITERAL: return literal_form(coverage, literal, literal->integer);
     case PATTERN_RANGE:
@@ -84,6 +88,7 @@ static const Form *form_of(Coverage *coverage, const Pattern *pattern) {
     }
     case PATTERN_CONSTRUCT:
         form = data_form(coverage, pattern->constructor);
+        form->variant = pattern->row;
         return form->count == 0 ? form : with_parts(coverage, form, form->count == 1 ? parts : &parts->items[0]->parts);
     case PATTERN_RECORD:
         form = data_form(coverage, pattern->fields.items[0].field->owner->constructors.items[0]);
@@ -109,19 +114,19 @@ static bool spend(Coverage *coverage) {
     return !coverage->has_given_up;
 }
 
-static const Row *prepend(Coverage *coverage, const Form *form, const Row *rest) {
-    return arena_copy(&coverage->arena, &(Row){form, rest}, sizeof(Row));
+static const Line *prepend(Coverage *coverage, const Form *form, const Line *rest) {
+    return arena_copy(&coverage->arena, &(Line){form, rest}, sizeof(Line));
 }
 
 /* The parts of a form that passes `test`, before the rest of its row. */
-static const Row *open_up(Coverage *coverage, const Form *form, const Form *test, const Row *rest) {
+static const Line *open_up(Coverage *coverage, const Form *form, const Form *test, const Line *rest) {
     for (size_t i = test->count; i-- > 0;)
         rest = prepend(coverage, form->kind == FORM_ANY ? &any : form->parts[i], rest);
     return rest;
 }
 
 /* Adds what is left of a row for values that pass `test`; given `any`, for values that pass no test. */
-static void specialise(Coverage *coverage, const Form *form, const Row *rest, const Form *test, Matrix *out) {
+static void specialise(Coverage *coverage, const Form *form, const Line *rest, const Form *test, Matrix *out) {
     if (!spend(coverage))
         return;
     for (size_t i = 0; form->kind == FORM_OR && i < form->count; i++)
@@ -130,12 +135,20 @@ static void specialise(Coverage *coverage, const Form *form, const Row *rest, co
         LIST_PUSH(&coverage->arena, out, open_up(coverage, form, test, rest));
 }
 
+static Matrix specialise_all(Coverage *coverage, const Matrix *rows, const Form *test) {
+    Matrix rest = {0};
+    for (size_t i = 0; i < rows->count; i++)
+        specialise(coverage, rows->items[i]->form, rows->items[i]->rest, test, &rest);
+    return rest;
+}
+
 /* Which of a column's possible tests its rows make. Where there is no end to them, the first 256 stand for all. */
 typedef struct Column {
     const Form *sample;
     size_t count;
     bool is_finite;
     bool *is_tested;
+    const Type *tags; /* the row of a polymorphic variant, or NULL */
 } Column;
 
 static void begin_column(Coverage *coverage, Column *column, const Form *sample) {
@@ -145,7 +158,10 @@ static void begin_column(Coverage *coverage, Column *column, const Form *sample)
     LiteralKind kind = sample->literal ? sample->literal->kind : LITERAL_INT;
     if (sample->literal)
         count = kind == LITERAL_UNIT ? 1 : kind == LITERAL_BOOL ? 2 : kind == LITERAL_CHAR ? 256 : 0;
-    *column = (Column){sample, count ? count : 256, count > 0, NULL};
+    *column = (Column){sample, count ? count : 256, .is_finite = count > 0};
+    const Type *tags = sample->variant ? type_expand(coverage->infer, sample->variant) : NULL;
+    if (tags)
+        *column = (Column){sample, tags->args.count, tags->row.is_closed, .tags = tags};
     column->is_tested = ARENA_ARRAY(&coverage->arena, bool, column->count);
 }
 
@@ -157,12 +173,16 @@ static void survey(Coverage *coverage, Column *column, const Form *form) {
     if (!column->sample)
         begin_column(coverage, column, form);
     uint64_t index = form->kind == FORM_TUPLE ? 0 : form->key;
+    if (column->tags)
+        index = (uint64_t)row_find(column->tags, form->constructor->name);
     if (index < column->count)
         column->is_tested[index] = true;
 }
 
 static const Form *test_at(Coverage *coverage, const Column *column, size_t index) {
     const Form *sample = column->sample;
+    if (column->tags)
+        return data_form(coverage, column->tags->row.tags[index].constructor);
     if (sample->kind == FORM_DATA)
         return data_form(coverage, sample->constructor->owner->constructors.items[index]);
     if (sample->kind == FORM_LITERAL)
@@ -174,6 +194,8 @@ static const Form *test_at(Coverage *coverage, const Column *column, size_t inde
 static const Form *untested(Coverage *coverage, const Column *column) {
     const Form *sample = column->sample;
     LiteralKind kind = sample && sample->literal ? sample->literal->kind : LITERAL_INT;
+    if (column->tags && coverage->closes_variants)
+        return NULL;
     if (!sample || kind == LITERAL_STRING || kind == LITERAL_FLOAT || kind == LITERAL_FLOAT64 ||
         (sample->kind == FORM_DATA && !column->is_finite))
         return &any;
@@ -188,13 +210,11 @@ static const Form *untested(Coverage *coverage, const Column *column) {
     return count == 1 ? missing->parts[0] : count > 1 ? missing : column->is_finite ? NULL : &any;
 }
 
-static bool is_useful(Coverage *coverage, const Matrix *rows, const Row *row, const Row **example);
+static bool is_useful(Coverage *coverage, const Matrix *rows, const Line *row, const Line **example);
 
-static bool is_useful_under(Coverage *coverage, const Matrix *rows, const Row *row, const Form *test,
-                            const Row **example) {
-    Matrix rest = {0};
-    for (size_t i = 0; i < rows->count; i++)
-        specialise(coverage, rows->items[i]->form, rows->items[i]->rest, test, &rest);
+static bool is_useful_under(Coverage *coverage, const Matrix *rows, const Line *row, const Form *test,
+                            const Line **example) {
+    Matrix rest = specialise_all(coverage, rows, test);
     coverage->depth++;
     bool found = is_useful(coverage, &rest, open_up(coverage, row->form, test, row->rest), example);
     coverage->depth--;
@@ -208,7 +228,7 @@ static bool is_useful_under(Coverage *coverage, const Matrix *rows, const Row *r
 }
 
 /* Whether some value matches the row and none of the rows. If so, `example` is one. */
-static bool is_useful(Coverage *coverage, const Matrix *rows, const Row *row, const Row **example) {
+static bool is_useful(Coverage *coverage, const Matrix *rows, const Line *row, const Line **example) {
     *example = row;
     if (!spend(coverage) || !row || rows->count == 0)
         return rows->count == 0 && !coverage->has_given_up;
@@ -229,9 +249,64 @@ static bool is_useful(Coverage *coverage, const Matrix *rows, const Row *row, co
         return true;
     }
     for (size_t i = 0; !missing && i < column.count && spend(coverage); i++)
-        if (is_useful_under(coverage, rows, row, test_at(coverage, &column, i), example))
+        if (column.is_tested[i] && is_useful_under(coverage, rows, row, test_at(coverage, &column, i), example))
             return true;
     return false;
+}
+
+typedef LIST(const Form *) FormList;
+
+static void gather_tests(Coverage *coverage, const Form *form, FormList *tests) {
+    for (size_t i = 0; form->kind == FORM_OR && i < form->count; i++)
+        gather_tests(coverage, form->parts[i], tests);
+    if (form->kind == FORM_OR || form->kind == FORM_ANY)
+        return;
+    for (size_t i = 0; i < tests->count; i++)
+        if (!spend(coverage) || same_test(tests->items[i], form))
+            return;
+    LIST_PUSH(&coverage->arena, tests, form);
+}
+
+/* Whether every value matches one of the rows, which are as wide as `model`. */
+static bool is_exhaustive(Coverage *coverage, const Matrix *rows, const Line *model) {
+    const Line *wildcards = NULL, *example = NULL;
+    for (; model; model = model->rest)
+        wildcards = prepend(coverage, &any, wildcards);
+    return !is_useful(coverage, rows, wildcards, &example);
+}
+
+/* A column of tags must be closed unless the rows that have a wildcard there are exhaustive by themselves. */
+static void find_closed_rows(Coverage *coverage, const Matrix *rows, void (*visit)(Infer *infer, Type *row)) {
+    if (rows->count == 0 || !rows->items[0] || !spend(coverage))
+        return;
+    FormList tests = {0};
+    Column column = {0};
+    for (size_t i = 0; i < rows->count; i++) {
+        gather_tests(coverage, rows->items[i]->form, &tests);
+        survey(coverage, &column, rows->items[i]->form);
+    }
+    if (untested(coverage, &column))
+        LIST_PUSH(&coverage->arena, &tests, &any);
+    coverage->depth++;
+    for (size_t i = 0; i < tests.count; i++) {
+        Matrix rest = specialise_all(coverage, rows, tests.items[i]);
+        find_closed_rows(coverage, &rest, visit);
+    }
+    coverage->depth--;
+    Matrix others = column.tags ? specialise_all(coverage, rows, &any) : (Matrix){0};
+    if (column.tags && !is_exhaustive(coverage, &others, rows->items[0]->rest))
+        visit(coverage->infer, column.sample->variant);
+}
+
+void coverage_each_closed_row(Infer *infer, const Case *cases, size_t count, void (*visit)(Infer *infer, Type *row)) {
+    Coverage coverage = {.infer = infer, .closes_variants = true};
+    Matrix rows = {0};
+    for (size_t i = 0; i < count; i++) {
+        const Pattern *pattern = cases[i].pattern;
+        LIST_PUSH(&coverage.arena, &rows, prepend(&coverage, form_of(&coverage, pattern), NULL));
+    }
+    find_closed_rows(&coverage, &rows, visit);
+    arena_release(&coverage.arena);
 }
 
 static void show_form(const Form *form, bool is_argument, Buffer *out);
@@ -289,7 +364,7 @@ static void show_form(const Form *form, bool is_argument, Buffer *out) {
 bool coverage_find_gap(Arena *arena, const Case *cases, size_t count, const char **gap) {
     Coverage coverage = {0};
     Matrix rows = {0};
-    const Row *example = NULL;
+    const Line *example = NULL;
     for (size_t i = 0; i < count; i++)
         if (!cases[i].guard)
             LIST_PUSH(&coverage.arena, &rows, prepend(&coverage, form_of(&coverage, cases[i].pattern), NULL));
@@ -338,16 +413,17 @@ static void warn_of_unused(Infer *infer, const Case *cases, size_t index) {
 }
 
 void check_coverage(Infer *infer, const Case *cases, size_t count, Span span, bool are_handlers) {
-    if (in_library(infer) || (count == 1 && cases[0].pattern->kind == PATTERN_VAR && !cases[0].guard))
+    if (in_library(infer) || infer->is_instance ||
+        (count == 1 && cases[0].pattern->kind == PATTERN_VAR && !cases[0].guard))
         return;
-    Coverage coverage = {0};
+    Coverage coverage = {.infer = infer};
     Matrix rows = {0};
-    const Row *example = NULL;
+    const Line *example = NULL;
     bool has_guards = false;
     for (size_t i = 0; i < count && spend(&coverage) && arena_step(infer->arena); i++) {
-        const Row *row = prepend(&coverage, form_of(&coverage, cases[i].pattern), NULL);
-        if (!handles_exception(cases[i].pattern) && !is_useful(&coverage, &rows, row, &example) &&
-            !coverage.has_given_up)
+        const Line *row = prepend(&coverage, form_of(&coverage, cases[i].pattern), NULL);
+        if (!handles_exception(cases[i].pattern) && !cases[i].is_refutation &&
+            !is_useful(&coverage, &rows, row, &example) && !coverage.has_given_up)
             warn_of_unused(infer, cases, i);
         has_guards |= cases[i].guard != NULL;
         if (!cases[i].guard)

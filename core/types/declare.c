@@ -1,13 +1,12 @@
 /* Declarations of types and exceptions.
  *
- * A group of types is first drafted in the cell's arena. If the draft says just what the last group of those names
- * said, that group is used again, so that values made before a cell was run again still fit. */
+ * A group of types is first drafted in the cell's arena. It is made to last only if redeclare.c finds no earlier
+ * group that the draft repeats. */
 #include "core/types/infer.h"
 #include "core/types/kind.h"
+#include "core/types/redeclare.h"
 
 #include <string.h>
-
-typedef LIST(TypeDecl *) DeclList;
 
 typedef struct Group {
     Infer *infer;
@@ -27,6 +26,12 @@ static TypeDecl *new_decl(const Group *group, const TypeDef *definition) {
     decl->name = arena_strdup(group->arena, definition->name);
     decl->module = arena_strdup(group->arena, infer->module_path);
     decl->is_opaque = in_library(infer) && attribute_find(&definition->attributes, "abstract");
+    decl->is_private = definition->is_private;
+    decl->local_level = infer->is_local ? infer->level + 1 : 0;
+    char *variances = arena_alloc(group->arena, definition->params.count + 1);
+    for (size_t i = 0; i < definition->params.count; i++)
+        variances[i] = *definition->variances.items[i] ? *definition->variances.items[i] : ' ';
+    decl->variances = variances;
     Type *self = type_new(infer->arena, TYPE_NAMED, definition->params.count);
     self->decl = decl;
     decl->params = self->args; /* until it is kept, which walks it */
@@ -42,10 +47,11 @@ static TypeDecl *new_decl(const Group *group, const TypeDef *definition) {
 
 static Constructor *new_constructor(const Group *group, const char *name, const TypeDecl *owner, size_t index) {
     Constructor *constructor = ARENA_NEW(group->arena, Constructor);
-    *constructor = (Constructor){.name = arena_strdup(group->arena, name),
-                                 .module = arena_strdup(group->arena, group->infer->module_path),
-                                 .owner = owner,
-                                 .index = index};
+    *constructor = (Constructor){
+        .name = arena_strdup(group->arena, name),
+        .module = is_nameless(group->infer->module_path) ? "" : arena_strdup(group->arena, group->infer->module_path),
+        .owner = owner,
+        .index = index};
     return constructor;
 }
 
@@ -65,7 +71,6 @@ static Constructor *read_constructor(const Group *group, const ConstructorDef *w
 }
 
 static bool read_record(const Group *group, TypeDef *definition, TypeDecl *decl) {
-    decl->form = DECL_RECORD;
     Constructor *constructor = new_constructor(group, decl->name, decl, 0);
     LIST_PUSH(group->arena, &decl->constructors, constructor);
     for (size_t i = 0; i < definition->fields.count; i++) {
@@ -80,12 +85,21 @@ static bool read_record(const Group *group, TypeDef *definition, TypeDecl *decl)
     return true;
 }
 
+static DeclForm form_of(const TypeDef *definition) {
+    bool has_parts = definition->is_variant || definition->fields.count > 0;
+    if (definition->manifest)
+        return definition->is_private && !has_parts ? DECL_ABSTRACT : DECL_ALIAS;
+    if (definition->is_variant)
+        return DECL_VARIANT;
+    return has_parts ? DECL_RECORD : DECL_ABSTRACT;
+}
+
 static bool read_definition(const Group *group, TypeDef *definition, TypeDecl *decl) {
-    /* In `type t = M.t = A | B`, the constructors are those of M.t. */
+    decl->form = form_of(definition);
     if (definition->manifest) {
-        decl->form = DECL_ALIAS;
         decl->manifest = keep(group, annotation_part(group->infer, definition->manifest, &decl->params));
-        return decl->manifest != NULL;
+        if (!decl->manifest)
+            return false;
     }
     if (definition->fields.count > 0)
         return read_record(group, definition, decl);
@@ -95,7 +109,6 @@ static bool read_definition(const Group *group, TypeDef *definition, TypeDecl *d
         Constructor *constructor = read_constructor(group, &definition->constructors.items[i], decl, i);
         if (!constructor)
             return false;
-        decl->form = DECL_VARIANT;
         LIST_PUSH(group->arena, &decl->constructors, constructor);
     }
     return true;
@@ -151,8 +164,12 @@ static bool check_names(Infer *infer, Item *item) {
 /* Only a draft's abbreviations are followed, since an older one cannot lead back into the group. A cycle that
  * misses the target ends at the limit on steps, and counts as reaching it. */
 static bool reaches(Infer *infer, const Type *type, const TypeDecl *target) {
+    if (type->tag == TYPE_ROW)
+        return false;
     if (type->decl == target || !type_step(infer))
         return true;
+    if (type->decl && type->decl->form == DECL_ALIAS && type->decl->manifest->tag == TYPE_ROW)
+        return false;
     if (type->decl && type->decl->manifest && !type->decl->self->is_permanent &&
         reaches(infer, type->decl->manifest, target))
         return true;
@@ -177,71 +194,6 @@ static bool check_abbreviations(const Group *draft) {
     return true;
 }
 
-/* An inline record goes with its variant, which is the next type of the group. */
-static bool is_for_vectors(const Group *group, size_t index) {
-    while (is_inline_record(group->decls.items[index]))
-        index++;
-    return attribute_find(&group->item->types.items[index].attributes, "sarek.type");
-}
-
-/* A draft's `self` is linked to that of the declaration that it is being compared with, and likewise its parameters. */
-static bool same_type(Type *draft, Type *old) {
-    if (draft->tag == TYPE_VAR)
-        return type_resolve(draft) == old;
-    if (draft->tag != old->tag || draft->args.count != old->args.count || !labels_equal(draft->label, old->label) ||
-        (draft->decl && type_resolve(draft->decl->self)->decl != old->decl))
-        return false;
-    for (size_t i = 0; i < draft->args.count; i++)
-        if (!same_type(draft->args.items[i], old->args.items[i]))
-            return false;
-    return true;
-}
-
-static bool same_constructor(const Constructor *draft, const Constructor *old) {
-    bool is_same = strcmp(draft->name, old->name) == 0 && draft->args.count == old->args.count;
-    for (size_t i = 0; is_same && i < draft->args.count; i++)
-        is_same = same_type(draft->args.items[i], old->args.items[i]);
-    return is_same;
-}
-
-static bool same_decl(const TypeDecl *draft, const TypeDecl *old) {
-    bool is_same = draft->form == old->form && draft->constructors.count == old->constructors.count &&
-                   (!draft->manifest || same_type(draft->manifest, old->manifest));
-    for (size_t i = 0; is_same && i < draft->constructors.count; i++)
-        is_same = same_constructor(draft->constructors.items[i], old->constructors.items[i]);
-    for (size_t i = 0; is_same && i < draft->fields.count; i++)
-        is_same = strcmp(draft->fields.items[i]->name, old->fields.items[i]->name) == 0 &&
-                  draft->fields.items[i]->is_mutable == old->fields.items[i]->is_mutable;
-    return is_same;
-}
-
-/* Sarek programs open with `type float32 = float`, which repeats a predefined type and must not lose its width.
- * A program's own `type int8 = int` is another matter: it hides the predefined one, which Sarek does not have. */
-static TypeDecl *last_declaration(Infer *infer, const char *name) {
-    bool is_repeated = strcmp(name, "float32") == 0 || strcmp(name, "float64") == 0 || strcmp(name, "uint8") == 0;
-    if (is_repeated)
-        return module_get(infer->checker->stdlib, SPACE_TYPE, name);
-    return map_get(&infer->checker->declarations, scope_qualify(infer, infer->arena, name));
-}
-
-static bool find_unchanged(const Group *draft, DeclList *old) {
-    Infer *infer = draft->infer;
-    for (size_t i = 0; i < draft->decls.count; i++) {
-        const TypeDecl *decl = draft->decls.items[i];
-        TypeDecl *last = last_declaration(infer, decl->name);
-        if (!last || last->params.count != decl->params.count || (last->kind != NULL) != is_for_vectors(draft, i))
-            return false;
-        LIST_PUSH(infer->arena, old, last);
-        decl->self->link = last->self;
-        for (size_t j = 0; j < decl->params.count; j++)
-            decl->params.items[j]->link = last->params.items[j];
-    }
-    for (size_t i = 0; i < draft->decls.count; i++)
-        if (!same_decl(draft->decls.items[i], old->items[i]))
-            return false;
-    return true;
-}
-
 static void mark_invariant(Infer *infer, Type *param) {
     (void)infer;
     param->is_invariant = true;
@@ -251,8 +203,10 @@ static void mark_invariant(Infer *infer, Type *param) {
 static size_t find_invariants(Infer *infer, const TypeDecl *decl) {
     size_t count = 0;
     infer->steps = 0;
-    if (decl->form == DECL_ABSTRACT || decl->manifest)
-        type_each_weak(infer, decl->manifest ? decl->manifest : decl->self, !decl->manifest, mark_invariant);
+    if (decl->manifest)
+        type_each_weak(infer, decl->manifest, false, mark_invariant);
+    for (size_t i = 0; decl->form == DECL_ABSTRACT && !decl->manifest && i < decl->params.count; i++)
+        decl->params.items[i]->is_invariant = decl->variances[i] != '+';
     for (size_t i = 0; decl->params.count > 0 && i < decl->constructors.count; i++) {
         const TypeList *args = &decl->constructors.items[i]->args;
         for (size_t j = 0; j < args->count; j++, infer->steps = 0)
@@ -273,18 +227,6 @@ static void find_variances(const Group *group) {
     }
 }
 
-static void remember(Infer *infer, TypeDecl *decl) {
-    Checker *checker = infer->checker;
-    if (in_library(infer))
-        return;
-    map_put(&checker->declarations, scope_qualify(infer, &checker->arena, decl->name), decl);
-    for (size_t i = 0; i < decl->fields.count; i++) {
-        Homonym *homonym = ARENA_NEW(&checker->arena, Homonym);
-        *homonym = (Homonym){decl, map_get(&checker->homonyms, decl->fields.items[i]->name)};
-        map_put(&checker->homonyms, decl->fields.items[i]->name, homonym);
-    }
-}
-
 static bool make_group(Group *group) {
     Infer *infer = group->infer;
     if (!read_group(group))
@@ -293,24 +235,21 @@ static bool make_group(Group *group) {
     for (size_t i = 0; i < group->decls.count; i++) {
         const TypeDef *definition = &group->item->types.items[i];
         TypeDecl *decl = group->decls.items[i];
-        if (is_for_vectors(group, i) && !(decl->kind = kind_of_decl(group->arena, decl, definition->span, infer->diag)))
+        if (decl->manifest && decl->constructors.count > 0 && !check_reexport(infer, decl, definition->span))
+            return false;
+        if (is_for_vectors(group->item, i) && !infer->is_generic &&
+            !(decl->kind = kind_of_decl(group->arena, decl, definition->span, infer->diag)))
             return false;
     }
     if (infer->is_too_large)
         return explain_too_large(infer, group->item->span);
-    for (size_t i = 0; i < group->decls.count; i++)
-        remember(infer, group->decls.items[i]);
     return true;
 }
 
-static void define_parts(Infer *infer, const TypeDef *definition, const TypeDecl *decl) {
-    if (decl->manifest && definition->fields.count + definition->constructors.count > 0)
-        decl = type_decl(infer, decl->self);
-    if (!decl || is_inline_record(decl) || type_is_hidden(infer, decl))
-        return;
+static void define_parts(Infer *infer, const TypeDecl *decl) {
     for (size_t i = 0; i < decl->fields.count; i++)
         scope_define(infer, member_of(SPACE_FIELD, decl->fields.items[i]->name, decl->fields.items[i]));
-    for (size_t i = 0; decl->form == DECL_VARIANT && i < decl->constructors.count && arena_step(infer->arena); i++) {
+    for (size_t i = 0; decl->fields.count == 0 && i < decl->constructors.count && arena_step(infer->arena); i++) {
         Constructor *constructor = decl->constructors.items[i];
         scope_define(infer, member_of(SPACE_CONSTRUCTOR, constructor->name, constructor));
     }
@@ -327,10 +266,12 @@ bool declare_types(Infer *infer, Item *item) {
     Group draft = {infer, item, infer->arena, {0}}, group = {infer, item, &infer->checker->arena, {0}};
     if (!check_names(infer, item) || !read_group(&draft) || !check_abbreviations(&draft))
         return false;
-    if (in_library(infer) || !find_unchanged(&draft, &group.decls)) {
+    const char *key = instance_key(infer, item, &draft.decls);
+    if (!find_repeated_group(infer, item, key, &draft.decls, &group.decls)) {
         group.decls = (DeclList){0};
         if (!make_group(&group))
             return false;
+        remember_group(infer, key, &group.decls);
     }
     const char *keyword = item->is_nonrec ? "type nonrec" : "type";
     for (size_t i = 0; i < group.decls.count; i++) {
@@ -341,14 +282,30 @@ bool declare_types(Infer *infer, Item *item) {
             continue;
         scope_define(infer, (Member){SPACE_TYPE, decl->name, decl, .keyword = keyword});
         keyword = "and";
-        define_parts(infer, definition, decl);
-        if (decl->kind && !infer->in_kernel)
+        define_parts(infer, decl);
+        if (is_for_vectors(item, i) && !infer->in_kernel)
             define_kind(infer, definition);
     }
     return true;
 }
 
+/* exception E = path */
+static bool rename_exception(Infer *infer, const Item *item) {
+    const Constructor *old = scope_find_path(infer, SPACE_CONSTRUCTOR, &item->path);
+    if (!old)
+        return explain_unbound(infer, SPACE_CONSTRUCTOR, &item->path);
+    if (old->owner->primitive != PRIMITIVE_EXN)
+        return diag_error(infer->diag, item->path.span, "%s is not an exception", old->name);
+    Constructor *alias = arena_copy(&infer->checker->arena, old, sizeof *old);
+    alias->name = arena_strdup(&infer->checker->arena, item->exception.name);
+    alias->origin = constructor_origin(old);
+    scope_define(infer, member_of(SPACE_CONSTRUCTOR, alias->name, alias));
+    return true;
+}
+
 bool declare_exception(Infer *infer, Item *item) {
+    if (item->path.name)
+        return rename_exception(infer, item);
     Checker *checker = infer->checker;
     Group group = {.infer = infer, .arena = &checker->arena};
     Constructor *constructor =

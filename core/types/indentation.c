@@ -133,11 +133,20 @@ static void check_indentation(void *context, Expr *expr) {
         check_indentation(infer, expr);
 }
 
+/* As it is written, so that a functor's body is judged once, where it is defined. */
+static void check_module_indentation(Infer *infer, const ModuleExpr *module) {
+    if (!module)
+        return;
+    for (size_t i = 0; i < module->items.count; i++)
+        warn_of_misleading_indentation(infer, module->items.items[i]);
+    check_module_indentation(infer, module->inner);
+    check_module_indentation(infer, module->argument);
+}
+
 void warn_of_misleading_indentation(Infer *infer, const Item *item) {
     if (item->kind == ITEM_EXPR)
         check_indentation(infer, item->expr);
     for (size_t i = 0; item->kind == ITEM_LET && i < item->definitions.bindings.count; i++)
         check_indentation(infer, item->definitions.bindings.items[i].value);
-    for (size_t i = 0; item->kind == ITEM_MODULE && i < item->items.count; i++)
-        warn_of_misleading_indentation(infer, item->items.items[i]);
+    check_module_indentation(infer, item->module);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/types/explain.h"
+#include "core/types/row.h"
 #include "core/types/scope.h"
 #include "core/types/show.h"
 #include "core/types/unify.h"
@@ -18,6 +19,21 @@ Type *annotation_part(Infer *infer, TypeExpr *written, const TypeList *params);
 /* A generic type whose overloads are as checker.h describes. */
 Type *annotation_signature(Infer *infer, TypeExpr *written);
 
+/* The type that is named, with new variables for any arguments. */
+Type *annotation_head(Infer *infer, TypeExpr *written);
+
+/* modules/ */
+
+/* A module's definition, an open or an include. */
+bool check_module_item(Infer *infer, Item *item);
+bool declare_signature(Infer *infer, Item *item);
+/* The declaration of F(X).t */
+const TypeDecl *find_applied_type(Infer *infer, const TypeExpr *written);
+/* For `type t = M.t = A | B`: checks that the two agree, and makes the constructors stand for those of M.t. */
+bool check_reexport(Infer *infer, TypeDecl *decl, Span span);
+/* fun (type a) -> e */
+bool check_local_types(Infer *infer, Expr *expr, Type *expected);
+
 /* declare.c */
 
 bool declare_types(Infer *infer, Item *item);
@@ -26,6 +42,16 @@ bool declare_exception(Infer *infer, Item *item);
 /* infer_item.c */
 
 bool check_item(Infer *infer, Item *item);
+/* Between these two, items stand inside an expression: they do not outlive the phrase, they are no members of the
+ * structure around it, and they have type variables of their own. */
+typedef struct LocalItems {
+    size_t member_count;
+    bool was_local;
+    Map type_variables;
+    int definition_level;
+} LocalItems;
+LocalItems local_items_begin(Infer *infer);
+void local_items_end(Infer *infer, LocalItems outer);
 /* An item inside an expression. Its names stay in scope until the caller leaves them. */
 bool check_local_item(Infer *infer, Item *item);
 
@@ -63,6 +89,8 @@ const TypeDecl *choose_record(Infer *infer, FieldName *names, size_t count, Type
 /* Of the types that have all these fields, the one that scope alone suggests, or NULL. Reports nothing. */
 const TypeDecl *record_in_scope(Infer *infer, const FieldName *names, size_t count, bool is_whole);
 const Field *record_field(const TypeDecl *record, const char *name);
+/* The type of a resolved field in an instance of the record that choose_record gave. */
+Type *field_type_in(Infer *infer, Type *record, const FieldName *name);
 /* Each kind that is written as a constructor, such as "Float32", in turn; then NULL. */
 const char *kind_constructor_at(size_t index);
 bool check_construct(Infer *infer, Expr *expr, Type *expected);
@@ -93,8 +121,26 @@ bool enter_pattern(Infer *infer, Pattern *pattern, Type *expected);
 /* The pattern of a case of `match`, which may be for an exception. */
 bool check_case_pattern(Infer *infer, Pattern *pattern, Type *expected);
 
+/* infer_tags.c */
+
+bool check_tag(Infer *infer, Expr *expr, Type *expected);
+bool check_tag_pattern(Infer *infer, Pattern *pattern, Type *expected);
+/* #t */
+bool check_tags_pattern(Infer *infer, Pattern *pattern, Type *expected);
+/* The type of a checked tag's argument; unit if it has none. */
+Type *tag_pattern_argument(const Pattern *pattern);
+/* Follows the checking of all the patterns of a match, or of any other pattern. */
+void settle_tag_patterns(Infer *infer, const Case *cases, size_t count);
+
+/* refutation.c */
+
+/* Of the checked case of that number, which is `p -> .` */
+bool check_refutation(Infer *infer, const Case *cases, size_t index, Type *subject);
+
 /* coverage.c */
 
+/* Visits the rows for which some other tag would match no case. */
+void coverage_each_closed_row(Infer *infer, const Case *cases, size_t count, void (*visit)(Infer *infer, Type *row));
 /* Warns of cases that can never be taken and, unless they are handlers, of values that none matches. */
 void check_coverage(Infer *infer, const Case *cases, size_t count, Span span, bool are_handlers);
 

@@ -34,6 +34,12 @@ static bool has_optional_head(Infer *infer, Type *type) {
 }
 
 static bool is_inferred(const Expr *expr) {
+    if (expr->kind == EXPR_SEQUENCE)
+        return is_inferred(expr->parts.items[expr->parts.count - 1]);
+    if (expr->kind == EXPR_LET_ITEM)
+        return expr->let_item.item->kind == ITEM_OPEN && is_inferred(expr->let_item.body);
+    if (expr->kind == EXPR_IF)
+        return expr->branch.otherwise && is_inferred(expr->branch.then) && is_inferred(expr->branch.otherwise);
     return expr->kind == EXPR_VAR || expr->kind == EXPR_APPLY || expr->kind == EXPR_FIELD || expr->kind == EXPR_TYPED;
 }
 

@@ -56,14 +56,26 @@ static const char *kind_named(Infer *infer, const Expr *expr, Type *expected) {
     return NULL;
 }
 
+static bool may_make(Infer *infer, const TypeDecl *decl, Span span, const char *verb) {
+    if (!decl->is_private || infer->is_instance)
+        return true;
+    diag_error(infer->diag, span, "the type %s is private, so its values cannot be %s here",
+               type_text(infer, decl->self), verb);
+    diag_hint(infer->diag, "use a function of its module");
+    return false;
+}
+
 bool check_construct(Infer *infer, Expr *expr, Type *expected) {
+    if (is_tag_name(expr->construct.path.name))
+        return check_tag(infer, expr, expected);
     const char *kind = kind_named(infer, expr, expected);
     if (kind) {
         expr->elaborated = elaborate_library_value(infer, kind, expr->span);
         return expr->elaborated && expect(infer, expr, expr->elaborated->var.binder->type, expected);
     }
     const Constructor *constructor = choose_constructor(infer, &expr->construct.path, expected);
-    if (!(expr->construct.constructor = constructor))
+    expr->construct.constructor = constructor_origin(constructor);
+    if (!constructor || !may_make(infer, constructor->owner, expr->span, "made"))
         return false;
     Expr *argument = expr->construct.argument;
     bool is_spread = constructor->args.count > 1 && argument && argument->kind == EXPR_TUPLE;
@@ -110,20 +122,31 @@ const TypeDecl *record_in_scope(Infer *infer, const FieldName *names, size_t cou
         return infer->in_kernel && newest && is_inline_record(newest->decl) ? newest->decl : NULL;
     if (has_fields(field->owner, names, count, is_whole))
         return field->owner;
+    const TypeDecl *sibling = NULL;
     for (const Homonym *other = newest; other; other = other->older) {
         const TypeDecl *decl = other->decl;
-        bool is_near =
-            strcmp(decl->module, field->owner->module) == 0 || scope_find(infer, SPACE_TYPE, decl->name) == decl;
-        if (is_near && !is_inline_record(decl) && has_fields(decl, names, count, is_whole))
+        if (is_inline_record(decl) || !has_fields(decl, names, count, is_whole))
+            continue;
+        if (path->modules.count == 0 && scope_find(infer, SPACE_TYPE, decl->name) == decl)
+            return decl;
+        if (!sibling && strcmp(decl->module, field->owner->module) == 0)
+            sibling = decl;
+    }
+    const Module *module =
+        path->modules.count > 0 ? scope_find_module(infer, &path->modules, path->modules.count) : NULL;
+    for (size_t i = module ? module->members.count : 0; i-- > 0;) {
+        const TypeDecl *decl = module->members.items[i].meaning;
+        if (module->members.items[i].space == SPACE_TYPE && !type_is_hidden(infer, decl) &&
+            has_fields(decl, names, count, is_whole))
             return decl;
     }
-    return field->owner;
+    return sibling ? sibling : field->owner;
 }
 
 static bool resolve_distinct_fields(Infer *infer, const TypeDecl *record, FieldName *names, size_t count) {
     const FieldName **seen = count > 1 ? ARENA_ARRAY(infer->arena, const FieldName *, record->fields.count) : NULL;
     for (size_t i = 0; i < count; i++) {
-        const Field *field = names[i].field = record_field(record, names[i].path.name);
+        const Field *field = names[i].field = field_origin(record_field(record, names[i].path.name));
         if (!field)
             return explain_unbound_part(infer, SPACE_FIELD, &names[i].path, record);
         if (seen && seen[field->index]) {
@@ -144,6 +167,10 @@ const TypeDecl *choose_record(Infer *infer, FieldName *names, size_t count, Type
     if (!record)
         explain_unbound_part(infer, SPACE_FIELD, leading_path(names, count), NULL);
     return record && resolve_distinct_fields(infer, record, names, count) ? record : NULL;
+}
+
+Type *field_type_in(Infer *infer, Type *record, const FieldName *name) {
+    return type_within(infer, record, record->decl->fields.items[name->field->index]->type, NULL);
 }
 
 /* The fields that are kept have one type in both records; the others may change a parameter. */
@@ -169,7 +196,7 @@ bool check_record(Infer *infer, Expr *expr, Type *expected) {
     size_t count = expr->record.fields.count;
     Type *known = base && !visible_decl(infer, expected, DECL_RECORD) ? base : expected;
     const TypeDecl *record = choose_record(infer, names, count, known, !base);
-    if (!record)
+    if (!record || !may_make(infer, record, expr->span, "made"))
         return false;
     if (!base && count < record->fields.count)
         return explain_missing_fields(infer, expr, record);
@@ -178,7 +205,7 @@ bool check_record(Infer *infer, Expr *expr, Type *expected) {
     if (base && !check_base(infer, expr, base, type))
         return false;
     for (size_t i = 0; i < count; i++)
-        if (!check_argument(infer, expr->record.values.items[i], type_within(infer, type, names[i].field->type, NULL)))
+        if (!check_argument(infer, expr->record.values.items[i], field_type_in(infer, type, &names[i])))
             return false;
     return fits || expect(infer, expr, type, expected);
 }
@@ -202,9 +229,11 @@ bool check_field(Infer *infer, Expr *expr, Type *expected) {
     if (!expect(infer, expr->field.record, found, type))
         return false;
     const Field *field = expr->field.name.field;
-    Type *field_type = type_within(infer, type, field->type, NULL);
+    Type *field_type = field_type_in(infer, type, &expr->field.name);
     if (expr->kind == EXPR_FIELD)
         return expect(infer, expr, field_type, expected);
+    if (!may_make(infer, record, expr->span, "changed"))
+        return false;
     if (!field->is_mutable && !is_in_vector(infer, expr->field.record))
         return explain_immutable(infer, expr);
     return check_argument(infer, expr->field.value, field_type) &&

@@ -20,7 +20,8 @@ static bool check_primitive(Infer *infer, Expr *expr, Primitive expected) {
 }
 
 static bool check_variable(Infer *infer, Expr *expr, Type *expected) {
-    Binder *binder = expr->var.binder = scope_find_value(infer, &expr->var.path);
+    Binder *binder = scope_find_value(infer, &expr->var.path);
+    expr->var.binder = binder_origin(binder);
     if (!binder && replace_with_place(infer, expr))
         return check_expr(infer, expr, expected);
     if (!binder)
@@ -146,11 +147,19 @@ static bool check_subject_and_patterns(Infer *infer, Expr *expr, BinderList *nam
     for (size_t i = 0; ok && i < expr->match.cases.count; i++) {
         Pattern *pattern = expr->match.cases.items[i].pattern;
         ok = bind_pattern(infer, pattern, false, &names[i]) && check_case_pattern(infer, pattern, subject);
+        if (ok && expr->match.cases.items[i].is_refutation)
+            ok = check_refutation(infer, expr->match.cases.items, i, subject);
     }
-    infer->level--;
     if (ok)
-        generalise_subject(infer, expr->match.subject, subject, overloads);
-    return ok;
+        settle_tag_patterns(infer, expr->match.cases.items, expr->match.cases.count);
+    infer->level--;
+    if (!ok)
+        return false;
+    generalise_subject(infer, expr->match.subject, subject, overloads);
+    for (size_t i = 0; i < expr->match.cases.count; i++)
+        for (size_t j = 0; j < names[i].count; j++)
+            type_generalise(infer, names[i].items[j]->type);
+    return true;
 }
 
 static bool check_body_and_handlers(Infer *infer, Expr *expr, BinderList *names, Type *expected) {
@@ -160,6 +169,8 @@ static bool check_body_and_handlers(Infer *infer, Expr *expr, BinderList *names,
         ok = bind_pattern(infer, pattern, false, &names[i]) &&
              check_pattern(infer, pattern, type_primitive(infer, PRIMITIVE_EXN));
     }
+    if (ok)
+        settle_tag_patterns(infer, expr->match.cases.items, expr->match.cases.count);
     return ok;
 }
 
@@ -191,6 +202,8 @@ static bool is_constant(const Expr *condition, bool truth) {
 }
 
 static bool check_typed(Infer *infer, Expr *expr, Type *expected) {
+    if (expr->typed.local_types)
+        return check_local_types(infer, expr, expected);
     Type *type = annotation_type(infer, expr->typed.type);
     return type && check_argument(infer, expr->typed.value, type) && expect(infer, expr, type, expected);
 }

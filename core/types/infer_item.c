@@ -1,7 +1,5 @@
-/* Phrases and the members of structures: definitions, modules, open and include. */
+/* Phrases and the members of structures: the dispatch, and definitions of values. */
 #include "core/types/infer.h"
-
-#include <string.h>
 
 /* `let _ = e` and `let _ : t = e` are answered as an expression is. */
 static bool define_nothing(Infer *infer, Item *item, Binding *binding) {
@@ -32,53 +30,8 @@ static bool define_values(Infer *infer, Item *item) {
     return true;
 }
 
-static Module *new_module(Infer *infer, const char *path) {
-    if (!infer->is_local)
-        return checker_new_module(infer->checker, path);
-    Module *module = ARENA_NEW(infer->arena, Module);
-    *module = (Module){.path = path, .arena = infer->arena};
-    LIST_PUSH(infer->arena, &infer->local_modules, module);
-    return module;
-}
-
-static bool check_structure(Infer *infer, Item *item) {
-    MemberList outer_members = infer->members;
-    const char *outer_path = infer->module_path;
-    size_t mark = infer->shadows.count;
-    infer->members = (MemberList){0};
-    infer->module_path = scope_qualify(infer, infer->arena, item->name);
-    bool ok = true;
-    for (size_t i = 0; ok && i < item->items.count; i++)
-        ok = check_item(infer, item->items.items[i]);
-
-    Module *module = ok ? new_module(infer, infer->module_path) : NULL;
-    for (size_t i = 0; ok && i < infer->members.count; i++)
-        module_add(module, infer->members.items[i]);
-    scope_leave(infer, mark);
-    infer->members = outer_members;
-    infer->module_path = outer_path;
-    if (ok && strcmp(item->name, "_") != 0)
-        scope_define(infer, member_of(SPACE_MODULE, item->name, module));
-    return ok;
-}
-
-static bool check_module_use(Infer *infer, Item *item) {
-    bool is_anonymous = item->kind == ITEM_MODULE_ALIAS && strcmp(item->name, "_") == 0;
-    if (is_anonymous && strcmp(item->path.name, "Effect") == 0)
-        return true;
-    Module *module = scope_find_path(infer, SPACE_MODULE, &item->path);
-    if (!module)
-        return infer->in_kernel || explain_unbound(infer, SPACE_MODULE, &item->path);
-    if (item->kind != ITEM_MODULE_ALIAS)
-        scope_import(infer, module, item->kind == ITEM_INCLUDE);
-    else if (!is_anonymous)
-        scope_define(infer, (Member){SPACE_MODULE, item->name, module, .is_alias = true});
-    return true;
-}
-
 bool check_item(Infer *infer, Item *item) {
-    if (!infer->is_local)
-        map_release(&infer->type_variables);
+    map_release(&infer->type_variables);
     switch (item->kind) {
     case ITEM_EXPR:
         if (infer->in_kernel)
@@ -87,18 +40,31 @@ bool check_item(Infer *infer, Item *item) {
     case ITEM_LET: return define_values(infer, item);
     case ITEM_TYPE: return declare_types(infer, item);
     case ITEM_EXCEPTION: return declare_exception(infer, item);
-    case ITEM_MODULE: return check_structure(infer, item);
+    case ITEM_SIGNATURE: return declare_signature(infer, item);
     case ITEM_DIRECTIVE: return diag_error(infer->diag, item->span, "a directive cannot stand inside a module");
-    default: return check_module_use(infer, item);
+    default: return check_module_item(infer, item);
     }
 }
 
-bool check_local_item(Infer *infer, Item *item) {
-    size_t member_count = infer->members.count;
-    bool was_local = infer->is_local;
+LocalItems local_items_begin(Infer *infer) {
+    LocalItems outer = {infer->members.count, infer->is_local, infer->type_variables, infer->definition_level};
     infer->is_local = true;
+    infer->type_variables = (Map){0};
+    infer->definition_level = infer->level;
+    return outer;
+}
+
+void local_items_end(Infer *infer, LocalItems outer) {
+    map_release(&infer->type_variables);
+    infer->members.count = outer.member_count;
+    infer->is_local = outer.was_local;
+    infer->type_variables = outer.type_variables;
+    infer->definition_level = outer.definition_level;
+}
+
+bool check_local_item(Infer *infer, Item *item) {
+    LocalItems outer = local_items_begin(infer);
     bool ok = check_item(infer, item);
-    infer->is_local = was_local;
-    infer->members.count = member_count;
+    local_items_end(infer, outer);
     return ok;
 }

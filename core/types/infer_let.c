@@ -1,5 +1,6 @@
 /* Definitions: where types become generic, and overloads settle. */
 #include "core/types/infer.h"
+#include "core/types/recursion.h"
 
 #include <string.h>
 
@@ -35,7 +36,7 @@ static bool is_expansive(const Expr *expr) {
     case EXPR_FIELD: return is_expansive(expr->field.record);
     case EXPR_TYPED: return is_expansive(expr->typed.value);
     case EXPR_IF: return is_expansive(expr->branch.then) || is_expansive(expr->branch.otherwise);
-    case EXPR_LET_ITEM: return expr->let_item.item->kind == ITEM_MODULE || is_expansive(expr->let_item.body);
+    case EXPR_LET_ITEM: return expr->let_item.item->items.count > 0 || is_expansive(expr->let_item.body);
     case EXPR_RECORD:
         for (size_t i = 0; i < expr->record.fields.count; i++)
             found |= expr->record.fields.items[i].field->is_mutable;
@@ -81,29 +82,10 @@ static Type *prepare_binding(Infer *infer, Binding *binding, bool is_recursive) 
     Type *type = type_variable(infer);
     if (!check_pattern(infer, binding->pattern, type))
         return NULL;
+    settle_tag_patterns(infer, &(Case){.pattern = binding->pattern}, 1);
     if (is_recursive && binding->value->kind == EXPR_FUN)
         type_unify(infer, type, function_outline(infer, binding->value), NULL);
     return type;
-}
-
-/* Whether `type`, an instance of `scheme`, still has a generic variable of its own for each of the scheme's. */
-static bool is_as_general(Infer *infer, Type *scheme, Type *type, TypeList *pairs) {
-    if (scheme == type)
-        return true;
-    scheme = type_resolve(scheme);
-    if (scheme->tag != TYPE_VAR) {
-        bool holds = true;
-        for (size_t i = 0; holds && i < scheme->args.count; i++)
-            holds = is_as_general(infer, scheme->args.items[i], type->args.items[i], pairs);
-        return holds;
-    }
-    type = type_resolve(type);
-    for (size_t i = 0; i < pairs->count; i += 2)
-        if (pairs->items[i + 1] == type)
-            return pairs->items[i] == scheme;
-    LIST_PUSH(infer->arena, pairs, scheme);
-    LIST_PUSH(infer->arena, pairs, type);
-    return type->tag == TYPE_VAR && !type->overload && type->level == LEVEL_GENERIC;
 }
 
 static bool finish_binding(Infer *infer, Binding *binding, Type *type) {
@@ -111,7 +93,7 @@ static bool finish_binding(Infer *infer, Binding *binding, Type *type) {
     if (infer->is_too_large)
         return explain_too_large(infer, binding->pattern->span);
     Binder *binder = sole_binder(binding->pattern);
-    if (is_quantified(binding->pattern) && !is_as_general(infer, binder->type, type, &(TypeList){0}))
+    if (is_quantified(binding->pattern) && !type_subsumes(infer, type, binder->type, &binding->span))
         return diag_error(infer->diag, binding->pattern->span, "this definition has type %s, which is less general",
                           type_text(infer, type));
     if (!binder)
@@ -164,7 +146,7 @@ static bool generalise_values(Infer *infer, Let *let, const BinderList *binders,
 static bool check_bindings(Infer *infer, Let *let, const BinderList *binders) {
     size_t overloads = infer->overloads.count, literals = infer->literals.count;
     Type **types = ARENA_ARRAY(infer->arena, Type *, let->bindings.count);
-    if (!check_values(infer, let, binders, types))
+    if (!check_values(infer, let, binders, types) || (let->kind == LET_REC && !recursion_check(let, infer->diag)))
         return false;
     if (!in_library(infer) && defines_functions(let))
         overload_keep_generic(infer, overloads, literals);
@@ -184,6 +166,7 @@ static bool try_on_host(Infer *infer, Let *let, const BinderList *binders) {
     type_undo(infer, trail);
     infer->overloads.count = overloads;
     infer->literals.count = literals;
+    infer->tag_patterns.count = 0;
     infer_drop_warnings(infer, warnings);
     diag_clear(infer->diag);
     return false;
@@ -253,5 +236,5 @@ Type *infer_phrase(Infer *infer, Expr *expr) {
         type_restrict(infer, type, false);
     type_generalise(infer, type);
     /* A name alone shows its type with the variables that it was declared with. */
-    return expr->kind == EXPR_VAR ? expr->var.binder->type : type;
+    return expr->kind == EXPR_VAR ? scope_find_value(infer, &expr->var.path)->type : type;
 }

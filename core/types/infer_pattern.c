@@ -92,7 +92,10 @@ static bool check_tuple(Infer *infer, Pattern *pattern, Type *expected) {
 }
 
 static bool check_constructed(Infer *infer, Pattern *pattern, Type *expected) {
-    const Constructor *constructor = pattern->constructor = choose_constructor(infer, &pattern->path, expected);
+    if (is_tag_name(pattern->path.name))
+        return check_tag_pattern(infer, pattern, expected);
+    const Constructor *constructor = choose_constructor(infer, &pattern->path, expected);
+    pattern->constructor = constructor_origin(constructor);
     if (!constructor)
         return false;
     Type *type = type_instantiate(infer, constructor->owner->self, &pattern->span);
@@ -123,8 +126,7 @@ static bool check_fields(Infer *infer, Pattern *pattern, Type *expected) {
     Type *type = type_instantiate(infer, record->self, &pattern->span);
     bool ok = matches(infer, pattern, type, expected);
     for (size_t i = 0; ok && i < pattern->parts.count; i++)
-        ok = check_pattern(infer, pattern->parts.items[i],
-                           type_within(infer, type, pattern->fields.items[i].field->type, NULL));
+        ok = check_pattern(infer, pattern->parts.items[i], field_type_in(infer, type, &pattern->fields.items[i]));
     return ok;
 }
 
@@ -134,16 +136,25 @@ static Type *alias_type(Infer *infer, const Pattern *pattern, Type *matched) {
         Type *left = alias_type(infer, pattern->parts.items[0], matched);
         return type_unify(infer, left, alias_type(infer, pattern->parts.items[1], matched), NULL) ? left : matched;
     }
+    if (pattern->kind == PATTERN_TAGS)
+        return alias_type(infer, pattern->parts.items[0], matched);
+    if (pattern->kind == PATTERN_CONSTRUCT && is_tag_name(pattern->path.name)) {
+        Type *held =
+            pattern->parts.count > 0 ? alias_type(infer, pattern->parts.items[0], tag_pattern_argument(pattern)) : NULL;
+        return row_of_tag(infer, pattern->constructor, held, true);
+    }
     if (pattern->kind == PATTERN_TUPLE && !infer->is_too_large) {
         Type *tuple = type_tuple(infer, pattern->parts.count), *whole = type_expand(infer, matched);
         for (size_t i = 0; i < pattern->parts.count && i < whole->args.count; i++)
             tuple->args.items[i] = alias_type(infer, pattern->parts.items[i], whole->args.items[i]);
         return tuple;
     }
-    if (pattern->kind != PATTERN_CONSTRUCT || pattern->constructor->owner->params.count == 0 || infer->is_too_large)
+    const TypeDecl *owner = pattern->kind == PATTERN_CONSTRUCT ? type_decl(infer, matched) : NULL;
+    if (!owner || owner->params.count == 0 || owner->constructors.count == 0 || owner->is_private ||
+        infer->is_too_large)
         return matched;
-    const TypeList *args = &pattern->constructor->args;
-    Type *type = type_instantiate(infer, pattern->constructor->owner->self, NULL);
+    const TypeList *args = &owner->constructors.items[pattern->constructor->index]->args;
+    Type *type = type_instantiate(infer, owner->self, NULL);
     for (size_t i = 0; i < args->count; i++) {
         Type *part = type_within(infer, type_expand(infer, matched), args->items[i], NULL);
         if (args->count == 1)
@@ -178,6 +189,7 @@ bool check_pattern(Infer *infer, Pattern *pattern, Type *expected) {
         return type &&
                (type_unify(infer, expected, type, &pattern->type->span) || matches(infer, pattern, type, expected)) &&
                check_parts(infer, pattern, type);
+    case PATTERN_TAGS: return check_tags_pattern(infer, pattern, expected);
     case PATTERN_EXCEPTION: break;
     }
     return diag_error(infer->diag, pattern->span, "an exception pattern must be a whole case of a `match`");
@@ -196,5 +208,8 @@ bool enter_pattern(Infer *infer, Pattern *pattern, Type *expected) {
     BinderList binders = {0};
     bool ok = bind_pattern(infer, pattern, false, &binders);
     scope_bind_all(infer, &binders);
-    return ok && check_pattern(infer, pattern, expected);
+    if (!ok || !check_pattern(infer, pattern, expected))
+        return false;
+    settle_tag_patterns(infer, &(Case){.pattern = pattern}, 1);
+    return true;
 }

@@ -47,10 +47,12 @@ static const Kind *finish(Kind *kind) {
     return kind;
 }
 
-static const Kind *refuse_part(const Layout *layout, const TypeDecl *held) {
+static const Kind *refuse_part(const Layout *layout, const Type *type) {
+    const TypeDecl *held = type->decl;
+    const char *what = type->tag == TYPE_ROW ? "a polymorphic variant" : "a function";
     Diag *diag = layout->diag;
     diag_error(diag, layout->span, "%s cannot live in a vector, because %s holds %s%s", layout->decl->name,
-               layout->part, held ? "the type " : "a function", held ? held->name : "");
+               layout->part, held ? "the type " : what, held ? held->name : "");
     if (held == layout->decl)
         diag_note(diag, "an element has a fixed size, so it cannot contain itself; store an index instead");
     else if (held && held->constructors.count > 0 && !held->primitive && held->params.count == 0)
@@ -89,12 +91,12 @@ static const Kind *kind_of_type(Layout *layout, Type *type) {
     case PRIMITIVE_COMPLEX64: return kind_complex(SCALAR_FLOAT64);
     case PRIMITIVE_INT: return &int_kind;
     case PRIMITIVE_BOOL: return &bool_kind;
-    default: return type->decl && type->decl->kind ? type->decl->kind : refuse_part(layout, type->decl);
+    default: return type->decl && type->decl->kind ? type->decl->kind : refuse_part(layout, type);
     }
 }
 
 const Kind *kind_of_decl(Arena *arena, const TypeDecl *decl, Span span, Diag *diag) {
-    if (decl->params.count > 0 || decl->constructors.count == 0) {
+    if (decl->params.count > 0 || decl->constructors.count == 0 || decl->manifest) {
         diag_error(diag, span, "[@@sarek.type] is for a record or a variant without type parameters");
         return NULL;
     }

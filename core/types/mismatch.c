@@ -104,7 +104,8 @@ static const char *wanted_text(Infer *infer, Printer *printer, Type *expected) {
 /* Follows the two types down to the first parts that differ. */
 static void find_difference(Infer *infer, Type **found, Type **expected) {
     Type *a = type_expand(infer, *found), *b = type_expand(infer, *expected);
-    if (a->tag == TYPE_VAR || a->tag != b->tag || a->decl != b->decl || a->args.count != b->args.count)
+    if (a->tag == TYPE_VAR || a->tag == TYPE_ROW || a->tag != b->tag || a->decl != b->decl ||
+        a->args.count != b->args.count)
         return;
     for (size_t i = 0; i < a->args.count; i++)
         if (!type_fits(infer, a->args.items[i], b->args.items[i])) {
@@ -139,7 +140,13 @@ static void report(Infer *infer, Span span, const char *subject, Type *found, Ty
     mark_origin(infer, expected_part, expected_text, span);
     mark_origin(infer, found_part, found_text, span);
     const TypeDecl *decl = type_decl(infer, found_part);
-    if (are_namesakes(decl, type_decl(infer, expected_part))) {
+    const Type *found_row = type_expand(infer, found_part), *expected_row = type_expand(infer, expected_part);
+    const char *conflict = found_row->tag == TYPE_ROW && expected_row->tag == TYPE_ROW
+                               ? row_conflict(infer, found_row, expected_row)
+                               : NULL;
+    if (conflict) {
+        diag_note(diag, "%s", conflict);
+    } else if (are_namesakes(decl, type_decl(infer, expected_part))) {
         diag_note(diag, "%s was declared again with changes, which made a second type of that name", decl->name);
         diag_hint(diag, "run the definitions that use the old %s again", decl->name);
     } else if (found_part != found) {

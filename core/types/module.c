@@ -1,6 +1,8 @@
 /* A module's table has one slot for each name, which holds its meaning in every space. */
 #include "core/types/module.h"
 
+#include <string.h>
+
 typedef struct Slot {
     void *meanings[SPACE_COUNT];
 } Slot;
@@ -27,6 +29,14 @@ void module_add(Module *module, Member member) {
     member.name = arena_strdup(module->arena, member.name);
     module_set(module, member.space, member.name, member.meaning);
     LIST_PUSH(module->arena, &module->members, member);
+}
+
+Member *module_find_member(const Module *module, Space space, const char *name) {
+    const void *meaning = module_get(module, space, name);
+    for (size_t i = module->members.count; meaning && i-- > 0;)
+        if (module->members.items[i].meaning == meaning && strcmp(module->members.items[i].name, name) == 0)
+            return &module->members.items[i];
+    return NULL;
 }
 
 bool module_is_shadowed(const Module *module, Member member) {

@@ -9,7 +9,7 @@ typedef struct Resolver {
 } Resolver;
 
 static void resolve_type(Infer *infer, TypeExpr *type) {
-    if (type->kind == TYPE_EXPR_NAMED)
+    if (type->kind == TYPE_EXPR_NAMED && !type->application)
         type->decl = scope_find_path(infer, SPACE_TYPE, &type->path);
     for (size_t i = 0; i < type->args.count; i++)
         resolve_type(infer, type->args.items[i]);
@@ -18,12 +18,12 @@ static void resolve_type(Infer *infer, TypeExpr *type) {
 static void resolve_fields(Infer *infer, FieldName *names, size_t count, bool is_whole) {
     const TypeDecl *record = record_in_scope(infer, names, count, is_whole);
     for (size_t i = 0; i < count; i++)
-        names[i].field = record ? record_field(record, names[i].path.name) : NULL;
+        names[i].field = record ? field_origin(record_field(record, names[i].path.name)) : NULL;
 }
 
 static void resolve_pattern(Infer *infer, Pattern *pattern) {
     if (pattern->kind == PATTERN_CONSTRUCT)
-        pattern->constructor = scope_find_path(infer, SPACE_CONSTRUCTOR, &pattern->path);
+        pattern->constructor = constructor_origin(scope_find_path(infer, SPACE_CONSTRUCTOR, &pattern->path));
     else if (pattern->kind == PATTERN_RECORD)
         resolve_fields(infer, pattern->fields.items, pattern->fields.count, false);
     else if (pattern->kind == PATTERN_TYPED)
@@ -56,7 +56,7 @@ bool resolve_definitions(Infer *infer, Let *let, bool is_global, BinderList *bin
 
 static bool resolve_variable(Infer *infer, Expr *expr) {
     Path *path = &expr->var.path;
-    if ((expr->var.binder = scope_find_value(infer, path)))
+    if ((expr->var.binder = binder_origin(scope_find_value(infer, path))))
         return true;
     /* Whether a file is wanted has just been decided, by the whole name. */
     const char *wanted_file = infer->checker->wanted_file;
@@ -105,8 +105,9 @@ static void resolve_let_item(Resolver *resolver, Expr *expr) {
     Infer *infer = resolver->infer;
     Item *item = expr->let_item.item;
     resolver->ok = check_local_item(infer, item);
-    const Module *module =
-        resolver->ok && item->kind == ITEM_MODULE ? scope_find(infer, SPACE_MODULE, item->name) : NULL;
+    const Module *module = resolver->ok && item->kind == ITEM_MODULE && item->module->kind == MODULE_STRUCTURE
+                               ? scope_find(infer, SPACE_MODULE, item->name)
+                               : NULL;
     if (module)
         expose_members(infer, module);
     infer->local_opens += item->kind == ITEM_OPEN;
@@ -147,7 +148,8 @@ static void resolve(void *context, Expr *expr) {
     switch (expr->kind) {
     case EXPR_VAR: resolver->ok = resolve_variable(infer, expr); break;
     case EXPR_CONSTRUCT:
-        expr->construct.constructor = scope_find_path(infer, SPACE_CONSTRUCTOR, &expr->construct.path);
+        expr->construct.constructor =
+            constructor_origin(scope_find_path(infer, SPACE_CONSTRUCTOR, &expr->construct.path));
         break;
     case EXPR_RECORD:
         resolve_fields(infer, expr->record.fields.items, expr->record.fields.count, !expr->record.base);

@@ -56,7 +56,7 @@ Binder *scope_new_binder(Infer *infer, const char *name, bool is_global) {
     *binder = (Binder){.name = is_global ? arena_strdup(arena, name) : name, .is_global = is_global};
     if (is_global)
         LIST_PUSH(infer->arena, &infer->globals, binder);
-    if (is_global && in_library(infer)) {
+    if (is_global && defines_library(infer)) {
         binder->library_name = scope_qualify(infer, arena, name);
         LIST_PUSH(NULL, &infer->checker->library_binders, binder);
     }
@@ -94,7 +94,7 @@ void scope_import(Infer *infer, Module *module, bool is_included) {
         Member member = module->members.items[i];
         if (is_hidden(infer, member.space, member.meaning) || module_is_shadowed(module, member))
             continue;
-        member.is_alias = member.space == SPACE_MODULE;
+        member.is_alias = member.space >= SPACE_TYPE;
         if (is_included)
             scope_define(infer, member);
         else
@@ -153,6 +153,13 @@ static Module *module_of_file(Infer *infer, const char *name) {
     return module;
 }
 
+/* A functor keeps the meanings of the names that its body uses. */
+static void *mention(Infer *infer, Space space, const char *name, void *meaning) {
+    if (meaning && infer->is_generic)
+        LIST_PUSH(infer->arena, &infer->mentions, member_of(space, name, meaning));
+    return meaning;
+}
+
 void *scope_find(Infer *infer, Space space, const char *name) {
     void *meaning = module_get(&infer->locals, space, name);
     if (!meaning)
@@ -163,7 +170,7 @@ void *scope_find(Infer *infer, Space space, const char *name) {
         meaning = scope_member(infer, infer->checker->stdlib, space, name);
     if (!meaning && space == SPACE_MODULE && !in_library(infer))
         meaning = module_of_file(infer, name);
-    return meaning;
+    return mention(infer, space, name, meaning);
 }
 
 Module *scope_find_module(Infer *infer, const NameList *names, size_t count) {
@@ -203,13 +210,14 @@ Binder *scope_find_value(Infer *infer, const Path *path) {
     if (checker->wanted_file != wanted_before && checker->loader.is_kernel_name(path_show(infer->arena, path)))
         checker->wanted_file = wanted_before;
     if (binder)
-        binder->is_used = true;
+        binder_origin(binder)->is_used = true;
     if (path->modules.count > 0 || infer->home != &infer->checker->session)
         return binder;
     Binder *fallback = module_get(&infer->checker->fallbacks, SPACE_VALUE, path->name);
     if (binder && fallback)
         warn_of_hidden_fallback(infer, path, fallback);
-    return binder || infer->in_kernel || infer->is_tentative ? binder : fallback;
+    return binder || infer->in_kernel || infer->is_tentative ? binder
+                                                             : mention(infer, SPACE_VALUE, path->name, fallback);
 }
 
 typedef struct Filter {

@@ -44,12 +44,17 @@ struct Checker {
     Map library;      /* name -> Module, for those read so far */
     Map declarations; /* "M.t" -> the latest TypeDecl of that name */
     Map homonyms;     /* a field's name -> Homonym */
+    Map instances;    /* an instance_key -> the groups of types that were declared under it */
+    Map applications; /* the addresses of a functor and its argument -> the result's Module */
+    Map tags[2];      /* a tag's name -> its Constructor, without an argument and with one */
+    LIST(Source *) functor_sources;
     ModuleList modules;
     BinderList library_binders;
     MemberList answered; /* what the session's last phrase defined, in its cell's arena */
     const TypeDecl *primitives[PRIMITIVE_COUNT];
     size_t exception_count;
     int weak_count;
+    unsigned walk;  /* counts the walks over types that mark rows */
     unsigned visit; /* counts the walks of checker_each_global */
 };
 
@@ -59,6 +64,7 @@ typedef struct Shadow {
     const char *name;
     void *hidden;
 } Shadow;
+typedef LIST(Shadow) ShadowList;
 
 /* A type as it was before it was linked or lowered. */
 typedef struct Change {
@@ -96,14 +102,15 @@ typedef struct Infer {
     LIST(Diag) warnings;
 
     Module locals;
-    LIST(Shadow) shadows;
+    ShadowList shadows;
     MemberList members;      /* of the structure being checked */
     const char *module_path; /* of that structure; "" at the top */
     bool is_local;           /* inside an expression, where definitions do not outlive the phrase */
     ModuleList local_modules;
     BinderList globals, fallbacks;
-    Map type_variables; /* those that annotations have named, in the current definition */
-    Module warned;      /* the names that were reported as hiding a fallback */
+    Map type_variables;   /* those that annotations have named, in the current definition */
+    int definition_level; /* around that definition */
+    Module warned;        /* the names that were reported as hiding a fallback */
 
     int level;
     LIST(Change) trail;
@@ -112,6 +119,17 @@ typedef struct Infer {
     bool is_too_large;                 /* a type passed a limit; from then on every walk over types stops at once */
     bool is_cyclic;                    /* the last unification failed because a type would contain itself */
 
+    bool is_generic;        /* in a signature or a functor's definition, none of which will run */
+    bool is_instance;       /* in the body of a functor that is being applied, where signatures hide nothing */
+    MemberList mentions;    /* the names that generic code has looked up, with what they meant */
+    Map local_applications; /* as the checker's, where either module is local */
+    Span phrase_span;
+    size_t memory_before; /* in the two arenas, when the phrase began */
+    int module_depth;     /* of the copy that is being made */
+    bool has_too_many_modules;
+
+    PatternList tag_patterns;             /* of the match whose patterns are being checked */
+    const struct Assumption *assumptions; /* of the unification under way */
     const Defining *defining;
     const Expr *leading_let; /* the next `let … in` whose names become fallbacks */
     Type *last_container;    /* of the `v.(i)` whose checking ended last */
@@ -123,6 +141,11 @@ typedef struct Infer {
 
 static inline bool in_library(const Infer *infer) {
     return infer->home->module != NULL;
+}
+
+/* Whether its definitions are the library's own, and not those of a library's functor. */
+static inline bool defines_library(const Infer *infer) {
+    return in_library(infer) && !infer->is_generic && !infer->is_instance;
 }
 
 /* Whether its definition, fields and constructors are out of sight. */

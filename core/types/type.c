@@ -17,6 +17,23 @@ bool is_inline_record(const TypeDecl *decl) {
     return strchr(decl->name, '.');
 }
 
+const TypeDecl *inline_record_of(const Constructor *constructor) {
+    const TypeDecl *decl = constructor->args.count == 1 ? type_resolve(constructor->args.items[0])->decl : NULL;
+    return decl && is_inline_record(decl) ? decl : NULL;
+}
+
+const Field *field_origin(const Field *field) {
+    return field ? constructor_origin(field->owner->constructors.items[0])->owner->fields.items[field->index] : NULL;
+}
+
+bool is_nameless(const char *path) {
+    return *path == '_' || strstr(path, "(_");
+}
+
+static bool has_level(const Type *type) {
+    return type->tag == TYPE_VAR || type->tag == TYPE_ROW;
+}
+
 bool type_step(Infer *infer) {
     if (++infer->steps > MAX_TYPE_SIZE || ++infer->total_steps > MAX_PHRASE_STEPS ||
         infer->copies > MAX_PHRASE_COPIES || !arena_step(infer->arena))
@@ -75,11 +92,11 @@ Type *type_applied(Infer *infer, Primitive primitive, Type *element) {
     return type;
 }
 
-/* Shares the arguments of the original, for the caller to replace. */
-static Type *duplicate(Arena *arena, const Type *type) {
+Type *type_duplicate(Arena *arena, const Type *type) {
     Type *copy = type_new(arena, type->tag, type->args.count);
     copy->decl = type->decl;
     copy->label = type->label;
+    copy->row = type->row;
     copy->overload = type->overload;
     for (size_t i = 0; i < type->args.count; i++)
         copy->args.items[i] = type->args.items[i];
@@ -96,7 +113,7 @@ static Type *instantiate(Instance *instance, Type *written);
 
 static Type *instantiate_variable(Instance *instance, Type *generic) {
     Infer *infer = instance->infer;
-    Type *fresh = duplicate(infer->arena, generic);
+    Type *fresh = type_duplicate(infer->arena, generic);
     fresh->level = infer->level;
     fresh->copy = instance->replaced;
     generic->copy = fresh;
@@ -113,14 +130,14 @@ static Type *instantiate(Instance *instance, Type *written) {
     Type *type = type_resolve(written), *copy = NULL;
     if (!type_step(instance->infer))
         return written;
-    if (type->tag == TYPE_VAR && type->level != LEVEL_GENERIC)
+    if (has_level(type) && type->level != LEVEL_GENERIC)
         return written;
-    if (type->tag == TYPE_VAR)
+    if (has_level(type))
         return type->copy ? type->copy : instantiate_variable(instance, type);
     for (size_t i = 0; i < type->args.count; i++) {
         Type *arg = instantiate(instance, type->args.items[i]);
         if (arg != type->args.items[i] && !copy) {
-            copy = duplicate(instance->infer->arena, type);
+            copy = type_duplicate(instance->infer->arena, type);
             instance->infer->copies += type->args.count;
         }
         if (copy)
@@ -130,7 +147,7 @@ static Type *instantiate(Instance *instance, Type *written) {
 }
 
 /* Counts as a walk of its own, though another may be under way. */
-Type *type_instantiate(Infer *infer, Type *scheme, const Span *span) {
+Type *type_instantiate_listing(Infer *infer, Type *scheme, const Span *span, TypeList *listed) {
     Instance instance = {infer, span, NULL};
     size_t outer_steps = infer->steps;
     infer->steps = 0;
@@ -140,8 +157,14 @@ Type *type_instantiate(Infer *infer, Type *scheme, const Span *span) {
         Type *generic = instance.replaced, *fresh = generic->copy;
         instance.replaced = fresh->copy;
         generic->copy = fresh->copy = NULL;
+        if (listed)
+            LIST_PUSH(infer->arena, listed, fresh);
     }
     return type;
+}
+
+Type *type_instantiate(Infer *infer, Type *scheme, const Span *span) {
+    return type_instantiate_listing(infer, scheme, span, NULL);
 }
 
 Type *type_within(Infer *infer, Type *owner, Type *part, const Span *span) {
@@ -154,9 +177,19 @@ Type *type_within(Infer *infer, Type *owner, Type *part, const Span *span) {
     return type;
 }
 
+static bool can_expand(const Infer *infer, const TypeDecl *decl) {
+    return decl->manifest && (decl->form == DECL_ALIAS || infer->is_instance) && !type_is_hidden(infer, decl);
+}
+
+const TypeDecl *type_representation(Infer *infer, const TypeDecl *decl) {
+    while (decl && decl->constructors.count == 0 && decl->form != DECL_VARIANT)
+        decl = can_expand(infer, decl) ? type_resolve(decl->manifest)->decl : NULL;
+    return decl && !type_is_hidden(infer, decl) ? decl : NULL;
+}
+
 Type *type_expand(Infer *infer, Type *type) {
     type = type_resolve(type);
-    while (type->decl && type->decl->form == DECL_ALIAS && !type_is_hidden(infer, type->decl) && !infer->is_too_large)
+    while (type->decl && can_expand(infer, type->decl) && !infer->is_too_large)
         type = type_resolve(type_within(infer, type, type->decl->manifest, NULL));
     return type;
 }
@@ -172,16 +205,28 @@ bool type_is(Infer *infer, Type *type, Primitive primitive) {
     return type->decl && type->decl->primitive == primitive;
 }
 
-void type_each_weak(Infer *infer, Type *type, bool is_weak, void (*visit)(Infer *infer, Type *variable)) {
+/* A walk has two numbers, since a row that it has passed where nothing is weak may be met again where all is. */
+static void each_weak(Infer *infer, Type *type, bool is_weak, void (*visit)(Infer *infer, Type *variable)) {
     type = type_resolve(type);
     if (!type_step(infer))
         return;
-    if (type->tag == TYPE_VAR && is_weak)
+    if (type->tag == TYPE_ROW) {
+        unsigned weak_walk = infer->checker->walk, walk = is_weak ? weak_walk : weak_walk - 1;
+        if (type->row.walk == walk || type->row.walk == weak_walk)
+            return;
+        type->row.walk = walk;
+    }
+    if (has_level(type) && is_weak)
         visit(infer, type);
     for (size_t i = 0; i < type->args.count; i++) {
         bool weakens = type->decl ? type->decl->params.items[i]->is_invariant : type->tag == TYPE_ARROW && i == 0;
-        type_each_weak(infer, type->args.items[i], is_weak || weakens, visit);
+        each_weak(infer, type->args.items[i], is_weak || weakens, visit);
     }
+}
+
+void type_each_weak(Infer *infer, Type *type, bool is_weak, void (*visit)(Infer *infer, Type *variable)) {
+    infer->checker->walk += 2;
+    each_weak(infer, type, is_weak, visit);
 }
 
 static void keep_in_scope(Infer *infer, Type *variable) {
@@ -220,15 +265,17 @@ Type *type_promote(Infer *infer, Type *type) {
     if (type->is_permanent)
         return type;
     Arena *arena = &infer->checker->arena;
-    Type *copy = duplicate(arena, type);
+    Type *copy = type_duplicate(arena, type);
     copy->is_permanent = true;
     copy->level = type->level;
     copy->weak_number = type->weak_number;
     copy->name = type->name ? arena_strdup(arena, type->name) : NULL;
     copy->label.name = type->label.name ? arena_strdup(arena, type->label.name) : NULL;
+    if (type->tag == TYPE_ROW)
+        copy->row.tags = arena_copy(arena, type->row.tags, type->args.count * sizeof(RowTag));
+    /* A part that occurs twice, or inside itself, is copied once. */
+    type->link = copy;
     for (size_t i = 0; i < copy->args.count; i++)
         copy->args.items[i] = type_promote(infer, copy->args.items[i]);
-    /* A part that occurs twice is copied once. */
-    type->link = copy;
     return copy;
 }

@@ -6,7 +6,8 @@
 #include <string.h>
 #include <strings.h>
 
-static const char *const space_words[SPACE_COUNT] = {"value", "constructor", "record field", "type", "module"};
+static const char *const space_words[SPACE_COUNT] = {"value", "constructor", "record field",
+                                                     "type",  "module",      "module type"};
 
 /* Where to look for a name that was written without its module. */
 static const char *const everyday_modules[] = {"Printf", "Vector",  "List",    "Array",    "String", "Float",
@@ -32,10 +33,10 @@ static const struct {
     {SPACE_TYPE, "complex", "a complex number is a Complex.t, also named complex32 and complex64"},
     {SPACE_TYPE, "double", "the 64-bit float is float, also named float64"},
     {SPACE_MODULE, "Effect", "effects are not supported: use exceptions or callbacks"},
-    {SPACE_MODULE, "Map", "functors are not supported, so there is no Map: use Hashtbl"},
-    {SPACE_MODULE, "Set", "functors are not supported, so there is no Set: use Hashtbl or List.sort_uniq"},
     {SPACE_MODULE, "Str", "Str is not supported: use Scanf.sscanf or String.split_on_char"},
     {SPACE_MODULE, "Domain", "domains are not supported: kernels and Parallel use every core"},
+    {SPACE_MODULE, "Obj", "Obj is not supported: values cannot change their type"},
+    {SPACE_MODULE, "Marshal", "Marshal is not supported: save vectors with Npy, and other values as text"},
     {SPACE_MODULE, "Bigarray", "bigarrays are not supported: use Vector"},
 };
 
@@ -165,7 +166,12 @@ bool explain_unbound(Infer *infer, Space space, const Path *path) {
     if (module && module->is_library && loader->has_file(loader->context, module->path))
         diag_note(diag, "the library's %s hides your file of that name: rename the file, or load it with #mod_use",
                   module->path);
-    if (module) {
+    if (module && module->is_library && module_get(module, SPACE_SIGNATURE, "OrderedType"))
+        diag_hint(diag, "%s.Make makes a module for your type of key, as in module M = %s.Make (String)", module->path,
+                  module->path);
+    if (module && module->functor) {
+        diag_hint(diag, "%s is a functor; apply it first, as in module M = %s (…)", module->path, module->path);
+    } else if (module) {
         Suggestion suggestion = nearest(infer, module, space, path->name);
         diag_suggest(diag, &suggestion);
     } else {
@@ -218,7 +224,7 @@ bool explain_field_access(Infer *infer, const Expr *access, Type *record) {
 }
 
 bool excuse_in_kernel(Infer *infer, const Path *path) {
-    if (path->modules.count > 0 || in_library(infer) || is_kernel_word(infer, path))
+    if (path->modules.count > 0 || in_library(infer) || infer->is_instance || is_kernel_word(infer, path))
         return true;
     if (module_get(&infer->checker->fallbacks, SPACE_VALUE, path->name)) {
         diag_error(infer->diag, path->span, "unbound value %s", path->name);

@@ -3,6 +3,7 @@
 #include "core/array/shape.h"
 
 #include "core/types/explain.h"
+#include "core/types/row.h"
 
 static void remember(Infer *infer, Type *variable) {
     LIST_PUSH(NULL, &infer->trail, (Change){variable, variable->level});
@@ -24,16 +25,22 @@ void type_undo(Infer *infer, size_t mark) {
     }
 }
 
-/* Brings a type out to the level of the variable that will stand for it. False if it contains that variable. */
-static bool adopt(Infer *infer, const Type *variable, Type *type) {
+/* Brings a type out to the level of the variable that will stand for it. False if it contains that variable other than
+ * through a row. What is in a row is never at a deeper level than the row. */
+static bool adopt(Infer *infer, const Type *variable, int level, Type *type) {
     type = type_resolve(type);
     infer->is_cyclic = type == variable;
     if (infer->is_cyclic || !type_step(infer))
         return false;
-    if (type->tag == TYPE_VAR)
-        type_lower(infer, type, variable->level);
+    if (type->tag == TYPE_ROW) {
+        if (type->level <= level)
+            return true;
+        variable = NULL;
+    }
+    if (type->tag == TYPE_VAR || type->tag == TYPE_ROW)
+        type_lower(infer, type, level);
     for (size_t i = 0; i < type->args.count; i++)
-        if (!adopt(infer, variable, type->args.items[i]))
+        if (!adopt(infer, variable, level, type->args.items[i]))
             return false;
     return true;
 }
@@ -84,8 +91,13 @@ static bool admits(Infer *infer, const Type *variable, Type *type, const Span *o
 }
 
 static bool bind(Infer *infer, Type *variable, Type *type, const Span *origin) {
-    if (!adopt(infer, variable, type))
-        return false;
+    if (!adopt(infer, variable, variable->level, type)) {
+        /* 'a may be 'a t, if that abbreviates a row. */
+        type = type_expand(infer, type);
+        if (type->tag != TYPE_ROW || !adopt(infer, variable, variable->level, type))
+            return false;
+        infer->is_cyclic = false;
+    }
     remember(infer, variable);
     variable->link = type;
     /* That two unknowns are the same explains nothing yet. */
@@ -105,6 +117,10 @@ static bool outlasts(const Type *a, const Type *b) {
 static bool contains(Infer *infer, Type *type, const Type *part) {
     type = type_resolve(type);
     bool is_found = type == part || !type_step(infer);
+    if (type->tag == TYPE_ROW && type->row.walk == infer->checker->walk)
+        return is_found;
+    if (type->tag == TYPE_ROW)
+        type->row.walk = infer->checker->walk;
     for (size_t i = 0; !is_found && i < type->args.count; i++)
         is_found = contains(infer, type->args.items[i], part);
     return is_found;
@@ -112,10 +128,58 @@ static bool contains(Infer *infer, Type *type, const Type *part) {
 
 /* As in OCaml, a type that has met its abbreviation goes by that name from then on. */
 static void abbreviate(Infer *infer, Type *type, Type *abbreviation) {
+    infer->checker->walk++;
     if (type->is_permanent || type->link || contains(infer, abbreviation, type))
         return;
     remember(infer, type);
     type->link = abbreviation;
+}
+
+/* Two abbreviations of rows that are being unified, and are taken to be equal where they recur inside themselves. */
+typedef struct Assumption {
+    const TypeDecl *a, *b;
+    const struct Assumption *outer;
+} Assumption;
+
+static bool is_assumed(const Infer *infer, const TypeDecl *a, const TypeDecl *b) {
+    for (const Assumption *known = infer->assumptions; known; known = known->outer)
+        if ((known->a == a && known->b == b) || (known->a == b && known->b == a))
+            return true;
+    return false;
+}
+
+static void link_row(Infer *infer, Type *row, Type *merged, const Span *origin) {
+    remember(infer, row);
+    row->link = merged;
+    row->origin = origin;
+}
+
+/* The rows are linked before their arguments are unified, which is what ends the walk where they contain themselves.
+ * If only one is written as an abbreviation, it is `a`. */
+static bool unify_rows(Infer *infer, Type *a, Type *row_a, Type *b, Type *row_b, const Span *origin) {
+    if (a->decl && a->decl == b->decl)
+        return unify_args(infer, a, b, origin);
+    if (row_a == row_b || (b->decl && is_assumed(infer, a->decl, b->decl)))
+        return true;
+    Type *merged = row_merge(infer, row_a, row_b);
+    if (!merged)
+        return false;
+    link_row(infer, row_a, merged, origin);
+    link_row(infer, row_b, merged, origin);
+    bool ok = true;
+    for (size_t i = 0; ok && i < merged->args.count; i++)
+        ok = adopt(infer, NULL, merged->level, merged->args.items[i]);
+    if (a->decl && adopt(infer, NULL, merged->level, a))
+        abbreviate(infer, merged, a);
+
+    Assumption assumption = {a->decl, b->decl, infer->assumptions};
+    infer->assumptions = &assumption;
+    for (size_t i = 0; ok && i < row_a->args.count; i++) {
+        int place = row_find(row_b, row_a->row.tags[i].constructor->name);
+        ok = place < 0 || unify(infer, row_a->args.items[i], row_b->args.items[place], origin);
+    }
+    infer->assumptions = assumption.outer;
+    return ok;
 }
 
 static bool unify(Infer *infer, Type *a, Type *b, const Span *origin) {
@@ -128,6 +192,9 @@ static bool unify(Infer *infer, Type *a, Type *b, const Span *origin) {
     if (b->tag == TYPE_VAR)
         return bind(infer, b, a, origin);
     Type *full_a = type_expand(infer, a), *full_b = type_expand(infer, b);
+    if (full_a->tag == TYPE_ROW && full_b->tag == TYPE_ROW)
+        return a->decl ? unify_rows(infer, a, full_a, b, full_b, origin)
+                       : unify_rows(infer, b, full_b, a, full_a, origin);
     if (full_a == a && full_b == b)
         return a->tag == b->tag && a->decl == b->decl && a->args.count == b->args.count &&
                labels_equal(a->label, b->label) && unify_args(infer, a, b, origin);
@@ -153,6 +220,39 @@ bool type_fits(Infer *infer, Type *found, Type *expected) {
     bool fits = type_unify(infer, found, expected, NULL);
     type_undo(infer, mark);
     return fits;
+}
+
+/* Whether a variable or a row has come out of a unification knowing nothing new, and belonging to nothing older. */
+static bool is_unchanged(Infer *infer, const Type *before, const Type *after) {
+    return after->tag == before->tag && after->overload == before->overload && after->level > infer->level &&
+           (after->tag != TYPE_ROW || row_has_same_bounds(before, after));
+}
+
+static bool are_still_distinct(Infer *infer, const TypeList *variables) {
+    unsigned walk = ++infer->checker->walk;
+    for (size_t i = 0; i < variables->count; i++) {
+        Type *before = variables->items[i];
+        if (before->tag == TYPE_ROW && row_is_exact(before))
+            continue;
+        Type *after = type_expand(infer, before);
+        if (!is_unchanged(infer, before, after) || after->row.walk == walk)
+            return false;
+        after->row.walk = walk;
+    }
+    return true;
+}
+
+bool type_subsumes(Infer *infer, Type *general, Type *specific, const Span *span) {
+    size_t mark = infer->trail.count;
+    TypeList variables = {0};
+    infer->level++;
+    Type *wanted = type_instantiate_listing(infer, specific, span, &variables);
+    bool fits = type_unify(infer, type_instantiate(infer, general, span), wanted, NULL);
+    infer->level--;
+    if (fits && are_still_distinct(infer, &variables))
+        return true;
+    type_undo(infer, mark);
+    return false;
 }
 
 Type *overload_new(Infer *infer, Overload overload, const Span *span) {

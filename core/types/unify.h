@@ -22,6 +22,8 @@ bool type_step(Infer *infer);
 
 /* Its arguments are left for the caller to fill in. */
 Type *type_new(Arena *arena, TypeTag tag, size_t arg_count);
+/* Shares the arguments of the original, for the caller to replace. */
+Type *type_duplicate(Arena *arena, const Type *type);
 Type *type_variable(Infer *infer);
 /* A variable that is linked to `type` already, and remembers the place that asked for it. */
 Type *type_from(Infer *infer, Type *type, const Span *origin);
@@ -38,18 +40,23 @@ Type *type_applied(Infer *infer, Primitive primitive, Type *element);
 Type *type_expand(Infer *infer, Type *type);
 /* The declaration at the head of the expanded type, or NULL. */
 const TypeDecl *type_decl(Infer *infer, Type *type);
+/* The first declaration, among this one and those that it abbreviates, whose constructors can be seen; or NULL. */
+const TypeDecl *type_representation(Infer *infer, const TypeDecl *decl);
 /* Also true of an unsettled integer, for PRIMITIVE_INT. */
 bool type_is(Infer *infer, Type *type, Primitive primitive);
 
 /* Replaces generic variables by new ones. Overloads among them are blamed on `span` if they cannot be settled. */
 Type *type_instantiate(Infer *infer, Type *scheme, const Span *span);
+/* Likewise, and lists the new variables and rows. */
+Type *type_instantiate_listing(Infer *infer, Type *scheme, const Span *span, TypeList *fresh);
 /* A type from the declaration of `owner`, such as a field's, with the arguments of `owner` for its parameters. */
 Type *type_within(Infer *infer, Type *owner, Type *part, const Span *span);
 /* The value restriction: keeps variables from becoming generic. Unless it is strict, it spares the covariant ones. */
 void type_restrict(Infer *infer, Type *type, bool is_strict);
 /* Makes generic the variables that belong to the level just left. */
 void type_generalise(Infer *infer, Type *type);
-/* Visits each variable that is left of an arrow or under an invariant parameter; with `is_weak`, every variable. */
+/* Visits each variable or row that is left of an arrow or under an invariant parameter; with `is_weak`, every variable.
+ */
 void type_each_weak(Infer *infer, Type *type, bool is_weak, void (*visit)(Infer *infer, Type *variable));
 /* Only holds the type to the limits, and returns it. */
 Type *type_measure(Infer *infer, Type *type);
@@ -62,6 +69,8 @@ Type *type_promote(Infer *infer, Type *type);
 bool type_unify(Infer *infer, Type *found, Type *expected, const Span *origin);
 /* Whether the two could be unified. */
 bool type_fits(Infer *infer, Type *found, Type *expected);
+/* Whether every instance of `specific` is one of `general`. If so, the weak variables of `general` may be linked. */
+bool type_subsumes(Infer *infer, Type *general, Type *specific, const Span *span);
 void type_lower(Infer *infer, Type *variable, int level);
 /* Undoes the changes made since the trail numbered `mark`. */
 void type_undo(Infer *infer, size_t mark);

@@ -76,6 +76,14 @@ static uint32_t constructor_tag(const Constructor *constructor) {
     return tag;
 }
 
+static bool is_tag(Value value) {
+    return value_constructor(value)->owner->form == DECL_TAGS;
+}
+
+static Value tag_number(Value tag) {
+    return value_int((int64_t)value_constructor(tag)->index);
+}
+
 static void mix_block(Hasher *hasher, uint32_t tag, const Value *parts, size_t count) {
     mix(hasher, (uint32_t)count << 10 | tag);
     for (size_t i = 0; i < count && hasher->queued < hasher->most_queued; i++)
@@ -85,6 +93,8 @@ static void mix_block(Hasher *hasher, uint32_t tag, const Value *parts, size_t c
 static void mix_leaf(Hasher *hasher, Value value) {
     if (value_is_int(value))
         mix_int(hasher, as_int(value));
+    else if (value_is_constant(value) && is_tag(value))
+        mix_int(hasher, as_int(tag_number(value)));
     else if (value_is_constant(value))
         mix_int(hasher, constructor_tag(value_constructor(value)));
     else if (value_has_tag(value, TAG_INT32))
@@ -113,7 +123,9 @@ Value vm_hash_with(Vm *vm, Value value, int64_t most_leaves, int64_t most_parts,
     hasher.queued = 1;
     for (size_t i = 0; i < hasher.queued && hasher.leaves < most_leaves; i++) {
         Value part = hasher.queue[i];
-        if (value_is(part, OBJECT_DATA))
+        if (value_is(part, OBJECT_DATA) && is_tag(part))
+            mix_block(&hasher, 0, (Value[]){tag_number(part), as_fields(part)[0]}, 2);
+        else if (value_is(part, OBJECT_DATA))
             mix_block(&hasher, constructor_tag(value_constructor(part)), as_fields(part), value_length(part));
         else if (value_is(part, OBJECT_TUPLE) || value_is(part, OBJECT_ARRAY))
             mix_block(&hasher, 0, as_items(part), value_length(part));

@@ -53,7 +53,8 @@ static View view_inside(Printer *printer, View whole, Type *part) {
 static View expand(Printer *printer, View view) {
     view = substitute(view);
     const TypeDecl *decl = decl_of(view);
-    bool is_alias = decl && decl->form == DECL_ALIAS && !decl->is_opaque;
+    bool is_alias = decl && (decl->form == DECL_ALIAS || is_private_abbreviation(decl)) && !decl->is_opaque &&
+                    decl->constructors.count == 0;
     return is_alias ? expand(printer, view_inside(printer, view, decl->manifest)) : view;
 }
 
@@ -61,7 +62,19 @@ static View view_argument(View view, size_t index) {
     return view.type && index < view.type->args.count ? (View){view.type->args.items[index], view.whole} : (View){0};
 }
 
+/* The constructor as the value's type has it, which under a signature is not the one that made the value. */
+static const Constructor *constructor_in(View view, Value value) {
+    const Constructor *real = value_constructor(value);
+    const TypeDecl *decl = decl_of(view);
+    bool is_view =
+        decl && real->index < decl->constructors.count && decl->constructors.items[real->index]->origin == real;
+    return is_view ? decl->constructors.items[real->index] : real;
+}
+
 static View view_field(Printer *printer, View view, const Constructor *constructor, size_t index) {
+    for (size_t i = 0; view.type && view.type->tag == TYPE_ROW && i < view.type->args.count; i++)
+        if (view.type->row.tags[i].constructor == constructor)
+            return view_argument(view, i);
     Type *field = constructor->args.items[index];
     return decl_of(view) == constructor->owner ? view_inside(printer, view, field) : (View){field, NULL};
 }
@@ -189,7 +202,7 @@ static const char *qualified(Printer *printer, const Constructor *constructor, c
 }
 
 static void show_record(Printer *printer, Value record, View view) {
-    const Constructor *constructor = value_constructor(record);
+    const Constructor *constructor = constructor_in(view, record);
     open_with(printer, 1, "{");
     for (size_t i = 0; i < value_length(record); i++) {
         const char *name = constructor->owner->fields.items[i]->name;
@@ -204,9 +217,9 @@ static void show_record(Printer *printer, Value record, View view) {
 }
 
 static bool show_construction(Printer *printer, Value value, View view) {
-    const Constructor *constructor = value_constructor(value);
+    const Constructor *constructor = constructor_in(view, value);
     bool is_alone = constructor->args.count == 1, is_whole = true;
-    open_with(printer, 1, qualified(printer, constructor, constructor->name));
+    open_with(printer, is_tag_name(constructor->name) ? 2 : 1, qualified(printer, constructor, constructor->name));
     pretty_break(&printer->pretty, 1, 0);
     pretty_text(&printer->pretty, is_alone ? "" : "(");
     for (size_t i = 0; is_whole && i < constructor->args.count; i++) {
@@ -268,11 +281,11 @@ static bool show_object(Printer *printer, Value value, View view, bool is_argume
     return true;
 }
 
-static void show_immediate(Printer *printer, Value value, bool is_argument) {
+static void show_immediate(Printer *printer, Value value, View view, bool is_argument) {
     if (value_is_int(value) || value_has_tag(value, TAG_INT32))
         show_number(printer, value, is_argument);
     else if (value_is_constant(value))
-        pretty_text(&printer->pretty, qualified(printer, value_constructor(value), value_constructor(value)->name));
+        pretty_text(&printer->pretty, qualified(printer, constructor_in(view, value), value_constructor(value)->name));
     else if (value_has_tag(value, TAG_CHAR))
         show_char(printer, value);
     else
@@ -284,9 +297,12 @@ static bool hides_its_values(const TypeDecl *decl) {
 }
 
 static bool is_abstract(Value value, View view) {
+    const TypeDecl *decl = decl_of(view);
+    if (decl && decl->form == DECL_ABSTRACT && decl->manifest)
+        return true;
     bool is_constructed = value_is_constant(value) || value_is(value, OBJECT_DATA);
     return (is_constructed && hides_its_values(value_constructor(value)->owner)) ||
-           (hides_its_values(decl_of(view)) && !value_is(value, OBJECT_FOREIGN));
+           (hides_its_values(decl) && !value_is(value, OBJECT_FOREIGN));
 }
 
 static bool show(Printer *printer, Value value, View view, bool is_argument) {
@@ -299,7 +315,7 @@ static bool show(Printer *printer, Value value, View view, bool is_argument) {
     if (is_abstract(value, view))
         pretty_text(&printer->pretty, "<abstr>");
     else if (!value_is_object(value))
-        show_immediate(printer, value, is_argument);
+        show_immediate(printer, value, view, is_argument);
     else if (enter(printer, value))
         is_whole = show_object(printer, value, view, is_argument);
     printer->depth--;

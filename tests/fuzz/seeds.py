@@ -27,9 +27,11 @@ REQUESTS = {
 
 
 def cell():
-    """Each paragraph of the test programs, and each phrase of those for the toplevel."""
+    """Each paragraph of the test programs, and each phrase of those for the toplevel; and each program for OCaml."""
     for path in sorted(PROGRAMS.rglob("*.ml")):
         yield from path.read_bytes().split(b";;\n" if path.parent.name == "toplevel" else b"\n\n")
+    for path in sorted(PROGRAMS.with_name("ocaml").glob("*.ml")):
+        yield from (b"(***" + text for text in path.read_bytes().split(b"(***")[1:])
 
 
 def message():

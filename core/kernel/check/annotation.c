@@ -56,7 +56,7 @@ static KType *expand(Translator *translator, const TypeDecl *decl, KTypeList arg
         if (enclosing->decl == decl)
             return lacking(translator, arena_printf(arena, "the recursive type %s", decl->name));
     Expansion expansion = {outer, decl, args, decl->kind || (outer && outer->is_stored)};
-    if (decl->form == DECL_ALIAS)
+    if (decl->manifest)
         return translate(translator, decl->manifest, &expansion);
     KTypeList parts = {0};
     if (decl->form == DECL_RECORD)
@@ -137,7 +137,9 @@ static KType *translate_named(Translator *translator, const TypeDecl *decl, KTyp
     default: break;
     }
     bool is_data = decl->primitive == PRIMITIVE_NONE || decl->primitive == PRIMITIVE_OPTION;
-    if (is_data && decl->form != DECL_ABSTRACT && !decl->is_opaque)
+    if (decl->form == DECL_TAGS)
+        return lacking(translator, "a polymorphic variant");
+    if (is_data && (decl->manifest || decl->constructors.count > 0) && !decl->is_opaque)
         return expand(translator, decl, args, expansion);
     const char *module = is_data ? decl->module : "";
     return lacking(translator,
@@ -152,6 +154,8 @@ static KType *translate(Translator *translator, Type *type, const Expansion *exp
     for (size_t i = 0; expansion && i < MIN(expansion->args.count, expansion->decl->params.count); i++)
         if (type_resolve(expansion->decl->params.items[i]) == type)
             return expansion->args.items[i];
+    if (type->tag == TYPE_ROW)
+        return lacking(translator, "a polymorphic variant");
     if (type->tag == TYPE_VAR || type->tag == TYPE_ARROW)
         return open_type(translator, type->tag == TYPE_VAR ? KSET_ANY : KSET(KTYPE_FUNCTION));
     KTypeList args = translate_all(translator, type->args, expansion);
@@ -268,6 +272,11 @@ KType *kcheck_annotation(KCheck *check, const TypeExpr *annotation) {
     if (annotation->kind == TYPE_EXPR_ANY || annotation->kind == TYPE_EXPR_ARROW)
         return ktype_open(&check->types, annotation->kind == TYPE_EXPR_ANY ? KSET_ANY : KSET(KTYPE_FUNCTION),
                           annotation->span);
+    if (annotation->kind == TYPE_EXPR_ROW || annotation->kind == TYPE_EXPR_ALIAS) {
+        kcheck_refuse(check, annotation->span,
+                      annotation->kind == TYPE_EXPR_ROW ? "a polymorphic variant" : "`as` in a type");
+        return kcheck_open(check, KSET_ANY);
+    }
     KTypeList args = {0};
     for (size_t i = 0; i < annotation->args.count; i++) {
         KType *arg = kcheck_annotation(check, annotation->args.items[i]);

@@ -78,6 +78,11 @@ static bool is_exception_type(KType *type) {
 
 static bool select_constructor(KCheck *check, KType *type, const Path *path, const Constructor *resolved,
                                size_t *index) {
+    if (is_tag_name(path->name)) {
+        if (kcheck_refuse(check, path->span, "a polymorphic variant"))
+            diag_hint(check->diag, "declare a variant, as in `type t = A | B of int32`");
+        return false;
+    }
     bool is_other_variant = ktype_as(type, KTYPE_VARIANT) && !is_exception_type(type);
     if (resolved && resolved->owner->primitive == PRIMITIVE_EXN && !is_other_variant)
         return select_exception(check, type, path, resolved, index);

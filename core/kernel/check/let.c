@@ -109,9 +109,9 @@ static void define_all(KCheck *check, Definitions *definitions, const Let *let) 
 static void define_item(KCheck *check, Definitions *definitions, const Item *item) {
     if (item->kind == ITEM_LET)
         define_all(check, definitions, &item->definitions);
-    else if (item->kind == ITEM_OPEN)
-        kcheck_declare(check, (KScope){.opened = path_show(check->arena, &item->path)});
-    else if (item->kind == ITEM_EXCEPTION)
+    else if (item->kind == ITEM_OPEN && item->module->kind == MODULE_PATH)
+        kcheck_declare(check, (KScope){.opened = path_show(check->arena, &item->module->path)});
+    else if (item->kind == ITEM_EXCEPTION && item->constructor)
         kcheck_declare_exception(check, item->constructor);
     else if (item->kind == ITEM_EXPR)
         kcheck_refuse(check, item->span, "an expression in a module");

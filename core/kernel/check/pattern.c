@@ -99,6 +99,7 @@ static KPattern *check_pattern(PatternCheck *state, Pattern *pattern, KType *typ
     KPattern *checked = NULL;
     switch (pattern->kind) {
     case PATTERN_ANY: break;
+    case PATTERN_TAGS: kcheck_refuse(check, pattern->span, "a polymorphic variant"); break;
     case PATTERN_VAR:
     case PATTERN_ALIAS: return check_binding(state, pattern, type);
     case PATTERN_TUPLE: return check_tuple(state, pattern, type);

@@ -5,7 +5,8 @@
 enum { MAX_DEPTH = 128, MAX_PARTS = 8192 };
 
 static OutlineSort sort_of_data(Value value) {
-    return value_constructor(value)->owner->primitive == PRIMITIVE_EXN ? OUTLINE_OTHER : OUTLINE_DATA;
+    const TypeDecl *owner = value_constructor(value)->owner;
+    return owner->primitive == PRIMITIVE_EXN || owner->form == DECL_TAGS ? OUTLINE_OTHER : OUTLINE_DATA;
 }
 
 static OutlineSort sort_of_object(Value value) {

@@ -1,6 +1,6 @@
 (* Hash tables with chained buckets. Sizes and the order within a bucket are OCaml's, so traversals agree with it. *)
 
-type ('a, 'b) entry = { key : 'a; mutable data : 'b } [@@abstract]
+type ('a, 'b) entry = { mutable key : 'a; mutable data : 'b } [@@abstract]
 
 type ('a, 'b) t = { mutable size : int; mutable buckets : ('a, 'b) entry list array; first_capacity : int }
 [@@abstract]
@@ -43,12 +43,12 @@ let slot buckets key = hash_value key land (Array.length buckets - 1) [@@private
 (* The bucket from the entry of that key on. *)
 let rec seek key = function entry :: rest when compare entry.key key <> 0 -> seek key rest | found -> found [@@private]
 
-let grow table =
+let grow hash table =
   let larger = Array.make (2 * Array.length table.buckets) [] in
   let rec move = function
     | [] -> ()
     | entry :: rest ->
-        let i = slot larger entry.key in
+        let i = hash entry.key land (Array.length larger - 1) in
         larger.(i) <- entry :: larger.(i);
         move rest
   in
@@ -56,19 +56,19 @@ let grow table =
   table.buckets <- larger
 [@@private]
 
-let insert table i key data =
+let insert hash table i key data =
   table.buckets.(i) <- { key; data } :: table.buckets.(i);
   table.size <- table.size + 1;
-  if table.size > 2 * Array.length table.buckets then grow table
+  if table.size > 2 * Array.length table.buckets then grow hash table
 [@@private]
 
 (** Binds a key, hiding any earlier binding until this one is removed. *)
-let add table key data = insert table (slot table.buckets key) key data
+let add table key data = insert hash_value table (slot table.buckets key) key data
 
 (** Binds a key, in place of its current binding if it has one. *)
 let replace table key data =
   let i = slot table.buckets key in
-  match seek key table.buckets.(i) with entry :: _ -> entry.data <- data | [] -> insert table i key data
+  match seek key table.buckets.(i) with entry :: _ -> entry.data <- data | [] -> insert hash_value table i key data
 
 (** The current binding of a key, or raises Not_found. *)
 let find table key =
@@ -86,17 +86,22 @@ let find_all table key =
   table.buckets.(slot table.buckets key)
   |> List.filter_map (fun entry -> if compare entry.key key = 0 then Some entry.data else None)
 
-(** Removes the current binding of a key, uncovering any earlier one. *)
-let remove table key =
-  let i = slot table.buckets key in
+(* Takes out the first entry of `found`, which is a tail of bucket i. *)
+let unlink table i found =
   let rec search before = function
     | [] -> ()
-    | entry :: rest when compare entry.key key <> 0 -> search (entry :: before) rest
+    | entry :: rest as here when here != found -> search (entry :: before) rest
     | _ :: rest ->
         table.buckets.(i) <- List.rev_append before rest;
         table.size <- table.size - 1
   in
-  search [] table.buckets.(i)
+  if found != [] then search [] table.buckets.(i)
+[@@private]
+
+(** Removes the current binding of a key, uncovering any earlier one. *)
+let remove table key =
+  let i = slot table.buckets key in
+  unlink table i (seek key table.buckets.(i))
 
 (** Calls a function on each key and value. *)
 let iter f table = Array.iter (List.iter (fun entry -> f entry.key entry.data)) table.buckets

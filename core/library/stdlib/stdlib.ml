@@ -65,6 +65,9 @@ let incr cell = cell.contents <- cell.contents + 1
 (** Takes 1 from a reference. *)
 let decr cell = cell.contents <- cell.contents - 1
 
+(* Stands for a function of a let rec until that is in its box, which the compiler makes as a tuple of one. *)
+let call_when_made box = (); fun x -> (fst box) x [@@private]
+
 (* The bytecode of a [let exception] calls it. *)
 let new_exception_stamp = let last = ref 0 in fun () -> incr last; !last [@@private]
 

@@ -72,13 +72,12 @@ void compile_item(Builder *builder, const Item *item) {
                 compile_custom_kind(builder, &item->types.items[i]);
         break;
     case ITEM_EXCEPTION:
-        if (item->constructor->stamp)
+        if (item->constructor && item->constructor->stamp)
             declare_stamp(builder, item->constructor);
         break;
-    case ITEM_MODULE:
+    default:
         for (size_t i = 0; i < item->items.count; i++)
             compile_item(builder, item->items.items[i]);
         break;
-    default: break;
     }
 }

@@ -53,18 +53,6 @@ typedef struct Scope {
     Register free_register;
 } Scope;
 
-static inline const Expr *elaborated(const Expr *expr) {
-    while (expr->elaborated)
-        expr = expr->elaborated;
-    return expr;
-}
-
-/* Also looks through type constraints. */
-static inline const Expr *essence(const Expr *expr) {
-    expr = elaborated(expr);
-    return expr->kind == EXPR_TYPED ? essence(expr->typed.value) : expr;
-}
-
 /* The word of a record that e.field or e.field <- v names, for OP_GET and OP_SET. */
 static inline int32_t word_of_field(const Expr *expr) {
     return FIRST_FIELD_WORD + (int32_t)expr->field.name.field->index;

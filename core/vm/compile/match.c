@@ -156,6 +156,7 @@ static void match_pattern(Matcher matcher, const Pattern *pattern, Subject subje
         break;
     case PATTERN_OR: match_alternatives(matcher, pattern, subject); break;
     case PATTERN_TYPED:
+    case PATTERN_TAGS:
     case PATTERN_EXCEPTION: match_pattern(matcher, pattern->parts.items[0], subject); break;
     }
 }

@@ -40,7 +40,7 @@ static Value run_module(Vm *vm, Value owner, Arena *arena, const Item *module) {
 }
 
 Value phrase_run(Vm *vm, Value owner, Arena *arena, Item *item) {
-    if (item->kind == ITEM_MODULE)
+    if (item->module)
         return run_module(vm, owner, arena, item);
     Diag diag = {0};
     Value phrase = compile_phrase(vm, owner, arena, item, &diag);
