@@ -36,7 +36,9 @@ def test_code_on_the_command_line_has_arguments_too(isarek):
     assert output(isarek, "-e", SHOW_ARGV, "--", "run", "-x") == "isarek|run|-x"
 
 
-@pytest.mark.parametrize(("word", "cause"), [("--vulcan", "unknown option '--vulcan'"), ("b", "unexpected argument 'b'")])
+@pytest.mark.parametrize(
+    ("word", "cause"), [("--vulcan", "unknown option '--vulcan'"), ("b", "unexpected argument 'b'")]
+)
 def test_a_program_that_reads_no_arguments_refuses_them_before_it_runs(isarek, word, cause):
     code = 'type t = A | Arg of int (* Sys.argv *) let argv = 1 let () = print_string "Arg.parse"; Quiet.f ()'
     write(isarek, {"a.ml": code, "quiet.ml": "let f () = ()", "other.ml": SHOW_ARGV})
@@ -64,7 +66,7 @@ def test_a_module_beside_the_program_runs_once_in_a_scope_of_its_own(isarek):
 let () = print_string "main "; Sys.chdir "/"
 let () = print_int Small.value
 let () = Gc.full_major (); print_string (List.hd !Log.lines)"""
-    small = 'let value = min 3 4 let () = Log.lines := [String.make 2 \'!\']; print_string "small "'
+    small = "let value = min 3 4 let () = Log.lines := [String.make 2 '!']; print_string \"small \""
     log = '#require "unix";;\nlet lines : string list ref = ref [] let () = print_string "log "'
     write(isarek, {"app/main.ml": main, "app/small.ml": small, "app/Log.ml": log, "app/list.ml": "wrong"})
     assert output(isarek, "run", "app/main.ml") == "main log small 3!!"
@@ -99,7 +101,11 @@ def test_mistakes_in_files(isarek, files, cause):
 def test_where_directives_look(isarek):
     main = '#directory "lib";; #use "one.ml";; #use "two.ml";; #mod_use "three.ml";; print_string Three.place'
     files = {"app/main.ml": main, "one.ml": 'print_string "working "', "app/one.ml": "wrong"}
-    files |= {"app/two.ml": 'print_string "beside "', "app/lib/two.ml": "wrong", "app/lib/three.ml": 'let place = "lib"'}
+    files |= {
+        "app/two.ml": 'print_string "beside "',
+        "app/lib/two.ml": "wrong",
+        "app/lib/three.ml": 'let place = "lib"',
+    }
     write(isarek, files)
     assert output(isarek, "run", "app/main.ml") == "working beside lib"
 
@@ -118,5 +124,7 @@ def test_what_kernels_have_built_in_is_not_looked_for_in_a_file(isarek):
 
 
 def test_a_shell_command_can_be_interrupted(isarek):
-    result = isarek.interrupt(prelude="let kept = 1", endless='ignore (Sys.command "exec sleep 60")', afterwards="kept;;")
+    result = isarek.interrupt(
+        prelude="let kept = 1", endless='ignore (Sys.command "exec sleep 60")', afterwards="kept;;"
+    )
     assert result.stdout == "- : int = 1\n" and "Interrupted" in result.stderr

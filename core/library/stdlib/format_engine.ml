@@ -1,8 +1,8 @@
 (* Format's layout: Oppen's algorithm ("Prettyprinting", 1980), deciding each break as OCaml does.
 
-   Tokens wait in a queue until their extent is known: that of a box is all its contents, and that of a break is the text
-   up to the box's next break. A token stops waiting, as too long, once more than the rest of the line is behind it.
-   Columns are counted as if everything were on one line: [received] have entered the queue, and [written] have left. *)
+   Tokens wait in a queue until their extent is known: that of a box is all its contents, and that of a break is the
+   text up to the box's next break. A token stops waiting, as too long, once the rest of the line would not hold what is
+   behind it. Columns are counted as if on one line: [received] have entered the queue, and [written] have left. *)
 
 type tag = string
 

@@ -1,4 +1,4 @@
-(* Format's printf. Printf turns each conversion into text, and the @ commands in the literal text are carried out here. *)
+(* Format's printf. Printf turns each conversion into text, and the @ commands in literal text are carried out here. *)
 
 type pp_part =
   | Literal of string (* may hold commands *)

@@ -80,4 +80,5 @@ let is_binary_mode (_ : t) = true
 let input = input
 
 (** As input, and reads them all; None if fewer are left. *)
-let really_input channel bytes start count = unless_ended (fun channel -> really_input channel bytes start count) channel
+let really_input channel bytes start count =
+  unless_ended (fun channel -> really_input channel bytes start count) channel

@@ -47,7 +47,8 @@ let sprintf (format : ('a, unit, string) format) : 'a = ksprintf (fun text -> te
 let ifprintf (_ : 'b) (format : ('a, 'b, 'c, unit) format4) = with_arguments format ignore
 
 (** Takes a format's arguments, prints nothing, and calls a function on the target. *)
-let ikfprintf continue (target : 'b) (format : ('a, 'b, 'c, 'd) format4) = with_arguments format (fun _ -> continue target)
+let ikfprintf continue (target : 'b) (format : ('a, 'b, 'c, 'd) format4) =
+  with_arguments format (fun _ -> continue target)
 
 (** As ikfprintf, for a buffer. *)
 let ikbprintf continue buffer (format : ('a, Buffer.t, unit, 'd) format4) = ikfprintf continue buffer format

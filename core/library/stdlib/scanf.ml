@@ -102,7 +102,8 @@ let report source = function
 let bscanf source : ('a, 'b, 'c, 'd) scanner = kscanf source report
 
 (** As bscanf, giving None if the input does not match. *)
-let bscanf_opt source : ('a, 'b, 'c, 'd) scanner_opt = fun format -> scan source (fun x -> Some x) (fun _ _ -> None) format
+let bscanf_opt source : ('a, 'b, 'c, 'd) scanner_opt =
+ fun format -> scan source (fun x -> Some x) (fun _ _ -> None) format
 
 (** As bscanf, from a string. *)
 let sscanf text : ('a, 'b, 'c, 'd) scanner = bscanf (from_string text)
