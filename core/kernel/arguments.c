@@ -114,6 +114,20 @@ static void explain_parameter(Arena *arena, const Checked *checked, size_t index
         diag_hint(diag, "pass a float, such as 2.0; in a list of arguments it is `Float 2.0`");
 }
 
+/* The clash may be in what the function takes or in what it gives, so each hint converts both ways. */
+static void hint_conversions(KType *own, KType *data, Diag *diag) {
+    if (ktype_is(own, KSET_FLOAT) && ktype_is(data, KSET_FLOAT))
+        diag_hint(diag, "`Float64.of_float32 x` widens a float, and `Float64.to_float32 x` rounds one");
+    else if (ktype_is(own, KSET_INTEGER) && ktype_is(data, KSET_INTEGER))
+        diag_hint(diag, "`Int64.of_int n` widens an int, and `Int32.of_int n` or `Int64.to_int n` narrows one; "
+                        "UInt32 is read and stored as an int64");
+    else if (ktype_is_complex(own) && ktype_is_complex(data))
+        diag_hint(diag, "widen the parts, as in `Complex.{ re = Float64.of_float32 z.re; im = Float64.of_float32 z.im "
+                        "}`, or round them with `Float64.to_float32`");
+    else if (ktype_is(own, KSET_NUMBER))
+        diag_hint(diag, "convert with `float n` or `int_of_float x`; Parallel.map_to gives a vector of another kind");
+}
+
 /* The parameters of a kernel in the library mean nothing to the user, whose function is what disagrees. */
 static bool refuse_function(Arena *arena, const Checked *checked, size_t index, KType *given, Diag *diag) {
     KType *wanted = scalar_within(checked->params.items[index]->type);
@@ -122,8 +136,7 @@ static bool refuse_function(Arena *arena, const Checked *checked, size_t index, 
                ktype_with_article(arena, scalar_within(given)));
     if (span_is_users(wanted->origin))
         diag_label(diag, wanted->origin, "%s", own);
-    if (ktype_is(wanted, KSET_NUMBER))
-        diag_hint(diag, "convert with `float n` or `int_of_float x`; Parallel.map_to gives a vector of another kind");
+    hint_conversions(wanted, scalar_within(given), diag);
     return false;
 }
 

@@ -90,7 +90,10 @@ static void read_slot(Analysis *analysis, Slot slot, Span span) {
                   "every element, and Array.init makes one for each",
                   name);
     else
-        diag_hint(diag, "for both names to see the change, share a ref, or have the helper return the new record");
+        diag_hint(diag,
+                  "for both names to see the change, share a ref, or have the helper return the new record; "
+                  "in an array, assign through the element, as in `a.(i).%s <- e`",
+                  name);
 }
 
 void slots_read(Analysis *analysis, Slot value, KType *type, Span span) {
