@@ -4,6 +4,7 @@
 #include "core/library/launch/device.h"
 #include "core/library/launch/kernel.h"
 #include "core/runtime/loans.h"
+#include "core/types/sarek.h"
 #include "core/vm/control.h"
 #include "libisarek/state.h"
 
@@ -220,7 +221,7 @@ IsarekStatus work_call(Call *call) {
     begin_phrase(call);
     call->callee = function->name ? function->name : "the function";
     bool *is_taken = ARENA_ARRAY(&call->arena, bool, request->count);
-    if (type_is(call->infer, function->type, PRIMITIVE_KERNEL))
+    if (sarek_is_launchable(call->infer, function->type))
         return launch(call, function->value, is_taken);
     return apply(call, function, is_taken);
 }

@@ -1,5 +1,6 @@
 /* The session's values as the host's. The type decides, so that one which a signature hides stays a handle. Nothing
  * here allocates in the session's heap. */
+#include "core/types/sarek.h"
 #include "libisarek/state.h"
 
 /* A value that leads back to itself would otherwise go on for ever. */
@@ -62,7 +63,7 @@ static bool export_handle(Call *call, Value value, Type *type, IsarekValue *out)
         *out = (IsarekValue){ISAREK_VECTOR, .as.handle = handle_create(call, value, NULL)};
         return true;
     }
-    bool is_function = type->tag == TYPE_ARROW || type_is(infer, type, PRIMITIVE_KERNEL);
+    bool is_function = type->tag == TYPE_ARROW || sarek_is_launchable(infer, type);
     type_measure(infer, type);
     if (infer->is_too_large)
         return diag_error(&call->diag, NO_SPAN, "the type of this value is too large");

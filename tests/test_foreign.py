@@ -51,7 +51,7 @@ def misfits(path, kernel, scalar):
         (f"{call} (saxpy @ [Int 1])", "no place for argument 4", "~inject_lengths:false"),
         (f"{call} [Int 2; Vec x; Vec y]", f"`{scalar}", "cannot take argument 1, the integer 2"),
         (f"{call} ~inject_lengths:false [Float 2.0; Vec x; Int (1 lsl 40); Vec y; Int 9]", "integer 1099511627776"),
-        (f'file "{path}" "absent" saxpy', "no kernel called absent", f"it has {kernel}"),
+        *[(f'file "{path}" "absent" saxpy', "no kernel called absent", f"it has {kernel}")] * (kernel != "main"),
         (f"{call} ~grid:(0, 1, 1) saxpy; show_y ()", "y: 1 1"),
     ]
 

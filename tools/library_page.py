@@ -13,6 +13,7 @@ GUIDES = {
     "Vector": "vectors.md",
     "Device": "devices.md",
     "Execute": "launches.md#launching",
+    "Transfer": "coming-from.md#sareks-host-api",
     "Kernel": "checking.md",
     "Check": "teaching.md#checks",
     "Parallel": "parallel.md",

@@ -26,6 +26,7 @@ static Device describe_device(const CudaDriver *driver, int ordinal, CuDevice ha
     driver->device_memory(&device.memory_bytes, handle);
     driver->device_attribute(&processors, CU_ATTRIBUTE_PROCESSORS, handle);
     device.cores = processors;
+    device.compute_capability = capability;
     /* A multiprocessor has at least 64 lanes, at 1 GHz or more. */
     device.brief_work = processors * 64 * 0.5e9;
     driver->version(&version);

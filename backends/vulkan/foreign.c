@@ -133,6 +133,11 @@ static Program *create_program(const Loader *loader) {
 }
 
 Program *vulkan_load_foreign(Device *device, const ForeignCode *code, Signature *signature, Diag *diag) {
+    /* GLSL has only main, so a program that gives each language's kernel the same name runs as it is. */
+    ForeignCode named = *code;
+    if (code->language == FOREIGN_GLSL)
+        named.kernel_name = "main";
+    code = &named;
     Loader loader = {
         .device = device, .adapter = &((VulkanContext *)device->state)->adapter, .code = code, .diag = diag};
     bool is_recent = loader.adapter->properties.apiVersion >= VK_API_VERSION_1_2;

@@ -31,6 +31,9 @@ extern const LibraryModule maths_constants_module, maths_exp_module, maths_trig_
 extern const LibraryModule parallel_module, bench_module;
 /* From fft/ */
 extern const LibraryModule fft_module;
+/* From sarek/. They follow the others, to which some of them add. */
+extern const LibraryModule sarek_modules[];
+extern const size_t sarek_module_count;
 
 static const LibraryModule *const modules[] = {
     &operator_primitives,
@@ -117,5 +120,8 @@ static const LibraryModule *const modules[] = {
 };
 
 const LibraryModule *library_module_at(size_t index) {
-    return index < COUNT_OF(modules) ? modules[index] : NULL;
+    if (index < COUNT_OF(modules))
+        return modules[index];
+    index -= COUNT_OF(modules);
+    return index < sarek_module_count ? &sarek_modules[index] : NULL;
 }

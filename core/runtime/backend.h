@@ -22,8 +22,9 @@ typedef struct Device {
     /* Few devices are without these, so they are named for their absence. */
     bool lacks_int64, lacks_shared_int64_atomics, lacks_device_fence;
     IrTarget target;
-    int cores; /* processors that each run blocks of their own; 0 if the driver does not say */
-    int lanes; /* where threads become a SIMD register's lanes, how many 32-bit ones it has; otherwise 0 */
+    int cores;              /* processors that each run blocks of their own; 0 if the driver does not say */
+    int lanes;              /* where threads become a SIMD register's lanes, how many 32-bit ones it has; otherwise 0 */
+    int compute_capability; /* NVIDIA's, times ten; 0 but on CUDA */
     int32_t max_block_threads;
     size_t max_shared_bytes;
     size_t max_private_bytes; /* of a whole block; 0 for no limit */

@@ -61,6 +61,13 @@ Device *runtime_device_at(Runtime *runtime, size_t id) {
     return NULL;
 }
 
+DeviceList *runtime_backend_devices(Runtime *runtime, const char *name) {
+    for (size_t i = 0; i < runtime->drivers.count; i++)
+        if (strcmp(runtime->drivers.items[i].backend->name, name) == 0)
+            return devices_of(&runtime->drivers.items[i]);
+    return NULL;
+}
+
 size_t runtime_device_id(Runtime *runtime, const Device *device) {
     size_t id = 0;
     while (runtime_device_at(runtime, id) != device)

@@ -9,3 +9,7 @@ Device *runtime_capable_device(Runtime *runtime, Device *device, bool is_named, 
 
 /* The device that the user has selected, or NULL while it is left to the default. Selecting NULL leaves it so again. */
 Device *runtime_chosen_device(Runtime *runtime);
+
+/* Those of the back end with that name, such as "cuda"; NULL if there is no such back end. It loads no other's driver.
+ */
+DeviceList *runtime_backend_devices(Runtime *runtime, const char *name);

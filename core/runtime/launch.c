@@ -222,3 +222,15 @@ LaunchResult runtime_launch(Runtime *runtime, const LaunchRequest *request, Diag
     LaunchResult result = program ? run(runtime, request, program, proofs->work, diag) : LAUNCH_FAILED;
     return runtime_end_launch(runtime, device, result, diag);
 }
+
+bool runtime_send_vector(Runtime *runtime, Device *device, Vector *vector, Diag *diag) {
+    size_t limit = device->max_buffer_bytes;
+    if (limit && vector->storage->size > limit)
+        return diag_error(diag, NO_SPAN, "this takes %zu bytes, but a vector has at most %zu bytes on %s",
+                          vector->storage->size, limit, device->name);
+    if (!runtime_open_device(runtime, device, diag))
+        return false;
+    LaunchVector buffer;
+    bool is_sent = residence_acquire(runtime, device, &vector, 1, &buffer, diag);
+    return runtime_end_launch(runtime, device, is_sent ? LAUNCH_DONE : LAUNCH_FAILED, diag) == LAUNCH_DONE;
+}

@@ -18,3 +18,6 @@ typedef struct LaunchRequest {
  * LAUNCH_FAILED; after those and LAUNCH_LOST, diag says why. An interrupt before the kernel began is LAUNCH_FAILED too.
  */
 LaunchResult runtime_launch(Runtime *runtime, const LaunchRequest *request, Diag *diag);
+
+/* Makes a vector current on a device, as a launch there would. False means diag says why. */
+bool runtime_send_vector(Runtime *runtime, Device *device, Vector *vector, Diag *diag);

@@ -62,13 +62,24 @@ static CellResult use_phrases(const Evaluation *evaluation, Expr *argument) {
     return strcmp(name, "topfind") == 0 ? CELL_DONE : use_file(evaluation, name, NULL, argument->span);
 }
 
+/* NULL means that it has been reported. */
+static const char *module_named_after(const Evaluation *evaluation, const Expr *path) {
+    const char *module = module_of_path(evaluation->arena, path->literal.text);
+    if (!module) {
+        diag_error(evaluation->diag, path->span, "no module can be named after %s", path->literal.text);
+        diag_note(evaluation->diag, "a module's name starts with a letter, and has only letters, digits and _");
+    }
+    return module;
+}
+
 static CellResult use_as_module(const Evaluation *evaluation, Expr *argument) {
-    const char *name = argument->literal.text, *module = module_of_path(evaluation->arena, name);
-    if (module)
-        return use_file(evaluation, name, module, argument->span);
-    diag_error(evaluation->diag, argument->span, "no module can be named after %s", name);
-    diag_note(evaluation->diag, "a module's name starts with a letter, and has only letters, digits and _");
-    return CELL_FAILED;
+    const char *module = module_named_after(evaluation, argument);
+    return module ? use_file(evaluation, argument->literal.text, module, argument->span) : CELL_FAILED;
+}
+
+static CellResult include_for_kernels(const Evaluation *evaluation, Expr *argument) {
+    const char *module = module_named_after(evaluation, argument);
+    return module ? include_module_file(evaluation, argument->literal.text, module, argument->span) : CELL_FAILED;
 }
 
 static CellResult add_directory(const Evaluation *evaluation, Expr *argument) {
@@ -232,6 +243,8 @@ static const Directive directives[] = {
      switch_race_checks},
     {"use", ARGUMENT_STRING, "#use \"FILE\"", "Runs a file as if it were a cell.", use_phrases},
     {"mod_use", ARGUMENT_STRING, "#mod_use \"FILE\"", "Runs a file as a module: geom.ml makes Geom.", use_as_module},
+    {"sarek_include", ARGUMENT_STRING, "#sarek_include \"FILE\"",
+     "Loads a file as a module, once, as let%sarek_include does.", include_for_kernels},
     {"directory", ARGUMENT_STRING, "#directory \"FOLDER\"", "Adds a folder to those where files are looked for.",
      add_directory},
     {"echo", ARGUMENT_REQUIRED, "#echo on | off",

@@ -56,6 +56,11 @@ const char *search_file(const FileSearch *search, Arena *arena, const char *besi
     return path ? path : name;
 }
 
+const char *search_include(const FileSearch *search, Arena *arena, const char *beside, const char *name) {
+    const char *path = *name == '/' ? NULL : find_in(arena, beside, name);
+    return path ? path : search_file(search, arena, beside, name);
+}
+
 static const char *find_module_in(Arena *arena, const char *folder, const char *module) {
     const char *path = find_in(arena, folder, arena_printf(arena, "%c%s.ml", tolower(*module), module + 1));
     return path ? path : find_in(arena, folder, arena_printf(arena, "%s.ml", module));

@@ -22,6 +22,8 @@ void search_set_program(FileSearch *search, const char *path);
 void search_add_directory(FileSearch *search, const char *beside, const char *name);
 /* For #use: looks in the working folder, beside the file, and in the directories. Gives `name` if it is in none. */
 const char *search_file(const FileSearch *search, Arena *arena, const char *beside, const char *name);
+/* For let%sarek_include: the same, but beside the file first. */
+const char *search_include(const FileSearch *search, Arena *arena, const char *beside, const char *name);
 /* The geom.ml or Geom.ml of a module Geom: beside the file, beside the program, or in the directories. NULL if there
  * is none, or if the program is not run from a file. */
 const char *search_module(const FileSearch *search, Arena *arena, const char *beside, const char *module);

@@ -106,12 +106,24 @@ bool has_module_file(void *context, const char *module) {
     return has_file;
 }
 
+static CellResult run_module_file(const Evaluation *evaluation, const char *path, const char *module, Span span) {
+    Session *session = evaluation->session;
+    checker_begin_file(session->checker);
+    CellResult result = run_file(evaluation, module, (Cell){.name = path, .module = module}, false, span);
+    checker_end_file(session->checker, module);
+    return result;
+}
+
 CellResult load_module_file(const Evaluation *evaluation, const char *module, Span span) {
     Session *session = evaluation->session;
     const char *path = search_module(&session->search, evaluation->arena, current_folder(session), module);
-    checker_begin_file(session->checker);
-    CellResult result =
-        run_file(evaluation, module, (Cell){.name = path ? path : module, .module = module}, false, span);
-    checker_end_file(session->checker, module);
-    return result;
+    return run_module_file(evaluation, path ? path : module, module, span);
+}
+
+CellResult include_module_file(const Evaluation *evaluation, const char *name, const char *module, Span span) {
+    Session *session = evaluation->session;
+    if (checker_has_file(session->checker, module))
+        return CELL_DONE;
+    const char *path = search_include(&session->search, evaluation->arena, current_folder(session), name);
+    return run_module_file(evaluation, path, module, span);
 }

@@ -74,6 +74,9 @@ const char *module_of_path(Arena *arena, const char *path);
 bool has_module_file(void *context, const char *module);
 /* Runs that file, which sees nothing that the program has defined. */
 CellResult load_module_file(const Evaluation *evaluation, const char *module, Span span);
+/* Likewise for a file that is named, unless the module has been loaded. It is first looked for beside the current one.
+ */
+CellResult include_module_file(const Evaluation *evaluation, const char *name, const char *module, Span span);
 
 /* loaded_files.c. The name is that of a file or a module, as the innermost file gives it. */
 

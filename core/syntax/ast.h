@@ -95,6 +95,7 @@ struct TypeExpr {
 typedef struct FieldName {
     Path path;
     const struct Field *field; /* resolved */
+    const char *getter;        /* resolved: the library function that reads it, for a field of a device or a kernel */
 } FieldName;
 
 typedef enum PatternKind {

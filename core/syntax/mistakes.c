@@ -109,13 +109,31 @@ void parser_refuse_at(Parser *parser, const char *text, Feature feature) {
         parser_refuse(parser, feature);
 }
 
+/* Those of Sarek's that are left out. */
+static const struct {
+    const char *name, *instead;
+} sarek_extensions[] = {
+    {"sarek_intrinsic", "write a plain function, which kernels inline"},
+    {"sarek_extend", "write a plain function, which kernels inline"},
+    {"native", "write it as kernel code, or run a whole kernel of another language with Execute.run_source"},
+    {"klet", "write a plain `let`, before the kernel or inside it"},
+    {"ktype", "declare the type before the kernel, with [@@sarek.type] if a vector is to hold it"},
+    {"sarek_include", "it is a phrase of its own: let%sarek_include _ = \"file.ml\""},
+};
+
 void parser_refuse_extension(Parser *parser) {
     const Token *name = parser->token;
-    if (name->kind != TOKEN_NAME)
+    if (name->kind != TOKEN_NAME) {
         parser_fail_expected(parser, "the name of an extension", NULL);
-    else if (parser_fail(parser, name->span, "the extension `%%%s` is not supported here", name->text))
-        diag_hint(parser->diag,
-                  "the extensions are `let%%kernel`, `[%%kernel ...]`, `let%%shared` and `let%%superstep`");
+        return;
+    }
+    const char *hint = "the extensions are `let%kernel`, `[%kernel ...]`, `let%shared`, `let%superstep`, "
+                       "`[%global ...]` and `let%sarek_include`";
+    for (size_t i = 0; i < COUNT_OF(sarek_extensions); i++)
+        if (token_is(name, sarek_extensions[i].name))
+            hint = sarek_extensions[i].instead;
+    if (parser_fail(parser, name->span, "the extension `%%%s` is not supported here", name->text))
+        diag_hint(parser->diag, "%s", hint);
 }
 
 static const char *describe(Parser *parser, const Token *token) {

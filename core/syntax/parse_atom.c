@@ -123,9 +123,15 @@ static Expr *parse_group(Parser *parser, const char *closer) {
     return expr;
 }
 
-/* "[%" "kernel" sequence "]" */
+/* "[%" "kernel" sequence "]" | "[%" "global" simple-expr "]", where the latter stands for !e */
 static Expr *parse_extension(Parser *parser) {
     const Token *opener = parser_advance(parser);
+    if (parser_accept(parser, "global")) {
+        Expr *ref = parse_simple_expr(parser);
+        parser_expect_after(parser, "]", opener);
+        Span span = parser_span_from(parser, opener->span);
+        return build_call(parser, build_library_var(parser, "Stdlib", "!", span), ref, NULL, span);
+    }
     if (!parser_accept(parser, "kernel"))
         parser_refuse_extension(parser);
     Expr *kernel = build_expr(parser, EXPR_KERNEL, opener->span);

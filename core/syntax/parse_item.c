@@ -106,8 +106,22 @@ static Item *parse_directive(Parser *parser) {
     return end_item(parser, item);
 }
 
+/* "let" "%" "sarek_include" "_" "=" string, which stands for a directive */
+static Item *parse_sarek_include(Parser *parser) {
+    Item *item = begin_item(parser, ITEM_DIRECTIVE);
+    parser_advance(parser);
+    parser_advance(parser);
+    item->name = parser_advance(parser)->text;
+    parser_expect(parser, "_");
+    parser_expect(parser, "=");
+    item->expr = parse_simple_expr(parser);
+    return end_item(parser, item);
+}
+
 /* A definition, or an expression if `in` follows. */
 static Item *parse_let_phrase(Parser *parser) {
+    if (token_is(parser_peek(parser, 1), "%") && token_is(parser_peek(parser, 2), "sarek_include"))
+        return parse_sarek_include(parser);
     Item *item = begin_item(parser, ITEM_LET);
     const Token *let = parser->token;
     Let definitions = parse_definitions(parser);

@@ -1,6 +1,8 @@
 /* The grammar of `let` in all its forms, and of parameters. */
 #include "core/syntax/grammar.h"
 
+#include <string.h>
+
 bool parser_at_label(const Parser *parser) {
     TokenKind kind = parser->token->kind;
     return kind == TOKEN_LABEL || kind == TOKEN_OPTIONAL || parser_at(parser, "~") || parser_at(parser, "?");
@@ -117,10 +119,21 @@ static void parse_pattern_and_value(Parser *parser, Binding *binding) {
     binding->value = parse_sequence(parser);
 }
 
+static bool is_second_of_kernel(const Expr *expr) {
+    return expr->kind == EXPR_APPLY && expr->apply.function->kind == EXPR_VAR &&
+           strcmp(expr->apply.function->var.path.name, "snd") == 0 &&
+           expr->apply.args.items[0].value->kind == EXPR_KERNEL;
+}
+
 /* Tells a function or a kernel the name and attributes that it is bound with. */
 static void name_value(const Binding *binding, Expr *value) {
     const Pattern *pattern = pattern_untyped(binding->pattern);
     value = expr_untyped(value);
+    /* Sarek programs name a kernel's second half: `let _, k = [%kernel …]`, or `let k = snd [%kernel …]`. */
+    if (value->kind == EXPR_KERNEL && pattern->kind == PATTERN_TUPLE)
+        pattern = pattern_untyped(pattern->parts.items[1]);
+    if (is_second_of_kernel(value))
+        value = value->apply.args.items[0].value;
     if (pattern->kind != PATTERN_VAR)
         return;
     if (value->kind == EXPR_KERNEL) {

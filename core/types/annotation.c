@@ -1,5 +1,6 @@
 /* From types as they are written to types as inference holds them. */
 #include "core/types/infer.h"
+#include "core/types/sarek.h"
 
 #include <string.h>
 
@@ -71,10 +72,11 @@ static const TypeDecl *find_named(Infer *infer, const TypeExpr *written) {
     return decl;
 }
 
-static const TypeDecl *find_decl(Infer *infer, const TypeExpr *written) {
+static const TypeDecl *find_decl(Infer *infer, TypeExpr *written) {
     const TypeDecl *decl = find_named(infer, written);
     if (!decl)
         return NULL;
+    sarek_drop_element_tag(infer, written, decl);
     bool is_all_open = written->args.count == 1 && written->args.items[0]->kind == TYPE_EXPR_ANY; /* _ Hashtbl.t */
     if (decl->params.count == written->args.count || (is_all_open && decl->params.count > 1))
         return decl;

@@ -212,6 +212,10 @@ void checker_end_file(Checker *checker, const char *module) {
     checker_end_module(checker);
 }
 
+bool checker_has_file(const Checker *checker, const char *module) {
+    return module_get(&checker->files, SPACE_MODULE, module) != NULL;
+}
+
 Binder *checker_declare_builtin(Checker *checker, const char *name, const char *signature, const char *doc,
                                 Diag *diag) {
     Arena scratch = {0};

@@ -59,6 +59,7 @@ const char *checker_take_wanted_file(Checker *checker);
  * then on found wherever its name would be unbound. */
 void checker_begin_file(Checker *checker);
 void checker_end_file(Checker *checker, const char *module);
+bool checker_has_file(const Checker *checker, const char *module);
 
 /* A library value by its library_name, private or not, loading its module if need be. NULL if there is none. */
 Binder *checker_library_value(Checker *checker, const char *name);

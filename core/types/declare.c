@@ -5,6 +5,7 @@
 #include "core/types/infer.h"
 #include "core/types/kind.h"
 #include "core/types/redeclare.h"
+#include "core/types/sarek.h"
 
 #include <string.h>
 
@@ -263,6 +264,12 @@ static void define_kind(Infer *infer, TypeDef *definition) {
 }
 
 bool declare_types(Infer *infer, Item *item) {
+    TypeDecl *vector = sarek_restated_vector(infer, item);
+    if (vector) {
+        item->types.items[0].decl = vector;
+        scope_define(infer, member_of(SPACE_TYPE, vector->name, vector));
+        return true;
+    }
     Group draft = {infer, item, infer->arena, {0}}, group = {infer, item, &infer->checker->arena, {0}};
     if (!check_names(infer, item) || !read_group(&draft) || !check_abbreviations(&draft))
         return false;

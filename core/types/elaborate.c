@@ -113,6 +113,11 @@ Expr *elaborate_library_value(Infer *infer, const char *name, Span span) {
     return binder ? new_variable(infer, binder, span) : NULL;
 }
 
+Expr *elaborate_getter(Infer *infer, const Expr *access) {
+    Expr *getter = elaborate_library_value(infer, access->field.name.getter, access->span);
+    return getter ? new_apply(infer, getter, &(Arg){.value = access->field.record}, 1, access->span) : NULL;
+}
+
 Expr *elaborate_array(Infer *infer, ExprList elements, Span span) {
     Expr *expr = new_expr(infer, EXPR_ARRAY, span);
     expr->parts = elements;

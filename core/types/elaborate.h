@@ -12,4 +12,6 @@ Expr *elaborate_call(Infer *infer, Expr *function, Type *type, const ExprList *a
 Expr *elaborate_forwarder(Infer *infer, Expr *callee, Type *type);
 /* By library name. NULL if there is none, which it reports. */
 Expr *elaborate_library_value(Infer *infer, const char *name, Span span);
+/* The call that reads a field which has a getter. NULL as for elaborate_library_value. */
+Expr *elaborate_getter(Infer *infer, const Expr *access);
 Expr *elaborate_array(Infer *infer, ExprList elements, Span span);

@@ -68,6 +68,8 @@ Type *infer_phrase(Infer *infer, Expr *expr);
 
 bool check_expr(Infer *infer, Expr *expr, Type *expected);
 Type *infer_expr(Infer *infer, Expr *expr);
+/* For a place where none of Stdlib's functions could stand, so that a fallback which one hides wins there. */
+Type *infer_data(Infer *infer, Expr *expr);
 /* Unifies the type of an expression with what is expected of it. */
 bool expect(Infer *infer, Expr *expr, Type *found, Type *expected);
 /* The arrows that a `fun` shows, between new variables. */

@@ -1,6 +1,7 @@
 /* Applications: matching arguments to parameters by label, as OCaml does, and direct launches of kernels. */
 #include "core/types/elaborate.h"
 #include "core/types/infer.h"
+#include "core/types/sarek.h"
 
 #include <string.h>
 
@@ -21,7 +22,7 @@ typedef struct Call {
 
 NameList labels_of(Infer *infer, Type *type) {
     NameList labels = {0};
-    for (size_t i = 0; type_is(infer, type, PRIMITIVE_KERNEL) && i < COUNT_OF(launch_labels); i++)
+    for (size_t i = 0; sarek_is_launchable(infer, type) && i < COUNT_OF(launch_labels); i++)
         LIST_PUSH(infer->arena, &labels, launch_labels[i]);
     for (type = type_expand(infer, type); type->tag == TYPE_ARROW; type = type_expand(infer, type->args.items[1]))
         if (type->label.kind != LABEL_NONE)
@@ -142,7 +143,9 @@ static bool pass_launch_values(Call *call, ExprList *values) {
             continue;
         if (arg->label.kind != LABEL_NONE)
             return explain_label(infer, arg, "a launch", type_primitive(infer, PRIMITIVE_KERNEL));
-        if (!infer_expr(infer, arg->value))
+        const Expr *value = arg->value;
+        bool is_for_kernels = value->kind == EXPR_VAR && infer->checker->loader.is_kernel_name(value->var.path.name);
+        if (!(is_for_kernels ? infer_expr : infer_data)(infer, arg->value))
             return false;
         LIST_PUSH(infer->arena, values, arg->value);
     }
@@ -196,7 +199,7 @@ static Type *apply(Call *call) {
     Type *type = call->function_type;
     while (call->next < expr->apply.args.count) {
         type = type_expand(infer, type);
-        if (call->omitted.count == 0 && type_is(infer, type, PRIMITIVE_KERNEL))
+        if (call->omitted.count == 0 && sarek_is_launchable(infer, type))
             return launch(call,
                           elaborate_call(infer, expr->apply.function, call->function_type, &call->ordered, expr->span));
         if (type->tag == TYPE_VAR)
@@ -221,6 +224,11 @@ bool check_apply(Infer *infer, Expr *expr, Type *expected) {
     Call call = {.infer = infer, .expr = expr, .is_as_written = true};
     if (!(call.function_type = infer_expr(infer, expr->apply.function)))
         return false;
+    Binder *labelled = sarek_labelled_form(infer, expr);
+    if (labelled) {
+        expr->apply.function->var.binder = labelled;
+        call.function_type = type_instantiate(infer, labelled->type, &expr->span);
+    }
     call.is_taken = ARENA_ARRAY(infer->arena, bool, expr->apply.args.count);
     call.ignores_labels = is_full_without_labels(infer, expr, call.function_type);
     Type *result = apply(&call);

@@ -1,6 +1,7 @@
 /* Constructors, records and indexing. Where the expected type is known, it chooses among names that several share. */
 #include "core/types/elaborate.h"
 #include "core/types/infer.h"
+#include "core/types/sarek.h"
 
 #include <string.h>
 
@@ -163,6 +164,8 @@ static bool resolve_distinct_fields(Infer *infer, const TypeDecl *record, FieldN
 const TypeDecl *choose_record(Infer *infer, FieldName *names, size_t count, Type *expected, bool is_whole) {
     const TypeDecl *record = visible_decl(infer, expected, DECL_RECORD);
     if (!record)
+        record = sarek_fields_of(infer, expected, names[0].path.name);
+    if (!record)
         record = record_in_scope(infer, names, count, is_whole);
     if (!record)
         explain_unbound_part(infer, SPACE_FIELD, leading_path(names, count), NULL);
@@ -219,14 +222,17 @@ static bool is_in_vector(Infer *infer, const Expr *record) {
 }
 
 bool check_field(Infer *infer, Expr *expr, Type *expected) {
-    Type *found = infer_expr(infer, expr->field.record);
+    Type *found = infer_data(infer, expr->field.record);
     if (!found)
         return false;
     const TypeDecl *record = choose_record(infer, &expr->field.name, 1, found, false);
     if (!record)
         return explain_field_access(infer, expr, found);
     Type *type = type_instantiate(infer, record->self, &expr->span);
-    if (!expect(infer, expr->field.record, found, type))
+    Type *handle = sarek_resolve_getters(infer, record, &expr->field.name, 1);
+    if (!expect(infer, expr->field.record, found, handle ? handle : type))
+        return false;
+    if (handle && !(expr->elaborated = elaborate_getter(infer, expr)))
         return false;
     const Field *field = expr->field.name.field;
     Type *field_type = field_type_in(infer, type, &expr->field.name);
@@ -242,7 +248,7 @@ bool check_field(Infer *infer, Expr *expr, Type *expected) {
 
 bool check_index(Infer *infer, Expr *expr, Type *expected) {
     Expr *container = expr->index.container, *index = expr->index.index;
-    Type *found = infer_expr(infer, container), *type = overload_new(infer, OVERLOAD_CONTAINER, &container->span);
+    Type *found = infer_data(infer, container), *type = overload_new(infer, OVERLOAD_CONTAINER, &container->span);
     if (!found)
         return false;
     Type *element = type->args.items[0];

@@ -19,8 +19,25 @@ static bool check_primitive(Infer *infer, Expr *expr, Primitive expected) {
     return check_expr(infer, expr, type_primitive(infer, expected));
 }
 
+/* Over one of Stdlib's values, a fallback wins where the expected type rules that value out. */
+static Binder *find_variable(Infer *infer, const Expr *expr, Type *expected) {
+    Binder *hider = NULL, *fallback = scope_hidden_fallback(infer, &expr->var.path, &hider);
+    if (fallback && !type_fits(infer, type_instantiate(infer, hider->type, &expr->span), expected))
+        return fallback;
+    return scope_find_value(infer, &expr->var.path);
+}
+
+Type *infer_data(Infer *infer, Expr *expr) {
+    Binder *hider = NULL;
+    Binder *fallback = expr->kind == EXPR_VAR ? scope_hidden_fallback(infer, &expr->var.path, &hider) : NULL;
+    if (!fallback || type_expand(infer, hider->type)->tag != TYPE_ARROW)
+        return infer_expr(infer, expr);
+    expr->var.binder = fallback;
+    return type_instantiate(infer, fallback->type, &expr->span);
+}
+
 static bool check_variable(Infer *infer, Expr *expr, Type *expected) {
-    Binder *binder = scope_find_value(infer, &expr->var.path);
+    Binder *binder = find_variable(infer, expr, expected);
     expr->var.binder = binder_origin(binder);
     if (!binder && replace_with_place(infer, expr))
         return check_expr(infer, expr, expected);

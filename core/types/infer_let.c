@@ -191,7 +191,8 @@ static bool check_helpers(Infer *infer, Let *let, const BinderList *binders) {
 static bool defines_helpers(const Let *let) {
     bool is_marked = false;
     for (size_t i = 0; i < let->bindings.count; i++)
-        is_marked |= attribute_find(&let->bindings.items[i].attributes, "sarek.module") != NULL;
+        is_marked |= attribute_find(&let->bindings.items[i].attributes, "sarek.module") ||
+                     attribute_find(&let->bindings.items[i].attributes, "sarek.module_private");
     return is_marked && defines_functions(let);
 }
 

@@ -1,5 +1,6 @@
 /* Patterns. Their names get binders in one walk, which kernel code shares, and types in another. */
 #include "core/types/infer.h"
+#include "core/types/sarek.h"
 
 #include <string.h>
 
@@ -124,7 +125,8 @@ static bool check_fields(Infer *infer, Pattern *pattern, Type *expected) {
     if (!record)
         return false;
     Type *type = type_instantiate(infer, record->self, &pattern->span);
-    bool ok = matches(infer, pattern, type, expected);
+    Type *handle = sarek_resolve_getters(infer, record, pattern->fields.items, pattern->fields.count);
+    bool ok = matches(infer, pattern, handle ? handle : type, expected);
     for (size_t i = 0; ok && i < pattern->parts.count; i++)
         ok = check_pattern(infer, pattern->parts.items[i], field_type_in(infer, type, &pattern->fields.items[i]));
     return ok;

@@ -33,6 +33,7 @@ engine_sources += files(
   'refutation.c',
   'resolve.c',
   'row.c',
+  'sarek.c',
   'scope.c',
   'show.c',
   'show_member.c',

@@ -227,6 +227,9 @@ static void hint_by_types(Infer *infer, const Expr *expr, Type *found, Type *exp
     bool wants_function = type_expand(infer, expected)->tag == TYPE_ARROW;
     if (type_is(infer, found, PRIMITIVE_KERNEL) && wants_function)
         diag_hint(diag, "a kernel is not a function; annotate the parameter that takes it, as in (k : kernel)");
+    else if (type_is(infer, found, PRIMITIVE_KIRC) && type_is(infer, expected, PRIMITIVE_KERNEL))
+        diag_hint(diag, "this is the second half of a kernel; the whole is ((), %s)",
+                  quoted_source(infer, expr->span, "…"));
     else if (type_is(infer, found, PRIMITIVE_CODE))
         diag_hint(diag, "this [@sarek.module] function uses kernel forms, so only kernel code can call it");
     else if (type_is(infer, expected, PRIMITIVE_KERNEL) && type_expand(infer, found)->tag == TYPE_ARROW)

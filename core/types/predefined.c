@@ -29,6 +29,7 @@ static const char *const declarations[PRIMITIVE_COUNT] = {
     [PRIMITIVE_VECTOR] = "type 'a vector",
     [PRIMITIVE_KIND] = "type 'a kind",
     [PRIMITIVE_KERNEL] = "type kernel",
+    [PRIMITIVE_KIRC] = "type kirc_kernel",
     [PRIMITIVE_DEVICE] = "type device",
     [PRIMITIVE_ARGUMENT] = ("type argument = Vec of unit | Int of int | Int32 of int | Int64 of int"
                             " | Float of float | Float32 of float | Float64 of float | Bool of bool"),

@@ -2,6 +2,7 @@
 #include "core/types/redeclare.h"
 
 #include "core/types/infer.h"
+#include "core/types/sarek.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -95,14 +96,8 @@ static bool same_group(Infer *infer, const Item *item, const DeclList *drafts, c
     return true;
 }
 
-/* Sarek programs open with `type float32 = float`, which repeats a predefined type and must not lose its width.
- * A program's own `type int8 = int` is another matter: it hides the predefined one, which Sarek does not have. */
-static bool is_repeated_by_sarek(const char *name) {
-    return strcmp(name, "float32") == 0 || strcmp(name, "float64") == 0 || strcmp(name, "uint8") == 0;
-}
-
 static TypeDecl *last_declaration(Infer *infer, const char *name) {
-    if (is_repeated_by_sarek(name))
+    if (sarek_repeats_type(name))
         return module_get(infer->checker->stdlib, SPACE_TYPE, name);
     if (infer->is_instance)
         return NULL;

@@ -2,6 +2,7 @@
  *
  * A name that the host does not know stays NULL, for the kernel compiler to look up in its own vocabulary. */
 #include "core/types/infer.h"
+#include "core/types/sarek.h"
 
 typedef struct Resolver {
     Infer *infer;
@@ -11,6 +12,7 @@ typedef struct Resolver {
 static void resolve_type(Infer *infer, TypeExpr *type) {
     if (type->kind == TYPE_EXPR_NAMED && !type->application)
         type->decl = scope_find_path(infer, SPACE_TYPE, &type->path);
+    sarek_drop_element_tag(infer, type, type->decl);
     for (size_t i = 0; i < type->args.count; i++)
         resolve_type(infer, type->args.items[i]);
 }

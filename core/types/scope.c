@@ -1,12 +1,10 @@
 /* Name resolution. A phrase's bindings lie in one table with an undo log, so a look-up never walks a chain. */
 #include "core/types/scope.h"
 
+#include "core/types/sarek.h"
 #include "core/types/show.h"
 
 #include <string.h>
-
-/* Paths that Sarek programs write, and that all lead to the one library here. */
-static const char *const gateway_names[] = {"Sarek", "Sarek_stdlib", "Spoc", "Spoc_core", "Std", "Gpu"};
 
 Module *checker_new_module(Checker *checker, const char *path) {
     Module *module = ARENA_NEW(&checker->arena, Module);
@@ -110,20 +108,13 @@ void scope_leave(Infer *infer, size_t mark) {
 }
 
 static Module *outermost_module(Checker *checker, const char *name) {
-    for (size_t i = 0; i < COUNT_OF(gateway_names); i++)
-        if (strcmp(name, gateway_names[i]) == 0)
-            return checker->gateway;
-    return checker_library_module(checker, name);
+    Module *module = sarek_module(checker, name);
+    return module ? module : checker_library_module(checker, name);
 }
 
 static void *visible_member(const Infer *infer, const Module *module, Space space, const char *name) {
     void *meaning = module_get(module, space, name);
     return meaning && !is_hidden(infer, space, meaning) ? meaning : NULL;
-}
-
-/* Sarek writes kinds, launch arguments and languages under these, as in Vector.Float32 and Execute.Vec. */
-static bool lends_arguments(const Module *module) {
-    return module->is_library && (strcmp(module->path, "Vector") == 0 || strcmp(module->path, "Execute") == 0);
 }
 
 void *scope_member(Infer *infer, Module *module, Space space, const char *name) {
@@ -135,11 +126,8 @@ void *scope_member(Infer *infer, Module *module, Space space, const char *name) 
         meaning = visible_member(infer, with_rest(checker, module), space, name);
     if (!meaning && space == SPACE_MODULE && module == checker->stdlib)
         return outermost_module(checker, name);
-    if (!meaning && space == SPACE_CONSTRUCTOR && lends_arguments(module)) {
-        Constructor *constructor = module_get(checker->stdlib, space, name);
-        Primitive owner = constructor ? constructor->owner->primitive : PRIMITIVE_NONE;
-        return owner == PRIMITIVE_ARGUMENT || owner == PRIMITIVE_LANGUAGE ? constructor : NULL;
-    }
+    if (!meaning && space == SPACE_CONSTRUCTOR)
+        return sarek_lent_constructor(checker, module, name);
     return meaning;
 }
 
@@ -166,6 +154,8 @@ void *scope_find(Infer *infer, Space space, const char *name) {
         meaning = module_get(&infer->home->scope, space, name);
     if (!meaning && in_library(infer))
         meaning = module_get(infer->home->module, space, name);
+    if (!meaning && space == SPACE_MODULE && !in_library(infer) && sarek_yields_to_file(name))
+        meaning = module_of_file(infer, name);
     if (!meaning)
         meaning = scope_member(infer, infer->checker->stdlib, space, name);
     if (!meaning && space == SPACE_MODULE && !in_library(infer))
@@ -202,12 +192,22 @@ static void warn_of_hidden_fallback(Infer *infer, const Path *path, Binder *fall
     diag_hint(warning, "to replace it, define it without `in`: let %s = …;;", name);
 }
 
+Binder *scope_hidden_fallback(Infer *infer, const Path *path, Binder **hider) {
+    Checker *checker = infer->checker;
+    if (path->modules.count > 0 || infer->home != &checker->session || infer->is_tentative)
+        return NULL;
+    Binder *fallback = module_get(&checker->fallbacks, SPACE_VALUE, path->name);
+    *hider = fallback ? scope_find(infer, SPACE_VALUE, path->name) : NULL;
+    return *hider && *hider == module_get(checker->stdlib, SPACE_VALUE, path->name) ? fallback : NULL;
+}
+
 Binder *scope_find_value(Infer *infer, const Path *path) {
     Checker *checker = infer->checker;
     const char *wanted_before = checker->wanted_file;
     Binder *binder = scope_find_path(infer, SPACE_VALUE, path);
-    /* What kernels have built in is unbound on the host, and yet is no file's. */
-    if (checker->wanted_file != wanted_before && checker->loader.is_kernel_name(path_show(infer->arena, path)))
+    /* In kernel code, what kernels have built in is no file's. */
+    if (infer->in_kernel && checker->wanted_file != wanted_before &&
+        checker->loader.is_kernel_name(path_show(infer->arena, path)))
         checker->wanted_file = wanted_before;
     if (binder)
         binder_origin(binder)->is_used = true;

@@ -30,6 +30,8 @@ void *scope_find(Infer *infer, Space space, const char *name);
 /* The module that the first `count` names lead to. */
 Module *scope_find_module(Infer *infer, const NameList *names, size_t count);
 void *scope_find_path(Infer *infer, Space space, const Path *path);
+/* The fallback that one of Stdlib's own values hides at this use, or NULL; and that value. */
+Binder *scope_hidden_fallback(Infer *infer, const Path *path, Binder **hider);
 /* Also finds a fallback where host code may, and warns of one that is hidden. */
 Binder *scope_find_value(Infer *infer, const Path *path);
 

@@ -79,6 +79,7 @@ typedef enum Primitive {
     PRIMITIVE_VECTOR,
     PRIMITIVE_KIND,
     PRIMITIVE_KERNEL,
+    PRIMITIVE_KIRC, /* kirc_kernel: a kernel's second half */
     PRIMITIVE_DEVICE,
     PRIMITIVE_ARGUMENT, /* a variant: Vec, Int, Int32, Int64, Float, Float32, Float64, Bool */
     PRIMITIVE_LANGUAGE, /* source_language: a variant, for Execute.run_source */

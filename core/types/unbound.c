@@ -1,6 +1,7 @@
 /* Reports a name that means nothing, with the likeliest reason: a slip of the finger, a missing `rec` or module,
  * a word of another language, or one that only kernels have. */
 #include "core/types/infer.h"
+#include "core/types/sarek.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -162,6 +163,8 @@ bool explain_unbound(Infer *infer, Space space, const Path *path) {
     diag_error(diag, path->span, "unbound %s %s", space_words[space], path_show(infer->arena, path));
     if (infer->is_tentative || in_library(infer) || infer->checker->wanted_file)
         return false;
+    if (sarek_hint_left_out(infer, space, module, path->name))
+        return false;
     const ModuleLoader *loader = &infer->checker->loader;
     if (module && module->is_library && loader->has_file(loader->context, module->path))
         diag_note(diag, "the library's %s hides your file of that name: rename the file, or load it with #mod_use",
@@ -224,6 +227,8 @@ bool explain_field_access(Infer *infer, const Expr *access, Type *record) {
 }
 
 bool excuse_in_kernel(Infer *infer, const Path *path) {
+    if (sarek_path_is_left_out(infer, path))
+        return explain_unbound(infer, SPACE_VALUE, path);
     if (path->modules.count > 0 || in_library(infer) || infer->is_instance || is_kernel_word(infer, path))
         return true;
     if (module_get(&infer->checker->fallbacks, SPACE_VALUE, path->name)) {

@@ -4,6 +4,7 @@
 
 #include "core/types/explain.h"
 #include "core/types/row.h"
+#include "core/types/sarek.h"
 
 static void remember(Infer *infer, Type *variable) {
     LIST_PUSH(NULL, &infer->trail, (Change){variable, variable->level});
@@ -195,6 +196,10 @@ static bool unify(Infer *infer, Type *a, Type *b, const Span *origin) {
     if (full_a->tag == TYPE_ROW && full_b->tag == TYPE_ROW)
         return a->decl ? unify_rows(infer, a, full_a, b, full_b, origin)
                        : unify_rows(infer, b, full_b, a, full_a, origin);
+    if (full_a->tag == TYPE_TUPLE && sarek_as_pair(infer, full_b) != full_b)
+        return unify(infer, full_a, sarek_as_pair(infer, full_b), origin);
+    if (full_b->tag == TYPE_TUPLE && sarek_as_pair(infer, full_a) != full_a)
+        return unify(infer, sarek_as_pair(infer, full_a), full_b, origin);
     if (full_a == a && full_b == b)
         return a->tag == b->tag && a->decl == b->decl && a->args.count == b->args.count &&
                labels_equal(a->label, b->label) && unify_args(infer, a, b, origin);

@@ -272,7 +272,12 @@ static bool show_object(Printer *printer, Value value, View view, bool is_argume
     case OBJECT_FLOAT:
     case OBJECT_INT64: show_number(printer, value, is_argument); break;
     case OBJECT_STRING: show_string(printer, value, decl && strcmp(decl->name, "bytes") == 0, is_argument); break;
-    case OBJECT_TUPLE: show_tuple(printer, value, view); break;
+    case OBJECT_TUPLE:
+        if (decl && decl->primitive == PRIMITIVE_KERNEL)
+            show_foreign(printer, as_foreign(as_items(value)[1]));
+        else
+            show_tuple(printer, value, view);
+        break;
     case OBJECT_ARRAY: show_array(printer, value, view); break;
     case OBJECT_DATA: return show_data(printer, value, view, is_argument);
     case OBJECT_FOREIGN: show_foreign(printer, as_foreign(value)); break;

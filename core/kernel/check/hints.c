@@ -20,6 +20,7 @@ static const Hint hints[] = {
     {" __shfl_sync __shfl_up_sync __shfl_down_sync __shfl_xor_sync ",
      "write `warp_shuffle v lane`, or `warp_shuffle_up`, `_down` or `_xor`"},
     {" __ballot_sync __any_sync __all_sync ", "write `warp_ballot`, `warp_vote_any` or `warp_vote_all`"},
+    {" warp_active_mask ", "the whole warp takes part in a warp operation, so the mask is `warp_ballot true`"},
     {" __shared__ ", "a block shares an array made by `let%shared s = Array.create Float32 256 in`"},
     {" len length size ", "the length of a vector is `Vector.length v`"},
     {" int ", "`int_of_float x` truncates a float"},

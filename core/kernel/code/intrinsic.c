@@ -4,6 +4,7 @@
 #include "core/kernel/code/vocabulary.h"
 
 #include <assert.h>
+#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -30,11 +31,11 @@ static const Affix modules[] = {
 static const Affix suffixes[] = {
     {"_int32", SPELT_TYPED, KSET(KTYPE_INT32)},        {"_int64", SPELT_TYPED, KSET(KTYPE_INT64)},
     {"_float32", SPELT_TYPED, KSET(KTYPE_FLOAT32)},    {"_float64", SPELT_TYPED, KSET(KTYPE_FLOAT64)},
-    {"_global_int32", SPELT_TYPED, KSET(KTYPE_INT32)},
+    {"_global_int32", SPELT_TYPED, KSET(KTYPE_INT32)}, {"_f64", SPELT_PLAIN | SPELT_FLOAT, KSET(KTYPE_FLOAT64)},
 };
 
 static const char *const transparent_modules[] = {
-    "Std.", "Gpu.", "Sarek.", "Sarek_stdlib.", "Spoc_core.", "Stdlib.", "Math.",
+    "Std.", "Gpu.", "Sarek.", "Sarek_stdlib.", "Sarek_float64.", "Spoc_core.", "Stdlib.",
 };
 
 /* NULL unless the text starts with the prefix. */
@@ -54,19 +55,27 @@ static const char *without_transparent_modules(const char *name) {
 }
 
 static bool takes_suffix(const Intrinsic *row, const Affix *suffix) {
-    return (row->spellings & SPELT_TYPED) && ((suffix->narrowed & KSET_INTEGER) || after(row->type, "'number"));
+    if ((row->spellings & suffix->spelling) != suffix->spelling || !isalpha((unsigned char)*row->name))
+        return false;
+    if (suffix->spelling != SPELT_TYPED)
+        return after(row->type, "'float -> ") != NULL;
+    if (strstr(suffix->text, "global"))
+        return after(row->name, "atomic_") != NULL;
+    return (suffix->narrowed & KSET_INTEGER) || after(row->type, "'number");
 }
 
+/* A name with a suffix may stand alone, or under a module of the same type. */
 static IntrinsicUse find_spelt(const char *name, int spelling, KSet narrowed) {
     for (const Intrinsic *row = intrinsics; row < intrinsics + COUNT_OF(intrinsics); row++) {
         const char *rest = after(name, row->name);
-        if (!rest || !(row->spellings & spelling))
-            continue;
-        if (!*rest)
+        if (rest && !*rest && (row->spellings & spelling))
             return (IntrinsicUse){.row = row, .narrowed = narrowed};
-        for (size_t i = 0; i < COUNT_OF(suffixes); i++)
-            if (takes_suffix(row, &suffixes[i]) && strcmp(rest, suffixes[i].text) == 0)
-                return (IntrinsicUse){.row = row, .narrowed = suffixes[i].narrowed};
+        for (const Affix *suffix = suffixes; rest && suffix < suffixes + COUNT_OF(suffixes); suffix++)
+            if (strcmp(rest, suffix->text) == 0 && (suffix->narrowed & narrowed) && takes_suffix(row, suffix))
+                return (IntrinsicUse){.row = row,
+                                      .narrowed = suffix->narrowed,
+                                      .is_of_int32 =
+                                          suffix->narrowed == KSET(KTYPE_INT32) && (row->spellings & SPELT_INT)};
     }
     return (IntrinsicUse){0};
 }
@@ -74,12 +83,15 @@ static IntrinsicUse find_spelt(const char *name, int spelling, KSet narrowed) {
 IntrinsicUse intrinsic_find(const char *name) {
     name = without_transparent_modules(name);
     IntrinsicUse use = find_spelt(name, SPELT_PLAIN, KSET_NUMBER);
+    /* But for its own few rows, Math is transparent too. */
+    if (!use.row && after(name, "Math."))
+        return intrinsic_find(after(name, "Math."));
     for (size_t i = 0; i < COUNT_OF(modules) && !use.row; i++) {
         const char *member = after(name, modules[i].text);
         if (member)
             use = find_spelt(member, modules[i].spelling, modules[i].narrowed);
     }
-    use.is_of_int32 = after(name, "Int32.") != NULL;
+    use.is_of_int32 |= after(name, "Int32.") != NULL;
     return use;
 }
 

@@ -75,6 +75,8 @@ static const IrKernel *find_callee(Lower *lower, const Term *term, Row result, s
     IrType type = result.items[0]->type;
     if (ir_type_is_float(type))
         name = arena_printf(&lower->scratch, "%s%u", name, 8 * ir_type_size(type));
+    else if (term->intrinsic->type[0] == '\'') /* its integers may have either width */
+        name = arena_printf(&lower->scratch, "%s_int%u", name, 8 * ir_type_size(type));
     for (size_t i = 0; i < lower->routines.count; i++)
         if (strcmp(lower->routines.items[i].name, name) == 0 && lower->routines.items[i].leaf == leaf)
             return lower->routines.items[i].callee;

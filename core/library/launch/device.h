@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/runtime/backend.h"
-#include "core/vm/value.h"
+#include "core/vm/vm.h"
 
-Device *handle_device(Value device);
 Value handle_of_device(Vm *vm, Device *device);
+Device *handle_device(Value device);

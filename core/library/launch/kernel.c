@@ -25,18 +25,27 @@ static void echo(Vm *vm, void *data, Buffer *out) {
 
 static const ForeignClass kernel_class = {.name = "kernel", .destroy = destroy, .trace = trace, .echo = echo};
 
+/* As in Sarek, a kernel is a pair: of unit, and of the handle, which may also be launched alone. */
+static Value second_half(Value value) {
+    return value_is(value, OBJECT_TUPLE) && value_length(value) == 2 && as_items(value)[0] == VALUE_UNIT
+               ? as_items(value)[1]
+               : value;
+}
+
 bool value_is_kernel(Value value) {
-    return value_foreign_data(value, &kernel_class) != NULL;
+    return value_foreign_data(second_half(value), &kernel_class) != NULL;
 }
 
 Kernel *handle_kernel(Value kernel) {
-    return as_foreign(kernel)->data;
+    return as_foreign(second_half(kernel))->data;
 }
 
 static Value define(Vm *vm, const Value *args) {
     Diag diag = {.title = "Kernel_error"};
     Kernel *kernel = kernel_define(vm, args[0], &diag);
-    return kernel ? vm_foreign(vm, &kernel_class, kernel, KERNEL_WEIGHT) : vm_fail_with(vm, "Kernel_error", &diag);
+    if (!kernel)
+        return vm_fail_with(vm, "Kernel_error", &diag);
+    return vm_tuple(vm, 2, (Value[]){VALUE_UNIT, vm_foreign(vm, &kernel_class, kernel, KERNEL_WEIGHT)});
 }
 
 static Value check_helper(Vm *vm, const Value *args) {

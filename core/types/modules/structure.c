@@ -1,5 +1,6 @@
 /* Module expressions, and the items that define, open or include one. */
 #include "core/types/modules/modules.h"
+#include "core/types/sarek.h"
 
 #include <string.h>
 
@@ -115,14 +116,11 @@ static bool import_module(Infer *infer, Item *item) {
     return module != NULL;
 }
 
-/* Sarek's preamble names Effect for the linker's sake, and kernel code has modules that the host does not know. */
+/* Kernel code has modules that the host does not know. */
 static bool is_excused(Infer *infer, const Item *item) {
     if (item->module->kind != MODULE_PATH)
         return false;
-    const Path *path = &item->module->path;
-    if (item->kind == ITEM_MODULE && strcmp(item->name, "_") == 0 && strcmp(path->name, "Effect") == 0)
-        return true;
-    return infer->in_kernel && !scope_find_path(infer, SPACE_MODULE, path);
+    return sarek_only_links(item) || (infer->in_kernel && !scope_find_path(infer, SPACE_MODULE, &item->module->path));
 }
 
 bool check_module_item(Infer *infer, Item *item) {

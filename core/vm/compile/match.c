@@ -49,6 +49,16 @@ static void match_word(Matcher matcher, const Pattern *pattern, Register object,
     match_value(matcher, pattern, part);
 }
 
+static void match_field(Matcher matcher, const Pattern *pattern, Register record, const FieldName *name) {
+    if (!name->getter) {
+        match_word(matcher, pattern, record, FIRST_FIELD_WORD + name->field->index);
+        return;
+    }
+    Register part = builder_reserve(matcher.builder, 1);
+    compile_library_call(matcher.builder, name->getter, record, part);
+    match_value(matcher, pattern, part);
+}
+
 static void match_constant(Matcher matcher, Value constant, Register value) {
     Builder *builder = matcher.builder;
     if (!value_is_object(constant)) {
@@ -151,8 +161,7 @@ static void match_pattern(Matcher matcher, const Pattern *pattern, Subject subje
     case PATTERN_CONSTRUCT: match_construct(matcher, pattern, subject.value); break;
     case PATTERN_RECORD:
         for (size_t i = 0; i < pattern->fields.count; i++)
-            match_word(matcher, pattern->parts.items[i], subject.value,
-                       FIRST_FIELD_WORD + pattern->fields.items[i].field->index);
+            match_field(matcher, pattern->parts.items[i], subject.value, &pattern->fields.items[i]);
         break;
     case PATTERN_OR: match_alternatives(matcher, pattern, subject); break;
     case PATTERN_TYPED:
