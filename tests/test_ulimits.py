@@ -168,4 +168,4 @@ MULTIPLYING = {
 
 @pytest.mark.parametrize("shape", MULTIPLYING)
 def test_modules_that_multiply_stop_at_their_limit(isarek, shape):
-    assert "limit of 64 MiB" in under(isarek, f"--as={4096 * MIB}", *MULTIPLYING[shape]).stderr
+    assert "limit of 128 MiB" in under(isarek, f"--as={4096 * MIB}", *MULTIPLYING[shape]).stderr

@@ -243,7 +243,7 @@ void print_member(Printer *printer, Member member) {
 const char *member_text(Infer *infer, Member member) {
     Buffer out = {0};
     Pretty pretty = {.out = &out, .is_one_line = true};
-    const char *inside = member.space == SPACE_TYPE ? ((const TypeDecl *)member.meaning)->module : NULL;
+    const char *inside = member.space == SPACE_TYPE ? ((const TypeDecl *)member.meaning)->module : "";
     print_member(&(Printer){.infer = infer, .pretty = &pretty, .inside = inside}, member);
     pretty_finish(&pretty);
     const char *text = arena_strdup(infer->arena, buffer_text(&out));

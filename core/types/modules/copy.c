@@ -4,7 +4,7 @@
  * fills them in. A type or a module that := has taken out is left out of the copy. */
 #include "core/types/modules/modules.h"
 
-enum { MAX_MODULE_MEBIBYTES = 64, MAX_MODULE_DEPTH = 500 };
+enum { MAX_MODULE_MEBIBYTES = 128, MAX_MODULE_DEPTH = 500 };
 
 Module *module_create(Infer *infer, const char *path, bool is_permanent) {
     if (is_permanent)
