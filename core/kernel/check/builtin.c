@@ -61,14 +61,16 @@ static Term *check_signature(KCheck *check, IntrinsicUse use, const char *name, 
 }
 
 Term *kcheck_as_host_int(KCheck *check, Term *term) {
-    if (!check->has_wide_ints || !span_is_users(term->span) || !ktype_is(term->type, KSET(KTYPE_INT32)))
+    if (!check->has_wide_ints || !ktype_is(term->type, KSET(KTYPE_INT32)))
         return term;
     KType *wide = kcheck_open(check, KSET_INTEGER);
-    /* A conversion must not pass through 32 bits on its way. */
+    /* A conversion must not pass through 32 bits on its way, even one that the user passes to the library by name. */
     if (term->kind == TERM_INTRINSIC && term->intrinsic->action == ACTION_CAST) {
         term->type = wide;
         return term;
     }
+    if (!span_is_users(term->span))
+        return term;
     Term *conversion = term_of(check, TERM_INTRINSIC, wide, term->span, term, NULL, NULL);
     conversion->intrinsic = intrinsic_find("Int.of_int").row;
     return conversion;

@@ -269,6 +269,24 @@ void kcheck_subscript(KCheck *check, const Term *index) {
     }
 }
 
+/* Where the host's ints have 64 bits, one may be an index. It saturates, so that it cannot wrap into bounds. */
+static Term *narrow_index(KCheck *check, Term *index) {
+    if (!check->has_wide_ints || !ktype_is(index->type, KSET(KTYPE_INT64)))
+        return index;
+    const struct {
+        const char *name;
+        int64_t limit;
+    } clamps[] = {{"max", INT32_MIN}, {"min", INT32_MAX}};
+    for (size_t i = 0; i < COUNT_OF(clamps); i++) {
+        Term *limit = term_simple(check, LITERAL_INT64, clamps[i].limit, index->span);
+        index = term_of(check, TERM_INTRINSIC, index->type, index->span, index, limit, NULL);
+        index->intrinsic = intrinsic_find(clamps[i].name).row;
+    }
+    index = term_of(check, TERM_INTRINSIC, ktype_scalar(&check->types, KTYPE_INT32), index->span, index, NULL, NULL);
+    index->intrinsic = intrinsic_find("Int64.to_int32").row;
+    return index;
+}
+
 Term *kcheck_element(KCheck *check, Term *memory, Term *index, Span span) {
     KType *element = kcheck_open(check, KSET_ELEMENT), *wanted = ktype_memory(&check->types, element, KSET_STORAGE);
     if (!ktype_unify(&check->types, wanted, memory->type) &&
@@ -281,6 +299,7 @@ Term *kcheck_element(KCheck *check, Term *memory, Term *index, Span span) {
     if (ktype_as(index->type, KTYPE_TUPLE) && ktype_as(element, KTYPE_MEMORY) &&
         kcheck_fail(check, index->span, "an array of arrays takes one index at a time"))
         diag_hint(check->diag, "write `a.(r).(c)`");
+    index = narrow_index(check, index);
     kcheck_subscript(check, index);
     return term_of(check, TERM_ELEMENT, element, span, memory, index, NULL);
 }

@@ -139,11 +139,14 @@ let argmax (v : 'a vector) : int = best "argmax" (code (fun a b -> a > b)) v
 let filter (p : 'code) (v : 'a vector) : 'a vector =
   let threads = chunks (Vector.length v) 16 in
   (* p is asked once: a chunk remembers its answers as bits. *)
-  let%kernel choose v chosen counts =
-    let bits = ref 0 in
-    each_in_chunk (Vector.length v) (fun i -> if p v.(i) then bits := !bits lor (1 lsl (i land 15)));
-    chosen.(get_global_id 0) <- !bits;
-    counts.(get_global_id 0) <- popcount !bits
+  let launch_choose chosen counts p =
+    let%kernel choose v chosen counts =
+      let bits = ref 0 in
+      each_in_chunk (Vector.length v) (fun i -> if p v.(i) then bits := !bits lor (1 lsl (i land 15)));
+      chosen.(get_global_id 0) <- !bits;
+      counts.(get_global_id 0) <- popcount !bits
+    in
+    choose ~threads v chosen counts
   in
   let%kernel compact v chosen ends result =
     let bits = chosen.(get_global_id 0) in
@@ -152,7 +155,7 @@ let filter (p : 'code) (v : 'a vector) : 'a vector =
         if (bits lsr (i land 15)) land 1 = 1 then begin result.(!place) <- v.(i); incr place end)
   in
   let chosen = scratch Vector.int32 threads and counts = scratch Vector.int32 threads in
-  choose ~threads v chosen counts;
+  with_uint32_of v Vector.bool p (launch_choose chosen counts);
   let result = scratch (Vector.kind v) (Int32.to_int (sum counts)) in
   consume (fun ends -> compact ~threads v chosen ends result) (consume running_counts counts);
   discard chosen;
