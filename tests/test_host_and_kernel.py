@@ -60,7 +60,8 @@ DOMAINS = {
 
 def signatures(isarek, module):
     """The module's functions and constants on numbers and bools, each with its operands' and its result's types."""
-    listing = " ".join(isarek(input=f"#show {module};;").stdout.split())
+    shown = isarek(input=f"#show {module};;").stdout
+    listing = " ".join(re.sub(r"^ {6}sig$.*?^ {6}end$", "", shown, flags=re.M | re.S).split())  # without inner modules
     for name, written in re.findall(r"val (\( \S+ \)|\S+) : (.*?)(?= val | type | exception | module | end$)", listing):
         own = re.sub(r"\b(\w+\.)?t\b", module.lower().replace("float64", "float"), written)
         for number in ["float", "int64", "bool"] if "'a" in own else [""]:
