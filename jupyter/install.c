@@ -1,6 +1,8 @@
 /* Writes the files of kernelspec/, which are built into the executable, where Jupyter looks for them. */
 #include "jupyter/install.h"
 
+#include "core/base/platform.h"
+
 #include <errno.h>
 #include <jansson.h>
 #include <limits.h>
@@ -75,7 +77,7 @@ static bool write_file(const char *folder, const char *name, const char *bytes, 
 
 static bool write_spec(const char *folder, Diag *diag) {
     char executable[PATH_MAX];
-    json_t *path = realpath("/proc/self/exe", executable) ? json_string(executable) : NULL;
+    json_t *path = platform_executable_path(executable) ? json_string(executable) : NULL;
     if (!path)
         return diag_error(diag, NO_SPAN, "the path of this executable is unknown, or is not UTF-8");
     json_t *spec = json_loads(embedded_kernel_json, 0, NULL);

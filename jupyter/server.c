@@ -2,6 +2,7 @@
 #include "jupyter/server.h"
 
 #include "core/base/clock.h"
+#include "core/base/platform.h"
 #include "jupyter/comms.h"
 #include "jupyter/requests.h"
 
@@ -9,7 +10,6 @@
 #include <math.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <sys/eventfd.h>
 #include <unistd.h>
 #include <zmq.h>
 
@@ -77,7 +77,7 @@ static void await_control(Server *server) {
         {.fd = server->control_bell, .events = ZMQ_POLLIN},
     };
     zmq_poll(items, COUNT_OF(items), server->activity == ACTIVITY_IDLE ? IDLE_TICK_MS : BUSY_TICK_MS);
-    eventfd_read(server->control_bell, &(eventfd_t){0});
+    platform_bell_silence(server->control_bell);
 }
 
 static void *serve_control(void *argument) {
@@ -94,7 +94,7 @@ static void *serve_control(void *argument) {
         if (server->is_stopping || server->activity == ACTIVITY_INTERRUPTED)
             session_interrupt(server->session);
         if (server->is_stopping) {
-            eventfd_write(server->shell_bell, 1);
+            platform_bell_ring(server->shell_bell);
             deadline = MIN(deadline, monotonic_seconds() + SHUTDOWN_SECONDS);
         }
         if (monotonic_seconds() > deadline)
@@ -115,7 +115,7 @@ static void abort_requests_behind_failure(Server *server) {
 
 static void begin_request(Server *server) {
     atomic_compare_exchange_strong(&server->activity, &(Activity){ACTIVITY_IDLE}, ACTIVITY_BUSY);
-    eventfd_write(server->control_bell, 1);
+    platform_bell_ring(server->control_bell);
 }
 
 /* For a change of a control that waited for a request behind it, which then brought no newer value. */
@@ -149,15 +149,15 @@ static void serve(Server *server) {
     publisher_init(&server->publisher, &server->connection);
     server->history = json_array();
     interruptible_server = server;
-    server->shell_bell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
-    server->control_bell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    server->shell_bell = platform_bell_create();
+    server->control_bell = platform_bell_create();
     pthread_t control;
     if (server->shell_bell < 0 || server->control_bell < 0 ||
         pthread_create(&control, NULL, serve_control, server) != 0)
         abort();
     serve_shell(server);
     server->has_stopped = true;
-    eventfd_write(server->control_bell, 1);
+    platform_bell_ring(server->control_bell);
     pthread_join(control, NULL);
     close(server->shell_bell);
     close(server->control_bell);

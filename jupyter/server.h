@@ -21,7 +21,7 @@ typedef struct Server {
     Session *session;
     _Atomic Activity activity; /* of the shell thread */
     atomic_bool is_stopping, has_stopped;
-    int shell_bell, control_bell; /* eventfds that wake each thread, so that an idle server can sleep */
+    int shell_bell, control_bell; /* these wake each thread, so that an idle server can sleep */
 
     /* The rest belongs to the shell thread. */
     Output output;

@@ -1,6 +1,8 @@
 /* Signals and stacks. */
 #include "repl/process.h"
 
+#include "core/base/platform.h"
+
 #include <pthread.h>
 #include <signal.h>
 #include <sys/resource.h>
@@ -22,19 +24,11 @@ static void *make_call(void *argument) {
     return NULL;
 }
 
-/* Threads otherwise follow `ulimit -s`, but get only 2 MiB where that is unlimited. */
-static void size_threads_stacks(void) {
-    pthread_attr_t defaults;
-    pthread_getattr_default_np(&defaults);
-    pthread_attr_setstacksize(&defaults, STACK_BYTES);
-    pthread_setattr_default_np(&defaults);
-    pthread_attr_destroy(&defaults);
-}
-
 int process_run(int (*command)(const Options *options), const Options *options) {
     signal(SIGXFSZ, SIG_IGN);
     signal(SIGPIPE, SIG_IGN);
-    size_threads_stacks();
+    /* Threads otherwise follow `ulimit -s`, but get only 2 MiB where that is unlimited. */
+    platform_set_default_stack_size(STACK_BYTES);
     struct rlimit stack;
     if (getrlimit(RLIMIT_STACK, &stack) != 0 || stack.rlim_cur >= STACK_BYTES)
         return command(options);

@@ -31,8 +31,21 @@ LAYERS = [
 FOR_BACKENDS = {"core/base", "core/array", "core/ir", "core/runtime", "backends"}
 
 
+# Calls, flags and folders that only Linux or glibc has.
+LINUX_ONLY = re.compile(
+    r"\b(syscall|prctl|madvise|mremap|memfd_create|sched_[gs]etaffinity|sched_getcpu|malloc_trim|mallopt|getauxval"
+    r"|fopencookie|\w+_np|(eventfd|signalfd|timerfd|epoll|inotify)\w*)\("
+    r'|\b(MAP_NORESERVE|O_PATH|O_TMPFILE|off64_t|__cxa_thread_atexit_impl)\b|<linux/|"/(proc|sys)/'
+)
+
+
+def sources():
+    tops = ("core", "backends", "libisarek", "python", "jupyter", "repl")
+    return [path for top in tops for path in (ROOT / top).rglob("*.[ch]")]
+
+
 def includes():
-    for path in (path for top in ("core", "backends", "libisarek", "python", "jupyter", "repl") for path in (ROOT / top).rglob("*.[ch]")):
+    for path in sources():
         for header in re.findall(r'^#include "(.*)"', path.read_text(), re.MULTILINE):
             yield path.relative_to(ROOT), Path(header)
 
@@ -51,6 +64,11 @@ def test_no_include_points_up_the_layers():
     assert [
         f"{path}: {header}" for path, header in includes() if not may_include(layer_of(path), layer_of(header))
     ] == []
+
+
+def test_only_the_platform_file_calls_on_linux():
+    users = [path.relative_to(ROOT) for path in sources() if LINUX_ONLY.search(path.read_text())]
+    assert users == [Path("core/base/platform.c")]
 
 
 def test_folders_include_each_other_in_no_circle():

@@ -4,8 +4,8 @@
 #include "core/base/clock.h"
 #include "core/base/machine.h"
 #include "core/base/memory.h"
+#include "core/base/platform.h"
 
-#include <malloc.h>
 #include <sys/mman.h>
 
 /* So much is granted however crowded the machine, since a refusal would leave the session unable to do anything. */
@@ -41,7 +41,7 @@ static bool has_memory(Account *account, size_t size, Margin margin) {
         return true;
     size_t needed = account->held + size + margin;
     if (needed > account->ceiling)
-        malloc_trim(0); /* or what was freed would still count as taken */
+        platform_trim_heap(); /* or what was freed would still count as taken */
     if (needed > account->ceiling || monotonic_seconds() - account->read_at > READING_SECONDS)
         read_machine(account);
     return needed <= account->ceiling;
@@ -53,8 +53,8 @@ bool account_has_memory(Account *account, size_t size, Margin margin) {
 
 /* `ulimit -d` counts only what is writable. */
 static bool has_addresses(size_t size) {
-    void *trial = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    return trial != MAP_FAILED && munmap(trial, size) == 0;
+    void *trial = platform_reserve_pages(size);
+    return trial && munmap(trial, size) == 0;
 }
 
 bool account_can_map(Account *account, size_t size, Margin margin) {

@@ -3,6 +3,7 @@
 
 #include "core/base/account.h"
 #include "core/base/machine.h"
+#include "core/base/platform.h"
 #include "core/base/thread.h"
 
 #include <errno.h>
@@ -10,9 +11,7 @@
 #include <poll.h>
 #include <pthread.h>
 #include <signal.h>
-#include <stdio.h>
 #include <string.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -50,9 +49,9 @@ static void on_crash(int signal_number) {
     _exit(errno == ENOMEM ? EXIT_OUT_OF_MEMORY : EXIT_CRASHED);
 }
 
-/* The child leaves no last words and no core file, ends with its parent, and is Linux's first choice to kill. */
+/* The child leaves no last words and no core file. */
 static void prepare_child(void) {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    platform_make_expendable();
     sigset_t others;
     sigfillset(&others);
     static const int crashes[] = {SIGABRT, SIGSEGV, SIGBUS, SIGILL, SIGTRAP};
@@ -64,7 +63,6 @@ static void prepare_child(void) {
     int nowhere = open("/dev/null", O_WRONLY);
     dup2(nowhere, STDOUT_FILENO);
     dup2(nowhere, STDERR_FILENO);
-    dprintf(open("/proc/self/oom_score_adj", O_WRONLY), "1000");
 }
 
 static _Noreturn void run_child(IsolatedWork *work, void *context, int pipe_end) {

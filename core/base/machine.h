@@ -1,7 +1,8 @@
 /* The share of the machine that this process may use: what Linux has, within the limits of the control groups that a
  * container, JupyterHub or a batch system has put it in.
  *
- * `root` is the folder that holds proc/ and sys/, which for the real machine is MACHINE_ROOT. */
+ * `root` is the folder that holds proc/ and sys/, which for the real machine is MACHINE_ROOT. The code is in
+ * platform.c. */
 #pragma once
 
 #include <stdbool.h>

@@ -2,6 +2,7 @@
 #include "core/base/memory.h"
 
 #include "core/base/forks.h"
+#include "core/base/platform.h"
 
 #include <stdalign.h>
 #include <stdint.h>
@@ -45,9 +46,9 @@ void *memory_map(size_t size, bool touches_whole_pages) {
         munmap(mapped, before);
     munmap(mapped + before + size, HUGE_PAGE - before);
     if (!forks_are_expected())
-        madvise(mapped + before, size, MADV_DONTFORK);
+        platform_keep_pages_from_children(mapped + before, size);
     if (touches_whole_pages)
-        madvise(mapped + before, size, MADV_HUGEPAGE);
+        platform_prefer_huge_pages(mapped + before, size);
     return mapped + before;
 }
 

@@ -1,6 +1,8 @@
 /* Starting threads, with the stack that the engine needs. */
 #include "core/base/thread.h"
 
+#include "core/base/platform.h"
+
 #include <stdint.h>
 
 /* What the limits on nesting assume, and Linux's usual `ulimit -s`; and how much of it a caller may have used. */
@@ -21,11 +23,8 @@ bool thread_start(pthread_t *thread, void *(*run)(void *), void *argument) {
 
 static bool has_room(void) {
     static _Thread_local void *lowest;
-    pthread_attr_t attributes;
-    if (!lowest && pthread_getattr_np(pthread_self(), &attributes) == 0) {
-        pthread_attr_getstack(&attributes, &lowest, &(size_t){0});
-        pthread_attr_destroy(&attributes);
-    }
+    if (!lowest)
+        lowest = platform_stack_limit();
     return (uintptr_t)__builtin_frame_address(0) - (uintptr_t)lowest >= STACK_BYTES - CALLERS_BYTES;
 }
 

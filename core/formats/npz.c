@@ -1,6 +1,7 @@
 /* Finds, reads and writes the members of an archive, through libzip. Each is streamed, and never held whole. */
 #include "core/formats/npz.h"
 
+#include "core/base/platform.h"
 #include "core/formats/zip_source.h"
 
 #include <inttypes.h>
@@ -59,7 +60,7 @@ static bool fail_unknown_name(File *file, zip_t *archive, Arena *arena, const ch
 typedef struct MemberStream {
     File *archive;
     zip_file_t *member;
-    off64_t place;
+    int64_t place;
 } MemberStream;
 
 static ssize_t read_stream(void *context, char *bytes, size_t length) {
@@ -72,7 +73,7 @@ static ssize_t read_stream(void *context, char *bytes, size_t length) {
 }
 
 /* It can only tell where it is. */
-static int seek_stream(void *context, off64_t *offset, int whence) {
+static int seek_stream(void *context, int64_t *offset, int whence) {
     bool stays = whence == SEEK_CUR && *offset == 0;
     *offset = ((MemberStream *)context)->place;
     return stays ? 0 : -1;
@@ -91,7 +92,7 @@ static bool check_size(File *file, const zip_stat_t *status) {
 static bool read_member(File *file, const char *name, MemberStream *stream, uint64_t size, NpzReader *read,
                         void *context) {
     File member = {.path = file->path, .sink = file->sink, .interrupt = file->interrupt, .size = size};
-    member.stream = fopencookie(stream, "r", (cookie_io_functions_t){.read = read_stream, .seek = seek_stream});
+    member.stream = platform_open_stream(stream, "r", (StreamFunctions){.read = read_stream, .seek = seek_stream});
     bool ok = member.stream ? file_check_not_empty(&member) && read(context, &member) : file_fail_from_errno(file);
     if (ok && getc(member.stream) != EOF)
         file_fail(&member, "it goes on after its elements");

@@ -1,13 +1,12 @@
 /* Catching abort by its signal, and exit by a thread's destructor. */
 #include "core/runtime/crashes.h"
 
+#include "core/base/platform.h"
+
 #include <pthread.h>
 #include <signal.h>
 #include <stddef.h>
 #include <unistd.h>
-
-/* The C library's half of C++'s thread_local. exit runs these before it has destroyed anything else. */
-int register_thread_destructor(void (*destroy)(void *), void *object, void *owner) __asm__("__cxa_thread_atexit_impl");
 
 static _Thread_local atomic_bool *own_flag;
 static _Thread_local bool is_spared;
@@ -47,7 +46,7 @@ void crashes_catch(atomic_bool *has_crashed, bool covers_driver) {
     pthread_mutex_lock(&handler_lock);
     sigaction(SIGABRT, &(struct sigaction){.sa_handler = on_abort}, watched_threads++ == 0 ? &usual_handler : NULL);
     pthread_mutex_unlock(&handler_lock);
-    register_thread_destructor(on_thread_end, NULL, (void *)&drivers_flag);
+    platform_at_thread_end(on_thread_end);
 }
 
 void crashes_release(void) {

@@ -1,4 +1,5 @@
 /* The value stack, and the one test by which calls and loops notice its end, an interrupt or a full heap. */
+#include "core/base/platform.h"
 #include "core/vm/machine.h"
 
 #include <stdlib.h>
@@ -15,9 +16,8 @@ void stack_create(Vm *vm) {
     size_t slots = STACK_SLOTS;
     while (slots > STACK_LEAST_SLOTS && slots * sizeof(Value) > vm->heap.limit / 2)
         slots /= 2;
-    vm->stack =
-        mmap(NULL, slots * sizeof(Value), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (vm->stack == MAP_FAILED)
+    vm->stack = platform_reserve_pages(slots * sizeof(Value));
+    if (!vm->stack)
         abort();
     vm->stack_end = vm->stack + slots;
     vm->top = vm->stack_used = vm->stack_deepest = vm->stack;
@@ -67,7 +67,7 @@ static void set_deepest(Vm *vm, Value *deepest) {
 void stack_reset(Vm *vm) {
     stack_clear_from(vm, vm->stack);
     if (vm->stack_deepest - vm->stack > STACK_LEAST_SLOTS)
-        madvise(vm->stack, (vm->stack_deepest - vm->stack) * sizeof(Value), MADV_DONTNEED);
+        platform_discard_pages(vm->stack, (vm->stack_deepest - vm->stack) * sizeof(Value));
     set_deepest(vm, vm->stack_used);
 }
 

@@ -1,4 +1,5 @@
 /* Channels: files through the C library's streams, and the three standard ones through the session's sink. */
+#include "core/base/platform.h"
 #include "core/library/library.h"
 #include "core/library/stdlib/sequences.h"
 #include "core/library/stdlib/streams.h"
@@ -65,8 +66,8 @@ static bool take_error(Sink *sink) {
 }
 
 /* Asks for one line at a time, so that nothing is taken from the sink before the program wants it. */
-static ssize_t read_from_sink(void *cookie, char *bytes, size_t size) {
-    Channel *channel = cookie;
+static ssize_t read_from_sink(void *context, char *bytes, size_t size) {
+    Channel *channel = context;
     if (channel->taken == channel->line.length) {
         buffer_truncate(&channel->line, channel->taken = 0);
         channel->sink->flush(channel->sink);
@@ -84,7 +85,7 @@ static ssize_t read_from_sink(void *cookie, char *bytes, size_t size) {
 static Value make_stdin(Vm *vm, const Value *args) {
     (void)args;
     Value input = make_channel(vm, (Channel){.descriptor = -1, .sink = vm_sink(vm)});
-    as_channel(input)->file = fopencookie(as_channel(input), "r", (cookie_io_functions_t){.read = read_from_sink});
+    as_channel(input)->file = platform_open_stream(as_channel(input), "r", (StreamFunctions){.read = read_from_sink});
     return input;
 }
 

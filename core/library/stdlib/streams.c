@@ -2,6 +2,8 @@
  * interrupt only sets a flag. */
 #include "core/library/stdlib/streams.h"
 
+#include "core/base/platform.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -29,8 +31,8 @@ static bool await(SlowFile file, short events) {
 }
 
 /* It polls first, since a pipe that no writer has opened yet would read as if it had ended. */
-static ssize_t read_slowly(void *cookie, char *bytes, size_t size) {
-    const SlowFile *file = cookie;
+static ssize_t read_slowly(void *context, char *bytes, size_t size) {
+    const SlowFile *file = context;
     while (await(*file, POLLIN)) {
         ssize_t count = read(file->descriptor, bytes, size);
         if (count >= 0 || errno != EAGAIN)
@@ -39,9 +41,8 @@ static ssize_t read_slowly(void *cookie, char *bytes, size_t size) {
     return -1;
 }
 
-/* To the C library, a short count is a failure. */
-static ssize_t write_slowly(void *cookie, const char *bytes, size_t size) {
-    const SlowFile *file = cookie;
+static ssize_t write_slowly(void *context, const char *bytes, size_t size) {
+    const SlowFile *file = context;
     size_t done = 0;
     while (done < size) {
         ssize_t count = write(file->descriptor, bytes + done, size - done);
@@ -53,14 +54,14 @@ static ssize_t write_slowly(void *cookie, const char *bytes, size_t size) {
     return (ssize_t)done;
 }
 
-static int seek_slow_file(void *cookie, off64_t *position, int whence) {
-    *position = lseek(((SlowFile *)cookie)->descriptor, *position, whence);
+static int seek_slow_file(void *context, int64_t *position, int whence) {
+    *position = lseek(((SlowFile *)context)->descriptor, *position, whence);
     return *position < 0 ? -1 : 0;
 }
 
-static int close_slow_file(void *cookie) {
-    int descriptor = ((SlowFile *)cookie)->descriptor;
-    free(cookie);
+static int close_slow_file(void *context) {
+    int descriptor = ((SlowFile *)context)->descriptor;
+    free(context);
     return close(descriptor);
 }
 
@@ -74,10 +75,9 @@ static bool has_spare_descriptor(void) {
     enum { RESERVED = 16 };
     struct rlimit limit;
     getrlimit(RLIMIT_NOFILE, &limit);
-    int lowest_free = open("/", O_PATH | O_CLOEXEC);
+    int lowest_free = platform_lowest_free_descriptor();
     if (lowest_free < 0)
         return false;
-    close(lowest_free);
     return (rlim_t)lowest_free < limit.rlim_cur - MIN(RESERVED, limit.rlim_cur / 4);
 }
 
@@ -108,8 +108,8 @@ FILE *stream_open(Vm *vm, const char *path, int flags, mode_t permissions, const
     if (!(flags & O_NONBLOCK) && fstat(*descriptor, &status) == 0 && !S_ISREG(status.st_mode)) {
         SlowFile *file = memory_alloc(sizeof *file);
         *file = (SlowFile){*descriptor, vm_interrupt(vm)};
-        cookie_io_functions_t functions = {read_slowly, write_slowly, seek_slow_file, close_slow_file};
-        return fopencookie(file, mode, functions);
+        StreamFunctions functions = {read_slowly, write_slowly, seek_slow_file, close_slow_file};
+        return platform_open_stream(file, mode, functions);
     }
     FILE *stream = fdopen(*descriptor, mode);
     if (!stream) {

@@ -1,16 +1,25 @@
-/* Reading /proc and both versions of control groups. A file that is missing sets no limit. */
-#include "core/base/machine.h"
+/* Every call that only Linux or glibc has, for platform.h and machine.h. tests/test_layers.py keeps them here. */
+#include "core/base/platform.h"
 
 #include "core/base/buffer.h"
+#include "core/base/machine.h"
 
 #include <ctype.h>
+#include <fcntl.h>
+#include <glob.h>
+#include <malloc.h>
+#include <pthread.h>
 #include <sched.h>
-#include <stdint.h>
-#include <stdio.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/eventfd.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <unistd.h>
+
+/* The share of the machine, from /proc and both versions of control groups. A file that is missing sets no limit. */
 
 enum { LONGEST_LINE = 4096, KIB = 1024 };
 
@@ -150,4 +159,114 @@ bool machine_can_spare(const char *root, size_t bytes) {
 
 size_t machine_memory_touched(const char *root) {
     return KIB * (read_count(root, "proc/self/status", "RssAnon:") + read_count(root, "proc/self/status", "VmSwap:"));
+}
+
+/* Memory */
+
+void *platform_reserve_pages(size_t size) {
+    void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    return pages == MAP_FAILED ? NULL : pages;
+}
+
+void platform_discard_pages(void *pages, size_t size) {
+    madvise(pages, size, MADV_DONTNEED);
+}
+
+void platform_prefer_huge_pages(void *pages, size_t size) {
+    madvise(pages, size, MADV_HUGEPAGE);
+}
+
+void platform_keep_pages_from_children(void *pages, size_t size) {
+    madvise(pages, size, MADV_DONTFORK);
+}
+
+void platform_trim_heap(void) {
+    malloc_trim(0);
+}
+
+/* Threads */
+
+void *platform_stack_limit(void) {
+    void *lowest = NULL;
+    pthread_attr_t attributes;
+    if (pthread_getattr_np(pthread_self(), &attributes) == 0) {
+        pthread_attr_getstack(&attributes, &lowest, &(size_t){0});
+        pthread_attr_destroy(&attributes);
+    }
+    return lowest;
+}
+
+size_t platform_default_stack_size(void) {
+    pthread_attr_t defaults;
+    size_t size = 0;
+    pthread_getattr_default_np(&defaults);
+    pthread_attr_getstacksize(&defaults, &size);
+    pthread_attr_destroy(&defaults);
+    return size;
+}
+
+void platform_set_default_stack_size(size_t size) {
+    pthread_attr_t defaults;
+    pthread_getattr_default_np(&defaults);
+    pthread_attr_setstacksize(&defaults, size);
+    pthread_setattr_default_np(&defaults);
+    pthread_attr_destroy(&defaults);
+}
+
+/* The C library's half of C++'s thread_local. `owner` is any address in the library that holds `destroy`. */
+int register_thread_destructor(void (*destroy)(void *), void *object, void *owner) __asm__("__cxa_thread_atexit_impl");
+
+void platform_at_thread_end(void (*function)(void *unused)) {
+    static char in_this_library;
+    register_thread_destructor(function, NULL, &in_this_library);
+}
+
+/* Processes */
+
+void platform_make_expendable(void) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    int score = open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC);
+    if (score >= 0) {
+        dprintf(score, "1000");
+        close(score);
+    }
+}
+
+bool platform_executable_path(char path[PATH_MAX]) {
+    return realpath("/proc/self/exe", path);
+}
+
+bool platform_has_gpu_device_file(void) {
+    /* Mesa's and most others; NVIDIA's; AMD's for compute; WSL's; Arm's; Qualcomm's. */
+    static const char device_files[] = "/dev/{dri/renderD*,nvidia*,kfd,dxg,mali*,kgsl*}";
+    glob_t found = {0};
+    bool has_one = glob(device_files, GLOB_BRACE | GLOB_NOSORT, NULL, &found) != GLOB_NOMATCH;
+    globfree(&found);
+    return has_one;
+}
+
+/* Descriptors and streams */
+
+int platform_lowest_free_descriptor(void) {
+    int descriptor = open("/", O_PATH | O_CLOEXEC);
+    if (descriptor >= 0)
+        close(descriptor);
+    return descriptor;
+}
+
+int platform_bell_create(void) {
+    return eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+}
+
+void platform_bell_ring(int bell) {
+    eventfd_write(bell, 1);
+}
+
+void platform_bell_silence(int bell) {
+    eventfd_read(bell, &(eventfd_t){0});
+}
+
+FILE *platform_open_stream(void *context, const char *mode, StreamFunctions functions) {
+    return fopencookie(context, mode,
+                       (cookie_io_functions_t){functions.read, functions.write, functions.seek, functions.close});
 }
