@@ -60,7 +60,7 @@ def disguise(isarek, words):
         pytest.skip("the drivers are not PoCL and lavapipe alone")
     library = isarek.folder / "disguise.so"
     if not library.exists():
-        build_library(FOREIGN / "disguise.c", library)
+        build_library(FOREIGN / "disguise.c", library, "-Wl,--no-as-needed", "-lOpenCL", "-lvulkan")
     # Naming the drivers makes isarek look for a GPU on a machine that has no GPU's device file.
     vendors = os.environ.get("OCL_ICD_VENDORS", "/etc/OpenCL/vendors")
     return preload(library) | {"DISGUISE": words, "OCL_ICD_VENDORS": vendors}

@@ -70,6 +70,22 @@ def test_a_bad_driver_only_removes_its_devices(isarek, trouble):
     assert isarek("-e", "print_string (Device.backend_name (Device.get_default ()))", env=env).stdout == "Native"
 
 
+@pytest.mark.parametrize(("name", "file"), [("OpenCL", "libOpenCL.so.1"), ("Vulkan", "libvulkan.so.1")])
+def test_a_loader_that_cannot_be_used_is_the_reason_given(isarek, name, file):
+    def reason():
+        result = isarek("devices", "--verbose", env=library_path(isarek.folder))
+        assert result.returncode == 0 and "Native" in result.stdout
+        return result.stdout.split(f"No {name} device: ")[1].splitlines()[0]
+
+    (isarek.folder / file).write_text("not a library")
+    if "this build has no" in reason():
+        pytest.skip(f"this build has no {name} back end")
+    assert reason().startswith(f"no {name} loader (") and file in reason()
+    (isarek.folder / "empty.c").write_text("int unrelated;")
+    build_library(isarek.folder / "empty.c", isarek.folder / file)
+    assert reason().startswith(f"the {name} loader is too old or broken: it lacks ")
+
+
 @pytest.mark.parametrize("backend", ["cuda", "opencl", "vulkan"])
 def test_a_disabled_driver_is_never_loaded(isarek, backend):
     env = telltale_driver(isarek.folder)

@@ -1,18 +1,7 @@
 /* Loading libcuda, and wording its errors. */
 #include "backends/cuda/driver.h"
 
-#include <dlfcn.h>
-#include <string.h>
-
-const char *library_bind(void *library, const LibrarySymbol *symbols, size_t count, void *table) {
-    for (size_t i = 0; i < count; i++) {
-        void *function = dlsym(library, symbols[i].name);
-        if (!function)
-            return symbols[i].name;
-        memcpy((char *)table + symbols[i].offset, &function, sizeof function);
-    }
-    return NULL;
-}
+#include "backends/gpu/library.h"
 
 static const LibrarySymbol driver_symbols[] = {
 #define CUDA_SYMBOL(field, symbol, parameters) {#symbol, offsetof(CudaDriver, field)},
@@ -27,16 +16,12 @@ static const char *error_text(const CudaDriver *driver, CuResult result) {
 }
 
 bool cuda_driver_load(CudaDriver *driver, Buffer *absence) {
-    void *library = dlopen("libcuda.so.1", RTLD_NOW);
-    if (!library) {
-        buffer_printf(absence, "no NVIDIA driver (%s)", dlerror());
+    static const Library library = {.file = "libcuda.so.1",
+                                    .title = "NVIDIA driver",
+                                    .symbols = driver_symbols,
+                                    .symbol_count = COUNT_OF(driver_symbols)};
+    if (!library_load(&library, driver, absence))
         return false;
-    }
-    const char *lacking = library_bind(library, driver_symbols, COUNT_OF(driver_symbols), driver);
-    if (lacking) {
-        buffer_printf(absence, "the NVIDIA driver is too old or broken: it lacks %s", lacking);
-        return false;
-    }
     CuResult result = driver->init(0);
     if (result != CU_SUCCESS)
         buffer_printf(absence, "the NVIDIA driver did not start: %s", error_text(driver, result));

@@ -62,15 +62,6 @@ typedef struct CudaDriver {
 #undef CUDA_FIELD
 } CudaDriver;
 
-/* A function of a loaded library, and where in a table of pointers it goes. */
-typedef struct LibrarySymbol {
-    const char *name;
-    size_t offset;
-} LibrarySymbol;
-
-/* Fills in the table. Gives the first name that the library lacks, or NULL. */
-const char *library_bind(void *library, const LibrarySymbol *symbols, size_t count, void *table);
-
 /* Loads and starts the driver, which stays loaded. False means `absence` says why not. */
 bool cuda_driver_load(CudaDriver *driver, Buffer *absence);
 /* False means diag says that the driver could not do `what`, and why. */

@@ -2,6 +2,7 @@
 #include "backends/cuda/nvrtc.h"
 
 #include "backends/cuda/driver.h"
+#include "backends/gpu/library.h"
 
 #include <dlfcn.h>
 
@@ -84,7 +85,8 @@ static const char *load(Arena *arena, Nvrtc *nvrtc, NvrtcTarget target, Diag *di
         void *library = dlopen(names[i], RTLD_NOW);
         if (!library)
             continue;
-        const char *lacking = library_bind(library, symbols, COUNT_OF(symbols), nvrtc);
+        const char *lacking =
+            library_bind(library, &(Library){.symbols = symbols, .symbol_count = COUNT_OF(symbols)}, nvrtc);
         const char *option = lacking ? NULL : choose_architecture(arena, nvrtc, target, &refusal);
         if (option) {
             diag_clear(&refusal);

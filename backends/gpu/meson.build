@@ -1,1 +1,1 @@
-engine_sources += files('blanks.c', 'limits.c', 'presence.c', 'queue.c')
+engine_sources += files('blanks.c', 'library.c', 'limits.c', 'presence.c', 'queue.c')

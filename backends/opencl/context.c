@@ -30,8 +30,8 @@ bool opencl_check(cl_int result, const char *what, Diag *diag) {
 /* No error code means that a context has died, so it is asked for a few bytes, which a living one can always give. */
 bool opencl_check_work(Device *device, cl_int result, const char *what, Diag *diag) {
     OpenclContext *context = device->state;
-    if (result != CL_SUCCESS && clEnqueueReadBuffer(context->work, context->status, CL_TRUE, 0, sizeof(Status),
-                                                    &context->last_status, 0, NULL, NULL) != CL_SUCCESS)
+    if (result != CL_SUCCESS && cl.EnqueueReadBuffer(context->work, context->status, CL_TRUE, 0, sizeof(Status),
+                                                     &context->last_status, 0, NULL, NULL) != CL_SUCCESS)
         device->is_broken = true;
     return opencl_check(result, what, diag);
 }
@@ -42,7 +42,8 @@ static cl_int create_status(OpenclContext *context) {
     if (!context->host_status)
         return CL_OUT_OF_HOST_MEMORY;
     memset(context->host_status, 0, STATUS_BYTES);
-    context->status = clCreateBuffer(context->handle, CL_MEM_USE_HOST_PTR, STATUS_BYTES, context->host_status, &result);
+    context->status =
+        cl.CreateBuffer(context->handle, CL_MEM_USE_HOST_PTR, STATUS_BYTES, context->host_status, &result);
     return result;
 }
 
@@ -50,19 +51,19 @@ static cl_int create_objects(OpenclContext *context) {
     cl_int result = CL_DEVICE_NOT_AVAILABLE;
     cl_context_properties platform[] = {CL_CONTEXT_PLATFORM, 0, 0};
     if (context->id)
-        result = clGetDeviceInfo(context->id, CL_DEVICE_PLATFORM, sizeof platform[1], &platform[1], NULL);
+        result = cl.GetDeviceInfo(context->id, CL_DEVICE_PLATFORM, sizeof platform[1], &platform[1], NULL);
     if (result == CL_SUCCESS)
-        context->handle = clCreateContext(platform, 1, &context->id, NULL, NULL, &result);
+        context->handle = cl.CreateContext(platform, 1, &context->id, NULL, NULL, &result);
     if (result == CL_SUCCESS)
-        context->work = clCreateCommandQueue(context->handle, context->id, 0, &result);
+        context->work = cl.CreateCommandQueue(context->handle, context->id, 0, &result);
     if (result == CL_SUCCESS)
-        context->signals = clCreateCommandQueue(context->handle, context->id, 0, &result);
+        context->signals = cl.CreateCommandQueue(context->handle, context->id, 0, &result);
     return result == CL_SUCCESS ? create_status(context) : result;
 }
 
 static bool has_ended(void *event) {
     cl_int state = CL_COMPLETE;
-    clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
+    cl.GetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
     return state <= CL_COMPLETE;
 }
 
@@ -72,12 +73,12 @@ static bool check_recovery(const Device *device, Diag *diag) {
     OpenclContext *context = device->state;
     cl_event event = NULL;
     cl_int result =
-        clEnqueueFillBuffer(context->work, context->status, &zero, sizeof zero, 0, STATUS_BYTES, 0, NULL, &event);
+        cl.EnqueueFillBuffer(context->work, context->status, &zero, sizeof zero, 0, STATUS_BYTES, 0, NULL, &event);
     if (!opencl_check(result, "open the device", diag))
         return false;
-    clFlush(context->work);
+    cl.Flush(context->work);
     context->is_hung = !queue_await_recovery(device, has_ended, event, diag);
-    clReleaseEvent(event);
+    cl.ReleaseEvent(event);
     return !context->is_hung;
 }
 
@@ -101,14 +102,14 @@ void opencl_close(Device *device) {
     if (context->is_hung)
         return;
     if (context->status)
-        clReleaseMemObject(context->status);
+        cl.ReleaseMemObject(context->status);
     cl_command_queue queues[] = {context->work, context->signals};
     for (size_t i = 0; i < COUNT_OF(queues) && queues[i]; i++) {
-        clFinish(queues[i]);
-        clReleaseCommandQueue(queues[i]);
+        cl.Finish(queues[i]);
+        cl.ReleaseCommandQueue(queues[i]);
     }
     if (context->handle)
-        clReleaseContext(context->handle);
+        cl.ReleaseContext(context->handle);
     free(context->host_status);
     free(context);
 }
@@ -116,17 +117,17 @@ void opencl_close(Device *device) {
 /* A driver may put off finding the memory until the buffer is first used, so it is made to now. */
 DeviceBuffer *opencl_buffer_create(Device *device, size_t size) {
     OpenclContext *context = device->state;
-    cl_mem buffer = clCreateBuffer(context->handle, CL_MEM_READ_WRITE, size, NULL, NULL);
-    if (!buffer || clEnqueueMigrateMemObjects(context->work, 1, &buffer, CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0,
-                                              NULL, NULL) == CL_SUCCESS)
+    cl_mem buffer = cl.CreateBuffer(context->handle, CL_MEM_READ_WRITE, size, NULL, NULL);
+    if (!buffer || cl.EnqueueMigrateMemObjects(context->work, 1, &buffer, CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0,
+                                               NULL, NULL) == CL_SUCCESS)
         return buffer;
-    clReleaseMemObject(buffer);
+    cl.ReleaseMemObject(buffer);
     return NULL;
 }
 
 void opencl_buffer_destroy(Device *device, DeviceBuffer *buffer) {
     if (!((OpenclContext *)device->state)->is_hung)
-        clReleaseMemObject(buffer);
+        cl.ReleaseMemObject(buffer);
 }
 
 static cl_int enqueue_transfer(cl_command_queue queue, const Command *command) {
@@ -135,21 +136,21 @@ static cl_int enqueue_transfer(cl_command_queue queue, const Command *command) {
     size_t size = transfer->size;
     switch (command->kind) {
     case COMMAND_UPLOAD:
-        return clEnqueueWriteBuffer(queue, to.memory, CL_TRUE, to.offset, size, place_on_host(from), 0, NULL, NULL);
+        return cl.EnqueueWriteBuffer(queue, to.memory, CL_TRUE, to.offset, size, place_on_host(from), 0, NULL, NULL);
     case COMMAND_DOWNLOAD:
-        return clEnqueueReadBuffer(queue, from.memory, CL_TRUE, from.offset, size, place_on_host(to), 0, NULL, NULL);
+        return cl.EnqueueReadBuffer(queue, from.memory, CL_TRUE, from.offset, size, place_on_host(to), 0, NULL, NULL);
     case COMMAND_COPY:
-        return clEnqueueCopyBuffer(queue, from.memory, to.memory, from.offset, to.offset, size, 0, NULL, NULL);
+        return cl.EnqueueCopyBuffer(queue, from.memory, to.memory, from.offset, to.offset, size, 0, NULL, NULL);
     default: break;
     }
     /* Drivers fill far faster with a long pattern. */
     cl_uint4 pattern = {{transfer->word, transfer->word, transfer->word, transfer->word}};
     size_t pattern_size = (to.offset | size) % sizeof pattern == 0 ? sizeof pattern : sizeof transfer->word;
-    return clEnqueueFillBuffer(queue, to.memory, &pattern, pattern_size, to.offset, size, 0, NULL, NULL);
+    return cl.EnqueueFillBuffer(queue, to.memory, &pattern, pattern_size, to.offset, size, 0, NULL, NULL);
 }
 
 bool opencl_transfer(Device *device, const Command *command, Diag *diag) {
     OpenclContext *context = device->state;
     cl_int result = enqueue_transfer(context->work, command);
-    return opencl_check_work(device, result ? result : clFinish(context->work), transfer_action(command->kind), diag);
+    return opencl_check_work(device, result ? result : cl.Finish(context->work), transfer_action(command->kind), diag);
 }

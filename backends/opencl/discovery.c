@@ -20,11 +20,11 @@ typedef struct DeviceIds {
 static DeviceIds list_devices(void) {
     DeviceIds ids = {0};
     cl_platform_id platforms[MAX_PLATFORMS];
-    if (clGetPlatformIDs(MAX_PLATFORMS, platforms, &ids.platform_count) != CL_SUCCESS)
+    if (cl.GetPlatformIDs(MAX_PLATFORMS, platforms, &ids.platform_count) != CL_SUCCESS)
         ids.platform_count = 0;
     for (cl_uint i = 0; i < MIN(ids.platform_count, MAX_PLATFORMS) && ids.count < MAX_DEVICES; i++) {
         cl_uint room = MAX_DEVICES - ids.count, count = 0;
-        if (clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, room, ids.items + ids.count, &count) == CL_SUCCESS)
+        if (cl.GetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, room, ids.items + ids.count, &count) == CL_SUCCESS)
             ids.count += MIN(count, room);
     }
     return ids;
@@ -38,15 +38,15 @@ cl_device_id opencl_device_id(const Device *device) {
 /* For any integer, flag or set of flags; a little-endian host reads a narrower one from the same bytes. */
 static uint64_t number_of(cl_device_id id, cl_device_info what) {
     uint64_t value = 0;
-    clGetDeviceInfo(id, what, sizeof value, &value, NULL);
+    cl.GetDeviceInfo(id, what, sizeof value, &value, NULL);
     return value;
 }
 
 static char *text_of(Arena *arena, cl_device_id id, cl_device_info what) {
     size_t size = 0;
-    clGetDeviceInfo(id, what, 0, NULL, &size);
+    cl.GetDeviceInfo(id, what, 0, NULL, &size);
     char *text = arena_alloc(arena, size + 1);
-    clGetDeviceInfo(id, what, size, text, NULL);
+    cl.GetDeviceInfo(id, what, size, text, NULL);
     return text;
 }
 
@@ -59,8 +59,8 @@ static bool is_usable(Arena *arena, cl_device_id id) {
 static bool is_pocl_on_cpu(cl_device_id id) {
     cl_platform_id platform = NULL;
     char suffix[16] = "";
-    clGetDeviceInfo(id, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL);
-    clGetPlatformInfo(platform, CL_PLATFORM_ICD_SUFFIX_KHR, sizeof suffix, suffix, NULL);
+    cl.GetDeviceInfo(id, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL);
+    cl.GetPlatformInfo(platform, CL_PLATFORM_ICD_SUFFIX_KHR, sizeof suffix, suffix, NULL);
     return strcmp(suffix, "POCL") == 0 && number_of(id, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU;
 }
 
@@ -122,6 +122,8 @@ static Device describe_device(Arena *arena, cl_device_id id, int ordinal) {
 }
 
 void opencl_probe(DeviceList *devices, Buffer *absence) {
+    if (!opencl_load(absence))
+        return;
     SignalHandlers handlers = {0};
     signal_handlers_save(&handlers);
     size_t stack_size = stacks_enlarge();

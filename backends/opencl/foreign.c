@@ -31,9 +31,9 @@ typedef struct Loader {
 
 static char *argument_text(Arena *arena, cl_kernel kernel, cl_uint index, cl_kernel_arg_info what) {
     size_t size = 0;
-    clGetKernelArgInfo(kernel, index, what, 0, NULL, &size);
+    cl.GetKernelArgInfo(kernel, index, what, 0, NULL, &size);
     char *text = arena_alloc(arena, size + 1);
-    clGetKernelArgInfo(kernel, index, what, size, text, NULL);
+    cl.GetKernelArgInfo(kernel, index, what, size, text, NULL);
     return text;
 }
 
@@ -52,8 +52,8 @@ static const OpenclScalar *probe_typedef(Loader *loader, const char *name) {
     Buffer log = {0};
     size_t block[3] = {0};
     if (opencl_build(context, probe, text, "-w", "isarek_probe", &log) == CL_SUCCESS)
-        clGetKernelWorkGroupInfo(probe->kernel, context->id, CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof block, block,
-                                 NULL);
+        cl.GetKernelWorkGroupInfo(probe->kernel, context->id, CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof block, block,
+                                  NULL);
     opencl_program_destroy(loader->device, probe);
     buffer_release(&log);
     /* From the end, so that an integer is taken for an unsigned one. */
@@ -90,7 +90,7 @@ static const OpenclScalar *find_scalar(Loader *loader, const char *name, bool *i
 
 static ForeignParameter read_parameter(Loader *loader, Arena *arena, cl_kernel kernel, cl_uint index) {
     cl_kernel_arg_address_qualifier space = 0;
-    if (clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space, &space, NULL) != CL_SUCCESS)
+    if (cl.GetKernelArgInfo(kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space, &space, NULL) != CL_SUCCESS)
         return (ForeignParameter){.declaration = arena_printf(arena, "parameter %u", index + 1),
                                   .takes = TAKES_VECTOR | TAKES_NUMBER};
     const char *type = argument_text(arena, kernel, index, CL_KERNEL_ARG_TYPE_NAME);
@@ -111,8 +111,8 @@ static ForeignParameter read_parameter(Loader *loader, Arena *arena, cl_kernel k
 
 static void read_sizes(cl_device_id id, cl_kernel kernel, Signature *signature) {
     size_t own[3] = {0}, axes[16] = {0};
-    clGetKernelWorkGroupInfo(kernel, id, CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof own, own, NULL);
-    clGetDeviceInfo(id, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof axes, axes, NULL);
+    cl.GetKernelWorkGroupInfo(kernel, id, CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof own, own, NULL);
+    cl.GetDeviceInfo(id, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof axes, axes, NULL);
     /* CL_KERNEL_WORK_GROUP_SIZE is not asked, since drivers run blocks larger than they answer. */
     signature->max_block_threads = MAX_BLOCK_THREADS;
     for (int axis = 0; axis < 3; axis++) {
@@ -126,21 +126,21 @@ static bool read_signature(Loader *loader, cl_kernel kernel, Signature *signatur
     cl_device_id id = ((OpenclContext *)loader->device->state)->id;
     cl_uint count = 0;
     cl_ulong shared = 0;
-    clGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL);
+    cl.GetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL);
     for (cl_uint i = 0; i < count; i++) {
         ForeignParameter parameter = read_parameter(loader, &signature->arena, kernel, i);
         LIST_PUSH(&signature->arena, &signature->parameters, parameter);
     }
     read_sizes(id, kernel, signature);
-    clGetKernelWorkGroupInfo(kernel, id, CL_KERNEL_LOCAL_MEM_SIZE, sizeof shared, &shared, NULL);
+    cl.GetKernelWorkGroupInfo(kernel, id, CL_KERNEL_LOCAL_MEM_SIZE, sizeof shared, &shared, NULL);
     return gpu_check_shared_bytes(loader->device, loader->code->kernel_name, shared, diag);
 }
 
 static bool refuse_name(Arena *arena, const ForeignCode *code, cl_program program, Diag *diag) {
     size_t size = 0;
-    clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, 0, NULL, &size);
+    cl.GetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, 0, NULL, &size);
     char *list = arena_alloc(arena, size + 1), *rest = NULL;
-    clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, size, list, NULL);
+    cl.GetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, size, list, NULL);
     KernelNames names = {0};
     for (char *name = strtok_r(list, ";", &rest); name; name = strtok_r(NULL, ";", &rest))
         LIST_PUSH(arena, &names, name);
@@ -154,7 +154,7 @@ static bool build(Arena *arena, const Device *device, OpenclProgram *program, co
     /* NVIDIA's driver fails on some sound programs when asked for their parameters, and then blames no line. It
      * also ignores #line in its log, which is then right only for the text as it was given. */
     if (result == CL_BUILD_PROGRAM_FAILURE && !strstr(buffer_text(&log), FOREIGN_FILE_NAME ":")) {
-        clReleaseProgram(program->handle);
+        cl.ReleaseProgram(program->handle);
         buffer_release(&log);
         result = opencl_build(device->state, program, code->text, "", code->kernel_name, &log);
     }

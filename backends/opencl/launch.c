@@ -14,7 +14,7 @@ typedef struct OpenclQueue {
 static cl_int set_triple(cl_kernel kernel, size_t first, const int32_t values[3]) {
     cl_int result = CL_SUCCESS;
     for (cl_uint axis = 0; axis < 3 && result == CL_SUCCESS; axis++)
-        result = clSetKernelArg(kernel, first + axis, sizeof values[axis], &values[axis]);
+        result = cl.SetKernelArg(kernel, first + axis, sizeof values[axis], &values[axis]);
     return result;
 }
 
@@ -23,16 +23,16 @@ static cl_int set_arguments(const OpenclContext *context, const OpenclProgram *p
     cl_int result = CL_SUCCESS;
     cl_uint position = 0;
     for (size_t i = 0; i < program->scalar_count && result == CL_SUCCESS; i++)
-        result = clSetKernelArg(program->kernel, position++, program->scalar_sizes[i], &launch->scalars[i]);
+        result = cl.SetKernelArg(program->kernel, position++, program->scalar_sizes[i], &launch->scalars[i]);
     for (size_t i = 0; i < program->vector_count && result == CL_SUCCESS; i++)
-        result = clSetKernelArg(program->kernel, position++, sizeof(cl_mem), &launch->vectors[i].buffer);
-    result = result ? result : clSetKernelArg(program->kernel, position++, sizeof(cl_mem), &context->status);
+        result = cl.SetKernelArg(program->kernel, position++, sizeof(cl_mem), &launch->vectors[i].buffer);
+    result = result ? result : cl.SetKernelArg(program->kernel, position++, sizeof(cl_mem), &context->status);
     return result ? result : set_triple(program->kernel, position, launch->grid);
 }
 
 static void release_event(OpenclQueue *queue) {
     if (queue->last)
-        clReleaseEvent(queue->last);
+        cl.ReleaseEvent(queue->last);
     queue->last = NULL;
 }
 
@@ -46,14 +46,14 @@ static bool enqueue(Queue *base, const Slice *slice, Diag *diag) {
         global[axis] = local[axis] * slice->count[axis];
     }
     release_event(queue);
-    cl_int result = clEnqueueNDRangeKernel(context->work, program->kernel, 3, NULL, global, local, 0, NULL,
-                                           program->uses_status ? NULL : &queue->last);
+    cl_int result = cl.EnqueueNDRangeKernel(context->work, program->kernel, 3, NULL, global, local, 0, NULL,
+                                            program->uses_status ? NULL : &queue->last);
     if (!opencl_check_work(base->device, result, "launch the kernel", diag))
         return false;
     if (program->uses_status)
-        result = clEnqueueReadBuffer(context->work, context->status, CL_FALSE, 0, sizeof(Status), &context->last_status,
-                                     0, NULL, &queue->last);
-    result = result ? result : clFlush(context->work);
+        result = cl.EnqueueReadBuffer(context->work, context->status, CL_FALSE, 0, sizeof(Status),
+                                      &context->last_status, 0, NULL, &queue->last);
+    result = result ? result : cl.Flush(context->work);
     /* The kernel may be running, and there is now no way to watch it. */
     base->device->is_broken = context->is_hung = result != CL_SUCCESS;
     return opencl_check(result, "launch the kernel", diag);
@@ -69,13 +69,13 @@ static bool submit(Queue *base, const Slice *slice, Diag *diag) {
 static QueueState poll_event(Queue *base, Status *status, Diag *diag) {
     OpenclQueue *queue = (OpenclQueue *)base;
     cl_int state = CL_COMPLETE;
-    cl_int result = clGetEventInfo(queue->last, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
+    cl_int result = cl.GetEventInfo(queue->last, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
     queue->context->is_hung = state > CL_COMPLETE;
     if (queue->context->is_hung)
         return QUEUE_BUSY;
     /* Asking for an event's state does not make its results visible; waiting for it does. */
     if (result == CL_SUCCESS && state == CL_COMPLETE)
-        result = clWaitForEvents(1, &queue->last);
+        result = cl.WaitForEvents(1, &queue->last);
     if (queue->program->uses_status)
         *status = queue->context->last_status;
     return opencl_check(result ? result : state, "finish the kernel", diag) ? QUEUE_IDLE : QUEUE_BROKEN;
@@ -87,14 +87,14 @@ static void request_stop(Queue *base) {
     static const uint32_t stop = 1;
     OpenclContext *context = ((OpenclQueue *)base)->context;
     __atomic_store_n(&context->host_status->stop, stop, __ATOMIC_RELEASE);
-    clEnqueueWriteBuffer(context->signals, context->status, CL_FALSE, offsetof(Status, stop), sizeof stop, &stop, 0,
-                         NULL, NULL);
-    clFlush(context->signals);
+    cl.EnqueueWriteBuffer(context->signals, context->status, CL_FALSE, offsetof(Status, stop), sizeof stop, &stop, 0,
+                          NULL, NULL);
+    cl.Flush(context->signals);
 }
 
 static void reset_status(OpenclContext *context) {
-    clFinish(context->signals);
-    clEnqueueWriteBuffer(context->work, context->status, CL_TRUE, 0, sizeof(Status), &(Status){0}, 0, NULL, NULL);
+    cl.Finish(context->signals);
+    cl.EnqueueWriteBuffer(context->work, context->status, CL_TRUE, 0, sizeof(Status), &(Status){0}, 0, NULL, NULL);
     __atomic_store_n(&context->host_status->stop, 0, __ATOMIC_RELEASE);
 }
 
@@ -128,8 +128,8 @@ LaunchResult opencl_launch(Device *device, Program *program, const Launch *launc
 
 static bool set_foreign_argument(cl_kernel kernel, const ForeignLaunch *launch, cl_uint index, Diag *diag) {
     const ForeignValue *value = &launch->values[index];
-    cl_int result = value->is_vector ? clSetKernelArg(kernel, index, sizeof(cl_mem), &value->buffer)
-                                     : clSetKernelArg(kernel, index, value->size, &value->bits);
+    cl_int result = value->is_vector ? cl.SetKernelArg(kernel, index, sizeof(cl_mem), &value->buffer)
+                                     : cl.SetKernelArg(kernel, index, value->size, &value->bits);
     return opencl_check(result, "pass the kernel's arguments", diag);
 }
 

@@ -1,4 +1,4 @@
-/* The OpenCL back end's table. A build without the loader can still show a kernel's source. */
+/* The OpenCL back end's table. A build without its headers can still show a kernel's source. */
 #include "backends/opencl/opencl.h"
 
 #include "backends/gpu/presence.h"

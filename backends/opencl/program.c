@@ -19,7 +19,7 @@ static bool may_skip_barrier(const IrBlock *block, bool is_conditional) {
 static void append_options(const Device *device, const IrKernel *ir, Buffer *options) {
     const OpenclContext *context = device->state;
     cl_device_fp_config floats = 0;
-    clGetDeviceInfo(context->id, CL_DEVICE_SINGLE_FP_CONFIG, sizeof floats, &floats, NULL);
+    cl.GetDeviceInfo(context->id, CL_DEVICE_SINGLE_FP_CONFIG, sizeof floats, &floats, NULL);
     buffer_puts(options, "-w");
     if (floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT)
         buffer_puts(options, " -cl-fp32-correctly-rounded-divide-sqrt");
@@ -31,9 +31,9 @@ static void append_options(const Device *device, const IrKernel *ir, Buffer *opt
 
 static void append_build_log(const OpenclContext *context, cl_program program, Buffer *out) {
     size_t size = 0;
-    clGetProgramBuildInfo(program, context->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    cl.GetProgramBuildInfo(program, context->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
     char *log = memory_alloc(size + 1);
-    clGetProgramBuildInfo(program, context->id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+    cl.GetProgramBuildInfo(program, context->id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
     buffer_puts(out, log);
     free(log);
 }
@@ -41,11 +41,11 @@ static void append_build_log(const OpenclContext *context, cl_program program, B
 cl_int opencl_build(const OpenclContext *context, OpenclProgram *program, const char *text, const char *options,
                     const char *entry, Buffer *log) {
     cl_int result = CL_SUCCESS;
-    program->handle = clCreateProgramWithSource(context->handle, 1, &text, NULL, &result);
+    program->handle = cl.CreateProgramWithSource(context->handle, 1, &text, NULL, &result);
     if (result == CL_SUCCESS)
-        result = clBuildProgram(program->handle, 1, &context->id, options, NULL, NULL);
+        result = cl.BuildProgram(program->handle, 1, &context->id, options, NULL, NULL);
     if (result == CL_SUCCESS)
-        program->kernel = clCreateKernel(program->handle, entry, &result);
+        program->kernel = cl.CreateKernel(program->handle, entry, &result);
     if (result != CL_SUCCESS && program->handle)
         append_build_log(context, program->handle, log);
     return result;
@@ -85,8 +85,8 @@ void opencl_program_destroy(Device *device, Program *handle) {
     OpenclProgram *program = handle;
     bool is_hung = ((OpenclContext *)device->state)->is_hung;
     if (program->kernel && !is_hung)
-        clReleaseKernel(program->kernel);
+        cl.ReleaseKernel(program->kernel);
     if (program->handle && !is_hung)
-        clReleaseProgram(program->handle);
+        cl.ReleaseProgram(program->handle);
     free(program);
 }

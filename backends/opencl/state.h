@@ -1,10 +1,8 @@
 /* An open OpenCL device and its programs, shared by the files of this folder alone. A DeviceBuffer is a cl_mem. */
 #pragma once
 
+#include "backends/opencl/loader.h"
 #include "core/runtime/backend.h"
-
-#define CL_TARGET_OPENCL_VERSION 120
-#include <CL/cl.h>
 
 typedef struct OpenclContext {
     cl_device_id id;

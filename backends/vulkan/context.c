@@ -33,16 +33,16 @@ static VkResult create_device(VulkanContext *context) {
 
 static VkResult create_commands(VulkanContext *context) {
     VkDevice device = context->handle;
-    vkGetDeviceQueue(device, context->adapter.queue_family, 0, &context->queue);
+    vk.GetDeviceQueue(device, context->adapter.queue_family, 0, &context->queue);
     VkCommandPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
                                     .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
                                     .queueFamilyIndex = context->adapter.queue_family};
-    VkResult result = vulkan_made(vkCreateCommandPool(device, &pool, NULL, &context->pool), &context->pool);
+    VkResult result = vulkan_made(vk.CreateCommandPool(device, &pool, NULL, &context->pool), &context->pool);
     VkCommandBufferAllocateInfo commands = {
         .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, .commandPool = context->pool, .commandBufferCount = 1};
-    result = result ? result : vkAllocateCommandBuffers(device, &commands, &context->commands);
+    result = result ? result : vk.AllocateCommandBuffers(device, &commands, &context->commands);
     VkFenceCreateInfo fence = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
-    return result ? result : vulkan_made(vkCreateFence(device, &fence, NULL, &context->done), &context->done);
+    return result ? result : vulkan_made(vk.CreateFence(device, &fence, NULL, &context->done), &context->done);
 }
 
 bool vulkan_open(Device *device, Diag *diag) {
@@ -65,9 +65,9 @@ static void destroy_device(VulkanContext *context) {
     vulkan_release_buffer(context, &context->scalars);
     vulkan_release_buffer(context, &context->staging);
     vulkan_release_buffer(context, &context->receipt);
-    vkDestroyFence(context->handle, context->done, NULL);
-    vkDestroyCommandPool(context->handle, context->pool, NULL);
-    vkDestroyDevice(context->handle, NULL);
+    vk.DestroyFence(context->handle, context->done, NULL);
+    vk.DestroyCommandPool(context->handle, context->pool, NULL);
+    vk.DestroyDevice(context->handle, NULL);
 }
 
 /* Vulkan cannot end a shader, and nothing that one may still be using may be destroyed. */
@@ -79,7 +79,7 @@ void vulkan_close(Device *device) {
     if (context->handle && !context->is_hung)
         destroy_device(context);
     if (context->instance && !context->is_hung)
-        vkDestroyInstance(context->instance, NULL);
+        vk.DestroyInstance(context->instance, NULL);
     free(context);
 }
 
@@ -87,14 +87,14 @@ static void order_after_writes(VkCommandBuffer commands, VkPipelineStageFlags st
     VkMemoryBarrier barrier = {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
                                .srcAccessMask = VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_TRANSFER_WRITE_BIT,
                                .dstAccessMask = accesses};
-    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT, stages, 0, 1,
-                         &barrier, 0, NULL, 0, NULL);
+    vk.CmdPipelineBarrier(commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT, stages, 0, 1,
+                          &barrier, 0, NULL, 0, NULL);
 }
 
 VkResult vulkan_begin_commands(VulkanContext *context) {
     VkCommandBufferBeginInfo info = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
                                      .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
-    VkResult result = vkBeginCommandBuffer(context->commands, &info);
+    VkResult result = vk.BeginCommandBuffer(context->commands, &info);
     if (result == VK_SUCCESS)
         order_after_writes(context->commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT,
                            VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT);
@@ -103,20 +103,20 @@ VkResult vulkan_begin_commands(VulkanContext *context) {
 
 VkResult vulkan_submit_commands(VulkanContext *context) {
     order_after_writes(context->commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_WRITE_BIT);
-    vkCmdFillBuffer(context->commands, context->receipt.handle, 0, sizeof(uint32_t), ++context->submissions);
+    vk.CmdFillBuffer(context->commands, context->receipt.handle, 0, sizeof(uint32_t), ++context->submissions);
     order_after_writes(context->commands, VK_PIPELINE_STAGE_HOST_BIT,
                        VK_ACCESS_HOST_READ_BIT | VK_ACCESS_HOST_WRITE_BIT);
     VkSubmitInfo info = {
         .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &context->commands};
-    VkResult result = vkEndCommandBuffer(context->commands);
-    result = result ? result : vkResetFences(context->handle, 1, &context->done);
-    return result ? result : vkQueueSubmit(context->queue, 1, &info, context->done);
+    VkResult result = vk.EndCommandBuffer(context->commands);
+    result = result ? result : vk.ResetFences(context->handle, 1, &context->done);
+    return result ? result : vk.QueueSubmit(context->queue, 1, &info, context->done);
 }
 
 /* A lost device may signal its fences as if their work were done. Drivers look for the loss when they are waited for,
  * but not in vkGetFenceStatus, and none has to; so each submission also ends by writing its number to the receipt. */
 VkResult vulkan_await_commands(VulkanContext *context, uint64_t nanoseconds) {
-    VkResult result = vkWaitForFences(context->handle, 1, &context->done, VK_TRUE, nanoseconds);
+    VkResult result = vk.WaitForFences(context->handle, 1, &context->done, VK_TRUE, nanoseconds);
     if (result == VK_SUCCESS && *(const uint32_t *)context->receipt.mapped != context->submissions)
         return VK_ERROR_DEVICE_LOST;
     return result;

@@ -11,14 +11,14 @@ VkResult vulkan_create_instance(VkInstance *instance) {
     VkApplicationInfo application = {
         .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pApplicationName = "isarek", .apiVersion = VK_API_VERSION_1_2};
     VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application};
-    return vulkan_made(vkCreateInstance(&info, NULL, instance), instance);
+    return vulkan_made(vk.CreateInstance(&info, NULL, instance), instance);
 }
 
 /* A family that only computes is preferred, since its work need not stall the desktop. */
 static bool find_queue_family(VulkanAdapter *adapter) {
     VkQueueFamilyProperties families[MAX_QUEUE_FAMILIES];
     uint32_t count = MAX_QUEUE_FAMILIES;
-    vkGetPhysicalDeviceQueueFamilyProperties(adapter->handle, &count, families);
+    vk.GetPhysicalDeviceQueueFamilyProperties(adapter->handle, &count, families);
     bool found = false;
     for (uint32_t i = 0; i < count; i++) {
         VkQueueFlags flags = families[i].queueFlags;
@@ -38,7 +38,7 @@ static VkDeviceSize find_max_vector_bytes(const VulkanAdapter *adapter) {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES,
         .pNext = vulkan_has_extension(adapter->handle, VK_KHR_MAINTENANCE_4_EXTENSION_NAME) ? &buffers : NULL};
     VkPhysicalDeviceProperties2 all = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &allocations};
-    vkGetPhysicalDeviceProperties2(adapter->handle, &all);
+    vk.GetPhysicalDeviceProperties2(adapter->handle, &all);
     VkDeviceSize largest = MIN(allocations.maxMemoryAllocationSize, buffers.maxBufferSize);
     return MIN(largest, adapter->properties.limits.maxStorageBufferRange);
 }
@@ -52,15 +52,15 @@ static void find_limits(VulkanAdapter *adapter) {
 
 static int list_devices(VkInstance instance, VkPhysicalDevice handles[MAX_DEVICES]) {
     uint32_t count = MAX_DEVICES;
-    return vkEnumeratePhysicalDevices(instance, &count, handles) < VK_SUCCESS ? 0 : (int)count;
+    return vk.EnumeratePhysicalDevices(instance, &count, handles) < VK_SUCCESS ? 0 : (int)count;
 }
 
 static bool examine(VkPhysicalDevice handle, VulkanAdapter *adapter) {
     *adapter = (VulkanAdapter){.handle = handle};
-    vkGetPhysicalDeviceProperties(handle, &adapter->properties);
+    vk.GetPhysicalDeviceProperties(handle, &adapter->properties);
     if (adapter->properties.apiVersion < VK_API_VERSION_1_1)
         return false;
-    vkGetPhysicalDeviceMemoryProperties(handle, &adapter->memory);
+    vk.GetPhysicalDeviceMemoryProperties(handle, &adapter->memory);
     adapter->features = vulkan_find_features(handle, adapter->properties.apiVersion);
     adapter->float_controls = vulkan_find_float_controls(adapter);
     find_limits(adapter);
@@ -110,6 +110,8 @@ static Device describe_device(const VulkanAdapter *adapter, int ordinal) {
 }
 
 void vulkan_probe(DeviceList *devices, Buffer *absence) {
+    if (!vulkan_load(absence))
+        return;
     VkInstance instance;
     VkResult result = vulkan_create_instance(&instance);
     if (result != VK_SUCCESS) {
@@ -124,7 +126,7 @@ void vulkan_probe(DeviceList *devices, Buffer *absence) {
         if (examine(handles[ordinal], &adapter))
             LIST_PUSH(NULL, devices, describe_device(&adapter, ordinal));
     }
-    vkDestroyInstance(instance, NULL);
+    vk.DestroyInstance(instance, NULL);
     if (devices->count == known)
         buffer_puts(absence, count == 0 ? "no Vulkan driver has a device" : "no device has Vulkan 1.1 and computes");
 }

@@ -1,6 +1,7 @@
 /* Finding a device's features and extensions, turning them on, and matching them to SPIR-V's own. */
 #include "backends/vulkan/features.h"
 
+#include "backends/vulkan/loader.h"
 #include "core/base/memory.h"
 
 #include <spirv/unified1/spirv.h>
@@ -27,9 +28,9 @@ static const Extension known_extensions[VULKAN_SHADER_EXTENSIONS] = {
 
 bool vulkan_has_extension(VkPhysicalDevice device, const char *name) {
     uint32_t count = 0;
-    vkEnumerateDeviceExtensionProperties(device, NULL, &count, NULL);
+    vk.EnumerateDeviceExtensionProperties(device, NULL, &count, NULL);
     VkExtensionProperties *offered = memory_alloc(count * sizeof *offered);
-    vkEnumerateDeviceExtensionProperties(device, NULL, &count, offered);
+    vk.EnumerateDeviceExtensionProperties(device, NULL, &count, offered);
     bool is_offered = false;
     for (uint32_t i = 0; i < count && !is_offered; i++)
         is_offered = strcmp(offered[i].extensionName, name) == 0;
@@ -74,7 +75,7 @@ static void link_chain(FeatureChain *chain, const VulkanFeatures *features, bool
 static VkSubgroupFeatureFlags find_subgroup_operations(VkPhysicalDevice device) {
     VkPhysicalDeviceSubgroupProperties subgroups = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES};
     VkPhysicalDeviceProperties2 all = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &subgroups};
-    vkGetPhysicalDeviceProperties2(device, &all);
+    vk.GetPhysicalDeviceProperties2(device, &all);
     return subgroups.supportedOperations;
 }
 
@@ -87,7 +88,7 @@ VulkanFeatures vulkan_find_features(VkPhysicalDevice device, uint32_t api_versio
         found.extensions[found.extension_count++] = VK_AMD_DEVICE_COHERENT_MEMORY_EXTENSION_NAME;
     FeatureChain chain = {0};
     link_chain(&chain, &found, api_version >= VK_API_VERSION_1_2);
-    vkGetPhysicalDeviceFeatures2(device, &chain.first);
+    vk.GetPhysicalDeviceFeatures2(device, &chain.first);
     found.has_int64 = chain.first.features.shaderInt64;
     found.has_float64 = chain.first.features.shaderFloat64;
     found.has_int64_atomics = chain.recent.shaderBufferInt64Atomics;
@@ -124,7 +125,7 @@ VkResult vulkan_create_device(VkPhysicalDevice device, const VulkanFeatures *fea
                                .pQueueCreateInfos = &queue,
                                .enabledExtensionCount = features->extension_count,
                                .ppEnabledExtensionNames = features->extensions};
-    return vkCreateDevice(device, &info, NULL, handle);
+    return vk.CreateDevice(device, &info, NULL, handle);
 }
 
 /* The subgroup capabilities are numbered in the order of their feature bits. */

@@ -22,7 +22,7 @@ static void bind_buffer(const VulkanQueue *queue, uint32_t binding, const Vulkan
                                   .descriptorCount = 1,
                                   .descriptorType = vulkan_descriptor_type(queue->program, binding),
                                   .pBufferInfo = &range};
-    vkUpdateDescriptorSets(queue->context->handle, 1, &write, 0, NULL);
+    vk.UpdateDescriptorSets(queue->context->handle, 1, &write, 0, NULL);
 }
 
 static void pass_arguments(const VulkanQueue *queue, const Launch *launch) {
@@ -41,13 +41,13 @@ static bool dispatch(Queue *base, const Slice *slice, Diag *diag) {
     VkCommandBuffer commands = queue->context->commands;
     VkResult result = vulkan_begin_commands(queue->context);
     if (result == VK_SUCCESS) {
-        vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, program->pipeline);
-        vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, program->layout, 0, 1, &program->set, 0,
-                                NULL);
+        vk.CmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, program->pipeline);
+        vk.CmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, program->layout, 0, 1, &program->set, 0,
+                                 NULL);
         if (program->constant_bytes > 0)
-            vkCmdPushConstants(commands, program->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, program->constant_bytes,
-                               queue->constants);
-        vkCmdDispatch(commands, slice->count[0], slice->count[1], slice->count[2]);
+            vk.CmdPushConstants(commands, program->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, program->constant_bytes,
+                                queue->constants);
+        vk.CmdDispatch(commands, slice->count[0], slice->count[1], slice->count[2]);
         result = vulkan_submit_commands(queue->context);
     }
     return vulkan_check_work(base->device, result, "launch the kernel", diag);

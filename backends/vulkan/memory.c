@@ -12,7 +12,7 @@ enum { DEVICE_COHERENT = VK_MEMORY_PROPERTY_DEVICE_COHERENT_BIT_AMD };
 static VkResult allocate(VulkanContext *context, VulkanBuffer *buffer, VkMemoryPropertyFlags flags) {
     const VulkanAdapter *adapter = &context->adapter;
     VkMemoryRequirements needs;
-    vkGetBufferMemoryRequirements(context->handle, buffer->handle, &needs);
+    vk.GetBufferMemoryRequirements(context->handle, buffer->handle, &needs);
     if (context->allocation_count == adapter->properties.limits.maxMemoryAllocationCount)
         return VK_ERROR_TOO_MANY_OBJECTS;
     for (uint32_t i = 0; i < adapter->memory.memoryTypeCount; i++) {
@@ -22,7 +22,8 @@ static VkResult allocate(VulkanContext *context, VulkanBuffer *buffer, VkMemoryP
             continue;
         VkMemoryAllocateInfo info = {
             .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, .allocationSize = needs.size, .memoryTypeIndex = i};
-        VkResult result = vulkan_made(vkAllocateMemory(context->handle, &info, NULL, &buffer->memory), &buffer->memory);
+        VkResult result =
+            vulkan_made(vk.AllocateMemory(context->handle, &info, NULL, &buffer->memory), &buffer->memory);
         context->allocation_count += result == VK_SUCCESS;
         return result;
     }
@@ -35,12 +36,12 @@ static VkResult create_buffer(VulkanContext *context, VulkanBuffer *buffer, size
                                .size = size,
                                .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
                                         VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT};
-    VkResult result = vulkan_made(vkCreateBuffer(context->handle, &info, NULL, &buffer->handle), &buffer->handle);
+    VkResult result = vulkan_made(vk.CreateBuffer(context->handle, &info, NULL, &buffer->handle), &buffer->handle);
     if (result == VK_SUCCESS && (!preferred || allocate(context, buffer, required | preferred) != VK_SUCCESS))
         result = allocate(context, buffer, required);
-    result = result ? result : vkBindBufferMemory(context->handle, buffer->handle, buffer->memory, 0);
+    result = result ? result : vk.BindBufferMemory(context->handle, buffer->handle, buffer->memory, 0);
     if (result == VK_SUCCESS && required & VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT)
-        result = vkMapMemory(context->handle, buffer->memory, 0, VK_WHOLE_SIZE, 0, &buffer->mapped);
+        result = vk.MapMemory(context->handle, buffer->memory, 0, VK_WHOLE_SIZE, 0, &buffer->mapped);
     return result;
 }
 
@@ -62,8 +63,8 @@ VkResult vulkan_create_own_buffers(VulkanContext *context) {
 }
 
 void vulkan_release_buffer(VulkanContext *context, VulkanBuffer *buffer) {
-    vkDestroyBuffer(context->handle, buffer->handle, NULL);
-    vkFreeMemory(context->handle, buffer->memory, NULL);
+    vk.DestroyBuffer(context->handle, buffer->handle, NULL);
+    vk.FreeMemory(context->handle, buffer->memory, NULL);
     context->allocation_count -= buffer->memory != VK_NULL_HANDLE;
 }
 
@@ -91,15 +92,15 @@ static VkResult fill(VulkanContext *context, const Transfer *transfer) {
     const VulkanBuffer *to = transfer->to.memory;
     VkResult result = vulkan_begin_commands(context);
     if (result == VK_SUCCESS)
-        vkCmdFillBuffer(context->commands, to->handle, transfer->to.offset, transfer->size, transfer->word);
+        vk.CmdFillBuffer(context->commands, to->handle, transfer->to.offset, transfer->size, transfer->word);
     return result ? result : run_commands(context);
 }
 
 static VkResult copy(VulkanContext *context, Place to, Place from, size_t size) {
     VkResult result = vulkan_begin_commands(context);
     if (result == VK_SUCCESS)
-        vkCmdCopyBuffer(context->commands, ((VulkanBuffer *)from.memory)->handle, ((VulkanBuffer *)to.memory)->handle,
-                        1, &(VkBufferCopy){from.offset, to.offset, size});
+        vk.CmdCopyBuffer(context->commands, ((VulkanBuffer *)from.memory)->handle, ((VulkanBuffer *)to.memory)->handle,
+                         1, &(VkBufferCopy){from.offset, to.offset, size});
     return result ? result : run_commands(context);
 }
 

@@ -31,7 +31,7 @@ static VkResult create_set_layout(VkDevice device, VulkanProgram *program) {
             (VkDescriptorSetLayoutBinding){i, vulkan_descriptor_type(program, i), 1, VK_SHADER_STAGE_COMPUTE_BIT, NULL};
     VkDescriptorSetLayoutCreateInfo layout = {
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, .bindingCount = count, .pBindings = bindings};
-    VkResult result = vkCreateDescriptorSetLayout(device, &layout, NULL, &program->set_layout);
+    VkResult result = vk.CreateDescriptorSetLayout(device, &layout, NULL, &program->set_layout);
     free(bindings);
     return vulkan_made(result, &program->set_layout);
 }
@@ -44,12 +44,12 @@ static VkResult create_set(VkDevice device, VulkanProgram *program) {
                                        .maxSets = 1,
                                        .poolSizeCount = COUNT_OF(sizes),
                                        .pPoolSizes = sizes};
-    VkResult result = vulkan_made(vkCreateDescriptorPool(device, &pool, NULL, &program->pool), &program->pool);
+    VkResult result = vulkan_made(vk.CreateDescriptorPool(device, &pool, NULL, &program->pool), &program->pool);
     VkDescriptorSetAllocateInfo set = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
                                        .descriptorPool = program->pool,
                                        .descriptorSetCount = 1,
                                        .pSetLayouts = &program->set_layout};
-    return result ? result : vkAllocateDescriptorSets(device, &set, &program->set);
+    return result ? result : vk.AllocateDescriptorSets(device, &set, &program->set);
 }
 
 static VkResult create_layout(VkDevice device, VulkanProgram *program) {
@@ -59,7 +59,7 @@ static VkResult create_layout(VkDevice device, VulkanProgram *program) {
                                          .pSetLayouts = &program->set_layout,
                                          .pushConstantRangeCount = program->constant_bytes > 0,
                                          .pPushConstantRanges = &constants};
-    return vulkan_made(vkCreatePipelineLayout(device, &layout, NULL, &program->layout), &program->layout);
+    return vulkan_made(vk.CreatePipelineLayout(device, &layout, NULL, &program->layout), &program->layout);
 }
 
 static VkResult create_pipeline(VkDevice device, VulkanProgram *program, const void *code, size_t size,
@@ -67,15 +67,16 @@ static VkResult create_pipeline(VkDevice device, VulkanProgram *program, const v
     VkShaderModuleCreateInfo shader = {
         .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = size, .pCode = code};
     VkShaderModule module = VK_NULL_HANDLE;
-    VkResult result = vulkan_made(vkCreateShaderModule(device, &shader, NULL, &module), &module);
+    VkResult result = vulkan_made(vk.CreateShaderModule(device, &shader, NULL, &module), &module);
     VkComputePipelineCreateInfo pipeline = {.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
                                             .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
                                                       .stage = VK_SHADER_STAGE_COMPUTE_BIT,
                                                       .module = module,
                                                       .pName = entry},
                                             .layout = program->layout};
-    result = result ? result : vkCreateComputePipelines(device, VK_NULL_HANDLE, 1, &pipeline, NULL, &program->pipeline);
-    vkDestroyShaderModule(device, module, NULL);
+    result =
+        result ? result : vk.CreateComputePipelines(device, VK_NULL_HANDLE, 1, &pipeline, NULL, &program->pipeline);
+    vk.DestroyShaderModule(device, module, NULL);
     return result;
 }
 
@@ -141,10 +142,10 @@ void vulkan_program_destroy(Device *device, Program *handle) {
     VulkanContext *context = device->state;
     VulkanProgram *program = handle;
     if (!context->is_hung) {
-        vkDestroyPipeline(context->handle, program->pipeline, NULL);
-        vkDestroyPipelineLayout(context->handle, program->layout, NULL);
-        vkDestroyDescriptorPool(context->handle, program->pool, NULL);
-        vkDestroyDescriptorSetLayout(context->handle, program->set_layout, NULL);
+        vk.DestroyPipeline(context->handle, program->pipeline, NULL);
+        vk.DestroyPipelineLayout(context->handle, program->layout, NULL);
+        vk.DestroyDescriptorPool(context->handle, program->pool, NULL);
+        vk.DestroyDescriptorSetLayout(context->handle, program->set_layout, NULL);
     }
     free(program);
 }

@@ -15,7 +15,7 @@ static unsigned widths_to_ask_for(VkShaderFloatControlsIndependence independence
 
 static void read_properties(const VulkanAdapter *adapter, void *structure) {
     VkPhysicalDeviceProperties2 all = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = structure};
-    vkGetPhysicalDeviceProperties2(adapter->handle, &all);
+    vk.GetPhysicalDeviceProperties2(adapter->handle, &all);
 }
 
 FloatControls vulkan_find_float_controls(const VulkanAdapter *adapter) {

@@ -5,11 +5,11 @@
 
 #include "backends/source/source.h"
 #include "backends/vulkan/features.h"
+#include "backends/vulkan/loader.h"
 #include "core/runtime/backend.h"
 
 #include <shaderc/shaderc.h>
 #include <string.h>
-#include <vulkan/vulkan.h>
 
 /* What a DeviceBuffer is. */
 typedef struct VulkanBuffer {

@@ -1,4 +1,4 @@
-/* The Vulkan back end's table. A build without the loader can still show a kernel's source. */
+/* The Vulkan back end's table. A build without its headers or shaderc can still show a kernel's source. */
 #include "backends/vulkan/vulkan.h"
 
 #include "backends/gpu/presence.h"
