@@ -45,4 +45,5 @@ subdir('kernelspec')
 
 subdir('tests/foreign')
 subdir('tests/unit')
+subdir('tests/stand_ins')
 subdir('tests/fuzz')

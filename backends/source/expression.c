@@ -119,7 +119,7 @@ void print_element(Printer *printer, const IrNode *access) {
     bool is_struct = plain_struct_name(printer, memory), is_record = memory->type == IR_VOID && !is_struct;
     const char *type = printer->dialect->types[ir_access_type(access)];
     if (is_record)
-        print(printer, "*(%s%s *)(%s + (size_t)(", printer->dialect->global, type, name);
+        print(printer, "*(%s%s *)(%s + (size_t)(", memory_qualifiers(printer, memory), type, name);
     else
         print(printer, "%s[", name);
     if (is_constantly_out_of_bounds(access))
@@ -189,6 +189,7 @@ static void print_placeholder(Printer *printer, char letter, const IrNode *node)
     case 'P': plain_print_printf(printer, node); break;
     case 'f': print(printer, "%s", dialect->function_prefix); break;
     case 'm': print_element(printer, node); break;
+    case 'q': print(printer, "%s", memory_qualifiers(printer, node->memory)); break;
     case 'n': print(printer, "%s", dialect->atomics[node->atomic]); break;
     case 'v': fill_in(printer, node->atomic == IR_ATOMIC_CAS ? "$1, $2" : "$1", node, BINDS_COMPARISON); break;
     default: assert(!"not a placeholder");

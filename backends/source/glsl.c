@@ -36,12 +36,6 @@ static const Spelling spellings[] = {
                  "}"}},
     {IR_MUL_HIGH, ON_INT32, "mul_high($U($0), $U($1))",
      .helpers = {"int mul_high(uint a, uint b) { uint high, low; umulExtended(a, b, high, low); return int(high); }"}},
-    {IR_MUL_HIGH, ON_INT64, "mul_high64($U($0), $U($1))",
-     .helpers = {"int64_t mul_high64(uint64_t a, uint64_t b) {\n"
-                 "    uint64_t a_low = uint(a), a_high = a >> 32, b_low = uint(b), b_high = b >> 32;\n"
-                 "    uint64_t first = a_high * b_low + (a_low * b_low >> 32), second = a_low * b_high + uint(first);\n"
-                 "    return int64_t(a_high * b_high + (first >> 32) + (second >> 32));\n"
-                 "}"}},
     {IR_BITCAST, ON_INT32, .text = "intBitsToFloat($0)"},
     {IR_BITCAST, ON_INT64, .text = "int64BitsToDouble($0)"},
     {IR_BITCAST, ON_FLOAT32, .text = "floatBitsToInt($0)"},

@@ -4,6 +4,7 @@ engine_sources += files(
   'cuda_c.c',
   'expression.c',
   'glsl.c',
+  'metal.c',
   'opencl_c.c',
   'plain.c',
   'plan.c',

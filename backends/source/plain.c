@@ -39,14 +39,16 @@ static bool is_among(const char *words, const char *word) {
  * likely to be named after. A longer name that ends in a digit may be a type, as float4 is. */
 bool plain_is_reserved(const Dialect *dialect, const char *name) {
     static const char words[] =
-        " abs acos acosh all any asin asinh asm atan atanh auto barrier bool break case catch cbrt ceil char clamp "
-        "class clz const constant continue cos cosh cross default degrees delete distance do dot double else enum "
-        "erf erfc exp explicit export extern fabs false float floor fma fmax fmin fmod for fract friend generic "
-        "global goto half hypot if inline int item kernel ldexp length local log long mad main max min mix mul_hi "
-        "namespace new noinline norm normalize not operator or pipe popcount pow prefetch printf private protected "
-        "public radians register restrict return rotate round rsqrt select short shuffle sign signed sin sinh "
-        "sizeof smoothstep sqrt static step struct switch tan tanh template this throw true trunc try typedef "
-        "typename uchar uint ulong uniform union unsigned ushort using virtual void volatile while xor ";
+        " abs acos acosh alignas alignof all and and_eq any asin asinh asm atan atanh auto barrier bitand bitor bool "
+        "break case catch cbrt ceil char clamp class clz compl const const_cast constant constexpr continue cos cosh "
+        "cross decltype default degrees delete distance do dot double dynamic_cast else enum erf erfc exp explicit "
+        "export extern fabs false float floor fma fmax fmin fmod for fract friend generic global goto half hypot if "
+        "inline int int64_t item kernel ldexp length local log long mad main max min mix mul_hi mutable namespace "
+        "new noexcept noinline norm normalize not not_eq nullptr operator or or_eq pipe popcount pow prefetch printf "
+        "private protected ptrdiff_t public radians register reinterpret_cast restrict return rotate round rsqrt "
+        "select short shuffle sign signed sin sinh size_t sizeof smoothstep sqrt static static_assert static_cast "
+        "step struct switch tan tanh template this thread_local throw true trunc try typedef typeid typename uchar "
+        "uint uint64_t ulong uniform union unsigned ushort using virtual void volatile wchar_t while xor xor_eq ";
     size_t length = strlen(name);
     return is_among(words, name) || is_among(dialect->plain.keywords, name) ||
            (length > 3 && isdigit(name[length - 1]) && !strchr(name, '_')) ||
@@ -102,6 +104,7 @@ IrKernel *plain_prepare(Arena *arena, const Dialect *dialect, const IrKernel *ir
     rewrite_begin(&rewriter, arena, ir, as_written);
     IrTarget target = dialect->target;
     target.has_bytes |= needs_only_structs(ir);
+    target.has_warp_ops |= dialect->plain.has_warp_ops;
     return ir_emulate(arena, rewrite_finish(&rewriter), &target);
 }
 

@@ -26,6 +26,7 @@ typedef enum When {
     WHEN_SAFE,
     WHEN_INTEGER_RESULT,
     WHEN_MIN_OR_MAX,
+    WHEN_CAS,
     WHEN_NARROW,
     WHEN_GLOBAL_ID,
     WHEN_CONSTANT_FIRST,
@@ -40,7 +41,8 @@ typedef enum When {
  *   $t $a     the names of the result's type and of the operand's           $f  what begins a function
  *   $T $A     casts to those; $U casts to the operand's unsigned type       $l  the result's type's largest value
  *   $m        the element accessed     $n  the atomic's name                $v  the atomic's values
- *   $w        the result's width in bits   $d  the axis as a digit          $F $P  a whole call, and a whole printf */
+ *   $w        the result's width in bits   $d  the axis as a digit          $F $P  a whole call, and a whole printf
+ *   $q        the qualifiers of what a pointer to $m points to */
 typedef struct Spelling {
     IrOp op;
     unsigned types;
@@ -57,6 +59,7 @@ typedef struct Plain {
     const char *keywords;      /* likewise: those that are its own */
     const char *float32_suffix;
     bool has_float64_functions;
+    bool has_warp_ops; /* even if the dialect's exact text goes without them */
     const char *printf, *int64_modifier;
     bool needs_typedef;
     void (*print_preamble)(Printer *printer);
@@ -71,6 +74,7 @@ struct Dialect {
     const char *cast;                     /* a format for a type's name, to stand before a bracket */
     const char *function_prefix;
     const char *global, *shared; /* the qualifiers of what a vector points to, and of a shared array */
+    const char *coherent; /* what a vector needs besides `volatile` for other blocks to see its stores, or NULL */
     const char *unroll;
     const char *atomics[IR_ATOMIC_CAS + 1];
     const Spelling *spellings; /* tried before the common ones */
@@ -102,9 +106,10 @@ struct Printer {
     const IrNode **break_guards;
     Map taken_names; /* to how many have had each */
 
-    bool names_int64;    /* for the preamble of plain text: the rest does, so it must be declared */
-    Buffer helpers;      /* the definitions that spellings have needed */
-    Map defined_helpers; /* the set of their texts */
+    const char *statements; /* for the head: the text that follows it */
+    bool names_int64;       /* for the preamble of plain text: the rest does, so it must be declared */
+    Buffer helpers;         /* the definitions that spellings have needed */
+    Map defined_helpers;    /* the set of their texts */
 };
 
 /* The maths functions of C that isarek has, for a Plain. */
@@ -145,9 +150,16 @@ void print_title(Printer *printer);
 /* Adds the function to the helpers, and gives its name. */
 const char *source_define_callee(Printer *printer, const IrKernel *callee);
 
-/* c_head.c: the parameters, and the start of the body, in OpenCL C and CUDA C. */
+/* c_head.c: the parameters, and the start of the body, in the dialects that have pointers. */
+typedef LIST(const char *) Declarations;
+/* Its address space, and whether it is volatile. Each word is followed by a space. */
+const char *memory_qualifiers(Printer *printer, const IrMemory *memory);
+const char *declare_c_vector(Printer *printer, const IrMemory *memory, const char *restrict_keyword);
 void print_c_parameters(Printer *printer, const char *restrict_keyword);
-/* The same in plain text, after the name: in the order that the kernel has them. */
+/* Those of plain text, in the order that the kernel has them. The format takes a scalar's type and name. */
+Declarations declare_plain_parameters(Printer *printer, const char *scalar_format);
+void print_plain_parameters(Printer *printer, const Declarations *parameters);
+/* Both of those, with scalars that are passed by value. */
 void print_plain_c_parameters(Printer *printer);
 
 /* plain.c */

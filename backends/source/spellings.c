@@ -17,6 +17,12 @@ static const Spelling common[] = {
      .helpers = {"$f$t divide_$t($t a, $t b) { return b == 0 ? b : b == -1 ? $T($U(0) - $U(a)) : a / b; }"}},
     {IR_REM, ON_INTEGERS, "modulo_$t($0, $1)",
      .helpers = {"$f$t modulo_$t($t a, $t b) { return b == 0 || b == -1 ? $T(0) : a - a / b * b; }"}},
+    {IR_MUL_HIGH, ON_INT64, "mul_high64($U($0), $U($1))",
+     .helpers = {"int64_t mul_high64(uint64_t a, uint64_t b) {\n"
+                 "    uint64_t a_low = uint(a), a_high = a >> 32, b_low = uint(b), b_high = b >> 32;\n"
+                 "    uint64_t first = a_high * b_low + (a_low * b_low >> 32), second = a_low * b_high + uint(first);\n"
+                 "    return int64_t(a_high * b_high + (first >> 32) + (second >> 32));\n"
+                 "}"}},
     {IR_NEG, ON_FLOATS, "-$0", .binding = BINDS_LOOSELY},
     {IR_NEG, ON_INTEGERS, .text = "$T($U(0) - $U($0))"},
     {IR_ABS, ON_FLOATS, .text = "fabs($0)"},
@@ -87,6 +93,7 @@ static bool applies(const Printer *printer, const Spelling *spelling, const IrNo
     case WHEN_SAFE: return node->is_safe;
     case WHEN_INTEGER_RESULT: return ir_type_is_integer(node->type);
     case WHEN_MIN_OR_MAX: return node->atomic == IR_ATOMIC_MIN || node->atomic == IR_ATOMIC_MAX;
+    case WHEN_CAS: return node->atomic == IR_ATOMIC_CAS;
     case WHEN_NARROW: return ir_memory_is_narrow(node->memory);
     case WHEN_GLOBAL_ID: return plain_global_axis(printer, node) >= 0;
     case WHEN_NOT_VOLATILE: return !ir_needs_volatile(printer->ir, node->memory) && node->memory->type == node->type;

@@ -218,29 +218,36 @@ const char *source_define_callee(Printer *printer, const IrKernel *callee) {
     return name;
 }
 
-/* The body comes first, since writing it finds the helpers that must stand above it. */
+/* The statements come first, since writing them finds the helpers and the names that must stand above them. */
 static void print_kernel(Printer *printer, Buffer *entry, Buffer *out) {
     const Dialect *dialect = printer->dialect;
     bool is_plain = printer->is_plain;
-    Buffer body = {0};
+    Buffer head = {0}, body = {0};
     plan_kernel(printer);
     printer->out = &printer->helpers;
     plain_print_structs(printer);
     printer->out = &body;
-    (is_plain ? dialect->plain.print_head : dialect->print_head)(printer);
+    printer->indent = 1;
     print_arrays(printer, IR_PRIVATE);
     plain_print_tables(printer);
     print_block(printer, &printer->ir->body);
     if (dialect->print_tail)
         dialect->print_tail(printer);
 
+    printer->out = &head;
+    printer->indent = 0;
+    printer->statements = buffer_text(&body);
+    (is_plain ? dialect->plain.print_head : dialect->print_head)(printer);
+
     printer->out = out;
     printer->indent = 0;
-    printer->names_int64 = strstr(body.data, "int64") || strstr(buffer_text(&printer->helpers), "int64");
+    printer->names_int64 = strstr(head.data, "int64") || strstr(printer->statements, "int64") ||
+                           strstr(buffer_text(&printer->helpers), "int64");
     (is_plain ? dialect->plain.print_preamble : dialect->print_preamble)(printer);
-    print(printer, "%s%s%s}\n", is_plain ? "" : "\n", buffer_text(&printer->helpers), body.data);
+    print(printer, "%s%s%s%s}\n", is_plain ? "" : "\n", buffer_text(&printer->helpers), head.data, printer->statements);
     if (entry)
         buffer_puts(entry, printer->entry);
+    buffer_release(&head);
     buffer_release(&body);
     buffer_release(&printer->helpers);
     map_release(&printer->defined_helpers);

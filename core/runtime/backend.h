@@ -45,7 +45,8 @@ struct Backend {
     const char *disabled_by; /* its SPOC_DISABLE_ variable, or NULL for a back end that cannot be turned off */
     bool can_profile;
 
-    /* Appends this back end's devices, on the heap. A missing driver adds none and explains itself in `absence`. */
+    /* Appends this back end's devices, on the heap. A missing driver adds none and explains itself in `absence`.
+     * It is NULL in a row of the registry that only has `languages` and `show`. */
     void (*probe)(DeviceList *devices, Buffer *absence);
     /* False spares the probe where only a real GPU is wanted. It may be NULL. */
     bool (*may_have_gpu)(void);

@@ -24,8 +24,9 @@ Runtime *runtime_create(const Backend *const *backends, Sink *sink, Interrupt *i
     runtime->host_pool =
         (HostPool){.account = &runtime->account, .spare_limit = runtime->vector_limit / HOST_SPARE_SHARE};
     runtime->account = (Account){.release_spares = release_spares, .context = runtime};
-    for (; *backends; backends++)
-        LIST_PUSH(NULL, &runtime->drivers, (Driver){.backend = *backends, .place = runtime->drivers.count});
+    for (runtime->registry = backends; *backends; backends++)
+        if ((*backends)->probe)
+            LIST_PUSH(NULL, &runtime->drivers, (Driver){.backend = *backends, .place = runtime->drivers.count});
     return runtime;
 }
 
@@ -162,8 +163,8 @@ bool runtime_show_kernel(Runtime *runtime, const IrKernel *ir, const char *langu
     if (strcasecmp(language, "ir") == 0)
         return compile_to_text(runtime, NULL, ir, language, out, diag);
     Buffer known = {0};
-    for (size_t i = 0; i < runtime->drivers.count; i++) {
-        const Backend *backend = runtime->drivers.items[i].backend;
+    for (size_t i = 0; runtime->registry[i]; i++) {
+        const Backend *backend = runtime->registry[i];
         for (const char *const *name = backend->languages; name && *name; name++) {
             if (strcasecmp(language, *name) == 0) {
                 buffer_release(&known);

@@ -39,7 +39,8 @@ struct Runtime {
     void (*collect)(void *context);
     void *collect_context;
 
-    LIST(Driver) drivers;
+    const Backend *const *registry;
+    LIST(Driver) drivers; /* those of its rows that can have devices */
     Device *selected;
     Profile *profile; /* NULL unless launches are being profiled */
     bool skips_race_checks;

@@ -106,7 +106,8 @@ static const Builtin builtins[] = {
      .is_private = true},
     {"Kernel.name", "kernel -> string", "The name that the kernel was defined with.", .call = name},
     {"Kernel.source", "?block:'size -> ?checks:bool -> string -> kernel -> string",
-     "The kernel as \"opencl\", \"cuda\", \"ptx\", \"glsl\", \"llvm\", \"asm\" or \"ir\", for blocks of 256 threads "
+     "The kernel as \"opencl\", \"cuda\", \"ptx\", \"glsl\", \"metal\", \"llvm\", \"asm\" or \"ir\", for blocks of 256 "
+     "threads "
      "unless ~block says otherwise. It needs no such device. With ~checks:false it has no bounds checks, and reads as "
      "a person would write it.",
      .call = source},
