@@ -48,6 +48,7 @@ static VkDriverId find_driver_id(const VulkanAdapter *adapter) {
 IrQuirks vulkan_find_quirks(const VulkanAdapter *adapter) {
     VkDriverId driver = find_driver_id(adapter);
     bool is_lavapipe = driver == VK_DRIVER_ID_MESA_LLVMPIPE, is_nvidias = driver == VK_DRIVER_ID_NVIDIA_PROPRIETARY;
+    bool is_swiftshader = driver == VK_DRIVER_ID_GOOGLE_SWIFTSHADER;
     unsigned widths = adapter->features.has_float64 ? 32 + 64 : 32;
     bool keeps_specials = (adapter->float_controls.keep_specials & widths) == widths;
     return (IrQuirks){
@@ -55,7 +56,7 @@ IrQuirks vulkan_find_quirks(const VulkanAdapter *adapter) {
         .folds_float_comparisons = is_nvidias || !keeps_specials,
         .flushes_denormals_in_abs = !(adapter->float_controls.keep_denormals & 32) && !is_lavapipe,
         .fails_on_three_way_comparisons = is_nvidias,
-        .forgets_loads_at_loop_exit = is_lavapipe,
+        .forgets_loads_at_loop_exit = is_lavapipe || is_swiftshader,
         .loops_in_padding_lanes = is_lavapipe,
         .folds_float_identities = is_lavapipe || !keeps_specials,
         .cancels_conversions = true,
