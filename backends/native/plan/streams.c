@@ -21,9 +21,10 @@ static AccessStream stream_of(const Plan *plan, const IrNode *access) {
     return stream;
 }
 
-static bool is_same_stream(const AccessStream *a, const AccessStream *b) {
+/* Whether one gang, of that width, touches much the same memory in both. */
+static bool is_same_stream(const AccessStream *a, const AccessStream *b, int width) {
     if (a->memory != b->memory || a->start.count != b->start.count ||
-        llabs((int64_t)a->start.constant - b->start.constant) * a->memory->stride > PREFETCH_DISTANCE)
+        llabs((int64_t)a->start.constant - b->start.constant) >= width)
         return false;
     for (int i = 0; i < a->start.count; i++) {
         bool is_shared = false;
@@ -66,7 +67,7 @@ void plan_find_streams(Plan *plan) {
             continue;
         streams[count] = stream_of(plan, node);
         int known = 0;
-        while (!is_same_stream(&streams[known], &streams[count]))
+        while (!is_same_stream(&streams[known], &streams[count], gang_width(&plan->wide)))
             known++;
         plan->facts[id].leads_stream = known == count;
         count += known == count;

@@ -59,11 +59,16 @@ static void claim_fault(Job *job, const Frame *frame) {
 static Outcome run_tiles(const Job *job, KernelCode *code, Frame *frame, void *workspace, uint64_t first,
                          uint64_t end) {
     const Tiling *tiling = job->tiling;
-    uint64_t column = first % job->columns, row = first / job->columns % job->rows;
-    frame->from[2] = (uint32_t)(first / job->columns / job->rows);
+    uint64_t column = first, row = 0;
+    frame->from[2] = 0;
+    if (first >= job->columns) {
+        column = first % job->columns;
+        row = first / job->columns % job->rows;
+        frame->from[2] = (uint32_t)(first / job->columns / job->rows);
+    }
     for (uint64_t left = end - first; left > 0; column = 0) {
         uint64_t columns = MIN(left, job->columns - column), rows = 1;
-        if (columns == job->columns && !tiling->is_banded)
+        if (left > columns && columns == job->columns && !tiling->is_banded)
             rows = MIN(left / columns, job->rows - row);
         frame->from[0] = (uint32_t)(column * tiling->width);
         frame->from[1] = (uint32_t)(row * tiling->height);
@@ -171,7 +176,15 @@ static bool should_privatise(const Job *job) {
 
 static void share_out(Job *job, int workers) {
     const Tiling *tiling = job->tiling;
-    if (job->tiles == 1 || (!tiling->has_long_loops && job->tiles <= INLINE_WORK / tiling->work))
+    bool is_brief = !tiling->has_long_loops && job->tiles <= INLINE_WORK && job->tiles * tiling->work <= INLINE_WORK;
+    /* The divisions below would take a tenth of such a launch's time. */
+    if (job->tiles == 1 || (is_brief && !job->routine->twin)) {
+        job->workers = job->share_count = 1;
+        job->chunk = job->tiles;
+        job->shares[0] = (Share){.end = job->tiles};
+        return;
+    }
+    if (is_brief)
         workers = 1;
     uint64_t even = workers == 1 && !job->routine->twin ? job->tiles : job->tiles / workers / CHUNKS_PER_WORKER;
     uint64_t least = tiling->has_long_loops ? 0 : MIN_CHUNK_WORK / tiling->work, most = MAX_CHUNK_WORK / tiling->work;
