@@ -9,8 +9,8 @@ import from_python
 import long_kernels
 import measures
 import notebook_kernels
-import slider
 import residence
+import slider
 import tables
 from sets.basic import workloads as basic
 from workload import SETS, Kernel, workloads_of

@@ -119,13 +119,17 @@ def is_listening(port):
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
-@contextlib.contextmanager
-def serve(module, *arguments, folder):
-    """Runs a Jupyter server application on a free port, and gives its address."""
+def free_port():
     with socket.socket() as placeholder:
         placeholder.bind(("127.0.0.1", 0))
-        port = placeholder.getsockname()[1]
-    command = [sys.executable, "-m", module, "--ip=127.0.0.1", f"--port={port}", *arguments]
+        return placeholder.getsockname()[1]
+
+
+@contextlib.contextmanager
+def serve(module, *arguments, folder, port_option="port"):
+    """Runs a Jupyter server application on a free port, and gives its address."""
+    port = free_port()
+    command = [sys.executable, "-m", module, "--ip=127.0.0.1", f"--{port_option}={port}", *arguments]
     with subprocess.Popen(command, cwd=folder, stdin=subprocess.DEVNULL) as server:
         try:
             wait_until(lambda: server.poll() is not None or is_listening(port))
