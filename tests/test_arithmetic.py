@@ -93,3 +93,9 @@ def test_operations_give_the_interpreters_bits(isarek, kind, device):
 @pytest.mark.parametrize(("kind", "words"), [("Float32", "loose no_float64 flushes"), ("Float64", "loose")])
 def test_so_do_those_for_a_driver_that_cannot_be_trusted(isarek, kind, words):
     check(isarek, kind, "vulkan", OPERATIONS, disguise(isarek, words))
+
+
+def test_so_does_the_fma_that_rusticl_is_given(isarek):
+    env = disguise(isarek, "rusticl")
+    assert "rounds a float32 fma twice" in isarek("devices", "--verbose", env=env).stdout
+    check(isarek, "Float32", "opencl", ["fma a b c"], env)

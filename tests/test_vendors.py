@@ -67,6 +67,11 @@ def test_a_device_named_on_the_command_line_is_a_choice(isarek):
     assert "float64 uses float64, which" in error and "Note:" not in error
 
 
+def test_a_lack_is_not_taken_for_a_mistake_in_a_function_on_uint32(isarek):
+    code = "let _ = Parallel.map_to UInt32 truncate (Vector.of_list Float64 [4e9])"
+    assert "uses float64, which" in isarek.error(code, "vulkan", env=disguise(isarek, "no_float64"))
+
+
 def test_wide_atomics_on_vectors_do_not_need_those_on_shared_memory(isarek):
     code = """
     let%kernel add (n : int64 vector) (x : float64 vector) = ignore (atomic_add n 0 5L); ignore (atomic_add x 0 0.5)

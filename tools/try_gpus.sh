@@ -43,15 +43,20 @@ try_random() {
     cut -d' ' -f1 "$log" | sort | uniq -c
 }
 
+try_floats() {
+    echo "== $1: float32 arithmetic"
+    "$root/.venv/bin/pytest" -q "$root/tests/test_arithmetic.py" -k "operations_give and Float32 and $2" ||
+        failures+=("$1, arithmetic")
+}
+
 try_stand_in() {
     try "$1" "$stand_ins" "$2"
     try_random "$1" "$stand_ins" "${@:2}"
 }
 
-# Nearly every random kernel with floats has a float64.
 metal() {
     install clang
-    CXX=clang++ try_stand_in Metal metal --integers-only
+    CXX=clang++ try_stand_in Metal metal --no-float64
 }
 
 radv() {
@@ -86,7 +91,9 @@ intel() {
 # It has no int64, which every random kernel uses.
 swiftshader() {
     install chromium
-    VK_ICD_FILENAMES=/usr/lib/chromium/vk_swiftshader_icd.json try SwiftShader "$root/build/isarek" vulkan
+    local -x VK_ICD_FILENAMES=/usr/lib/chromium/vk_swiftshader_icd.json
+    try SwiftShader "$root/build/isarek" vulkan
+    try_floats SwiftShader vulkan
 }
 
 # Mesa 22.3 offers its CPU device under LP_CL, and later ones under RUSTICL_ENABLE. It has no float64.
@@ -97,7 +104,8 @@ rusticl() {
     mkdir -p "$OCL_ICD_VENDORS"
     echo "$unpacked/mesa-opencl-icd/$libraries/libRusticlOpenCL.so.1" >"$OCL_ICD_VENDORS/rusticl.icd"
     try rusticl "$root/build/isarek" opencl
-    try_random rusticl "$root/build/isarek" opencl --integers-only
+    try_floats rusticl opencl
+    try_random rusticl "$root/build/isarek" opencl --no-float64
 }
 
 (($#)) || set -- "${ways[@]}"

@@ -31,7 +31,7 @@ bool opencl_check(cl_int result, const char *what, Diag *diag) {
 bool opencl_check_work(Device *device, cl_int result, const char *what, Diag *diag) {
     OpenclContext *context = device->state;
     if (result != CL_SUCCESS && cl.EnqueueReadBuffer(context->work, context->status, CL_TRUE, 0, sizeof(Status),
-                                                     &context->last_status, 0, NULL, NULL) != CL_SUCCESS)
+                                                     context->last_status, 0, NULL, NULL) != CL_SUCCESS)
         device->is_broken = true;
     return opencl_check(result, what, diag);
 }

@@ -55,13 +55,17 @@ static bool is_usable(Arena *arena, cl_device_id id) {
            number_of(id, CL_DEVICE_ENDIAN_LITTLE) && strcmp(text_of(arena, id, CL_DEVICE_VERSION), "OpenCL 1.2") >= 0;
 }
 
-/* PoCL reports the vendor of the CPU, so it is known by the suffix under which the loader knows its platform. */
-static bool is_pocl_on_cpu(cl_device_id id) {
+/* A driver for the CPU may report that as its vendor, so it is known by the suffix that the loader has for it. */
+static bool is_on_cpu(cl_device_id id, const char *platform_suffix) {
     cl_platform_id platform = NULL;
     char suffix[16] = "";
     cl.GetDeviceInfo(id, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL);
     cl.GetPlatformInfo(platform, CL_PLATFORM_ICD_SUFFIX_KHR, sizeof suffix, suffix, NULL);
-    return strcmp(suffix, "POCL") == 0 && number_of(id, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU;
+    return strcmp(suffix, platform_suffix) == 0 && number_of(id, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU;
+}
+
+static bool is_pocl_on_cpu(cl_device_id id) {
+    return is_on_cpu(id, "POCL");
 }
 
 static bool is_nvidia(cl_device_id id) {
@@ -73,6 +77,14 @@ static IrQuirks find_quirks(cl_device_id id) {
         return (IrQuirks){.assumes_positive_abs = true, .splits_indices = true, .folds_float_comparisons = true};
     if (is_pocl_on_cpu(id))
         return (IrQuirks){.vectorises_wrapped_indices = true, .miscompiles_conditional_barriers = true};
+    /* rusticl's is llvmpipe, which also compiles for lavapipe. */
+    if (is_on_cpu(id, "MESA"))
+        return (IrQuirks){.forgets_loads_at_loop_exit = true,
+                          .loops_in_padding_lanes = true,
+                          .folds_float_identities = true,
+                          .cancels_conversions = true,
+                          .cuts_loops_short = true,
+                          .splits_float32_fma = true};
     return (IrQuirks){0};
 }
 

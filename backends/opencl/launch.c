@@ -1,7 +1,10 @@
 /* OpenCL's side of the shared queue. */
+#include "backends/gpu/limits.h"
 #include "backends/gpu/queue.h"
 #include "backends/opencl/signals.h"
 #include "backends/opencl/state.h"
+
+#include <string.h>
 
 typedef struct OpenclQueue {
     Queue queue;
@@ -51,8 +54,8 @@ static bool enqueue(Queue *base, const Slice *slice, Diag *diag) {
     if (!opencl_check_work(base->device, result, "launch the kernel", diag))
         return false;
     if (program->uses_status)
-        result = cl.EnqueueReadBuffer(context->work, context->status, CL_FALSE, 0, sizeof(Status),
-                                      &context->last_status, 0, NULL, &queue->last);
+        result = cl.EnqueueReadBuffer(context->work, context->status, CL_FALSE, 0, sizeof context->last_status,
+                                      context->last_status, 0, NULL, &queue->last);
     result = result ? result : cl.Flush(context->work);
     /* The kernel may be running, and there is now no way to watch it. */
     base->device->is_broken = context->is_hung = result != CL_SUCCESS;
@@ -76,8 +79,10 @@ static QueueState poll_event(Queue *base, Status *status, Diag *diag) {
     /* Asking for an event's state does not make its results visible; waiting for it does. */
     if (result == CL_SUCCESS && state == CL_COMPLETE)
         result = cl.WaitForEvents(1, &queue->last);
-    if (queue->program->uses_status)
-        *status = queue->context->last_status;
+    if (queue->program->uses_status) {
+        memcpy(status, queue->context->last_status, sizeof *status);
+        status->faulted |= queue->context->last_status[SOURCE_CUT_SHORT_WORD];
+    }
     return opencl_check(result ? result : state, "finish the kernel", diag) ? QUEUE_IDLE : QUEUE_BROKEN;
 }
 
@@ -93,8 +98,9 @@ static void request_stop(Queue *base) {
 }
 
 static void reset_status(OpenclContext *context) {
+    static const int32_t zeros[SOURCE_STATUS_WORDS];
     cl.Finish(context->signals);
-    cl.EnqueueWriteBuffer(context->work, context->status, CL_TRUE, 0, sizeof(Status), &(Status){0}, 0, NULL, NULL);
+    cl.EnqueueWriteBuffer(context->work, context->status, CL_TRUE, 0, sizeof zeros, zeros, 0, NULL, NULL);
     __atomic_store_n(&context->host_status->stop, 0, __ATOMIC_RELEASE);
 }
 
@@ -122,8 +128,11 @@ LaunchResult opencl_launch(Device *device, Program *program, const Launch *launc
     OpenclQueue queue = make_queue(device, program, ((OpenclProgram *)program)->block);
     if (!opencl_check(set_arguments(queue.context, program, launch), "pass the kernel's arguments", diag))
         return LAUNCH_FAILED;
-    return conclude(
-        &queue, queue_run(&queue.queue, launch->grid, ir_block_threads(launch->ir), launch->interrupt, status, diag));
+    LaunchResult result =
+        queue_run(&queue.queue, launch->grid, ir_block_threads(launch->ir), launch->interrupt, status, diag);
+    if (result == LAUNCH_FAULTED && queue.context->last_status[SOURCE_CUT_SHORT_WORD])
+        result = gpu_report_cut_short(device, launch->ir, diag);
+    return conclude(&queue, result);
 }
 
 static bool set_foreign_argument(cl_kernel kernel, const ForeignLaunch *launch, cl_uint index, Diag *diag) {

@@ -53,7 +53,9 @@ cl_int opencl_build(const OpenclContext *context, OpenclProgram *program, const 
 
 static bool build(const Device *device, OpenclProgram *program, const IrKernel *ir, Diag *diag) {
     Buffer entry = {0}, text = {0}, options = {0}, log = {0};
-    source_print(&opencl_dialect, &(SourceOptions){0}, ir, &entry, &text);
+    SourceOptions source = {.quirks = device->target.quirks};
+    source_print(&opencl_dialect, &source, ir, &entry, &text);
+    program->uses_status = ir_uses_status(ir) || source_has_loop_sentinel(&source, ir);
     append_options(device, ir, &options);
     cl_int result = opencl_build(device->state, program, text.data, options.data, entry.data, &log);
     if (!opencl_check(result, "build the kernel", diag) && log.length > 0)
@@ -71,8 +73,7 @@ Program *opencl_compile(Device *device, const IrKernel *ir, Diag *diag) {
     OpenclProgram *program = memory_alloc(sizeof *program + ir->params.count);
     *program = (OpenclProgram){.block = {ir->block[0], ir->block[1], ir->block[2]},
                                .scalar_count = ir->params.count,
-                               .vector_count = ir->vector_count,
-                               .uses_status = ir_uses_status(ir)};
+                               .vector_count = ir->vector_count};
     for (size_t i = 0; i < ir->params.count; i++)
         program->scalar_sizes[i] = ir_type_size(ir->params.items[i].type);
     if (build(device, program, ir, diag))

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "backends/opencl/loader.h"
+#include "backends/source/source.h"
 #include "core/runtime/backend.h"
 
 typedef struct OpenclContext {
@@ -10,8 +11,8 @@ typedef struct OpenclContext {
     cl_command_queue work;
     cl_command_queue signals; /* carries the stop flag past a running kernel */
     cl_mem status;
-    Status *host_status; /* the same memory, on a device that shares the host's */
-    Status last_status;  /* as the last launch left it */
+    Status *host_status;                      /* the same memory, on a device that shares the host's */
+    int32_t last_status[SOURCE_STATUS_WORDS]; /* as the last launch left it */
     bool is_hung;
 } OpenclContext;
 

@@ -125,17 +125,6 @@ static void print_head(Printer *printer) {
                    *axis, *axis, *axis, *axis);
 }
 
-/* Once the driver's budget of turns is spent, every loop ends after one. The word is 0 or 1, which the compiler cannot
- * know, so it cannot unroll this loop. */
-static void print_loop_sentinel(Printer *printer) {
-    bool may_loop = printer->ir->has_loops || printer->ir->private_bytes > 0;
-    if (!may_loop || !printer->options->quirks.cuts_loops_short)
-        return;
-    print_line(printer, "int turns = 0;");
-    print_line(printer, "while (turns < 2 + status[%d]) turns++;", GLSL_CUT_SHORT_WORD);
-    print_line(printer, "if (turns < 2) status[0] = status[%d] = 1;", GLSL_CUT_SHORT_WORD);
-}
-
 static const Spelling plain[] = {
     {IR_ADD, ON_ANY, "gl_GlobalInvocationID.$x", .when = WHEN_GLOBAL_ID},
     {IR_THREAD_ID, ON_ANY, .text = "gl_LocalInvocationID.$x"},
@@ -209,7 +198,6 @@ const Dialect glsl_dialect = {
     .reorders_floats = true,
     .print_preamble = print_preamble,
     .print_head = print_head,
-    .print_tail = print_loop_sentinel,
     .plain =
         {.spellings = plain,
          .functions = " sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh exp exp2 log log2 pow ldexp ",

@@ -20,4 +20,5 @@ engine_sources += embed.process(
   'glsl/quick_sqrt.glsl',
   'glsl/rounding.glsl',
   'glsl/sqrt.glsl',
+  'opencl/fma.cl',
 )

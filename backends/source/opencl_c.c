@@ -1,7 +1,10 @@
 /* OpenCL C 1.2. */
 #include "backends/source/printer.h"
 
+extern const char embedded_fma_cl[];
+
 static const Spelling spellings[] = {
+    {IR_FMA, ON_FLOAT32, "exact_fma($0, $1, $2)", .when = WHEN_LOOSE, .helpers = {embedded_fma_cl}},
     {IR_POPCOUNT, ON_ANY, .text = "(int)popcount($0)"},
     {IR_CLZ, ON_ANY, .text = "(int)clz($0)"},
     {IR_MUL_HIGH, ON_ANY, .text = "$T(mul_hi($U($0), $U($1)))"},

@@ -80,10 +80,9 @@ struct Dialect {
     const Spelling *spellings; /* tried before the common ones */
     bool is_strict;            /* an unsigned value needs a cast even to be assigned to a signed variable */
     bool reorders_floats;      /* except on the way to a `precise` variable */
-    /* What comes before the helpers, and from there to the first statement; and what follows the last, or NULL. */
+    /* What comes before the helpers, and from there to the first statement. */
     void (*print_preamble)(Printer *printer);
     void (*print_head)(Printer *printer);
-    void (*print_tail)(Printer *printer);
     Plain plain;
 };
 

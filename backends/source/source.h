@@ -24,8 +24,11 @@ typedef struct SourceOptions {
 /* A shader's bindings in set 0. The scalars are a uniform block with 8 bytes for each. Its push constants are six
  * int32s: the grid's size, and the slice's first block. */
 enum { GLSL_SCALARS_BINDING, GLSL_STATUS_BINDING, GLSL_FIRST_VECTOR_BINDING };
-/* The word of the status that a shader sets if a driver that `cuts_loops_short` has done so. */
-enum { GLSL_CUT_SHORT_WORD = 15 };
+
+/* The int32s of the status, which begin as a Status; and the one that a kernel's loop sentinel sets. */
+enum { SOURCE_STATUS_WORDS = 16, SOURCE_CUT_SHORT_WORD = 15 };
+/* Whether the kernel's text ends in a test of whether a driver that `cuts_loops_short` has done so. */
+bool source_has_loop_sentinel(const SourceOptions *options, const IrKernel *ir);
 
 /* What the dialect can say. */
 IrTarget source_target(const Dialect *dialect);

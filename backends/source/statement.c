@@ -218,6 +218,18 @@ const char *source_define_callee(Printer *printer, const IrKernel *callee) {
     return name;
 }
 
+bool source_has_loop_sentinel(const SourceOptions *options, const IrKernel *ir) {
+    return options->quirks.cuts_loops_short && (ir->has_loops || ir->private_bytes > 0);
+}
+
+/* Once the driver's budget of iterations is spent, every loop ends after one. The word is 0 or 1, which the compiler
+ * cannot know, so it cannot unroll this loop. */
+static void print_loop_sentinel(Printer *printer) {
+    print_line(printer, "int turns = 0;");
+    print_line(printer, "while (turns < 2 + status[%d]) turns++;", SOURCE_CUT_SHORT_WORD);
+    print_line(printer, "if (turns < 2) status[0] = status[%d] = 1;", SOURCE_CUT_SHORT_WORD);
+}
+
 /* The statements come first, since writing them finds the helpers and the names that must stand above them. */
 static void print_kernel(Printer *printer, Buffer *entry, Buffer *out) {
     const Dialect *dialect = printer->dialect;
@@ -231,8 +243,8 @@ static void print_kernel(Printer *printer, Buffer *entry, Buffer *out) {
     print_arrays(printer, IR_PRIVATE);
     plain_print_tables(printer);
     print_block(printer, &printer->ir->body);
-    if (dialect->print_tail)
-        dialect->print_tail(printer);
+    if (source_has_loop_sentinel(printer->options, printer->ir))
+        print_loop_sentinel(printer);
 
     printer->out = &head;
     printer->indent = 0;

@@ -1,4 +1,5 @@
 /* Vulkan's side of the shared queue. */
+#include "backends/gpu/limits.h"
 #include "backends/gpu/queue.h"
 #include "backends/vulkan/state.h"
 
@@ -62,7 +63,7 @@ static bool submit(Queue *base, const Slice *slice, Diag *diag) {
 }
 
 static bool was_cut_short(const VulkanContext *context) {
-    return ((const int32_t *)context->status.mapped)[GLSL_CUT_SHORT_WORD];
+    return ((const int32_t *)context->status.mapped)[SOURCE_CUT_SHORT_WORD];
 }
 
 static QueueState poll_fence(Queue *base, Status *status, Diag *diag) {
@@ -82,22 +83,6 @@ static QueueState poll_fence(Queue *base, Status *status, Diag *diag) {
 static void request_stop(Queue *base) {
     Status *status = ((VulkanQueue *)base)->context->status.mapped;
     __atomic_store_n(&status->stop, 1, __ATOMIC_SEQ_CST);
-}
-
-static void find_first_loop(void *found, IrNode *node) {
-    const IrNode **first = found;
-    if (!*first && ir_op_is_loop(node->op))
-        *first = node;
-}
-
-/* This outranks a failed check, which the lost turns may have caused. */
-static LaunchResult report_cut_short(const Device *device, const IrKernel *ir, Diag *diag) {
-    const IrNode *loop = NULL;
-    ir_walk(&ir->body, find_first_loop, &loop);
-    diag_error(diag, loop ? loop->span : ir->span, "%s cut the loops of %s short", device->name, ir->name);
-    diag_note(diag, "this driver ends a kernel's loops after 65535 iterations in all, so the results would be wrong");
-    diag_hint(diag, "run it on another device, such as #device \"native\"");
-    return LAUNCH_REPORTED;
 }
 
 static LaunchResult conclude(const VulkanContext *context, LaunchResult result) {
@@ -122,7 +107,7 @@ LaunchResult vulkan_launch(Device *device, Program *program, const Launch *launc
     LaunchResult result =
         queue_run(&queue.queue, launch->grid, ir_block_threads(launch->ir), launch->interrupt, status, diag);
     if (result == LAUNCH_FAULTED && was_cut_short(context))
-        result = report_cut_short(device, launch->ir, diag);
+        result = gpu_report_cut_short(device, launch->ir, diag);
     return conclude(context, result);
 }
 

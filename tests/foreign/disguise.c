@@ -5,12 +5,14 @@
  *   opencl_integrated      the OpenCL device is an integrated GPU
  *   no_float64, no_int64, no_shared_atomics   the Vulkan device lacks that
  *   opencl_1_2             the OpenCL device has only that version
+ *   rusticl                the OpenCL platform is Mesa's
  *   loose                  the Vulkan driver is one that isarek does not know, and so does not trust to divide
  *   flushes                the Vulkan device takes denormals for zero; on x86-64 only
  *   reset                  the first kernel never runs, as if the GPU had been reset, but its fence is signalled
  *   amd                    the Vulkan device has AMD's coherent memory, and each use of that is told on stderr */
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl.h>
+#include <CL/cl_ext.h>
 #include <dlfcn.h>
 #include <pthread.h>
 #include <stdbool.h>
@@ -60,6 +62,13 @@ cl_int clGetDeviceInfo(cl_device_id id, cl_device_info what, size_t size, void *
     cl_int result = REAL(clGetDeviceInfo)(id, what, size, value, written);
     if (is_disguised("opencl_integrated") && what == CL_DEVICE_TYPE && value)
         *(cl_device_type *)value = CL_DEVICE_TYPE_GPU;
+    return result;
+}
+
+cl_int clGetPlatformInfo(cl_platform_id id, cl_platform_info what, size_t size, void *value, size_t *written) {
+    cl_int result = REAL(clGetPlatformInfo)(id, what, size, value, written);
+    if (is_disguised("rusticl") && what == CL_PLATFORM_ICD_SUFFIX_KHR && value)
+        snprintf(value, size, "MESA");
     return result;
 }
 

@@ -23,6 +23,7 @@ from pathlib import Path
 
 import kernels
 import patterns
+from expressions import FLOATS
 
 ORACLE = "interpreter"
 BATCH = 40
@@ -44,9 +45,9 @@ class Tally:
     faults: int = 0
 
 
-def program(seeds: range, integers_only: bool) -> str:
-    cases = ((patterns if seed % 2 else kernels).case(seed, integers_only) for seed in seeds)
-    return "\n".join((kernels.prelude(integers_only), patterns.PRELUDE, *cases))
+def program(seeds: range, floats: tuple[str, ...]) -> str:
+    cases = ((patterns if seed % 2 else kernels).case(seed, floats) for seed in seeds)
+    return "\n".join((kernels.prelude(floats), patterns.PRELUDE, *cases))
 
 
 def comparable(line: str) -> str:
@@ -76,11 +77,11 @@ def run_once(binary: Path, device: str, text: str) -> tuple[str, str]:
     return done.stdout.decode(), problem
 
 
-def outcomes(binary: Path, device: str, seeds: range, integers_only: bool) -> dict[int, list[str]]:
+def outcomes(binary: Path, device: str, seeds: range, floats: tuple[str, ...]) -> dict[int, list[str]]:
     """The lines of each case. After one that ends the process, a new process takes the rest."""
     found: dict[int, list[str]] = {}
     while seeds:
-        output, problem = run_once(binary, device, program(seeds, integers_only))
+        output, problem = run_once(binary, device, program(seeds, floats))
         parts = re.split(r"^case (\d+)\n", output, flags=re.MULTILINE)[1:]
         if not parts:
             raise SystemExit(f"{device} ran no kernel from seed {seeds.start} on: {problem}")
@@ -93,9 +94,9 @@ def outcomes(binary: Path, device: str, seeds: range, integers_only: bool) -> di
     return found
 
 
-def compare_batch(binary: Path, devices: list[str], seeds: range, integers_only: bool) -> Tally:
+def compare_batch(binary: Path, devices: list[str], seeds: range, floats: tuple[str, ...]) -> Tally:
     tally = Tally([])
-    expected = outcomes(binary, ORACLE, seeds, integers_only)
+    expected = outcomes(binary, ORACLE, seeds, floats)
     for seed, lines in list(expected.items()):
         tally.faults += sum(line.startswith("fault") for line in lines)
         tally.launches += sum(line.startswith(("fault", "ended")) for line in lines)
@@ -104,7 +105,7 @@ def compare_batch(binary: Path, devices: list[str], seeds: range, integers_only:
             tally.differences.append(Difference(seed, ORACLE, "a correct kernel", wrong[0]))
             del expected[seed]
     for device in devices:
-        found = outcomes(binary, device, seeds, integers_only)
+        found = outcomes(binary, device, seeds, floats)
         for seed, lines in expected.items():
             pairs = itertools.zip_longest(lines, found[seed], fillvalue="nothing")
             tally.differences += [Difference(seed, device, a, b) for a, b in pairs if a != b][:1]
@@ -118,9 +119,9 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--seed", type=int, default=0, help="of the first kernel")
     parser.add_argument("--count", type=int, default=200)
     parser.add_argument("--jobs", type=int, default=1, help="processes at a time")
-    parser.add_argument(
-        "--integers-only", action="store_true", help="for a device that flushes denormals, or lacks float64"
-    )
+    narrow = {"dest": "floats", "action": "store_const", "default": FLOATS}
+    parser.add_argument("--integers-only", const=(), help="for a device that flushes denormals", **narrow)
+    parser.add_argument("--no-float64", const=("float32",), help="for a device that lacks it", **narrow)
     parser.add_argument("--save", type=Path, default=Path("fuzz-failures"), help="the folder for kernels that disagree")
     return parser.parse_args()
 
@@ -128,7 +129,7 @@ def parse_options() -> argparse.Namespace:
 def report(difference: Difference, options: argparse.Namespace) -> None:
     path = options.save / f"seed_{difference.seed}.ml"
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(program(range(difference.seed, difference.seed + 1), options.integers_only))
+    path.write_text(program(range(difference.seed, difference.seed + 1), options.floats))
     print(f"{path} on {difference.device}\n  expected {difference.expected}\n  found    {difference.found}", flush=True)
 
 
@@ -139,9 +140,7 @@ def main() -> int:
     binary = options.binary.absolute()
     total = Tally([])
     with ThreadPoolExecutor(options.jobs) as pool:
-        for tally in pool.map(
-            lambda batch: compare_batch(binary, options.devices, batch, options.integers_only), batches
-        ):
+        for tally in pool.map(lambda batch: compare_batch(binary, options.devices, batch, options.floats), batches):
             for difference in tally.differences:
                 report(difference, options)
             total.differences += tally.differences

@@ -69,8 +69,8 @@ let key_tag = function Nothing -> 1 | One x -> 3 * key_int32 x | Two (x, y) -> 5
 """
 
 
-def prelude(integers_only: bool) -> str:
-    real, make = ("int32", "Int32.of_int") if integers_only else ("float32", "real")
+def prelude(floats: tuple[str, ...]) -> str:
+    real, make = ("float32", "real") if floats else ("int32", "Int32.of_int")
     return PRELUDE.replace("REAL", real).replace("MAKE", make) + element_kinds.PRELUDE
 
 
@@ -120,11 +120,11 @@ def indent(lines: list[str]) -> list[str]:
 
 
 class Generator:
-    def __init__(self, seed: int, integers_only: bool) -> None:
+    def __init__(self, seed: int, floats: tuple[str, ...]) -> None:
         self.seed = seed
         self.random = chance = random.Random(seed)
-        self.numbers = INTEGERS if integers_only else INTEGERS + FLOATS
-        self.real = "int32" if integers_only else "float32"
+        self.numbers = INTEGERS + floats
+        self.real = "float32" if floats else "int32"
         self.e = Expressions(chance, self.numbers)
         # Statements still to write. A kernel that starts with none is only a hazard, and is launched more often.
         self.budget = chance.choice((0, 0, 0, 1, 2, 4, 8, 14, 24))
@@ -508,6 +508,6 @@ class Generator:
         return "\n".join(lines) + "\n"
 
 
-def case(seed: int, integers_only: bool) -> str:
+def case(seed: int, floats: tuple[str, ...]) -> str:
     """Code that follows the prelude. It prints "case SEED", and then a fault or digests for each launch."""
-    return Generator(seed, integers_only).case()
+    return Generator(seed, floats).case()

@@ -20,7 +20,7 @@ from test_programs import DEVICES_OF_FOLDER, EXPECTATION, PROGRAMS, mismatches
 
 SECONDS = 300
 # How isarek refuses a kernel for what a device lacks, or a launch for a device's own limit.
-REFUSAL = re.compile(r"uses ([^,\n]+), which .* does not have|(?:at most|more than) [^\n]*? on \w")
+REFUSAL = re.compile(r"uses .*, which .* does not have|at most \d+ (threads|bytes) on .*")
 
 
 def run_program(binary, device, program):

@@ -42,8 +42,8 @@ WEIGHTS = {
 __all__ = ["PRELUDE", "case"]
 
 
-def case(seed: int, integers_only: bool) -> str:
+def case(seed: int, floats: tuple[str, ...]) -> str:
     """Code that follows both preludes, and prints what kernels.case does."""
-    kernel = Case(seed, integers_only)
+    kernel = Case(seed, floats)
     pattern = kernel.random.choices(list(WEIGHTS), list(WEIGHTS.values()))[0]
     return f"(* {pattern.__name__} *)\n" + kernel.program(pattern(kernel))

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from element_kinds import narrow_types, read_as
-from expressions import FLOATS, INPUT_LENGTH, INTEGERS, Expressions, Scope, Variable
+from expressions import INPUT_LENGTH, INTEGERS, Expressions, Scope, Variable
 from kernels import INPUTS, indent
 
 T = TypeVar("T")
@@ -51,10 +51,10 @@ class Vector:
 
 
 class Case:
-    def __init__(self, seed: int, integers_only: bool) -> None:
+    def __init__(self, seed: int, floats: tuple[str, ...]) -> None:
         self.seed = seed
         self.random = random.Random(seed)
-        self.numbers = INTEGERS if integers_only else INTEGERS + FLOATS
+        self.numbers = INTEGERS + floats
         self.e = Expressions(self.random, self.numbers, maths_left=1)
         self.vectors: dict[str, Vector] = {}
         self.scalars: dict[str, Sequence[int]] = {}
