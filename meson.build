@@ -2,7 +2,7 @@ project(
   'isarek',
   'c',
   version: '0.1.0',
-  meson_version: '>=0.63',
+  meson_version: '>=0.61',
   default_options: ['c_std=c17', 'buildtype=debugoptimized', 'warning_level=2'],
 )
 

@@ -11,8 +11,9 @@ static void add_attribute(LlvmUnit *unit, LLVMValueRef call, const char *name) {
 /* Told that it returns, LLVM will still hoist the code after it out of a loop. */
 static LLVMValueRef call(LlvmUnit *unit, LLVMTypeRef type, const char *text, const char *constraints,
                          LLVMValueRef *operands, bool has_effect) {
-    LLVMValueRef code = LLVMGetInlineAsm(type, text, strlen(text), constraints, strlen(constraints), has_effect, false,
-                                         LLVMInlineAsmDialectATT, false);
+    /* Older releases of LLVM omit the const, though they too only read. */
+    LLVMValueRef code = LLVMGetInlineAsm(type, (char *)text, strlen(text), (char *)constraints, strlen(constraints),
+                                         has_effect, false, LLVMInlineAsmDialectATT, false);
     LLVMValueRef result = LLVMBuildCall2(unit->builder, type, code, operands, LLVMCountParamTypes(type), "");
     add_attribute(unit, result, "nounwind");
     add_attribute(unit, result, "willreturn");

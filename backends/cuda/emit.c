@@ -6,6 +6,7 @@
 #include "backends/cuda/unroll.h"
 #include "backends/llvm/atomic.h"
 #include "backends/llvm/pure.h"
+#include "backends/llvm/versions.h"
 #include "core/ir/analysis/loops.h"
 #include "core/ir/passes.h"
 #include "core/ir/passes/pass.h"
@@ -153,7 +154,7 @@ static LLVMValueRef emit_shuffle(Emitter *emitter, const IrNode *node) {
 }
 
 static LLVMTypeRef bytes_type(const Emitter *emitter, size_t count) {
-    return LLVMArrayType2(llvm_byte_type(emitter->unit), count);
+    return LLVMArrayType(llvm_byte_type(emitter->unit), count);
 }
 
 /* Whether it is arithmetic that does not wrap, and that changes in the innermost loop. */
@@ -396,17 +397,15 @@ static LLVMValueRef declare_memory(Emitter *emitter, const IrMemory *memory) {
 
 /* One of PTX's directives for a kernel. LLVM has two ways to ask for it, each with a name of its own. */
 static void annotate_kernel(Emitter *emitter, const char *attribute, const char *annotation, int32_t value) {
-#if LLVM_VERSION_MAJOR >= 21
-    (void)annotation;
-    LLVMAddTargetDependentFunctionAttr(emitter->function, attribute, arena_printf(&emitter->arena, "%d", value));
-#else
-    (void)attribute;
+    if (LLVM_HAS_NVVM_ATTRIBUTES) {
+        LLVMAddTargetDependentFunctionAttr(emitter->function, attribute, arena_printf(&emitter->arena, "%d", value));
+        return;
+    }
     LlvmUnit *unit = emitter->unit;
     LLVMMetadataRef parts[] = {LLVMValueAsMetadata(emitter->function), llvm_string(unit, annotation),
                                LLVMValueAsMetadata(llvm_int32(unit, value))};
     LLVMMetadataRef tuple = llvm_tuple(unit, parts, COUNT_OF(parts));
     LLVMAddNamedMetadataOperand(unit->module, "nvvm.annotations", LLVMMetadataAsValue(unit->context, tuple));
-#endif
 }
 
 /* Told the block's size, the driver leaves enough registers for all its threads. */

@@ -4,6 +4,7 @@
 #include "backends/cuda/emit.h"
 #include "backends/cuda/unroll.h"
 #include "backends/llvm/machine.h"
+#include "backends/llvm/versions.h"
 #include "core/ir/dump.h"
 #include "core/ir/status.h"
 
@@ -11,15 +12,15 @@
 
 enum { FIRST_WITH_FLOAT64_ATOMICS = 60 };
 
-#define TIDYING_PASSES "sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg"
+#define TIDYING_PASSES "sroa,early-cse," LLVM_INSTCOMBINE ",simplifycfg"
 /* Hoisting from a branch, such as the remainder of an unrolled loop, would use up the registers that loads in flight
  * need. */
 #define LOOP_PASSES                                                                                                    \
     "loop-mssa(loop-rotate,licm<no-allowspeculation>),loop(indvars),loop-unroll<O2;partial;runtime;no-peeling>"
 
-static const char straight_passes[] = "function(" TIDYING_PASSES ",infer-alignment)";
+static const char straight_passes[] = "function(" TIDYING_PASSES LLVM_THEN_INFER_ALIGNMENT ")";
 static const char loop_passes[] =
-    "function(" TIDYING_PASSES "," LOOP_PASSES ",jump-threading," TIDYING_PASSES ",infer-alignment)";
+    "function(" TIDYING_PASSES "," LOOP_PASSES ",jump-threading," TIDYING_PASSES LLVM_THEN_INFER_ALIGNMENT ")";
 
 IrTarget ptx_target(int capability) {
     return (IrTarget){.is_simt = true,

@@ -13,6 +13,8 @@
 #include "core/ir/rewrite.h"
 #include "core/ir/tuning.h"
 
+#include <llvm-c/DebugInfo.h>
+
 typedef struct PartialUnroller {
     IrRewriter rewriter;
     int64_t growth_left;
@@ -131,8 +133,9 @@ void cuda_annotate_loop(LlvmUnit *unit, const IrNode *loop, LLVMValueRef latch) 
     if (loop->op != IR_FOR && !loop->unroll)
         return;
     LLVMMetadataRef name = llvm_string(unit, loop->unroll ? "llvm.loop.unroll.enable" : "llvm.loop.unroll.disable");
-    LLVMMetadataRef parts[] = {NULL, llvm_tuple(unit, &name, 1)};
+    LLVMMetadataRef itself = LLVMTemporaryMDNode(unit->context, NULL, 0);
+    LLVMMetadataRef parts[] = {itself, llvm_tuple(unit, &name, 1)};
     LLVMMetadataRef node = llvm_tuple(unit, parts, COUNT_OF(parts));
-    LLVMReplaceMDNodeOperandWith(LLVMMetadataAsValue(unit->context, node), 0, node);
+    LLVMMetadataReplaceAllUsesWith(itself, node);
     llvm_annotate(unit, latch, "llvm.loop", node);
 }

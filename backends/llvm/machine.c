@@ -2,6 +2,8 @@
  * errors, errors sent to the context's handler, and fatal ones. */
 #include "backends/llvm/machine.h"
 
+#include "backends/llvm/versions.h"
+
 #include <llvm-c/Analysis.h>
 #include <llvm-c/ErrorHandling.h>
 #include <llvm-c/Support.h>
@@ -52,8 +54,7 @@ static bool survive(bool (*step)(Attempt *), Attempt *attempt) {
 }
 
 static void initialise(void) {
-    /* Otherwise CodeGenPrepare starts again after each change, which takes time quadratic in a kernel's length. */
-    static const char *const options[] = {"isarek", "-cgpp-huge-func=0"};
+    static const char *const options[] = {"isarek", LLVM_OPTIONS};
     LLVMParseCommandLineOptions(COUNT_OF(options), options, "");
     LLVMInstallFatalErrorHandler(escape_fatal_error);
     LLVMInitializeAllTargetInfos();

@@ -1,13 +1,16 @@
 # Meson's own LLVM dependency wants a C++ compiler, which the C API does not. Distributions install several versions
-# side by side, so the plain llvm-config may be too old.
+# side by side, so the plain llvm-config may be an old one. Those before 19 are a last resort.
 llvm_config = find_program('llvm-config', version: '>=19', required: false)
-foreach version : range(19, 30)
+foreach version : [19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 18, 17, 16, 15]
   if not llvm_config.found()
     llvm_config = find_program('llvm-config-@0@'.format(version), required: false)
   endif
 endforeach
 if not llvm_config.found()
-  error('isarek needs LLVM 19 or later, with its llvm-config on the PATH. docs/install.md lists the packages.')
+  llvm_config = find_program('llvm-config', version: '>=15', required: false)
+endif
+if not llvm_config.found()
+  error('isarek needs LLVM 15 or later, with its llvm-config on the PATH. docs/install.md lists the packages.')
 endif
 llvm_include = run_command(llvm_config, '--includedir', check: true).stdout().strip()
 llvm_lib = run_command(llvm_config, '--libdir', check: true).stdout().strip()

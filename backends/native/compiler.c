@@ -1,6 +1,7 @@
 /* The pipeline: plan, emit, tidy, generate code, link. */
 #include "backends/native/compiler.h"
 
+#include "backends/llvm/versions.h"
 #include "backends/native/emit/function.h"
 #include "core/base/isolate.h"
 #include "core/ir/dump.h"
@@ -48,9 +49,23 @@ static void emit_functions(LlvmUnit *unit, const Plan *plan, const char *symbol)
         emit_kernel(unit, plan->scalar, twin);
 }
 
+static bool let_jit_see_process(LLVMOrcLLJITRef jit, Diag *diag) {
+    LLVMOrcDefinitionGeneratorRef process;
+    char prefix = LLVMOrcLLJITGetGlobalPrefix(jit);
+    if (!llvm_check(LLVMOrcCreateDynamicLibrarySearchGeneratorForProcess(&process, prefix, NULL, NULL), diag))
+        return false;
+    LLVMOrcJITDylibAddGenerator(LLVMOrcLLJITGetMainJITDylib(jit), process);
+    return true;
+}
+
+static bool start_jit(Compiler *compiler, Diag *diag) {
+    return llvm_check(LLVMOrcCreateLLJIT(&compiler->jit, NULL), diag) &&
+           (LLVM_JIT_SEES_PROCESS || let_jit_see_process(compiler->jit, diag));
+}
+
 static bool link_object(Compiler *compiler, const Buffer *object, const char *symbol, Executable *executable,
                         Diag *diag) {
-    if (!compiler->jit && !llvm_check(LLVMOrcCreateLLJIT(&compiler->jit, NULL), diag))
+    if (!compiler->jit && !start_jit(compiler, diag))
         return false;
     /* Otherwise the names of released code pile up. */
     LLVMOrcSymbolStringPoolClearDeadEntries(

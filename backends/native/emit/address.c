@@ -1,6 +1,8 @@
 /* Addresses of elements, and the instructions that load and store there. */
 #include "backends/native/emit/address.h"
 
+#include "backends/llvm/versions.h"
+
 #include <llvm/Config/llvm-config.h>
 #include <stdio.h>
 
@@ -70,9 +72,8 @@ static LLVMValueRef masked(const Access *access, const char *name, LLVMTypeRef t
     if (value)
         arguments[count++] = value;
     arguments[count++] = address;
-#if LLVM_VERSION_MAJOR < 22
-    arguments[count++] = emit_int(emitter, access->size);
-#endif
+    if (LLVM_MASKED_TAKES_ALIGNMENT)
+        arguments[count++] = emit_int(emitter, access->size);
     arguments[count++] = mask;
     if (!value)
         arguments[count++] = LLVMConstNull(type);

@@ -7,7 +7,7 @@ LLVMValueRef emit_byte_offset(Emitter *emitter, LLVMValueRef base, int64_t offse
 }
 
 LLVMValueRef emit_element(Emitter *emitter, LLVMValueRef base, LLVMValueRef index, uint64_t size) {
-    return LLVMBuildGEP2(emitter->builder, LLVMArrayType2(llvm_byte_type(emitter->unit), size), base, &index, 1, "");
+    return LLVMBuildGEP2(emitter->builder, LLVMArrayType(llvm_byte_type(emitter->unit), size), base, &index, 1, "");
 }
 
 Sweep sweep_begin(Emitter *emitter, LLVMValueRef from, LLVMValueRef to, int step) {

@@ -51,7 +51,7 @@ static void add_variables(Emitter *emitter) {
         emitter->fuel = llvm_add_variable(unit, llvm_type(unit, IR_INT32, 1), "fuel");
         LLVMBuildStore(emitter->builder, emit_int(emitter, ITERATIONS_PER_POLL), emitter->fuel);
     }
-    LLVMTypeRef scratch = LLVMArrayType2(llvm_type(unit, IR_INT64, plan->wide.lanes), gang_parts(&plan->wide));
+    LLVMTypeRef scratch = LLVMArrayType(llvm_type(unit, IR_INT64, plan->wide.lanes), gang_parts(&plan->wide));
     for (int i = 0; i < SCRATCH_COUNT; i++)
         emitter->scratch[i] = llvm_add_variable(unit, scratch, "scratch");
     for (uint32_t id = 0; id < plan->kernel->node_count; id++) {
