@@ -60,7 +60,7 @@ bool frames_send(void *socket, const Frames *frames) {
     return true;
 }
 
-static Signature sign(const Buffer *key, const Buffer parts[PART_COUNT]) {
+static Signature sign(const Buffer *key, const Buffer *parts) {
     Signature signature = {""};
     if (key->length == 0)
         return signature;

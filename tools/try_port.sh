@@ -48,7 +48,7 @@ try_ubuntu() {
     # A build prefers a newer LLVM, so it is shown none.
     printf "llvm-config-%s = 'llvm-config-15'\n" {19..29} >>"$work/machine.ini"
     CC=gcc-11 PATH=$work/venv/bin:$PATH build --native-file "$work/machine.ini"
-    "$work/build/isarek" devices | grep 'LLVM 15'
+    "$work/build/isarek" devices --json | grep 'LLVM 15'
     run_programs "$work/build/isarek"
     compare_kernels "$work/build/isarek" native 'ISAREK_DRAFTS=1 native' 'ISAREK_CPU='{x86-64,haswell}' native'
 }
@@ -123,7 +123,7 @@ try_arm64() {
     write_cross_file
     write_launcher
     build --cross-file "$work/machine.ini" -Dopencl=disabled
-    CORE=neoverse-n1 "$work/isarek" devices | grep 'neoverse-n1, 128-bit vectors'
+    CORE=neoverse-n1 "$work/isarek" devices --json | grep 'neoverse-n1, 128-bit vectors'
     echo 'let%kernel root (v : float32 vector) = v.(global_idx_x) <- sqrt v.(global_idx_x)
           let () = print_string (Kernel.source "asm" root);;' | CORE=neoverse-n1 "$work/isarek" | grep -c 'fsqrt.*\.4s'
     CORE=neoverse-n1 run_programs "$work/isarek"
