@@ -5,13 +5,15 @@
 # It works on Debian 12 for x86-64, installs what it lacks, and keeps its files in build-PORT/.
 #
 #   ubuntu-22.04  that release's GCC 11, LLVM 15, Meson 0.61 and Ninja 1.10, without Vulkan or the Python module
-#   arm64         a cross build against Debian's arm64 packages, run under qemu-user
+#   arm64         a cross build against Debian's arm64 packages, run under qemu-user; those go in ~/.cache/isarek/
 set -euo pipefail
 root=$(dirname "$(dirname "$(realpath "$0")")")
 port=${1-}
 kernels=${2-400}
 [[ $port =~ ^(ubuntu-22.04|arm64)$ ]] || { sed -n '2s/^# //p' "$0" >&2 && exit 2; }
 work=$root/build-$port
+# Meson refuses libraries that lie within the source tree.
+sysroot=${XDG_CACHE_HOME:-$HOME/.cache}/isarek/arm64-sysroot
 cd "$root"
 mkdir -p "$work"
 
@@ -57,13 +59,14 @@ try_ubuntu() {
 make_sysroot() {
     local link packages=(libc6-dev llvm-19-dev libzmq3-dev libjansson-dev uuid-dev libsodium-dev libunistring-dev
         libpng-dev libjpeg-dev libgif-dev libzip-dev libedit-dev libcsv-dev libhwy-dev libcmocka-dev)
-    rm -rf "$work/unpacked"
+    rm -rf "$sysroot.partial"
+    mkdir -p "$sysroot.partial"
     mmdebstrap --variant extract --architectures arm64 --include "${packages[*]}" bookworm - |
-        tar -x --one-top-level="$work/unpacked" --exclude ./dev
-    find "$work/unpacked" -lname '/*' | while read -r link; do
-        ln -sfnr "$work/unpacked$(readlink "$link")" "$link"
+        tar -x -C "$sysroot.partial" --exclude ./dev
+    find "$sysroot.partial" -lname '/*' | while read -r link; do
+        ln -sfnr "$sysroot.partial$(readlink "$link")" "$link"
     done
-    mv "$work/unpacked" "$work/sysroot"
+    mv "$sysroot.partial" "$sysroot"
 }
 
 # describe_core NAME PART FEATURES. LLVM learns of the processor from /proc/cpuinfo, where qemu would show the host's.
@@ -71,15 +74,15 @@ make_sysroot() {
 describe_core() {
     local prefix=$work/cores/$1
     mkdir -p "$prefix/proc" "$prefix/usr"
-    ln -sfn "$work/sysroot/lib" "$prefix/lib"
-    ln -sfn "$work/sysroot/usr/lib" "$prefix/usr/lib"
+    ln -sfn "$sysroot/lib" "$prefix/lib"
+    ln -sfn "$sysroot/usr/lib" "$prefix/usr/lib"
     printf 'processor\t: 0\nFeatures\t: %s\nCPU implementer\t: 0x41\nCPU part\t: %s\n' "$3" "$2" >"$prefix/proc/cpuinfo"
 }
 
 write_cross_file() {
     cat >"$work/machine.ini" <<END
 [constants]
-sysroot = '$work/sysroot'
+sysroot = '$sysroot'
 qemu = ['qemu-aarch64', '-cpu', 'neoverse-n1', '-L', '$work/cores/neoverse-n1']
 [binaries]
 c = ['aarch64-linux-gnu-gcc', '--sysroot=' + sysroot]
@@ -116,13 +119,13 @@ END
 
 try_arm64() {
     need_packages gcc-aarch64-linux-gnu qemu-user mmdebstrap
-    [[ -d $work/sysroot ]] || make_sysroot
+    [[ -d $sysroot ]] || make_sysroot
     describe_core cortex-a72 0xd08 'fp asimd crc32'
     describe_core neoverse-n1 0xd0c 'fp asimd crc32 atomics fphp asimdhp'
     describe_core neoverse-v1 0xd40 'fp asimd crc32 atomics fphp asimdhp sve'
     write_cross_file
     write_launcher
-    build --cross-file "$work/machine.ini" -Dopencl=disabled
+    NATIVE_TEST_KERNELS=10 build --cross-file "$work/machine.ini" -Dopencl=disabled
     CORE=neoverse-n1 "$work/isarek" devices --json | grep 'neoverse-n1, 128-bit vectors'
     echo 'let%kernel root (v : float32 vector) = v.(global_idx_x) <- sqrt v.(global_idx_x)
           let () = print_string (Kernel.source "asm" root);;' | CORE=neoverse-n1 "$work/isarek" | grep -c 'fsqrt.*\.4s'

@@ -106,6 +106,10 @@ static LLVMValueRef emit_pure(Emitter *emitter, const IrNode *node) {
         return llvm_intrinsic(emitter->unit, "llvm.nvvm.mulhi.ui", NULL, 0, (LLVMValueRef[]){a, b}, 2);
     if (node->op == IR_FROM_HALF)
         return emit_from_half(emitter, a);
+    /* Each is one instruction, which may give either of two zeros. */
+    if ((node->op == IR_MIN || node->op == IR_MAX) && ir_type_is_float(node->type))
+        return llvm_intrinsic(emitter->unit, node->op == IR_MIN ? "llvm.minnum" : "llvm.maxnum",
+                              (LLVMTypeRef[]){LLVMTypeOf(a)}, 1, (LLVMValueRef[]){a, b}, 2);
     return llvm_pure(emitter->unit, node, (LLVMValueRef[]){a, b, operand(emitter, node, 2)}, 1);
 }
 

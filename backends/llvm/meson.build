@@ -20,4 +20,4 @@ engine_deps += declare_dependency(
   link_args: ['-L' + llvm_lib, '-Wl,-rpath,' + llvm_lib]
   + run_command(llvm_config, '--link-shared', '--libs', check: true).stdout().split(),
 )
-engine_sources += files('atomic.c', 'machine.c', 'pure.c', 'unit.c')
+engine_sources += files('atomic.c', 'machine.c', 'pure.c', 'selects.c', 'unit.c')

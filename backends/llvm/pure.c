@@ -180,13 +180,15 @@ static LLVMValueRef convert_half(const Operation *op) {
     return LLVMBuildZExt(builder, LLVMBuildBitCast(builder, rounded, bits, ""), result_type(op), "");
 }
 
-/* Spelt out for SIMD, this is a test for NaN and one masked instruction; the intrinsic takes a third, unless one
- * operand is a constant. It may give either of two zeros. */
-static LLVMValueRef extremum(Operation op, const char *name, LLVMRealPredicate wins) {
+/* Spelt out, since LLVM's minnum and maxnum may give either of two zeros, and on Arm give NaN for a signalling one.
+ * The test for NaN folds away where the second operand is a constant, and the order matters only between zeros. */
+static LLVMValueRef extremum(Operation op, LLVMRealPredicate wins) {
     const IrNode *first = op.node->args[0];
-    bool may_commute = first->op == IR_CONST && ir_bits_float(first->type, first->bits) != 0;
-    if (!op.is_for_lanes || may_commute)
-        return intrinsic(&op, name, 2);
+    if (first->op == IR_CONST && ir_bits_float(first->type, first->bits) != 0) {
+        LLVMValueRef constant = op.a;
+        op.a = op.b;
+        op.b = constant;
+    }
     LLVMValueRef better = LLVMBuildSelect(op.builder, LLVMBuildFCmp(op.builder, wins, op.a, op.b, ""), op.a, op.b, "");
     return LLVMBuildSelect(op.builder, LLVMBuildFCmp(op.builder, LLVMRealORD, op.b, op.b, ""), better, op.a, "");
 }
@@ -203,8 +205,8 @@ static LLVMValueRef emit(const Operation *op) {
     case IR_MUL_HIGH: return upper_product(op);
     case IR_NEG: return is_float ? LLVMBuildFNeg(builder, op->a, "") : LLVMBuildNeg(builder, op->a, "");
     case IR_ABS: return is_float ? intrinsic(op, "llvm.fabs", 1) : total_intrinsic(*op, "llvm.abs");
-    case IR_MIN: return is_float ? extremum(*op, "llvm.minnum", LLVMRealOLT) : intrinsic(op, "llvm.smin", 2);
-    case IR_MAX: return is_float ? extremum(*op, "llvm.maxnum", LLVMRealOGT) : intrinsic(op, "llvm.smax", 2);
+    case IR_MIN: return is_float ? extremum(*op, LLVMRealOLT) : intrinsic(op, "llvm.smin", 2);
+    case IR_MAX: return is_float ? extremum(*op, LLVMRealOGT) : intrinsic(op, "llvm.smax", 2);
     case IR_SHL: return shift(op, LLVMShl);
     case IR_LSR: return shift(op, LLVMLShr);
     case IR_ASR: return shift(op, LLVMAShr);

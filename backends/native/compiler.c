@@ -1,6 +1,7 @@
 /* The pipeline: plan, emit, tidy, generate code, link. */
 #include "backends/native/compiler.h"
 
+#include "backends/llvm/selects.h"
 #include "backends/llvm/versions.h"
 #include "backends/native/emit/function.h"
 #include "core/base/isolate.h"
@@ -16,6 +17,14 @@ static const char *passes_for(const Plan *plan) {
     if (plan->effort == EFFORT_BASELINE)
         return "mem2reg,dce";
     return plan->is_large ? "mem2reg,adce,early-cse,simplifycfg" : "mem2reg,adce,early-cse,simplifycfg,loop-mssa(licm)";
+}
+
+static bool tidy(LlvmUnit *unit, const Cpu *cpu, const char *passes, Diag *diag) {
+    if (!llvm_run_passes(unit, passes, diag))
+        return false;
+    if (cpu->minimum_keeps_signalling_nan)
+        llvm_keep_float_selects(unit);
+    return true;
 }
 
 bool compiler_open(Compiler *compiler, const Cpu *cpu, Diag *diag) {
@@ -123,7 +132,7 @@ static bool make_object(void *context, Buffer *out, Diag *diag) {
     Effort effort = request->saves_memory || plan->is_tangled ? EFFORT_BASELINE : plan->effort;
     LlvmUnit *unit = llvm_unit_create(request->compiler->machines[effort], request->ir->name);
     emit_functions(unit, plan, request->symbol);
-    bool is_made = llvm_run_passes(unit, request->saves_memory ? "dce" : passes_for(plan), diag);
+    bool is_made = tidy(unit, request->compiler->cpu, request->saves_memory ? "dce" : passes_for(plan), diag);
     if (is_made && ir_dump_is_wanted())
         dump_assembly(unit);
     is_made = is_made && llvm_emit(unit, LLVMObjectFile, out, diag);
@@ -186,7 +195,7 @@ bool compiler_show(Compiler *compiler, const IrKernel *ir, bool as_assembly, Buf
     if (is_shown)
         emit_functions(unit, &plan, ir->name);
     arena_release(&scratch);
-    is_shown = is_shown && llvm_run_passes(unit, passes_for(&plan), diag);
+    is_shown = is_shown && tidy(unit, compiler->cpu, passes_for(&plan), diag);
     if (is_shown && as_assembly)
         is_shown = llvm_emit(unit, LLVMAssemblyFile, out, diag);
     else if (is_shown)

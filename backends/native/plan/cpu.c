@@ -88,6 +88,7 @@ bool cpu_describe(Cpu *cpu, Diag *diag) {
                  .permute = unit->permute,
                  .has_half_conversions = name ? unit != &plain_unit : converts_halves(host_features),
                  .runs_here = !name || strstr(host_features, feature)};
+    cpu->minimum_keeps_signalling_nan = strstr(cpu->triple, "aarch64");
     LLVMDisposeMessage(host_features);
     return true;
 }

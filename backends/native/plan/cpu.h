@@ -10,6 +10,7 @@ typedef struct Cpu {
     bool has_mask_registers; /* otherwise a mask is a vector of 0 and -1, and masked stores are slow */
     const char *permute;     /* LLVM's intrinsic that picks a register's lanes by another's, or NULL */
     bool has_half_conversions;
+    bool minimum_keeps_signalling_nan; /* and so does its maximum */
     bool runs_here;
 } Cpu;
 
