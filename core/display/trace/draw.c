@@ -17,7 +17,8 @@ static void write_mistake(const Diag *mistake, Bundle *bundle) {
     Buffer report = {0};
     diag_render(&titled, false, &report);
     buffer_puts(&bundle->text, report.data);
-    buffer_puts(&bundle->html, "<pre class=\"tex2jax_ignore mathjax_ignore\" style=\"margin:0 0 1em;font-size:12px\">");
+    buffer_puts(&bundle->html,
+                "<pre class=\"tex2jax_ignore mathjax_ignore\" style=\"margin:0 0 1em;font:12px monospace\">");
     char *rest = report.data;
     for (const char *line; (line = strsep(&rest, "\n")) && rest;) {
         escape_markup(line, &bundle->html);
