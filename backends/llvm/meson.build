@@ -15,9 +15,11 @@ endif
 llvm_include = run_command(llvm_config, '--includedir', check: true).stdout().strip()
 llvm_lib = run_command(llvm_config, '--libdir', check: true).stdout().strip()
 
-engine_deps += declare_dependency(
+llvm = declare_dependency(
   include_directories: include_directories(llvm_include, is_system: true),
   link_args: ['-L' + llvm_lib, '-Wl,-rpath,' + llvm_lib]
   + run_command(llvm_config, '--link-shared', '--libs', check: true).stdout().split(),
 )
+# The dynamic linker looks for each of LLVM's many symbols in every library before it, so LLVM comes first.
+engine_deps = [llvm] + engine_deps
 engine_sources += files('atomic.c', 'machine.c', 'pure.c', 'selects.c', 'unit.c')
