@@ -11,6 +11,11 @@
 /* A frame lasts a whole number of hundredths of a second. Browsers take a delay of under two for ten. */
 enum { TICKS_PER_SECOND = 100, SHORTEST_DELAY = 2 };
 
+/* giflib has GifQuantizeBuffer, but only some distributions' headers declare it, and those disagree about const. */
+int quantise_planes(unsigned width, unsigned height, int *colour_count, const GifByteType *red,
+                    const GifByteType *green, const GifByteType *blue, GifByteType *indices,
+                    GifColorType *colours) __asm__("GifQuantizeBuffer");
+
 static int write_bytes(GifFileType *gif, const GifByteType *bytes, int length) {
     return file_write(gif->UserData, bytes, (size_t)length) ? length : 0;
 }
@@ -45,8 +50,8 @@ static bool quantise(GifWriter *writer, const Picture *frame, IndexedPicture *in
         for (size_t channel = 0; channel < 3; channel++)
             planes[channel * pixels + i] = frame->rgb[3 * i + channel];
     indexed->colour_count = PALETTE_COLOURS;
-    int status = GifQuantizeBuffer(frame->width, frame->height, &indexed->colour_count, planes, planes + pixels,
-                                   planes + 2 * pixels, indexed->indices, (GifColorType *)indexed->colours);
+    int status = quantise_planes(frame->width, frame->height, &indexed->colour_count, planes, planes + pixels,
+                                 planes + 2 * pixels, indexed->indices, (GifColorType *)indexed->colours);
     free(planes);
     return check(writer, status);
 }

@@ -26,6 +26,6 @@ engine_sources += files(
   'raster.c',
   'zip_source.c',
 )
-engine_deps += [dependency('libpng'), dependency('libjpeg'), dependency('libzip')]
+engine_deps += [dependency('iconv'), dependency('libpng'), dependency('libjpeg'), dependency('libzip')]
 engine_deps += cc.find_library('csv', has_headers: ['csv.h'])
 engine_deps += cc.find_library('gif', has_headers: ['gif_lib.h'])

@@ -26,8 +26,22 @@ static void *do_job(void *argument) {
     job->work(job);
     crashes_release();
     running_jobs--;
-    sem_post(&job->ended);
+    pthread_mutex_lock(&job->lock);
+    job->is_done = true;
+    pthread_mutex_unlock(&job->lock);
+    pthread_cond_signal(&job->done);
     return NULL;
+}
+
+/* A semaphore would be simpler, but cannot wait by the monotonic clock before glibc 2.30. */
+static void prepare_to_wait(Job *job) {
+    pthread_condattr_t attributes;
+    pthread_condattr_init(&attributes);
+    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
+    pthread_cond_init(&job->done, &attributes);
+    pthread_condattr_destroy(&attributes);
+    pthread_mutex_init(&job->lock, NULL);
+    job->is_done = false;
 }
 
 /* Waits so long at most. Once it has returned true the thread is gone, and it must not be called again. */
@@ -35,10 +49,16 @@ static bool has_ended(Job *job, double seconds) {
     double until = monotonic_seconds() + seconds;
     struct timespec deadline = {.tv_sec = (time_t)until};
     deadline.tv_nsec = (long)((until - (double)deadline.tv_sec) * 1e9);
-    if (sem_clockwait(&job->ended, CLOCK_MONOTONIC, &deadline) != 0)
+    pthread_mutex_lock(&job->lock);
+    while (!job->is_done && pthread_cond_timedwait(&job->done, &job->lock, &deadline) == 0)
+        continue;
+    bool is_done = job->is_done;
+    pthread_mutex_unlock(&job->lock);
+    if (!is_done)
         return false;
     pthread_join(job->thread, NULL);
-    sem_destroy(&job->ended);
+    pthread_cond_destroy(&job->done);
+    pthread_mutex_destroy(&job->lock);
     return true;
 }
 
@@ -70,7 +90,7 @@ bool jobs_check_device(const Jobs *jobs, const Device *device, Diag *diag) {
 
 bool jobs_run(Jobs *jobs, Job *job, Diag *diag) {
     crashes_spare_thread();
-    sem_init(&job->ended, 0, 0);
+    prepare_to_wait(job);
     job->interrupt = &job->stop;
     running_jobs++;
     if (!thread_start(&job->thread, do_job, job)) {

@@ -8,7 +8,6 @@
 #include "core/runtime/backend.h"
 
 #include <pthread.h>
-#include <semaphore.h>
 
 /* Up to this size, our passes and LLVM are done with a kernel in about 50 ms and 20 MB, so it needs no precautions. */
 enum { SMALL_KERNEL_NODES = 2000 };
@@ -27,7 +26,9 @@ struct Job {
     Interrupt stop;
     atomic_bool has_crashed; /* and so will never end: see crashes.h */
     pthread_t thread;
-    sem_t ended;
+    pthread_mutex_t lock; /* guards is_done */
+    pthread_cond_t done;
+    bool is_done;
 };
 
 /* A runtime's abandoned jobs. Start with the first field. */
