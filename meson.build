@@ -20,7 +20,8 @@ add_project_arguments(
 
 # Every include is written from the top of the repository.
 root = include_directories('.')
-embed = generator(find_program('tools/embed.py'), output: '@PLAINNAME@.c', arguments: ['@INPUT@', '@OUTPUT@'])
+embed_program = find_program('tools/embed.py')
+embed = generator(embed_program, output: '@PLAINNAME@.c', arguments: ['@INPUT@', '@OUTPUT@'])
 
 engine_sources = []
 engine_deps = [dependency('threads'), cc.find_library('m'), cc.find_library('dl', required: false)]
@@ -32,11 +33,19 @@ engine = declare_dependency(
   dependencies: engine_deps,
 )
 
-subdir('libisarek')
-subdir('python')
 subdir('jupyter')
 subdir('repl')
-executable('isarek', repl_sources, jupyter_sources, dependencies: [engine, repl_deps, jupyter_deps], install: true)
+command_sources = [repl_sources, jupyter_sources]
+command_deps = [repl_deps, jupyter_deps]
+subdir('libisarek')
+subdir('python')
+if get_option('portable')
+  executable('isarek', 'portable/launcher.c', dependencies: cc.find_library('dl'), install: true)
+else
+  executable('isarek', command_sources, dependencies: [engine, command_deps], install: true)
+  # It is no part of this build, but clang-tidy needs its flags.
+  executable('launcher', 'portable/launcher.c', build_by_default: false)
+endif
 configure_file(input: 'repl/sarek-device-info', output: '@PLAINNAME@', copy: true, install_dir: get_option('bindir'))
 # In a wheel, the data folder stands for the environment's prefix.
 share = get_option('wheel') ? get_option('datadir') / 'share' : get_option('datadir')

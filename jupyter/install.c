@@ -1,7 +1,9 @@
-/* Writes the files of kernelspec/, which are built into the executable, where Jupyter looks for them. */
+/* Writes out the files of kernelspec/ and notebooks/, which are built into the executable. */
 #include "jupyter/install.h"
 
 #include "core/base/platform.h"
+
+#include "jupyter/embedded.h"
 
 #include <errno.h>
 #include <jansson.h>
@@ -11,6 +13,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+extern const EmbeddedFile embedded_lessons[];
 extern const char embedded_kernel_json[], embedded_logo_svg_svg[];
 extern const char embedded_logo_32x32_png[], embedded_logo_64x64_png[];
 extern const size_t embedded_logo_svg_svg_size, embedded_logo_32x32_png_size, embedded_logo_64x64_png_size;
@@ -61,15 +64,22 @@ static bool make_folders(char *path, Diag *diag) {
     return true;
 }
 
+static bool refuse_write(const char *path, Diag *diag) {
+    return diag_error(diag, NO_SPAN, "cannot write %s: %s", path, strerror(errno));
+}
+
+static bool fill_and_close(FILE *file, const char *path, const char *bytes, size_t length, Diag *diag) {
+    bool is_written = fwrite(bytes, 1, length, file) == length;
+    return (fclose(file) == 0 && is_written) || refuse_write(path, diag);
+}
+
 static bool write_file(const char *folder, const char *name, const char *bytes, size_t length, Diag *diag) {
     Buffer path = {0};
     buffer_printf(&path, "%s/%s", folder, name);
     bool is_written = make_folders(path.data, diag);
     if (is_written) {
         FILE *file = fopen(path.data, "wb");
-        is_written = file && fwrite(bytes, 1, length, file) == length;
-        if ((file && fclose(file) != 0) || !is_written)
-            is_written = diag_error(diag, NO_SPAN, "cannot write %s: %s", path.data, strerror(errno));
+        is_written = file ? fill_and_close(file, path.data, bytes, length, diag) : refuse_write(path.data, diag);
     }
     buffer_release(&path);
     return is_written;
@@ -97,4 +107,37 @@ bool install_kernelspec(InstallPlace place, const char *prefix, Buffer *folder, 
            write_file(folder->data, "logo-svg.svg", embedded_logo_svg_svg, embedded_logo_svg_svg_size, diag) &&
            write_file(folder->data, "logo-32x32.png", embedded_logo_32x32_png, embedded_logo_32x32_png_size, diag) &&
            write_file(folder->data, "logo-64x64.png", embedded_logo_64x64_png, embedded_logo_64x64_png_size, diag);
+}
+
+/* The file is created only if nothing has its name, and is removed if it cannot be finished: the next run would keep
+ * a part as if it were a student's work. */
+static bool add_lesson(char *path, const EmbeddedFile *lesson, size_t *added, Diag *diag) {
+    if (!make_folders(path, diag))
+        return false;
+    FILE *file = fopen(path, "wbx");
+    if (!file)
+        return errno == EEXIST || refuse_write(path, diag);
+    if (!fill_and_close(file, path, lesson->bytes, lesson->size, diag)) {
+        remove(path);
+        return false;
+    }
+    ++*added;
+    return true;
+}
+
+bool install_lessons(const char *folder, Buffer *report, Diag *diag) {
+    size_t count = 0, added = 0;
+    for (const EmbeddedFile *lesson = embedded_lessons; lesson->path; lesson++, count++) {
+        Buffer path = {0};
+        buffer_printf(&path, "%s/%s", folder, lesson->path);
+        bool is_there = add_lesson(path.data, lesson, &added, diag);
+        buffer_release(&path);
+        if (!is_there)
+            return false;
+    }
+    buffer_printf(report, "Copied %zu of %zu notebooks into %s\n", added, count, folder);
+    if (added < count)
+        buffer_puts(report,
+                    "Those already there were left as they are. For a fresh copy of one, move it away first.\n");
+    return true;
 }

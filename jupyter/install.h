@@ -1,4 +1,4 @@
-/* Registers this executable with Jupyter, as the kernelspec `isarek`. */
+/* What the executable holds for Jupyter: the kernelspec `isarek`, which registers it, and the lessons. */
 #pragma once
 
 #include "core/base/diag.h"
@@ -11,3 +11,7 @@ typedef enum InstallPlace {
 
 /* `prefix` is for INSTALL_PREFIX. Appends the folder that was written to `folder`. */
 bool install_kernelspec(InstallPlace place, const char *prefix, Buffer *folder, Diag *diag);
+
+/* Writes those lessons that the folder lacks, and never touches a file that is there. Appends what it did to `report`.
+ */
+bool install_lessons(const char *folder, Buffer *report, Diag *diag);

@@ -11,3 +11,4 @@ int command_piped(const Options *options);
 int command_devices(const Options *options);
 int command_kernel(const Options *options);
 int command_install(const Options *options);
+int command_lessons(const Options *options);

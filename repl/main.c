@@ -17,6 +17,7 @@ static int run_command(const Options *options) {
     case COMMAND_DEVICES: return command_devices(options);
     case COMMAND_KERNEL: return command_kernel(options);
     case COMMAND_INSTALL: return command_install(options);
+    case COMMAND_LESSONS: return command_lessons(options);
     default: return isatty(STDIN_FILENO) ? command_interactive(options) : command_piped(options);
     }
 }

@@ -1,4 +1,4 @@
-/* The two commands that are meant for Jupyter: `isarek kernel` and `isarek install`. */
+/* The commands that are meant for Jupyter: `isarek kernel`, `isarek install` and `isarek lessons`. */
 #include "jupyter/install.h"
 #include "jupyter/server.h"
 #include "repl/commands.h"
@@ -27,4 +27,16 @@ int command_install(const Options *options) {
         console_complain(&diag);
     buffer_release(&folder);
     return is_installed ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+int command_lessons(const Options *options) {
+    Diag diag = {0};
+    Buffer report = {0};
+    bool is_copied = install_lessons(options->folder, &report, &diag);
+    if (is_copied)
+        fputs(report.data, stdout);
+    else
+        console_complain(&diag);
+    buffer_release(&report);
+    return is_copied ? EXIT_SUCCESS : EXIT_FAILURE;
 }

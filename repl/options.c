@@ -18,6 +18,7 @@ const char options_help[] = //
     "  isarek install [--user | --sys-prefix | --prefix DIR]\n"
     "                               register the kernel with Jupyter\n"
     "  isarek kernel -f FILE        be that kernel, given a connection file\n"
+    "  isarek lessons DIR           copy the lessons into a folder, keeping what is there\n"
     "\n"
     "Options:\n"
     "  -d, --device ID              choose a device by id or name (also: ISAREK_DEVICE)\n"
@@ -56,10 +57,8 @@ static const struct option long_options[] = {
 static const char short_options[] = "-:d:e:f:h";
 
 static const char *const command_names[] = {
-    [COMMAND_RUN] = "run",
-    [COMMAND_DEVICES] = "devices",
-    [COMMAND_KERNEL] = "kernel",
-    [COMMAND_INSTALL] = "install",
+    [COMMAND_RUN] = "run",         [COMMAND_DEVICES] = "devices", [COMMAND_KERNEL] = "kernel",
+    [COMMAND_INSTALL] = "install", [COMMAND_LESSONS] = "lessons",
 };
 
 static PRINTF_LIKE(1) bool refuse(const char *format, ...) {
@@ -87,12 +86,16 @@ static bool take_command(Options *options, const char *word) {
     }
     if (strchr(word, '.'))
         return refuse("unknown command '%s'; to run a file, write 'isarek run %s'", word, word);
-    return refuse("unknown command '%s'; the commands are run, devices, install and kernel", word);
+    return refuse("unknown command '%s'; the commands are run, devices, lessons, install and kernel", word);
 }
 
 static bool take_word(Options *options, const char *word) {
     if (options->command == COMMAND_REPL)
         return take_command(options, word);
+    if (options->command == COMMAND_LESSONS && !options->folder) {
+        options->folder = word;
+        return true;
+    }
     if (options->command != COMMAND_RUN)
         return refuse("unexpected argument '%s'", word);
     if (options->file)
@@ -155,6 +158,8 @@ static bool check_combination(const Options *options) {
         return refuse("-e takes the place of a command and a file" FOR_PROGRAM);
     if (command == COMMAND_RUN && !options->file && !options->code)
         return refuse("run needs a file: isarek run FILE.ml");
+    if (command == COMMAND_LESSONS && (!options->folder || !*options->folder))
+        return refuse("lessons needs a folder to copy them into: isarek lessons DIR");
     if ((command == COMMAND_KERNEL) != (options->connection_file != NULL))
         return refuse("kernel and -f go together: isarek kernel -f CONNECTION_FILE" FOR_PROGRAM);
     if (options->benchmark && command != COMMAND_RUN)

@@ -12,6 +12,7 @@ typedef enum Subcommand {
     COMMAND_DEVICES,
     COMMAND_KERNEL,
     COMMAND_INSTALL,
+    COMMAND_LESSONS,
     COMMAND_HELP,
     COMMAND_VERSION,
 } Subcommand;
@@ -24,6 +25,7 @@ typedef struct Options {
     LIST(const char *) arguments; /* for the program, on the heap */
     const char *connection_file;
     const char *prefix;
+    const char *folder; /* for the lessons */
     bool user, sys_prefix;
     bool benchmark, json, verbose;
 } Options;

@@ -5,6 +5,7 @@ import signal
 import subprocess
 
 import pytest
+from conftest import ROOT
 
 WHICH_DEVICE = "print_string (Device.backend_name (Device.get_default ()))"
 CPU_ONLY = {"SPOC_DISABLE_GPU": "1", "SPOC_DISABLE_OPENCL": "1", "SPOC_DISABLE_VULKAN": "1"}
@@ -34,6 +35,8 @@ def test_help_and_version(isarek):
         ("kernel", "-f"),
         ("kernel -f absent.json", "absent.json"),
         ("install --user --prefix here", "one of"),
+        ("lessons", "needs a folder"),
+        ("lessons a b", "unexpected argument 'b'"),
         ("-d 99 -e 1", "99"),
         ("--metal -e 1", "Metal"),
     ],
@@ -168,3 +171,28 @@ def test_install_says_why_it_cannot(isarek):
     (isarek.folder / "file").touch()
     result = isarek("install", "--prefix", "file")
     assert result.returncode == 1 and "Not a directory" in result.stderr
+
+
+def notebooks_in(folder):
+    paths = [path for path in folder.rglob("*.ipynb") if path.is_file() and ".ipynb_checkpoints" not in path.parts]
+    return {path.relative_to(folder): path.read_bytes() for path in paths}
+
+
+def test_lessons_copies_every_notebook_and_keeps_what_a_student_has(isarek):
+    folder, originals = isarek.folder / "new" / "course", notebooks_in(ROOT / "notebooks")
+    assert isarek("lessons", folder).stdout == f"Copied {len(originals)} of {len(originals)} notebooks into {folder}\n"
+    assert notebooks_in(folder) == originals
+
+    changed, removed = sorted(originals)[:2]
+    (folder / changed).write_bytes(b"my work")
+    (folder / removed).unlink()
+    result = isarek("lessons", folder)
+    assert result.returncode == 0 and "Copied 1 of" in result.stdout and "left as they are" in result.stdout
+    assert notebooks_in(folder) == originals | {changed: b"my work"}
+
+
+def test_lessons_leaves_no_part_of_a_notebook_that_it_could_not_write(isarek):
+    command = ["sh", "-c", 'trap "" XFSZ; ulimit -f 1; exec "$0" lessons here', isarek.path]
+    result = subprocess.run(command, cwd=isarek.folder, capture_output=True, text=True)
+    assert result.returncode == 1 and "cannot write here/" in result.stderr
+    assert notebooks_in(isarek.folder / "here") == {}

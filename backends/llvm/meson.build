@@ -15,10 +15,15 @@ endif
 llvm_include = run_command(llvm_config, '--includedir', check: true).stdout().strip()
 llvm_lib = run_command(llvm_config, '--libdir', check: true).stdout().strip()
 
+if get_option('portable')
+  llvm_libs = run_command(llvm_config, '--link-static', '--libs', check: true).stdout().split()
+  llvm_libs += ['-lz', '-lzstd', '-lrt', '-lstdc++']
+else
+  llvm_libs = run_command(llvm_config, '--link-shared', '--libs', check: true).stdout().split()
+endif
 llvm = declare_dependency(
   include_directories: include_directories(llvm_include, is_system: true),
-  link_args: ['-L' + llvm_lib, '-Wl,-rpath,' + llvm_lib]
-  + run_command(llvm_config, '--link-shared', '--libs', check: true).stdout().split(),
+  link_args: ['-L' + llvm_lib, '-Wl,-rpath,' + llvm_lib] + llvm_libs,
 )
 # The dynamic linker looks for each of LLVM's many symbols in every library before it, so LLVM comes first.
 engine_deps = [llvm] + engine_deps

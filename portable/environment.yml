@@ -1,0 +1,34 @@
+# The compiler and libraries of the portable build. conda-forge builds them all for an old glibc.
+channels:
+  - conda-forge
+dependencies:
+  - gcc_linux-64=15
+  - sysroot_linux-64=2.28
+  - python=3.11 # the oldest that the module supports
+  - meson
+  - ninja
+  - pkg-config
+  - auditwheel
+  - patchelf
+  - pyelftools
+  - pyproject-metadata
+  - wheel
+  - libstdcxx-devel_linux-64=15
+  - llvmdev=19
+  - giflib
+  - jansson
+  - libedit
+  - libhwy
+  - libjpeg-turbo
+  - libpng
+  - libsodium
+  - libunistring
+  - libuuid
+  - libvulkan-headers
+  - libzip
+  - opencl-headers
+  - shaderc
+  - spirv-headers
+  - zeromq
+  - zlib
+  - zstd
