@@ -1,22 +1,22 @@
 /* The pool. The caller never waits for a helper to wake: it opens the job, works, closes it, and then waits only for
- * those who joined. One atomic word holds the job's number, whether it is open, and how many helpers are in it. */
+ * those who joined. Only the caller writes the job's state, and each helper has a flag of its own to say that it is
+ * inside. A counter that all of them changed would pass from core to core, one at a time, twice in every launch. */
 #include "backends/native/run/pool.h"
 
 #include "core/base/clock.h"
 #include "core/base/forks.h"
-#include "core/base/memory.h"
 #include "core/base/thread.h"
 
 #include <stdatomic.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
 
 /* Long enough to bridge the gap between the launches of a loop, and short enough not to be noticed. */
 static const double SPIN_SECONDS = 50e-6;
 
-#define INSIDE UINT64_C(0xffff)
-#define OPEN (UINT64_C(1) << 16)
-#define NEXT_JOB (UINT64_C(1) << 17)
+/* The parts of a pool's state. */
+enum { OPEN = 1, NEXT_JOB = 2 };
 
 /* Where threads sleep once they have spun for long enough. */
 typedef struct Bed {
@@ -25,6 +25,7 @@ typedef struct Bed {
 } Bed;
 
 typedef struct Helper {
+    _Alignas(CACHE_LINE_PAIR) atomic_bool is_inside;
     Pool *pool;
     pthread_t thread;
 } Helper;
@@ -40,25 +41,29 @@ struct Pool {
     Helper helpers[];
 };
 
-typedef bool Condition(uint64_t state, uint64_t seen);
+typedef bool Condition(Pool *pool, uint64_t seen);
 
-static bool has_new_job(uint64_t state, uint64_t seen) {
-    return state / NEXT_JOB != seen / NEXT_JOB;
+static bool has_new_job(Pool *pool, uint64_t seen) {
+    return pool->state / NEXT_JOB != seen / NEXT_JOB;
 }
 
-static bool is_empty(uint64_t state, uint64_t seen) {
+/* It reads every flag, with no branch between, so that their cache misses overlap. */
+static bool is_empty(Pool *pool, uint64_t seen) {
     (void)seen;
-    return (state & INSIDE) == 0;
+    int inside = 0;
+    for (int i = 0; i < pool->started; i++)
+        inside += pool->helpers[i].is_inside;
+    return inside == 0;
 }
 
-/* A sleeper is counted before it looks at the state, and a waker changes the state before it looks at the count. */
+/* A sleeper is counted before it tests its condition, and a waker makes that true before it looks at the count. */
 static void wait_until(Pool *pool, Bed *bed, Condition *holds, uint64_t seen) {
     for (double deadline = monotonic_seconds() + SPIN_SECONDS; monotonic_seconds() < deadline;)
-        if (holds(pool->state, seen))
+        if (holds(pool, seen))
             return;
     pthread_mutex_lock(&pool->lock);
     bed->sleepers++;
-    while (!holds(pool->state, seen))
+    while (!holds(pool, seen))
         pthread_cond_wait(&bed->wake, &pool->lock);
     bed->sleepers--;
     pthread_mutex_unlock(&pool->lock);
@@ -72,26 +77,22 @@ static void wake(Pool *pool, Bed *bed) {
     pthread_cond_broadcast(&bed->wake);
 }
 
-static bool join(Pool *pool, uint64_t *seen) {
-    *seen = pool->state;
-    while (*seen & OPEN)
-        if (atomic_compare_exchange_weak(&pool->state, seen, *seen + 1))
-            return true;
-    return false;
-}
-
+/* A helper raises its flag and then looks at the state, and the caller closes the job and then looks at the flags. So
+ * either the helper sees that it is too late, or the caller sees the helper. */
 static void *help(void *argument) {
     Helper *helper = argument;
     Pool *pool = helper->pool;
     for (uint64_t seen = 0;;) {
         wait_until(pool, &pool->idle, has_new_job, seen);
-        if (!join(pool, &seen))
-            continue;
-        if (!pool->work)
-            return NULL;
-        pool->work(pool->job, (int)(helper - pool->helpers) + 1);
-        if ((--pool->state & (OPEN | INSIDE)) == 0)
-            wake(pool, &pool->finishing);
+        helper->is_inside = true;
+        seen = pool->state;
+        if (seen & OPEN) {
+            if (!pool->work)
+                return NULL;
+            pool->work(pool->job, (int)(helper - pool->helpers) + 1);
+        }
+        helper->is_inside = false;
+        wake(pool, &pool->finishing);
     }
 }
 
@@ -99,7 +100,7 @@ static void *help(void *argument) {
 static void start_helpers(Pool *pool) {
     while (pool->started + 1 < pool->size) {
         Helper *helper = &pool->helpers[pool->started];
-        helper->pool = pool;
+        *helper = (Helper){.pool = pool};
         if (thread_start(&helper->thread, help, helper))
             pool->started++;
         else
@@ -131,12 +132,13 @@ void pool_run(Pool *pool, PoolWork *work, void *job) {
     start_helpers(pool);
     open_job(pool, work, job);
     work(job, 0);
-    if ((pool->state -= OPEN) & INSIDE)
+    pool->state -= OPEN;
+    if (!is_empty(pool, 0))
         wait_until(pool, &pool->finishing, is_empty, 0);
 }
 
 Pool *pool_create(int size) {
-    Pool *pool = memory_alloc(sizeof *pool + size * sizeof(Helper));
+    Pool *pool = aligned_alloc(_Alignof(Pool), sizeof *pool + size * sizeof(Helper));
     pool->size = size;
     reset(pool);
     return pool;

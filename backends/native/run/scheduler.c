@@ -10,9 +10,8 @@
 
 #include <stdlib.h>
 
-/* Each has a pair of cache lines to itself, since processors fetch them two at a time. */
 typedef struct Share {
-    _Alignas(128) _Atomic uint64_t next;
+    _Alignas(CACHE_LINE_PAIR) _Atomic uint64_t next;
     uint64_t end;
     LaunchVector *copies; /* this worker's, if it has privatised the reductions */
 } Share;
