@@ -139,7 +139,7 @@ def test_an_opencl_device_that_dies_during_a_copy_is_opened_again(isarek):
     COPY(clEnqueueReadBuffer)
     COPY(clEnqueueWriteBuffer)"""
     (isarek.folder / "dying.c").write_text(source)
-    build_library(isarek.folder / "dying.c", isarek.folder / "dying.so")
+    build_library(isarek.folder / "dying.c", isarek.folder / "dying.so", "-Wl,--no-as-needed", "-lOpenCL")
     code = """
     let%kernel double (v : int32 vector) = v.(global_idx_x) <- 2 * v.(global_idx_x)
     let v = Vector.init Int32 8 Int32.of_int

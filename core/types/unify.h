@@ -48,7 +48,7 @@ bool type_is(Infer *infer, Type *type, Primitive primitive);
 /* Replaces generic variables by new ones. Overloads among them are blamed on `span` if they cannot be settled. */
 Type *type_instantiate(Infer *infer, Type *scheme, const Span *span);
 /* Likewise, and lists the new variables and rows. */
-Type *type_instantiate_listing(Infer *infer, Type *scheme, const Span *span, TypeList *fresh);
+Type *type_instantiate_listing(Infer *infer, Type *scheme, const Span *span, TypeList *listed);
 /* A type from the declaration of `owner`, such as a field's, with the arguments of `owner` for its parameters. */
 Type *type_within(Infer *infer, Type *owner, Type *part, const Span *span);
 /* The value restriction: keeps variables from becoming generic. Unless it is strict, it spares the covariant ones. */
