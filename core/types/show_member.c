@@ -90,8 +90,9 @@ static void print_parameters(Printer *printer, const TypeDecl *decl, bool is_abs
 
 static void print_decl(Printer *printer, const TypeDecl *decl, const char *keyword) {
     Pretty *pretty = printer->pretty;
-    bool is_included = !decl->primitive && !is_nameless(decl->module) &&
-                       strcmp(decl->module, printer->inside ? printer->inside : "") != 0;
+    const char *inside = printer->inside ? printer->inside : "";
+    /* NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): a declaration's module is "" at the top, never NULL */
+    bool is_included = !decl->primitive && !is_nameless(decl->module) && strcmp(decl->module, inside) != 0;
     bool has_parts = !decl->is_opaque && (decl->form == DECL_VARIANT || decl->constructors.count > 0);
     print_reserve_names(printer, decl->self);
     pretty_open(pretty, BOX_WHOLE, 2);
