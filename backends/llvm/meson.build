@@ -22,7 +22,7 @@ else
   llvm_libs = run_command(llvm_config, '--link-shared', '--libs', check: true).stdout().split()
 endif
 llvm = declare_dependency(
-  include_directories: include_directories(llvm_include, is_system: true),
+  compile_args: '-isystem' + llvm_include, # Meson refuses include_directories for a folder inside the source tree
   link_args: ['-L' + llvm_lib, '-Wl,-rpath,' + llvm_lib] + llvm_libs,
 )
 # The dynamic linker looks for each of LLVM's many symbols in every library before it, so LLVM comes first.
