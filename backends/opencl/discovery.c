@@ -83,6 +83,7 @@ static IrQuirks find_quirks(cl_device_id id) {
                           .loops_in_padding_lanes = true,
                           .folds_float_identities = true,
                           .cancels_conversions = true,
+                          .narrows_int64_comparisons = true,
                           .cuts_loops_short = true,
                           .splits_float32_fma = true};
     return (IrQuirks){0};

@@ -60,6 +60,7 @@ IrQuirks vulkan_find_quirks(const VulkanAdapter *adapter) {
         .loops_in_padding_lanes = is_lavapipe,
         .folds_float_identities = is_lavapipe || !keeps_specials,
         .cancels_conversions = true,
+        .narrows_int64_comparisons = !is_nvidias,
         .cuts_loops_short = is_lavapipe,
         .divides_float32_loosely = !is_lavapipe,
         .divides_float64_loosely = !is_lavapipe && !is_nvidias,

@@ -76,6 +76,18 @@ static IrNode *hide_difference(IrRewriter *rewriter, const IrNode *old) {
     return ir_binary(builder, IR_SUB, a, opaque_int32(builder, rewritten(rewriter, old->args[1])));
 }
 
+/* Widenings. A driver finds constants that we do not, so all are hidden, whatever they are compared with. */
+
+static bool must_hide_widening(const IrQuirks *quirks, const IrNode *node) {
+    return quirks->narrows_int64_comparisons && node->op == IR_CONVERT && node->type == IR_INT64 &&
+           node->args[0]->type == IR_INT32;
+}
+
+static IrNode *hide_widening(IrRewriter *rewriter, const IrNode *old) {
+    IrNode *wide = rewrite_keep(rewriter, old);
+    return ir_binary(&rewriter->builder, IR_XOR, wide, opaque_zero(&rewriter->builder, IR_INT64));
+}
+
 /* Indices. */
 
 /* Whether the index is made of ids, scalars and counters by arithmetic that does not wrap. Such an index is left for
@@ -211,6 +223,7 @@ static const struct {
 } workarounds[] = {
     {must_hide_negation, hide_negation},
     {must_hide_difference, hide_difference},
+    {must_hide_widening, hide_widening},
     {must_hide_index, hide_index},
     {must_hide_operands, hide_operands},
     {must_hide_conversion, hide_conversion},
