@@ -269,6 +269,43 @@ def test_a_small_while_loop_pays_once_in_eight_iterations(isarek, condition):
     assert polls.count("lsr ") == 16 and polls.count("load status") == 3
 
 
+SEARCHES = {
+    "break": "for k = 0 to n - 1 do if !x > limit then (found := k; break ()); x := 3 * !x + 1 done",
+    "raise": "(try for k = 0 to n - 1 do if !x > limit then raise (Found k); x := 3 * !x + 1 done"
+    " with Found k -> found := k)",
+    "flag": "let k = ref 0 and go = ref true in while !go && !k < n do"
+    " if !x > limit then (found := !k; go := false) else x := 3 * !x + 1; incr k done; x := !x + !k",
+}
+SEARCH = """
+    exception Found of int32
+    let%kernel k (v : int32 vector) (out : int32 vector) =
+      let n = {trips} and limit = v.(63) * 1000 and x = ref global_idx_x and found = ref (-1) in
+      {loop};
+      out.(global_idx_x) <- !x * 100 + !found
+    let out = Vector.create Int32 64
+    let () = k ~grid:1 ~block:64 (ints 64 (fun i -> i * 7 mod 23)) out; show out"""
+
+
+@pytest.mark.parametrize("search", SEARCHES)
+def test_the_exit_of_a_small_loop_is_a_jump_and_no_selects(isarek, search):
+    polls = on_a_gpu(isarek, SEARCH.format(trips="v.(global_idx_x)", loop=SEARCHES[search]))["polls"]
+    copies = polls.split("while ")[1].split("load status")[0]
+    assert copies.count(" mul ") == 8 and "select" not in copies
+
+
+@pytest.mark.parametrize("search", SEARCHES)
+def test_a_brief_loop_on_cuda_leaves_at_any_of_its_copies(isarek, search):
+    isarek.require("cuda")
+    code = PRELUDE + SEARCH.format(trips="global_idx_x", loop=SEARCHES[search])
+    assert isarek.output(code, "cuda") == isarek.output(code, "interpreter")
+
+
+def test_an_exit_on_cuda_keeps_no_flag(isarek):
+    loop = "for j = 0 to n - 1 do if !h > 1e9 then (v.(0) <- j; break ()); h := !h *. !h +. 0.25 done"
+    ptx = for_cuda(isarek, f"let h = ref x.(i land 511) in {loop}", "~grid:1 ~block:32 100")["ptx"]
+    assert ptx.count("fma.rn") >= 4 and "selp" not in ptx and "mov.pred" not in ptx
+
+
 @pytest.mark.parametrize("bounds", ["n - 20000 to n", "n downto n - 20000", "n to n - 1"])
 def test_strips_cover_a_loop_that_ends_at_the_largest_integer(isarek, bounds):
     code = f"""

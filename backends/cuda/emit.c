@@ -7,6 +7,7 @@
 #include "backends/llvm/atomic.h"
 #include "backends/llvm/pure.h"
 #include "backends/llvm/versions.h"
+#include "core/ir/analysis/exits.h"
 #include "core/ir/analysis/loops.h"
 #include "core/ir/passes.h"
 #include "core/ir/passes/pass.h"
@@ -21,6 +22,12 @@ enum { SPACE_GLOBAL = 1, SPACE_SHARED = 3, ARRAY_ALIGNMENT = 16, MAX_INDEX_DEPTH
 /* The last parameters, counted from the status. */
 enum { GRID_SIZE_AT = 1, FIRST_BLOCK_AT = GRID_SIZE_AT + 3, ALARM_AT = FIRST_BLOCK_AT + 3 };
 
+/* A while loop that only one assignment takes round again: see ir_repeat_of. */
+typedef struct Repeat {
+    const IrNode *loop, *assignment;
+    LLVMBasicBlockRef head;
+} Repeat;
+
 typedef struct Emitter {
     Arena arena;
     LlvmUnit *unit;
@@ -29,6 +36,7 @@ typedef struct Emitter {
     bool has_alarm, has_receipt;
     LLVMValueRef function;
     const IrNode *loop;   /* the innermost one that is being emitted, or NULL */
+    Repeat repeat;        /* of the innermost while loop */
     LLVMValueRef *values; /* by node id */
     LLVMValueRef *bases;  /* by memory id */
 } Emitter;
@@ -293,8 +301,27 @@ static LLVMValueRef emit_while(Emitter *emitter, const IrNode *node) {
     move_to(emitter, head);
     emit_block(emitter, &node->other);
     LLVMBuildCondBr(emitter->builder, operand(emitter, node, 0), body, after);
-    cuda_annotate_loop(emitter->unit, node, emit_arm(emitter, body, &node->body, head));
+    Repeat outer = emitter->repeat;
+    emitter->repeat = (Repeat){node, ir_repeat_of(node), head};
+    if (emitter->repeat.assignment)
+        emit_arm(emitter, body, &node->body, after);
+    else
+        cuda_annotate_loop(emitter->unit, node, emit_arm(emitter, body, &node->body, head));
+    emitter->repeat = outer;
     move_to(emitter, after);
+    return NULL;
+}
+
+/* LLVM threads no jumps for a GPU, so it would keep the flag, and set it before each exit. */
+static LLVMValueRef emit_set(Emitter *emitter, const IrNode *node) {
+    LLVMValueRef value = operand(emitter, node, 1);
+    LLVMBuildStore(emitter->builder, value, operand(emitter, node, 0));
+    Repeat repeat = emitter->repeat;
+    if (node == repeat.assignment) {
+        LLVMBasicBlockRef leaves = llvm_add_block(emitter->unit, "leaves");
+        cuda_annotate_loop(emitter->unit, repeat.loop, LLVMBuildCondBr(emitter->builder, value, repeat.head, leaves));
+        move_to(emitter, leaves);
+    }
     return NULL;
 }
 
@@ -322,7 +349,7 @@ static LLVMValueRef emit_node(Emitter *emitter, const IrNode *node) {
     switch (node->op) {
     case IR_LOCAL: return emit_local(emitter, operand(emitter, node, 0));
     case IR_GET: return LLVMBuildLoad2(builder, type_of(emitter, node->type), operand(emitter, node, 0), "");
-    case IR_SET: return LLVMBuildStore(builder, operand(emitter, node, 1), operand(emitter, node, 0));
+    case IR_SET: return emit_set(emitter, node);
     case IR_LOAD:
     case IR_STORE:
     case IR_ATOMIC: return emit_access(emitter, node);

@@ -59,8 +59,12 @@ enum {
     /* The same for a for loop with a branch in it. A search of neighbouring cells runs at 0.85 with one, 0.98 with two
      * and 0.95 with four. */
     MAX_BRANCHING_COPIES = 2,
+    /* The same for a short while loop with an exit. An escape-time loop then takes 13 instructions a step, for 15. */
+    MAX_EXITING_COPIES = 4,
     /* The size of those copies together. At a third of this, a rejection sampler falls from 0.97 to 0.90. */
     PARTIAL_UNROLL_BUDGET = 200,
+    /* What follows an exit in its iteration is copied into it, if that is as small as stepping a few counters. */
+    EXIT_TAIL_BUDGET = 8,
 
     /* The threads that a multiprocessor need hold of a kernel that gathers in a loop, which leaves each 48 registers. A
      * sparse product runs at 0.79 with the 32 that the driver chooses, 0.97 with 40 and 0.94 with 64. */

@@ -3,14 +3,18 @@
  *     if c { set left, w - 1 }      =>      set left, select c, w - 1, get left
  *
  * Folding then forwards the variable, so an index that was adjusted in a `ref` looks just like one that an `if`
- * expression chose. A branch that all threads take together stays, since skipping it costs nothing. */
+ * expression chose. A branch that all threads take together stays, since skipping it costs nothing. On a GPU so
+ * does the exit of a small loop: a thread that jumps out has no need of selects to keep its variables. */
 #include "core/ir/analysis/cost.h"
+#include "core/ir/analysis/exits.h"
 #include "core/ir/passes/pass.h"
 #include "core/ir/tuning.h"
 
 typedef struct IfConverter {
     IrRewriter rewriter;
-    IrNode *active; /* the conjunction of the conditions that have been flattened; NULL outside any */
+    bool is_simt;
+    const IrNode *loop; /* the innermost, if its exits are to stay */
+    IrNode *active;     /* the conjunction of the conditions that have been flattened; NULL outside any */
 } IfConverter;
 
 /* Takes the block's cost from the budget. False if that runs out, or the block does more than compute. */
@@ -38,12 +42,29 @@ static void flatten(IfConverter *converter, const IrNode *old) {
     converter->active = outer;
 }
 
+static bool should_flatten(const IfConverter *converter, const IrNode *branch) {
+    if (converter->active)
+        return true;
+    int budget = SPECULATION_BUDGET;
+    return branch->variance != IR_UNIFORM && may_speculate(&branch->body, &budget) &&
+           may_speculate(&branch->other, &budget) && !(converter->loop && ir_exit_arm(converter->loop, branch));
+}
+
+static IrNode *convert_loop(IfConverter *converter, const IrNode *old) {
+    const IrNode *outer = converter->loop;
+    bool keeps_exits = converter->is_simt && ir_tree_cost(&ir_size_costs, old) <= PARTIAL_UNROLL_BUDGET;
+    converter->loop = keeps_exits ? old : NULL;
+    IrNode *loop = rewrite_keep(&converter->rewriter, old);
+    converter->loop = outer;
+    return loop;
+}
+
 static IrNode *convert_node(IrRewriter *rewriter, const IrNode *old) {
     IfConverter *converter = (IfConverter *)rewriter;
     IrBuilder *builder = &rewriter->builder;
-    int budget = SPECULATION_BUDGET;
-    if (old->op == IR_IF && (converter->active || (old->variance != IR_UNIFORM && may_speculate(&old->body, &budget) &&
-                                                   may_speculate(&old->other, &budget)))) {
+    if (ir_op_is_loop(old->op))
+        return convert_loop(converter, old);
+    if (old->op == IR_IF && should_flatten(converter, old)) {
         flatten(converter, old);
         return NULL;
     }
@@ -55,8 +76,7 @@ static IrNode *convert_node(IrRewriter *rewriter, const IrNode *old) {
 }
 
 IrKernel *pass_if_convert(Arena *arena, IrKernel *kernel, const IrTarget *target) {
-    (void)target;
-    IfConverter converter = {0};
+    IfConverter converter = {.is_simt = target->is_simt};
     rewrite_begin(&converter.rewriter, arena, kernel, convert_node);
     return rewrite_finish(&converter.rewriter);
 }

@@ -10,8 +10,8 @@ typedef IrKernel *IrPass(Arena *arena, IrKernel *kernel, const IrTarget *target)
 IrPass pass_expand_calls;
 IrPass pass_guard_steps, pass_count_loops, pass_rotate_loops, pass_unroll, pass_rebase_loops, pass_split_edges,
     pass_split_counters, pass_scalarise, pass_if_convert, pass_fold, pass_enumerate, pass_hoist_checks;
-IrPass pass_prints, pass_sink, pass_warps, pass_agree, pass_polls, pass_work_around, pass_reports, pass_flatten_block,
-    pass_halves, pass_float_atomics, pass_memory, pass_interleave;
+IrPass pass_prints, pass_sink, pass_warps, pass_agree, pass_polls, pass_unroll_exits, pass_work_around, pass_reports,
+    pass_flatten_block, pass_halves, pass_float_atomics, pass_memory, pass_interleave;
 
 /* Drops the checks that are proved, and folds what the block's shape decides. */
 IrKernel *apply_proofs(Arena *arena, const IrKernel *kernel, const IrTarget *target, const IrVariant *variant);
@@ -29,6 +29,11 @@ bool interleaving_pays(const IrKernel *kernel, const IrTarget *target);
 bool is_slow_on_gpus(const IrNode *node);
 /* Whether there is a loop inside the branch or loop. */
 bool holds_loop(const IrNode *node);
+
+/* How many copies of a while loop a GPU should get, which is 1 if it is not to be unrolled. Deducts their size. */
+int take_copies_of_while(const IrNode *loop, int most, int64_t *growth_left);
+/* Leaves the builder at the end of the last copy, where the variable that is returned must be set for another round. */
+IrNode *enter_unrolled_while(IrRewriter *rewriter, const IrNode *loop, int copies, bool is_peeled);
 
 /* Which threads must be at a node together. */
 typedef enum Team { TEAM_THREAD, TEAM_WARP, TEAM_BLOCK, TEAM_COUNT } Team;

@@ -110,6 +110,7 @@ static const Pass lowerings[] = {
     {"emulate-warps", pass_warps, lacks_warp_operations},
     {"agree", pass_agree, waits_on_a_driver},
     {"polls", pass_polls, loops_on_a_driver},
+    {"unroll-exits", pass_unroll_exits, loops_on_a_gpu},
     {"work-around", pass_work_around, runs_on_a_driver},
     {"reports", pass_reports, checks_on_a_driver},
     {"flatten-block", pass_flatten_block, is_too_deep},

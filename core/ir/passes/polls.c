@@ -93,25 +93,11 @@ static void strip_mine(PollPass *pass, const IrNode *old, Team team) {
     ir_leave(builder, outer);
 }
 
-/* Leaves the builder at the end of the last copy. */
-static void copy_iterations(IrRewriter *rewriter, const IrNode *loop, int copies) {
-    for (int copy = 0; copy < copies; copy++) {
-        rewrite_block(rewriter, &loop->other);
-        ir_enter_if(&rewriter->builder, rewritten(rewriter, loop->args[0]));
-        rewrite_block(rewriter, &loop->body);
-    }
-}
-
-/* A loop inside another starts often, so its first iterations are also peeled, and need no `more`. */
-static void unroll_while(PollPass *pass, const IrNode *old, int copies) {
+/* A loop inside another starts often, so its first iterations are also peeled. */
+static void pay_after_copies(PollPass *pass, const IrNode *old, int copies) {
     IrBuilder *builder = &pass->rewriter.builder;
     IrBlock *outer = builder->block;
-    if (pass->loop_depth > 1)
-        copy_iterations(&pass->rewriter, old, copies);
-    IrNode *more = ir_local(builder, "more", ir_bool(builder, true));
-    ir_enter_while(builder, more);
-    ir_set(builder, more, ir_bool(builder, false));
-    copy_iterations(&pass->rewriter, old, copies);
+    IrNode *more = enter_unrolled_while(&pass->rewriter, old, copies, pass->loop_depth > 1);
     ir_leave(builder, pay_and_enter_poll(pass, TEAM_THREAD, ir_int32(builder, copies * price_of_iteration(old))));
     ir_set(builder, more, has_fuel(pass, TEAM_THREAD));
     ir_leave(builder, outer);
@@ -131,21 +117,12 @@ static void pay_each_iteration(PollPass *pass, const IrNode *old, Team team) {
 }
 
 /* A processor predicts the branch round a poll, so there it is not worth any copies. */
-static int copies_of_while(const PollPass *pass, const IrNode *loop, Team team) {
-    if (!pass->target->is_simt || team != TEAM_THREAD || loop->is_cold || holds_loop(loop))
-        return 1;
-    int64_t budget = MIN((int64_t)PARTIAL_UNROLL_BUDGET, pass->growth_left);
-    return (int)MIN(budget / ir_tree_cost(&ir_size_costs, loop), (int64_t)MAX_LOOP_COPIES);
-}
-
 static void poll_while(PollPass *pass, const IrNode *old, Team team) {
-    int copies = copies_of_while(pass, old, team);
-    if (copies < 2) {
+    int copies = pass->target->is_simt ? take_copies_of_while(old, MAX_LOOP_COPIES, &pass->growth_left) : 1;
+    if (copies > 1)
+        pay_after_copies(pass, old, copies);
+    else
         pay_each_iteration(pass, old, team);
-        return;
-    }
-    pass->growth_left -= ir_tree_cost(&ir_size_costs, old) * 2 * copies;
-    unroll_while(pass, old, copies);
 }
 
 static IrNode *poll_node(IrRewriter *rewriter, const IrNode *old) {
