@@ -15,6 +15,8 @@ add_project_arguments(
   '-Wshadow',
   '-Wmissing-prototypes',
   '-Wvla',
+  # The engine is also a shared library, but none of its functions can be replaced, so each may be inlined.
+  cc.get_supported_arguments('-fno-semantic-interposition'),
   language: 'c',
 )
 

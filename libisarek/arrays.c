@@ -9,15 +9,6 @@
 /* After a host function was lent so much, a collection costs little beside it, and lets the host free its arrays. */
 enum { BYTES_WORTH_A_COLLECTION = 4 << 20 };
 
-void arrays_list(Call *call, const IsarekValue *values, size_t count) {
-    for (const IsarekValue *value = values; value < values + count; value++) {
-        if (value->tag == ISAREK_ARRAY)
-            LIST_PUSH(&call->arena, &call->offers, (Offer){.array = value->as.array});
-        else if (value->tag == ISAREK_TUPLE || value->tag == ISAREK_LIST || value->tag == ISAREK_RECORD)
-            arrays_list(call, value->as.list.items, value->as.list.count);
-    }
-}
-
 static const Kind *kind_of(const IsarekArray *array) {
     static const ScalarClass classes[] = {[ISAREK_CLASS_BOOL] = SCALAR_CLASS_BOOL,
                                           [ISAREK_CLASS_SIGNED] = SCALAR_CLASS_SIGNED,
@@ -82,40 +73,51 @@ static const char *describe(const IsarekArray *array, Loan *loan) {
     return NULL;
 }
 
+void arrays_list(Call *call, const IsarekValue *values, size_t count) {
+    for (const IsarekValue *value = values; value < values + count; value++) {
+        if (value->tag == ISAREK_ARRAY) {
+            LIST_PUSH(&call->arena, &call->offers, (Offer){.array = value->as.array});
+            Offer *offer = &call->offers.items[call->offers.count - 1];
+            offer->problem = describe(offer->array, &offer->loan);
+        } else if (value->tag == ISAREK_TUPLE || value->tag == ISAREK_LIST || value->tag == ISAREK_RECORD) {
+            arrays_list(call, value->as.list.items, value->as.list.count);
+        }
+    }
+}
+
 /* Arrays of one call that overlap must be views of one storage, or a launch would take them to be apart. */
-static void cover_neighbours(const Call *call, const IsarekArray *array, Loan *loan) {
-    for (bool has_grown = call->offers.count > 1; has_grown;) {
+static void cover_neighbours(const Call *call, const Offer *offer, Loan *loan) {
+    for (bool has_grown = true; has_grown;) {
         has_grown = false;
-        for (size_t i = 0; i < call->offers.count; i++) {
-            const IsarekArray *neighbour = call->offers.items[i].array;
-            Loan other;
-            if (neighbour == array || neighbour->is_on_cuda != array->is_on_cuda || describe(neighbour, &other) ||
-                !extents_meet(loan->extent, other.extent) || other.view.kind != loan->view.kind ||
-                (other.first - loan->first) % other.view.kind->size != 0)
+        for (const Offer *each = call->offers.items; each < call->offers.items + call->offers.count; each++) {
+            const Loan *other = &each->loan;
+            if (each == offer || each->array->is_on_cuda != offer->array->is_on_cuda || each->problem ||
+                !extents_meet(loan->extent, other->extent) || other->view.kind != loan->view.kind ||
+                (other->first - loan->first) % other->view.kind->size != 0)
                 continue;
-            has_grown |= other.extent.low < loan->extent.low || other.extent.high > loan->extent.high;
-            loan->extent = (Extent){MIN(loan->extent.low, other.extent.low), MAX(loan->extent.high, other.extent.high)};
+            has_grown |= other->extent.low < loan->extent.low || other->extent.high > loan->extent.high;
+            loan->extent =
+                (Extent){MIN(loan->extent.low, other->extent.low), MAX(loan->extent.high, other->extent.high)};
         }
     }
 }
 
 Value array_to_vector(Call *call, const IsarekArray *array) {
-    Loan loan;
-    const char *problem = describe(array, &loan);
-    if (problem && !loan.view.kind && array->element_name)
-        return value_refuse(call, "is an array of %s, which no vector holds", array->element_name);
-    if (problem)
-        return value_refuse(call, "cannot become a vector: %s", problem);
-    Runtime *runtime = vm_runtime(call->vm);
-    if (array->is_on_cuda && !(loan.device = loans_find_cuda(runtime, array->cuda_ordinal, &call->diag)))
-        return VALUE_RAISED;
-    cover_neighbours(call, array, &loan);
-    Vector *vector = loans_borrow(runtime, &loan, &call->diag);
-    if (!vector)
-        return VALUE_RAISED;
     Offer *offer = call->offers.items;
     while (offer->array != array)
         offer++;
+    Loan loan = offer->loan;
+    if (offer->problem && !loan.view.kind && array->element_name)
+        return value_refuse(call, "is an array of %s, which no vector holds", array->element_name);
+    if (offer->problem)
+        return value_refuse(call, "cannot become a vector: %s", offer->problem);
+    Runtime *runtime = vm_runtime(call->vm);
+    if (array->is_on_cuda && !(loan.device = loans_find_cuda(runtime, array->cuda_ordinal, &call->diag)))
+        return VALUE_RAISED;
+    cover_neighbours(call, offer, &loan);
+    Vector *vector = loans_borrow(runtime, &loan, &call->diag);
+    if (!vector)
+        return VALUE_RAISED;
     /* A launch frees it at once. Otherwise its size hastens the collection that will. */
     return offer->vector =
                vm_root(call->vm, handle_of_vector(call->vm, vector, call->is_launch ? 0 : vector_size(vector)));

@@ -124,6 +124,9 @@ typedef struct IsarekHost {
     void (*display)(void *context, const IsarekDisplay *display);
     /* A line of input, without its end, which lasts until the next call. False where there is none. */
     bool (*read_line)(void *context, IsarekText *line);
+    /* isarek_call says this on the caller's thread before anything that might never end, which is all but a launch that
+     * it knows to be brief. It may say it again, on any thread. A host need not listen for Ctrl-C until then. */
+    void (*expect_long_work)(void *context);
 } IsarekHost;
 
 const char *isarek_version(void);

@@ -3,6 +3,7 @@ library_sources = files(
   'calls.c',
   'handles.c',
   'isarek.c',
+  'launches.c',
   'sink.c',
   'turn.c',
   'values_in.c',

@@ -61,6 +61,12 @@ static bool read_line(Sink *sink, Buffer *line) {
     return true;
 }
 
+static void expect_long_work(Sink *sink) {
+    const IsarekHost *host = host_of(sink);
+    if (host->expect_long_work)
+        host->expect_long_work(host->context);
+}
+
 Sink sink_for_host(void) {
     return (Sink){.write = write_stream,
                   .flush = flush,
@@ -68,5 +74,6 @@ Sink sink_for_host(void) {
                   .warn = warn,
                   .progress = ignore_progress,
                   .read_line = read_line,
+                  .expect_long_work = expect_long_work,
                   .shows_html = true};
 }

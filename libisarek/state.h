@@ -1,6 +1,7 @@
 /* What the files of this folder share. */
 #pragma once
 
+#include "core/runtime/loans.h"
 #include "core/session.h"
 #include "core/types/infer.h"
 #include "core/vm/vm.h"
@@ -13,6 +14,7 @@ struct IsarekHandle {
     Value value;            /* pinned; 0 for the handle of a shared array */
     Type *type;             /* NULL for a vector, whose kind says it */
     const char *name;       /* of a function that was asked for by name, or NULL */
+    bool is_kernel;         /* found at its first call */
     struct Vector *lent;    /* what a shared array views, or NULL */
     IsarekHandle *released; /* the next of those that wait to be freed */
     IsarekHandle *previous, *next;
@@ -23,7 +25,6 @@ struct IsarekSession {
     IsarekHost host;
     Session *session;
     bool has_written; /* since the host was last told to flush */
-    Value launcher;   /* Execute.launch, once a kernel has been called */
     pthread_mutex_t lock;
     unsigned generation; /* of the process that last used it */
     IsarekHandle *handles, *_Atomic released;
@@ -32,7 +33,9 @@ struct IsarekSession {
 /* An array that a call was given, until a vector takes it over. */
 typedef struct Offer {
     const IsarekArray *array;
-    Value vector; /* 0 until then */
+    Loan loan;           /* as the runtime takes it, but for its device */
+    const char *problem; /* why it cannot, or NULL */
+    Value vector;        /* 0 until then */
 } Offer;
 
 /* One call of the public interface, while it holds the session. */
@@ -45,7 +48,8 @@ typedef struct Call {
     IsarekResult *result;
     const void *request; /* the work's own arguments */
     LIST(Offer) offers;
-    Infer *infer; /* while values are converted */
+    Infer *infer;   /* while values are converted */
+    bool *is_taken; /* by argument, of isarek_call */
     /* For messages: the function, and the argument that is being converted. */
     const char *callee, *label;
     size_t position;
@@ -95,3 +99,14 @@ typedef struct Request {
     size_t count;
 } Request;
 Work work_get, work_set, work_call, work_show;
+/* Gives the call its `infer`, unless it has one. The other two end that, if it was begun. */
+void begin_phrase(Call *call);
+IsarekStatus end_phrase(Call *call, IsarekStatus status);
+IsarekStatus abandon_phrase(Call *call); /* where it fails before it has run anything */
+/* The next argument with that label, or for NULL with none, that is not yet taken. */
+const IsarekValue *take_argument(Call *call, const char *label);
+/* The type is the function's, or NULL for a kernel. */
+bool check_all_taken(Call *call, Type *type);
+
+/* launches.c */
+IsarekStatus launch_kernel(Call *call, Value kernel);

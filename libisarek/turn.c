@@ -10,6 +10,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* So that an ordinary launch needs no arena. */
+enum { OFFERS_ON_THE_STACK = 8 };
+
 typedef struct Turn {
     Call call;
     Work *work;
@@ -99,13 +102,17 @@ static void conclude(Call *call) {
 IsarekStatus take_turn(IsarekSession *session, Work *work, const void *request, const IsarekValue *values, size_t count,
                        IsarekResult *result) {
     *result = (IsarekResult){.status = ISAREK_ERROR};
+    Offer first_offers[OFFERS_ON_THE_STACK];
     Turn turn = {.call = {.owner = session,
                           .session = session->session,
                           .vm = session_vm(session->session),
                           .result = result,
-                          .request = request},
+                          .request = request,
+                          .offers = {.items = first_offers, .capacity = COUNT_OF(first_offers)}},
                  .work = work};
     arrays_list(&turn.call, values, count);
+    if (!thread_has_room())
+        session->sink.expect_long_work(&session->sink);
     if (lock_session(session, &turn.call.diag)) {
         thread_call_with_room(do_turn, &turn);
         pthread_mutex_unlock(&session->lock);

@@ -4,6 +4,7 @@
 
 #include "python/elements.h"
 
+#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -59,21 +60,45 @@ static void set_axes(IsarekArray *array, const int64_t *shape, const int64_t *st
     }
 }
 
-static void release_buffer(void *view) {
+/* A buffer is held by the engine and by the call, and the last to let go releases it. After a launch that is the call,
+ * which has the GIL anyway. */
+typedef struct Lease {
+    Py_buffer view;
+    atomic_int holders;
+} Lease;
+
+static void end_lease(Lease *lease) {
+    PyBuffer_Release(&lease->view);
+    PyMem_Free(lease);
+}
+
+static void release_buffer(void *owner) {
+    Lease *lease = owner;
+    if (--lease->holders > 0)
+        return;
     PyGILState_STATE state = PyGILState_Ensure();
-    PyBuffer_Release(view);
-    PyMem_Free(view);
+    end_lease(lease);
     PyGILState_Release(state);
 }
 
+void array_finish(const Borrowed *borrowed, bool is_taken) {
+    if (!is_taken)
+        borrowed->array.release(borrowed->array.owner);
+    if (borrowed->lease && --borrowed->lease->holders == 0)
+        end_lease(borrowed->lease);
+}
+
 static bool borrow_buffer(PyObject *object, Borrowed *borrowed) {
-    Py_buffer *view = PyMem_Malloc(sizeof *view);
-    if (!view)
+    Lease *lease = PyMem_Malloc(sizeof *lease);
+    if (!lease)
         return PyErr_NoMemory();
+    Py_buffer *view = &lease->view;
     if (PyObject_GetBuffer(object, view, PyBUF_RECORDS_RO) != 0) {
-        PyMem_Free(view);
+        PyMem_Free(lease);
         return false;
     }
+    atomic_init(&lease->holders, 2);
+    borrowed->lease = lease;
     const char *format = view->format ? view->format : "B";
     borrowed->array = (IsarekArray){.data = view->buf,
                                     .element = class_of_format(format),
@@ -81,7 +106,7 @@ static bool borrow_buffer(PyObject *object, Borrowed *borrowed) {
                                     .rank = view->ndim,
                                     .is_read_only = view->readonly,
                                     .release = release_buffer,
-                                    .owner = view};
+                                    .owner = lease};
     set_axes(&borrowed->array, view->shape, view->strides, 1);
     name_element(borrowed, name_of_format(format));
     return true;
@@ -183,6 +208,7 @@ static bool explain_refusal(PyObject *object) {
 }
 
 bool array_from_python(PyObject *object, Borrowed *borrowed) {
+    borrowed->lease = NULL;
     if (PyObject_CheckBuffer(object)) {
         if (borrow_buffer(object, borrowed))
             return true;

@@ -21,6 +21,7 @@ typedef struct HandleObject {
     SessionObject *session;
     IsarekHandle *handle;
     PyObject *name; /* under which it was found, or NULL */
+    bool was_brief; /* at its last call */
 } HandleObject;
 
 /* Made once, when the module is imported. */
@@ -34,13 +35,19 @@ extern PyType_Spec session_spec, value_spec, function_spec, vector_spec;
 typedef struct Turn {
     PyThreadState *thread;
     bool hears_interrupts;
+    bool is_deaf; /* it has put off listening */
+    bool is_long; /* the engine has said so */
+    struct Turn *outer;
 } Turn;
 
-Turn turn_begin(SessionObject *session);
+/* A turn that is likely to be brief puts off listening, which costs two system calls, until turns_expect_long_work. */
+void turn_begin(Turn *turn, SessionObject *session, bool is_likely_brief);
+/* For the engine to call. True if Python may have noted a signal of which the session has not heard. */
+bool turns_expect_long_work(SessionObject *session);
 /* Raises what the result's status stands for, and clears it, unless that is ISAREK_OK. */
-bool turn_end(Turn turn, IsarekResult *result);
+bool turn_end(Turn *turn, IsarekResult *result);
 /* The same, and then gives the result's value and clears it. */
-PyObject *turn_end_with_value(Turn turn, SessionObject *session, IsarekResult *result);
+PyObject *turn_end_with_value(Turn *turn, SessionObject *session, IsarekResult *result);
 PyObject *turns_note_main_thread(PyObject *module, PyObject *ident);
 
 /* values.c */
@@ -51,7 +58,7 @@ typedef struct Arguments {
     struct Block *blocks;
     struct Borrowed *borrowed; /* the arrays so far */
     size_t used;
-    _Alignas(max_align_t) char room[512];
+    _Alignas(max_align_t) char room[2048];
 } Arguments;
 
 void arguments_begin(Arguments *arguments);
@@ -68,10 +75,13 @@ PyObject *value_to_python(SessionObject *session, const IsarekValue *value);
 typedef struct Borrowed {
     IsarekArray array;
     struct Borrowed *next;
+    struct Lease *lease; /* of a buffer, or NULL */
     char element_name[48];
 } Borrowed;
 
 bool is_array(PyObject *object);
+/* With the GIL, when the call is over. `is_taken` says that the engine was given the array. */
+void array_finish(const Borrowed *borrowed, bool is_taken);
 bool array_from_python(PyObject *object, Borrowed *borrowed);
 
 /* handles.c: it takes the handle. */

@@ -30,9 +30,10 @@ static void destroy(PyObject *object) {
 static PyObject *show(PyObject *object) {
     HandleObject *self = (HandleObject *)object;
     IsarekResult result;
-    Turn turn = turn_begin(self->session);
+    Turn turn;
+    turn_begin(&turn, self->session, false);
     isarek_show(self->session->session, self->handle, &result);
-    return turn_end_with_value(turn, self->session, &result);
+    return turn_end_with_value(&turn, self->session, &result);
 }
 
 static PyMemberDef members[] = {
@@ -73,9 +74,11 @@ static PyObject *call(PyObject *object, PyObject *positional, PyObject *keywords
     PyObject *answer = NULL;
     if (is_converted) {
         IsarekResult result;
-        Turn turn = turn_begin(self->session);
+        Turn turn;
+        turn_begin(&turn, self->session, self->was_brief);
         isarek_call(self->session->session, self->handle, values, count, &result);
-        answer = turn_end_with_value(turn, self->session, &result);
+        answer = turn_end_with_value(&turn, self->session, &result);
+        self->was_brief = answer && !turn.is_long;
     }
     arguments_end(&arguments, is_converted);
     return answer;

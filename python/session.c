@@ -49,11 +49,19 @@ static bool read_line(void *context, IsarekText *line) {
     return has_line;
 }
 
+static void expect_long_work(void *self) {
+    if (!turns_expect_long_work(self))
+        return;
+    PyGILState_STATE state = PyGILState_Ensure();
+    settle(self, PyErr_CheckSignals() == 0 ? Py_NewRef(Py_None) : NULL);
+    PyGILState_Release(state);
+}
+
 static PyObject *create(PyTypeObject *class, PyObject *positional, PyObject *keywords) {
     (void)positional, (void)keywords;
     SessionObject *self = (SessionObject *)PyType_GenericAlloc(class, 0);
     if (self)
-        self->session = isarek_open(&(IsarekHost){self, write_text, flush, display, read_line});
+        self->session = isarek_open(&(IsarekHost){self, write_text, flush, display, read_line, expect_long_work});
     return (PyObject *)self;
 }
 
@@ -77,9 +85,10 @@ static PyObject *evaluate(PyObject *object, PyObject *positional) {
     program.is_file = is_file;
     program.echo = echo;
     IsarekResult result;
-    Turn turn = turn_begin(self);
+    Turn turn;
+    turn_begin(&turn, self, false);
     isarek_evaluate(self->session, &program, &result);
-    return turn_end_with_value(turn, self, &result);
+    return turn_end_with_value(&turn, self, &result);
 }
 
 static PyObject *set(PyObject *object, PyObject *positional) {
@@ -94,9 +103,10 @@ static PyObject *set(PyObject *object, PyObject *positional) {
     bool is_converted = value_from_python(&arguments, given, &value);
     if (is_converted) {
         IsarekResult result;
-        Turn turn = turn_begin(self);
+        Turn turn;
+        turn_begin(&turn, self, false);
         isarek_set(self->session, name, &value, &result);
-        answer = turn_end_with_value(turn, self, &result);
+        answer = turn_end_with_value(&turn, self, &result);
     }
     arguments_end(&arguments, is_converted);
     return answer;
@@ -109,9 +119,10 @@ static PyObject *provide_file(PyObject *object, PyObject *positional) {
     if (!PyArg_ParseTuple(positional, "yy#", &key, &text, &length))
         return NULL;
     IsarekResult result;
-    Turn turn = turn_begin(self);
+    Turn turn;
+    turn_begin(&turn, self, false);
     isarek_provide_file(self->session, key, (IsarekText){text, (size_t)length}, &result);
-    return turn_end_with_value(turn, self, &result);
+    return turn_end_with_value(&turn, self, &result);
 }
 
 static PyObject *ask_about(PyObject *object, PyObject *word,
@@ -121,9 +132,10 @@ static PyObject *ask_about(PyObject *object, PyObject *word,
     if (!PyArg_Parse(word, "s", &text))
         return NULL;
     IsarekResult result;
-    Turn turn = turn_begin(self);
+    Turn turn;
+    turn_begin(&turn, self, false);
     ask(self->session, text, &result);
-    return turn_end_with_value(turn, self, &result);
+    return turn_end_with_value(&turn, self, &result);
 }
 
 static PyObject *get(PyObject *self, PyObject *name) {
@@ -137,9 +149,10 @@ static PyObject *select_device(PyObject *self, PyObject *query) {
 static PyObject *ask_for(PyObject *object, IsarekStatus (*ask)(IsarekSession *, IsarekResult *)) {
     SessionObject *self = (SessionObject *)object;
     IsarekResult result;
-    Turn turn = turn_begin(self);
+    Turn turn;
+    turn_begin(&turn, self, false);
     ask(self->session, &result);
-    return turn_end_with_value(turn, self, &result);
+    return turn_end_with_value(&turn, self, &result);
 }
 
 static PyObject *names(PyObject *self, PyObject *unused) {

@@ -9,6 +9,7 @@
 static unsigned long main_thread;
 static IsarekSession *_Atomic interruptible;
 static struct sigaction pythons;
+static _Thread_local Turn *current_turn;
 
 PyObject *turns_note_main_thread(PyObject *module, PyObject *ident) {
     (void)module;
@@ -45,9 +46,22 @@ static bool hear_interrupts(IsarekSession *session) {
     return true;
 }
 
-Turn turn_begin(SessionObject *session) {
-    bool hears_interrupts = hear_interrupts(session->session);
-    return (Turn){PyEval_SaveThread(), hears_interrupts};
+void turn_begin(Turn *turn, SessionObject *session, bool is_likely_brief) {
+    *turn = (Turn){.is_deaf = is_likely_brief, .outer = current_turn};
+    current_turn = turn;
+    turn->hears_interrupts = !is_likely_brief && hear_interrupts(session->session);
+    turn->thread = PyEval_SaveThread();
+}
+
+bool turns_expect_long_work(SessionObject *session) {
+    Turn *turn = current_turn;
+    if (!turn)
+        return false;
+    turn->is_long = true;
+    if (!turn->is_deaf)
+        return false;
+    turn->is_deaf = false;
+    return turn->hears_interrupts = hear_interrupts(session->session);
 }
 
 static PyObject *class_for(IsarekStatus status) {
@@ -58,12 +72,13 @@ static PyObject *class_for(IsarekStatus status) {
     }
 }
 
-bool turn_end(Turn turn, IsarekResult *result) {
-    if (turn.hears_interrupts) {
+bool turn_end(Turn *turn, IsarekResult *result) {
+    if (turn->hears_interrupts) {
         sigaction(SIGINT, &pythons, NULL);
         interruptible = NULL;
     }
-    PyEval_RestoreThread(turn.thread);
+    current_turn = turn->outer;
+    PyEval_RestoreThread(turn->thread);
     if (result->status == ISAREK_OK)
         return true;
     if (result->status != ISAREK_INTERRUPTED) {
@@ -78,7 +93,7 @@ bool turn_end(Turn turn, IsarekResult *result) {
     return false;
 }
 
-PyObject *turn_end_with_value(Turn turn, SessionObject *session, IsarekResult *result) {
+PyObject *turn_end_with_value(Turn *turn, SessionObject *session, IsarekResult *result) {
     if (!turn_end(turn, result))
         return NULL;
     PyObject *object = value_to_python(session, &result->value);

@@ -30,8 +30,8 @@ void *arguments_allocate(Arguments *arguments, size_t size) {
 }
 
 void arguments_end(Arguments *arguments, bool are_taken) {
-    for (const Borrowed *each = arguments->borrowed; each && !are_taken; each = each->next)
-        each->array.release(each->array.owner);
+    for (const Borrowed *each = arguments->borrowed; each; each = each->next)
+        array_finish(each, are_taken);
     while (arguments->blocks) {
         Block *block = arguments->blocks;
         arguments->blocks = block->next;
@@ -116,7 +116,7 @@ static bool array_or_scalar(Arguments *arguments, PyObject *object, IsarekValue 
     if (!borrowed || !array_from_python(object, borrowed))
         return false;
     if (borrowed->array.rank == 0 && PyObject_HasAttrString(object, "item")) {
-        borrowed->array.release(borrowed->array.owner);
+        array_finish(borrowed, false);
         PyObject *item = PyObject_CallMethod(object, "item", NULL);
         return keep(arguments, item) && value_from_python(arguments, item, value);
     }

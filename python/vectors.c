@@ -18,9 +18,10 @@ typedef struct Lending {
 static bool share(PyObject *object, IsarekSharing how, IsarekArray *array) {
     HandleObject *self = (HandleObject *)object;
     IsarekResult result;
-    Turn turn = turn_begin(self->session);
+    Turn turn;
+    turn_begin(&turn, self->session, false);
     isarek_share(self->session->session, self->handle, how, &result);
-    if (!turn_end(turn, &result))
+    if (!turn_end(&turn, &result))
         return false;
     *array = *result.value.as.array;
     isarek_clear(&result);

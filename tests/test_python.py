@@ -196,6 +196,22 @@ def test_ctrl_c_stops_a_launch_and_handlers_stay(script):
     assert printed == "4 True\n"
 
 
+def test_ctrl_c_stops_a_kernel_whose_earlier_launches_were_brief(script):
+    printed = script("""
+        loops = "for _ = 1 to n do for _ = 1 to n do v.(0) <- v.(0) * 3 + v.(1) done done"
+        walk = isarek.compile(f"let%kernel walk (n : int32) (v : int32 vector) = {loops}", device="native").walk
+        v = np.ones(2, np.int32)
+        for _ in range(3):
+            walk(1, v, threads=1)
+        print(v[0])
+        threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
+        try:
+            walk(2**31 - 1, v, threads=1)
+        except KeyboardInterrupt:
+            print(m.halve(8))""")
+    assert printed == "40\n4\n"
+
+
 def test_a_thread_with_a_small_stack_survives_deep_recursion(script):
     printed = script("""
         def work():

@@ -55,6 +55,8 @@ struct Sink {
      * gives true, the second follows, and the front end keeps the panel until it calls session_release_panel. */
     bool (*begin_panel)(Sink *sink, Panel *panel);
     void (*end_panel)(Sink *sink);
+    /* Before each launch that is not known to be brief; or NULL. */
+    void (*expect_long_work)(Sink *sink);
     /* Pictures go to files, so each keeps one pixel an element however small it is. */
     bool saves_pictures;
     /* The errno of a write, flush or read that failed, or 0. Whoever reports it clears it. */

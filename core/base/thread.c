@@ -21,7 +21,7 @@ bool thread_start(pthread_t *thread, void *(*run)(void *), void *argument) {
     return has_started;
 }
 
-static bool has_room(void) {
+bool thread_has_room(void) {
     static _Thread_local void *lowest;
     if (!lowest)
         lowest = platform_stack_limit();
@@ -30,7 +30,7 @@ static bool has_room(void) {
 
 void thread_call_with_room(void *(*run)(void *), void *argument) {
     pthread_t thread;
-    if (!has_room() && thread_start(&thread, run, argument))
+    if (!thread_has_room() && thread_start(&thread, run, argument))
         pthread_join(thread, NULL);
     else
         run(argument);

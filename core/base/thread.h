@@ -7,5 +7,7 @@
 
 /* The thread takes no signals, so that they reach whoever waits for them. */
 bool thread_start(pthread_t *thread, void *(*run)(void *), void *argument);
-/* Calls the function with as much stack as such a thread has: on one, if the caller's own has too little left. */
+/* Whether the caller has about as much stack left as such a thread has. */
+bool thread_has_room(void);
+/* Calls the function with that much stack: on a new thread, if need be. */
 void thread_call_with_room(void *(*run)(void *), void *argument);

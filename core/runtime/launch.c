@@ -13,6 +13,9 @@
 
 #include <math.h>
 
+/* Operations, as the proofs count them, that a core does in well under a tenth of a second. */
+enum { UNANNOUNCED_WORK = 1 << 27 };
+
 static void find_first_sync(void *found, IrNode *node) {
     const IrNode **first = found;
     if (!*first && (ir_op_class(node->op) == IR_SYNC || (node->memory && node->memory->space == IR_SHARED)))
@@ -181,6 +184,8 @@ static LaunchResult run(Runtime *runtime, const LaunchRequest *request, CachedPr
                      .profile = runtime->profile};
     if (!gather_arguments(runtime, request, &launch, diag))
         return LAUNCH_FAILED;
+    if (work > UNANNOUNCED_WORK && runtime->sink->expect_long_work)
+        runtime->sink->expect_long_work(runtime->sink);
     launch.trace = begin_trace(runtime->profile, request);
     Status status = {0};
     LaunchResult result;

@@ -59,17 +59,14 @@ static bool bind(Vm *vm, Kernel *kernel, const Arguments *arguments, const Geome
            execute_check_count(call->ir->vector_count, "vectors", diag);
 }
 
-static LaunchResult attempt(Vm *vm, const Value *args, const Arguments *arguments, Diag *diag) {
+static LaunchResult attempt(Vm *vm, const LaunchOrder *order, const Arguments *arguments, Diag *diag) {
     Runtime *runtime = vm_runtime(vm);
-    Device *wanted = value_is_some(args[AT_DEVICE]) ? handle_device(option_value(args[AT_DEVICE])) : NULL;
-    LaunchSizes sizes = {execute_optional_size(args[AT_GRID]), execute_optional_size(args[AT_BLOCK]),
-                         execute_optional_size(args[AT_THREADS])};
-    LaunchRequest request = {.device = runtime_launch_device(runtime, wanted), .site = vm_call_site(vm)};
+    LaunchRequest request = {.device = runtime_launch_device(runtime, order->device), .site = vm_call_site(vm)};
     KernelCall call;
-    if (!geometry_plan(request.device, &sizes, &request.geometry, diag) ||
-        !bind(vm, handle_kernel(args[AT_KERNEL]), arguments, &request.geometry, &call, diag))
+    if (!geometry_plan(request.device, &order->sizes, &request.geometry, diag) ||
+        !bind(vm, order->kernel, arguments, &request.geometry, &call, diag))
         return LAUNCH_FAILED;
-    request.device = runtime_capable_device(runtime, request.device, wanted != NULL, call.ir, diag);
+    request.device = runtime_capable_device(runtime, request.device, order->device != NULL, call.ir, diag);
     if (!request.device)
         return LAUNCH_FAILED;
     request.ir = call.ir;
@@ -110,9 +107,24 @@ Value execute_conclude(Vm *vm, LaunchResult result, Diag *diag) {
     }
 }
 
-static Value launch_with(Vm *vm, const Value *args, const Arguments *arguments) {
+static Value launch_with(Vm *vm, const LaunchOrder *order, const Arguments *arguments) {
     Diag diag = {.title = "Kernel_error"};
-    return execute_conclude(vm, attempt(vm, args, arguments, &diag), &diag);
+    return execute_conclude(vm, attempt(vm, order, arguments, &diag), &diag);
+}
+
+Value execute_launch(Vm *vm, const LaunchOrder *order, const Value *values, size_t count) {
+    Arguments arguments;
+    arguments.count = 0;
+    for (size_t i = 0; i < count; i++)
+        add_argument(&arguments, values[i]);
+    return launch_with(vm, order, &arguments);
+}
+
+static LaunchOrder order_of(const Value *args) {
+    return (LaunchOrder){.kernel = handle_kernel(args[AT_KERNEL]),
+                         .device = value_is_some(args[AT_DEVICE]) ? handle_device(option_value(args[AT_DEVICE])) : NULL,
+                         .sizes = {execute_optional_size(args[AT_GRID]), execute_optional_size(args[AT_BLOCK]),
+                                   execute_optional_size(args[AT_THREADS])}};
 }
 
 static Value run(Vm *vm, const Value *args) {
@@ -121,15 +133,13 @@ static Value run(Vm *vm, const Value *args) {
     for (Value rest = args[AT_ARGUMENTS]; value_is_cons(rest) && arguments.count <= MAX_LAUNCH_ARGUMENTS;
          rest = list_tail(rest))
         add_argument(&arguments, list_head(rest));
-    return launch_with(vm, args, &arguments);
+    LaunchOrder order = order_of(args);
+    return launch_with(vm, &order, &arguments);
 }
 
 static Value launch(Vm *vm, const Value *args) {
-    Arguments arguments;
-    arguments.count = 0;
-    for (size_t i = 0; i < value_length(args[AT_ARGUMENTS]); i++)
-        add_argument(&arguments, as_items(args[AT_ARGUMENTS])[i]);
-    return launch_with(vm, args, &arguments);
+    LaunchOrder order = order_of(args);
+    return execute_launch(vm, &order, as_items(args[AT_ARGUMENTS]), value_length(args[AT_ARGUMENTS]));
 }
 
 static const Builtin builtins[] = {

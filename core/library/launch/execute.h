@@ -15,3 +15,13 @@ LaunchSize execute_optional_size(Value option);
 IrType execute_argument_width(Value argument);
 /* Unit, or the exception that the result calls for. It takes the diagnostic. */
 Value execute_conclude(Vm *vm, LaunchResult result, Diag *diag);
+
+/* All that a launch is told, but for the kernel's arguments. */
+typedef struct LaunchOrder {
+    struct Kernel *kernel;
+    Device *device; /* NULL for the default */
+    LaunchSizes sizes;
+} LaunchOrder;
+
+/* A direct call of a kernel. The caller keeps the kernel and the values rooted. */
+Value execute_launch(Vm *vm, const LaunchOrder *order, const Value *values, size_t count);
