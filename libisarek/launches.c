@@ -48,7 +48,7 @@ static bool import_size(Call *call, const char *label, LaunchSize *size) {
     }
     if (value == VALUE_RAISED || (call->infer && !checker_settle_phrase(vm_checker(call->vm))))
         return false;
-    *size = execute_size(value);
+    execute_read_size(value, size);
     return true;
 }
 

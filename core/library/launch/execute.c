@@ -33,14 +33,16 @@ static void add_argument(Arguments *arguments, Value value) {
     arguments->widths[place] = is_wrapped ? execute_argument_width(value) : IR_VOID;
 }
 
-LaunchSize execute_size(Value size) {
-    LaunchSize given = {.is_given = true};
-    given.rank = handle_size(size, given.axes);
-    return given;
+void execute_read_size(Value value, LaunchSize *size) {
+    size->is_given = true;
+    size->rank = handle_size(value, size->axes);
 }
 
-LaunchSize execute_optional_size(Value option) {
-    return value_is_some(option) ? execute_size(option_value(option)) : (LaunchSize){0};
+void execute_read_optional_size(Value option, LaunchSize *size) {
+    if (value_is_some(option))
+        execute_read_size(option_value(option), size);
+    else
+        *size = (LaunchSize){0};
 }
 
 bool execute_check_count(size_t count, const char *what, Diag *diag) {
@@ -120,11 +122,12 @@ Value execute_launch(Vm *vm, const LaunchOrder *order, const Value *values, size
     return launch_with(vm, order, &arguments);
 }
 
-static LaunchOrder order_of(const Value *args) {
-    return (LaunchOrder){.kernel = handle_kernel(args[AT_KERNEL]),
-                         .device = value_is_some(args[AT_DEVICE]) ? handle_device(option_value(args[AT_DEVICE])) : NULL,
-                         .sizes = {execute_optional_size(args[AT_GRID]), execute_optional_size(args[AT_BLOCK]),
-                                   execute_optional_size(args[AT_THREADS])}};
+static void read_order(const Value *args, LaunchOrder *order) {
+    order->kernel = handle_kernel(args[AT_KERNEL]);
+    order->device = value_is_some(args[AT_DEVICE]) ? handle_device(option_value(args[AT_DEVICE])) : NULL;
+    execute_read_optional_size(args[AT_GRID], &order->sizes.grid);
+    execute_read_optional_size(args[AT_BLOCK], &order->sizes.block);
+    execute_read_optional_size(args[AT_THREADS], &order->sizes.threads);
 }
 
 static Value run(Vm *vm, const Value *args) {
@@ -133,12 +136,14 @@ static Value run(Vm *vm, const Value *args) {
     for (Value rest = args[AT_ARGUMENTS]; value_is_cons(rest) && arguments.count <= MAX_LAUNCH_ARGUMENTS;
          rest = list_tail(rest))
         add_argument(&arguments, list_head(rest));
-    LaunchOrder order = order_of(args);
+    LaunchOrder order;
+    read_order(args, &order);
     return launch_with(vm, &order, &arguments);
 }
 
 static Value launch(Vm *vm, const Value *args) {
-    LaunchOrder order = order_of(args);
+    LaunchOrder order;
+    read_order(args, &order);
     return execute_launch(vm, &order, as_items(args[AT_ARGUMENTS]), value_length(args[AT_ARGUMENTS]));
 }
 

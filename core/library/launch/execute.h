@@ -8,9 +8,9 @@
 enum { MAX_LAUNCH_ARGUMENTS = 512 };
 
 bool execute_check_count(size_t count, const char *what, Diag *diag);
-/* From what ~grid, ~block or ~threads is given. */
-LaunchSize execute_size(Value size);
-LaunchSize execute_optional_size(Value option);
+/* From what ~grid, ~block or ~threads is given. Returning the size would cost a tenth of a small launch. */
+void execute_read_size(Value value, LaunchSize *size);
+void execute_read_optional_size(Value option, LaunchSize *size);
 /* The type that an argument's constructor names; IR_VOID for Vec, Int, Float and Bool. */
 IrType execute_argument_width(Value argument);
 /* Unit, or the exception that the result calls for. It takes the diagnostic. */

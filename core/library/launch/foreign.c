@@ -44,11 +44,12 @@ static Value run(Vm *vm, Value device, ForeignCode code, const Value *args) {
     ForeignRequest request = {
         .device = value_is_some(device) ? handle_device(option_value(device)) : runtime_selected_device(runtime),
         .code = code,
-        .sizes = {.grid = execute_size(args[AT_GRID]), .block = execute_size(args[AT_BLOCK])},
         .arguments = arguments.items,
         .argument_count = arguments.count,
         .injects_lengths = !value_is_some(args[AT_INJECT_LENGTHS]) || as_bool(option_value(args[AT_INJECT_LENGTHS])),
     };
+    execute_read_size(args[AT_GRID], &request.sizes.grid);
+    execute_read_size(args[AT_BLOCK], &request.sizes.block);
     Diag diag = {.title = "Kernel_error"};
     LaunchResult result = execute_check_count(arguments.count, "arguments", &diag)
                               ? runtime_launch_foreign(runtime, &request, &diag)

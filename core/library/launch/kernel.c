@@ -65,7 +65,8 @@ static void count_axes(void *axes, IrNode *node) {
 /* Sizes are checked against the limits that every device shares, since this needs none. */
 static const IrKernel *example(Vm *vm, Kernel *kernel, Value block, bool is_plain, Diag *diag) {
     static const Device any_device = {.max_block_threads = MAX_BLOCK_THREADS};
-    LaunchSizes sizes = {.threads = {.is_given = true, .axes = {1, 1, 1}}, .block = execute_optional_size(block)};
+    LaunchSizes sizes = {.threads = {.is_given = true, .axes = {1, 1, 1}}};
+    execute_read_optional_size(block, &sizes.block);
     Geometry geometry;
     return geometry_plan(&any_device, &sizes, &geometry, diag)
                ? kernel_example(vm, kernel, geometry.block, is_plain, diag)
