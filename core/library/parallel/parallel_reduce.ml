@@ -135,6 +135,33 @@ let argmin (v : 'a vector) : int = best "argmin" (code (fun a b -> a < b)) v
 (** The flat index of the first greatest element. NaNs are passed over. *)
 let argmax (v : 'a vector) : int = best "argmax" (code (fun a b -> a > b)) v
 
+(* Both take a word of bits for each chunk of v, and the running count of those bits. *)
+let compact_chunks v chosen ends result =
+  let%kernel compact v chosen ends result =
+    let bits = chosen.(get_global_id 0) in
+    let place = ref (ends.(get_global_id 0) - popcount bits) in
+    each_in_chunk (Vector.length v) (fun i ->
+        if (bits lsr (i land 15)) land 1 = 1 then begin result.(!place) <- v.(i); incr place end)
+  in
+  compact ~threads:(Vector.length chosen) v chosen ends result
+[@@private]
+
+(* A CPU scatters slowly, so a block of one thread walks 256 chunks in order. It has no branch to mispredict: every
+   element is stored, and one that is not chosen is overwritten by the next. *)
+let compact_stretches v chosen ends result =
+  let%kernel compact v chosen ends result =
+    let first = 256 * get_group_id 0 in
+    let stop = ends.(min (first + 255) (Vector.length ends - 1)) in
+    let place = ref (ends.(first) - popcount chosen.(first)) and i = ref (16 * first) in
+    while !place < stop do
+      result.(!place) <- v.(!i);
+      place := !place + ((chosen.(!i lsr 4) lsr (!i land 15)) land 1);
+      incr i
+    done
+  in
+  compact ~grid:(chunks (Vector.length chosen) 256) ~block:1 v chosen ends result
+[@@private]
+
 (** The elements of which p holds, in order. *)
 let filter (p : 'code) (v : 'a vector) : 'a vector =
   let threads = chunks (Vector.length v) 16 in
@@ -148,15 +175,10 @@ let filter (p : 'code) (v : 'a vector) : 'a vector =
     in
     choose ~threads v chosen counts
   in
-  let%kernel compact v chosen ends result =
-    let bits = chosen.(get_global_id 0) in
-    let place = ref (ends.(get_global_id 0) - popcount bits) in
-    each_in_chunk (Vector.length v) (fun i ->
-        if (bits lsr (i land 15)) land 1 = 1 then begin result.(!place) <- v.(i); incr place end)
-  in
+  let compact = if suits_tiles (Device.get_default ()) then compact_chunks else compact_stretches in
   let chosen = scratch Vector.int32 threads and counts = scratch Vector.int32 threads in
   with_uint32_of v Vector.bool p (launch_choose chosen counts);
   let result = scratch (Vector.kind v) (Int32.to_int (sum counts)) in
-  consume (fun ends -> compact ~threads v chosen ends result) (consume running_counts counts);
+  consume (fun ends -> compact v chosen ends result) (consume running_counts counts);
   discard chosen;
   keep result
