@@ -168,7 +168,7 @@ bool groups_emit(Emitter *emitter, const IrNode *node) {
             return false;
         form = GROUP_TRANSPOSED;
     }
-    if (form == GROUP_DENSE)
+    if (form == GROUP_DENSE || (form == GROUP_TRANSPOSED && !emitter->mask))
         prefetch_beside(emitter, node, lanes_of(emitter, node->args[0]));
     if (node != group->leader)
         return true;

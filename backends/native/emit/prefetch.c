@@ -4,8 +4,6 @@
  */
 #include "backends/native/emit/prefetch.h"
 
-enum { CACHE_LINE = 64 };
-
 static bool prefetches(const Plan *plan, const IrNode *access) {
     int64_t step = plan->facts[access->id].jumps ? plan->wide.behaviours[access->args[0]->id].stride.x : 0;
     return plan->effort == EFFORT_FULL && plan->wide.rows == 1 && step != 0 && plan_is_contiguous(access, step);
@@ -63,7 +61,8 @@ void prefetch_down_column(Emitter *emitter, const IrNode *access, LLVMValueRef a
 }
 
 static int gang_bytes(const Emitter *emitter, const IrNode *access) {
-    return gang_width(emitter->gang) * (int)access->memory->stride;
+    int64_t step = facts_of(emitter, access)->leads_stream ? behaviour_of(emitter, access->args[0])->stride.x : 1;
+    return gang_width(emitter->gang) * (int)(step * access->memory->stride);
 }
 
 /* What the gang would touch if its first lane's element were that many bytes after the index. */

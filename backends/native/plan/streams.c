@@ -51,6 +51,16 @@ static void find_rows(void *context, IrNode *loop) {
     }
 }
 
+/* Each lane takes one element, or else a chunk of them that is no longer than a line. */
+static bool is_in_stream(const Plan *plan, const IrNode *node) {
+    if ((node->op != IR_LOAD && node->op != IR_STORE) || node->memory->space != IR_VECTOR)
+        return false;
+    int64_t step = plan->wide.behaviours[node->args[0]->id].stride.x;
+    if (step == 1)
+        return node->memory->stride <= MAX_PICKED_STRIDE * sizeof(int32_t);
+    return step > 1 && step <= CACHE_LINE / node->memory->stride && plan->facts[node->id].group;
+}
+
 void plan_find_streams(Plan *plan) {
     ir_walk(&plan->kernel->body, find_rows, plan);
     if (!plan_is_main_gang(plan, &plan->wide) || plan->wide.rows > 1 || plan->is_across_blocks)
@@ -61,9 +71,7 @@ void plan_find_streams(Plan *plan) {
         const IrNode *node = plan->facts[id].node;
         if (ir_op_is_loop(node->op))
             id = node->end - 1;
-        if ((node->op != IR_LOAD && node->op != IR_STORE) || node->memory->space != IR_VECTOR ||
-            plan->wide.behaviours[node->args[0]->id].stride.x != 1 ||
-            node->memory->stride > MAX_PICKED_STRIDE * sizeof(int32_t))
+        if (!is_in_stream(plan, node))
             continue;
         streams[count] = stream_of(plan, node);
         int known = 0;

@@ -96,7 +96,9 @@ enum {
     QUEUE_BATCH = 1024,
     /* Copies of the body of a loop over lanes. */
     UNROLLED_LANES = 4,
-    /* In bytes, along a stream. It makes a five-point stencil a quarter faster; 2048 and 8192 do no better.
+    CACHE_LINE = 64,
+    /* In bytes, along a stream. It makes a five-point stencil a quarter faster, and Parallel.reduce by half; 2048 and
+     * 8192 do no better.
      * Records go at least two gangs ahead, which makes those of 16 bytes a fifth faster than one does. */
     PREFETCH_DISTANCE = 1024,
     /* The same down a column, where a square gang meets sixteen streams a line at a time. */
