@@ -226,3 +226,20 @@ def test_a_loop_with_an_exit_stops_there_and_keeps_its_proofs(optimise, leave):
 def test_a_short_loop_with_an_exit_is_still_unrolled(optimise):
     dump = optimise("for i = 0 to 3 do if v.(g + i) = 9 then break (); incr sum done")
     assert not {"for", "while"} & set(dump.operations("unroll"))
+
+
+@pytest.mark.parametrize(("length", "is_tested_once"), [(9, True), (3, False)])
+def test_a_sorting_network_looks_for_nan_once_and_keeps_every_bit(optimise, length, is_tested_once):
+    dump = optimise(f"""
+        let a = create_array {length} Local in
+        for i = 0 to {length - 1} do
+          let x = v.(g + 64 * i) in
+          a.(i) <- (if x = 1 && g > 40 then nan else if x < 30 then -0.0 else float (x / 50))
+        done;
+        for i = 0 to {length - 2} do for j = i + 1 to {length - 1} do
+          let p : float32 = a.(i) and q = a.(j) in a.(i) <- min p q; a.(j) <- max q p
+        done done;
+        for i = 0 to {length - 1} do sum := !sum * 31 + Int32.bits_of_float a.(i) lsr 23 done""")
+    before, after = dump.operations("fold"), dump.operations("networks")
+    assert after.count("min") == before.count("min") > 0
+    assert (after.count("select") > before.count("select")) == is_tested_once

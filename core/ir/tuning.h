@@ -51,6 +51,11 @@ enum {
     ENUMERATION_BUDGET = 1 << 21,
     MAX_ENUMERATED_TRIPS = 256,
 
+    /* A network of minima and maxima is tested for NaN if it has this many for each input. A median of nine has six. */
+    EXTREMA_PER_INPUT = 3,
+    /* A longer one is cut up, since finding its inputs is quadratic. A median of 25 has under 500. */
+    MAX_NETWORK = 512,
+
     /* The rest are for GPUs, with speeds on an H200 as ratios to the same kernel in CUDA C. */
 
     /* The copies of a loop that constants do not count. A Collatz loop runs at 0.68 with one and 1.06 with eight; a

@@ -16,6 +16,11 @@ static bool has_loops(const IrKernel *kernel, const IrTarget *target) {
     return kernel->has_loops;
 }
 
+static bool runs_in_lanes(const IrKernel *kernel, const IrTarget *target) {
+    (void)kernel;
+    return target->is_vectorised;
+}
+
 static bool loops_in_lanes(const IrKernel *kernel, const IrTarget *target) {
     return kernel->has_loops && target->is_vectorised;
 }
@@ -93,6 +98,7 @@ static const Pass optimisations[] = {
     {"fold", pass_fold, NULL},
     {"enumerate", pass_enumerate, enumeration_may_help},
     {"hoist-checks", pass_hoist_checks, has_loops_and_checks},
+    {"networks", pass_networks, runs_in_lanes},
 };
 
 /* What a kernel that has calls gets next. The callees bring their own loops and branches, and share subexpressions. */

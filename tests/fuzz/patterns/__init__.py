@@ -15,6 +15,7 @@ WEIGHTS = {
     loops.search: 2,
     loops.grid_stride: 1,
     loops.private_nest: 3,
+    loops.ranking: 1,
     loops.short_branches: 2,
     loops.ragged_rows: 1.5,
     loops.merge: 1.5,

@@ -200,6 +200,26 @@ def grid_stride(case: Case) -> list[str]:
     )
 
 
+def ranking(case: Case) -> list[str]:
+    """A sorting network in a private array, with a NaN or a zero of either sign in some threads."""
+    case.scalar("n", ROW_LENGTHS)
+    length, type = case.pick(4, 7, 9, 9, 12), case.e.any_type()
+    value = f"{INPUTS[type]}.((g + 5 * i) land 63)"
+    if type.startswith("float"):
+        special = case.pick("nan", "nan", "0.0", "-0.0")
+        value = (
+            f"(if (g * 7 + i) mod {case.pick(3, 100, 700)} = 0 then {special} else {case.pick(value, '0.0', value)})"
+        )
+    lesser, greater = (f"{name} {case.pick('p q', 'q p')}" for name in ("min", "max"))
+    exchange = f"(let p = a.(i) and q = a.(j) in a.(i) <- {lesser}; a.(j) <- {greater});"
+    lines = [f"let a = create_array {length} Local in", *case.loop("i", "0", str(length - 1), [f"a.(i) <- {value};"])]
+    lines += case.loop("i", "0", str(length - 2), case.loop("j", "i + 1", str(length - 1), [exchange]))
+    for place in case.random.sample(range(length), case.pick(1, 2, length)):
+        # Which zero is the lesser is for a GPU to choose, and adding 0.0 makes both the same.
+        lines.append(case.mix(f"a.({place})" + " +. 0.0" * type.startswith("float"), type))
+    return case.over_row(lines)
+
+
 def private_nest(case: Case) -> list[str]:
     case.scalar("n", (20, 70, 100))
     side, type = case.pick(2, 3, 3, 4, 4, 5, 12), case.e.any_type()
