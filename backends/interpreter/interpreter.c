@@ -71,6 +71,17 @@ static ByteRange bytes_in_reach(const Launch *launch, const IrMemory *vector) {
     return launch->views ? view_bytes(launch->views[vector->slot]) : (ByteRange){0, launch->vectors[vector->slot].size};
 }
 
+static int scalar_shift_of(const IrMemory *memory) {
+    return __builtin_ctz(memory->type == IR_VOID ? sizeof(int32_t) : memory->stride);
+}
+
+/* An address alone does not tell: an empty vector may have its neighbour's, and a host may lend one array as two kinds.
+ */
+static bool have_one_storage(const Launch *launch, const IrMemory *a, const IrMemory *b) {
+    const LaunchVector *first = &launch->vectors[a->slot], *second = &launch->vectors[b->slot];
+    return first->buffer == second->buffer && first->size == second->size && scalar_shift_of(a) == scalar_shift_of(b);
+}
+
 /* The views of one storage have one shadow. Elements that are only read need none. */
 static void shadow_vector(Machine *machine, const IrMemory *memory, Supply *supply) {
     const IrKernel *ir = machine->plan->ir;
@@ -79,7 +90,7 @@ static void shadow_vector(Machine *machine, const IrMemory *memory, Supply *supp
     ByteRange reach = bytes_in_reach(machine->launch, memory);
     for (size_t id = 0; id < ir->memories.count; id++) {
         const IrMemory *other = ir->memories.items[id];
-        if (other->space != IR_VECTOR || machine->launch->vectors[other->slot].buffer != region->bytes)
+        if (other->space != IR_VECTOR || !have_one_storage(machine->launch, memory, other))
             continue;
         if (id < memory->id) {
             region->shadow = machine->regions[id].shadow;
@@ -98,7 +109,7 @@ static void shadow_vector(Machine *machine, const IrMemory *memory, Supply *supp
 
 static void set_up_region(Machine *machine, const IrMemory *memory, Supply *supply) {
     Region *region = &machine->regions[memory->id];
-    region->scalar_shift = __builtin_ctz(memory->type == IR_VOID ? sizeof(int32_t) : memory->stride);
+    region->scalar_shift = scalar_shift_of(memory);
     if (memory->space == IR_VECTOR) {
         region->bytes = machine->launch->vectors[memory->slot].buffer;
         region->size = machine->launch->vectors[memory->slot].size;
