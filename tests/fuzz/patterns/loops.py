@@ -116,8 +116,14 @@ def window_loop(case: Case, depth: int) -> list[str]:
             low, high, seen = f"(- {radius})", radius, f"({centre} + ({case.pick(1, 1, -1, 3, 2**30)}) * {counter})"
     # The ends are clamped only inwards, so the loop stays short.
     if case.chance(0.4):
-        low = case.pick(f"max ({low}) 0", f"max 1 ({low})", f"(max ({low}) 2 + 1)", low)
-        high = case.pick(f"min ({high}) (n - 1)", f"(min n (max 0 ({high})) - 1)", f"(min ({high}) n + 1)", high)
+        lows, highs = (
+            [f"max ({low}) 0", f"max 1 ({low})", low],
+            [f"min ({high}) (n - 1)", f"(min ({high}) n + 1)", high],
+        )
+        if "int" not in place and "input" not in place:  # these two are not inwards for an end that wraps
+            lows.append(f"(max ({low}) 2 + 1)")
+            highs.append(f"(min n (max 0 ({high})) - 1)")
+        low, high = case.pick(*lows), case.pick(*highs)
     body = [case.mix(case.pick(seen, f"input32.({seen} land 63)", f"{seen} / 3")), *case.noise(counter)]
     edges = [case.compare(seen, case.pick(">=", ">"), "0"), case.compare(seen, case.pick("<", "<="), "n")]
     body = case.guarded(case.pick([], edges, edges, edges[:1], [case.compare(seen, ">", "n - 9")]), body)
