@@ -86,9 +86,40 @@ static LLVMTypeRef stored_part_type(const Access *access) {
     return stored_type(access->emitter, access->node, access->type, access->emitter->gang->lanes);
 }
 
+/* Whether that many scalars from the address on all lie within the access's vector. */
+static LLVMValueRef is_within_vector(const Access *access, LLVMValueRef address, unsigned lanes) {
+    Emitter *emitter = access->emitter;
+    LLVMBuilderRef builder = access->builder;
+    const IrMemory *memory = access->node->memory;
+    LLVMValueRef start = emitter->bases[memory->id];
+    LLVMValueRef end = emit_element(emitter, start, emitter->params[memory->length], memory->stride);
+    LLVMValueRef after = emit_byte_offset(emitter, address, (int64_t)lanes * access->size);
+    return LLVMBuildAnd(builder, LLVMBuildICmp(builder, LLVMIntUGE, address, start, ""),
+                        LLVMBuildICmp(builder, LLVMIntULE, after, end, ""), "");
+}
+
+/* Without mask registers a masked load of narrow scalars is a branch for each lane, which makes the Game of Life thirty
+ * times slower. So except at a vector's ends, the inactive lanes are loaded too, and then cleared. */
 LLVMValueRef access_fetch_masked(const Access *access, LLVMValueRef address, LLVMValueRef mask) {
-    LLVMTypeRef type = stored_type(access->emitter, access->node, access->type, llvm_lanes(mask));
-    return masked(access, "llvm.masked.load", type, NULL, address, mask);
+    Emitter *emitter = access->emitter;
+    const IrMemory *memory = access->node->memory;
+    unsigned lanes = llvm_lanes(mask);
+    LLVMTypeRef type = stored_type(emitter, access->node, access->type, lanes);
+    if (emitter->plan->cpu->has_mask_registers || !ir_memory_is_narrow(memory) || memory->space != IR_VECTOR ||
+        !plan_is_main_gang(emitter->plan, emitter->gang))
+        return masked(access, "llvm.masked.load", type, NULL, address, mask);
+    LLVMBasicBlockRef ways[] = {llvm_add_block(emitter->unit, "within"), llvm_add_block(emitter->unit, "at_end")};
+    LLVMBasicBlockRef done = llvm_add_block(emitter->unit, "fetched");
+    llvm_branch_likely(emitter->unit, is_within_vector(access, address, lanes), ways[0], ways[1]);
+    LLVMValueRef values[2];
+    LLVMPositionBuilderAtEnd(access->builder, ways[0]);
+    values[0] = LLVMBuildSelect(access->builder, mask, access_fetch(access, address, lanes), LLVMConstNull(type), "");
+    emit_jump(emitter, done, ways[1]);
+    values[1] = masked(access, "llvm.masked.load", type, NULL, address, mask);
+    emit_jump(emitter, done, done);
+    LLVMValueRef value = LLVMBuildPhi(access->builder, type, "");
+    LLVMAddIncoming(value, values, ways, COUNT_OF(ways));
+    return value;
 }
 
 void access_put_masked(const Access *access, LLVMValueRef address, LLVMValueRef value, LLVMValueRef mask) {
