@@ -8,7 +8,8 @@ void emit_check(Emitter *emitter, const IrNode *node);
  * the kernel. */
 void emit_note_thread(Emitter *emitter);
 void emit_noted_fault(Emitter *emitter, uint32_t site, LLVMValueRef index, LLVMValueRef length);
-/* For each iteration of a loop. */
+/* At the top of each iteration of a loop. At the bottom LLVM would sink arithmetic past it, and spill what that reads.
+ */
 void emit_poll(Emitter *emitter, const IrNode *loop);
 /* Ends LLVM's block, with a poll of the stop flag. */
 void emit_block_break(Emitter *emitter);

@@ -228,6 +228,7 @@ static void emit_divergent_for(Emitter *emitter, const IrNode *node) {
     variable_set(emitter, &looping, &mask);
     variable_set(emitter, &counter, first);
     LLVMBasicBlockRef top = begin_loop(emitter);
+    emit_poll(emitter, node);
     mask = variable_get(emitter, &looping);
     LLVMBasicBlockRef after = emit_when(emitter, mask_any(emitter, &mask));
     emitter->mask = &mask;
@@ -238,7 +239,6 @@ static void emit_divergent_for(Emitter *emitter, const IrNode *node) {
     mask = mask_narrow(emitter, &goes_on, true);
     variable_set(emitter, &counter, &next);
     variable_set(emitter, &looping, &mask);
-    emit_poll(emitter, node);
     emit_jump(emitter, top, after);
     emitter->mask = outer;
 }
@@ -262,8 +262,8 @@ static void emit_uniform_for(Emitter *emitter, const IrNode *node, LLVMValueRef 
                       top = begin_loop(emitter);
     LLVMValueRef counter = LLVMBuildPhi(builder, LLVMTypeOf(first), "");
     emitter->slots[node->id].lanes = lanes_uniform(node->type, counter);
-    contents(emitter, &node->body);
     emit_poll(emitter, node);
+    contents(emitter, &node->body);
     LLVMValueRef next = LLVMBuildAdd(builder, counter, step_of(emitter, node).parts[0], "");
     LLVMAddIncoming(counter, (LLVMValueRef[]){first, next}, (LLVMBasicBlockRef[]){before, LLVMGetInsertBlock(builder)},
                     2);
@@ -278,10 +278,10 @@ void emit_uniform_control(Emitter *emitter, const IrNode *node, void (*contents)
         emit_uniform_for(emitter, node, first, operand(emitter, node->args[1]), contents);
     } else if (node->op == IR_WHILE) {
         LLVMBasicBlockRef top = begin_loop(emitter);
+        emit_poll(emitter, node);
         contents(emitter, &node->other);
         LLVMBasicBlockRef after = emit_when(emitter, operand(emitter, node->args[0]));
         contents(emitter, &node->body);
-        emit_poll(emitter, node);
         emit_jump(emitter, top, after);
     } else {
         LLVMBasicBlockRef otherwise = emit_when(emitter, operand(emitter, node->args[0]));
