@@ -117,16 +117,27 @@ static bool try_square(Plan *plan) {
     return survey.has_columns && !survey.has_divergent_loops && fits_budgets(&survey);
 }
 
-/* The same threads in fewer parts. */
-static void try_short_lanes(Plan *plan) {
-    Gang *gang = &plan->wide;
-    if (plan->cooperates || gang->rows > 1 || gang->columns == 1)
-        return;
+static bool has_bytes(const Plan *plan) {
+    for (size_t i = 0; i < plan->kernel->memories.count; i++)
+        if (plan->kernel->memories.items[i]->element == SCALAR_UINT8)
+            return true;
+    return false;
+}
+
+/* A row of that many parts' threads, in fewer parts. Only those must be affordable. */
+static bool try_short_lanes(Plan *plan, int parts) {
+    if (plan->cooperates || parts == 1 || !has_bytes(plan) || !fits_block(plan, parts * plan->lanes, 1))
+        return false;
+    Survey whole = survey_shape(plan, parts, 1);
+    Gang *gang = &whole.gang;
     gang->short_bits = plan_find_short_lanes(plan, gang);
-    if (gang->short_bits) {
-        gang->lanes *= 32 / gang->short_bits;
-        gang->columns /= 32 / gang->short_bits;
-    }
+    if (!gang->short_bits || (whole.has_divergent_loops && parts > MAX_DIVERGENT_PARTS))
+        return false;
+    gang->lanes *= 32 / gang->short_bits;
+    gang->columns /= 32 / gang->short_bits;
+    plan->wide = *gang;
+    Survey packed = survey_shape(plan, gang->columns, 1);
+    return is_affordable(&packed);
 }
 
 /* False if the narrow gang is as good. */
@@ -143,10 +154,8 @@ static bool choose_wide(Plan *plan) {
     if (try_square(plan))
         return true;
     for (int parts = plan->kernel->has_loops ? MAX_LOOP_PARTS : MAX_STRAIGHT_PARTS; parts > 0; parts /= 2) {
-        if (try_parts(plan, parts)) {
-            try_short_lanes(plan);
+        if (try_short_lanes(plan, parts) || try_parts(plan, parts))
             return parts > 1 || count_assumptions(plan, &plan->wide) > 0;
-        }
     }
     return false;
 }
