@@ -44,13 +44,14 @@ let pack_panels kind ~width ~lines ~depth ~padded_depth element =
   panels
 [@@private]
 
-(* For Native. A block is one register's lanes. Each thread keeps `height` rows of `span` columns, which fill three
-   quarters of the registers: 6 x 4 with AVX-512, which runs half as fast again as 8 x 3 or 12 x 2. Neighbouring blocks
-   go down a panel of b, which is cut into slabs that stay in the second-level cache. *)
+(* For Native. A block is one register's lanes. Each thread keeps `height` rows of `span` columns in registers. With
+   AVX-512, 6 x 4 runs half as fast again as 8 x 3 or 12 x 2. With AVX2, 4 x 2 is twice as fast as 6 x 2, for which LLVM
+   loads all eight factors first and spills. Neighbouring blocks go down a panel of b, which is cut into slabs that stay
+   in the second-level cache. *)
 let multiply_by_panels ~lanes (rows, depth, cols) a b result =
   let kind = widened_kind a and plus_product = plus_product_for a in
-  let words = element_size kind / 4 and registers = if lanes = 16 then 24 else 12 in
-  let span = max 1 (registers / 6 / words) in
+  let words = element_size kind / 4 and registers = match lanes with 16 -> 24 | 8 -> 8 | _ -> 12 in
+  let span = max 1 ((if lanes = 16 then 4 else 2) / words) in
   let height = registers / (span * words) and width = lanes * span in
   (* Between slabs the sums wait in the result, which would round those of a 16-bit float. *)
   let slab = if holds_floats a && kind <> Vector.kind a then depth else 1024 in
