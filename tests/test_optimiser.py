@@ -141,7 +141,7 @@ def test_a_loop_past_the_budget_stays_and_still_runs(optimise, body):
 
 
 def test_unrolling_stops_at_the_whole_kernels_budget(optimise):
-    loops = [f"for i = 0 to 39 do sum := !sum * 3 + v.(g + i + {40 * place}) done" for place in range(60)]
+    loops = [f"for i = 0 to 29 do sum := !sum * 3 + v.(g + i + {40 * place}) done" for place in range(60)]
     assert 0 < optimise("; ".join(loops)).operations("unroll").count("for") < len(loops)
 
 

@@ -208,6 +208,17 @@ def test_bytes_run_in_the_narrowest_lanes_that_fit(plan, value, bits):
     assert f"parts of {256 // bits} threads" in plan(body, element="uint8")[0]
 
 
+def test_a_long_kernel_on_bytes_is_judged_by_its_narrow_size(plan):
+    taps = " + ".join(f"v.((global_idx_x + {k}) mod n)" for k in range(8))
+    assert "parts of 32 threads" in plan(f"out.(global_idx_x) <- (if {taps} = 3 then 1 else 0)", element="uint8")[0]
+
+
+def test_a_long_loop_with_nothing_to_fold_is_given_lanes_instead_of_copies(plan):
+    body = "let s = ref 0 in for k = 0 to 63 do s := !s + v.(60 * k + global_idx_x) done; out.(global_idx_x) <- !s"
+    lines = plan(body)
+    assert "8 x 1 parts" in lines[0] and lines.count("load v: contiguous") == 1
+
+
 def test_neighbouring_scalars_move_as_a_group(plan):
     body = """let g = global_idx_x in let first = starts.(g) land 1023 in
       for i = 0 to 2 do out.(3 * g + i) <- v.(first + i) + v.(first + 3) done"""

@@ -16,6 +16,9 @@ enum {
     /* The same for a loop under pragma ["unroll"], or one whose counter indexes a private array, which unrolling turns
      * into registers. A 4 x 4 register tile over 16 steps takes about 550, and SHA-256's 64 rounds about 1700. */
     WANTED_UNROLL_BUDGET = 2000,
+    /* The trips of any other loop that is unrolled for a CPU. A longer one is better off with more lanes, which a small
+     * body leaves room for: with AVX2, Parallel.sum's 64 trips are a quarter faster as a loop. */
+    MAX_VECTORISED_TRIPS = 32,
     /* What unrolling may add to a whole kernel, which bounds the time that it adds to a compilation. */
     KERNEL_UNROLL_BUDGET = 3000,
 

@@ -103,7 +103,7 @@ enum {
     PREFETCH_DISTANCE = 1024,
     /* The same down a column, where a square gang meets sixteen streams a line at a time. */
     COLUMN_PREFETCH_DISTANCE = 128,
-    /* A D2Q9 lattice has 19, and Parallel.dot 128 once its loop is unrolled. */
+    /* A D2Q9 lattice has 19, and a D3Q27 one 55. */
     MAX_STREAMS = 128,
     /* In elements. Blocks that are further apart than this are not taken to follow a pattern. */
     FURTHEST_PREFETCH = 1 << 15,

@@ -94,7 +94,8 @@ static bool copy_for(Unroller *unroller, Trial *trial) {
     IrRewriter *rewriter = &unroller->folder.rewriter;
     const IrNode *loop = trial->loop, *first = rewritten(rewriter, loop->args[0]);
     int64_t trips = ir_count_between(first, rewritten(rewriter, loop->args[1]), loop->step);
-    if (trips < 0 || trips > trial->budget)
+    bool is_better_rolled = unroller->target->is_vectorised && !trial->may_hold_loops && trips > MAX_VECTORISED_TRIPS;
+    if (trips < 0 || trips > trial->budget || is_better_rolled)
         return false;
     for (int64_t done = 0; done < trips; done++) {
         int64_t counter = ir_bits_int(loop->type, first->bits) + done * loop->step;
