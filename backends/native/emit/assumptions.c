@@ -184,9 +184,7 @@ LLVMValueRef assumptions_horizon(Emitter *emitter, const IrNode *node) {
     const Lanes *operands[3] = {lanes_of(emitter, node->args[0])};
     for (int i = 1; i < ir_operand_count(node); i++)
         operands[i] = lanes_of(emitter, node->args[i]);
-    LLVMValueRef horizon = horizon_of(emitter, node, operands, behaviour_of(emitter, node)->stride.x);
-    return facts_of(emitter, node)->is_bounds_test ? only_if(emitter, lanes_of(emitter, node)->parts[0], horizon)
-                                                   : horizon;
+    return horizon_of(emitter, node, operands, behaviour_of(emitter, node)->stride.x);
 }
 
 /* With a horizon to lower, it follows the likely strides; without, the true ones. */

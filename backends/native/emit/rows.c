@@ -66,6 +66,24 @@ static void load_tables(Emitter *emitter, const Region *region) {
     }
 }
 
+/* Whether the run can leave out the checks of a bounds test: it holds, or it is in an arm that the run does not take.
+ */
+static LLVMValueRef is_harmless(Emitter *emitter, const IrNode *test, const Region *region) {
+    LLVMBuilderRef builder = emitter->builder;
+    LLVMValueRef result = lanes_of(emitter, test)->parts[0];
+    for (const Facts *facts = facts_of(emitter, test); facts->control && facts->control->id >= region->first;
+         facts = facts_of(emitter, facts->control)) {
+        const IrNode *condition = facts->control->args[0];
+        if (facts->control->op != IR_IF || behaviour_of(emitter, facts->control)->diverges ||
+            (condition->id >= region->first && !facts_of(emitter, condition)->is_early))
+            continue;
+        gang_obtain(emitter, condition, region->first);
+        LLVMValueRef holds = lanes_of(emitter, condition)->parts[0];
+        result = LLVMBuildOr(builder, result, facts->is_in_body ? LLVMBuildNot(builder, holds, "") : holds, "");
+    }
+    return result;
+}
+
 /* How many threads from `origin` on the wide gang is right for. */
 static LLVMValueRef measure_run(Emitter *emitter, const Region *region, NodeList assumed, LLVMValueRef end) {
     const Plan *plan = emitter->plan;
@@ -84,6 +102,9 @@ static LLVMValueRef measure_run(Emitter *emitter, const Region *region, NodeList
         const IrNode *node = assumed.items[i];
         keep_for_run(emitter, node, region);
         length = emit_least(emitter, length, assumptions_horizon(emitter, node));
+        if (facts_of(emitter, node)->is_bounds_test)
+            length = LLVMBuildSelect(builder, is_harmless(emitter, node, region), length,
+                                     LLVMConstNull(LLVMTypeOf(length)), "");
     }
     return LLVMBuildTrunc(builder, length, LLVMTypeOf(x), "");
 }

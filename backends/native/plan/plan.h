@@ -99,10 +99,12 @@ typedef struct Queue {
 /* What holds for a node in any gang. */
 typedef struct Facts {
     const IrNode *node;
-    const Group *group; /* or NULL */
-    uint32_t last_use;  /* the last node that has it as an operand; of a variable, the last IR_GET */
-    int global_axis;    /* the kernel's axis that this node is the global id along, or -1 */
-    bool is_used;       /* by anything but a global id or a lane id */
+    const IrNode *control; /* the branch or loop that it is directly in, or NULL */
+    bool is_in_body;       /* of that, and not in its other block */
+    const Group *group;    /* or NULL */
+    uint32_t last_use;     /* the last node that has it as an operand; of a variable, the last IR_GET */
+    int global_axis;       /* the kernel's axis that this node is the global id along, or -1 */
+    bool is_used;          /* by anything but a global id or a lane id */
     bool is_in_index;
     bool is_bounds_test; /* the condition of a check, which a gang that assumes anything of it assumes to hold */
     bool is_fixed;       /* for the whole launch */

@@ -49,17 +49,19 @@ static void find_sources(Plan *plan, const IrNode *node) {
 }
 
 /* True if the block holds a barrier. */
-static bool describe_block(Plan *plan, const IrBlock *block) {
+static bool describe_block(Plan *plan, const IrBlock *block, const IrNode *control) {
     bool has_barrier = false;
     for (size_t i = 0; i < block->count; i++) {
         const IrNode *node = block->items[i];
         Facts *facts = &plan->facts[node->id];
         facts->node = node;
+        facts->control = control;
+        facts->is_in_body = control && block == &control->body;
         facts->global_axis = plan->cooperates ? -1 : ir_global_id_axis(plan->kernel, node);
         find_sources(plan, node);
         facts->has_barrier = node->op == IR_BARRIER;
-        facts->has_barrier |= describe_block(plan, &node->other);
-        facts->has_barrier |= describe_block(plan, &node->body);
+        facts->has_barrier |= describe_block(plan, &node->other, node);
+        facts->has_barrier |= describe_block(plan, &node->body, node);
         has_barrier |= facts->has_barrier;
     }
     return has_barrier;
@@ -192,7 +194,7 @@ static void study_block(Finder *finder, const IrBlock *block) {
 void plan_find_facts(Plan *plan) {
     uint32_t count = plan->kernel->node_count;
     plan->facts = ARENA_ARRAY(plan->arena, Facts, count);
-    describe_block(plan, &plan->kernel->body);
+    describe_block(plan, &plan->kernel->body, NULL);
     ir_walk(&plan->kernel->body, mark_condition, plan);
     find_uses(plan);
     Finder finder = {plan, ARENA_ARRAY(plan->arena, uint32_t, count), ARENA_ARRAY(plan->arena, uint32_t, count)};

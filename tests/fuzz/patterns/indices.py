@@ -167,3 +167,22 @@ def periodic(case: Case) -> list[str]:
         place = case.pick(f"(g + period) mod ({count})", "g lxor period", f"{count} - 1 - g", "g lxor (period - 1)")
         lines.append(f"target.({place}) <- !h;")
     return case.over(extents, case.hashing(count, lines))
+
+
+def optional(case: Case) -> list[str]:
+    """Vectors that may be far too short, in arms that a launch, a block or a stretch of the row may not take."""
+    case.scalar("n", ROW_LENGTHS)
+    case.may_fault = False  # a second fault could come first on another device
+    case.scalar("wanted", (0, 0, 1))
+    case.input("always", "int32", "n")
+    case.input("extra", case.element_type(), case.pick("if wanted = 1 then n else 1", "n / 2", "n"))
+
+    def condition() -> str:
+        return case.pick(
+            "wanted = 1", "wanted = 1", "g < n / 2", "block_idx_x = 0", "always.(block_idx_x) > 0", "always.(g) > 0"
+        )
+
+    lines = [case.mix(f"extra.({case.pick('g', 'g', 'g + wanted - 1', 'n - 1 - g')})", case.vectors["extra"].type)]
+    for _ in range(case.pick(1, 2, 3)):
+        lines = case.guarded([condition()], lines)
+    return case.over_row([case.mix("always.(g)"), *lines])
