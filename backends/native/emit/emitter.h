@@ -1,6 +1,6 @@
 /* The state shared by the files that turn a plan into LLVM IR, and the pieces of control flow that they all build.
  *
- * Code that touches memory or decides a branch only ever runs while some lane is active. Inactive lanes hold any value,
+ * Masked loads aside, code that touches memory only ever runs while some lane is active. Inactive lanes hold any value,
  * but never poison. Each file of this folder uses only those before it in meson.build. */
 #pragma once
 

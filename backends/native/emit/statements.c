@@ -139,14 +139,21 @@ static bool repeats_access(const Emitter *emitter, const IrNode *node, const IrB
     return false;
 }
 
+/* Such a load touches nothing if its mask is empty, as in `a.(i) = 2 && b.(i) = 1`. */
+static bool is_masked_run(const Emitter *emitter, const IrNode *node) {
+    return node->op == IR_LOAD && node->memory->space == IR_VECTOR && !facts_of(emitter, node)->group &&
+           plan_is_main_gang(emitter->plan, emitter->gang) &&
+           plan_is_contiguous(node, behaviour_of(emitter, node->args[0])->stride.x);
+}
+
 /* Whether a block is safe to run with no lane active, and takes at most that long. */
 static bool may_run_idle(const Emitter *emitter, const IrBlock *block, int most) {
     if (block->count == 0)
         return true;
     for (uint32_t id = block->items[0]->id; id < block->items[block->count - 1]->end && most >= 0; id++) {
         const IrNode *node = emitter->plan->facts[id].node;
-        if ((node->memory && !repeats_access(emitter, node, block)) || ir_op_is_loop(node->op) ||
-            ir_op_class(node->op) == IR_SYNC || node->op == IR_CHECK)
+        if ((node->memory && !is_masked_run(emitter, node) && !repeats_access(emitter, node, block)) ||
+            ir_op_is_loop(node->op) || ir_op_class(node->op) == IR_SYNC || node->op == IR_CHECK)
             return false;
         most -= node->op == IR_SET ? 1 : ir_cost(&ir_cpu_costs, node);
     }
