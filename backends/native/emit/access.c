@@ -118,7 +118,10 @@ static void store_contiguous(const Access *access) {
     LLVMBasicBlockRef done = llvm_add_block(emitter->unit, "stored");
     store_runs(access, NULL);
     emit_jump(emitter, done, partly);
-    store_runs(access, emitter->mask);
+    if (ir_memory_is_narrow(access->node->memory)) /* LLVM would branch for each lane, which takes three times as long */
+        serial_store(emitter, access->node, access->index, false);
+    else
+        store_runs(access, emitter->mask);
     emit_jump(emitter, done, done);
 }
 
@@ -150,7 +153,7 @@ static void store(const Access *access) {
     else if (!emitter->mask && stride_is_small(index.x) && plan_is_main_gang(emitter->plan, emitter->gang))
         store_strided(access);
     else
-        serial_store(emitter, access->node, access->index);
+        serial_store(emitter, access->node, access->index, true);
 }
 
 static Lanes load_or_store(const Access *access) {

@@ -24,6 +24,8 @@ static LLVMValueRef part_place(Emitter *emitter, LLVMValueRef copy, IrType type,
 /* The pieces are volatile, or LLVM would join them again. */
 static void spill_part(Emitter *emitter, LLVMValueRef vector, IrType type, LLVMValueRef place) {
     int lanes = emitter->gang->lanes, size = (int)ir_type_size(type), count = MIN(lanes, MAX_FORWARDED_BYTES / size);
+    if (emitter->gang->short_bits)
+        vector = LLVMBuildZExt(emitter->builder, vector, llvm_type(emitter->unit, IR_INT32, lanes), "");
     for (int first = 0; first < lanes; first += count) {
         LLVMValueRef piece = count < lanes ? lanes_slice(emitter, vector, first, count) : vector;
         LLVMSetVolatile(
@@ -122,8 +124,8 @@ static LLVMValueRef overwrite(Emitter *emitter, const IrNode *node, LLVMValueRef
     return NULL;
 }
 
-void serial_store(Emitter *emitter, const IrNode *node, const Lanes *index) {
-    serial_update(emitter, node, index, NULL, overwrite, true);
+void serial_store(Emitter *emitter, const IrNode *node, const Lanes *index, bool may_be_full) {
+    serial_update(emitter, node, index, NULL, overwrite, may_be_full);
 }
 
 Lanes serial_results(Emitter *emitter, const IrNode *node) {

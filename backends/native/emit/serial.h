@@ -19,4 +19,5 @@ void serial_update(Emitter *emitter, const IrNode *node, const Lanes *index, LLV
                    bool is_quick);
 /* The old values that the latest serial_update found, if the node's result is used. */
 Lanes serial_results(Emitter *emitter, const IrNode *node);
-void serial_store(Emitter *emitter, const IrNode *node, const Lanes *index);
+/* If every lane may be active, that case gets an unrolled loop of its own. */
+void serial_store(Emitter *emitter, const IrNode *node, const Lanes *index, bool may_be_full);
