@@ -243,3 +243,19 @@ def test_a_sorting_network_looks_for_nan_once_and_keeps_every_bit(optimise, leng
     before, after = dump.operations("fold"), dump.operations("networks")
     assert after.count("min") == before.count("min") > 0
     assert (after.count("select") > before.count("select")) == is_tested_once
+
+
+@pytest.mark.parametrize(
+    ("arms", "stores"),
+    [
+        ("v.(g) <- 1 else v.(g) <- 2", 1),
+        ("v.(g * n + 64) <- 1 else if x > 5 then v.(g * n + 64) <- x else v.(g * n + 64) <- 3", 1),
+        ("(v.(g + 64) <- x; v.(g) <- 1) else (v.(g + 64) <- 0; v.(g) <- 2)", 2),
+        ("v.(g) <- 1 else v.(g + 64) <- 2", 2),
+        ("v.(g) <- 1 else if x > 5 then v.(g) <- 2", 2),
+        ("(v.(g) <- 1; sum := v.(g + 64 * (x land 1))) else v.(g) <- 2", 2),
+    ],
+)
+def test_arms_that_end_by_storing_to_one_place_share_a_store(optimise, arms, stores):
+    dump = optimise(f"let x = g * g mod 61 in if x > 30 then {arms}; sum := !sum + v.(g + (g / 64))")
+    assert dump.operations("merge-stores").count("store") == stores + 1

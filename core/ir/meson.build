@@ -33,6 +33,7 @@ engine_sources += files(
   'passes/if_convert.c',
   'passes/interleave.c',
   'passes/memory.c',
+  'passes/merge_stores.c',
   'passes/networks.c',
   'passes/pieces.c',
   'passes/pipeline.c',

@@ -96,6 +96,7 @@ static const Pass optimisations[] = {
     {"split-counters", pass_split_counters, loops_in_lanes},
     {"if-convert", pass_if_convert, NULL},
     {"fold", pass_fold, NULL},
+    {"merge-stores", pass_merge_stores, runs_in_lanes},
     {"enumerate", pass_enumerate, enumeration_may_help},
     {"hoist-checks", pass_hoist_checks, has_loops_and_checks},
     {"networks", pass_networks, runs_in_lanes},
