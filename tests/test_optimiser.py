@@ -259,3 +259,9 @@ def test_a_sorting_network_looks_for_nan_once_and_keeps_every_bit(optimise, leng
 def test_arms_that_end_by_storing_to_one_place_share_a_store(optimise, arms, stores):
     dump = optimise(f"let x = g * g mod 61 in if x > 30 then {arms}; sum := !sum + v.(g + (g / 64))")
     assert dump.operations("merge-stores").count("store") == stores + 1
+
+
+@pytest.mark.parametrize(("first", "is_merged"), [("v.(g) <- 7", True), ("v.(g + 64) <- 7", False), ("()", False)])
+def test_a_lone_arm_stores_unconditionally_only_over_the_threads_own_store(optimise, first, is_merged):
+    dump = optimise(f"{first}; if g * g mod 61 > 30 then v.(g) <- 1; sum := v.(g + g / 64)")
+    assert ("if" not in dump.operations("merge-stores")) == is_merged

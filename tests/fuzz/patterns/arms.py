@@ -13,6 +13,9 @@ def stores(case: Case) -> list[str]:
     case.output("target", type, f"{width} * n")
     case.input("source", type, f"{width} * n", twin_of="target")
 
+    case.output("second", type, "n")
+    has_second = case.chance(0.4)
+
     def place(k: int) -> str:
         return case.pick(*[f"{width} * g + {k}"] * 12, f"{width} * g + !_turn mod {width}")
 
@@ -22,16 +25,18 @@ def stores(case: Case) -> list[str]:
 
     def arm(depth: int) -> str:
         if depth > 0 and case.chance(0.4):
-            return branch(depth - 1)
+            return f"{arm(0)}; {branch(depth - 1)}" if case.chance(0.3) else branch(depth - 1)
         order = [*range(width)] if case.chance(0.85) else case.random.choices(range(width), k=case.pick(1, 2, 3))
         lines = [f"target.({place(k)}) <- ({value()})" for k in order]
+        if has_second:
+            lines.insert(case.random.randint(0, len(lines)), f"second.(g) <- ({value()})")
         if case.chance(0.2):
             lines.insert(case.random.randint(0, len(lines)), "incr _turn")
         return "; ".join(lines)
 
     def branch(depth: int) -> str:
         test = case.compare(case.pick("levels.(g)", "levels.(g)", "g", "n"), ">", str(case.pick(0, 60, 128, 200)))
-        return f"if {test} then begin {arm(depth)} end else begin {arm(depth) if case.chance(0.85) else '()'} end"
+        return f"if {test} then begin {arm(depth)} end else begin {arm(depth) if case.chance(0.65) else '()'} end"
 
-    case.may_fault &= width == 1  # of several failing stores, any could be reported
-    return case.over(["n"], ["let _turn = ref 0 in", f"{branch(2)};"])
+    statements = [arm(0)] * case.chance(0.5) + [branch(2) for _ in range(case.pick(1, 1, 2))]
+    return case.over(["n"], ["let _turn = ref 0 in", *(f"{statement};" for statement in statements)])
