@@ -26,18 +26,60 @@ static void stored_parts(const Access *access, const Group *group, int row, int 
     }
 }
 
+/* Whether a thread's scalars make up one int32, as a pixel's four bytes do. Shifts then do the work of shuffles. */
+static bool fills_word(const Access *access, const Group *group) {
+    return group->count * access->size == sizeof(int32_t);
+}
+
+static LLVMValueRef field_shift(const Access *access, int field) {
+    return llvm_const(access->emitter->unit, IR_INT32, access->emitter->gang->lanes, (IrBits)8 * access->size * field);
+}
+
+static LLVMValueRef load_word_field(const Access *access, const Group *group, LLVMValueRef start, int field) {
+    LlvmUnit *unit = access->emitter->unit;
+    int lanes = access->emitter->gang->lanes;
+    LLVMValueRef words = LLVMBuildBitCast(access->builder, access_fetch(access, start, lanes * group->count),
+                                          llvm_type(unit, IR_INT32, lanes), "");
+    return LLVMBuildTrunc(access->builder, LLVMBuildLShr(access->builder, words, field_shift(access, field), ""),
+                          llvm_stored_type(unit, access->node, lanes), "");
+}
+
+static void store_words(const Access *access, const Group *group, LLVMValueRef start, const LLVMValueRef *parts) {
+    LLVMBuilderRef builder = access->builder;
+    LlvmUnit *unit = access->emitter->unit;
+    int lanes = access->emitter->gang->lanes;
+    LLVMValueRef low_bits = llvm_const(unit, IR_INT32, lanes, ((IrBits)1 << 8 * access->size) - 1);
+    LLVMValueRef words = llvm_const(unit, IR_INT32, lanes, 0);
+    for (int i = 0; i < group->count; i++) {
+        LLVMValueRef field =
+            LLVMBuildShl(builder, LLVMBuildAnd(builder, parts[i], low_bits, ""), field_shift(access, i), "");
+        words = LLVMBuildOr(builder, words, field, "");
+    }
+    access_put(access->emitter, access->node, start,
+               LLVMBuildBitCast(builder, words, llvm_stored_type(unit, access->node, lanes * group->count), ""));
+}
+
 static void store_dense(const Access *access, const Group *group, int row, int column) {
     Emitter *emitter = access->emitter;
     int lanes = emitter->gang->lanes, count = group->count;
     LLVMValueRef parts[MAX_GROUP_SIZE], picks[MAX_LANES];
     stored_parts(access, group, row, column, parts);
-    LLVMValueRef all = lanes_concatenate(emitter, parts, count > 2 ? MAX_GROUP_SIZE : 2);
     LLVMValueRef start = group_start(access, group, access_lane_address(access, row, column * lanes));
-    for (int piece = 0; piece < count; piece++) {
-        for (int i = 0, place = piece * lanes; i < lanes; i++, place++)
+    if (fills_word(access, group)) {
+        store_words(access, group, start, parts);
+        return;
+    }
+    /* Narrow scalars are cut down first, and then move all at once. */
+    int length = ir_memory_is_narrow(access->node->memory) ? count * lanes : lanes;
+    LLVMTypeRef stored = llvm_stored_type(emitter->unit, access->node, lanes);
+    for (int i = 0; i < MAX_GROUP_SIZE; i++)
+        parts[i] = LLVMBuildTruncOrBitCast(access->builder, parts[i], stored, "");
+    LLVMValueRef all = lanes_concatenate(emitter, parts, count > 2 ? MAX_GROUP_SIZE : 2);
+    for (int first = 0; first < count * lanes; first += length) {
+        for (int i = 0, place = first; i < length; i++, place++)
             picks[i] = emit_int(emitter, place % count * lanes + place / count);
-        access_put(emitter, access->node, emit_byte_offset(emitter, start, (int64_t)piece * lanes * access->size),
-                   shuffle(emitter, all, picks, lanes));
+        access_put(emitter, access->node, emit_byte_offset(emitter, start, (int64_t)first * access->size),
+                   shuffle(emitter, all, picks, length));
     }
 }
 
@@ -105,10 +147,12 @@ static void load_group(const Access *access, const Group *group, GroupForm form)
             load_transposed(access, group, &reader, row, column, parts);
         for (int i = 0; i < group->count; i++) {
             const IrNode *member = group->members[i];
-            if (form == GROUP_DENSE)
-                parts[i] = rearrange_pick_field(
-                    access, group_start(access, group, access_lane_address(access, row, column * emitter->gang->lanes)),
-                    group->count, i);
+            if (form == GROUP_DENSE) {
+                LLVMValueRef start =
+                    group_start(access, group, access_lane_address(access, row, column * emitter->gang->lanes));
+                parts[i] = fills_word(access, group) ? load_word_field(access, group, start, i)
+                                                     : rearrange_pick_field(access, start, group->count, i);
+            }
             Lanes *result = &emitter->slots[member->id].lanes;
             result->type = member->type;
             result->stride = stride;

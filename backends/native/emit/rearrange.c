@@ -24,8 +24,16 @@ static LLVMValueRef pick(const Access *access, LLVMValueRef start, int stride, i
                                   "");
 }
 
+/* Narrow scalars come all at once. */
 LLVMValueRef rearrange_pick_field(const Access *access, LLVMValueRef start, int stride, int field) {
-    return pick(access, start, stride, field, 0);
+    if (!ir_memory_is_narrow(access->node->memory))
+        return pick(access, start, stride, field, 0);
+    int lanes = access->emitter->gang->lanes;
+    LLVMValueRef all = access_fetch(access, start, lanes * stride), picks[MAX_LANES];
+    for (int lane = 0; lane < lanes; lane++)
+        picks[lane] = emit_int(access->emitter, lane * stride + field);
+    return LLVMBuildShuffleVector(access->builder, all, LLVMGetPoison(LLVMTypeOf(all)), LLVMConstVector(picks, lanes),
+                                  "");
 }
 
 /* All the fields of consecutive records come from the same loads. Otherwise nothing past the last lane's is read. */
