@@ -89,6 +89,8 @@ bool cpu_describe(Cpu *cpu, Diag *diag) {
                  .has_half_conversions = name ? unit != &plain_unit : converts_halves(host_features),
                  .runs_here = !name || strstr(host_features, feature)};
     cpu->minimum_keeps_signalling_nan = strstr(cpu->triple, "aarch64");
+    /* On a Zen 3, prefetching makes saxpy a sixth slower. */
+    cpu->foresees_runs = strstr(cpu->name, "znver") && !unit->has_mask_registers;
     LLVMDisposeMessage(host_features);
     return true;
 }

@@ -11,6 +11,7 @@ typedef struct Cpu {
     const char *permute;     /* LLVM's intrinsic that picks a register's lanes by another's, or NULL */
     bool has_half_conversions;
     bool minimum_keeps_signalling_nan; /* and so does its maximum */
+    bool foresees_runs;                /* of neighbouring scalars, so well that prefetching them costs time */
     bool runs_here;
 } Cpu;
 

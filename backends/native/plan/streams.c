@@ -56,6 +56,8 @@ static bool is_in_stream(const Plan *plan, const IrNode *node) {
     if ((node->op != IR_LOAD && node->op != IR_STORE) || node->memory->space != IR_VECTOR)
         return false;
     int64_t step = plan->wide.behaviours[node->args[0]->id].stride.x;
+    if (plan->cpu->foresees_runs && plan_is_contiguous(node, step))
+        return false;
     if (step == 1)
         return node->memory->stride <= MAX_PICKED_STRIDE * sizeof(int32_t);
     return step > 1 && step <= CACHE_LINE / node->memory->stride && plan->facts[node->id].group;
