@@ -153,11 +153,12 @@ let sum_short_lines zero plus (length, inner) add_term sums =
 [@@private]
 
 (* For lines whose terms lie side by side; y picks the line. A CPU's core reads a third faster from four places than
-   from one, so on Native a block adds up a line from each quarter of the matrix. *)
+   from one, so on Native a block adds up a line from each quarter of the matrix. That needs AVX-512's registers:
+   with fewer, a gang takes only half of each row of 64 terms, which costs more than it gains. *)
 let sum_long_lines zero plus (outer, length) add_term sums =
   let add_in = code (fun line sum k -> add_term sum (min line (outer - 1) * length + k) k)
   and put_in = code (fun line sum -> if line < outer then sums.(line * grid_dim_x + block_idx_x) <- sum) in
-  if outer < 4 || length < 512 || Device.lanes (Device.get_default ()) = 1 then
+  if outer < 4 || length < 512 || Device.lanes (Device.get_default ()) < 16 then
     let%kernel sum_lines () = add_block length zero plus (add_in block_idx_y) (put_in block_idx_y) in
     sum_lines ~grid:(chunks length 4096, outer) ~block:64 ()
   else
