@@ -118,7 +118,8 @@ static void store_contiguous(const Access *access) {
     LLVMBasicBlockRef done = llvm_add_block(emitter->unit, "stored");
     store_runs(access, NULL);
     emit_jump(emitter, done, partly);
-    if (ir_memory_is_narrow(access->node->memory)) /* LLVM would branch for each lane, which takes three times as long */
+    /* For narrow elements LLVM would branch for each lane, which takes three times as long. */
+    if (ir_memory_is_narrow(access->node->memory))
         serial_store(emitter, access->node, access->index, false);
     else
         store_runs(access, emitter->mask);
