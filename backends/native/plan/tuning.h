@@ -123,8 +123,11 @@ enum {
 
 /* Scheduling. A core does a few units of work in each nanosecond. */
 enum {
-    /* Less is done sooner than a helper would be of use. */
+    /* Less is done sooner than helpers would be of use. */
     INLINE_WORK = 1 << 15,
+    /* A few helpers are gathered sooner than many. On two cores, a loop of launches breaks even at twice this, and is
+     * 1.6 times as fast at eight times. */
+    INLINE_WORK_PER_WORKER = 1 << 12,
     /* So that taking a chunk costs little beside it. */
     MIN_CHUNK_WORK = 1 << 13,
     /* Between chunks a worker sees whether to stop. */

@@ -175,7 +175,8 @@ static bool should_privatise(const Job *job) {
 
 static void share_out(Job *job, int workers) {
     const Tiling *tiling = job->tiling;
-    bool is_brief = !tiling->has_long_loops && job->tiles <= INLINE_WORK && job->tiles * tiling->work <= INLINE_WORK;
+    uint64_t brief = MIN((uint64_t)workers * INLINE_WORK_PER_WORKER, INLINE_WORK);
+    bool is_brief = !tiling->has_long_loops && job->tiles <= brief && job->tiles * tiling->work <= brief;
     /* The divisions below would take a tenth of such a launch's time. */
     if (job->tiles == 1 || (is_brief && !job->routine->twin)) {
         job->workers = job->share_count = 1;
