@@ -289,6 +289,22 @@ def test_a_sorting_network_has_lanes_of_blocks_if_there_are_enough(plan):
     assert "threads along x" in plan(SORT, "~grid:3 ~block:64", n=64)[0]
 
 
+def test_a_wavefront_gets_both_kinds_of_lanes_and_a_lone_barrier_does_not(plan):
+    kernel = """let%shared wave = Array.create Int32 130 in
+  let t = thread_idx_x and last = ref v.(global_idx_x) in
+  wave.(t) <- 0; wave.(65 + t) <- 0;
+  {}
+  out.(global_idx_x) <- !last"""
+    step = """barrier ();
+    if d - t >= 0 && d - t < 64 && t > 0 then begin
+      last := max !last (wave.(d mod 2 * 65 + t - 1) + 1);
+      wave.((1 - d mod 2) * 65 + t) <- !last
+    end"""
+    twin = "or lanes of threads, if that proves faster"
+    assert twin in plan(kernel.format(f"for d = 0 to n do {step} done;"), "~grid:64 ~block:64", n=126)
+    assert twin not in plan(kernel.format(f"let d = n in {step};"), "~grid:64 ~block:64", n=40)
+
+
 def test_a_condition_that_warps_share_is_uniform(plan):
     body = "let g = global_idx_x in if g / 32 < n then out.(g) <- warp_shuffle_down v.(g) 1 + v.(g / 32)"
     lines = plan(body, "~grid:2 ~block:128", n=5)

@@ -47,15 +47,15 @@ void compiler_close(Compiler *compiler) {
 enum { SYMBOL_SIZE = 48 };
 
 static void name_twin(char twin[SYMBOL_SIZE], const char *symbol) {
-    snprintf(twin, SYMBOL_SIZE, "%.32s_scalar", symbol);
+    snprintf(twin, SYMBOL_SIZE, "%.32s_twin", symbol);
 }
 
 static void emit_functions(LlvmUnit *unit, const Plan *plan, const char *symbol) {
     emit_kernel(unit, plan, symbol);
     char twin[SYMBOL_SIZE];
     name_twin(twin, symbol);
-    if (plan->scalar)
-        emit_kernel(unit, plan->scalar, twin);
+    if (plan->twin)
+        emit_kernel(unit, plan->twin, twin);
 }
 
 static bool let_jit_see_process(LLVMOrcLLJITRef jit, Diag *diag) {
@@ -86,7 +86,7 @@ static bool link_object(Compiler *compiler, const Buffer *object, const char *sy
     name_twin(twin_symbol, symbol);
     if (!llvm_check(LLVMOrcLLJITAddObjectFileWithRT(compiler->jit, executable->tracker, copy), diag) ||
         !llvm_check(LLVMOrcLLJITLookup(compiler->jit, &address, symbol), diag) ||
-        (executable->routine.tiling.has_scalar_twin &&
+        (executable->routine.tiling.has_twin &&
          !llvm_check(LLVMOrcLLJITLookup(compiler->jit, &twin, twin_symbol), diag))) {
         executable_release(executable);
         return false;

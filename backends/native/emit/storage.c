@@ -98,6 +98,8 @@ void storage_clear(Emitter *emitter, const IrMemory *memory) {
 
 static LLVMValueRef carried_place(Emitter *emitter, const IrNode *node, int row, int column) {
     LLVMValueRef base = emit_byte_offset(emitter, emitter->workspace, (int64_t)emitter->plan->facts[node->id].offset);
+    if (emitter->plan->facts[node->id].is_per_block)
+        return base;
     return part_storage(emitter, base, plan_stored_size(node->type), row, column);
 }
 

@@ -44,8 +44,8 @@ void plan_dump(const Plan *plan) {
     describe_gang(plan, &text);
     if (plan->remainder_cost > 0)
         buffer_puts(&text, "short runs: masked\n");
-    if (plan->scalar)
-        buffer_puts(&text, "or scalar, if that proves faster\n");
+    if (plan->twin)
+        buffer_printf(&text, "or %s, if that proves faster\n", plan->is_across_blocks ? "lanes of threads" : "scalar");
     for (int i = 0; i < plan->tiling.reductions.count; i++)
         buffer_printf(&text, "privatised: vector %u\n", plan->tiling.reductions.items[i].slot);
     for (uint32_t id = 0; id < plan->kernel->node_count; id++)

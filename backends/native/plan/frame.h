@@ -61,7 +61,7 @@ typedef struct Tiling {
     size_t workspace_bytes;
     uint32_t vector_count;
     Reductions reductions;
-    bool has_scalar_twin;   /* a second function, which takes the same tiles */
+    bool has_twin;          /* a second function, which takes the same tiles */
     bool depends_on_blocks; /* a launch with many blocks has another plan than one with few */
     bool keeps_order;       /* its blocks may wait for earlier ones, so tiles are started in order */
 } Tiling;

@@ -5,6 +5,8 @@
 #include "core/ir/analysis/cost.h"
 #include "core/ir/analysis/finish.h"
 
+#include <string.h>
+
 /* For each worker. It keeps every offset within an int32. */
 #define MAX_WORKSPACE_BYTES ((size_t)1 << 30)
 
@@ -38,7 +40,8 @@ static void lay_out_workspace(Plan *plan) {
     for (uint32_t id = 0; id < kernel->node_count; id++) {
         Facts *facts = &plan->facts[id];
         if (facts->is_carried && !plan_is_block_wide(plan, facts->node))
-            facts->offset = reserve(plan, threads * plan_stored_size(facts->node->type));
+            facts->offset = reserve(plan, (facts->is_per_block ? (size_t)plan->lanes : threads) *
+                                              plan_stored_size(facts->node->type));
     }
 }
 
@@ -70,8 +73,8 @@ static void measure_tiles(Plan *plan) {
     tiling->keeps_order = plan->kernel->has_fences;
 }
 
+/* From the facts on. */
 static Survey decide(Plan *plan) {
-    plan_find_facts(plan);
     plan_find_groups(plan);
     plan_find_queue(plan);
     Survey part = plan_choose_gangs(plan);
@@ -85,10 +88,9 @@ static void consider_scalar(Plan *plan, const Survey *part) {
     if (plan->effort != EFFORT_FULL || plan->is_large || plan->cooperates || plan->kernel->has_warp_ops ||
         gang_is_square(&plan->wide) || part->scalar_time > part->time * SCALAR_CHANCE)
         return;
-    plan->scalar = arena_copy(plan->arena, plan, sizeof *plan);
-    plan->scalar->scalar = NULL;
-    plan_choose_scalar(plan->scalar);
-    plan->tiling.has_scalar_twin = true;
+    plan->twin = arena_copy(plan->arena, plan, sizeof *plan);
+    plan_choose_scalar(plan->twin);
+    plan->tiling.has_twin = true;
 }
 
 /* Where lanes are blocks, a value is one for the whole gang only if neighbouring blocks agree on it too. */
@@ -114,10 +116,33 @@ static bool may_run_across_blocks(const Plan *plan) {
            kernel->shared_bytes * plan->cpu->lanes <= ACROSS_BLOCKS_BUDGET;
 }
 
+/* A variable is left out, since each thread must find it as it was when the region started. */
+static void mark_value_per_block(void *is_per_block, IrNode *node) {
+    ((bool *)is_per_block)[node->id] = node->variance == IR_UNIFORM && node->op != IR_LOCAL;
+}
+
+/* Without one, a block spends its time on its vectors, which lanes of threads read best. */
+static bool has_barrier_in_loop(const Plan *plan) {
+    for (uint32_t id = 0; id < plan->kernel->node_count; id++)
+        if (plan->facts[id].has_barrier && ir_op_is_loop(plan->facts[id].node->op))
+            return true;
+    return false;
+}
+
+/* The twin takes a tile's blocks one after another. */
+static void add_twin_of_threads(Plan *across, const Plan *threads) {
+    across->twin = arena_copy(across->arena, threads, sizeof *threads);
+    plan_find_streams(across->twin);
+    across->tiling.has_twin = true;
+    across->tiling.workspace_bytes = MAX(across->tiling.workspace_bytes, threads->tiling.workspace_bytes);
+}
+
 /* A sorting network, a scan or an FFT in shared memory scatters the indices of neighbouring threads. But one thread of
  * several blocks has a single index, so with their arrays interleaved each access is a whole vector. */
 static void consider_across_blocks(Plan *plan, double time, Goal goal) {
     IrKernel *kernel = ir_copy(plan->arena, plan->kernel);
+    bool *is_per_block = ARENA_ARRAY(plan->arena, bool, kernel->node_count);
+    ir_walk(&kernel->body, mark_value_per_block, is_per_block);
     ir_find_variance(kernel, variance_across_blocks);
     bool has_divergent_barrier = false;
     ir_walk(&kernel->body, find_divergent_barrier, &has_divergent_barrier);
@@ -129,12 +154,20 @@ static void consider_across_blocks(Plan *plan, double time, Goal goal) {
                    .effort = plan->effort,
                    .cooperates = true,
                    .is_across_blocks = true};
-    double lanes_ratio = (double)plan->cpu->lanes / plan->lanes;
-    if (decide(&across).time * 100 > time * lanes_ratio * ACROSS_BLOCKS_PERCENT ||
-        across.tiling.workspace_bytes > ACROSS_BLOCKS_BUDGET)
+    plan_find_facts(&across);
+    for (uint32_t id = 0; id < kernel->node_count; id++)
+        across.facts[id].is_per_block = is_per_block[id];
+    double percent = 100 * decide(&across).time / (time * plan->cpu->lanes / plan->lanes);
+    bool is_clear = percent <= ACROSS_BLOCKS_PERCENT;
+    bool is_close = percent <= ACROSS_BLOCKS_CHANCE_PERCENT && has_barrier_in_loop(plan) &&
+                    memcmp(plan->tiling.axes, across.tiling.axes, sizeof across.tiling.axes) == 0;
+    if (!(is_clear || is_close) || across.tiling.workspace_bytes > ACROSS_BLOCKS_BUDGET)
         return;
-    if (goal.has_many_blocks)
+    if (goal.has_many_blocks) {
+        if (!is_clear)
+            add_twin_of_threads(&across, plan);
         *plan = across;
+    }
     plan->tiling.depends_on_blocks = true;
 }
 
@@ -142,6 +175,7 @@ bool plan_make(Plan *plan, Arena *arena, const IrKernel *kernel, const Cpu *cpu,
     kernel = plan_prepare(arena, kernel, goal.effort);
     *plan = (Plan){.arena = arena, .kernel = kernel, .cpu = cpu, .effort = goal.effort};
     plan->cooperates = kernel->has_barriers || kernel->shared_bytes > 0;
+    plan_find_facts(plan);
     Survey part = decide(plan);
     if (may_run_across_blocks(plan))
         consider_across_blocks(plan, part.time, goal);

@@ -118,6 +118,7 @@ typedef struct Facts {
     bool jumps;         /* a load or store in a vector, at an index that a long loop within its region changes */
     bool is_recomputed; /* cheap enough to compute again in any region that needs it */
     bool is_carried;    /* kept from its region for later ones */
+    bool is_per_block;  /* where lanes are blocks: the same for all of a block's threads, so it is carried once */
     bool is_early;      /* can be computed as its region starts */
     size_t offset;      /* in the workspace, if it is carried for each thread */
 } Facts;
@@ -167,7 +168,8 @@ typedef struct Plan {
     size_t *memory_offsets; /* in the workspace, by memory id */
     Queue queue;
     Tiling tiling;
-    struct Plan *scalar; /* the same kernel one thread at a time, where the data may make that faster; or NULL */
+    /* Another plan that may prove faster, or NULL: one thread at a time, or lanes of threads beside lanes of blocks. */
+    struct Plan *twin;
 } Plan;
 
 extern const IrTarget native_target;

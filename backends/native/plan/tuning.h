@@ -64,9 +64,13 @@ enum {
      * been out by five times either way: a sparse product is three times faster as scalars, and a cell list four times
      * slower. */
     SCALAR_CHANCE = 1,
-    /* Lanes of blocks must be estimated at no more than this percentage of the time of lanes of threads. */
+    /* Lanes of blocks are chosen if they are estimated at no more than this percentage of the time of lanes of threads.
+     */
     ACROSS_BLOCKS_PERCENT = 70,
-    /* And the grid must keep this percentage of those lanes busy. */
+    /* Up to this, both are compiled. The estimate does not know how often a guard splits a gang, nor which loads must
+     * wait for a store: a wavefront that it puts at 91% takes 22%. */
+    ACROSS_BLOCKS_CHANCE_PERCENT = 120,
+    /* For lanes of blocks, the grid must keep this percentage of those lanes busy. */
     BUSY_LANES_PERCENT = 70,
     /* The shared arrays of all the blocks in a gang, which should stay in the second-level cache. */
     ACROSS_BLOCKS_BUDGET = 512 * 1024,
@@ -134,7 +138,7 @@ enum {
     MAX_CHUNK_WORK = 1 << 22,
     /* The last worker then ends within a few percent of the others. */
     CHUNKS_PER_WORKER = 32,
-    /* The most chunks from one trial of a scalar twin to the next, for each time that the loser is slower. A trial then
+    /* The most chunks from one trial of a twin to the next, for each time that the loser is slower. A trial then
      * costs the first worker under 1%. */
     MAX_TRIAL_INTERVAL = 128,
     /* Of all the workers' copies of the vectors that a kernel reduces into. */

@@ -1,4 +1,4 @@
-/* A compiled kernel as the scheduler sees it, and the race between its two functions where it has a scalar twin.
+/* A compiled kernel as the scheduler sees it, and the race between its two functions where it has a twin.
  *
  * Both give the same results. Now and then the first worker times one chunk with each, and all the workers use
  * whichever has lately been faster. */

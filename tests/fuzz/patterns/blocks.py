@@ -97,7 +97,17 @@ def wavefront(case: Case, size: int) -> list[str]:
     )
 
 
+def pivots(case: Case, size: int) -> list[str]:
+    """Values and a variable that are a block's own, which all of its threads use after a barrier."""
+    pivot = case.pick("tile.(k)", f"tile.((block + k) mod {size})", "tile.(k) + tile.(0)")
+    step = case.guarded([case.pick("t > k", "t <= 9 - k", "own > pivot")], ["tile.(t) <- tile.(t) - pivot + !total;"])
+    lines = [f"let pivot = {pivot} in", "total := !total + first;", "barrier ();", *step, "barrier ();"]
+    loop = case.loop("k", "0", case.size("passes", (2, 5)), lines)
+    return ["(let first = tile.(1) in let total = ref first in", *loop, "());"]
+
+
 STAGES = (
+    pivots,
     bitonic,
     bitonic,
     odd_even,
