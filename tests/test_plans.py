@@ -305,6 +305,24 @@ def test_a_wavefront_gets_both_kinds_of_lanes_and_a_lone_barrier_does_not(plan):
     assert twin not in plan(kernel.format(f"let d = n in {step};"), "~grid:64 ~block:64", n=40)
 
 
+@pytest.mark.parametrize("element", ELEMENTS)
+def test_lanes_that_lie_close_together_are_picked_from_a_window(plan, element):
+    def load(index):
+        lines = plan(f"let i = global_idx_x in out.(i) <- v.({index})", element=element)
+        return next(line for line in lines if line.startswith("load v"))
+
+    near = ("i / 2", "n + (i lsr 1)", "i * n / 400", "int_of_float (float i *. 0.7)", "i mod 3", "i lxor 1")
+    assert {load(index) for index in near} == {"load v: windowed"}
+    assert load("starts.(i) / 2") == load("i / 2 * (n / 30)") == "load v: scattered"
+
+
+def test_the_rows_of_a_halo_stay_in_the_wide_gang(plan):
+    body = """let y = thread_idx_y and at = global_idx_y * 16 + global_idx_x in
+  out.(at) <- v.(at);
+  if y = 0 then out.(at + 2048) <- v.(at + 16)"""
+    assert "if: divergent" in plan("barrier (); " + body, "~grid:(1, 2) ~block:(16, 16)")
+
+
 def test_a_condition_that_warps_share_is_uniform(plan):
     body = "let g = global_idx_x in if g / 32 < n then out.(g) <- warp_shuffle_down v.(g) 1 + v.(g / 32)"
     lines = plan(body, "~grid:2 ~block:128", n=5)

@@ -8,6 +8,7 @@
 #include "backends/native/emit/serial.h"
 #include "backends/native/emit/sparse.h"
 #include "backends/native/emit/storage.h"
+#include "backends/native/emit/windows.h"
 
 /* Ahead of its place a load may be out of bounds, and then reads the frame instead. */
 static LLVMValueRef early_address(const Access *access, int row) {
@@ -32,6 +33,10 @@ static LLVMValueRef load_scalar(const Access *access, int row) {
 static bool may_overreach(const Access *access) {
     const Emitter *emitter = access->emitter;
     return access->node->memory->space == IR_SHARED && emitter->gang->rows == 1 && !emitter->plan->is_across_blocks;
+}
+
+static bool tries_window(const Access *access) {
+    return plan_tries_window(access->emitter->plan, access->emitter->gang, access->node);
 }
 
 /* At known offsets, separate loads beat a gather. */
@@ -71,6 +76,8 @@ static LLVMValueRef load_part(const Access *access, int row, int column) {
         return sparse_load(access, row, column, mask);
     if (!emitter->mask && bytes && plan_is_main_gang(emitter->plan, emitter->gang))
         return load_strided(access, row, column);
+    if (tries_window(access))
+        return window_load(access, row, column, mask);
     return access_gather(access, lanes_vector(emitter, access->index, row, column), mask);
 }
 
@@ -168,7 +175,7 @@ static bool is_worth_testing(const Access *access) {
     const Emitter *emitter = access->emitter;
     const Behaviour *index = behaviour_of(emitter, access->node->args[0]);
     if (index->stride.x != STRIDE_VARYING || plan_is_interleaved(emitter->plan, access->node->memory) ||
-        rearrange_can_transpose(access) || !plan_is_main_gang(emitter->plan, emitter->gang))
+        rearrange_can_transpose(access) || tries_window(access) || !plan_is_main_gang(emitter->plan, emitter->gang))
         return false;
     if (index->likely.x != STRIDE_VARYING)
         return index->likely.x >= 0 &&

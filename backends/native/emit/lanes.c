@@ -153,6 +153,23 @@ LLVMValueRef lanes_slice(Emitter *emitter, LLVMValueRef vector, int first, int c
                                   LLVMConstVector(picks, count), "");
 }
 
+/* It permutes each register by the low bits of the lane wanted, and chooses among them by the others. */
+LLVMValueRef lanes_permute(Emitter *emitter, const LLVMValueRef *registers, int count, LLVMValueRef wanted) {
+    LLVMBuilderRef builder = emitter->builder;
+    int lanes = emitter->gang->lanes;
+    LLVMValueRef candidates[MAX_PARTS] = {NULL};
+    for (int i = 0; i < count; i++)
+        candidates[i] = llvm_intrinsic(emitter->unit, emitter->plan->cpu->permute, NULL, 0,
+                                       (LLVMValueRef[]){registers[i], wanted}, 2);
+    for (int bit = __builtin_ctz(lanes); count > 1; bit++, count /= 2) {
+        LLVMValueRef raised = LLVMBuildShl(builder, wanted, llvm_const(emitter->unit, IR_INT32, lanes, 31 - bit), "");
+        LLVMValueRef is_odd = LLVMBuildICmp(builder, LLVMIntSLT, raised, LLVMConstNull(LLVMTypeOf(raised)), "");
+        for (int i = 0; i < count; i += 2)
+            candidates[i / 2] = LLVMBuildSelect(builder, is_odd, candidates[i + 1], candidates[i], "");
+    }
+    return candidates[0];
+}
+
 Lanes variable_create(Emitter *emitter, IrType type, Stride stride) {
     Lanes variable = {.type = type, .stride = stride};
     FOR_EACH_PART (emitter, stride, row, column)

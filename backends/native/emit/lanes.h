@@ -20,6 +20,9 @@ Lanes lanes_blend(Emitter *emitter, const Lanes *active, const Lanes *idle);
 /* The vectors end to end. Their number is a power of two. */
 LLVMValueRef lanes_concatenate(Emitter *emitter, const LLVMValueRef *vectors, unsigned count);
 LLVMValueRef lanes_slice(Emitter *emitter, LLVMValueRef vector, int first, int count);
+/* For each lane, the int32 that it wants from the registers end to end, modulo their length. Their number is a power of
+ * two, and the processor has a `permute`. */
+LLVMValueRef lanes_permute(Emitter *emitter, const LLVMValueRef *registers, int count, LLVMValueRef wanted);
 
 /* Variables, which are Lanes of their places. */
 Lanes variable_create(Emitter *emitter, IrType type, Stride stride);

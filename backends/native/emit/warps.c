@@ -7,23 +7,13 @@ static LLVMValueRef splat(Emitter *emitter, int value) {
     return llvm_const(emitter->unit, IR_INT32, emitter->gang->lanes, (uint32_t)value);
 }
 
-/* Permutes each part by the low bits of the lane wanted, and chooses among them by the others. */
 static LLVMValueRef pick_from_registers(Emitter *emitter, const Lanes *value, LLVMValueRef wanted) {
-    LLVMBuilderRef builder = emitter->builder;
-    LLVMValueRef candidates[MAX_PARTS] = {NULL};
-    int count = emitter->gang->columns;
-    for (int column = 0; column < count; column++) {
-        LLVMValueRef words = LLVMBuildBitCast(builder, lanes_vector(emitter, value, 0, column), LLVMTypeOf(wanted), "");
-        candidates[column] =
-            llvm_intrinsic(emitter->unit, emitter->plan->cpu->permute, NULL, 0, (LLVMValueRef[]){words, wanted}, 2);
-    }
-    for (int bit = __builtin_ctz(emitter->gang->lanes); count > 1; bit++, count /= 2) {
-        LLVMValueRef raised = LLVMBuildShl(builder, wanted, splat(emitter, 31 - bit), "");
-        LLVMValueRef is_odd = LLVMBuildICmp(builder, LLVMIntSLT, raised, splat(emitter, 0), "");
-        for (int i = 0; i < count; i += 2)
-            candidates[i / 2] = LLVMBuildSelect(builder, is_odd, candidates[i + 1], candidates[i], "");
-    }
-    return LLVMBuildBitCast(builder, candidates[0], llvm_type(emitter->unit, value->type, emitter->gang->lanes), "");
+    LLVMValueRef words[MAX_PARTS] = {NULL};
+    for (int column = 0; column < emitter->gang->columns; column++)
+        words[column] =
+            LLVMBuildBitCast(emitter->builder, lanes_vector(emitter, value, 0, column), LLVMTypeOf(wanted), "");
+    return LLVMBuildBitCast(emitter->builder, lanes_permute(emitter, words, emitter->gang->columns, wanted),
+                            llvm_type(emitter->unit, value->type, emitter->gang->lanes), "");
 }
 
 /* For lanes that constants choose, LLVM has the best shuffles. */

@@ -16,6 +16,8 @@ static const char *form_of_access(const Plan *plan, const IrNode *node) {
         return "strided";
     if (index->likely.x != STRIDE_VARYING)
         return "speculated";
+    if (plan_tries_window(plan, &plan->wide, node))
+        return "windowed";
     return index->may_be_consecutive ? "tested" : "scattered";
 }
 

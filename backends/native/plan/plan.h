@@ -24,6 +24,10 @@ static inline bool stride_is_uniform(Stride stride) {
     return stride.x == 0 && stride.y == 0;
 }
 
+/* How far apart a part's lanes probably are: a few elements; any way, by arithmetic on their positions; or at random.
+ */
+typedef enum Spacing { SPACING_CLOSE, SPACING_SMOOTH, SPACING_ANY } Spacing;
+
 /* What holds for a node in one kind of gang.
  *
  * A comparison of positions rarely changes within a gang, and a clamp or a remainder rarely breaks a run of indices. A
@@ -31,7 +35,8 @@ static inline bool stride_is_uniform(Stride stride) {
  * would make contiguous. */
 typedef struct Behaviour {
     Stride stride;
-    Stride likely;               /* the stride, if every guess in its expression holds */
+    Stride likely; /* the stride, if every guess in its expression holds */
+    Spacing spacing;
     bool is_assumed, is_guessed; /* the guess is about this very operation: in `stride`, or only in `likely` */
     bool is_doubtful;            /* it rests on a guess about a period that the kernel keeps changing */
     uint8_t speculated_nodes;    /* the size of the expression from which `likely` comes */
@@ -181,6 +186,8 @@ bool plan_region_transposes(const Plan *plan, const Region *region);
 /* Along the first axis of the block. */
 Bounds plan_find_bounds(const Plan *plan, const Region *region);
 GroupForm plan_group_form(const Plan *plan, const Gang *gang, const IrNode *access);
+/* Whether the access is a load that first looks for its lanes among a few neighbouring elements. */
+bool plan_tries_window(const Plan *plan, const Gang *gang, const IrNode *access);
 /* Whether the gang makes a check between the group's first access and its last. */
 bool plan_group_spans_check(const Plan *plan, const Gang *gang, const Group *group);
 /* Whether the node is a loop that may run for long, and so must poll. */

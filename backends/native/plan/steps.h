@@ -15,6 +15,9 @@ void plan_find_facts(Plan *plan);
 /* groups.c */
 void plan_find_groups(Plan *plan);
 
+/* windows.c: for a node whose stride, and whose operands' spacings, are known. */
+Spacing plan_find_spacing(const Gang *gang, const IrNode *node);
+
 /* strides.c */
 void plan_find_strides(const Plan *plan, Gang *gang);
 

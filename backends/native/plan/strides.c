@@ -134,12 +134,12 @@ static bool guess_select(const Analysis *analysis, const IrNode *node, const Str
     return true;
 }
 
-/* A test of the position within the block changes within some gang of every block. If a block has only one or two, as
- * with a tile's halo, a guess would fail as often as not. */
+/* A test of the position within the block changes within some gang of every block. If a block has only a few, as with
+ * a tile's halo, a guess would fail too often. Along a row a failure costs one part; down a column, whole rows. */
 static bool splits_most_gangs(const Analysis *analysis, const IrNode *test, Stride stride) {
     const Plan *plan = analysis->plan;
     bool fills_row = stride.x != 0 && 2 * gang_width(analysis->gang) >= plan->block[0];
-    bool fills_column = stride.y != 0 && 2 * analysis->gang->rows >= plan->block[1];
+    bool fills_column = stride.y != 0 && 8 * analysis->gang->rows >= plan->block[1];
     return ir_op_compares(test->op) && plan->facts[test->id].is_in_block && (fills_row || fills_column);
 }
 
@@ -291,6 +291,7 @@ static void analyse_value(const Analysis *analysis, const IrNode *node) {
     behaviour->is_assumed = analysis->gang->makes_assumptions && facts->is_early && !facts->is_carried &&
                             guess(analysis, node, operands, &stride);
     behaviour->stride = behaviour->likely = stride;
+    behaviour->spacing = plan_find_spacing(analysis->gang, node);
     behaviour->speculated_nodes = 0;
     if (stride.x == STRIDE_VARYING)
         find_likely_stride(analysis, node);

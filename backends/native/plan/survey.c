@@ -93,6 +93,8 @@ static double scattered_time(const Survey *survey, const IrNode *node, Frequency
     GroupForm form = plan_group_form(survey->plan, &survey->gang, node);
     if (form != GROUP_APART)
         return frequency.by_gang * lanes / 2 * (form == GROUP_PAIRED ? GATHER_TIME : 1);
+    if (survey->gang.makes_assumptions && plan_tries_window(survey->plan, &survey->gang, node))
+        return frequency.by_gang * WINDOW_TIME;
     if (survey->plan->is_across_blocks && node->memory->space == IR_VECTOR)
         return frequency.by_gang * lanes *
                (survey->plan->has_wide &&

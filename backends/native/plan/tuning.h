@@ -47,6 +47,8 @@ enum {
 enum {
     /* For each lane. A gather of sixteen takes about 20 cycles, whatever its mask. */
     GATHER_TIME = 3,
+    /* For a part that is picked from a window. Doubling a picture's size takes 30% of its time with gathers. */
+    WINDOW_TIME = 14,
     /* For each lane of an integer division by a variable, which goes through float64. */
     LANE_DIVISION_TIME = 4,
     /* For each active lane, to pass the operands of a scattered store or an atomic through memory. */

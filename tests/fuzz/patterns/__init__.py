@@ -22,6 +22,7 @@ WEIGHTS = {
     loops.binary_search: 1,
     indices.stencil: 7,
     indices.periodic: 5,
+    indices.coarse: 3,
     indices.optional: 2,
     layouts.strided: 4,
     layouts.own_row: 2,

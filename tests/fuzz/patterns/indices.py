@@ -169,6 +169,38 @@ def periodic(case: Case) -> list[str]:
     return case.over(extents, case.hashing(count, lines))
 
 
+def coarse(case: Case) -> list[str]:
+    """Lanes that share elements or lie close together, in memories that may be shorter than a register."""
+    type, extents = case.element_type(), choose_extents(case, case.pick(1, 1, 2))
+    case.scalar("ratio", (1, 2, 3, 7, 20))
+    case.scalar("shift", SHIFTS)
+    length = case.size("length", (1, 3, 7, 16, 31, 33, 300, 1024))
+    case.input("source", type, length)
+    lines = []
+    for _ in range(case.pick(1, 2, 4)):
+        x = case.pick("x", "x", "g", "(x + 1)", "(x + shift)", "(400 - x)")
+        near = case.pick(
+            f"{x} / {case.pick(2, 3, 4)}",
+            f"{x} {case.pick('lsr', 'asr')} {case.pick(1, 2)}",
+            f"{x} / 2 + {x} mod 2",
+            f"{x} / 2 * 3",
+            f"{x} mod {case.pick(2, 3, 8)}",
+            f"{x} lxor {case.pick(1, 3)}",
+            f"{x} * ratio / 7",
+            "int_of_float (float x *. float ratio /. 8.0)",
+            "input32.(g land 63) land 7",
+        )
+        offset = case.pick("", "", " + ratio", " + 40", *(" + y / 2 * 9",) * 2 * (len(extents) > 1))
+        inside = [case.compare("i", ">=", "0"), case.compare("i", "<", length)]
+        use = case.pick(
+            [case.mix(f"source.({within(case, 'i', length, CLAMPS)})", type)],
+            case.guarded(inside, [case.mix("source.(i)", type)]),
+        )
+        tests = [case.pick("g land 7 <> 0", "input32.(g land 63) > 0")] if case.chance(0.2) else []
+        lines += case.guarded(tests, ["begin", f"let i = ({near}){offset} in", *use, "end;"])
+    return case.over(extents, case.hashing(" * ".join(extents), lines))
+
+
 def optional(case: Case) -> list[str]:
     """Vectors that may be far too short, in arms that a launch, a block or a stretch of the row may not take."""
     case.scalar("n", ROW_LENGTHS)
