@@ -51,7 +51,7 @@ static void find_rows(void *context, IrNode *loop) {
     }
 }
 
-/* Each lane takes one element, or else a chunk of them that is no longer than a line. */
+/* Each lane takes one element, one of every few, or a chunk of them that is no longer than a line. */
 static bool is_in_stream(const Plan *plan, const IrNode *node) {
     if ((node->op != IR_LOAD && node->op != IR_STORE) || node->memory->space != IR_VECTOR)
         return false;
@@ -60,7 +60,8 @@ static bool is_in_stream(const Plan *plan, const IrNode *node) {
         return false;
     if (step == 1)
         return node->memory->stride <= MAX_PICKED_STRIDE * sizeof(int32_t);
-    return step > 1 && step <= CACHE_LINE / node->memory->stride && plan->facts[node->id].group;
+    return step > 1 && step <= CACHE_LINE / node->memory->stride &&
+           (plan->facts[node->id].group || step <= MAX_PICKED_STRIDE);
 }
 
 void plan_find_streams(Plan *plan) {
