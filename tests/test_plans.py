@@ -179,7 +179,7 @@ def test_a_row_and_column_from_one_id_are_contiguous(plan):
 
 def test_a_clamp_in_a_loop_is_speculated_on(plan):
     body = "let g = global_idx_x in for d = -n to n do out.(g) <- out.(g) + v.(max 0 (min (g + d) 299)) done"
-    assert "load v: speculated" in plan(body, n=3)
+    assert "load v: speculated" in plan(body, n=17)
 
 
 def test_a_loaded_index_is_scattered(plan):
@@ -229,7 +229,7 @@ def test_neighbouring_scalars_move_as_a_group(plan):
 def test_a_loop_along_a_threads_own_row_forms_groups(plan):
     body = """let g = global_idx_x and sum = ref 0 in
       for i = 0 to n - 1 do sum := !sum * 3 + v.(g * n + i) done; out.(g) <- !sum"""
-    assert plan(body, n=11).count("load v: grouped") == 4
+    assert plan(body, "~threads:200", n=19).count("load v: grouped") == 4
 
 
 def test_a_product_of_matrices_has_several_rows(plan):
@@ -314,6 +314,37 @@ def test_lanes_that_lie_close_together_are_picked_from_a_window(plan, element):
     near = ("i / 2", "n + (i lsr 1)", "i * n / 400", "int_of_float (float i *. 0.7)", "i mod 3", "i lxor 1")
     assert {load(index) for index in near} == {"load v: windowed"}
     assert load("starts.(i) / 2") == load("i / 2 * (n / 30)") == "load v: scattered"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "for c = 0 to {0} - 1 do out.(i * {0} + c) <- v.(i * {0} + c) + c done",
+        "out.(i) <- v.(i / {0}) + v.(i mod {0})",
+        "out.(i) <- v.(i lsl ({0} - 2))",
+    ],
+)
+def test_a_small_parameter_gets_the_plan_of_a_literal(plan, body):
+    literal, parameter = (plan("let i = global_idx_x in " + body.format(word), n=3) for word in ("3", "n"))
+    assert literal == parameter and not any("scattered" in line for line in literal)
+
+
+def test_a_parameter_that_keeps_changing_gets_general_code(isarek):
+    code = PROGRAM.format(
+        body="out.(global_idx_x) <- out.(global_idx_x) + v.(global_idx_x * n)",
+        sizes="~threads:200",
+        n="1; List.iter (fun n -> k ~threads:200 v starts out n) [2; 0; 16; 17; 1; 3; 20]",
+        element="int32",
+        **ELEMENTS["int32"],
+    )
+    dump = run_dumped(isarek, code, env={"ISAREK_THREADS": "1"})
+    assert dump.stdout == isarek.output(code, "interpreter")
+    assert ["param n" in text for title, text in dump.sections if title == "prepare"][:2] == [False, True]
+
+
+def test_rows_of_a_literal_length_are_runs(plan):
+    body = "let x = global_idx_x mod {0} and y = global_idx_x / {0} in out.(global_idx_x) <- v.(y * 101 + x)"
+    assert "load v: contiguous" in plan(body.format("100")) and "load v: contiguous" in plan(body.format("n"), n=100)
 
 
 def test_the_rows_of_a_halo_stay_in_the_wide_gang(plan):

@@ -43,6 +43,7 @@ engine_sources += files(
   'run/routine.c',
   'run/scheduler.c',
   'compiler.c',
+  'versions.c',
   'program.c',
   'native.c',
 )

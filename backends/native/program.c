@@ -4,16 +4,16 @@
  * runs out the vectors are put back as they were, and optimised code starts the launch again. */
 #include "backends/native/program.h"
 
+#include "backends/native/versions.h"
+
 #include <stdlib.h>
 #include <string.h>
 
-/* Each executable's code is NULL until it is loaded. */
 struct NativeProgram {
     Arena arena;
-    const IrKernel *ir; /* NULL once nothing more can be compiled from it */
-    Executable baseline;
-    /* By whether the launch has many blocks. Most kernels get one plan for either, and use the first alone. */
-    Executable optimised[2];
+    const IrKernel *ir;  /* NULL once nothing more can be compiled from it */
+    Executable baseline; /* its code is NULL unless it is loaded */
+    Versions optimised;
     Workload workload;
     double allowance; /* the work that the baseline tier may still do */
 };
@@ -36,8 +36,7 @@ static void unload(Executable *executable) {
 
 void native_program_destroy(NativeProgram *program) {
     unload(&program->baseline);
-    unload(&program->optimised[false]);
-    unload(&program->optimised[true]);
+    versions_release(&program->optimised);
     arena_release(&program->arena);
     free(program);
 }
@@ -85,35 +84,10 @@ static bool try_baseline(NativeProgram *program, Scheduler *scheduler, const Lau
     return !ran_dry;
 }
 
-static bool has_many_blocks(const Launch *launch, int lanes, int workers) {
-    int64_t gangs = (launch->grid[0] - 1) / lanes + 1;
-    return launch->grid[0] * INT64_C(100) >= gangs * lanes * BUSY_LANES_PERCENT &&
-           (double)gangs * launch->grid[1] * launch->grid[2] >= workers;
-}
-
-/* NULL means diag says why. */
-static Executable *optimise(NativeProgram *program, Compiler *compiler, Goal goal, Diag *diag) {
-    if (program->optimised[goal.has_many_blocks].routine.code)
-        return &program->optimised[goal.has_many_blocks];
-    unload(&program->baseline);
-    program->allowance = 0;
-    Executable executable;
-    if (!compiler_load(compiler, program->ir, goal, &executable, diag))
-        return NULL;
-    Executable *place = &program->optimised[executable.routine.tiling.depends_on_blocks && goal.has_many_blocks];
-    *place = executable;
-    if (!executable.routine.tiling.depends_on_blocks) {
-        program->ir = NULL;
-        arena_release(&program->arena);
-    }
-    return place;
-}
-
 LaunchResult native_program_run(NativeProgram *program, Compiler *compiler, Scheduler *scheduler, const Launch *launch,
                                 Status *status, Diag *diag) {
-    Executable *executable = &program->optimised[false];
-    if (program->ir) {
-        compiler->interrupt = launch->interrupt;
+    compiler->interrupt = launch->interrupt;
+    if (program->allowance > 0) {
         double threads = (double)ir_block_threads(program->ir) * launch->grid[0] * launch->grid[1] * launch->grid[2];
         double parts = threads / compiler->cpu->lanes;
         if (baseline_suffices(program, launch, parts)) {
@@ -125,10 +99,13 @@ LaunchResult native_program_run(NativeProgram *program, Compiler *compiler, Sche
             if (try_baseline(program, scheduler, launch, status, diag, &result))
                 return result;
         }
-        Goal goal = {EFFORT_FULL, has_many_blocks(launch, compiler->cpu->lanes, scheduler->size)};
-        executable = optimise(program, compiler, goal, diag);
+        program->allowance = 0;
     }
-    if (!executable)
-        return LAUNCH_FAILED;
-    return scheduler_run(scheduler, &executable->routine, launch, NULL, status, diag);
+    unload(&program->baseline);
+    LaunchResult result = versions_run(&program->optimised, program->ir, compiler, scheduler, launch, status, diag);
+    if (program->ir && versions_are_complete(&program->optimised)) {
+        program->ir = NULL;
+        arena_release(&program->arena);
+    }
+    return result;
 }

@@ -24,6 +24,7 @@ engine_sources += files(
   'passes/drop_checks.c',
   'passes/enumerate.c',
   'passes/expand_calls.c',
+  'passes/fix_params.c',
   'passes/flatten_block.c',
   'passes/float_atomics.c',
   'passes/fold.c',

@@ -19,6 +19,20 @@ IrKernel *ir_specialise(Arena *arena, const IrKernel *original, const IrTarget *
 IrKernel *ir_optimise(Arena *arena, IrKernel *kernel, const IrTarget *target);
 IrKernel *ir_expand_calls(Arena *arena, IrKernel *kernel);
 
+enum { IR_MAX_FIXED_PARAMS = 8 };
+
+/* Some of a kernel's int32 parameters, and the values that it is compiled for. One whose value is 0 stays a parameter.
+ */
+typedef struct IrFixedParams {
+    uint32_t indices[IR_MAX_FIXED_PARAMS];
+    uint8_t values[IR_MAX_FIXED_PARAMS];
+    int count;
+} IrFixedParams;
+
+/* Those that set a stride, a divisor or a trip count, with no values yet. */
+IrFixedParams ir_find_shaping_params(const IrKernel *kernel);
+IrKernel *ir_fix_params(Arena *arena, IrKernel *kernel, const IrFixedParams *params);
+
 /* For showing, not for running: the kernel without its checks; and with only what the target lacks rewritten. */
 IrKernel *ir_drop_checks(Arena *arena, const IrKernel *kernel);
 IrKernel *ir_emulate(Arena *arena, IrKernel *kernel, const IrTarget *target);

@@ -295,7 +295,8 @@ static void compare(Compiler *compiler, Scheduler *scheduler, uint64_t seed) {
     Diag diag = {0};
     Executable executable;
     const IrKernel *special = ir_specialise(&arena, kernel, &native_target, &(IrVariant){.vectors_are_distinct = true});
-    if (!compiler_load(compiler, special, (Goal){EFFORT_FULL, seed % 2}, &executable, &diag))
+    if (!compiler_load(compiler, special, (Goal){.effort = EFFORT_FULL, .has_many_blocks = seed % 2}, &executable,
+                       &diag))
         fail_msg("kernel %d: %s", (int)seed, diag.message);
     assert_int_equal(scheduler_run(scheduler, &executable.routine, &found->launch, NULL, &(Status){0}, &diag),
                      LAUNCH_DONE);

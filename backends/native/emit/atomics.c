@@ -1,4 +1,5 @@
-/* A gang's atomics: lane by lane, or as one where all the lanes aim at one element. */
+/* A gang's atomics: lane by lane, as one where all the lanes aim at one element, or as vectors where they aim at a run.
+ */
 #include "backends/native/emit/atomics.h"
 
 #include "backends/llvm/atomic.h"
@@ -85,6 +86,23 @@ static void reserve_together(Emitter *emitter, const IrNode *node, const Lanes *
     serial_update(emitter, node, index, copy, update_plainly, true);
 }
 
+/* For memory that no other worker sees. A row's lanes have an element each, so they need not take turns. */
+static void update_runs(Emitter *emitter, const IrNode *node) {
+    Access access = access_describe(emitter, node);
+    int lanes = emitter->gang->lanes;
+    FOR_EACH_PART (emitter, gang_varying(emitter->gang), row, column) {
+        LLVMValueRef address = access_lane_address(&access, row, column * lanes);
+        LLVMValueRef operand = lanes_vector(emitter, lanes_of(emitter, node->args[1]), row, column);
+        if (emitter->mask) {
+            LLVMValueRef mask = mask_part(emitter, emitter->mask, row, column);
+            LLVMValueRef old = access_fetch_masked(&access, address, mask);
+            access_put_masked(&access, address, combine(emitter, node, old, operand), mask);
+        } else {
+            access_put(emitter, node, address, combine(emitter, node, access_fetch(&access, address, lanes), operand));
+        }
+    }
+}
+
 static Lanes update_all(Emitter *emitter, const IrNode *node, const Lanes *index, LaneUpdate *update) {
     if (emitter->gang->lanes == 1) {
         LLVMValueRef replacement = node->args[2] ? lanes_of(emitter, node->args[2])->parts[0] : NULL;
@@ -94,6 +112,8 @@ static Lanes update_all(Emitter *emitter, const IrNode *node, const Lanes *index
     bool is_one_element = stride_is_uniform(index->stride), is_locked = update == update_atomically;
     if (is_one_element && may_combine_lanes(emitter, node))
         update(emitter, node, access_address(emitter, node, index->parts[0]), combined_operand(emitter, node), NULL);
+    else if (!is_locked && plan_updates_runs(emitter->plan, node, index->stride.x))
+        update_runs(emitter, node);
     else if (is_one_element && is_locked && ir_type_is_integer(node->type) && plan_combines(node))
         reserve_together(emitter, node, index);
     else if (is_one_element && is_locked)

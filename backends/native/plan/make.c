@@ -172,7 +172,7 @@ static void consider_across_blocks(Plan *plan, double time, Goal goal) {
 }
 
 bool plan_make(Plan *plan, Arena *arena, const IrKernel *kernel, const Cpu *cpu, Goal goal, Diag *diag) {
-    kernel = plan_prepare(arena, kernel, goal.effort);
+    kernel = plan_prepare(arena, kernel, &goal);
     *plan = (Plan){.arena = arena, .kernel = kernel, .cpu = cpu, .effort = goal.effort};
     plan->cooperates = kernel->has_barriers || kernel->shared_bytes > 0;
     plan_find_facts(plan);

@@ -7,6 +7,7 @@
 #include "backends/native/plan/frame.h"
 #include "backends/native/plan/tuning.h"
 #include "core/ir/analysis/affine.h"
+#include "core/ir/passes.h"
 
 enum { MAX_LANES = 64, MAX_PARTS = 16, MAX_GROUP_SIZE = 4, MAX_QUEUE_LISTS = 4 };
 
@@ -143,7 +144,15 @@ typedef struct Bounds {
 typedef struct Goal {
     Effort effort;
     bool has_many_blocks; /* enough along x to give every worker gangs whose lanes are blocks */
+    IrFixedParams fixed;
 } Goal;
+
+static inline bool goal_fixes_params(const Goal *goal) {
+    for (int i = 0; i < goal->fixed.count; i++)
+        if (goal->fixed.values[i] != 0)
+            return true;
+    return false;
+}
 
 typedef struct Plan {
     Arena *arena;
@@ -195,6 +204,8 @@ bool plan_is_long_loop(const IrNode *node);
 /* Whether an atomic applies an associative operation, and the operand that changes nothing. */
 bool plan_combines(const IrNode *atomic);
 IrBits plan_atomic_identity(const IrNode *atomic);
+/* Whether an atomic with that lane stride is done on whole vectors, if no other worker sees its memory. */
+bool plan_updates_runs(const Plan *plan, const IrNode *atomic, int64_t stride);
 
 /* Whether a check has been made already, for the gang's whole run. */
 static inline bool plan_assumes_check(const Plan *plan, const Gang *gang, const IrNode *check) {

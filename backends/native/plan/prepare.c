@@ -28,11 +28,15 @@ static IrNode *lower_guard(IrRewriter *rewriter, const IrNode *old) {
     return result ? ir_get(builder, result) : NULL;
 }
 
-IrKernel *plan_prepare(Arena *arena, const IrKernel *kernel, Effort effort) {
-    if (effort == EFFORT_FULL)
-        kernel = plan_widen_loops(arena, ir_optimise(arena, ir_copy(arena, kernel), &native_target));
-    else if (kernel->has_calls)
+IrKernel *plan_prepare(Arena *arena, const IrKernel *kernel, const Goal *goal) {
+    if (goal->effort == EFFORT_FULL) {
+        IrKernel *copy = ir_copy(arena, kernel);
+        if (goal_fixes_params(goal))
+            copy = ir_fix_params(arena, copy, &goal->fixed);
+        kernel = plan_widen_loops(arena, ir_optimise(arena, copy, &native_target));
+    } else if (kernel->has_calls) {
         kernel = ir_expand_calls(arena, ir_copy(arena, kernel));
+    }
     IrRewriter rewriter;
     rewrite_begin(&rewriter, arena, kernel, lower_guard);
     return rewrite_finish(&rewriter);

@@ -47,3 +47,8 @@ void plan_find_reductions(Plan *plan) {
                 (Reduction){memory->slot, memory->type, atomic->atomic, plan_atomic_identity(atomic)};
     }
 }
+
+bool plan_updates_runs(const Plan *plan, const IrNode *atomic, int64_t stride) {
+    return plan_combines(atomic) && !plan->facts[atomic->id].is_used && plan_is_contiguous(atomic, stride) &&
+           !plan_is_interleaved(plan, atomic->memory);
+}

@@ -7,7 +7,7 @@
 const IrKernel *plan_widen_loops(Arena *arena, const IrKernel *kernel);
 
 /* prepare.c: the copy of a kernel that a plan is made for. */
-IrKernel *plan_prepare(Arena *arena, const IrKernel *kernel, Effort effort);
+IrKernel *plan_prepare(Arena *arena, const IrKernel *kernel, const Goal *goal);
 
 /* regions.c */
 void plan_find_facts(Plan *plan);

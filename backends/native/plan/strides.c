@@ -4,6 +4,8 @@
  * tree reach a fixed point. */
 #include "backends/native/plan/steps.h"
 
+#include <stdlib.h>
+
 typedef struct Analysis {
     const Plan *plan;
     Gang *gang;
@@ -105,6 +107,18 @@ static int64_t constant_period(const IrNode *node, int32_t constant) {
     }
 }
 
+/* Few gangs should be astride a period's end. But where runs can start at any thread, a short one already beats
+ * the gathers that an index would need. */
+static bool is_long_period(const Analysis *analysis, const IrNode *node, int64_t period, int64_t stride) {
+    const Plan *plan = analysis->plan;
+    const Facts *facts = &plan->facts[node->id];
+    if (facts->is_in_index && facts->is_early && !plan->cooperates && !plan->kernel->has_warp_ops &&
+        period >= stride * MIN_RUN_LENGTH)
+        return true;
+    int64_t span = stride * gang_width(analysis->gang);
+    return period > 0 && (period % span == 0 || period >= RARE_PERIODS * span);
+}
+
 /* For a quotient, a remainder, or the same done with bits. */
 static bool guess_periodic(const Analysis *analysis, const IrNode *node, const Stride operands[3], Stride *stride) {
     bool commutes = node->op == IR_AND || node->op == IR_OR || node->op == IR_XOR;
@@ -113,9 +127,7 @@ static bool guess_periodic(const Analysis *analysis, const IrNode *node, const S
     if (operands[moving].x == 0 || operands[1 - moving].x != 0)
         return false;
     if (fixed->op == IR_CONST) {
-        int64_t period = constant_period(node, (int32_t)fixed->bits);
-        int64_t span = MAX(operands[moving].x, -operands[moving].x) * gang_width(analysis->gang);
-        if (period == 0 || (period % span != 0 && period < RARE_PERIODS * span))
+        if (!is_long_period(analysis, node, constant_period(node, (int32_t)fixed->bits), llabs(operands[moving].x)))
             return false;
     } else if (node->op != IR_DIV && node->op != IR_REM && !analysis->plan->facts[node->id].is_in_index) {
         return false;

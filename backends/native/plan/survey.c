@@ -121,7 +121,7 @@ static void survey_access(Survey *survey, const IrNode *node, Frequency frequenc
     bool is_run = plan_is_contiguous(node, expected_stride(survey, index));
     bool is_whole = index->stride.x == 0 || (is_run && !plan_is_interleaved(survey->plan, node->memory));
     if (node->op == IR_ATOMIC)
-        is_whole = index->stride.x == 0;
+        is_whole = index->stride.x == 0 || plan_updates_runs(survey->plan, node, index->stride.x);
     bool is_doubtful = index->is_doubtful && survey->plan->cooperates;
     bool is_tested = index->may_be_consecutive && survey->gang.makes_assumptions;
     if (is_doubtful || !(is_whole || is_tested) || (node->op == IR_ATOMIC && !is_whole))

@@ -31,6 +31,9 @@ enum {
     BAND_ROWS = 64,
     /* A constant period this many times a gang's width leaves few gangs astride its ends. */
     RARE_PERIODS = 8,
+    /* The shortest constant period of an index that is cut into runs. A stencil on rows of 24 is then twice as fast
+     * with AVX-512, and one on rows of 100 four times. */
+    MIN_RUN_LENGTH = 24,
     /* The largest index that is worked out a second time, on scalars, to see whether its lanes are consecutive. */
     MAX_SPECULATED_NODES = 24,
     /* The largest expression that a later region computes again, rather than loads from the workspace. */
@@ -125,6 +128,14 @@ enum {
     BASELINE_TRIP_COUNT = 64,
     /* Of the vectors that are copied, so that a launch can be undone. Copying this takes about a millisecond. */
     MAX_SAVED_BYTES = 4 << 20,
+};
+
+/* Code for the values of small parameters. */
+enum {
+    /* A loop over three channels is then eleven times as fast, and `i mod 12` four. */
+    MAX_FIXED_VALUE = 16,
+    /* For one kernel. The stages of an FFT have five small spans. */
+    MAX_FIXED_VERSIONS = 8,
 };
 
 /* Scheduling. A core does a few units of work in each nanosecond. */

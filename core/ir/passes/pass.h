@@ -20,6 +20,8 @@ IrKernel *apply_proofs(Arena *arena, const IrKernel *kernel, const IrTarget *tar
 bool threads_may_disagree(IrKernel *kernel);
 /* Whether a race could give a thread, after a barrier, another's value in place of one that it had before. */
 bool shared_values_may_change(const IrKernel *kernel);
+/* Folding can show that all of a block's threads read one element, after the proofs were accepted without that. */
+bool undoes_proofs(IrKernel *original, IrKernel *folded);
 bool has_window_loops(const IrKernel *kernel, const IrTarget *target);
 bool enumeration_may_help(const IrKernel *kernel, const IrTarget *target);
 bool lacks_float_atomics(const IrKernel *kernel, const IrTarget *target);

@@ -161,9 +161,7 @@ IrKernel *ir_optimise(Arena *arena, IrKernel *kernel, const IrTarget *target) {
     IrKernel *optimised = run_passes(optimisations, COUNT_OF(optimisations), arena, kernel, target);
     if (optimised->has_calls)
         optimised = run_passes(expansions, COUNT_OF(expansions), arena, optimised, target);
-    /* Folding can show that all of a block's threads read one element, after the proofs were accepted without that. */
-    bool is_unsound = shared_values_may_change(optimised) && !shared_values_may_change(kernel);
-    return is_unsound ? ir_expand_calls(arena, kernel) : optimised;
+    return undoes_proofs(kernel, optimised) ? ir_expand_calls(arena, kernel) : optimised;
 }
 
 IrKernel *ir_specialise(Arena *arena, const IrKernel *original, const IrTarget *target, const IrVariant *variant) {

@@ -70,3 +70,7 @@ static bool block_may_race(const IrKernel *kernel, const IrBlock *block) {
 bool shared_values_may_change(const IrKernel *kernel) {
     return (kernel->has_barriers || kernel->has_warp_ops) && block_may_race(kernel, &kernel->body);
 }
+
+bool undoes_proofs(IrKernel *original, IrKernel *folded) {
+    return shared_values_may_change(folded) && !shared_values_may_change(original);
+}
