@@ -8,6 +8,7 @@ engine_sources += files(
   'plan/groups.c',
   'plan/windows.c',
   'plan/strides.c',
+  'plan/exits.c',
   'plan/survey.c',
   'plan/short_lanes.c',
   'plan/gang.c',

@@ -204,7 +204,8 @@ static void emit_divergent_while(Emitter *emitter, const IrNode *node) {
     emit_block(emitter, &node->other);
     LLVMBasicBlockRef after = emit_when(emitter, for_conjuncts(emitter, node->args[0], node, NULL));
     for_conjuncts(emitter, node->args[0], node, &mask);
-    variable_set(emitter, &looping, &mask);
+    if (!plan_condition_is_mask(emitter->plan, emitter->gang, node))
+        variable_set(emitter, &looping, &mask);
     if (may_run_idle(emitter, &node->body, MAX_UNTESTED_BODY)) {
         /* With the test last, the head and body are one block, and the head's values need not outlive it. */
         emit_block(emitter, &node->body);

@@ -201,6 +201,8 @@ bool plan_tries_window(const Plan *plan, const Gang *gang, const IrNode *access)
 bool plan_group_spans_check(const Plan *plan, const Gang *gang, const Group *group);
 /* Whether the node is a loop that may run for long, and so must poll. */
 bool plan_is_long_loop(const IrNode *node);
+/* Whether a divergent while's head only computes a condition, which no lane meets again once it has left. */
+bool plan_condition_is_mask(const Plan *plan, const Gang *gang, const IrNode *loop);
 /* Whether an atomic applies an associative operation, and the operand that changes nothing. */
 bool plan_combines(const IrNode *atomic);
 IrBits plan_atomic_identity(const IrNode *atomic);
