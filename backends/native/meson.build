@@ -34,6 +34,7 @@ engine_sources += files(
   'emit/checks.c',
   'emit/queues.c',
   'emit/warps.c',
+  'emit/locals.c',
   'emit/statements.c',
   'emit/gangs.c',
   'emit/rows.c',

@@ -4,6 +4,7 @@
 #include "backends/native/emit/access.h"
 #include "backends/native/emit/checks.h"
 #include "backends/native/emit/groups.h"
+#include "backends/native/emit/locals.h"
 #include "backends/native/emit/queues.h"
 #include "backends/native/emit/serial.h"
 #include "backends/native/emit/warps.h"
@@ -53,71 +54,6 @@ static Lanes load(Emitter *emitter, const IrNode *node) {
     LaneReader reader = serial_reader(emitter, &value, 0);
     LLVMValueRef lane = mask_first_lane(emitter, mask_bits(emitter, emitter->mask));
     return lanes_uniform(node->type, serial_read(emitter, &reader, lane));
-}
-
-/* Whether `before` is a read of what the assignment's variable still holds. */
-static bool is_old_value(const Emitter *emitter, const IrNode *before, const IrNode *assignment) {
-    const IrNode *variable = assignment->args[0];
-    if (before->op != IR_GET || before->args[0] != variable)
-        return false;
-    for (uint32_t id = before->id; id < assignment->id; id++) {
-        const IrNode *between = emitter->plan->facts[id].node;
-        if (ir_op_is_loop(between->op) || between->op == IR_BARRIER ||
-            (between->op == IR_SET && between->args[0] == variable))
-            return false;
-    }
-    return true;
-}
-
-static bool is_increment(const Emitter *emitter, const IrNode *assignment) {
-    const IrNode *sum = assignment->args[1];
-    return sum->op == IR_ADD && sum->type == IR_INT32 && sum->args[1]->op == IR_CONST && sum->args[1]->bits == 1 &&
-           is_old_value(emitter, sum->args[0], assignment);
-}
-
-/* The c of `x := if c then e else !x`, or of `flag := c || !flag`, which is how a branch that only assigns is left by
- * if-conversion. Otherwise NULL. */
-static const IrNode *condition_of_change(const Emitter *emitter, const IrNode *assignment) {
-    const IrNode *value = assignment->args[1];
-    if (value->op == IR_SELECT && is_old_value(emitter, value->args[2], assignment))
-        return value->args[0];
-    bool raises_flag =
-        value->op == IR_OR && value->type == IR_BOOL && is_old_value(emitter, value->args[1], assignment);
-    return raises_flag ? value->args[0] : NULL;
-}
-
-/* The new value in the active lanes, and the old one in the others. A condition joins the mask, to save a blend. */
-static Lanes blend_assignment(Emitter *emitter, const IrNode *node, const Lanes *old) {
-    const IrNode *value = node->args[1], *condition = condition_of_change(emitter, node);
-    if (!emitter->plan->cpu->has_mask_registers && is_increment(emitter, node))
-        return lanes_binary(emitter, IR_SUB, old, emitter->mask, old->stride);
-    if (!condition)
-        return lanes_blend(emitter, lanes_of(emitter, value), old);
-    Lanes changing = mask_narrow(emitter, lanes_of(emitter, condition), true);
-    if (value->op == IR_OR)
-        return lanes_binary(emitter, IR_OR, old, &changing, old->stride);
-    const Lanes *mask = emitter->mask;
-    emitter->mask = &changing;
-    Lanes blended = lanes_blend(emitter, lanes_of(emitter, value->args[1]), old);
-    emitter->mask = mask;
-    return blended;
-}
-
-/* A comparison can take a mask for nothing. A flag that needs no blend uses that form too, or there would be two. */
-static bool shares_masked_comparison(const Emitter *emitter, const IrNode *node) {
-    Stride own = lanes_of(emitter, node->args[0])->stride, varying = gang_varying(emitter->gang);
-    return emitter->plan->cpu->has_mask_registers && emitter->mask && node->args[1]->op == IR_OR &&
-           own.x == varying.x && own.y == varying.y && condition_of_change(emitter, node);
-}
-
-static void assign(Emitter *emitter, const IrNode *node) {
-    const Lanes *variable = lanes_of(emitter, node->args[0]);
-    Lanes value = *lanes_of(emitter, node->args[1]);
-    if (behaviour_of(emitter, node)->is_blended || shares_masked_comparison(emitter, node)) {
-        Lanes old = variable_get(emitter, variable);
-        value = blend_assignment(emitter, node, &old);
-    }
-    variable_set(emitter, variable, &value);
 }
 
 /* Whether the node is a load or a blended store of an interleaved array's element that was loaded just before the
@@ -342,7 +278,7 @@ static Lanes result_of(Emitter *emitter, const IrNode *node) {
     case IR_GRID_SIZE: return lanes_uniform(IR_INT32, emitter->grid[node->index]);
     case IR_THREAD_ID:
     case IR_BLOCK_ID: return position(emitter, node, (int)node->index);
-    case IR_GET: return variable_get(emitter, lanes_of(emitter, node->args[0]));
+    case IR_GET: return local_read(emitter, node);
     case IR_LOAD: return load(emitter, node);
     case IR_SHUFFLE: return emit_shuffle(emitter, node);
     case IR_BALLOT: return emit_ballot(emitter, node);
@@ -357,11 +293,8 @@ void emit_statement(Emitter *emitter, const IrNode *node) {
     if (ir_op_class(node->op) <= IR_INPUT && !facts_of(emitter, node)->is_used)
         return;
     switch (node->op) {
-    case IR_LOCAL:
-        slot->lanes = variable_create(emitter, node->type, stride);
-        variable_set(emitter, &slot->lanes, lanes_of(emitter, node->args[0]));
-        break;
-    case IR_SET: assign(emitter, node); break;
+    case IR_LOCAL: local_declare(emitter, node); break;
+    case IR_SET: local_assign(emitter, node); break;
     case IR_STORE:
     case IR_CLEAR: access_emit(emitter, node); break;
     case IR_FENCE_BLOCK:

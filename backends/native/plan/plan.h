@@ -118,6 +118,7 @@ typedef struct Facts {
     bool is_literal;     /* a function of constants and of that, so LLVM folds it to a constant vector */
     bool is_in_block;    /* a function of constants and of the thread's ids within its block */
     bool has_barrier;
+    bool is_negated;    /* a flag that a loop runs until, whose variable holds its negation */
     bool is_queued;     /* an atomic that takes a slot of the queue, a check of that, or a store there */
     bool leads_stream;  /* an access that prefetches what later gangs will want */
     bool walks_row;     /* a load that goes on by one element in each iteration of its loop */

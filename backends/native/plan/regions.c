@@ -191,6 +191,18 @@ static void study_block(Finder *finder, const IrBlock *block) {
     }
 }
 
+/* The variable is then itself the mask of the lanes that go on, which saves a register and an operation. */
+static void negate_exit_flags(void *context, IrNode *loop) {
+    Plan *plan = context;
+    for (size_t i = 0; loop->op == IR_WHILE && i < loop->other.count; i++) {
+        const IrNode *node = loop->other.items[i];
+        if (node->op == IR_NOT && node->type == IR_BOOL && node->args[0]->op == IR_GET) {
+            Facts *flag = &plan->facts[node->args[0]->args[0]->id];
+            flag->is_negated = !flag->is_carried && plan->effort == EFFORT_FULL;
+        }
+    }
+}
+
 void plan_find_facts(Plan *plan) {
     uint32_t count = plan->kernel->node_count;
     plan->facts = ARENA_ARRAY(plan->arena, Facts, count);
@@ -199,4 +211,5 @@ void plan_find_facts(Plan *plan) {
     find_uses(plan);
     Finder finder = {plan, ARENA_ARRAY(plan->arena, uint32_t, count), ARENA_ARRAY(plan->arena, uint32_t, count)};
     study_block(&finder, &plan->kernel->body);
+    ir_walk(&plan->kernel->body, negate_exit_flags, plan);
 }
