@@ -147,12 +147,21 @@ let compact_chunks v chosen ends result =
 [@@private]
 
 (* A CPU scatters slowly, so a block of one thread walks 256 chunks in order. It has no branch to mispredict: every
-   element is stored, and one that is not chosen is overwritten by the next. *)
+   element is stored, and one that is not chosen is overwritten by the next. Whole chunks go at once for as long as
+   that stays within the block's own places. *)
 let compact_stretches v chosen ends result =
   let%kernel compact v chosen ends result =
     let first = 256 * get_group_id 0 in
     let stop = ends.(min (first + 255) (Vector.length ends - 1)) in
     let place = ref (ends.(first) - popcount chosen.(first)) and i = ref (16 * first) in
+    while !place <= stop - 16 do
+      let bits = chosen.(!i lsr 4) in
+      for k = 0 to 15 do
+        result.(!place) <- v.(!i + k);
+        place := !place + ((bits lsr k) land 1)
+      done;
+      i := !i + 16
+    done;
     while !place < stop do
       result.(!place) <- v.(!i);
       place := !place + ((chosen.(!i lsr 4) lsr (!i land 15)) land 1);
