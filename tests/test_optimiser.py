@@ -209,6 +209,22 @@ def test_equal_loads_are_merged_until_the_vector_is_written(optimise):
         assert (folded.count("load v@"), folded.count("load out@")) == (1, loads)
 
 
+@pytest.mark.parametrize(
+    ("step", "is_promoted"),
+    [
+        ("out.(g) <- out.(g) * 3 + v.(j)", True),
+        ("out.(g) <- out.(g) + 1; if v.(j) > 30 then out.(g) <- v.(g) - out.(g)", True),
+        ("if v.(j) > 30 then out.(g) <- out.(g) + 1", False),
+        ("out.(g) <- out.(g) + out.(g + j / n)", False),
+        ("out.(g) <- out.(g) + v.(v.(j))", False),
+    ],
+)
+def test_an_element_that_every_iteration_stores_becomes_a_variable(optimise, step, is_promoted):
+    text = optimise(f"for j = 0 to n - 1 do {step} done; sum := out.(g)").after("promote")
+    indent, rest = re.search(r"^( +)j\S* : int32 = for .*?\n(.*)", text, re.MULTILINE | re.DOTALL).groups()
+    assert ("out@" not in rest.partition(f"\n{indent}}}")[0]) == is_promoted
+
+
 def test_a_guard_that_returns_is_the_branch_that_an_if_would_be(optimise):
     returning = optimise("if g >= n then return (); sum := v.(g)")
     assert returning.operations("fold").count("if") == 1

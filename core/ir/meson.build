@@ -40,6 +40,7 @@ engine_sources += files(
   'passes/pipeline.c',
   'passes/polls.c',
   'passes/prints.c',
+  'passes/promote.c',
   'passes/racy_reads.c',
   'passes/rebase_loops.c',
   'passes/reports.c',

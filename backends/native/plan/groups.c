@@ -144,6 +144,6 @@ GroupForm plan_group_form(const Plan *plan, const Gang *gang, const IrNode *acce
     if (is_near || runs_down || (index->may_be_consecutive && plan_is_contiguous(access, 1)))
         return GROUP_APART;
     if (is_pair)
-        return GROUP_PAIRED;
+        return plan_tries_window(plan, gang, group->leader) ? GROUP_APART : GROUP_PAIRED;
     return group->count != 3 && group->count * size >= MIN_GROUP_BYTES ? GROUP_TRANSPOSED : GROUP_APART;
 }

@@ -13,6 +13,10 @@ static bool is_constant_up_to(const IrNode *node, int most) {
     return node->op == IR_CONST && node->bits <= (IrBits)most;
 }
 
+static bool is_uniform(const Gang *gang, const IrNode *node) {
+    return gang->behaviours[node->id].stride.x == 0;
+}
+
 static Spacing widest_operand(const Gang *gang, const IrNode *node) {
     Spacing spacing = SPACING_CLOSE;
     for (int i = node->op == IR_SELECT; i < ir_operand_count(node); i++)
@@ -35,8 +39,8 @@ Spacing plan_find_spacing(const Gang *gang, const IrNode *node) {
     case IR_MIN:
     case IR_MAX:
     case IR_FLOOR:
-    case IR_CEIL:
-    case IR_SELECT: return widest;
+    case IR_CEIL: return widest;
+    case IR_SELECT: return is_uniform(gang, node->args[1]) && is_uniform(gang, node->args[2]) ? SPACING_ANY : widest;
     case IR_FMA: return scaled;
     case IR_MUL:
         return is_constant_up_to(node->args[0], MAX_PICKED_STRIDE) ||

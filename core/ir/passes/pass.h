@@ -10,7 +10,7 @@ typedef IrKernel *IrPass(Arena *arena, IrKernel *kernel, const IrTarget *target)
 IrPass pass_expand_calls;
 IrPass pass_guard_steps, pass_count_loops, pass_rotate_loops, pass_unroll, pass_rebase_loops, pass_split_edges,
     pass_split_counters, pass_scalarise, pass_if_convert, pass_fold, pass_merge_stores, pass_enumerate,
-    pass_hoist_checks, pass_networks;
+    pass_hoist_checks, pass_promote, pass_networks;
 IrPass pass_prints, pass_sink, pass_warps, pass_agree, pass_polls, pass_unroll_exits, pass_work_around, pass_reports,
     pass_flatten_block, pass_halves, pass_float_atomics, pass_memory, pass_interleave;
 

@@ -99,6 +99,7 @@ static const Pass optimisations[] = {
     {"merge-stores", pass_merge_stores, runs_in_lanes},
     {"enumerate", pass_enumerate, enumeration_may_help},
     {"hoist-checks", pass_hoist_checks, has_loops_and_checks},
+    {"promote", pass_promote, lone_threads_loop_in_lanes},
     {"networks", pass_networks, runs_in_lanes},
 };
 

@@ -3,7 +3,7 @@
 A pattern is a function that declares its vectors and scalars on a Case, and returns the lines of the kernel's body.
 """
 
-from patterns import arms, atomics, blocks, indices, layouts, loops, masks, small_integers, tables, warps
+from patterns import accumulators, arms, atomics, blocks, indices, layouts, loops, masks, small_integers, tables, warps
 from patterns.case import PRELUDE as COMMON_PRELUDE
 from patterns.case import Case
 
@@ -32,6 +32,7 @@ WEIGHTS = {
     small_integers.pixels: 5,
     masks.logic: 1.5,
     arms.stores: 3,
+    accumulators.in_elements: 2,
     atomics.deposit: 2,
     atomics.append: 1,
     tables.lookup: 4,
