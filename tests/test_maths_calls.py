@@ -108,3 +108,28 @@ def test_rotations_and_upper_products_are_the_hardwares(isarek, kind, call, ptx,
     is_x86 = platform.machine() == "x86_64"
     source = isarek.output(code, env={"ISAREK_CPU": "skylake-avx512"} if is_x86 else {})
     assert ptx in source and (x86 in source or not is_x86)
+
+
+FUNCTIONS = "sin cos tan exp log tanh atan asinh Float.erfc Float.cbrt sinh expm1 log1p".split()
+
+
+@pytest.mark.parametrize("drafts", ["0", "1"])
+@pytest.mark.parametrize("ending", ["()", "barrier ()", "x := !x +. warp_shuffle_xor !x 1"])
+@pytest.mark.parametrize(("type", "kind"), [("float32", "Float32"), ("float64", "Float64")])
+def test_a_very_long_kernel_calls_its_functions_on_native(isarek, type, kind, ending, drafts):
+    steps = [
+        f"(if !x > -.0.3 then x := 0.5 *. atan2 ({name} (!x +. {k}.5 *. y)) (abs_float !x ** y +. sin (y +. {k}.0)))"
+        for k, name in enumerate(FUNCTIONS * 3)
+    ]
+    code = f"""
+    let%kernel k (v : {type} vector) (y : {type}) =
+      let x = ref v.(global_idx_x) in
+      {"; ".join(steps[:6])};
+      {ending};
+      {"; ".join(step + "; x := abs_float !x" for step in steps[6:])};
+      v.(global_idx_x) <- !x +. sin (1e9 *. v.(global_idx_x)) +. ldexp (Float.rem y !x) (thread_idx_x - 3)
+    let v = Vector.init {kind} 64 (fun i -> float (i - 20) /. 31.0)
+    let () = k ~grid:2 ~block:32 v 0.01; Vector.iter (Printf.printf "%h ") v"""
+    dump = run_dumped(isarek, code, env={"ISAREK_DRAFTS": drafts})
+    assert "functions called" in dump.after("plan")
+    assert dump.stdout == isarek.output(code, "interpreter") and "nan" not in dump.stdout

@@ -15,6 +15,7 @@ engine_sources += files(
   'plan/streams.c',
   'plan/reductions.c',
   'plan/queues.c',
+  'plan/callees.c',
   'plan/describe.c',
   'plan/make.c',
   'emit/emitter.c',

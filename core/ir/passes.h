@@ -13,11 +13,12 @@ typedef struct IrVariant {
 
 /* A finished copy in the arena. It has the same sites, and the same vectors and parameters before any new ones. */
 IrKernel *ir_specialise(Arena *arena, const IrKernel *original, const IrTarget *target, const IrVariant *variant);
-/* The optimisations, which change no result, and leave no call. ir_specialise runs them, except for a target that
- * `is_vectorised`: that has a baseline tier, which only needs its calls expanded, and optimises a kernel that has
- * earned it. */
+/* The optimisations, which change no result, and expand the calls that the target does not keep. ir_specialise runs
+ * them, except for a target that `is_vectorised`: that has a baseline tier, which only needs its calls expanded, and
+ * optimises a kernel that has earned it. */
 IrKernel *ir_optimise(Arena *arena, IrKernel *kernel, const IrTarget *target);
 IrKernel *ir_expand_calls(Arena *arena, IrKernel *kernel);
+bool ir_keeps_calls(const IrKernel *kernel, const IrTarget *target);
 
 enum { IR_MAX_FIXED_PARAMS = 8 };
 

@@ -30,5 +30,7 @@ typedef struct IrTarget {
     bool wants_coarse_blocks;
     /* It looks for mistakes, so it gets every check and every access as written. */
     bool wants_plain_code;
+    /* It can call a function, so where expanding a kernel's calls would add more nodes than this, they stay. Or 0. */
+    unsigned max_expansion;
     IrQuirks quirks;
 } IrTarget;

@@ -131,7 +131,7 @@ static LLVMValueRef read_flag(Emitter *emitter, size_t offset) {
 }
 
 void emit_poll(Emitter *emitter, const IrNode *loop) {
-    if (!plan_is_long_loop(loop))
+    if (!plan_is_long_loop(loop) || emitter->plan->is_callee)
         return;
     LLVMBuilderRef builder = emitter->builder;
     LLVMValueRef fuel =

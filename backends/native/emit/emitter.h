@@ -39,6 +39,7 @@ typedef struct Emitter {
     LLVMValueRef frame, workspace, grid[3];
     LLVMValueRef fuel; /* points to the iterations left: the baseline tier's in all, or else until the next poll */
     LLVMValueRef *params, *bases;        /* by index, and by memory id */
+    LLVMValueRef *callees;               /* in the plan's order */
     LLVMValueRef scratch[SCRATCH_COUNT]; /* each has room for a value in every lane */
     LLVMValueRef batched;                /* points to the number of items that wait to be appended to the queue */
     LLVMBasicBlockRef stopped;

@@ -5,6 +5,7 @@
 #include "backends/native/emit/prefetch.h"
 #include "backends/native/emit/queues.h"
 #include "backends/native/emit/rows.h"
+#include "backends/native/emit/statements.h"
 
 static LLVMValueRef frame_element(Emitter *emitter, size_t offset, int element) {
     return emit_frame_field(emitter, llvm_type(emitter->unit, IR_INT32, 1), offset + element * sizeof(int32_t));
@@ -116,7 +117,33 @@ static void sweep_rectangle(Emitter *emitter) {
         sweep_threads(emitter, to);
 }
 
+/* A callee's last statement returns. */
+static LLVMValueRef emit_callee(LlvmUnit *unit, const Plan *plan) {
+    const IrKernel *callee = plan->kernel;
+    LLVMValueRef arguments[3];
+    LLVMTypeRef parameters[3];
+    Emitter emitter = {.unit = unit,
+                       .builder = unit->builder,
+                       .plan = plan,
+                       .slots = ARENA_ARRAY(plan->arena, Slot, callee->node_count),
+                       .params = arguments,
+                       .gang = &plan->narrow};
+    Stride varying = gang_varying(emitter.gang);
+    for (size_t i = 0; i < callee->params.count; i++)
+        parameters[i] = lanes_part_type(&emitter, callee->params.items[i].type, varying);
+    LLVMTypeRef result = lanes_part_type(&emitter, callee->body.items[callee->body.count - 1]->args[0]->type, varying);
+    LLVMValueRef function =
+        llvm_begin_function(unit, callee->name, LLVMFunctionType(result, parameters, callee->params.count, false));
+    LLVMSetLinkage(function, LLVMPrivateLinkage);
+    LLVMGetParams(function, arguments);
+    emit_block(&emitter, &callee->body);
+    return function;
+}
+
 void emit_kernel(LlvmUnit *unit, const Plan *plan, const char *symbol) {
+    LLVMValueRef *callees = ARENA_ARRAY(plan->arena, LLVMValueRef, plan->callees.count);
+    for (size_t i = 0; i < plan->callees.count; i++)
+        callees[i] = emit_callee(unit, plan->callees.items[i].plan);
     LLVMTypeRef parameters[] = {llvm_pointer_type(unit, 0), llvm_pointer_type(unit, 0)};
     LLVMValueRef function = llvm_begin_function(
         unit, symbol, LLVMFunctionType(llvm_type(unit, IR_INT32, 1), parameters, COUNT_OF(parameters), false));
@@ -126,6 +153,7 @@ void emit_kernel(LlvmUnit *unit, const Plan *plan, const char *symbol) {
                        .builder = unit->builder,
                        .plan = plan,
                        .slots = ARENA_ARRAY(plan->arena, Slot, plan->kernel->node_count),
+                       .callees = callees,
                        .frame = LLVMGetParam(function, 0),
                        .workspace = LLVMGetParam(function, 1),
                        .stopped = llvm_add_block(unit, "stopped")};

@@ -46,6 +46,25 @@ static Lanes compute(Emitter *emitter, const IrNode *node) {
     return lanes_compute(emitter, node, operands, behaviour_of(emitter, node)->stride);
 }
 
+/* A function takes and gives one part, of which a uniform result is the first lane. */
+static Lanes call(Emitter *emitter, const IrNode *node) {
+    LLVMValueRef function = emitter->callees[plan_callee_number(emitter->plan, node)];
+    Lanes result = {.type = node->type, .stride = behaviour_of(emitter, node)->stride};
+    FOR_EACH_PART (emitter, result.stride, row, column) {
+        LLVMValueRef arguments[3];
+        for (int i = 0; i < ir_operand_count(node); i++)
+            arguments[i] = lanes_vector(emitter, lanes_of(emitter, node->args[i]), row, column);
+        LLVMValueRef part = LLVMBuildCall2(emitter->builder, LLVMGlobalGetValueType(function), function, arguments,
+                                           ir_operand_count(node), "");
+        if (result.stride.x == 0) {
+            part = node->type == IR_BOOL ? lanes_to_bits(emitter, part) : part;
+            part = LLVMBuildExtractElement(emitter->builder, part, emit_int(emitter, 0), "");
+        }
+        result.parts[part_at(emitter, row, column)] = part;
+    }
+    return result;
+}
+
 /* A private array may be known to hold the same for all threads, though each has its own. */
 static Lanes load(Emitter *emitter, const IrNode *node) {
     Lanes value = access_emit(emitter, node);
@@ -274,7 +293,8 @@ static Lanes result_of(Emitter *emitter, const IrNode *node) {
     if (emitter->run_start && emitter->slots[node->id].run == emitter->run_start)
         return continue_run(emitter, node);
     switch (node->op) {
-    case IR_PARAM: return lanes_uniform(node->type, emitter->params[node->index]);
+    case IR_PARAM: return (Lanes){node->type, behaviour_of(emitter, node)->stride, {emitter->params[node->index]}};
+    case IR_CALL: return call(emitter, node);
     case IR_GRID_SIZE: return lanes_uniform(IR_INT32, emitter->grid[node->index]);
     case IR_THREAD_ID:
     case IR_BLOCK_ID: return position(emitter, node, (int)node->index);
@@ -301,6 +321,9 @@ void emit_statement(Emitter *emitter, const IrNode *node) {
     case IR_FENCE_DEVICE:
         LLVMBuildFence(emitter->builder, LLVMAtomicOrderingSequentiallyConsistent,
                        node->op == IR_FENCE_BLOCK && emitter->plan->cooperates, "");
+        break;
+    case IR_RETURN:
+        LLVMBuildRet(emitter->builder, lanes_vector(emitter, lanes_of(emitter, node->args[0]), 0, 0));
         break;
     case IR_CHECK: emit_check(emitter, node); break;
     case IR_IF:

@@ -46,6 +46,8 @@ void plan_dump(const Plan *plan) {
     describe_gang(plan, &text);
     if (plan->remainder_cost > 0)
         buffer_puts(&text, "short runs: masked\n");
+    if (plan->callees.count > 0)
+        buffer_printf(&text, "functions called: %zu\n", plan->callees.count);
     if (plan->twin)
         buffer_printf(&text, "or %s, if that proves faster\n", plan->is_across_blocks ? "lanes of threads" : "scalar");
     for (int i = 0; i < plan->tiling.reductions.count; i++)

@@ -238,7 +238,7 @@ Survey plan_choose_gangs(Plan *plan) {
     choose_axes(plan);
     choose_narrow(plan);
     Survey part = plan->effort == EFFORT_FULL ? survey_shape(plan, 1, 1) : (Survey){0};
-    plan->is_large = part.size + part.control_size > LARGE_SIZE;
+    plan->is_large = part.size + part.control_size > LARGE_SIZE || plan->kernel->has_calls;
     plan->is_tangled = part.control_size > TANGLED_SIZE;
     plan->has_wide = plan->effort == EFFORT_FULL && !plan->is_large && choose_wide(plan);
     if (!plan->has_wide)

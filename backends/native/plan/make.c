@@ -182,6 +182,7 @@ bool plan_make(Plan *plan, Arena *arena, const IrKernel *kernel, const Cpu *cpu,
     measure_tiles(plan);
     plan_find_streams(plan);
     plan_find_reductions(plan);
+    plan_find_callees(plan);
     consider_scalar(plan, &part);
     plan_dump(plan);
     if (plan->tiling.workspace_bytes <= MAX_WORKSPACE_BYTES)

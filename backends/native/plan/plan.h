@@ -155,6 +155,11 @@ static inline bool goal_fixes_params(const Goal *goal) {
     return false;
 }
 
+typedef struct Callee {
+    const IrKernel *kernel; /* as calls name it */
+    const struct Plan *plan;
+} Callee;
+
 typedef struct Plan {
     Arena *arena;
     const IrKernel *kernel;
@@ -162,6 +167,7 @@ typedef struct Plan {
     Effort effort;
     bool is_large;   /* so it gets only the narrow gang, in its most compact form */
     bool is_tangled; /* it has so many branches and loops that it gets LLVM's quick code generator */
+    bool is_callee;  /* so each lane has parameters of its own */
     bool cooperates; /* a block's threads share memory or barriers, so they run on one worker, block by block */
     /* Then the lanes may be neighbouring blocks instead of neighbouring threads. A block is seen as one thread wide,
      * and its threads lie along y and z. The wide gang is square, and serves to transpose what goes to and from
@@ -182,6 +188,7 @@ typedef struct Plan {
     Facts *facts;       /* by node id */
     size_t *memory_offsets; /* in the workspace, by memory id */
     Queue queue;
+    LIST(Callee) callees;
     Tiling tiling;
     /* Another plan that may prove faster, or NULL: one thread at a time, or lanes of threads beside lanes of blocks. */
     struct Plan *twin;
@@ -200,6 +207,8 @@ GroupForm plan_group_form(const Plan *plan, const Gang *gang, const IrNode *acce
 bool plan_tries_window(const Plan *plan, const Gang *gang, const IrNode *access);
 /* Whether the gang makes a check between the group's first access and its last. */
 bool plan_group_spans_check(const Plan *plan, const Gang *gang, const Group *group);
+/* The place of a call's callee among the plan's. */
+size_t plan_callee_number(const Plan *plan, const IrNode *call);
 /* Whether the node is a loop that may run for long, and so must poll. */
 bool plan_is_long_loop(const IrNode *node);
 /* Whether a divergent while's head only computes a condition, which no lane meets again once it has left. */

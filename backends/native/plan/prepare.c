@@ -12,6 +12,7 @@ const IrTarget native_target = {
     .has_other_float_atomics = true,
     .has_float64_atomics = true,
     .has_bytes = true,
+    .max_expansion = MAX_EXPANSION,
 };
 
 static IrNode *lower_guard(IrRewriter *rewriter, const IrNode *old) {
@@ -34,7 +35,7 @@ IrKernel *plan_prepare(Arena *arena, const IrKernel *kernel, const Goal *goal) {
         if (goal_fixes_params(goal))
             copy = ir_fix_params(arena, copy, &goal->fixed);
         kernel = plan_widen_loops(arena, ir_optimise(arena, copy, &native_target));
-    } else if (kernel->has_calls) {
+    } else if (kernel->has_calls && !ir_keeps_calls(kernel, &native_target)) {
         kernel = ir_expand_calls(arena, ir_copy(arena, kernel));
     }
     IrRewriter rewriter;

@@ -55,5 +55,8 @@ void plan_find_reductions(Plan *plan);
 /* queues.c */
 void plan_find_queue(Plan *plan);
 
+/* callees.c */
+void plan_find_callees(Plan *plan);
+
 /* describe.c: for ISAREK_DUMP. */
 void plan_dump(const Plan *plan);

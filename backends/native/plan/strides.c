@@ -71,6 +71,7 @@ static Stride stride_of_node(const Analysis *analysis, const IrNode *node, const
     switch (node->op) {
     case IR_THREAD_ID:
     case IR_BLOCK_ID: return stride_of_position(analysis, node->index, false, node->op == IR_BLOCK_ID);
+    case IR_PARAM: return plan->is_callee ? analysis->varying : uniform;
     case IR_LOCAL: return analysis->is_first_pass ? operands[0] : merge(operands[0], stride_of(analysis, node));
     case IR_GET:
     case IR_FOR: return operands[0];

@@ -19,6 +19,9 @@ enum {
      * square of that: 500 strided loads took 48 s, and take under 1 s as gathers. An unrolled 8 x 8 DCT has about 1500.
      */
     LARGE_SIZE = 2500,
+    /* The nodes that expanding calls may add. A thousand calls compile in 0.1 s and 12 MiB, and expanded in 1.4 s and
+       250 MiB. */
+    MAX_EXPANSION = 10000,
     /* What a branch or loop, and a region, add to that size. */
     CONTROL_SIZE = 6,
     REGION_SIZE = 30,

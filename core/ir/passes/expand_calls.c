@@ -4,7 +4,7 @@
  *                                y = div 1, r
  *
  * Until here a call is one pure operation, so analyses and passes have one node to look at, and equal calls are merged
- * whole, with any branches that they hold. No back end generates code for a call, so this is never skipped. */
+ * whole, with any branches that they hold. Only Native generates code for a call, and only in a very long kernel. */
 #include "core/ir/passes/pass.h"
 
 #include <stdlib.h>

@@ -154,13 +154,17 @@ IrKernel *ir_expand_calls(Arena *arena, IrKernel *kernel) {
     return kernel->has_calls ? run_passes(expansions, 1, arena, kernel, NULL) : kernel;
 }
 
+bool ir_keeps_calls(const IrKernel *kernel, const IrTarget *target) {
+    return target->max_expansion > 0 && kernel->expanded_count - kernel->node_count > target->max_expansion;
+}
+
 IrKernel *ir_emulate(Arena *arena, IrKernel *kernel, const IrTarget *target) {
     return run_passes(emulations, COUNT_OF(emulations), arena, kernel, target);
 }
 
 IrKernel *ir_optimise(Arena *arena, IrKernel *kernel, const IrTarget *target) {
     IrKernel *optimised = run_passes(optimisations, COUNT_OF(optimisations), arena, kernel, target);
-    if (optimised->has_calls)
+    if (optimised->has_calls && !ir_keeps_calls(optimised, target))
         optimised = run_passes(expansions, COUNT_OF(expansions), arena, optimised, target);
     return undoes_proofs(kernel, optimised) ? ir_expand_calls(arena, kernel) : optimised;
 }
