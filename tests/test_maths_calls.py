@@ -110,7 +110,21 @@ def test_rotations_and_upper_products_are_the_hardwares(isarek, kind, call, ptx,
     assert ptx in source and (x86 in source or not is_x86)
 
 
-FUNCTIONS = "sin cos tan exp log tanh atan asinh Float.erfc Float.cbrt sinh expm1 log1p".split()
+FUNCTIONS = [
+    "sin",
+    "cos",
+    "tan",
+    "exp",
+    "log",
+    "tanh",
+    "atan",
+    "asinh",
+    "Float.erfc",
+    "Float.cbrt",
+    "sinh",
+    "expm1",
+    "log1p",
+]
 
 
 @pytest.mark.parametrize("drafts", ["0", "1"])
