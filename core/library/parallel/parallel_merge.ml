@@ -46,8 +46,8 @@ let sort_as_keys kind key_of of_key (v : 'a vector) : 'a vector =
   (* Long stretches merge half as fast again as short ones. An odd number of cache lines keeps their ends in different
      sets of the cache. *)
   let stretch = 16 * (min 256 (n / (4096 * threads)) lor 1) in
-  (* vqsort takes some 60 ms over the longest run, which an interrupt must wait for. *)
-  let length = stretch * chunks n (stretch * threads * chunks n (threads lsl 23)) in
+  (* vqsort takes up to 0.12 s over the longest run, which an interrupt must wait for. Shorter runs need more merges. *)
+  let length = stretch * chunks n (stretch * threads * chunks n (threads lsl 24)) in
   let rec join length keys =
     if length >= n then consume (fun keys -> written (Vector.kind v) [n] (write_map of_key keys)) keys
     else if 2 * length >= n then consume (merge_runs ~stretch length (Vector.kind v) of_key) keys
