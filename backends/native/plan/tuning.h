@@ -20,7 +20,7 @@ enum {
      */
     LARGE_SIZE = 2500,
     /* The nodes that expanding calls may add. A thousand calls compile in 0.1 s and 12 MiB, and expanded in 1.4 s and
-       250 MiB. */
+     * 250 MiB. */
     MAX_EXPANSION = 10000,
     /* What a branch or loop, and a region, add to that size. */
     CONTROL_SIZE = 6,
