@@ -1,4 +1,4 @@
-"""Twelve further kernels, from neural networks, linear algebra and imaging. Their only peer is gcc."""
+"""Twelve further kernels, from neural networks, linear algebra and imaging. On a CPU their only peer is gcc."""
 
 import numpy as np
 from numpy import float32 as f32
