@@ -9,6 +9,7 @@ engine_sources += files(
   'analysis/proofs.c',
   'analysis/prune.c',
   'analysis/range.c',
+  'analysis/regroup.c',
   'analysis/trip_counts.c',
   'analysis/validate.c',
   'analysis/variance.c',

@@ -148,12 +148,23 @@ static bool narrow_through(Formulas *formulas, Formula *formula, Range range, in
            narrow_through(formulas, formula->args[1], second, depth - 1);
 }
 
+/* What is below a minimum is below both its operands, and likewise above a maximum. */
+static void record_order(Formulas *formulas, Formula *lesser, Formula *greater, int gap, int depth) {
+    LIST_PUSH(formulas->arena, &formulas->orders, (Order){lesser, greater, gap});
+    for (int i = 0; i < 2 && depth > 0; i++) {
+        if (greater->op == IR_MIN)
+            record_order(formulas, lesser, greater->args[i], gap, depth - 1);
+        else if (lesser->op == IR_MAX)
+            record_order(formulas, lesser->args[i], greater, gap, depth - 1);
+    }
+}
+
 static bool assume_order(Formulas *formulas, Formula *lesser, Formula *greater, int gap, int depth) {
     depth = MIN(depth, RANGE_DEPTH);
     Range a = range_at(formulas, lesser, depth), b = range_at(formulas, greater, depth);
     if (gap ? a.low >= b.high : a.low > b.high)
         return false;
-    LIST_PUSH(formulas->arena, &formulas->orders, (Order){lesser, greater, gap});
+    record_order(formulas, lesser, greater, gap, depth);
     return narrow_through(formulas, lesser, (Range){a.low, MIN(a.high, b.high - gap)}, depth) &&
            narrow_through(formulas, greater, (Range){MAX(b.low, a.low + gap), b.high}, depth);
 }

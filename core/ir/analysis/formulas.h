@@ -22,7 +22,7 @@ typedef struct Narrowing {
 
 /* lesser + gap <= greater */
 typedef struct Order {
-    const Formula *lesser, *greater;
+    Formula *lesser, *greater;
     int gap;
 } Order;
 

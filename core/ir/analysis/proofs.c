@@ -10,6 +10,7 @@
 #include "core/ir/analysis/cost.h"
 #include "core/ir/analysis/formulas.h"
 #include "core/ir/analysis/loops.h"
+#include "core/ir/analysis/regroup.h"
 #include "core/ir/eval.h"
 #include "core/ir/tuning.h"
 
@@ -275,9 +276,18 @@ static void walk_loop(Prover *prover, const IrNode *node) {
         prover->results[carried[i].local->id] = carried[i].at_exit;
 }
 
+static bool is_true(Prover *prover, Formula *condition) {
+    if (range_is(formula_range(&prover->formulas, condition), true))
+        return true;
+    if (condition->op != IR_BELOW)
+        return false;
+    Range in_bounds = {0, formula_range(&prover->formulas, condition->args[1]).low - 1};
+    return range_includes(in_bounds, formula_regrouped_range(&prover->formulas, condition->args[0], in_bounds));
+}
+
 static bool holds(Prover *prover, const IrNode *node) {
     switch (node->op) {
-    case IR_CHECK: return range_is(range_of(prover, node->args[0]), true);
+    case IR_CHECK: return is_true(prover, result_of(prover, node->args[0]));
     case IR_DIV:
     case IR_REM: return range_is_empty(range_intersection(range_of(prover, node->args[1]), (Range){-1, 0}));
     default:

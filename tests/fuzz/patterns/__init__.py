@@ -24,6 +24,7 @@ WEIGHTS = {
     indices.periodic: 5,
     indices.coarse: 3,
     indices.optional: 2,
+    indices.regrouped: 3,
     layouts.strided: 4,
     layouts.own_row: 2,
     layouts.records: 1.5,

@@ -218,3 +218,37 @@ def optional(case: Case) -> list[str]:
     for _ in range(case.pick(1, 2, 3)):
         lines = case.guarded([condition()], lines)
     return case.over_row([case.mix("always.(g)"), *lines])
+
+
+def regrouped(case: Case) -> list[str]:
+    """One access, whose index is not made of the sums that its guards test. A guard may be one out, or be missing."""
+    width, height = choose_extents(case, 2)
+    case.input("source", "int32", f"{width} * {height}")
+    case.may_fault = False
+    column = case.pick("x", "x", f"(g mod {width})", f"(g - g / {width} * {width})")
+    row = case.pick("y", "y", f"(g / {width})")
+    sign, scale = case.pick("+", "+", "-"), case.pick("", "", "", "2 * ", "65536 * 32768 * ")
+    across, down = f"{sign} {scale}dx", f"{sign} dy"
+    tests = []
+    for place, step, size in ((column, across, width), (row, down, height)):
+        below, above = (case.pick(*[0] * 12, 1, 1, 9) for _ in range(2))
+        tests += [
+            case.pick(case.compare(f"{place} {step}", ">=", f"0 - {below}"), f"{place} + {below} >= 0 - (0 {step})"),
+            case.pick(
+                case.compare(f"{place} {step}", "<", f"{size} + {above}"), f"0 {step} < {size} + {above} - {place}"
+            ),
+        ]
+    case.random.shuffle(tests)
+    index = case.pick(
+        f"({row} {down}) * {width} + {column} {across}",
+        f"g {down} * {width} {across}",
+        f"g {across} {down} * {width}",
+        f"{width} * {height} - 1 - g - (0 {down} * {width} {across})",
+        f"{column} * {height} + {row} {across} * {height} {down}",
+    )
+    lines = case.guarded(tests, [case.mix(f"source.({index})")])
+    radius = case.size("radius", (0, 1, 2))
+    first = case.pick(f"0 - {radius}", f"max (0 - {radius}) (0 - {column})")
+    last = case.pick(radius, f"min {radius} ({width} - 1 - {column})", f"min {radius} {column}")
+    lines = case.loop("dy", f"0 - {radius}", radius, case.loop("dx", first, last, lines))
+    return case.over([width, height], case.hashing(f"{width} * {height}", lines))
