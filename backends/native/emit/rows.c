@@ -167,6 +167,33 @@ static LLVMValueRef cut_to_align(Emitter *emitter, LLVMValueRef length) {
                            length, "");
 }
 
+static LLVMValueRef read_volatile(Emitter *emitter, LLVMValueRef variable) {
+    LLVMValueRef value = emit_read(emitter, variable);
+    LLVMSetVolatile(value, true);
+    return value;
+}
+
+/* Gives the length back, but by way of a branch. Measuring a run is a long chain of operations, with a division for
+ * each axis of a flat index, and the next run's chain begins where this one ends. Most runs are as long as one of the
+ * last two, so the processor predicts the branch and starts on the next at once. The reads are volatile so that LLVM
+ * cannot see that the two values are equal. */
+static LLVMValueRef predict_length(Emitter *emitter, LLVMValueRef length, const LLVMValueRef recent[2]) {
+    LLVMBuilderRef builder = emitter->builder;
+    LLVMValueRef result = llvm_add_variable(emitter->unit, LLVMTypeOf(length), "length");
+    LLVMBasicBlockRef done = llvm_add_block(emitter->unit, "measured");
+    for (int i = 0; i < 2; i++) {
+        LLVMValueRef repeats = LLVMBuildICmp(builder, LLVMIntEQ, length, read_volatile(emitter, recent[i]), "");
+        LLVMBasicBlockRef differs = emit_when(emitter, repeats);
+        LLVMBuildStore(builder, read_volatile(emitter, recent[i]), result);
+        emit_jump(emitter, done, differs);
+    }
+    LLVMBuildStore(builder, read_volatile(emitter, recent[0]), recent[1]);
+    LLVMBuildStore(builder, length, recent[0]);
+    LLVMBuildStore(builder, length, result);
+    emit_jump(emitter, done, done);
+    return emit_read(emitter, result);
+}
+
 /* Splits the row into runs for the wide gang, and the edges between them for the narrow one. An edge is at first taken
  * to be a single part; if the wide gang is still wrong after that, it is not tried again for its own width. */
 static void split_row(Emitter *emitter, const Region *region, NodeList assumed, LLVMValueRef to, LLVMValueRef end) {
@@ -180,6 +207,11 @@ static void split_row(Emitter *emitter, const Region *region, NodeList assumed, 
                  edge = llvm_add_variable(unit, LLVMTypeOf(from), "edge");
     LLVMValueRef debt = llvm_add_variable(unit, LLVMTypeOf(from), "debt");
     bool has_remainder = plan->remainder_cost > 0;
+    LLVMValueRef recent[2];
+    for (int i = 0; i < 2; i++) {
+        recent[i] = llvm_add_variable(unit, LLVMTypeOf(from), "recent_length");
+        LLVMBuildStore(builder, emit_int(emitter, 0), recent[i]);
+    }
     LLVMBuildStore(builder, from, position);
     LLVMBuildStore(builder, part, edge);
     LLVMBuildStore(builder, emit_int(emitter, 0), debt);
@@ -188,6 +220,8 @@ static void split_row(Emitter *emitter, const Region *region, NodeList assumed, 
     emit_jump(emitter, top, top);
     LLVMValueRef x = emitter->origin[0] = emit_read(emitter, position);
     LLVMValueRef length = measure_run(emitter, region, assumed, end);
+    if (has_remainder)
+        length = predict_length(emitter, length, recent);
     if (has_remainder && !plan->is_idempotent)
         length = cut_to_align(emitter, length);
     llvm_branch_likely(unit, LLVMBuildICmp(builder, LLVMIntUGE, length, width, ""), wide, narrow);
