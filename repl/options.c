@@ -23,7 +23,7 @@ const char options_help[] = //
     "Options:\n"
     "  -d, --device ID              choose a device by id or name (also: ISAREK_DEVICE)\n"
     "  --native, --interpreter, --cuda, --opencl, --vulkan, --metal\n"
-    "                               choose that back end's first device\n"
+    "                               choose that back end's device, a GPU if it has one\n"
     "  --benchmark                  run the program on every device and compare the times\n"
     "  -h, --help                   show this text\n"
     "  --version                    show the version\n"
