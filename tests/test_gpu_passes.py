@@ -387,3 +387,52 @@ def test_a_small_kernel_that_gathers_in_a_loop_is_allowed_more_registers(isarek)
         return ".minnctapersm" in isarek.output(code + '\nlet () = print_string (Kernel.source "ptx" k)', "native")
 
     assert (asks("v.(k)"), asks("k")) == (True, False)
+
+
+def kernel_in(ptx):
+    return ptx.partition(".entry")[2].partition(".func")[0]
+
+
+@pytest.mark.parametrize(
+    ("body", "instruction"),
+    [
+        ("ignore (atomic_add x v.(i) 1.0)", "red.global.add.f32"),
+        ("for k = 0 to v.(i) do ignore (atomic_max v k i) done", "red.global.max.s32"),
+        ("x.(i) <- float (atomic_add v v.(i) 1)", "atom.global.add.u32"),
+        ("ignore (atomic_exch v v.(i) 1)", "atom.global.exch.b32"),
+    ],
+)
+def test_an_atomic_whose_result_is_ignored_asks_for_none(isarek, body, instruction):
+    kernel = kernel_in(for_cuda(isarek, body)["ptx"])
+    assert set(re.findall(r"(?:red|atom)\.global\.(?!inc)\S+", kernel)) == {instruction}
+
+
+@pytest.mark.parametrize(
+    ("arm", "early"),
+    [
+        ("tile.(t) <- x.(i + 1)", 1),
+        ("tile.(t) <- x.(v.(i))", 2),
+        ("tile.(t) <- x.(i / (t + 1))", 0),
+        ("tile.(t) <- x.(2 * i) +. x.(2 * i + 1)", 0),
+        ("v.(i) <- 1; tile.(t) <- float v.(i + 256)", 0),
+    ],
+)
+def test_a_short_branch_starts_its_loads_early_where_that_is_safe(isarek, arm, early):
+    body = f"""let%shared tile = Array.create Float32 64 in let t = thread_idx_x in
+        if t < 3 then begin {arm} end; barrier (); if tile.(t land 1) > 1.0 then Printf.printf "%d" i"""
+    ptx = for_cuda(isarek, body, "~grid:1 ~block:64 0")["ptx"]
+    assert len(re.findall(r"@%p\d+ ld\.global\.nc", ptx)) == early
+    (isarek.folder / "k.ptx").write_text(ptx)
+    subprocess.run([tool("ptxas"), "-arch=sm_90", "k.ptx"], cwd=isarek.folder, check=True)
+
+
+def test_a_loop_with_a_barrier_is_partly_unrolled(isarek):
+    body = """let%shared rows = Array.create Int32 128 in let t = thread_idx_x in
+        for k = 1 to n do rows.((k land 1) * 64 + t) <- rows.((1 - k land 1) * 64 + (t lxor 1)) + k; barrier () done"""
+    assert for_cuda(isarek, body, "~grid:1 ~block:64 50")["unroll-partly"].count("barrier") == 4 + 2 + 1
+
+
+@pytest.mark.parametrize(("value", "is_hidden"), [("v.(i)", True), ("v.(i) land 255 - v.(i + 1) land 255", False)])
+def test_an_absolute_value_is_hidden_from_nvidias_assembler_only_if_it_may_meet_min_int(isarek, value, is_hidden):
+    dump = for_cuda(isarek, f"x.(i) <- float (abs ({value}))", "~grid:1 ~block:64 0")
+    assert ("= abs" not in dump["work-around"]) == is_hidden

@@ -1,7 +1,10 @@
 /* Calls of inline PTX. */
 #include "backends/cuda/assembly.h"
 
+#include <assert.h>
 #include <string.h>
+
+enum { MAX_OPERANDS = 3 };
 
 static void add_attribute(LlvmUnit *unit, LLVMValueRef call, const char *name) {
     unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
@@ -9,34 +12,44 @@ static void add_attribute(LlvmUnit *unit, LLVMValueRef call, const char *name) {
 }
 
 /* Told that it returns, LLVM will still hoist the code after it out of a loop. */
-static LLVMValueRef call(LlvmUnit *unit, LLVMTypeRef type, const char *text, const char *constraints,
-                         LLVMValueRef *operands, bool has_effect) {
+static LLVMValueRef call(LlvmUnit *unit, LLVMTypeRef result, const char *text, const char *constraints,
+                         LLVMValueRef *operands, unsigned count, bool has_effect) {
+    assert(count <= MAX_OPERANDS);
+    LLVMTypeRef parameters[MAX_OPERANDS] = {NULL};
+    for (unsigned i = 0; i < count; i++)
+        parameters[i] = LLVMTypeOf(operands[i]);
+    LLVMTypeRef type = LLVMFunctionType(result, parameters, count, false);
     /* Older releases of LLVM omit the const, though they too only read. */
     LLVMValueRef code = LLVMGetInlineAsm(type, (char *)text, strlen(text), (char *)constraints, strlen(constraints),
                                          has_effect, false, LLVMInlineAsmDialectATT, false);
-    LLVMValueRef result = LLVMBuildCall2(unit->builder, type, code, operands, LLVMCountParamTypes(type), "");
-    add_attribute(unit, result, "nounwind");
-    add_attribute(unit, result, "willreturn");
-    return result;
+    LLVMValueRef value = LLVMBuildCall2(unit->builder, type, code, operands, count, "");
+    add_attribute(unit, value, "nounwind");
+    add_attribute(unit, value, "willreturn");
+    return value;
 }
 
 void cuda_assembly_statement(LlvmUnit *unit, const char *text) {
-    LLVMTypeRef type = LLVMFunctionType(llvm_type(unit, IR_VOID, 1), NULL, 0, false);
-    add_attribute(unit, call(unit, type, text, "~{memory}", NULL, true), "convergent");
+    add_attribute(unit, call(unit, llvm_type(unit, IR_VOID, 1), text, "~{memory}", NULL, 0, true), "convergent");
 }
 
 void cuda_assembly_with_pointers(LlvmUnit *unit, const char *text, LLVMValueRef first, LLVMValueRef second) {
-    LLVMTypeRef parameters[] = {LLVMTypeOf(first), LLVMTypeOf(second)};
-    LLVMTypeRef type = LLVMFunctionType(llvm_type(unit, IR_VOID, 1), parameters, COUNT_OF(parameters), false);
-    add_attribute(unit, call(unit, type, text, "l,l,~{memory}", (LLVMValueRef[]){first, second}, true), "convergent");
+    LLVMValueRef operands[] = {first, second};
+    LLVMValueRef statement = call(unit, llvm_type(unit, IR_VOID, 1), text, "l,l,~{memory}", operands, 2, true);
+    add_attribute(unit, statement, "convergent");
 }
 
-LLVMValueRef cuda_assembly_int32(LlvmUnit *unit, const char *text, const char *constraints, LLVMValueRef operand,
-                                 bool has_effect) {
-    LLVMTypeRef parameter = LLVMTypeOf(operand);
-    LLVMTypeRef type = LLVMFunctionType(llvm_type(unit, IR_INT32, 1), &parameter, 1, false);
-    LLVMValueRef result = call(unit, type, text, constraints, &operand, has_effect);
-    if (!has_effect)
-        add_attribute(unit, result, "memory"); /* whose value of 0 means that it touches none */
-    return result;
+void cuda_assembly_effect(LlvmUnit *unit, const char *text, const char *constraints, LLVMValueRef *operands,
+                          unsigned count) {
+    call(unit, llvm_type(unit, IR_VOID, 1), text, constraints, operands, count, true);
+}
+
+LLVMValueRef cuda_assembly_value(LlvmUnit *unit, LLVMTypeRef result, const char *text, const char *constraints,
+                                 LLVMValueRef *operands, unsigned count) {
+    LLVMValueRef value = call(unit, result, text, constraints, operands, count, false);
+    add_attribute(unit, value, "memory"); /* whose value of 0 means that it touches none */
+    return value;
+}
+
+LLVMValueRef cuda_assembly_read(LlvmUnit *unit, const char *text, LLVMValueRef pointer) {
+    return call(unit, llvm_type(unit, IR_INT32, 1), text, "=r,l", &pointer, 1, true);
 }

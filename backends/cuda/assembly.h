@@ -7,6 +7,11 @@
 void cuda_assembly_statement(LlvmUnit *unit, const char *text);
 /* The same, with the operands $0 and $1. */
 void cuda_assembly_with_pointers(LlvmUnit *unit, const char *text, LLVMValueRef first, LLVMValueRef second);
-/* Code that gives the int32 $0 from the operand $1. Unless it `has_effect`, LLVM may merge or drop it. */
-LLVMValueRef cuda_assembly_int32(LlvmUnit *unit, const char *text, const char *constraints, LLVMValueRef operand,
-                                 bool has_effect);
+/* Code with an effect and no result, whose operands count from $0. There are at most three. */
+void cuda_assembly_effect(LlvmUnit *unit, const char *text, const char *constraints, LLVMValueRef *operands,
+                          unsigned count);
+/* Code whose result $0 depends on nothing but the operands after it, so that LLVM may merge or drop it. */
+LLVMValueRef cuda_assembly_value(LlvmUnit *unit, LLVMTypeRef result, const char *text, const char *constraints,
+                                 LLVMValueRef *operands, unsigned count);
+/* Code that gives the int32 $0 from the pointer $1, and is run each time that it is reached. */
+LLVMValueRef cuda_assembly_read(LlvmUnit *unit, const char *text, LLVMValueRef pointer);

@@ -1,14 +1,14 @@
 /* IR to NVIDIA's LLVM IR, a node at a time. Variables are allocas, which LLVM promotes. */
 #include "backends/cuda/emit.h"
 
+#include "backends/cuda/access.h"
 #include "backends/cuda/assembly.h"
+#include "backends/cuda/early_loads.h"
 #include "backends/cuda/status.h"
 #include "backends/cuda/unroll.h"
-#include "backends/llvm/atomic.h"
 #include "backends/llvm/pure.h"
 #include "backends/llvm/versions.h"
 #include "core/ir/analysis/exits.h"
-#include "core/ir/analysis/loops.h"
 #include "core/ir/passes.h"
 #include "core/ir/passes/pass.h"
 #include "core/ir/tuning.h"
@@ -18,50 +18,10 @@
 #include <llvm/Config/llvm-config.h>
 #include <stdio.h>
 
-enum { SPACE_GLOBAL = 1, SPACE_SHARED = 3, ARRAY_ALIGNMENT = 16, MAX_INDEX_DEPTH = 12 };
-/* The last parameters, counted from the status. */
-enum { GRID_SIZE_AT = 1, FIRST_BLOCK_AT = GRID_SIZE_AT + 3, ALARM_AT = FIRST_BLOCK_AT + 3 };
+enum { SPACE_GLOBAL = 1, SPACE_SHARED = 3, ARRAY_ALIGNMENT = 16 };
 
-/* A while loop that only one assignment takes round again: see ir_repeat_of. */
-typedef struct Repeat {
-    const IrNode *loop, *assignment;
-    LLVMBasicBlockRef head;
-} Repeat;
-
-typedef struct Emitter {
-    Arena arena;
-    LlvmUnit *unit;
-    LLVMBuilderRef builder;
-    const IrKernel *ir;
-    bool has_alarm, has_receipt;
-    LLVMValueRef function;
-    const IrNode *loop;   /* the innermost one that is being emitted, or NULL */
-    Repeat repeat;        /* of the innermost while loop */
-    LLVMValueRef *values; /* by node id */
-    LLVMValueRef *bases;  /* by memory id */
-} Emitter;
-
+static LLVMValueRef emit_node(Emitter *emitter, const IrNode *node);
 static void emit_block(Emitter *emitter, const IrBlock *block);
-
-static LLVMTypeRef type_of(const Emitter *emitter, IrType type) {
-    return llvm_type(emitter->unit, type, 1);
-}
-
-static LLVMValueRef operand(const Emitter *emitter, const IrNode *node, int index) {
-    return node->args[index] ? emitter->values[node->args[index]->id] : NULL;
-}
-
-static void move_to(Emitter *emitter, LLVMBasicBlockRef block) {
-    LLVMPositionBuilderAtEnd(emitter->builder, block);
-}
-
-static unsigned status_position(const IrKernel *ir) {
-    return ir->params.count + ir->vector_count;
-}
-
-static LLVMValueRef after_status(const Emitter *emitter, unsigned place) {
-    return LLVMGetParam(emitter->function, status_position(emitter->ir) + place);
-}
 
 static LLVMValueRef special_register(Emitter *emitter, const char *name, unsigned axis, int32_t limit) {
     LlvmUnit *unit = emitter->unit;
@@ -83,23 +43,11 @@ static LLVMValueRef emit_input(Emitter *emitter, const IrNode *node) {
     }
 }
 
-static bool is_safe_arithmetic(const IrNode *node) {
-    return (node->op == IR_ADD || node->op == IR_SUB || node->op == IR_MUL) && node->is_safe;
-}
-
-/* Knowing that an index does not wrap lets LLVM step a pointer through a loop. */
-static LLVMValueRef emit_without_wrapping(Emitter *emitter, IrOp op, LLVMValueRef a, LLVMValueRef b) {
-    if (op == IR_MUL)
-        return LLVMBuildNSWMul(emitter->builder, a, b, "");
-    return op == IR_ADD ? LLVMBuildNSWAdd(emitter->builder, a, b, "") : LLVMBuildNSWSub(emitter->builder, a, b, "");
-}
-
 /* LLVM would move its own conversion into the branch of a guarded load, where the thread then waits for that load
  * before it issues the next. */
 static LLVMValueRef emit_from_half(Emitter *emitter, LLVMValueRef half) {
-    LLVMValueRef bits = cuda_assembly_int32(
-        emitter->unit, "{ .reg .b16 low, high; mov.b32 {low, high}, $1; cvt.f32.f16 $0, low; }", "=r,r", half, false);
-    return LLVMBuildBitCast(emitter->builder, bits, type_of(emitter, IR_FLOAT32), "");
+    const char *text = "{ .reg .b16 low, high; mov.b32 {low, high}, $1; cvt.f32.f16 $0, low; }";
+    return cuda_assembly_value(emitter->unit, type_of(emitter, IR_FLOAT32), text, "=f,r", &half, 1);
 }
 
 static LLVMValueRef emit_pure(Emitter *emitter, const IrNode *node) {
@@ -108,7 +56,7 @@ static LLVMValueRef emit_pure(Emitter *emitter, const IrNode *node) {
         return emit_without_wrapping(emitter, node->op, a, b);
     /* Between these two types, the hardware saturates and gives 0 for a NaN, just as the IR does. */
     if (node->op == IR_CONVERT && node->type == IR_INT32 && node->args[0]->type == IR_FLOAT32)
-        return cuda_assembly_int32(emitter->unit, "cvt.rzi.s32.f32 $0, $1;", "=r,f", a, false);
+        return cuda_assembly_value(emitter->unit, type_of(emitter, IR_INT32), "cvt.rzi.s32.f32 $0, $1;", "=r,f", &a, 1);
     /* Left to LLVM, this may become a product of two int64s. */
     if (node->op == IR_MUL_HIGH && node->type == IR_INT32)
         return llvm_intrinsic(emitter->unit, "llvm.nvvm.mulhi.ui", NULL, 0, (LLVMValueRef[]){a, b}, 2);
@@ -165,92 +113,6 @@ static LLVMValueRef emit_shuffle(Emitter *emitter, const IrNode *node) {
     return LLVMBuildBitCast(builder, words, type_of(emitter, node->type), "");
 }
 
-static LLVMTypeRef bytes_type(const Emitter *emitter, size_t count) {
-    return LLVMArrayType(llvm_byte_type(emitter->unit), count);
-}
-
-/* Whether it is arithmetic that does not wrap, and that changes in the innermost loop. */
-static bool may_widen(const Emitter *emitter, const IrNode *node) {
-    return is_safe_arithmetic(node) && !ir_is_invariant(emitter->ir, node, emitter->loop);
-}
-
-/* Whether the index is the counter times a stride that is no constant, as down a column, plus invariants. */
-static bool walks_by_variable(const Emitter *emitter, const IrNode *index) {
-    const IrNode *loop = emitter->loop, *node = index;
-    bool has_variable_stride = false;
-    for (int depth = 0; node != loop; depth++) {
-        if (depth == MAX_INDEX_DEPTH || !may_widen(emitter, node))
-            return false;
-        int moving = ir_is_invariant(emitter->ir, node->args[0], loop);
-        if (!ir_is_invariant(emitter->ir, node->args[!moving], loop))
-            return false;
-        has_variable_stride |= node->op == IR_MUL && node->args[!moving]->op != IR_CONST;
-        node = node->args[moving];
-    }
-    return has_variable_stride;
-}
-
-static LLVMValueRef widen(Emitter *emitter, const IrNode *node) {
-    if (!may_widen(emitter, node))
-        return LLVMBuildSExt(emitter->builder, emitter->values[node->id], type_of(emitter, IR_INT64), "");
-    LLVMValueRef a = widen(emitter, node->args[0]), b = widen(emitter, node->args[1]);
-    return emit_without_wrapping(emitter, node->op, a, b);
-}
-
-/* LLVM steps a pointer by a constant stride by itself, but by a variable only if the index is worked out in 64 bits.
- * That takes one instruction for each access instead of two. */
-static LLVMValueRef emit_index(Emitter *emitter, const IrNode *access) {
-    const IrNode *index = access->args[0];
-    if (emitter->loop && access->memory->space == IR_VECTOR && walks_by_variable(emitter, index))
-        return widen(emitter, index);
-    return LLVMBuildSExt(emitter->builder, emitter->values[index->id], type_of(emitter, IR_INT64), "");
-}
-
-static LLVMValueRef emit_address(Emitter *emitter, const IrNode *node) {
-    LLVMBuilderRef builder = emitter->builder;
-    LLVMValueRef indices[] = {emit_index(emitter, node), llvm_int64(emitter->unit, node->offset)};
-    return LLVMBuildInBoundsGEP2(builder, bytes_type(emitter, node->memory->stride), emitter->bases[node->memory->id],
-                                 indices, COUNT_OF(indices), "");
-}
-
-static LLVMValueRef emit_plain_access(Emitter *emitter, const IrNode *node) {
-    LLVMBuilderRef builder = emitter->builder;
-    LLVMValueRef address = emit_address(emitter, node), value = operand(emitter, node, 1);
-    if (node->memory->space == IR_STATUS && node->op == IR_ATOMIC)
-        return cuda_emit_claim(emitter->unit, node, address,
-                               emitter->has_alarm ? after_status(emitter, ALARM_AT) : address, emitter->has_receipt);
-    if (node->memory->space == IR_STATUS && node->op == IR_LOAD)
-        return cuda_emit_poll(emitter->unit, address, emitter->loop != NULL);
-    if (node->op == IR_ATOMIC)
-        return llvm_atomic(emitter->unit, node, address, value, operand(emitter, node, 2), LLVMAtomicOrderingMonotonic);
-    LLVMTypeRef type = value ? LLVMTypeOf(value) : type_of(emitter, node->type);
-    LLVMTypeRef stored = llvm_stored_type(emitter->unit, node, 1);
-    LLVMValueRef access = value ? LLVMBuildStore(builder, LLVMBuildTruncOrBitCast(builder, value, stored, ""), address)
-                                : LLVMBuildLoad2(builder, stored, address, "");
-    LLVMSetVolatile(access, ir_needs_volatile(emitter->ir, node->memory));
-    return value ? NULL : llvm_extend_loaded(emitter->unit, node, access, type);
-}
-
-static LLVMValueRef emit_access(Emitter *emitter, const IrNode *node) {
-    if (!node->guard)
-        return emit_plain_access(emitter, node);
-    LLVMBuilderRef builder = emitter->builder;
-    LLVMBasicBlockRef before = LLVMGetInsertBlock(builder), access = llvm_add_block(emitter->unit, "access"),
-                      after = llvm_add_block(emitter->unit, "accessed");
-    LLVMBuildCondBr(builder, emitter->values[node->guard->id], access, after);
-    move_to(emitter, access);
-    LLVMValueRef value = emit_plain_access(emitter, node);
-    access = LLVMGetInsertBlock(builder);
-    LLVMBuildBr(builder, after);
-    move_to(emitter, after);
-    if (!value)
-        return NULL;
-    LLVMValueRef result = LLVMBuildPhi(builder, LLVMTypeOf(value), "");
-    LLVMAddIncoming(result, (LLVMValueRef[]){value, LLVMConstNull(LLVMTypeOf(value))},
-                    (LLVMBasicBlockRef[]){access, before}, 2);
-    return result;
-}
-
 static LLVMValueRef emit_clear(Emitter *emitter, const IrMemory *memory) {
     LLVMValueRef zero = LLVMConstNull(llvm_byte_type(emitter->unit));
     LLVMBuildMemSet(emitter->builder, emitter->bases[memory->id], zero,
@@ -282,7 +144,19 @@ static void keep_conditional(Emitter *emitter, LLVMBasicBlockRef start, const Ir
     }
 }
 
+/* The arm's read-only loads and their indices, before its branch. The rest is emitted later, in its place. */
+static void emit_early_loads(Emitter *emitter, const IrBlock *arm, LLVMValueRef is_taken) {
+    IrBlock early = cuda_find_early_loads(&emitter->arena, emitter->ir, arm);
+    for (size_t i = 0; i < early.count; i++) {
+        const IrNode *node = early.items[i];
+        emitter->values[node->id] =
+            node->op == IR_LOAD ? cuda_emit_load_when(emitter, node, is_taken) : emit_node(emitter, node);
+    }
+}
+
 static LLVMValueRef emit_if(Emitter *emitter, const IrNode *node) {
+    emit_early_loads(emitter, &node->body, operand(emitter, node, 0));
+    emit_early_loads(emitter, &node->other, LLVMBuildNot(emitter->builder, operand(emitter, node, 0), ""));
     LLVMBasicBlockRef then = llvm_add_block(emitter->unit, "then"), otherwise = llvm_add_block(emitter->unit, "else"),
                       after = llvm_add_block(emitter->unit, "endif");
     LLVMBuildCondBr(emitter->builder, operand(emitter, node, 0), then, otherwise);
@@ -352,7 +226,7 @@ static LLVMValueRef emit_node(Emitter *emitter, const IrNode *node) {
     case IR_SET: return emit_set(emitter, node);
     case IR_LOAD:
     case IR_STORE:
-    case IR_ATOMIC: return emit_access(emitter, node);
+    case IR_ATOMIC: return cuda_emit_access(emitter, node);
     case IR_CLEAR: return emit_clear(emitter, node->memory);
     case IR_BARRIER: return emit_instruction(emitter, "bar.sync 0;");
     case IR_FENCE_BLOCK: return emit_instruction(emitter, "membar.cta;");
@@ -371,6 +245,8 @@ static LLVMValueRef emit_node(Emitter *emitter, const IrNode *node) {
 static void emit_block(Emitter *emitter, const IrBlock *block) {
     for (size_t i = 0; i < block->count; i++) {
         const IrNode *node = block->items[i];
+        if (emitter->values[node->id]) /* before its branch */
+            continue;
         const IrNode *outer = emitter->loop;
         emitter->loop = ir_op_is_loop(node->op) ? node : outer;
         emitter->values[node->id] = emit_node(emitter, node);
@@ -475,6 +351,7 @@ void cuda_emit(LlvmUnit *unit, const IrKernel *ir, bool has_alarm, Buffer *entry
     emitter.has_receipt = has_alarm && cuda_gives_receipt(ir);
     emitter.values = ARENA_ARRAY(&emitter.arena, LLVMValueRef, ir->node_count);
     emitter.bases = ARENA_ARRAY(&emitter.arena, LLVMValueRef, ir->memories.count);
+    emitter.uses = ir_count_uses(&emitter.arena, ir);
     buffer_puts(entry, identifier(&emitter, "kernel", ir->name));
     begin_function(&emitter, entry->data);
     for (size_t i = 0; i < ir->memories.count; i++)

@@ -1,8 +1,10 @@
 engine_sources += files(
+  'access.c',
   'assembly.c',
   'context.c',
   'cuda.c',
   'driver.c',
+  'early_loads.c',
   'emit.c',
   'foreign.c',
   'launch.c',

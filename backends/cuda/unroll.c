@@ -20,12 +20,34 @@ typedef struct PartialUnroller {
     int64_t growth_left;
 } PartialUnroller;
 
-/* Loads cannot be started together across a branch, or across an atomic. */
-static void limit_copies(void *most, IrNode *node) {
+typedef struct Contents {
+    bool has_branch, has_barrier, has_shared_atomic, has_obstacle;
+} Contents;
+
+static void note_contents(void *context, IrNode *node) {
+    Contents *contents = context;
     if (node->op == IR_IF)
-        *(int *)most = MIN(*(int *)most, MAX_BRANCHING_COPIES);
-    if (node->op == IR_ATOMIC || ir_op_is_loop(node->op) || ir_op_class(node->op) == IR_SYNC)
-        *(int *)most = 1;
+        contents->has_branch = true;
+    else if (node->op == IR_BARRIER)
+        contents->has_barrier = true;
+    else if (node->op == IR_ATOMIC && node->memory->space == IR_SHARED)
+        contents->has_shared_atomic = true;
+    else if (node->op == IR_ATOMIC || ir_op_is_loop(node->op) || ir_op_class(node->op) == IR_SYNC)
+        contents->has_obstacle = true;
+}
+
+/* Loads cannot be started together across a branch, or across an atomic on a vector. Nor can they across a barrier,
+ * but there the copies learn the counter's low bits, which often choose between two buffers. */
+static int most_copies(const IrNode *loop) {
+    Contents contents = {0};
+    ir_walk(&loop->body, note_contents, &contents);
+    if (contents.has_obstacle)
+        return 1;
+    if (contents.has_barrier)
+        return MAX_COOPERATING_COPIES;
+    if (contents.has_branch)
+        return MAX_BRANCHING_COPIES;
+    return contents.has_shared_atomic ? MAX_COOPERATING_COPIES : MAX_LOOP_COPIES;
 }
 
 /* LLVM takes invariants out of the loop, so their copies cost nothing. */
@@ -43,8 +65,7 @@ static int64_t size_of_a_copy(const IrKernel *kernel, const IrNode *loop) {
 static int choose_copies(const PartialUnroller *unroller, const IrNode *loop) {
     if (loop->type != IR_INT32 || loop->is_cold || loop->unroll)
         return 1;
-    int copies = MAX_LOOP_COPIES;
-    ir_walk(&loop->body, limit_copies, &copies);
+    int copies = most_copies(loop);
     int64_t size = size_of_a_copy(unroller->rewriter.old, loop);
     while (copies > 1 && copies * size > MIN((int64_t)PARTIAL_UNROLL_BUDGET, unroller->growth_left / 2))
         copies /= 2;

@@ -54,6 +54,22 @@ bool ir_contains_class(const IrNode *node, IrClass class) {
            block_contains_class(&node->other, class);
 }
 
+static void count_uses(void *context, IrNode *node) {
+    uint32_t *uses = context;
+    for (int i = 0; i < ir_operand_count(node); i++)
+        uses[node->args[i]->id]++;
+    for (size_t i = 0; i < node->values.count; i++)
+        uses[node->values.items[i]->id]++;
+    if (node->guard)
+        uses[node->guard->id]++;
+}
+
+uint32_t *ir_count_uses(Arena *arena, const IrKernel *kernel) {
+    uint32_t *uses = ARENA_ARRAY(arena, uint32_t, kernel->node_count);
+    ir_walk(&kernel->body, count_uses, uses);
+    return uses;
+}
+
 int ir_count_assignments(const IrNode *node, const IrNode *local) {
     int count = node->op == IR_SET && node->args[0] == local;
     for (size_t i = 0; i < node->body.count; i++)

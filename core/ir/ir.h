@@ -281,6 +281,8 @@ IrBits ir_load_constant(const IrNode *load, uint32_t index);
 
 /* Visits each node of a block, a branch or loop before its contents, and a while's head before its body. */
 void ir_walk(const IrBlock *block, void (*visit)(void *context, IrNode *node), void *context);
+/* By id, how often each result of a finished kernel is an operand or a guard. */
+uint32_t *ir_count_uses(Arena *arena, const IrKernel *kernel);
 /* How many assignments to the variable the node is or contains. */
 int ir_count_assignments(const IrNode *node, const IrNode *local);
 /* Whether the node is, or contains, an operation of that class. */

@@ -67,12 +67,19 @@ enum {
     /* The same for a for loop with a branch in it. A search of neighbouring cells runs at 0.85 with one, 0.98 with two
      * and 0.95 with four. */
     MAX_BRANCHING_COPIES = 2,
+    /* The same for one with a barrier or a shared atomic. An alignment of sequences runs at 0.71 with one, 0.92 with
+     * two and 0.98 with four; a histogram at 1.38 with one and 1.58 with four. */
+    MAX_COOPERATING_COPIES = 4,
     /* The same for a short while loop with an exit. An escape-time loop then takes 13 instructions a step, for 15. */
     MAX_EXITING_COPIES = 4,
     /* The size of those copies together. At a third of this, a rejection sampler falls from 0.97 to 0.90. */
     PARTIAL_UNROLL_BUDGET = 200,
     /* What follows an exit in its iteration is copied into it, if that is as small as stepping a few counters. */
     EXIT_TAIL_BUDGET = 8,
+
+    /* The size of a branch whose loads are made before it. That takes a tile's border from 0.74 to 0.99, and a padded
+     * 3 x 3 filter from 0.79 to 1.03. Twice this size gains nothing more. */
+    EARLY_LOADS_BUDGET = 16,
 
     /* The threads that a multiprocessor need hold of a kernel that gathers in a loop, which leaves each 48 registers. A
      * sparse product runs at 0.79 with the 32 that the driver chooses, 0.97 with 40 and 0.94 with 64. */

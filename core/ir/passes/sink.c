@@ -20,14 +20,6 @@ typedef struct Sinker {
     bool has_sunk;
 } Sinker;
 
-static void count_uses(void *context, IrNode *node) {
-    uint32_t *uses = context;
-    for (int i = 0; i < ir_operand_count(node); i++)
-        uses[node->args[i]->id]++;
-    if (node->guard)
-        uses[node->guard->id]++;
-}
-
 bool is_slow_on_gpus(const IrNode *node) {
     return ir_op_class(node->op) == IR_PURE && ir_cost(&ir_cpu_costs, node) == ir_cpu_costs.of[IR_COST_DIVISION];
 }
@@ -89,10 +81,9 @@ static IrNode *sink_node(IrRewriter *rewriter, const IrNode *old) {
 
 IrKernel *pass_sink(Arena *arena, IrKernel *kernel, const IrTarget *target) {
     (void)target;
-    Sinker sinker = {.uses = ARENA_ARRAY(arena, uint32_t, kernel->node_count),
+    Sinker sinker = {.uses = ir_count_uses(arena, kernel),
                      .homes = ARENA_ARRAY(arena, const IrBlock *, kernel->node_count),
                      .is_sunk = ARENA_ARRAY(arena, bool, kernel->node_count)};
-    ir_walk(&kernel->body, count_uses, sinker.uses);
     examine_block(&sinker, &kernel->body);
     if (!sinker.has_sunk)
         return kernel;

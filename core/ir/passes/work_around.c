@@ -12,6 +12,7 @@
  *     while (s = v[j]; s < n) { body }     =>     go = true; while (go) { s = v[j]; go = s < n; if (go) { body } } */
 #include "core/ir/passes/pass.h"
 
+#include "core/ir/analysis/proofs.h"
 #include "core/ir/eval.h"
 
 enum { WIDEST_VECTOR = 16 }; /* in lanes, of a driver that runs on the CPU */
@@ -19,6 +20,7 @@ enum { WIDEST_VECTOR = 16 }; /* in lanes, of a driver that runs on the CPU */
 typedef struct WorkAroundPass {
     IrRewriter rewriter;
     IrQuirks quirks;
+    const Range *ranges; /* by id, NULL unless a negation might need hiding */
     bool is_needed;
 } WorkAroundPass;
 
@@ -42,7 +44,7 @@ static IrNode *opaque_float(IrBuilder *builder, IrNode *value) {
 }
 
 /* Negations. NVIDIA's compilers turn any spelling of an absolute value into their instruction, so it is not enough to
- * hide IR_ABS alone. */
+ * hide IR_ABS alone. One that never meets min_int, such as that of a difference of two bytes, is left as it is. */
 
 static const IrNode *negated_operand(const IrNode *node) {
     if (!ir_type_is_integer(node->type))
@@ -52,8 +54,19 @@ static const IrNode *negated_operand(const IrNode *node) {
     return node->op == IR_NEG || node->op == IR_ABS ? node->args[0] : NULL;
 }
 
-static bool must_hide_negation(const IrQuirks *quirks, const IrNode *node) {
-    return quirks->assumes_positive_abs && negated_operand(node);
+static bool must_hide_negation(const WorkAroundPass *pass, const IrNode *node) {
+    const IrNode *operand = pass->ranges ? negated_operand(node) : NULL;
+    return operand && range_has(pass->ranges[operand->id], ir_type_least(node->type));
+}
+
+static void find_negation(void *found, IrNode *node) {
+    *(bool *)found |= negated_operand(node) != NULL;
+}
+
+static bool has_negation(const IrKernel *kernel) {
+    bool found = false;
+    ir_walk(&kernel->body, find_negation, &found);
+    return found;
 }
 
 static IrNode *hide_negation(IrRewriter *rewriter, const IrNode *old) {
@@ -65,8 +78,8 @@ static IrNode *hide_negation(IrRewriter *rewriter, const IrNode *old) {
 
 /* Differences. Either comparison may have reached one through a variable, so any that could be such is hidden. */
 
-static bool must_hide_difference(const IrQuirks *quirks, const IrNode *node) {
-    return quirks->fails_on_three_way_comparisons && node->op == IR_SUB && node->type == IR_INT32 &&
+static bool must_hide_difference(const WorkAroundPass *pass, const IrNode *node) {
+    return pass->quirks.fails_on_three_way_comparisons && node->op == IR_SUB && node->type == IR_INT32 &&
            node->args[0]->op != IR_CONST && node->args[1]->op != IR_CONST;
 }
 
@@ -78,8 +91,8 @@ static IrNode *hide_difference(IrRewriter *rewriter, const IrNode *old) {
 
 /* Widenings. A driver finds constants that we do not, so all are hidden, whatever they are compared with. */
 
-static bool must_hide_widening(const IrQuirks *quirks, const IrNode *node) {
-    return quirks->narrows_int64_comparisons && node->op == IR_CONVERT && node->type == IR_INT64 &&
+static bool must_hide_widening(const WorkAroundPass *pass, const IrNode *node) {
+    return pass->quirks.narrows_int64_comparisons && node->op == IR_CONVERT && node->type == IR_INT64 &&
            node->args[0]->type == IR_INT32;
 }
 
@@ -101,13 +114,13 @@ static bool is_plain_index(const IrNode *index, int depth) {
            is_plain_index(index->args[1], depth - 1);
 }
 
-static bool must_hide_index(const IrQuirks *quirks, const IrNode *node) {
+static bool must_hide_index(const WorkAroundPass *pass, const IrNode *node) {
     enum { MAX_INDEX_DEPTH = 8 };
     if (!node->memory || !node->args[0] || node->args[0]->op == IR_CONST)
         return false;
-    if (quirks->splits_indices && node->memory->space == IR_VECTOR)
+    if (pass->quirks.splits_indices && node->memory->space == IR_VECTOR)
         return true;
-    return quirks->vectorises_wrapped_indices && !is_plain_index(node->args[0], MAX_INDEX_DEPTH);
+    return pass->quirks.vectorises_wrapped_indices && !is_plain_index(node->args[0], MAX_INDEX_DEPTH);
 }
 
 static IrNode *hide_index(IrRewriter *rewriter, const IrNode *old) {
@@ -133,8 +146,8 @@ static bool may_be_known_zero(const IrNode *operand) {
     return operand->op != IR_PARAM && !is_float_arithmetic(operand);
 }
 
-static bool must_hide_operands(const IrQuirks *quirks, const IrNode *node) {
-    return quirks->folds_float_identities && is_float_arithmetic(node);
+static bool must_hide_operands(const WorkAroundPass *pass, const IrNode *node) {
+    return pass->quirks.folds_float_identities && is_float_arithmetic(node);
 }
 
 static IrNode *hide_operands(IrRewriter *rewriter, const IrNode *old) {
@@ -148,17 +161,17 @@ static IrNode *hide_operands(IrRewriter *rewriter, const IrNode *old) {
     return ir_emit(builder, old->op, old->type, operands[0], operands[1], operands[2]);
 }
 
-static bool must_hide_conversion(const IrQuirks *quirks, const IrNode *node) {
-    return quirks->cancels_conversions && node->op == IR_CONVERT && ir_type_is_float(node->type);
+static bool must_hide_conversion(const WorkAroundPass *pass, const IrNode *node) {
+    return pass->quirks.cancels_conversions && node->op == IR_CONVERT && ir_type_is_float(node->type);
 }
 
 static IrNode *hide_conversion(IrRewriter *rewriter, const IrNode *old) {
     return opaque_float(&rewriter->builder, rewrite_keep(rewriter, old));
 }
 
-static bool must_hide_comparison(const IrQuirks *quirks, const IrNode *node) {
+static bool must_hide_comparison(const WorkAroundPass *pass, const IrNode *node) {
     bool is_ordering = node->op == IR_LT || node->op == IR_LE;
-    return quirks->folds_float_comparisons && is_ordering && ir_type_is_float(node->args[0]->type);
+    return pass->quirks.folds_float_comparisons && is_ordering && ir_type_is_float(node->args[0]->type);
 }
 
 static IrNode *hide_comparison(IrRewriter *rewriter, const IrNode *old) {
@@ -169,8 +182,8 @@ static IrNode *hide_comparison(IrRewriter *rewriter, const IrNode *old) {
     return ir_binary(builder, old->op, opaque_float(builder, a), b);
 }
 
-static bool must_mask_sign(const IrQuirks *quirks, const IrNode *node) {
-    return quirks->flushes_denormals_in_abs && node->op == IR_ABS && node->type == IR_FLOAT32;
+static bool must_mask_sign(const WorkAroundPass *pass, const IrNode *node) {
+    return pass->quirks.flushes_denormals_in_abs && node->op == IR_ABS && node->type == IR_FLOAT32;
 }
 
 static IrNode *mask_sign(IrRewriter *rewriter, const IrNode *old) {
@@ -187,13 +200,13 @@ static void find_access(void *found, IrNode *node) {
 }
 
 /* The head need not assign what it loads to a variable: the driver also reuses it for a load after the loop. */
-static bool must_move_head(const IrQuirks *quirks, const IrNode *node) {
+static bool must_move_head(const WorkAroundPass *pass, const IrNode *node) {
     if (node->op != IR_WHILE)
         return false;
     bool has_access = false;
-    if (quirks->forgets_loads_at_loop_exit)
+    if (pass->quirks.forgets_loads_at_loop_exit)
         ir_walk(&node->other, find_access, &has_access);
-    return has_access || quirks->loops_in_padding_lanes;
+    return has_access || pass->quirks.loops_in_padding_lanes;
 }
 
 /* False in the lanes that pad a row of the block to whole vectors, which the driver numbers as if the row went on. */
@@ -218,7 +231,7 @@ static IrNode *move_head(IrRewriter *rewriter, const IrNode *old) {
 
 /* The first that applies is the one used, and is enough. */
 static const struct {
-    bool (*applies)(const IrQuirks *quirks, const IrNode *node);
+    bool (*applies)(const WorkAroundPass *pass, const IrNode *node);
     IrRule *rewrite;
 } workarounds[] = {
     {must_hide_negation, hide_negation},
@@ -232,26 +245,28 @@ static const struct {
     {must_move_head, move_head},
 };
 
-static IrRule *rule_for(const IrQuirks *quirks, const IrNode *node) {
+static IrRule *rule_for(const WorkAroundPass *pass, const IrNode *node) {
     for (size_t i = 0; i < COUNT_OF(workarounds); i++)
-        if (workarounds[i].applies(quirks, node))
+        if (workarounds[i].applies(pass, node))
             return workarounds[i].rewrite;
     return rewrite_keep;
 }
 
 static IrNode *work_around_node(IrRewriter *rewriter, const IrNode *old) {
-    return rule_for(&((WorkAroundPass *)rewriter)->quirks, old)(rewriter, old);
+    return rule_for((WorkAroundPass *)rewriter, old)(rewriter, old);
 }
 
 static void find_need(void *context, IrNode *node) {
     WorkAroundPass *pass = context;
-    pass->is_needed |= rule_for(&pass->quirks, node) != rewrite_keep;
+    pass->is_needed |= rule_for(pass, node) != rewrite_keep;
 }
 
 IrKernel *pass_work_around(Arena *arena, IrKernel *kernel, const IrTarget *target) {
     WorkAroundPass pass = {.quirks = target->quirks};
     pass.quirks.fails_on_three_way_comparisons &= kernel->has_int64;
     pass.quirks.loops_in_padding_lanes &= kernel->block[0] % WIDEST_VECTOR != 0;
+    if (pass.quirks.assumes_positive_abs && has_negation(kernel))
+        pass.ranges = ir_find_ranges(arena, kernel);
     ir_walk(&kernel->body, find_need, &pass);
     if (!pass.is_needed)
         return kernel;
