@@ -366,3 +366,15 @@ def test_a_kernel_past_the_code_budget_gets_a_narrower_gang(plan):
 
     assert "4 x 1 parts" in gang(2)
     assert "1 x 1 parts" in gang(400)
+
+
+@pytest.mark.parametrize(("loads", "has_runs"), [(3, False), (12, True)])
+def test_short_rows_are_cut_into_runs_only_for_many_loads(isarek, loads, has_runs):
+    if "avx512vl" not in Path("/proc/cpuinfo").read_text():
+        pytest.skip("the processor lacks AVX-512")
+    body = f"""let i = global_idx_x and sum = ref 0 in
+        for k = 0 to {loads - 1} do sum := !sum + v.(i / 12 * 12 + k) * v.(12 * k + i mod 12) done; out.(i) <- !sum"""
+    code = PROGRAM.format(body=body, sizes="~threads:1000", n=0, element="int32", **ELEMENTS["int32"])
+    dump = run_dumped(isarek, code, env=SETTINGS | {"ISAREK_CPU": "x86-64-v4"})
+    assert dump.stdout == isarek.output(code, "interpreter")
+    assert (dump.after("plan").count("load v: contiguous") == loads) == has_runs

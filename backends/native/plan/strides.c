@@ -108,13 +108,37 @@ static int64_t constant_period(const IrNode *node, int32_t constant) {
     }
 }
 
+/* The loads whose index is computed from the node. */
+static int count_dependent_loads(const Plan *plan, const IrNode *source) {
+    bool *depends = memory_alloc(plan->kernel->node_count * sizeof *depends);
+    depends[source->id] = true;
+    int loads = 0;
+    for (uint32_t id = source->id + 1; id < plan->kernel->node_count; id++) {
+        const IrNode *node = plan->facts[id].node;
+        for (int i = 0; ir_op_class(node->op) == IR_PURE && i < ir_operand_count(node); i++)
+            depends[id] |= depends[node->args[i]->id];
+        loads += node->op == IR_LOAD && depends[node->args[0]->id];
+    }
+    free(depends);
+    return loads;
+}
+
+/* Finding a run takes the same time however much is then done in it, so many loads make a shorter one pay. The two
+ * halves that an exclusive or swaps are better permuted. */
+static bool has_busy_runs(const Plan *plan, const IrNode *node) {
+    return plan->cpu->has_mask_registers && !plan->kernel->has_loops && node->op != IR_XOR &&
+           count_dependent_loads(plan, node) >= MANY_LOADS;
+}
+
 /* Few gangs should be astride a period's end. But where runs can start at any thread, a short one already beats
  * the gathers that an index would need. */
 static bool is_long_period(const Analysis *analysis, const IrNode *node, int64_t period, int64_t stride) {
     const Plan *plan = analysis->plan;
     const Facts *facts = &plan->facts[node->id];
-    if (facts->is_in_index && facts->is_early && !plan->cooperates && !plan->kernel->has_warp_ops &&
-        period >= stride * MIN_RUN_LENGTH)
+    bool has_runs = facts->is_in_index && facts->is_early && !plan->cooperates && !plan->kernel->has_warp_ops;
+    if (has_runs && period >= stride * MIN_RUN_LENGTH)
+        return true;
+    if (has_runs && period >= stride * MIN_BUSY_RUN_LENGTH && has_busy_runs(plan, node))
         return true;
     int64_t span = stride * gang_width(analysis->gang);
     return period > 0 && (period % span == 0 || period >= RARE_PERIODS * span);

@@ -37,6 +37,10 @@ enum {
     /* The shortest constant period of an index that is cut into runs. A stencil on rows of 24 is then twice as fast
      * with AVX-512, and one on rows of 100 four times. */
     MIN_RUN_LENGTH = 24,
+    /* The same in straight code with many loads. On a Zen 5, a batch of 12 x 12 products is then 2.6 times as fast, and
+     * a 3 x 3 filter on rows of 12 twice. With three loads, with a loop, or mostly with AVX2, such runs are slower. */
+    MIN_BUSY_RUN_LENGTH = 8,
+    MANY_LOADS = 8,
     /* The largest index that is worked out a second time, on scalars, to see whether its lanes are consecutive. */
     MAX_SPECULATED_NODES = 24,
     /* The largest expression that a later region computes again, rather than loads from the workspace. */

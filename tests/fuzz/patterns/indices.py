@@ -33,7 +33,7 @@ FAR_PLACES = ("2 * {0}", "0 - {0}", "{0} - {1} / 2", "{1} - 3 * {0}", "{0} / 2",
 SHIFTS = (0, 1, -70, 33, 2**31 - 90, -(2**31) + 90)
 SPLIT_ID = "(period + block_idx_x * block_dim_x - (shift - thread_idx_x))"
 PERIODS = (1, 2, 3, 16, 31, 32, 64, 64, 100, 128, 128, 200, 256, 1000)
-SHORT_ROWS = (3, 5, 15, 17, 28, 33, 60)
+SHORT_ROWS = (3, 5, 8, 12, 15, 17, 28, 33, 60)
 
 
 def within(case: Case, value: str, size: str, forms: tuple[str, ...] = CLAMPS + WRAPS) -> str:
