@@ -120,6 +120,26 @@ def test_a_counter_that_does_wrap_still_does(isarek, test, step):
     assert on_a_gpu(isarek, code)["guard-steps"].count("while") == 2
 
 
+@pytest.mark.parametrize("step", [2**20, 2**28, 2**29, 2**30])
+@pytest.mark.parametrize(("test", "sign"), [("!j < limit", 1), ("!j <= limit", 1), ("!j > limit", -1)])
+def test_a_brief_loop_may_span_more_than_half_the_integers(isarek, device, test, sign, step):
+    """NVIDIA's assembler miscounts these if it may unroll them."""
+    code = f"""{PRELUDE}
+        let%kernel k (first : int32) (limit : int32) (n : int32) (out : int32 vector) =
+          let j = ref first and h = ref global_idx_x in
+          while {test} && n land 3 <> 1 do h := !h * 31 + 7; j := !j + ({sign * step}) done;
+          out.(global_idx_x) <- !h + !j
+        let out = Vector.create Int32 4
+        let () = [4; 100000000; -1000] |> List.iter (fun limit ->
+          k ~grid:1 ~block:4 ({sign * -2147483644}) ({sign} * limit) 2 out; show out)"""
+    assert isarek.output(code, device) == isarek.output(code, "interpreter")
+
+
+def test_nvidias_assembler_may_unroll_nothing(isarek):
+    body = "let j = ref n in while !j < 4 && n land 3 <> 1 do j := !j + 1073741824 done; v.(i) <- !j"
+    assert '.pragma "nounroll";' in for_cuda(isarek, body, "~grid:1 ~block:32 0")["ptx"].partition(".entry")[0]
+
+
 FAULTS = {
     "the gather before the row's end": ("sum := !sum + v.(v.(j)) + w.(j)", 0, 50),
     "the row's end before the gather": ("sum := !sum + w.(j); sum := !sum + v.(v.(j) - 10)", 4, 50),

@@ -22,6 +22,10 @@ static const char straight_passes[] = "function(" TIDYING_PASSES LLVM_THEN_INFER
 static const char loop_passes[] =
     "function(" TIDYING_PASSES "," LOOP_PASSES ",jump-threading," TIDYING_PASSES LLVM_THEN_INFER_ALIGNMENT ")";
 
+/* NVIDIA's assembler counts a loop's iterations as if the distance from its counter to its limit could not wrap, so it
+ * must unroll nothing. The loops that gain by it have been unrolled already. */
+static const char forbid_unrolling[] = ".pragma \"nounroll\";";
+
 IrTarget ptx_target(int capability) {
     return (IrTarget){.is_simt = true,
                       .has_warp_ops = true,
@@ -47,6 +51,7 @@ static bool translate(LLVMTargetMachineRef machine, const IrKernel *ir, bool has
     if (ir->has_loops) {
         ir = cuda_unroll(&scratch, ir);
         ir_dump_kernel("unroll-partly", ir);
+        LLVMSetModuleInlineAsm2(unit->module, forbid_unrolling, sizeof forbid_unrolling - 1);
     }
     cuda_emit(unit, ir, has_alarm, entry);
     bool is_compiled = llvm_run_passes(unit, ir->has_loops ? loop_passes : straight_passes, diag) &&

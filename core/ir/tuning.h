@@ -81,9 +81,10 @@ enum {
      * 3 x 3 filter from 0.79 to 1.03. Twice this size gains nothing more. */
     EARLY_LOADS_BUDGET = 16,
 
-    /* The threads that a multiprocessor need hold of a kernel that gathers in a loop, which leaves each 48 registers. A
-     * sparse product runs at 0.79 with the 32 that the driver chooses, 0.97 with 40 and 0.94 with 64. */
-    GATHERING_THREADS = 1280,
+    /* The threads that a multiprocessor need hold of a kernel that gathers in a loop, which leaves each 40 registers. A
+     * sparse product runs at 0.79 with the 32 that the driver chooses, 0.96 with 40 and 0.95 with 48; sums of a table's
+     * rows at 0.78, 0.69 and 0.60. */
+    GATHERING_THREADS = 1536,
     /* The size of such a kernel, once it is unrolled. A larger one may need more registers than that. */
     GATHERING_BUDGET = 800,
 
