@@ -456,3 +456,18 @@ def test_a_loop_with_a_barrier_is_partly_unrolled(isarek):
 def test_an_absolute_value_is_hidden_from_nvidias_assembler_only_if_it_may_meet_min_int(isarek, value, is_hidden):
     dump = for_cuda(isarek, f"x.(i) <- float (abs ({value}))", "~grid:1 ~block:64 0")
     assert ("= abs" not in dump["work-around"]) == is_hidden
+
+
+def test_an_early_load_does_not_leave_the_branches_around_it(isarek):
+    """Both its index and its predicate are the same in each iteration, but the outer test alone keeps it in bounds."""
+    body = """let h = ref 0.0 and j = i - n in
+        for k = 0 to n do
+          if j >= 0 && j < 1000 then begin
+            h := !h +. x.(j); v.(i) <- k; if i land 1 = 0 then h := !h *. x.(999 - j)
+          end;
+          for m = 0 to k do h := !h *. 0.5 +. 1.0 done
+        done;
+        v.(i) <- int_of_float !h"""
+    kernel = kernel_in(for_cuda(isarek, body, "~grid:1 ~block:64 20")["ptx"])
+    first_loop = re.search(r"^\$L__\w+:", kernel, flags=re.M).start()
+    assert re.search(r"@%p\d+ ld\.global\.nc", kernel).start() > first_loop

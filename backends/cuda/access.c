@@ -117,8 +117,8 @@ LLVMValueRef cuda_emit_load_when(Emitter *emitter, const IrNode *load, LLVMValue
                                     8 * ir_type_size(load->type), type_suffix(emitter, load));
     const char *constraints = arena_printf(&emitter->arena, "=&%c,l,b", register_letter(load->type));
     LLVMValueRef operands[] = {emit_address(emitter, load), predicate};
-    return cuda_assembly_value(emitter->unit, type_of(emitter, load->type), text, constraints, operands,
-                               COUNT_OF(operands));
+    return cuda_assembly_load(emitter->unit, type_of(emitter, load->type), text, constraints, operands,
+                              COUNT_OF(operands));
 }
 
 /* The operation of the `red` instruction that can stand for the atomic, with its type; or NULL. A `red` is not

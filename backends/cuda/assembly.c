@@ -50,6 +50,15 @@ LLVMValueRef cuda_assembly_value(LlvmUnit *unit, LLVMTypeRef result, const char 
     return value;
 }
 
-LLVMValueRef cuda_assembly_read(LlvmUnit *unit, const char *text, LLVMValueRef pointer) {
+/* The optimiser goes by the attribute, and never speculates a call. The code generator goes by the effect, and would
+ * hoist code that has none out of a branch in a loop. */
+LLVMValueRef cuda_assembly_load(LlvmUnit *unit, LLVMTypeRef result, const char *text, const char *constraints,
+                                LLVMValueRef *operands, unsigned count) {
+    LLVMValueRef value = call(unit, result, text, constraints, operands, count, true);
+    add_attribute(unit, value, "memory");
+    return value;
+}
+
+LLVMValueRef cuda_assembly_poll(LlvmUnit *unit, const char *text, LLVMValueRef pointer) {
     return call(unit, llvm_type(unit, IR_INT32, 1), text, "=r,l", &pointer, 1, true);
 }

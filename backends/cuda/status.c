@@ -58,7 +58,7 @@ static void yield_seldom(LlvmUnit *unit, LLVMValueRef flag) {
 LLVMValueRef cuda_emit_poll(LlvmUnit *unit, LLVMValueRef flag, bool is_in_loop) {
     if (is_in_loop)
         yield_seldom(unit, flag);
-    return cuda_assembly_read(unit, is_in_loop ? fresh_poll : cached_poll, flag);
+    return cuda_assembly_poll(unit, is_in_loop ? fresh_poll : cached_poll, flag);
 }
 
 /* In a function of its own, the atomic makes only a thread that has failed yield. */
