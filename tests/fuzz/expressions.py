@@ -49,6 +49,11 @@ class Scope:
         return replace(self, uniform_only=True)
 
 
+def extreme(name: str, type: str) -> str:
+    """`min` or `max` as a function, without the sign of a zero, which devices may differ on."""
+    return f"(fun a b -> {name} a b +. 0.0)" if type in FLOATS else name
+
+
 @dataclass
 class Expressions:
     random: random.Random

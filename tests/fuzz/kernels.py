@@ -13,7 +13,7 @@ from enum import IntEnum
 
 import element_kinds
 import hazards
-from expressions import FLOATS, INPUT_LENGTH, INTEGERS, RING_LENGTH, Expressions, Scope, Variable
+from expressions import FLOATS, INPUT_LENGTH, INTEGERS, RING_LENGTH, Expressions, Scope, Variable, extreme
 
 SHARED_ATOMICS = ("add", "sub", "min", "max", "and", "or", "xor")
 BLOCK_WIDTHS = (1, 2, 3, 5, 7, 8, 13, 16, 17, 31, 32, 33, 48, 64, 65, 96, 100, 128, 256)
@@ -194,7 +194,7 @@ class Generator:
         if type == "int32" and self.random.random() < 0.5:
             return f"snd ({name} compose (2 * g + 1, {value}))"
         function = self.random.choice(
-            ("( + )", "( + )", "max", "(fun a _ -> a)", "(fun a b -> if b > 0 then b else a)")
+            ("( + )", "( + )", extreme("max", type), "(fun a _ -> a)", "(fun a b -> if b > 0 then b else a)")
         )
         return f"{name} {function.replace('> 0', '> 0.0' if type in FLOATS else '> 0')} {value}"
 

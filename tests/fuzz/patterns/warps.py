@@ -1,5 +1,6 @@
 """Warp operations under conditions, and in loops, that whole warps share."""
 
+from expressions import extreme
 from kernels import indent
 
 from patterns.case import Case
@@ -29,12 +30,13 @@ def operation(case: Case) -> list[str]:
     type = case.e.any_type()
     value = case.e.of(case.scope("!h", "row"), type, 1)
     distance = case.pick("1", "5", "16", "(row land 7)", "(g land 3)")
+    least = extreme("min", type)
     halving = ["(let d = ref 16 in while !d > 0 do", "  h := !h + warp_shuffle_down !h !d;", "  d := !d / 2", "done);"]
     return case.pick(
         [case.mix(f"warp_shuffle{case.pick('', '_up', '_down', '_xor')} {value} {distance}", type)],
         [case.mix(f"warp_ballot {case.e.condition(case.scope('!h'), 1)}")],
         [case.mix("warp_shuffle_xor source.(row land 3 * 32 + lane_id) 1")],
-        [case.mix(f"warp_{case.pick('reduce', 'scan')} {case.pick('( + )', 'min', '(fun _ b -> b)')} {value}", type)],
+        [case.mix(f"warp_{case.pick('reduce', 'scan')} {case.pick('( + )', least, '(fun _ b -> b)')} {value}", type)],
         [case.mix(f"snd (warp_{case.pick('reduce', 'scan')} compose (2 * g + 1, !h))")],
         halving,
     )
